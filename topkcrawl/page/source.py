@@ -1,0 +1,24 @@
+"""A page as it was fetched, before any parsing."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+# A browser writes its measurements into this attribute of each element, as integers:
+# "font size (px), font weight, x, y, width, height, visible (0 or 1)", joined by commas.
+MEASUREMENTS = "data-topk"
+
+
+def _now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+@dataclass
+class Source:
+    url: str
+    html: str = field(repr=False)
+    rendered: bool = False
+    fetched_at: str = field(default_factory=_now)
+    # The HTML of the later pages of the same list, in reading order.
+    continuations: list[str] = field(default_factory=list, repr=False)
+    # True where the page goes on (a next page, "load more") further than it was read.
+    has_unread_rest: bool = False

@@ -1,0 +1,77 @@
+"""The record that topkcrawl writes for each list."""
+
+import hashlib
+import re
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from w3lib.url import canonicalize_url
+
+FORMAT = 1
+TRACKING_PARAMETER = re.compile(
+    r"utm_\w+|mc_[ce]id|_hs\w+|_ga|_gl|(?:fb|g|d|y|ms|tw|tt)clid|[gw]braid|igshid|mkt_tok|srsltid",
+    re.IGNORECASE,
+)
+
+Order = Literal["asc", "desc", "none"]
+
+
+@dataclass
+class Cell:
+    """One attribute of one item: the page's own label and text, and the value read from it."""
+
+    label: str
+    text: str
+    value: int | float | str | None = None
+    unit: str | None = None
+
+
+@dataclass
+class Column:
+    name: str
+    type: str
+
+
+@dataclass
+class Item:
+    rank: int
+    name: str
+    url: str | None = None
+    image: str | None = None
+    description: str | None = None
+    attributes: dict[str, Cell] = field(default_factory=dict)
+
+
+@dataclass(kw_only=True)
+class RankedList:
+    format: int = FORMAT
+    id: str
+    url: str
+    fetched_at: str
+    title: str
+    language: str | None
+    k: int | None
+    concept: str | None
+    criterion: str | None
+    time: str | None
+    location: str | None
+    order: Order
+    confidence: float
+    scores: dict[str, float]
+    rendered: bool
+    complete: bool
+    schema: list[Column]
+    items: list[Item]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record as plain JSON values."""
+        return asdict(self)
+
+
+def list_id(url: str) -> str:
+    """A hash of the address that tracking parameters, their order and fragments don't change."""
+    parts = urlsplit(canonicalize_url(url))
+    query = parse_qsl(parts.query, keep_blank_values=True)
+    kept = [(name, value) for name, value in query if not TRACKING_PARAMETER.fullmatch(name)]
+    return hashlib.sha256(parts._replace(query=urlencode(kept)).geturl().encode()).hexdigest()[:16]
