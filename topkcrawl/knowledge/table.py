@@ -1,0 +1,29 @@
+"""A shipped table: sorted, tab-separated lines, searched in place so that loading parses nothing."""
+
+import gzip
+from functools import cache
+from importlib.resources import files
+
+
+class Table:
+    def __init__(self, lines: bytes) -> None:
+        self._lines = lines
+
+    def row(self, key: str) -> list[str]:
+        """The values after `key`, or none."""
+        lines, wanted = self._lines, key.encode() + b"\t"
+        low, high = 0, len(lines)
+        while low < high:
+            start = lines.rfind(b"\n", 0, (low + high) // 2) + 1
+            end = lines.index(b"\n", start)
+            found = lines[start : start + len(wanted)]
+            if found == wanted:
+                return lines[start + len(wanted) : end].decode().split("\t")
+            low, high = (end + 1, high) if found < wanted else (low, start)
+        return []
+
+
+@cache
+def shipped_table(name: str) -> Table:
+    packed = files("topkcrawl.knowledge") / "data" / f"{name}.tsv.gz"
+    return Table(gzip.decompress(packed.read_bytes()))
