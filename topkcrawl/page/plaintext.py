@@ -1,0 +1,44 @@
+"""Reads a plain-text file as a page."""
+
+import re
+from html import escape
+
+MARKDOWN_HEADING = re.compile(r"(#{1,6})\s+(.*)")
+UNDERLINE = re.compile(r"[=\-_*~]{3,}")
+LIST_MARKER = re.compile(r"\s*(?:#?\d{1,4}[.):]|[-*•–])\s")
+# A line this long was probably wrapped by an editor, so the next one continues it.
+WRAPPED_WIDTH = 60
+
+
+def text_to_html(text: str) -> str:
+    """The first line is the title, blank lines part paragraphs, and Markdown headings count."""
+    paragraphs: list[list[str]] = [[]]
+    previous = ""
+    for row in text.lstrip("\ufeff").splitlines():
+        stripped = row.strip()
+        if not stripped or UNDERLINE.fullmatch(stripped):
+            paragraphs.append([])
+        elif heading := MARKDOWN_HEADING.fullmatch(stripped):
+            paragraphs += [[f"{heading[1]} {heading[2]}"], []]
+        elif paragraphs[-1] and _continues(previous, row):
+            paragraphs[-1][-1] += f" {stripped}"
+        else:
+            paragraphs[-1].append(stripped)
+        previous = row
+    paragraphs = [rows for rows in paragraphs if rows]
+    if not paragraphs:
+        return ""
+    title = escape(paragraphs[0].pop(0).lstrip("# "))
+    return f"<title>{title}</title><h1>{title}</h1>" + "".join(map(_markup, paragraphs))
+
+
+def _continues(previous: str, row: str) -> bool:
+    wrapped = len(previous) >= WRAPPED_WIDTH and row.lstrip()[0].islower()
+    return wrapped and not LIST_MARKER.match(row)
+
+
+def _markup(rows: list[str]) -> str:
+    if len(rows) == 1 and (heading := MARKDOWN_HEADING.fullmatch(rows[0])):
+        level = len(heading[1])
+        return f"<h{level}>{escape(heading[2])}</h{level}>"
+    return f"<p>{'<br>'.join(map(escape, rows))}</p>"
