@@ -62,7 +62,11 @@ def _filled_rows(path: Path, lines: list[str], delimiter: str) -> list[tuple[int
                 raise csv.Error("a quote is not closed on its line")
             while cells and not cells[-1].strip():
                 cells.pop()
-            if cells and not cells[0].startswith("#") and not SPREADSHEET_HINT.match(lines[line - 1]):
+            if (
+                cells
+                and not cells[0].startswith("#")
+                and not SPREADSHEET_HINT.match(lines[line - 1])
+            ):
                 rows.append((line, cells))
             line = reader.line_num + 1
     except csv.Error as error:

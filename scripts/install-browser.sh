@@ -1,0 +1,27 @@
+#!/bin/sh
+# Makes sure that there is a browser: one already here, else Playwright's, else Debian's.
+# Usage: install-browser.sh PYTHON
+python=$1
+
+has_browser() {
+    "$python" -m topkcrawl.crawl.rendering.check
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+has_browser 2>/dev/null && exit 0
+
+echo "Installing Playwright's Chromium" >&2
+"$python" -m playwright install chromium >/dev/null 2>&1 && has_browser 2>/dev/null && exit 0
+
+if command -v apt-get >/dev/null; then
+    echo "That one cannot be had or does not start: installing the system's chromium" >&2
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null
+    has_browser 2>/dev/null && exit 0
+    # Playwright's comes first where both are present, and may only lack system libraries.
+    "$python" -m playwright install-deps chromium >/dev/null
+fi
+has_browser

@@ -1,0 +1,102 @@
+"""What a page's headlines announce, taken together."""
+
+from dataclasses import dataclass, field
+
+from topkcrawl.page.headlines import Headlines
+from topkcrawl.title.language import detect_language
+from topkcrawl.title.model import TitleModel
+from topkcrawl.title.reading import POSSIBLE, Reading, Title, tokenise, with_fields
+from topkcrawl.title.screen import has_cue
+from topkcrawl.title.site_name import names_site, shares_words, without_site_name
+
+MIN_COUNT_PROBABILITY = 0.04
+MIN_RANKING_PROBABILITY = 0.04
+# A later <h1>, or an <h2>, that is unlike the <title> often belongs to a sidebar.
+STRAY_HEADING_TRUST = 0.5
+
+
+@dataclass(frozen=True)
+class Announcement:
+    # Every count that a headline may state, with its probability, likeliest first.
+    counts: dict[int, float]
+    # The probability that the headlines announce a best-of, ranking, chart or "List of".
+    ranking: float
+    # The 35 of "35+ tips".
+    at_least: int | None
+    plural: bool
+    language: str | None
+    _readings: tuple[Reading, ...] = field(default=(), repr=False, compare=False)
+    _headings: tuple[str, ...] = field(default=(), repr=False, compare=False)
+
+    def title_for(self, k: int | None) -> Title:
+        """The fields for the count that the body matched, or for none."""
+        score = max(reading.score for reading in self._readings)
+        title = Title(self._text(k), k, language=self.language, announces_list=True, score=score)
+        return with_fields(title, self._readings)
+
+    def _text(self, k: int | None) -> str:
+        options = []
+        for reading in self._readings:
+            stating = [(p, mention) for p, mention in reading.counts if mention.value == k]
+            if mentions := stating or [*reading.rankings, *reading.floors, *reading.counts]:
+                probability, mention = mentions[0]
+                text = reading.tokens.text
+                is_heading = text in self._headings
+                if not is_heading or "|" in text:
+                    text = without_site_name(text, reading.tokens[mention.position].start)
+                options.append(((bool(stating), probability >= 0.5, is_heading), text))
+        return max(options, key=lambda option: option[0])[1]
+
+
+def page_titles(headlines: Headlines) -> dict[str, float]:
+    """The texts that may be the page's headline, each with the trust that it deserves."""
+    title = f"{headlines.title} {headlines.og_title}"
+    titles = dict.fromkeys([headlines.title, headlines.og_title, *headlines.h1[:1]], 1.0)
+    others = list(headlines.h1[1:])
+    if all(names_site(heading, headlines.title) for heading in headlines.h1):
+        others.append(headlines.h2)
+    for heading in others:
+        is_own = not title.strip() or shares_words(heading, title)
+        titles.setdefault(heading, 1.0 if is_own else STRAY_HEADING_TRUST)
+    titles.pop("", None)
+    return titles
+
+
+def recognise(headlines: Headlines, model: TitleModel | None = None) -> Announcement | None:
+    """Generous: None only where no headline plausibly holds a count or a ranking word."""
+    titles = page_titles(headlines)
+    if not has_cue("\n".join(titles)):
+        return None
+    model = model or TitleModel.load()
+    page_language = detect_language(" ".join(titles), headlines.language)
+    readings = tuple(
+        Reading(tokenise(text, detect_language(text, page_language)), model, trust)
+        for text, trust in titles.items()
+    )
+    counts: dict[int, float] = {}
+    for probability, mention in sorted(
+        (pair for reading in readings for pair in reading.counts), key=lambda pair: -pair[0]
+    ):
+        if probability >= MIN_COUNT_PROBABILITY:
+            counts.setdefault(mention.value, probability)
+    rankings = [pair for reading in readings for pair in reading.rankings]
+    floors = [pair for reading in readings for pair in reading.floors if pair[0] >= POSSIBLE]
+    ranking = max((probability for probability, _ in rankings), default=0.0)
+    if not counts and not floors and ranking < MIN_RANKING_PROBABILITY:
+        return None
+    mentions = [*rankings, *floors, *(pair for reading in readings for pair in reading.counts)]
+    cut = max(probability for probability, _ in mentions) / 2
+    return Announcement(
+        counts=counts,
+        ranking=ranking,
+        at_least=floors[0][1].value if floors else None,
+        plural=any(mention.phrase.plural for p, mention in mentions if p >= cut),
+        language=page_language,
+        _readings=readings,
+        _headings=(*headlines.h1, headlines.h2),
+    )
+
+
+def may_announce_list(headlines: Headlines, model: TitleModel | None = None) -> bool:
+    """The crawl's gate. A render costs a thousand readings, so it asks the model too."""
+    return recognise(headlines, model) is not None

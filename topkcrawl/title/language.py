@@ -1,0 +1,61 @@
+"""The language of a title. A page's `lang` only breaks ties, since templates often leave "en"."""
+
+import re
+from functools import lru_cache
+
+from topkcrawl.knowledge.english import parts_of_speech
+from topkcrawl.title.lexicon import ANY, LANGUAGES, lexicon_for
+
+WORD = re.compile(r"[^\W\d]+")
+# A script's commonest language, then the others for which a page's `lang` is believed.
+SCRIPTS = (
+    (re.compile("[\u3040-\u30ff]{2}"), ("ja",)),
+    (re.compile("[\u4e00-\u9fff]{2}"), ("zh", "ja")),
+    (re.compile("[\uac00-\ud7af]{2}"), ("ko",)),
+    (re.compile("[\u0400-\u04ff]{3}"), ("ru", "uk", "bg", "sr", "be", "kk", "mk")),
+    (re.compile("[\u0370-\u03ff]{3}"), ("el",)),
+    (re.compile("[\u0900-\u097f]{2}"), ("hi", "mr", "ne")),
+    (re.compile("[\u0600-\u06ff]{3}"), ("ar", "fa", "ur")),
+    (re.compile("[\u0590-\u05ff]{3}"), ("he",)),
+    (re.compile("[\u0e00-\u0e7f]{3}"), ("th",)),
+)
+LATIN = tuple(code for code in LANGUAGES if code != "ru")
+STATED_VOTE = 1.1
+DICTIONARY_VOTE = 0.6
+LETTER_VOTE = 0.7
+UNKNOWN_WORD_VOTE = 0.4
+
+
+def detect_language(text: str, stated: str | None = None) -> str | None:
+    stated = stated[:2].lower() if stated else None
+    words = WORD.findall(text.lower())
+    if not text.isascii():
+        foreign = sum(len(word) for word in words if word[0] > "\u036f")
+        for script, languages in SCRIPTS:
+            if script.search(text) and 5 * foreign > sum(map(len, words)):
+                return stated if stated in languages else languages[0]
+    votes: dict[str | None, float] = dict.fromkeys([*LATIN, None], 0.0)
+    for word in words:
+        for language, vote in _votes(word):
+            votes[language] += vote
+    votes[stated if stated in LATIN else None] += STATED_VOTE if stated else 0
+    # Names are unknown in every language: they count against English only with other evidence.
+    if stated in (None, *LATIN) and (text.isascii() or votes["en"] >= 1):
+        votes[None] = 0
+    winner = max(votes, key=votes.__getitem__)
+    return winner or (None if stated in LATIN else stated)
+
+
+@lru_cache(maxsize=1 << 15)
+def _votes(word: str) -> tuple[tuple[str | None, float], ...]:
+    shared = word in lexicon_for(ANY).classes
+    votes: list[tuple[str | None, float]] = []
+    for code in LATIN:
+        lexicon = lexicon_for(code)
+        if (word in lexicon.classes and not shared) or word in lexicon.numbers:
+            votes.append((code, 1.0 if len(word) > 1 else 0.5))
+        elif not lexicon.letters.isdisjoint(word):
+            votes.append((code, LETTER_VOTE))
+        elif code == "en" and len(word) > 3 and parts_of_speech(word)[:1] not in ([], ["name"]):
+            votes.append((code, DICTIONARY_VOTE))
+    return tuple(votes) or ((None, UNKNOWN_WORD_VOTE),)

@@ -1,0 +1,76 @@
+"""Each language's words, by class, from lexicons/*.txt."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "ru")
+ANY = "any"
+NUMBER_LINES = ("units", "teens", "tens", "compounds", "number")
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    code: str
+    classes: dict[str, tuple[str, ...]]
+    numbers: dict[str, int]
+    phrase_starts: frozenset[str]
+    # Where a noun phrase has its head: last, first, capital or after_adjectives.
+    head: str
+    letters: frozenset[str]
+    endings: dict[str, tuple[str, ...]]
+
+    def has_ending(self, word: str, kind: str) -> bool:
+        return word.endswith(self.endings.get(kind, ()))
+
+
+@cache
+def lexicon_lines(code: str) -> dict[str, list[str]]:
+    lines = defaultdict(list)
+    text = (files("topkcrawl.title") / "lexicons" / f"{code}.txt").read_text(encoding="utf-8")
+    for line in text.splitlines():
+        if line and not line.startswith("#"):
+            name, _, words = line.partition(":")
+            lines[name] += [word.replace("_", " ") for word in words.split()]
+    return dict(lines)
+
+
+@cache
+def lexicon_for(language: str | None) -> Lexicon:
+    """The language's words over those of any language, which alone serve the other languages."""
+    code = language if language in LANGUAGES else ANY
+    own = lexicon_lines(code)
+    classes: dict[str, tuple[str, ...]] = {}
+    for name, words in [*own.items(), *(lexicon_lines(ANY).items() if code != ANY else ())]:
+        if name not in ("head", "letters", *NUMBER_LINES) and not name.endswith("_endings"):
+            for word in words:
+                classes[word] = (*classes.get(word, ()), name)
+    numbers = _number_words(own)
+    return Lexicon(
+        code=code,
+        classes=classes,
+        numbers=numbers,
+        phrase_starts=frozenset(key.split()[0] for key in [*classes, *numbers] if " " in key),
+        head=own.get("head", ["first"])[0],
+        letters=frozenset(own.get("letters", ())),
+        endings={
+            name.removesuffix("_endings"): tuple(words)
+            for name, words in own.items()
+            if name.endswith("_endings")
+        },
+    )
+
+
+def _number_words(lines: dict[str, list[str]]) -> dict[str, int]:
+    units = list(enumerate(lines.get("units", []), 1))
+    numbers = {word: value for value, word in [*units, *enumerate(lines.get("teens", []), 10)]}
+    for tens, tens_word in enumerate(lines.get("tens", []), 2):
+        numbers[tens_word] = tens * 10
+        for pattern in lines.get("compounds", []):
+            for unit, unit_word in units:
+                numbers[pattern.format(tens=tens_word, unit=unit_word)] = tens * 10 + unit
+    for entry in lines["number"]:
+        word, _, value = entry.partition("=")
+        numbers[word] = int(value)
+    return {word: value for word, value in numbers.items() if value > 1}

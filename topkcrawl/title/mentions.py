@@ -1,0 +1,203 @@
+"""The numbers and ranking words of a title, each with the n-grams that the model weighs."""
+
+import re
+from bisect import bisect
+from dataclasses import dataclass
+
+from topkcrawl.title.phrases import RANKING_TAGS, Phrase, read_phrase
+from topkcrawl.title.tokens import Token, Tokens
+
+MAX_COUNT = 5000
+SIZE_BANDS = (3, 4, 5, 11, 31, 61, 102, 501)
+NEVER_BEFORE = frozenset("$€£¥₹#№°")
+NEVER_AFTER = frozenset("%°€$£₽×*″")
+TELLING_CLASSES = frozenset(
+    {"listed", "reason", "vague", "mass", "tally", "label", "news", "shop", "step", "unit"}
+    | {"=person", "=quantity", "=time", "=group", "=event", "unknown"}
+)
+COMPOUND = re.compile(r"(\w+)-(\w+)(?:-\w+)?")
+
+
+@dataclass(frozen=True)
+class Mention:
+    position: int
+    phrase: Phrase
+    features: list[str]
+    value: int = 0
+    # "35+ tips" and "over 35 tips" give a floor, not a count.
+    is_floor: bool = False
+
+
+def count_mentions(tokens: Tokens) -> list[Mention]:
+    """Every number that could be a count: no year, price, percentage, decimal or score."""
+    mentions = []
+    for position, token in enumerate(tokens):
+        previous, following = tokens.at(position - 1), tokens.at(position + 1)
+        if token.tag == "number" and token.value:
+            value = token.value
+            start = position - 1 if previous.tag in RANKING_TAGS - {"most"} else position + 1
+            phrase = read_phrase(tokens, start)
+        elif stepped := _stepped(tokens, position):
+            value, phrase = stepped
+        else:
+            continue
+        is_amount = previous.word in NEVER_BEFORE or (
+            following.word in NEVER_AFTER and not tokens.at(position + 2).word[:1].isdigit()
+        )
+        if 1 < value <= MAX_COUNT and not is_amount and not token.word.startswith("00"):
+            is_plus = following.word == "+" and tokens.touches_next(position)
+            features = _count_features(tokens, position, value, phrase, is_plus)
+            is_floor = is_plus or previous.tag == "approx"
+            mentions.append(Mention(position, phrase, features, value, is_floor))
+    return mentions
+
+
+def ranking_mentions(tokens: Tokens) -> list[Mention]:
+    """Every "best", "most ...", superlative and "list of"."""
+    mentions = []
+    for position, token in enumerate(tokens):
+        if token.tag in RANKING_TAGS or _is_must(token):
+            phrase = read_phrase(tokens, position)
+        elif token.tag == "list":
+            names_it = tokens.at(position + 1).tag == "of" or tokens.at(position - 1).tag == "break"
+            start = position + 1 + (tokens.at(position + 1).word == ":")
+            phrase = read_phrase(tokens, start) if names_it else phrase_before(tokens, position)
+        else:
+            continue
+        features = _context_features(tokens, position, position + 1, phrase, token.tag)
+        features += [f"cue={token.word}", f"cue={token.word}&{_head_shape(phrase)}"]
+        mentions.append(Mention(position, phrase, features))
+    return mentions
+
+
+def phrase_before(tokens: Tokens, position: int) -> Phrase:
+    """The subject of "Bond films, ranked" or "Tech House - Top 100"."""
+    start = position
+    while start > 0 and tokens[start - 1].tag in ("break", ",", "article", "determiner"):
+        start -= 1
+    while start > 0 and tokens[start - 1].tag != "break":
+        start -= 1
+    while tokens.at(start).tag in ("single", "clause", "number", "year", "presenter"):
+        start += 1
+    return read_phrase(tokens, start)
+
+
+def _is_must(token: Token) -> bool:
+    return token.tag == "evaluative" and token.word.startswith(("must", "essential"))
+
+
+def _stepped(tokens: Tokens, position: int) -> tuple[int, Phrase] | None:
+    """The count of "A Four-Step Process" or "10-Punkte-Plan"."""
+    token, lexicon = tokens[position], tokens.lexicon
+    if "-" not in token.word or not (parts := COMPOUND.fullmatch(token.text)):
+        return None
+    number, noun = parts[1].lower(), parts[2]
+    value = int(number) if number.isdecimal() and len(number) < 3 else lexicon.numbers.get(number)
+    if not value or "step" not in lexicon.classes.get(noun.lower(), ()):
+        return None
+    head = Token(noun, f"-{noun.lower()}", token.start, token.end, "stepped", frozenset())
+    return value, Phrase(noun, None, head, position, position + 1)
+
+
+def _shape(token: Token) -> str:
+    return "+".join([token.tag, *sorted(token.classes & TELLING_CLASSES - {token.tag})])
+
+
+def _head_shape(phrase: Phrase) -> str:
+    head = phrase.head
+    if head is None:
+        return "none"
+    return next(
+        (c for c in ("unit", "listed", "reason", "tally", "mass") if c in head.classes), head.tag
+    )
+
+
+def _count_features(
+    tokens: Tokens, position: int, value: int, phrase: Phrase, is_plus: bool
+) -> list[str]:
+    token, previous = tokens[position], tokens.at(position - 1)
+    form = "digits" if token.word[0].isdigit() else "word"
+    size = bisect(SIZE_BANDS, value)
+    head = _head_shape(phrase)
+    features = _context_features(tokens, position, position + 1 + is_plus, phrase, "count")
+    features += [f"form={form}", f"size={size}", f"{form}&size={size}", f"{form}&head={head}"]
+    features += [f"size={size}&head={head}", f"size={size}&before={previous.tag}"]
+    features += [f"value={value}", f"{form}&before={previous.tag}"]
+    if tokens.lexicon.code == "any":
+        features.append(f"unread&before={previous.tag}&after={tokens.at(position + 1).tag}")
+    if token.word[0] == "0":
+        features.append("leading zero")
+    return features
+
+
+def _context_features(
+    tokens: Tokens, position: int, after: int, phrase: Phrase, role: str
+) -> list[str]:
+    """Word and tag n-grams around the mention and around its head noun."""
+    b2, b1, a1, a2 = (tokens.at(p) for p in (position - 2, position - 1, after, after + 1))
+    head = _head_shape(phrase)
+    h1, h2 = (tokens.at(phrase.stop + n) for n in (0, 1)) if phrase.stop > position else (a1, a2)
+    opening = _opening(tokens, position)
+    criterion = "none" if not phrase.criterion else "top" if b1.tag == "top" else "other"
+    # Tags mean less in languages whose parts of speech are guessed from endings.
+    group = "en" if tokens.lexicon.code == "en" else "other"
+    tagged = [
+        f"b1={b1.tag}",
+        f"b2,b1={b2.tag},{b1.tag}",
+        f"a1={a1.tag}",
+        f"a1,a2={a1.tag},{a2.tag}",
+        f"b1,a1={b1.tag},{a1.tag}",
+        f"head={head}",
+        f"b1,head={b1.tag},{head}",
+        f"head,h1={head},{h1.tag}",
+        f"h1={h1.tag}",
+        f"h1,h2={h1.tag},{h2.tag}",
+        f"opening={opening}",
+        f"opening,head={opening},{head}",
+        f"opening,plural={opening},{phrase.plural}",
+        f"opening,h1={opening},{h1.tag}",
+        f"criterion,plural={criterion},{phrase.plural}",
+        f"criterion,opening={criterion},{opening}",
+        f"role,plural={role},{phrase.plural}",
+        f"role,opening={role},{opening}",
+    ]
+    features = [*tagged, *(f"{group}:{feature}" for feature in tagged)]
+    features += [f"word b1={b1.word}", f"word b2,b1={b2.word} {b1.word}", f"word a1={a1.word}"]
+    features += [f"word a1,a2={a1.word} {a2.word}", f"word h1={h1.word}"]
+    features += [f"word h1,h2={h1.word} {h2.word}", f"shape a1={_shape(a1)}"]
+    for name, token in (("b1", b1), ("a1", a1), ("h1", h1), ("h2", h2), ("head", phrase.head)):
+        if token is not None:
+            features += [f"{name} is {kind}" for kind in sorted(token.classes & TELLING_CLASSES)]
+    if phrase.head:
+        features += [f"word head={phrase.head.word}", f"reach={min(phrase.stop - position, 6)}"]
+    return features + _title_features(tokens, position)
+
+
+def _opening(tokens: Tokens, position: int) -> str:
+    """Whether only "The", "Here are", "Top" and the like stand between a break and the mention."""
+    start = position
+    while tokens.at(start - 1).tag in (
+        *("article", "determiner", "presenter", "top", "best", "possessive", "approx", "number"),
+    ):
+        start -= 1
+    if start == 0:
+        return "title"
+    if tokens[start - 1].tag == "break":
+        return "part"
+    return "quoted" if tokens[start - 1].tag == "quote" else "inside"
+
+
+def _title_features(tokens: Tokens, position: int) -> list[str]:
+    features = set()
+    for token in tokens:
+        if token is tokens[position]:
+            continue
+        if "news" in token.classes:
+            features.add("has news")
+        elif token.tag in ("year", "month", "period", "list", "best", "past", "verbs", "number"):
+            features.add(f"has {token.tag}")
+        elif (
+            token.tag in ("clause", "determiner", "single", "presenter") or "shop" in token.classes
+        ):
+            features.add(f"has word {token.word}")
+    return sorted(features)

@@ -1,0 +1,112 @@
+"""One title, scored: its counts, its ranking words and its fields."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from topkcrawl.title.language import detect_language
+from topkcrawl.title.lexicon import lexicon_for
+from topkcrawl.title.locations import read_location
+from topkcrawl.title.mentions import Mention, count_mentions, phrase_before, ranking_mentions
+from topkcrawl.title.model import TitleModel
+from topkcrawl.title.phrases import Phrase, read_phrase
+from topkcrawl.title.times import read_time
+from topkcrawl.title.tokens import Tokens
+
+MAX_TITLE_CHARS = 500
+LIKELY = 0.5
+POSSIBLE = 0.15
+
+
+@dataclass(frozen=True)
+class Title:
+    """What a title says. The four fields are verbatim, or None."""
+
+    text: str
+    k: int | None = None
+    concept: str | None = None
+    criterion: str | None = None
+    time: str | None = None
+    location: str | None = None
+    language: str | None = None
+    announces_list: bool = False
+    score: float = 0.0
+
+
+def tokenise(text: str, language: str | None) -> Tokens:
+    return Tokens(text[:MAX_TITLE_CHARS], lexicon_for(language))
+
+
+class Reading:
+    """A title's mentions, likeliest first. `trust` scales a heading that may not be the page's."""
+
+    def __init__(self, tokens: Tokens, model: TitleModel, trust: float = 1.0) -> None:
+        self.tokens = tokens
+        numbers = _likeliest(
+            [(trust * model.count_probability(m.features), m) for m in count_mentions(tokens)]
+        )
+        self.counts = [(p, mention) for p, mention in numbers if not mention.is_floor]
+        self.floors = [(p, mention) for p, mention in numbers if mention.is_floor]
+        self.rankings = _likeliest(
+            [(trust * model.ranking_probability(m.features), m) for m in ranking_mentions(tokens)]
+        )
+
+    @property
+    def score(self) -> float:
+        return max((p for p, _ in (*self.counts, *self.floors, *self.rankings)), default=0.0)
+
+
+def _likeliest(scored: list[tuple[float, Mention]]) -> list[tuple[float, Mention]]:
+    """Of two likely mentions, the earlier leads: "11 Cameras (Plus 5 for Beginners)"."""
+    return sorted(scored, key=lambda pair: -min(pair[0], 0.7))
+
+
+def read_title(text: str, language: str | None = None, model: TitleModel | None = None) -> Title:
+    """Read one title or search query. `language` is a hint, such as a page's `lang`."""
+    language = detect_language(text[:MAX_TITLE_CHARS], language)
+    reading = Reading(tokenise(text, language), model or TitleModel.load())
+    k = next((mention.value for p, mention in reading.counts if p >= LIKELY), None)
+    title = Title(text, k, language=language, score=reading.score)
+    if reading.score < LIKELY:
+        return title
+    return with_fields(replace(title, announces_list=True), [reading])
+
+
+def with_fields(title: Title, readings: Sequence[Reading]) -> Title:
+    """Fill each field from the first of the readings that states it well."""
+    phrases = _phrases(title.k, readings)
+    named = [(reading, phrase) for reading, phrase in phrases if phrase.head]
+    reading, phrase = min(named or phrases, key=lambda pair: _vagueness(pair[1]))
+    criteria = [other.criterion for _, other in [(reading, phrase), *phrases] if other.criterion]
+    relevant = list(dict.fromkeys([*(each for each, _ in phrases), *readings[:1]]))
+    relevant.sort(key=readings.index)
+    times = [time for each in relevant if (time := read_time(each.tokens))]
+    own_phrases = {each: own for each, own in reversed(phrases)}
+    places = (read_location(each.tokens, own_phrases.get(each, Phrase())) for each in relevant)
+    return replace(
+        title,
+        concept=phrase.concept,
+        criterion=next(iter(criteria), None),
+        time=max(times, key=lambda time: time[1])[0] if times else None,
+        location=next(filter(None, places), None),
+    )
+
+
+def _phrases(k: int | None, readings: Sequence[Reading]) -> list[tuple[Reading, Phrase]]:
+    """The phrases that may name the list, best first."""
+    counted = [(r, m) for r in readings for _, m in r.counts if m.value == k]
+    ranked = [(r, m) for r in readings for p, m in r.rankings if p >= POSSIBLE]
+    others = [(r, m) for r in readings for p, m in (*r.floors, *r.counts) if p >= LIKELY]
+    doubtful = [(r, m) for r in readings for _, m in (*r.rankings, *r.floors, *r.counts)]
+    mentions = [*counted, *ranked, *([] if counted else others)] or doubtful
+    phrases = [(reading, mention.phrase) for reading, mention in mentions]
+    if all(_vagueness(phrase) >= 2 for _, phrase in phrases):
+        phrases += [(r, phrase_before(r.tokens, mention.position)) for r, mention in mentions]
+    return phrases or [(readings[0], read_phrase(readings[0].tokens, 0))]
+
+
+def _vagueness(phrase: Phrase) -> int:
+    if phrase.head is None:
+        return 3
+    if "vague" in phrase.head.classes:
+        return 2
+    return 0 if phrase.plural or phrase.head.tag == "stepped" else 1

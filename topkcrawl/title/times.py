@@ -1,0 +1,58 @@
+"""The time that a title names."""
+
+import re
+
+from topkcrawl.title.tokens import Tokens
+
+YEAR_SPAN = re.compile(r"(?:19|20)\d\d(?:[-–/](?:19|20)?\d\d|'s)")
+DECADE = re.compile(r"(?:19|20|')?\d0'?s|(?:19|20)?\d0(?:er|-х)")
+ORDINAL = re.compile(r"\d\d?(?:st|nd|rd|th|e|\.)?|x[xvi]+e?")
+
+
+def read_time(tokens: Tokens) -> tuple[str, bool] | None:
+    """The time, and whether it is a date (and so better than "ever" or "this week")."""
+    for position, token in enumerate(tokens):
+        if token.tag == "year" or YEAR_SPAN.fullmatch(token.word) or DECADE.fullmatch(token.word):
+            date = tokens.verbatim(_date_start(tokens, position), position + 1) or ""
+            return re.sub(r"(?<=(?:19|20)\d[1-9])['’]s$", "", date), True
+    for position, token in enumerate(tokens):
+        previous = tokens.at(position - 1)
+        if "period" in token.classes and not _is_adverb(tokens, position):
+            return token.text, False
+        if "era" in token.classes and ORDINAL.fullmatch(previous.word) and previous.tag != "number":
+            return tokens.text[previous.start : token.end], True
+        if "era" in token.classes and _follows_preposition(tokens, position):
+            return token.text, False
+        if "month" in token.classes and token.tag == "month":
+            if previous.tag in ("in", "of", "preposition"):
+                return token.text, False
+            if previous.tag == "single":
+                return tokens.text[previous.start : token.end], False
+    return None
+
+
+def _date_start(tokens: Tokens, year: int) -> int:
+    start = year
+    if tokens.at(start - 1).word in (".", "de") and "month" in tokens.at(start - 2).classes:
+        start -= 2
+    elif tokens.at(start - 1).word == "," and "month" in tokens.at(start - 3).classes:
+        start -= 3
+    elif not tokens.at(start - 1).classes.isdisjoint(("month", "season")):
+        start -= 1
+    is_day = "month" in tokens[start].classes and tokens.at(start - 1).tag == "number"
+    return start - is_day
+
+
+def _is_adverb(tokens: Tokens, position: int) -> bool:
+    """ "Ever" is a time after a superlative, but not in "the only tips you'll ever need"."""
+    return " " not in tokens[position].word and not any(
+        token.tag in ("best", "most", "superlative", "top") for token in tokens[:position]
+    )
+
+
+def _follows_preposition(tokens: Tokens, position: int) -> bool:
+    """ "of the year", "in history": at the phrase's end, unlike "of the week's news"."""
+    before = position - 1 - (tokens.at(position - 1).tag == "article")
+    ends = tokens.at(position + 1).tag in ("break", ",", "preposition", "clause", "in")
+    genitive = tokens.lexicon.code == "ru" and tokens.at(position - 1).tag in ("noun", "plural")
+    return ends and (genitive or tokens.at(before).tag in ("of", "in"))

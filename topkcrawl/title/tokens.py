@@ -1,0 +1,144 @@
+"""A title as tagged words."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from topkcrawl.knowledge.english import parts_of_speech
+from topkcrawl.title.lexicon import ANY, Lexicon, lexicon_for
+
+MAX_PHRASE_WORDS = 3
+YEARS = range(1800, 2101)
+UNSPACED = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
+LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e])"
+DIGITS = re.compile(r"\d{1,4}|\d[.,\u00a0\u202f]\d{3}")
+BREAKS = frozenset("|:;!?()[]{}–—-•·»«›/…~.【】（）：｜！？、。，")
+QUOTES = frozenset("\"'“”„‘")
+# A word's tag is the first of these classes that it has; failing that, its part of speech.
+TAG_CLASSES = (
+    *("top", "best", "most", "presenter", "approx", "article", "single", "determiner", "of", "in"),
+    *("preposition", "and", "clause", "period", "counter", "month", "unit", "list", "evaluative"),
+    "degree",
+)
+FOLDED = str.maketrans("’ё\u2011", "'е-")
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    text: str
+    word: str
+    start: int
+    end: int
+    tag: str
+    classes: frozenset[str]
+    value: int | None = None
+
+
+EDGE = Token("", "", -1, -1, "break", frozenset())
+
+
+class Tokens(list[Token]):
+    """The tokens of `text`."""
+
+    def __init__(self, text: str, lexicon: Lexicon) -> None:
+        self.text, self.lexicon = text, lexicon
+        spans = [match.span() for match in _token_pattern().finditer(text)]
+        words = [text[start:end].lower().translate(FOLDED) for start, end in spans]
+        position = 0
+        while position < len(words):
+            length = _phrase_length(words, position, lexicon)
+            word = " ".join(words[position : position + length])
+            start, end = spans[position][0], spans[position + length - 1][1]
+            tagged = _tag(word, text[start].isupper(), lexicon)
+            self.append(Token(text[start:end], word, start, end, *tagged))
+            position += length
+
+    def at(self, position: int) -> Token:
+        """The token there, or a break beyond either end."""
+        return self[position] if 0 <= position < len(self) else EDGE
+
+    def verbatim(self, start: int, stop: int) -> str | None:
+        return self.text[self[start].start : self[stop - 1].end] if start < stop else None
+
+    def touches_next(self, position: int) -> bool:
+        return self.at(position).end == self.at(position + 1).start
+
+
+@cache
+def _token_pattern() -> re.Pattern[str]:
+    """Scripts without spaces are cut at lexicon words; one-letter ones only beside a number."""
+    lexicon = lexicon_for(ANY)
+    known = [w for w in [*lexicon.classes, *lexicon.numbers] if re.match(f"[{UNSPACED}]", w)]
+    words = "|".join([*sorted((w for w in known if len(w) > 1), key=len, reverse=True), "の|的"])
+    letters = "".join(word for word in known if len(word) == 1)
+    return re.compile(
+        rf"""(?:top|топ)(?=-?(?:\d+|ten|five)\b)
+        | (?<=top-|топ-)\d+
+        | (?:[ldjcsn]|qu|un|dell|nell|sull|all)['’](?=[aeiouhyàâéèêîô])
+        | (?:[a-z]\.){{2,}} | ['’]\d0s | \d[\u00a0\u202f]\d{{3}}\b
+        | {words} | (?<=\d)[{letters}] | [前第](?=\d)
+        | (?:(?!{words}|[前第]\d)[{UNSPACED}])+
+        | {LETTER}+(?:(?:[-\u2011'’.&/]|(?<=\d)[,:–](?=\d)){LETTER}+)*(?:(?<=[a-z])[+\#]+)?
+        | (?!(?<=top|топ)-\d|(?<=top)-(?:ten|five))[^\s\u200b-\u200f\ufe0f\ufeff]""",
+        re.IGNORECASE | re.VERBOSE,
+    )
+
+
+def _phrase_length(words: list[str], position: int, lexicon: Lexicon) -> int:
+    if words[position] in lexicon.phrase_starts:
+        for length in range(min(MAX_PHRASE_WORDS, len(words) - position), 1, -1):
+            phrase = " ".join(words[position : position + length])
+            if phrase in lexicon.classes or phrase in lexicon.numbers:
+                return length
+    return 1
+
+
+@lru_cache(maxsize=1 << 15)
+def _tag(word: str, capital: bool, lexicon: Lexicon) -> tuple[str, frozenset[str], int | None]:
+    classes = frozenset(lexicon.classes.get(word, ()))
+    if word in lexicon.numbers:
+        return "number", classes, lexicon.numbers[word]
+    if DIGITS.fullmatch(word):
+        value = int(re.sub(r"\D", "", word))
+        return "year" if value in YEARS and len(word) == 4 else "number", classes, value
+    if not classes and len(word) == 1 and not word.isalnum():
+        return "break" if word in BREAKS else "quote" if word in QUOTES else word, classes, None
+    parts = _english_parts(word) if lexicon.code == "en" else _parts(word, capital, lexicon)
+    if not classes.isdisjoint(("listed", "reason")):
+        parts = ["plural", *parts]
+    elif lexicon.has_ending(word, "evaluative"):
+        classes |= {"evaluative"}
+    tag = next((name for name in TAG_CLASSES if name in classes), parts[0])
+    return tag, classes.union(parts), None
+
+
+def _english_parts(word: str) -> list[str]:
+    if word.endswith("'s"):
+        return ["possessive"]
+    if word[0].isdigit():
+        return ["figure"]
+    first, *others = word.split("-")
+    if others and first not in ("best", "top") and parts_of_speech(first)[:1] == ["superlative"]:
+        return ["superlative"]
+    if parts := parts_of_speech(word):
+        return ["plural", *parts] if parts[0] == "verbs" and "plural" in parts else parts
+    if word.endswith("iest"):
+        return ["superlative"]
+    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        return ["plural", "unknown"]
+    return ["compound" if others else "name", "unknown"]
+
+
+def _parts(word: str, capital: bool, lexicon: Lexicon) -> list[str]:
+    """Without a dictionary, a guess from the word's ending."""
+    if word[0].isdigit():
+        return ["figure"]
+    classes = lexicon.classes.get(word, ())
+    if not (capital and lexicon.head == "capital"):
+        if lexicon.has_ending(word, "superlative") and len(word) > len("kosten"):
+            return ["superlative"]
+        if lexicon.has_ending(word, "adjective"):
+            return ["adj"]
+    if "descriptive" in classes:
+        return ["adj"]
+    return ["plural" if lexicon.has_ending(word, "plural") or "mass" in classes else "noun"]
