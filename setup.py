@@ -2,6 +2,8 @@
 
 from setuptools import find_packages, setup
 
+DATA_KINDS = ("css", "gz", "html", "js", "json", "md", "npz", "toml", "tsv", "txt")
+
 setup(
     packages=[*find_packages(include=["topkcrawl*"]), "topkcrawl.spiders", "topkcrawl.pipelines"],
     package_dir={
@@ -9,4 +11,9 @@ setup(
         "topkcrawl.spiders": "spiders",
         "topkcrawl.pipelines": "pipelines",
     },
+    package_data={
+        "topkcrawl": ["py.typed", "**/LICENSE*", "**/NOTICE*"]
+        + [f"**/*.{kind}" for kind in DATA_KINDS]
+    },
+    include_package_data=False,
 )

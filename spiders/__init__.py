@@ -1,0 +1,1 @@
+"""Which pages to fetch and render."""

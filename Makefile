@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: demo test test-services lint setup browser
+
+demo: setup
+	$(BIN)/scrapy crawl topk -O lists.jsonl -s TOPK_PRINT=tables
+
+test: setup
+	$(BIN)/pytest --ignore=tests/services
+
+# Slower: these start real servers, and install the package into new environments.
+test-services: setup
+	$(BIN)/pytest tests/services
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+setup: $(INSTALLED) browser
+
+$(INSTALLED): pyproject.toml setup.py constraints.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	touch $@
+
+browser: $(INSTALLED)
+	@sh scripts/install-browser.sh $(BIN)/python

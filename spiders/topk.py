@@ -1,0 +1,162 @@
+"""The spider: fetches pages, and passes those that may hold a list to the pipelines."""
+
+from collections.abc import AsyncIterator, Iterator
+from typing import TYPE_CHECKING, Any, Self
+
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response, TextResponse
+from scrapy.link import Link
+from topkcrawl.extraction import Extraction, NoList
+from twisted.python.failure import Failure
+
+from topkcrawl.crawl.arguments import Arguments
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.documents import as_page, html_of, unpacked
+from topkcrawl.crawl.failures import describe
+from topkcrawl.crawl.links import links_of, promise
+from topkcrawl.crawl.listings import is_sitemap_index, listed_pages
+from topkcrawl.crawl.rendering.text import is_shell
+from topkcrawl.crawl.scope import HOME, HOPS, Scope, is_start
+from topkcrawl.crawl.tally import PAGES, Tally
+from topkcrawl.page.headlines import read_headlines
+from topkcrawl.page.source import Source
+from topkcrawl.records import list_id
+from topkcrawl.title import may_announce_list
+
+if TYPE_CHECKING:
+    from topkcrawl.crawl.rendering.renderer import Renderer
+
+START_PRIORITY = 100
+PROMISE_PRIORITY = 10
+
+
+class TopkSpider(Spider):
+    name = "topk"
+
+    def __init__(self, config: Config, arguments: Arguments, **scrapyd_arguments: Any) -> None:
+        super().__init__(**scrapyd_arguments)
+        self.config = config
+        self.arguments = arguments
+        self.start_urls = arguments.start or [self._serve_demo()]
+        self.scope = Scope(self.start_urls)
+        self.renderer: Renderer | None = None
+        self.seen_lists: set[str] = set()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        config, arguments = Config.from_settings(crawler.settings), Arguments.parse(*args, **kwargs)
+        hidden = {name: value for name, value in kwargs.items() if name.startswith("_")}
+        spider = super().from_crawler(crawler, config, arguments, **hidden)
+        crawler.signals.connect(spider.opened, signals.spider_opened)
+        return spider
+
+    def opened(self) -> None:
+        self.tally = Tally(self.crawler.stats)
+        if self.config.render != "never":
+            from topkcrawl.crawl.rendering.renderer import Renderer
+
+            self.renderer = Renderer(self.crawler, self.config)
+
+    async def closed(self, reason: str) -> None:
+        if self.renderer:
+            await self.renderer.close()
+
+    async def start(self) -> AsyncIterator[Request]:
+        needs_browser = self.config.render == "always"
+        if needs_browser and self.renderer and (advice := await self.renderer.missing_browser()):
+            self.tally.fail(f"TOPK_RENDER is always, but {advice}")
+            return
+        for url in self.start_urls:
+            yield self._request(url, START_PRIORITY, {HOPS: 0})
+
+    async def parse(self, response: Response) -> AsyncIterator[Request | Extraction]:
+        try:
+            async for output in self._read(response):
+                yield output
+        except NoList as no_list:
+            self.tally.skip(response.url, no_list.reason)
+        except Exception as error:
+            self.tally.skip_after_error(response.url, error)
+
+    def not_fetched(self, failure: Failure) -> None:
+        request: Request = failure.request  # type: ignore[attr-defined]
+        assert failure.value is not None
+        reason, why = describe(failure.value)
+        self.logger.info("Could not fetch %s: %s", request.url, why)
+        self.tally.skip(request.url, reason)
+        if is_start(request):
+            self.tally.lose_start(request.url, why)
+
+    async def _read(self, response: Response) -> AsyncIterator[Request | Extraction]:
+        assert response.request
+        origin = response.request
+        try:
+            response = unpacked(response, self.settings.getint("DOWNLOAD_MAXSIZE"))
+            entries = listed_pages(response) if is_start(origin) else None
+            page = as_page(response) if entries is None else None
+        except NoList as no_list:
+            if is_start(origin):
+                self.tally.lose_start(response.url, no_list.reason.replace("_", " "))
+            raise
+        if page is None:
+            for request in self._start_pages(response, entries or []):
+                yield request
+            return
+
+        self.crawler.stats.inc_value(PAGES)
+        for request in self._links(page, origin):
+            yield request
+        source = Source(page.url, html_of(page))
+        is_promising = may_announce_list(read_headlines(source.html))
+        if html := await self._render(page, is_promising=is_promising):
+            source.html, source.rendered = html, True
+            is_promising = is_promising or may_announce_list(read_headlines(html))
+            for request in self._links(page.replace(body=html, encoding="utf-8"), origin):
+                yield request
+        if not is_promising:
+            raise NoList("no_list_title")
+        if list_id(page.url) in self.seen_lists:
+            raise NoList("duplicate")
+        self.seen_lists.add(list_id(page.url))
+        yield Extraction(source, self.config.extraction_options())
+
+    async def _render(self, page: TextResponse, *, is_promising: bool) -> str | None:
+        if not self.renderer or not isinstance(page, HtmlResponse):
+            return None
+        if is_promising or self.config.render == "always" or is_shell(page.text):
+            return await self.renderer.render(page)
+        return None
+
+    def _start_pages(self, listing: Response, entries: list[Link]) -> Iterator[Request]:
+        if not is_sitemap_index(listing):
+            entries = [link for link in entries if self.arguments.admits(link.url)]
+        if not entries:
+            self.tally.lose_start(listing.url, "it names no pages to fetch")
+        # Sorted, since the first are on their way before the last are queued.
+        ranked = sorted(((promise(link), link.url) for link in entries), key=lambda pair: -pair[0])
+        for rating, url in ranked:
+            yield self._request(url, START_PRIORITY + PROMISE_PRIORITY * rating, {HOPS: 0})
+
+    def _links(self, page: TextResponse, origin: Request) -> Iterator[Request]:
+        hops = origin.meta[HOPS] + 1
+        if hops > self.arguments.depth or not isinstance(page, HtmlResponse):
+            return
+        meta = {HOPS: hops, HOME: self.scope.home(origin)}
+        ranked = [
+            (promise(link), link.url)
+            for link in links_of(page)
+            if self.scope.allows(link.url, origin) and self.arguments.admits(link.url)
+        ]
+        for rating, url in sorted(ranked, key=lambda pair: -pair[0]):
+            yield self._request(url, PROMISE_PRIORITY * rating - hops, meta)
+
+    def _request(self, url: str, priority: int, meta: dict[str, Any]) -> Request:
+        return Request(url, self.parse, errback=self.not_fetched, priority=priority, meta=meta)
+
+    def _serve_demo(self) -> str:
+        from topkcrawl.demo import serve
+
+        url = serve()
+        self.logger.warning("No -a start=URL was given: crawling the bundled demo site at %s", url)
+        return url

@@ -1,0 +1,121 @@
+"""Fixtures that run the real programs against a real local server."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+
+from tests.mockserver import Site
+from topkcrawl.settings import ITEM_PIPELINES
+
+ROOT = Path(__file__).parent.parent
+LOOPBACK_ONLY = json.dumps(["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"])
+
+
+@dataclass
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+    records: list = field(default_factory=list)
+    stats: dict = field(default_factory=dict)
+
+    @property
+    def printed(self):
+        return [json.loads(line) for line in self.stdout.splitlines()]
+
+    @property
+    def error(self):
+        """The one line of a run that failed."""
+        assert self.status != 0
+        (line,) = self.stderr.splitlines()
+        return line
+
+    def counts(self, group):
+        prefix = f"topk/{group}/"
+        return {k.removeprefix(prefix): v for k, v in self.stats.items() if k.startswith(prefix)}
+
+
+@pytest.fixture
+def environment():
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("TOPK_", "SCRAPY_"))}
+    if browser := os.environ.get("TOPK_BROWSER_PATH"):
+        inherited["TOPK_BROWSER_PATH"] = browser
+    return inherited | {"TOPK_BROWSER_ARGS": LOOPBACK_ONLY, "no_proxy": "127.0.0.1"}
+
+
+@pytest.fixture
+def new_site():
+    sites = []
+
+    def start(**options):
+        sites.append(Site(**options))
+        return sites[-1]
+
+    yield start
+    for site in sites:
+        site.close()
+
+
+@pytest.fixture
+def site(new_site):
+    return new_site()
+
+
+@pytest.fixture
+def run(tmp_path, environment):
+    """Runs a program of this virtual environment in an empty folder."""
+
+    def run(program, *arguments, stdin=b"", env=None, cwd=tmp_path):
+        done = subprocess.run(
+            [Path(sys.executable).parent / program, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            cwd=cwd,
+            env=environment | (env or {}),
+            timeout=180,
+        )
+        result = Run(done.returncode, done.stdout.decode(), done.stderr.decode())
+        assert "Traceback" not in result.stderr, result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture
+def crawl(run, tmp_path):
+    """Crawls with no delays and no browser. Keywords in capitals are settings, the others -a.
+
+    With `sources=True` the records are the pages as the spider yields them.
+    """
+
+    def crawl(start, *, sources=False, env=None, **options):
+        options = {
+            "start": start,
+            "TOPK_RENDER": "never",
+            "DOWNLOAD_DELAY": 0,
+            "AUTOTHROTTLE_ENABLED": 0,
+            "STATS_CLASS": "tests.mockserver.probe.SavedStats",
+        } | options
+        if sources:
+            options["ITEM_PIPELINES"] = json.dumps(
+                dict.fromkeys(ITEM_PIPELINES) | {"tests.mockserver.probe.SourceExporter": 1}
+            )
+        arguments = [
+            part
+            for name, value in options.items()
+            for part in ("-s" if name.isupper() else "-a", f"{name}={value}")
+        ]
+        env = {"PYTHONPATH": str(ROOT)} | (env or {})
+        result = run("topkcrawl", "crawl", *arguments, "-O", "lists.jsonl", env=env)
+        if (lists := tmp_path / "lists.jsonl").exists():
+            result.records = [json.loads(line) for line in lists.read_bytes().splitlines()]
+        if (stats := tmp_path / "stats.json").exists():
+            result.stats = json.loads(stats.read_text())
+        return result
+
+    return crawl

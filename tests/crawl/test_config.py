@@ -1,0 +1,47 @@
+import re
+from pathlib import Path
+
+import pytest
+from scrapy.settings import Settings
+
+from topkcrawl.crawl.config import Config, check_settings
+from topkcrawl.crawl.errors import BadInput
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_every_setting_is_documented():
+    rows = re.findall(r"^\| `(TOPK_\w+)`", (ROOT / "docs/settings.md").read_text(), re.MULTILINE)
+    sources = [
+        path for top in ("topkcrawl", "spiders", "pipelines") for path in (ROOT / top).rglob("*.py")
+    ]
+    named = {name for path in sources for name in re.findall(r"\bTOPK_\w+", path.read_text())}
+    assert set(rows) == set(Config.names()) | named
+
+
+def test_the_environment_is_read_and_settings_come_first(monkeypatch):
+    monkeypatch.setenv("TOPK_RENDER", "Never")
+    monkeypatch.setenv("TOPK_BROWSER_ARGS", '["--a=1,2"]')
+    monkeypatch.setenv("TOPK_MIN_CONFIDENCE", "0.9")
+    config = Config.from_settings(Settings({"TOPK_MIN_CONFIDENCE": 0}))
+    assert (config.render, config.browser_args) == ("never", ("--a=1,2",))
+    assert config.extraction_options().min_confidence == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("TOPK_RENDER", "yes", "TOPK_RENDER must be one of auto, always, never, not 'yes'"),
+        ("TOPK_MIN_CONFIDENCE", "80", "must be a number from 0 to 1"),
+        ("TOPK_MIN_CONFIDENCE", "nan", "must be a number from 0 to 1"),
+        ("TOPK_RENDER_TABS", "1.5", "must be a whole number"),
+        ("TOPK_BROWSER_ARGS", "--flag", "must be a JSON list"),
+        ("TOPK_BROWSER_ARGS", '"--flag"', "must be a JSON list"),
+        ("TOPK_RENDERER", "never", "the closest is TOPK_RENDER"),
+        ("DOWNLOAD_DELAY", "slow", "DOWNLOAD_DELAY must be a number"),
+        ("ROBOTSTXT_OBEY", "maybe", "ROBOTSTXT_OBEY must be 0 or 1"),
+    ],
+)
+def test_a_bad_setting_is_named(name, value, message):
+    with pytest.raises(BadInput, match=message):
+        check_settings(Settings({name: value}))

@@ -1,0 +1,76 @@
+import ssl
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+
+import psutil
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from tests.mockserver import Reply
+from tests.mockserver.pages import in_turn, list_page, plain_page
+from topkcrawl.crawl.pacing import seconds_to_wait
+
+
+def test_robots_txt_is_obeyed_under_an_honest_name_with_no_port_open(site, crawl):
+    listening = []
+
+    def note_ports():
+        for child in psutil.Process().children(recursive=True):
+            listening.extend(c for c in child.net_connections() if c.status == psutil.CONN_LISTEN)
+        return plain_page()
+
+    robots = "User-agent: topkcrawl\nDisallow: /private\nCrawl-delay: 0.5\n"
+    site.pages = {
+        "/robots.txt": Reply(robots, "text/plain"),
+        "/": plain_page("/private", "/open"),
+        "/open": note_ports,
+    }
+    result = crawl(site.url())
+
+    assert site.paths == ["/", "/open"]
+    assert result.counts("skipped")["robots_txt"] == 1
+    assert site.requests[2].at - site.requests[0].at >= 0.9
+    assert all(seen.headers["User-Agent"].startswith("topkcrawl/") for seen in site.requests)
+    assert listening == []
+
+
+def test_retry_after_holds_back_the_whole_host(site, crawl):
+    busy = Reply(status=429, headers={"Retry-After": "1"})
+    site.pages = {"/": plain_page("/a", "/b"), "/a": in_turn(busy, list_page())}
+    result = crawl(site.url(), sources=True, DOWNLOAD_DELAY=0.4)
+
+    refused, *later = site.requests[2:]
+    assert sorted(seen.path for seen in later) == ["/a", "/b"]
+    assert all(seen.at - refused.at >= 1 for seen in later)
+    assert len(result.records) == 1
+
+
+def test_a_host_that_asks_for_too_long_a_wait_is_left_alone(site, crawl):
+    site.pages = {"/": Reply(status=503, headers={"Retry-After": "3600"})}
+    assert "TOPK_MAX_RETRY_AFTER" in crawl(site.url()).error
+    assert site.paths == ["/"]
+
+
+def test_retry_after_may_be_a_date_or_nonsense():
+    soon = format_datetime(datetime.now(UTC) + timedelta(seconds=60), usegmt=True)
+    assert seconds_to_wait(soon) == pytest.approx(60, abs=10)
+    assert [seconds_to_wait(text) for text in ("", "-5", "soon", "inf")] == [0] * 4
+
+
+def test_a_certificate_that_nobody_vouches_for_is_refused(new_site, crawl, tmp_path):
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(1))
+    pem = serialization.Encoding.PEM
+    (tmp_path / "site.pem").write_bytes(
+        builder.sign(key, hashes.SHA256()).public_bytes(pem)
+        + key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    )
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "site.pem")
+    site = new_site(tls=tls)
+
+    assert "certificate could not be verified" in crawl(site.url()).error
+    assert site.requests == []

@@ -1,0 +1,90 @@
+from contextlib import suppress
+
+import psutil
+
+from tests.mockserver import Reply
+from tests.mockserver.pages import list_page, plain_page
+
+
+def scripted(code):
+    return list_page(extra=f"<script>{code}</script>")
+
+
+def crawl_pages(site, crawl, pages, **settings):
+    """Returns the run, and for each page whether it was rendered."""
+    site.pages |= pages | {"/": plain_page(*pages)}
+    result = crawl(site.url(), depth=1, sources=True, TOPK_RENDER="auto", **settings)
+    rendered = {page["url"].removeprefix(site.root): page["rendered"] for page in result.records}
+    assert sorted(rendered) == sorted(pages)
+    assert all("Besançon" in page["html"] for page in result.records)
+    return result, rendered
+
+
+def kill_our_browser():
+    """Among the descendants of this test, and so never another program's."""
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if "--remote-debugging-pipe" in child.cmdline():
+                child.kill()
+    return Reply("", "text/javascript")
+
+
+def test_a_page_that_leaves_or_wipes_itself_is_read_plainly(site, new_site, crawl):
+    other = new_site()
+    pages = {
+        "/leaves": scripted(f"location.href = '{other.url()}'"),
+        "/leaves-later": scripted(f"setTimeout(() => location.replace('{other.url()}'), 200)"),
+        "/wipes": scripted("document.body.innerHTML = 'Please subscribe'"),
+        "/rewrites-url": scripted("history.replaceState(null, '', '/other'); location.hash = 'a'"),
+    }
+    result, rendered = crawl_pages(site, crawl, pages)
+
+    assert [path for path in pages if rendered[path]] == ["/rewrites-url"]
+    assert result.counts("render_failed") == {"navigated_away": 2, "wiped": 1}
+    assert "Not rendered: 2 navigated_away, 1 wiped" in result.stderr
+    assert other.requests == []
+
+
+def test_more_hung_pages_than_tabs_and_the_crawl_still_ends(site, crawl):
+    site.pages["/never.js"] = site.hang
+    pages = {
+        "/waits": list_page(head="<script src=/never.js></script>"),
+        "/spins": scripted("while (true) {}"),
+        "/sound": list_page(),
+    }
+    one_by_one = {"TOPK_RENDER_TABS": 1, "CONCURRENT_REQUESTS": 1}
+    result, rendered = crawl_pages(site, crawl, pages, TOPK_RENDER_TIMEOUT=4, **one_by_one)
+
+    assert rendered == {"/waits": False, "/spins": False, "/sound": True}
+    assert result.counts("render_failed") == {"timeout": 2}
+    assert result.stats["playwright/page_count/max_concurrent"] == 1
+
+
+def test_a_browser_that_dies_is_launched_again(site, crawl):
+    answers = iter([kill_our_browser])
+    site.pages["/once.js"] = lambda: next(answers, str)()
+    pages = {"/a": list_page(head="<script src=/once.js></script>"), "/b": list_page()}
+    result, rendered = crawl_pages(site, crawl, pages)
+
+    assert rendered == {"/a": True, "/b": True}
+    assert result.stats["playwright/browser_count"] == 2
+
+
+def test_a_page_that_always_ends_the_browser_is_given_up(site, crawl):
+    site.pages["/fatal.js"] = kill_our_browser
+    pages = {"/fatal": list_page(head="<script src=/fatal.js></script>"), "/sound": list_page()}
+    result, rendered = crawl_pages(site, crawl, pages, TOPK_RENDER_TABS=1, CONCURRENT_REQUESTS=1)
+
+    assert rendered == {"/fatal": False, "/sound": True}
+    assert result.counts("render_failed") == {"browser_error": 1}
+
+
+def test_pages_are_reused_contexts_are_replaced_and_the_browser_is_weighed(site, crawl):
+    pages = {f"/{number}": list_page() for number in range(6)}
+    settings = {"TOPK_RENDERS_PER_CONTEXT": 3, "MEMUSAGE_CHECK_INTERVAL_SECONDS": 0.2}
+    result, rendered = crawl_pages(site, crawl, pages, TOPK_RENDER_TABS=1, **settings)
+
+    assert all(rendered.values())
+    assert result.stats["playwright/page_count"] == result.stats["playwright/context_count"] == 2
+    assert result.stats["playwright/context_count/max_concurrent"] == 1
+    assert result.stats["memusage/max"] > result.stats["memusage/startup"] + 200 * 2**20

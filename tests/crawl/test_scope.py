@@ -1,0 +1,71 @@
+import pytest
+
+from tests.mockserver.pages import in_turn, list_page, plain_page, redirect, refresh, sitemap
+from topkcrawl.crawl.urls import is_within, site_of
+
+
+def test_links_are_followed_to_depth_from_a_sitemaps_entries(site, crawl):
+    site.pages = {"/map": sitemap(site.url("/0"))}
+    site.pages |= {
+        f"/{n}": plain_page(f"/{n + 1}", "mailto:a@a.test", "http://[") for n in range(5)
+    }
+    crawl(site.url("/map"))
+    assert site.paths == ["/map", "/0", "/1", "/2"]
+
+
+def test_allow_and_deny_filter_links(site, crawl):
+    site.pages = {"/": plain_page("/food/a", "/food/b?print", "/cars/c")}
+    crawl(site.url(), allow="/food/", deny="print")
+    assert site.paths == ["/", "/food/a"]
+
+
+def test_likely_lists_are_fetched_first(site, crawl):
+    dull = [(f"/{name}", name.title()) for name in ("contact", "jobs", "privacy")]
+    likely = [("/p?id=7", "The 10 tallest buildings in Asia"), "/top-10-beaches-in-spain.html"]
+    site.pages = {"/": plain_page(*dull, *likely)}
+    crawl(site.url(), CONCURRENT_REQUESTS=1)
+    assert site.paths[1:3] == ["/p?id=7", "/top-10-beaches-in-spain.html"]
+    assert len(site.paths) == 6
+
+
+def test_nothing_leads_off_the_start_sites(site, new_site, crawl):
+    other = new_site()
+    site.pages = {
+        "/": plain_page(other.url("/link"), "/out", "/map", "/loop", "/moved", "/reloads", "/gate"),
+        "/out": redirect(other.url("/redirected")),
+        "/map": sitemap(other.url("/entry")),
+        "/refreshes": list_page(head=refresh(other.url("/refreshed"))),
+        "/loop": redirect("/loop"),
+        "/moved": plain_page(head=refresh("/new")),
+        "/new": list_page(),
+        "/reloads": list_page(head=refresh("/reloads")),
+        "/gate": in_turn(redirect("/gate"), list_page()),
+    }
+    result = crawl(f"{site.url()},{site.url('/refreshes')}", sources=True)
+
+    assert other.requests == []
+    read = sorted(page["url"] for page in result.records)
+    assert read == [site.url(path) for path in ("/gate", "/new", "/refreshes", "/reloads")]
+    assert result.counts("skipped")["offsite_redirect"] == 1
+    assert result.counts("skipped")["redirect_loop"] == 1
+
+
+def test_a_start_url_may_redirect_to_another_site(site, new_site, crawl):
+    moved = new_site()
+    site.pages = {"/": redirect(moved.url(), 301)}
+    moved.pages = {"/": plain_page("/a"), "/a": plain_page("/b"), "/b": list_page()}
+    assert [page["url"] for page in crawl(site.url(), sources=True).records] == [moved.url("/b")]
+
+
+@pytest.mark.parametrize(
+    ("url", "within"),
+    [
+        ("http://example.com/a", True),
+        ("https://blog.EXAMPLE.com:443/", True),
+        ("https://example.com:8443/", False),
+        ("https://notexample.com/", False),
+        ("https://example.com.other.test/", False),
+    ],
+)
+def test_a_site_is_a_host_with_its_subdomains(url, within):
+    assert is_within(url, {site_of("https://www.example.com/")}) is within

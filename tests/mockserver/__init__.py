@@ -1,0 +1,78 @@
+"""A real HTTP server on loopback, whose pages a test sets and whose requests it can read."""
+
+import sys
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Event, Thread
+
+
+@dataclass
+class Reply:
+    body: str | bytes = ""
+    type: str = "text/html; charset=utf-8"
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Seen:
+    path: str
+    headers: dict
+    at: float
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        site = self.server
+        site.requests.append(Seen(self.path, dict(self.headers), time.monotonic()))
+        reply = site.pages.get(self.path, Reply(status=404))
+        reply = reply() if callable(reply) else reply
+        reply = reply if isinstance(reply, Reply) else Reply(reply)
+        body = reply.body.encode() if isinstance(reply.body, str) else reply.body
+        self.send_response(reply.status)
+        headers = {"Content-Type": reply.type, "Content-Length": len(body)} | reply.headers
+        for name, value in headers.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format, *args):
+        pass
+
+
+class Site(ThreadingHTTPServer):
+    """`pages` maps a path to HTML, a Reply, or a function that returns either."""
+
+    request_queue_size = 64
+
+    def __init__(self, tls=None):
+        super().__init__(("127.0.0.1", 0), Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.root = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
+        self.pages = {}
+        self.requests = []
+        self.closing = Event()
+        Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def url(self, path="/"):
+        return self.root + path
+
+    @property
+    def paths(self):
+        return [seen.path for seen in self.requests if seen.path != "/robots.txt"]
+
+    def hang(self):
+        """A page that is never answered."""
+        self.closing.wait()
+        return ""
+
+    def close(self):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), OSError):  # a client may hang up
+            super().handle_error(request, client_address)

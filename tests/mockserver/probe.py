@@ -1,0 +1,17 @@
+"""Stands in for the four pipelines where a test is about what the spider hands them."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from scrapy.statscollectors import MemoryStatsCollector
+
+
+class SourceExporter:
+    def process_item(self, item):
+        return asdict(item.source)
+
+
+class SavedStats(MemoryStatsCollector):
+    def close_spider(self, reason=None):
+        Path("stats.json").write_text(json.dumps(self.get_stats(), default=str))

@@ -1,0 +1,62 @@
+import json
+import socket
+import subprocess
+import time
+from contextlib import suppress
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+
+def call(url, **form):
+    data = urlencode(form).encode() if form else None
+    with build_opener(ProxyHandler({})).open(url, data, timeout=60) as response:
+        return json.load(response)
+
+
+def wait_for(condition):
+    for _ in range(600):
+        with suppress(OSError):
+            if condition():
+                return
+        time.sleep(0.2)
+    pytest.fail("Scrapyd did not get there in two minutes")
+
+
+@pytest.fixture
+def scrapyd(tmp_path, venv_with_libraries, environment):
+    """A node on which topkcrawl is not installed, so that code and data come from the egg."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (node := tmp_path / "node").mkdir()
+    (node / "scrapyd.conf").write_text(
+        f"[scrapyd]\nhttp_port = {port}\nitems_dir = items\npoll_interval = 0.2\n"
+    )
+    command = [venv_with_libraries / "python", "-m", "scrapyd"]
+    with subprocess.Popen(command, cwd=node, env=environment) as server:
+        try:
+            wait_for(lambda: call(f"http://127.0.0.1:{port}/daemonstatus.json"))
+            yield f"http://127.0.0.1:{port}/"
+        finally:
+            server.terminate()
+
+
+def test_a_deployed_egg_renders_the_demo_site_and_writes_json_lines(
+    scrapyd, project, run, tmp_path
+):
+    config = project / "scrapy.cfg"
+    config.write_text(config.read_text().replace("http://127.0.0.1:6800/", scrapyd))
+    deployed = run("scrapyd-deploy", cwd=project)
+    assert json.loads(deployed.stdout)["spiders"] == 1
+
+    job = call(scrapyd + "schedule.json", project="topkcrawl", spider="topk", depth=1)["jobid"]
+    wait_for(lambda: call(f"{scrapyd}status.json?job={job}")["currstate"] == "finished")
+
+    items = tmp_path / f"node/items/topkcrawl/topk/{job}.jl"
+    log = (tmp_path / f"node/logs/topkcrawl/topk/{job}.log").read_text()
+    assert "ERROR" not in log
+    assert f"Lists go to {items.as_uri()}" in log
+    records = map(json.loads, items.read_bytes().splitlines())
+    (lakes,) = [record for record in records if record["url"].endswith("/lakes.html")]
+    assert (lakes["rendered"], lakes["items"][0]["name"]) == (True, "Lake Superior")

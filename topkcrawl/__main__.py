@@ -1,0 +1,5 @@
+import sys
+
+from topkcrawl.cli import main
+
+sys.exit(main())

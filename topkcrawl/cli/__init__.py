@@ -1,0 +1,60 @@
+"""The topkcrawl program. To add a command, write a module with `main(argv) -> int` and list it."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+
+from topkcrawl.crawl.errors import BadInput, print_error
+
+# Only the chosen command's module is imported.
+COMMANDS = {
+    "crawl": "crawl sites for ranked lists, as `scrapy crawl topk` does",
+    "extract": "read the lists in saved pages, folders or URLs",
+    "title": "read titles from standard input into k, concept, criterion, time and location",
+}
+
+
+def command_parser(name: str) -> argparse.ArgumentParser:
+    summary = COMMANDS[name]
+    description = f"{summary[0].upper()}{summary[1:]}."
+    return argparse.ArgumentParser(prog=f"topkcrawl {name}", description=description)
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    command = _choose(argv[:1])
+    try:
+        status: int = import_module(f"{__name__}.{command}").main(argv[1:])
+    except BadInput as error:
+        print_error(error)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as after `| head`; Python would complain again on exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        print_error(error)
+        return 1
+    return status
+
+
+def _choose(argv: list[str]) -> str:
+    parser = argparse.ArgumentParser(
+        prog="topkcrawl", description="Turn top-k pages into ranked lists and tables."
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    chosen = parser.parse_args(argv)
+    if chosen.version:
+        from importlib.metadata import version
+
+        print(f"topkcrawl {version('topkcrawl')}")
+        parser.exit()
+    if not chosen.command:
+        parser.print_help(sys.stderr)
+        parser.exit(2)
+    return str(chosen.command)

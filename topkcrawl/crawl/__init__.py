@@ -1,0 +1,1 @@
+"""What the spider is built from: its arguments, middlewares, extensions and browser."""

@@ -1,0 +1,34 @@
+"""`scrapy crawl`, with one-line errors and an exit status that tells of failure."""
+
+import argparse
+import sys
+
+from scrapy.commands import crawl
+from scrapy.crawler import AsyncCrawlerProcess
+
+from topkcrawl.crawl import process
+from topkcrawl.crawl.errors import BadInput, print_error
+
+
+class Command(crawl.Command):
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        super().process_options(args, opts)
+        assert self.settings is not None
+        try:
+            process.prepare(self.settings)
+        except BadInput as error:
+            print_error(error)
+            sys.exit(2)
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        runner = self.crawler_process
+        assert isinstance(runner, AsyncCrawlerProcess)
+        try:
+            if len(args) != 1 or args[0] not in runner.spider_loader.list():
+                raise BadInput(
+                    "expected `crawl topk -a start=URL`, not `crawl " + " ".join(args) + "`"
+                )
+            self.exitcode = process.run(runner, runner.create_crawler(args[0]), opts.spargs)
+        except BadInput as error:
+            print_error(error)
+            self.exitcode = 2

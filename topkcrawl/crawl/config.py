@@ -1,0 +1,112 @@
+"""The TOPK_ settings: one field each, read from Scrapy's settings or else the environment."""
+
+import json
+import math
+import os
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Self
+
+from scrapy.settings import BaseSettings, default_settings
+
+from topkcrawl.crawl.errors import BadInput
+from topkcrawl.extraction import Options
+
+PREFIX = "TOPK_"
+
+
+def _setting(default: Any, expected: str, parse: Callable[[Any], Any]) -> Any:
+    """`parse` returns the value, or raises ValueError or TypeError to refuse it."""
+    return field(default=default, metadata={"expected": expected, "parse": parse})
+
+
+def _choice(default: str, *others: str) -> Any:
+    choices = (default, *others)
+    expected = "one of " + ", ".join(choices)
+    return _setting(default, expected, lambda raw: choices[choices.index(str(raw).strip().lower())])
+
+
+def _number(default: float, kind: type[float] | type[int], low: float, high: float) -> Any:
+    def parse(raw: Any) -> float:
+        if not low <= kind(raw) <= high:
+            raise ValueError
+        return kind(raw)
+
+    noun = "a whole number" if kind is int else "a number"
+    return _setting(default, f"{noun} from {low} to {high}", parse)
+
+
+def _flags(raw: Any) -> tuple[str, ...]:
+    flags = json.loads(raw) if isinstance(raw, str) else raw
+    if not isinstance(flags, list | tuple) or not all(isinstance(flag, str) for flag in flags):
+        raise TypeError
+    return tuple(flags)
+
+
+def _program(raw: Any) -> str:
+    # One that is missing counts as "no browser", which TOPK_RENDER=auto works without.
+    path = str(Path(raw).expanduser())
+    return shutil.which(path) or path
+
+
+@dataclass(frozen=True)
+class Config:
+    """Each field is the setting of its name: `render` is TOPK_RENDER."""
+
+    render: str = _choice("auto", "always", "never")
+    render_tabs: int = _number(4, int, 1, 64)
+    render_timeout: float = _number(20, float, 1, 600)
+    renders_per_context: int = _number(50, int, 1, 10_000)
+    browser_path: str | None = _setting(None, "a path", _program)
+    browser_args: tuple[str, ...] = _setting((), 'a JSON list such as ["--lang=de"]', _flags)
+    min_confidence: float = _number(Options().min_confidence, float, 0, 1)
+    max_retry_after: float = _number(120, float, 0, 86_400)
+    print: str = _choice("auto", "tables", "json", "none")
+
+    @classmethod
+    def names(cls) -> list[str]:
+        return [PREFIX + setting.name.upper() for setting in fields(cls)]
+
+    @classmethod
+    def from_settings(cls, settings: BaseSettings) -> Self:
+        values = {}
+        for name, setting in zip(cls.names(), fields(cls), strict=True):
+            raw = settings.get(name, os.environ.get(name))
+            if raw is None or raw == "":
+                continue
+            try:
+                values[setting.name] = setting.metadata["parse"](raw)
+            except (TypeError, ValueError):
+                expected = setting.metadata["expected"]
+                raise BadInput(f"{name} must be {expected}, not {raw!r}") from None
+        return cls(**values)
+
+    def extraction_options(self) -> Options:
+        return Options(min_confidence=self.min_confidence)
+
+
+def check_settings(settings: BaseSettings) -> None:
+    """Refuse a mistyped name or value now, where it would be ignored or raise mid-crawl."""
+    Config.from_settings(settings)
+    known = Config.names()
+    for name, value in settings.items():
+        if name.startswith(PREFIX) and name not in known:
+            closest = get_close_matches(name, known, n=1, cutoff=0)[0]
+            raise BadInput(f"{name} is not a setting; the closest is {closest}")
+        default = vars(default_settings).get(name)
+        if isinstance(value, str) and isinstance(default, int | float):
+            _check_scrapy_value(settings, name, default)
+
+
+def _check_scrapy_value(settings: BaseSettings, name: str, default: float) -> None:
+    is_switch = isinstance(default, bool) or name.endswith("_ENABLED")
+    try:
+        valid = math.isfinite(settings.getbool(name) if is_switch else settings.getfloat(name))
+    except ValueError:
+        valid = False
+    if not valid:
+        expected = "0 or 1" if is_switch else "a number"
+        raise BadInput(f"{name} must be {expected}, not {settings[name]!r}")

@@ -1,0 +1,55 @@
+"""Shows lists on standard output: tables for a person, JSON lines for a program."""
+
+import json
+import sys
+from typing import Any
+
+from topkcrawl.crawl.errors import printable
+
+MAX_COLUMNS = 4
+
+
+def show(record: dict[str, Any], style: str) -> None:
+    """`style` is a value of TOPK_PRINT."""
+    if style == "tables" or (style == "auto" and sys.stdout.isatty()):
+        _show_table(record)
+    elif style != "none":
+        write_json_line(record)
+
+
+def write_json_line(value: dict[str, Any]) -> None:
+    """UTF-8 whatever the locale, and flushed, so that a reader gets each line as it is ready."""
+    sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def _show_table(record: dict[str, Any]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    def text(value: object, style: str = "") -> Text:
+        return Text(printable(str(value)), style)
+
+    columns = [column["name"] for column in record["schema"]]
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    table.add_column("#", justify="right")
+    for name in ["Name", *columns[:MAX_COLUMNS]]:
+        table.add_column(text(name), overflow="fold")
+    for item in record["items"]:
+        cells = [item["attributes"].get(name, {}).get("text", "") for name in columns[:MAX_COLUMNS]]
+        table.add_row(*map(text, [item["rank"], item["name"], *cells]))
+
+    fields = ("k", "concept", "criterion", "time", "location", "confidence")
+    facts = [f"{name}: {record[name]}" for name in fields if record[name] is not None]
+    if not record["complete"]:
+        facts.append("incomplete")
+    console = Console()
+    console.print(text(record["title"], "bold"))
+    console.print(text(record["url"], "dim"), soft_wrap=True)
+    console.print(text(", ".join(facts), "dim"))
+    console.print(table)
+    if columns[MAX_COLUMNS:]:
+        console.print(text("Also in the record: " + ", ".join(columns[MAX_COLUMNS:]), "dim"))
+    console.print()

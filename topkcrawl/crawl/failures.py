@@ -1,0 +1,56 @@
+"""Says why a page could not be fetched: a reason to count it under, and words for a person."""
+
+import logging
+
+from scrapy import exceptions
+from scrapy.spidermiddlewares.httperror import HttpError
+from twisted.logger import globalLogBeginner
+
+KNOWN: dict[type[BaseException], tuple[str, str]] = {
+    exceptions.CannotResolveHostError: ("unknown_host", "the host name is not known"),
+    exceptions.DownloadConnectionRefusedError: ("connection_refused", "connection refused"),
+    exceptions.DownloadTimeoutError: ("timeout", "no whole answer within DOWNLOAD_TIMEOUT"),
+    exceptions.DownloadCancelledError: ("too_large", "larger than DOWNLOAD_MAXSIZE"),
+    exceptions.ResponseDataLossError: ("broken_off", "the answer broke off"),
+}
+# Scrapy tells these apart by their message alone.
+KNOWN_MESSAGES = {
+    "robots.txt": ("robots_txt", "forbidden by robots.txt"),
+    "max redirections": ("redirect_loop", "too many redirects"),
+    "DOWNLOAD_MAXSIZE": ("too_large", "larger than DOWNLOAD_MAXSIZE"),
+    "certificate": ("bad_certificate", "its TLS certificate could not be verified"),
+}
+
+
+class Refused(exceptions.IgnoreRequest):
+    """A request that one of our middlewares gave up."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+def describe(error: BaseException) -> tuple[str, str]:
+    if isinstance(error, Refused):
+        return error.reason, str(error)
+    if isinstance(error, HttpError):
+        return f"http_{error.response.status}", f"HTTP {error.response.status}"
+    if type(error) in KNOWN:
+        return KNOWN[type(error)]
+    for words, description in KNOWN_MESSAGES.items():
+        if words in str(error):
+            return description
+    return "fetch_failed", f"{type(error).__name__}: {error}"
+
+
+def hide_fetch_tracebacks() -> None:
+    """Scrapy logs an unreachable robots.txt as a crash, and Twisted a bad certificate.
+
+    The page fails for the same cause, and is reported in one line.
+    """
+    robots = logging.getLogger("scrapy.downloadermiddlewares.robotstxt")
+    robots.addFilter(lambda record: record.levelno < logging.ERROR)
+    twisted = logging.getLogger("twisted")
+    twisted.addFilter(lambda record: "while verifying certificate" not in record.getMessage())
+    # Until this is called, Twisted also prints what it logs as critical.
+    globalLogBeginner.beginLoggingTo([], redirectStandardIO=False)

@@ -1,0 +1,77 @@
+"""Waits as long as a site asks: Retry-After on a 429 or 503, and Crawl-delay in robots.txt."""
+
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from time import monotonic
+from typing import Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.robotstxt import RobotParser
+
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.failures import Refused
+
+BUSY_STATUSES = (429, 503)
+
+
+class Pacing:
+    """Acts on the host's download slot, so that requests already queued there wait too."""
+
+    def __init__(self, crawler: Crawler, max_wait: float, robot_name: str) -> None:
+        self.crawler = crawler
+        self.max_wait = max_wait
+        self.robot_name = robot_name
+        self.crawl_delays: dict[str, float] = {}
+        self.closed_until: dict[str, float] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        settings = crawler.settings
+        robot_name = settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]
+        pacing = cls(crawler, Config.from_settings(settings).max_retry_after, robot_name)
+        crawler.signals.connect(pacing.robots_parsed, signals.robots_parsed)
+        crawler.signals.connect(pacing.response_downloaded, signals.response_downloaded)
+        return pacing
+
+    def process_request(self, request: Request) -> None:
+        if self.closed_until and monotonic() < self.closed_until.get(self._host(request), 0):
+            raise Refused("retry_after", "the site asks for a wait past TOPK_MAX_RETRY_AFTER")
+
+    def robots_parsed(self, robotparser: RobotParser, request: Request) -> None:
+        if delay := robotparser.crawl_delay(self.robot_name):
+            self.crawl_delays[self._host(request)] = min(delay, self.max_wait)
+            self._keep_crawl_delay(self._host(request))
+
+    def response_downloaded(self, response: Response, request: Request) -> None:
+        host = self._host(request)
+        self._keep_crawl_delay(host)  # AutoThrottle has just set a delay of its own
+        if response.status not in BUSY_STATUSES:
+            return
+        wait = seconds_to_wait((response.headers.get("Retry-After") or b"").decode("latin-1"))
+        if wait > self.max_wait:
+            self.closed_until[host] = monotonic() + wait
+        elif wait and (slot := self.crawler.engine.downloader.slots.get(host)):
+            self.crawler.stats.inc_value("topk/retry_after_waits")
+            slot.lastseen = max(slot.lastseen, monotonic() + wait)
+            # A slot with no delay never looks at the time.
+            slot.delay, slot.jitter = max(slot.delay, 0.01), 0
+
+    def _keep_crawl_delay(self, host: str) -> None:
+        if host in self.crawl_delays and (slot := self.crawler.engine.downloader.slots.get(host)):
+            slot.delay, slot.jitter = max(slot.delay, self.crawl_delays[host]), 0
+
+    def _host(self, request: Request) -> str:
+        return self.crawler.engine.downloader.get_slot_key(request)
+
+
+def seconds_to_wait(retry_after: str) -> float:
+    """The header holds seconds or a date. One that cannot be read asks for nothing."""
+    if retry_after.strip().replace(".", "", 1).isdecimal():
+        return float(retry_after)
+    try:
+        moment = parsedate_to_datetime(retry_after)
+    except (ValueError, OverflowError):
+        return 0
+    return max(0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds())

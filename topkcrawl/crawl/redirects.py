@@ -1,0 +1,48 @@
+"""Keeps redirects and meta refreshes on the start sites."""
+
+from typing import Any
+
+from scrapy import Request
+from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware, RedirectMiddleware
+from scrapy.http import Response
+from w3lib.url import canonicalize_url
+
+from topkcrawl.crawl.failures import Refused
+from topkcrawl.crawl.scope import HOPS, Scope, is_start
+
+
+class RedirectWithinSites(RedirectMiddleware):
+    """A start URL may redirect anywhere, as a short link or a moved site does; a link may not."""
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
+        target: Request | Response = super().process_response(request, response)
+        if isinstance(target, Request) and HOPS in request.meta:
+            if not is_start(request) and not _is_allowed(self.crawler.spider, request, target):
+                raise Refused("offsite_redirect", f"redirects off the start sites to {target.url}")
+            # A site that sets a cookie and sends us back is not offering a duplicate.
+            target.dont_filter = _goes_back(target)
+        return target
+
+
+class MetaRefreshWithinSites(MetaRefreshMiddleware):
+    """A page that refreshes to another site, or to itself, is read as it stands."""
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
+        if HOPS not in request.meta:
+            return response
+        try:
+            target: Request | Response = super().process_response(request, response)
+            if isinstance(target, Request) and _is_allowed(self.crawler.spider, request, target):
+                return response if _goes_back(target) else target
+        except ValueError:  # the tag holds no valid address
+            pass
+        return response
+
+
+def _is_allowed(spider: Any, request: Request, target: Request) -> bool:
+    scope: Scope = spider.scope
+    return scope.allows(target.url, request)
+
+
+def _goes_back(target: Request) -> bool:
+    return canonicalize_url(target.url) in map(canonicalize_url, target.meta["redirect_urls"])

@@ -1,0 +1,1 @@
+"""Runs fetched pages in Chromium, to get their script-built content and their layout."""

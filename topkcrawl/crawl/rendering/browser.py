@@ -1,0 +1,60 @@
+"""Finds and launches the browser for scrapy-playwright."""
+
+import shutil
+from pathlib import Path
+
+from playwright.async_api import Browser, Error
+from scrapy_playwright.provider import PlaywrightBrowserProvider
+
+PROGRAMS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+HOW_TO_INSTALL = (
+    "install one with `python -m playwright install --with-deps chromium` "
+    "or `apt-get install chromium`, or set TOPK_BROWSER_PATH"
+)
+
+
+class NoBrowser(Exception):
+    def __str__(self) -> str:
+        return f"{self.args[0]}; {HOW_TO_INSTALL}"
+
+
+class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
+    has_launched = False
+
+    async def start(self) -> None:
+        """Playwright's driver starts with the first render, which many crawls never need."""
+
+    async def launch_browser(self) -> Browser:
+        if self.browser_type is None:
+            await super().start()
+        options = self.config.launch_options
+        if not (self.config.cdp_url or self.config.connect_url or options.get("channel")):
+            self._choose_program()
+        try:
+            browser: Browser = await super().launch_browser()
+        except Error as error:
+            if self.has_launched:
+                raise
+            raise NoBrowser(
+                f"the browser did not start ({error.message.splitlines()[0]})"
+            ) from None
+        self.has_launched = True
+        return browser
+
+    def _choose_program(self) -> None:
+        options = self.config.launch_options
+        if chosen := options.get("executable_path"):
+            if not Path(chosen).is_file():
+                raise NoBrowser(f"there is no browser at {chosen}")
+        elif not Path(self.browser_type.executable_path).is_file():
+            found = next(filter(None, map(shutil.which, PROGRAMS)), None)
+            if not found:
+                raise NoBrowser("no browser was found")
+            options["executable_path"] = found

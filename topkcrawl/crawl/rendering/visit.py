@@ -1,0 +1,126 @@
+"""One page's time in the browser: it is handed its HTML, runs, settles and is measured."""
+
+import asyncio
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from time import monotonic
+
+from playwright.async_api import Error, Page, Request, Route
+from scrapy.http import TextResponse
+
+from topkcrawl.crawl.rendering.text import is_shell, was_wiped
+from topkcrawl.page.source import MEASUREMENTS
+
+LOADED_RESOURCES = {"stylesheet", "script", "xhr", "fetch"}
+# The other headers describe the transfer, or would make the browser fetch more.
+KEPT_HEADERS = ("content-security-policy", "set-cookie", "x-dns-prefetch-control")
+MAX_ELEMENTS = 200_000
+POLL_SECONDS = 0.05
+# Live pages are never idle. A shell has nothing to show yet, so it is given longer.
+PATIENCE_SECONDS = 2.0
+SHELL_PATIENCE_SECONDS = 5.0
+SHELL_LEAST_SECONDS = 1
+LATE_ANSWER_SECONDS = 3
+
+
+class RenderFailed(Exception):
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@cache
+def script(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+class Visit:
+    def __init__(self, response: TextResponse, timeout: float) -> None:
+        self.response = response
+        self.timeout = timeout
+        self.html = ""
+        self.tried_to_leave = asyncio.Event()
+        self._is_served = False
+        self._is_patient = True
+        self._awaited: set[Request] = set()
+
+    def restart(self) -> None:
+        """scrapy-playwright starts over on a new page when the browser dies."""
+        self._is_served, self._is_patient = False, True
+        self._awaited.clear()
+
+    async def route(self, route: Route, request: Request) -> None:
+        with suppress(Error):  # the page may be closed at any moment
+            if request.is_navigation_request():
+                await self._navigate(route, request)
+            elif self._may_load(request):
+                if self._is_patient:
+                    self._awaited.add(request)
+                await route.continue_()
+            else:
+                await route.abort()
+
+    def request_ended(self, request: Request) -> None:
+        self._awaited.discard(request)
+
+    async def measure(self, page: Page) -> None:
+        began_as_shell = is_shell(self.response.text)
+        patience = SHELL_PATIENCE_SECONDS if began_as_shell else PATIENCE_SECONDS
+        patience = min(patience, self.timeout / 3)
+        last_answer = min(patience + LATE_ANSWER_SECONDS, self.timeout * 2 / 3)
+        started = monotonic()
+        while True:
+            waited = monotonic() - started
+            self._is_patient = waited < patience
+            is_last_try = waited >= last_answer
+            html = await self._snapshot(page) if is_last_try or not self._awaited else None
+            # Not all that an app waits for can be seen: a module that it imports, a next frame.
+            is_unbuilt = began_as_shell and waited < SHELL_LEAST_SECONDS and is_shell(html or "")
+            if html is not None and (is_last_try or not (self._awaited or is_unbuilt)):
+                break
+            await asyncio.sleep(POLL_SECONDS)
+        # Its scripts would otherwise run on, into the next page's turn.
+        await page.goto("about:blank")
+        self.html = html
+
+    async def _snapshot(self, page: Page) -> str | None:
+        options = {
+            "attribute": MEASUREMENTS,
+            "canWait": self._is_patient,
+            "maxElements": MAX_ELEMENTS,
+        }
+        html: str | None = await page.evaluate(script("measure.js"), options)
+        return html
+
+    def result(self) -> str:
+        if not self.html:
+            raise RenderFailed("too_large")
+        if was_wiped(self.response.text, self.html):
+            raise RenderFailed("wiped")
+        return self.html
+
+    async def _navigate(self, route: Route, request: Request) -> None:
+        if not self._is_served:
+            self._is_served = True
+            # Already decoded, so that both routes read the same text, and the site is asked once.
+            body = self.response.text.encode(errors="replace")
+            await route.fulfill(body=body, headers=self._headers())
+            return
+        if request.frame.parent_frame is None:
+            self.tried_to_leave.set()
+        await route.abort("aborted")
+
+    def _headers(self) -> dict[str, str]:
+        headers = {"content-type": "text/html; charset=utf-8"}
+        for name in KEPT_HEADERS:
+            if values := self.response.headers.getlist(name):
+                joiner = b"\n" if name == "set-cookie" else b", "
+                headers[name] = joiner.join(values).decode("latin-1")
+        return headers
+
+    def _may_load(self, request: Request) -> bool:
+        # A saved page loads the files saved beside it, and nothing from the network.
+        is_on_disk = self.response.url.startswith("file:")
+        is_in_reach = request.url.startswith("file:") == is_on_disk
+        return is_in_reach and request.resource_type in LOADED_RESOURCES

@@ -1,0 +1,43 @@
+// Runs before a page's own scripts, and counts the work that they are still waiting for.
+(() => {
+  const LONGEST_TIMER_MS = 3000;
+  const timers = new Set();
+  let requests = 0;
+
+  for (const [start, stop] of [["setTimeout", "clearTimeout"], ["setInterval", "clearInterval"]]) {
+    const [nativeStart, nativeStop] = [window[start], window[stop]];
+    window[start] = (callback, delay, ...args) => {
+      if (typeof callback !== "function" || delay > LONGEST_TIMER_MS) {
+        return nativeStart(callback, delay, ...args);
+      }
+      const id = nativeStart(() => {
+        if (start === "setTimeout") timers.delete(id);
+        callback.apply(window, args);
+      }, delay);
+      timers.add(id);
+      return id;
+    };
+    window[stop] = (id) => {
+      timers.delete(id);
+      nativeStop(id);
+    };
+  }
+
+  const answered = () => requests--;
+  const nativeFetch = window.fetch;
+  window.fetch = (...args) => {
+    requests++;
+    return nativeFetch(...args).finally(answered);
+  };
+  const nativeSend = XMLHttpRequest.prototype.send;
+  XMLHttpRequest.prototype.send = function (...args) {
+    this.addEventListener("loadend", answered, { once: true });
+    requests++;
+    return nativeSend.apply(this, args);
+  };
+
+  window.open = () => null;
+  Object.defineProperty(window, "topkcrawlIsBusy", {
+    value: () => timers.size > 0 || requests > 0 || document.readyState !== "complete",
+  });
+})();

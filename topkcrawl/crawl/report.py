@@ -1,0 +1,131 @@
+"""Tells the user how the crawl is going, and how it went."""
+
+import logging
+import re
+import shutil
+import sys
+from time import monotonic
+from typing import Any, Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider
+from scrapy.extensions.feedexport import FeedExporter
+from scrapy.utils.asyncio import create_looping_call
+from scrapy.utils.defer import deferred_from_coro
+
+from topkcrawl.crawl import tally as keys
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.display import show
+from topkcrawl.crawl.errors import printable
+from topkcrawl.crawl.tally import Tally
+
+logger = logging.getLogger(__name__)
+
+ERASE_LINE = "\r\x1b[K"
+PROGRESS_INTERVAL = 0.25
+
+
+class Report:
+    def __init__(self, crawler: Crawler, style: str, outputs: list[str], *, speaks: bool) -> None:
+        self.crawler = crawler
+        self.tally = Tally(crawler.stats)
+        self.style = "none" if style == "auto" and outputs else style
+        self.outputs = outputs
+        self.speaks = speaks
+        self.is_live = speaks and sys.stderr.isatty()
+        self.progress = create_looping_call(self._draw_progress)
+        self.started = monotonic()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        settings = crawler.settings
+        outputs = [_without_password(str(uri)) for uri in settings.getdict("FEEDS")]
+        # Under Scrapyd there is a log file and nobody watching.
+        is_watched = sys.stderr.isatty() or not settings["LOG_FILE"]
+        speaks = settings.getbool("LOG_ENABLED") and is_watched
+        report = cls(crawler, Config.from_settings(settings).print, outputs, speaks=speaks)
+        for name in ("spider_opened", "item_scraped", "spider_idle", "engine_stopped"):
+            crawler.signals.connect(getattr(report, name), getattr(signals, name))
+        return report
+
+    def spider_opened(self) -> None:
+        logger.info("Lists go to %s", ", ".join(self.outputs) or "standard output")
+        if self.is_live:
+            for handler in logging.root.handlers:
+                handler.addFilter(self._erase_progress)
+            self.progress.start(PROGRESS_INTERVAL)
+
+    def item_scraped(self, item: dict[str, Any]) -> None:
+        self._erase_progress()
+        try:
+            show(item, self.style)
+        except BrokenPipeError:  # as after `| head`
+            self.style = "none"
+            deferred_from_coro(self.crawler.engine.close_spider_async(reason="output_closed"))
+
+    def spider_idle(self) -> None:
+        if not self.tally.count(keys.PAGES) and (lost := self.tally.count(keys.LOST_STARTS)):
+            others = f" (and {lost - 1} more)" if lost > 1 else ""
+            first = self.tally.lost_start_examples[0]
+            self.tally.fail(f"no start page could be fetched: {first}{others}")
+        if self.tally.error:
+            # A crawl that got nowhere must not empty the file that the last one wrote.
+            exporter = self.crawler.get_extension(FeedExporter)
+            for slot in exporter.slots if exporter else ():
+                slot.store_empty = False
+            raise CloseSpider("failed")
+
+    def engine_stopped(self) -> None:
+        if self.progress.running:
+            self.progress.stop()
+        self._erase_progress()
+        self.is_live = False
+        if self.tally.by_reason("feedexport/failed_count/"):
+            self.tally.fail(f"could not write {', '.join(self.outputs)}")
+        if self.tally.error:
+            logger.info("Failed: %s", self.tally.error)
+        elif self.speaks:
+            print(*self._summary(), sep="\n", file=sys.stderr)
+        else:
+            logger.info("%s", "\n".join(self._summary()))
+
+    def _summary(self) -> list[str]:
+        lines = [f"{self._totals()} in {monotonic() - self.started:.1f} s"]
+        for label, prefix in (("Skipped", keys.SKIPPED), ("Not rendered", keys.RENDER_FAILED)):
+            if counts := self.tally.by_reason(prefix):
+                lines.append(f"{label}: {reasons(counts)}")
+        lines += [f"Not fetched: {printable(lost)}" for lost in self.tally.lost_start_examples]
+        if self.outputs:
+            lines.append(f"Written to {', '.join(self.outputs)}")
+        return lines
+
+    def _totals(self) -> str:
+        pages, lists = self.tally.count(keys.PAGES), self.tally.count(keys.LISTS)
+        rendered = self.tally.count(keys.RENDERED)
+        return f"{counted(pages, 'page')} ({rendered:,} rendered), {counted(lists, 'list')}"
+
+    def _draw_progress(self) -> None:
+        queued = self.tally.count("scheduler/enqueued") - self.tally.count("scheduler/dequeued")
+        waiting = queued + len(self.crawler.engine.downloader.active)
+        line = f"Crawling: {self._totals()}, {waiting:,} to fetch"
+        sys.stderr.write(ERASE_LINE + line[: shutil.get_terminal_size().columns - 1])
+        sys.stderr.flush()
+
+    def _erase_progress(self, _record: logging.LogRecord | None = None) -> bool:
+        if self.is_live:
+            sys.stderr.write(ERASE_LINE)
+            sys.stderr.flush()
+        return True
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def reasons(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {reason}" for reason, count in counts.items())
+
+
+def _without_password(uri: str) -> str:
+    return re.sub(r"(?<=://)[^/]*@", "", uri)

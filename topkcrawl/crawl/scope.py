@@ -1,0 +1,29 @@
+"""Where a request stands in the crawl, and how far the crawl may go from there.
+
+The state is plain values in `Request.meta`, so that a queue on disk or in Redis can hold it.
+"""
+
+from collections.abc import Iterable
+
+from scrapy import Request
+
+from topkcrawl.crawl.urls import is_within, site_of
+
+HOPS = "topk_hops"  # links followed since a start page
+HOME = "topk_home"  # the site on which that start page was found, after its redirects
+
+
+def is_start(request: Request) -> bool:
+    return request.meta.get(HOPS) == 0
+
+
+class Scope:
+    def __init__(self, start_urls: Iterable[str]) -> None:
+        self.sites = {site_of(url) for url in start_urls if not url.startswith("file:")}
+
+    def home(self, request: Request) -> str:
+        return str(request.meta.get(HOME) or site_of(request.url))
+
+    def allows(self, url: str, origin: Request) -> bool:
+        """Whether a link or a redirect may lead from `origin` to `url`."""
+        return is_within(url, self.sites) or is_within(url, (self.home(origin),))

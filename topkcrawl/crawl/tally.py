@@ -1,0 +1,59 @@
+"""What became of each page, kept in Scrapy's stats."""
+
+import logging
+
+from scrapy.statscollectors import StatsCollector
+
+logger = logging.getLogger(__name__)
+
+PAGES = "topk/pages"
+LISTS = "item_scraped_count"
+RENDERED = "topk/rendered"
+SKIPPED = "topk/skipped/"
+RENDER_FAILED = "topk/render_failed/"
+LOST_STARTS = "topk/lost_starts"
+LOST_START_EXAMPLES = "topk/lost_start_examples"
+ERROR = "topk/error"
+MAX_EXAMPLES = 5
+
+
+class Tally:
+    def __init__(self, stats: StatsCollector) -> None:
+        self.stats = stats
+
+    def count(self, key: str) -> int:
+        return int(self.stats.get_value(key, 0))
+
+    def by_reason(self, prefix: str) -> dict[str, int]:
+        """The commonest reason first."""
+        keys = sorted(key for key in self.stats.get_stats() if key.startswith(prefix))
+        keys.sort(key=self.count, reverse=True)
+        return {key.removeprefix(prefix): self.count(key) for key in keys}
+
+    def skip(self, url: str, reason: str) -> None:
+        self.stats.inc_value(SKIPPED + reason)
+        logger.debug("Skipped %s: %s", url, reason)
+
+    def skip_after_error(self, url: str, error: Exception) -> None:
+        """A fault of ours on one page is reported, and the crawl goes on."""
+        self.stats.inc_value(SKIPPED + "error")
+        logger.error("Could not read %s: %r", url, error)
+        logger.debug("The error on %s", url, exc_info=error)
+
+    def lose_start(self, url: str, why: str) -> None:
+        self.stats.inc_value(LOST_STARTS)
+        examples = [*self.lost_start_examples, f"{url}: {why}"]
+        self.stats.set_value(LOST_START_EXAMPLES, examples[:MAX_EXAMPLES])
+
+    @property
+    def lost_start_examples(self) -> list[str]:
+        return list(self.stats.get_value(LOST_START_EXAMPLES, []))
+
+    def fail(self, message: str) -> None:
+        """Make the crawl end with this one line and a non-zero exit."""
+        self.stats.set_value(ERROR, self.error or message)
+
+    @property
+    def error(self) -> str | None:
+        message: str | None = self.stats.get_value(ERROR)
+        return message

@@ -1,0 +1,56 @@
+"""Scrapy's settings for this project. The TOPK_ ones are in topkcrawl.crawl.config."""
+
+BOT_NAME = "topkcrawl"
+SPIDER_MODULES = ["topkcrawl.spiders"]
+COMMANDS_MODULE = "topkcrawl.crawl.commands"
+
+ITEM_PIPELINES = {
+    "topkcrawl.pipelines.title.TitleClassifier": 100,
+    "topkcrawl.pipelines.candidates.CandidatePicker": 200,
+    "topkcrawl.pipelines.ranking.Ranker": 300,
+    "topkcrawl.pipelines.content.ContentProcessor": 400,
+}
+DOWNLOADER_MIDDLEWARES = {
+    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+    "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
+    "topkcrawl.crawl.pacing.Pacing": 560,
+    "topkcrawl.crawl.redirects.MetaRefreshWithinSites": 580,
+    "topkcrawl.crawl.redirects.RedirectWithinSites": 600,
+}
+EXTENSIONS = {
+    "scrapy.extensions.memusage.MemoryUsage": None,
+    "topkcrawl.crawl.memory.MemoryUsageWithBrowser": 0,
+    "topkcrawl.crawl.report.Report": 100,
+}
+
+# Polite
+USER_AGENT = "topkcrawl/0.1 (crawler for ranked lists; obeys robots.txt)"
+ROBOTSTXT_OBEY = True
+ROBOTSTXT_USER_AGENT = "topkcrawl"
+AUTOTHROTTLE_ENABLED = True
+AUTOTHROTTLE_START_DELAY = 0.5
+AUTOTHROTTLE_TARGET_CONCURRENCY = 2.0
+CONCURRENT_REQUESTS_PER_DOMAIN = 4
+DOWNLOAD_DELAY = 0.25
+
+# Closed
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+DOWNLOAD_VERIFY_CERTIFICATES = True
+DOWNLOAD_HANDLERS = {"data": None, "ftp": None, "s3": None}
+
+# Bounded
+DOWNLOAD_MAXSIZE = 50 * 1024 * 1024  # the largest sitemap that the protocol allows
+DOWNLOAD_TIMEOUT = 60
+REDIRECT_MAX_TIMES = 10
+METAREFRESH_MAXDELAY = 10  # a slower refresh is on a page that is meant to be read
+
+# Links of one priority are fetched in the order found.
+SCHEDULER_DISK_QUEUE = "scrapy.squeues.PickleFifoDiskQueue"
+SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
+
+PLAYWRIGHT_BROWSER_PROVIDER = "topkcrawl.crawl.rendering.browser.BrowserProvider"
+
+FEED_EXPORT_ENCODING = "utf-8"
+LOG_LEVEL = "INFO"
+RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"  # the spider reports each page that it loses
