@@ -5,9 +5,9 @@ from typing import Any, Self
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
-from topkcrawl.extraction import Extraction, NoList
 
 from topkcrawl.crawl.tally import Tally
+from topkcrawl.extraction import Extraction, NoList
 
 
 class Stage(ABC):

@@ -7,7 +7,6 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response, TextResponse
 from scrapy.link import Link
-from topkcrawl.extraction import Extraction, NoList
 from twisted.python.failure import Failure
 
 from topkcrawl.crawl.arguments import Arguments
@@ -19,6 +18,7 @@ from topkcrawl.crawl.listings import is_sitemap_index, listed_pages
 from topkcrawl.crawl.rendering.text import is_shell
 from topkcrawl.crawl.scope import HOME, HOPS, Scope, is_start
 from topkcrawl.crawl.tally import PAGES, Tally
+from topkcrawl.extraction import Extraction, NoList
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.source import Source
 from topkcrawl.records import list_id

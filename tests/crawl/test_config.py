@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 
@@ -19,6 +20,14 @@ def test_every_setting_is_documented():
     assert set(rows) == set(Config.names()) | named
 
 
+def test_the_documented_defaults_are_the_real_ones(monkeypatch):
+    page = (ROOT / "docs/settings.md").read_text()
+    stated = dict(re.findall(r"^\| `(TOPK_\w+)` \| `([^`]+)` \|", page, re.MULTILINE))
+    assert "TOPK_MIN_CONFIDENCE" in stated
+    monkeypatch.setattr(os, "environ", {})
+    assert Config.from_settings(Settings(stated)) == Config()
+
+
 def test_the_environment_is_read_and_settings_come_first(monkeypatch):
     monkeypatch.setenv("TOPK_RENDER", "Never")
     monkeypatch.setenv("TOPK_BROWSER_ARGS", '["--a=1,2"]')
@@ -37,6 +46,8 @@ def test_the_environment_is_read_and_settings_come_first(monkeypatch):
         ("TOPK_RENDER_TABS", "1.5", "must be a whole number"),
         ("TOPK_BROWSER_ARGS", "--flag", "must be a JSON list"),
         ("TOPK_BROWSER_ARGS", '"--flag"', "must be a JSON list"),
+        ("TOPK_KNOWLEDGE", "missing.csv", "TOPK_KNOWLEDGE: missing.csv"),
+        ("TOPK_MODELS", "missing", "TOPK_MODELS: missing"),
         ("TOPK_RENDERER", "never", "the closest is TOPK_RENDER"),
         ("DOWNLOAD_DELAY", "slow", "DOWNLOAD_DELAY must be a number"),
         ("ROBOTSTXT_OBEY", "maybe", "ROBOTSTXT_OBEY must be 0 or 1"),

@@ -3,12 +3,12 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 from scrapy.statscollectors import MemoryStatsCollector
-from topkcrawl.extraction import Extraction, Options
-from topkcrawl.pipelines.ranking import Ranker
 
 from tests.mockserver.pages import list_page
 from topkcrawl.crawl.tally import SKIPPED, Tally
+from topkcrawl.extraction import Extraction, Options
 from topkcrawl.page.source import Source
+from topkcrawl.pipelines.ranking import Ranker
 
 
 def test_a_title_with_no_list_below_it_is_dropped_quietly(site, crawl):

@@ -86,7 +86,10 @@ def test_requests_can_be_kept_on_disk(site, crawl):
     [
         ("http://a.test/x, https://b.test", ["http://a.test/x", "https://b.test/"]),
         ("http://a.test/1,2,3.html,http://b.test/", ["http://a.test/1,2,3.html", "http://b.test/"]),
-        ("example.com,www.example.org/top", ["https://example.com/", "https://www.example.org/top"]),
+        (
+            "example.com,www.example.org/top",
+            ["https://example.com/", "https://www.example.org/top"],
+        ),
         ("localhost:8000/a", ["http://localhost:8000/a"]),
         ("http://a.test/é,", ["http://a.test/%C3%A9"]),
     ],

@@ -13,7 +13,9 @@ from typing import Any, Self
 from scrapy.settings import BaseSettings, default_settings
 
 from topkcrawl.crawl.errors import BadInput
-from topkcrawl.extraction import Options
+from topkcrawl.extraction import RANKERS, Options
+from topkcrawl.knowledge import Knowledge
+from topkcrawl.trained import load_models
 
 PREFIX = "TOPK_"
 
@@ -46,10 +48,17 @@ def _flags(raw: Any) -> tuple[str, ...]:
     return tuple(flags)
 
 
+def _path(raw: Any) -> Path:
+    return Path(os.path.expanduser(raw))  # noqa: PTH111 (Path's own raises on an unknown user)
+
+
 def _program(raw: Any) -> str:
     # One that is missing counts as "no browser", which TOPK_RENDER=auto works without.
-    path = str(Path(raw).expanduser())
+    path = str(_path(raw))
     return shutil.which(path) or path
+
+
+A_PATH = {"expected": "a path", "parse": _path}
 
 
 @dataclass(frozen=True)
@@ -63,6 +72,9 @@ class Config:
     browser_path: str | None = _setting(None, "a path", _program)
     browser_args: tuple[str, ...] = _setting((), 'a JSON list such as ["--lang=de"]', _flags)
     min_confidence: float = _number(Options().min_confidence, float, 0, 1)
+    ranker: str = _choice(*RANKERS)
+    knowledge: Path | None = field(default=None, metadata=A_PATH)
+    models: Path | None = field(default=None, metadata=A_PATH)
     max_retry_after: float = _number(120, float, 0, 86_400)
     print: str = _choice("auto", "tables", "json", "none")
 
@@ -85,12 +97,19 @@ class Config:
         return cls(**values)
 
     def extraction_options(self) -> Options:
-        return Options(min_confidence=self.min_confidence)
+        return Options(
+            min_confidence=self.min_confidence,
+            ranker=self.ranker,
+            knowledge=self.knowledge,
+            models=self.models,
+        )
 
 
 def check_settings(settings: BaseSettings) -> None:
     """Refuse a mistyped name or value now, where it would be ignored or raise mid-crawl."""
-    Config.from_settings(settings)
+    config = Config.from_settings(settings)
+    _check_loads("TOPK_KNOWLEDGE", config.knowledge, Knowledge.load)
+    _check_loads("TOPK_MODELS", config.models, load_models)
     known = Config.names()
     for name, value in settings.items():
         if name.startswith(PREFIX) and name not in known:
@@ -99,6 +118,14 @@ def check_settings(settings: BaseSettings) -> None:
         default = vars(default_settings).get(name)
         if isinstance(value, str) and isinstance(default, int | float):
             _check_scrapy_value(settings, name, default)
+
+
+def _check_loads(name: str, path: Path | None, load: Callable[[Path], object]) -> None:
+    try:
+        if path:
+            load(path)
+    except (OSError, ValueError) as error:
+        raise BadInput(f"{name}: {error}") from None
 
 
 def _check_scrapy_value(settings: BaseSettings, name: str, default: float) -> None:

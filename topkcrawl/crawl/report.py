@@ -92,6 +92,8 @@ class Report:
 
     def _summary(self) -> list[str]:
         lines = [f"{self._totals()} in {monotonic() - self.started:.1f} s"]
+        if (ending := self.crawler.stats.get_value("finish_reason")) != "finished":
+            lines[0] += f", stopped early ({ending})"
         for label, prefix in (("Skipped", keys.SKIPPED), ("Not rendered", keys.RENDER_FAILED)):
             if counts := self.tally.by_reason(prefix):
                 lines.append(f"{label}: {reasons(counts)}")

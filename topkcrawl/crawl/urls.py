@@ -1,6 +1,7 @@
 """Addresses as people type them, and the sites that they belong to."""
 
 import re
+import unicodedata
 from collections.abc import Container
 from urllib.parse import urlsplit
 
@@ -28,6 +29,7 @@ def web_url(text: str) -> str | None:
 
 def typed_url(text: str) -> str | None:
     """As `web_url`, but the scheme may be left out, as in "example.com/best"."""
+    text = unicodedata.normalize("NFC", text)  # macOS may save an accent apart from its letter
     if BARE_LOCAL.fullmatch(text):
         return web_url(f"http://{text}")
     if (bare := BARE_DOMAIN.fullmatch(text)) and not FILE_ENDINGS.fullmatch(bare["ending"]):

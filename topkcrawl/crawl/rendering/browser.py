@@ -7,6 +7,7 @@ from playwright.async_api import Browser, Error
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
 PROGRAMS = (
+    "chromium-headless-shell",  # the same engine without a user interface, so it renders faster
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -42,9 +43,10 @@ class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
         except Error as error:
             if self.has_launched:
                 raise
-            raise NoBrowser(
-                f"the browser did not start ({error.message.splitlines()[0]})"
-            ) from None
+            if "Executable doesn't exist" in error.message:
+                raise NoBrowser("no browser was found") from None
+            cause = error.message.splitlines()[0]
+            raise NoBrowser(f"the browser did not start ({cause})") from None
         self.has_launched = True
         return browser
 
@@ -54,7 +56,5 @@ class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
             if not Path(chosen).is_file():
                 raise NoBrowser(f"there is no browser at {chosen}")
         elif not Path(self.browser_type.executable_path).is_file():
-            found = next(filter(None, map(shutil.which, PROGRAMS)), None)
-            if not found:
-                raise NoBrowser("no browser was found")
-            options["executable_path"] = found
+            # With none on PATH, Playwright may still have its headless shell.
+            options["executable_path"] = next(filter(None, map(shutil.which, PROGRAMS)), None)

@@ -20,7 +20,7 @@ from topkcrawl.crawl.tally import RENDER_FAILED, RENDERED
 
 logger = logging.getLogger(__name__)
 
-BROWSER_FLAGS = ("--blink-settings=imagesEnabled=false",)
+BROWSER_FLAGS = ("--blink-settings=imagesEnabled=false", "--disable-gpu")
 ATTEMPTS = 2
 RELAUNCH_SECONDS = 0.5
 
