@@ -1,0 +1,23 @@
+"""Recognise top-k pages, and turn each into a ranked list and a table of attributes."""
+
+from topkcrawl.records import Cell, Column, Item, RankedList
+
+__all__ = ["Cell", "Column", "Item", "RankedList", "extract"]
+
+
+def extract(html: str, url: str = "", *, min_confidence: float | None = None) -> RankedList | None:
+    """The list that a page announces, or None. Nothing is fetched or rendered.
+
+    `url` is the page's address, against which its links are resolved.
+    """
+    # Imported here so that commands that extract nothing start without numpy.
+    from topkcrawl.extraction import Extraction, NoList, Options
+    from topkcrawl.page.source import Source
+
+    if not isinstance(html, str):
+        raise TypeError(f"html must be str, not {type(html).__name__}: decode it first")
+    options = Options() if min_confidence is None else Options(min_confidence)
+    try:
+        return Extraction(Source(url, html), options).run()
+    except NoList:
+        return None

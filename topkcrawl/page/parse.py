@@ -20,8 +20,7 @@ UNREAD = (
     "textarea", "object", "video", "audio", "canvas", "source", "meta", "link", "input",
 )  # fmt: skip
 INLINE = frozenset(
-    "a abbr b bdi bdo big cite code data del dfn em font i img ins kbd mark nobr picture q s samp "
-    "small span strike strong sub sup time tt u var wbr".split()
+    ["a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img", "ins", "kbd", "mark", "nobr", "picture", "q", "s", "samp", "small", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"]
 )
 STYLED_TAGS = frozenset({*style.TAG_SCALE, *style.BOLD_TAGS, "font"})
 INVISIBLE_CHARACTERS = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
@@ -115,8 +114,8 @@ class _Walk:
         node.start = len(lines)
         if tag == "img":
             self.page.images.append((node.start, node))
-        elif tag == "table":
-            self.page.tables.append(node)
+        elif tag == "td" or tag == "th":
+            self.page.cells.append(node)
         if text:
             self.add_text(text, node, block, pre)
         for child in element:

@@ -1,0 +1,1 @@
+"""Step 2: every run of lines that could be the list."""

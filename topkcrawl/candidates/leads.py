@@ -1,0 +1,83 @@
+"""A lead is the opening of a possible item: its heading, bold lead-in, first cell or sentence."""
+
+import re
+from dataclasses import dataclass, field
+
+from topkcrawl.candidates.markers import Marker, read_marker
+from topkcrawl.page.grid import Cell, Grid
+from topkcrawl.page.model import BOLD, Line, Node
+
+PLAIN, ITALIC, LINK, STRONG = range(4)
+SENTENCE_END = re.compile(
+    r"(?<!\b[A-ZА-Я])(?<!\b(?:Mr|Dr|St|Mt|Ms|Jr|Sr|vs|No|Co|Ft))(?<!\b(?:Mrs|Inc|Ltd|Vol|Rep|Sen|Gov))"
+    r"(?<!\b[a-z]\.[a-z])[.!?…]+[\"”’»]?(?=\s+[^a-zа-я\s])|[。！？]"
+)
+MAX_LEAD_CHARS = 400
+
+
+@dataclass(eq=False, slots=True)
+class Lead:
+    line: Line
+    text: str  # the words that may name the item
+    rest: str  # what follows them on the line
+    emphasis: int = PLAIN
+    number: int | None = None
+    form: str = ""
+    whole: str = ""  # the line with its marker, for when the number is part of the name
+    row: list[Cell] | None = None
+
+
+@dataclass(eq=False)
+class Candidate:
+    """Leads in page order, and the ways in which they were found."""
+
+    leads: list[Lead]
+    origins: set[str]
+    # How the page numbers each lead: in its text, beside it, or as an ordered list.
+    numbers: list[int | None] = field(default_factory=list)
+    grid: Grid | None = None
+    facts: dict[str, float] = field(default_factory=dict)  # what the picker knows, for the ranker
+
+
+def emphasis_of(node: Node, block: Node) -> int:
+    if node.weight >= BOLD or node.size > block.size * 1.1:
+        return STRONG
+    return LINK if node.link else ITALIC if node.italic else PLAIN
+
+
+def read_lead(line: Line) -> Lead:
+    text = line.text
+    marker = _glued_marker(line) or read_marker(text)
+    start = marker.end if marker else 0
+    emphasis = emphasis_of(line.lead, line.block)
+    end = len(text)
+    if not line.block.heading:
+        end = _end_of_emphasis(line, emphasis) if emphasis else 0
+        if len(text[start:end].strip(" .:-–—")) < 1:
+            sentence = SENTENCE_END.search(text, start, MAX_LEAD_CHARS)
+            end = sentence.end() if sentence else len(text)
+    end = min(end, MAX_LEAD_CHARS)
+    lead = Lead(line, text[start:end].strip(), text[end:].strip(), emphasis, whole=text[:end])
+    if marker:
+        lead.number, lead.form = marker.number, marker.form
+    return lead
+
+
+def _glued_marker(line: Line) -> Marker | None:
+    """A number in an element of its own, with no space after it: <span>1</span>Alien."""
+    first = line.pieces[0][0].strip()
+    if first.isdecimal() and len(first) < 4 and line.text[len(first) : len(first) + 1].isalnum():
+        return Marker(int(first), ".", len(first))
+    return None
+
+
+def _end_of_emphasis(line: Line, emphasis: int) -> int:
+    if len(line.pieces) == 1:
+        return len(line.text)
+    taken, started = "", False
+    for text, node in line.pieces:
+        started = started or node is line.lead
+        if started and emphasis_of(node, line.block) != emphasis and not text.isspace():
+            break
+        taken += text
+    return len(" ".join(taken.split()))

@@ -1,0 +1,151 @@
+"""Candidates from markup that is meant for lists: <ol>, <ul>, tables and schema.org ItemList."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from topkcrawl.candidates.clusters import MIN_ITEMS
+from topkcrawl.candidates.leads import Candidate, Lead
+from topkcrawl.candidates.sequences import steadiness
+from topkcrawl.page import vocabulary
+from topkcrawl.page.grid import Cell, Grid
+from topkcrawl.page.model import Node
+
+NAME_COLUMNS_TRIED = 3
+RANK_CELL = re.compile(r"\W{0,2}(\d{1,5})(?:\W{0,2}|st|nd|rd|th|\s.*|[-–]\d+)")
+
+
+def html_lists(leads: list[Lead]) -> Iterator[Candidate]:
+    """Each list element, and sibling ones joined: editors split a list around its pictures."""
+    members: dict[Node, dict[Node, Lead]] = {}
+    for lead in leads:
+        if (item := _list_item(lead.line.block)) and item.parent and lead.text:
+            entries = members.setdefault(item.parent, {})
+            if item not in entries or (
+                lead.line.block.heading and not entries[item].line.block.heading
+            ):
+                entries[item] = lead
+    joined: dict[int, list[Candidate]] = {}
+    for parent, entries in members.items():
+        candidate = Candidate(list(entries.values()), {"list"}, _ordinals(parent, list(entries)))
+        joined.setdefault(parent.path, []).append(candidate)
+        if len(entries) >= MIN_ITEMS:
+            yield candidate
+    for parts in joined.values():
+        if len(parts) > 1:
+            numbers = [number for part in parts for number in part.numbers]
+            yield Candidate([lead for part in parts for lead in part.leads], {"joined"}, numbers)
+
+
+def _list_item(block: Node) -> Node | None:
+    node: Node | None = block
+    for _ in range(5):
+        if node is None or node.tag == "li" or node.tag == "dt":
+            return node
+        node = node.parent
+    return None
+
+
+def _ordinals(parent: Node, items: list[Node]) -> list[int | None]:
+    if parent.tag != "ol":
+        return [None] * len(items)
+    step = 1 if parent.element.get("reversed") is None else -1
+    number = _integer(parent.element.get("start"), 1 if step == 1 else len(items))
+    numbers: list[int | None] = []
+    for item in items:
+        numbers.append(number := _integer(item.element.get("value"), number))
+        number += step
+    return numbers
+
+
+def _integer(value: object, default: int) -> int:
+    text = str(value).strip()
+    return int(text) if text.isdecimal() and len(text) < 8 else default
+
+
+def table_columns(grids: list[Grid], leads: list[Lead]) -> Iterator[Candidate]:
+    """The first columns of words in each table. Tables with the same header are also one."""
+    alike: dict[tuple[str, ...], list[Grid]] = {}
+    for grid in grids:
+        yield from _name_columns(grid, leads)
+        alike.setdefault(tuple(grid.header), []).append(grid)
+    for parts in alike.values():
+        if len(parts) > 1:
+            rows = [row for part in parts for row in part.rows]
+            yield from _name_columns(replace(parts[0], rows=rows), leads)
+
+
+def _name_columns(grid: Grid, leads: list[Lead]) -> Iterator[Candidate]:
+    if len(grid.rows) < MIN_ITEMS:
+        return
+    tried = 0
+    rank_column = _rank_column(grid)
+    for column, label in enumerate(grid.header):
+        named = [(row, lead) for row in grid.rows if (lead := _cell_lead(row[column], leads))]
+        worded = sum(sum(map(str.isalpha, lead.whole)) > len(lead.whole) / 3 for _, lead in named)
+        if column == rank_column or worded < max(MIN_ITEMS, 0.7 * len(grid.rows)):
+            continue
+        # A name that spans rows is one item.
+        members = list({lead: replace(lead, row=row) for row, lead in reversed(named)}.values())
+        members.sort(key=lambda lead: lead.line.index)
+        candidate = Candidate(members, {"table"}, grid=grid)
+        if rank_column is not None:
+            candidate.numbers = [_rank((lead.row or [])[rank_column]) for lead in members]
+        is_name = vocabulary.pattern("name").search(label.lower())
+        candidate.facts = {"column": tried, "name_header": bool(is_name)}
+        candidate.facts["columns"] = len(grid.header)
+        if len(members) >= MIN_ITEMS:
+            yield candidate
+        if (tried := tried + 1) == NAME_COLUMNS_TRIED:
+            return
+
+
+def _cell_lead(cell: Cell, leads: list[Lead]) -> Lead | None:
+    def preference(lead: Lead) -> tuple[bool, bool, bool]:
+        block = lead.line.block
+        return any(map(str.isalpha, lead.whole)), bool(block.heading), block.visible
+
+    return max((leads[line.index] for line in cell), key=preference, default=None)
+
+
+def _rank(cell: Cell) -> int | None:
+    found = RANK_CELL.fullmatch(cell[0].text) if cell else None
+    return int(found[1]) if found else None
+
+
+def _rank_column(grid: Grid) -> int | None:
+    for column, label in enumerate(grid.header[:3]):
+        cells = [row[column] for row in grid.rows[:50]]
+        if sum(len(cell) == 1 and len(cell[0].text) > 12 for cell in cells) > len(cells) / 2:
+            continue
+        ranks = list(map(_rank, cells))
+        needed = 0.2 if vocabulary.pattern("rank").search(label.lower()) else 0.6
+        if max(steadiness(ranks, 1), steadiness(ranks, -1)) >= needed:
+            return column
+    return None
+
+
+def declared_lists(json_ld: list[Any]) -> Iterator[list[dict[str, Any]]]:
+    """The entries of each schema.org ItemList, in order of position, each with a name."""
+    pending = list(json_ld)
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            pending += value
+        elif isinstance(value, dict):
+            pending += value.values()
+            elements = value.get("itemListElement")
+            if "ItemList" in str(value.get("@type")) and isinstance(elements, list):
+                entries = list(map(_entry, elements))
+                if len(entries) >= MIN_ITEMS and all(
+                    isinstance(entry.get("name"), str) and entry["name"].strip()
+                    for entry in entries
+                ):
+                    yield sorted(entries, key=lambda entry: _integer(entry.get("position"), 0))
+
+
+def _entry(element: Any) -> dict[str, Any]:
+    if not isinstance(element, dict):
+        return {"name": element}
+    return element | element["item"] if isinstance(element.get("item"), dict) else element

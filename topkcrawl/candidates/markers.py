@@ -1,0 +1,74 @@
+"""Reads the rank that opens an item: "3.", "#3", "Step 3:", "Third,", "III.", "第3位"."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from topkcrawl.page import vocabulary
+
+ORNAMENTS = r"(?:[^\w\"'“‘«„¿¡$€£.]|[ᐊᐅ_]){0,6}"
+DIGITS = re.compile(
+    rf"""{ORNAMENTS}
+    (?P<label>(?:[^\W\d_]{{1,20}}[.°º]?[\s-]?){{1,3}}?\s?[#№]?\s?)??
+    (?P<number>\d{{1,4}})(?!\d|[.,:/]\d{{1,3}}(?!\d|[^\W\d]|\s[A-Z])|%)
+    (?:st|nd|rd|th|er|ème|\.?[º°ª]|\ufe0f?\u20e3|位|名)?
+    (?:\s?(?:/|of|von|sur|de|из)\s?\d{{1,3}}\b)?
+    (?:\.?\s(?:place|platz|lugar|posto|место)(?=\s?[:.–—-]|$))?
+    (?P<mark>\s?(?:[.):\]|/、．：»>ᐅ•·=]|[–—-](?![a-z\d]))+\s?(?:[–—-]\s)?|,?\s|$)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+LETTER = re.compile(r"\(?(?:(?P<roman>[IVX]{1,6})|(?P<letter>[a-hA-H]))[.)]\s")
+HAN = re.compile(
+    r"[第（(]?([一二三四五六七八九]?)(十?)([一二三四五六七八九]?)[、.．）)名位：:]+\s?"
+)
+SPELLED = re.compile(rf"{ORNAMENTS}(?:(\w+)\s)??([\w-]+)(?:\s(\w+))?\s?(?:[,:.–—]|\s-|$)\s?")
+ROMAN = {"I": 1, "V": 5, "X": 10}
+HAN_DIGITS = " 一二三四五六七八九"
+MAX_MARKER_CHARS = 48
+
+
+class Marker(NamedTuple):
+    number: int
+    form: str  # the words and marks around the number; the items of a list share it
+    end: int
+
+
+def read_marker(text: str) -> Marker | None:
+    opening = text[:MAX_MARKER_CHARS]
+    if found := DIGITS.match(opening):
+        label, mark = (found["label"] or "").lower().strip(" #№."), found["mark"].strip()
+        number = int(found["number"])
+        if not 1900 <= number <= 2100 or mark == ".":
+            marked = mark or "#" in found[0] or "№" in found[0]
+            return Marker(number, f"{label}{'.' if marked else ' '}", found.end())
+    if not opening:
+        return None
+    if unicodedata.category(opening[0]) == "No" and "CIRCLED" in unicodedata.name(opening[0], ""):
+        return Marker(int(unicodedata.numeric(opening[0])), ".", 1)
+    if found := LETTER.match(opening):
+        if found["letter"]:
+            return Marker(ord(found["letter"].lower()) - ord("a") + 1, "a.", found.end())
+        return Marker(_roman(found["roman"]), "i.", found.end())
+    if (found := HAN.match(opening)) and any(found.groups()):
+        first, last = (HAN_DIGITS.index(found[at] or " ") for at in (1, 3))
+        return Marker((first or 1) * 10 + last if found[2] else first, "一.", found.end())
+    return _read_spelled(opening)
+
+
+def _read_spelled(opening: str) -> Marker | None:
+    if not (found := SPELLED.match(opening.lower())):
+        return None
+    before, word, after = found.groups()
+    for candidate in (word, after):
+        if number := candidate and vocabulary.counting("cardinals").fullmatch(candidate):
+            label = before if candidate == word else word
+            if (candidate == word) != bool(after):
+                return Marker(number.lastindex or 0, f"{label or ''} one.", found.end())
+        if number := candidate and vocabulary.counting("ordinals").fullmatch(candidate):
+            return Marker(number.lastindex or 0, "first.", found.end())
+    return None
+
+
+def _roman(numeral: str) -> int:
+    values = [ROMAN[letter] for letter in numeral]
+    return sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0], strict=True))

@@ -1,0 +1,1 @@
+"""Step 4: names, links, pictures and a table of attributes."""

@@ -1,0 +1,141 @@
+"""Carries one page through the four steps. The crawl, the command and extract() all use this."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from topkcrawl.candidates.leads import Candidate
+from topkcrawl.candidates.picker import Survey, pick_candidates, survey_page
+from topkcrawl.content.table import build_table
+from topkcrawl.knowledge import Knowledge
+from topkcrawl.page.headlines import read_headlines
+from topkcrawl.page.model import PageTooLarge
+from topkcrawl.page.parse import parse_page
+from topkcrawl.page.source import Source
+from topkcrawl.ranking.features import describe
+from topkcrawl.ranking.order import lacks_its_top, order_of
+from topkcrawl.ranking.ranker import Scored, rank_learned, rank_plain
+from topkcrawl.records import RankedList, list_id
+from topkcrawl.title import Announcement, Title, recognise
+from topkcrawl.trained import Models, load_models
+
+DEFAULT_MIN_CONFIDENCE = 0.6
+RANKERS = ("learned", "plain")
+# A count that the body does not match is reported only if the title surely states it.
+SURE_COUNT = 0.5
+# A list that is this much shorter than its stated count is a part, not a miscount.
+MIN_SHARE_OF_COUNT = 0.8
+
+
+class NoList(Exception):
+    """The page gives no list. `reason` is the name under which that is counted."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Options:
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE
+    ranker: str = "learned"
+    knowledge: Path | None = None  # a CSV file of (concept, instance) pairs
+    models: Path | None = None  # a folder that `topkcrawl train` wrote
+
+
+@dataclass(eq=False, repr=False)
+class Extraction:
+    """Each step fills in the fields that the next one reads, or raises NoList."""
+
+    source: Source
+    options: Options = field(default_factory=Options)
+    models: Models | None = None  # in place of the folder that the options name
+
+    announcement: Announcement = field(init=False)
+    survey: Survey = field(init=False)
+    candidates: list[Candidate] = field(init=False, default_factory=list)
+    ranking: list[Scored] = field(init=False, default_factory=list)
+    title: Title = field(init=False)
+
+    def __repr__(self) -> str:
+        return f"<Extraction {self.source.url}>"
+
+    def run(self) -> RankedList:
+        self.recognise_title()
+        self.pick_candidates()
+        self.rank_candidates()
+        return self.extract_content()
+
+    def recognise_title(self) -> None:
+        announcement = recognise(read_headlines(self.source.html), self._models().title)
+        if announcement is None:
+            raise NoList("no_list_title")
+        self.announcement, self.title = announcement, announcement.title_for(None)
+
+    def pick_candidates(self) -> None:
+        try:
+            page = parse_page(self.source)
+        except PageTooLarge as error:
+            raise NoList("too_large") from error
+        if page.lines:
+            self.survey = survey_page(page, self.announcement)
+            self.candidates = pick_candidates(self.survey, self._models().members)
+        if not self.candidates:
+            raise NoList("no_candidates")
+
+    def rank_candidates(self) -> None:
+        instances = Knowledge.load(self.options.knowledge).instances(self.title.concept or "")
+        features = describe(self.candidates, self.survey, self.announcement, instances)
+        if self.options.ranker == "plain":
+            self.ranking = rank_plain(self.candidates, features)
+            is_sure = self.ranking[0].confidence > 0
+        else:
+            self.ranking = rank_learned(self.candidates, features, self._models().ranker)
+            is_sure = self.ranking[0].confidence >= self.options.min_confidence
+        if not is_sure:
+            raise NoList("low_confidence")
+        best = self.ranking[0].candidate
+        self.title = self.announcement.title_for(self._stated_count(len(best.leads)))
+        if self._is_part(best):
+            raise NoList("incomplete")
+
+    def extract_content(self) -> RankedList:
+        best, title = self.ranking[0], self.title
+        schema, items = build_table(best.candidate, self.survey, title)
+        return RankedList(
+            id=list_id(self.source.url),
+            url=self.source.url,
+            fetched_at=self.source.fetched_at,
+            title=title.text,
+            language=title.language,
+            k=title.k,
+            concept=title.concept,
+            criterion=title.criterion,
+            time=title.time,
+            location=title.location,
+            order=order_of(best.candidate),
+            confidence=round(best.confidence, 3),
+            scores={"p": round(best.p, 3), "v": round(best.v, 3)},
+            rendered=self.source.rendered,
+            complete=title.k == len(items) or not self.source.has_unread_rest,
+            schema=schema,
+            items=items,
+        )
+
+    def _models(self) -> Models:
+        return self.models or load_models(self.options.models)
+
+    def _stated_count(self, size: int) -> int | None:
+        counts = self.announcement.counts
+        if size in counts:
+            return size
+        return next((k for k, chance in counts.items() if chance >= SURE_COUNT), None)
+
+    def _is_part(self, candidate: Candidate) -> bool:
+        size, k = len(candidate.leads), self.title.k
+        if k is not None and size < k:
+            return (
+                self.source.has_unread_rest
+                or size < MIN_SHARE_OF_COUNT * k
+                or lacks_its_top(candidate)
+            )
+        return k != size and lacks_its_top(candidate)

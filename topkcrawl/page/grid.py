@@ -1,0 +1,95 @@
+"""Lays a table out as a grid, so that spans and row headers shift no cell."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from topkcrawl.page.model import Line, Node, Page
+
+MAX_COLUMNS = 60
+Cell = list[Line]
+
+
+@dataclass
+class Grid:
+    node: Node
+    header: list[str]  # one label a column, empty where there is none
+    rows: list[list[Cell]]  # body rows; a spanning cell is the same list in each place
+
+
+def cell_text(cell: Cell) -> str:
+    shown = [line for line in cell if line.block.visible] or cell
+    return " ".join(line.text for line in shown)
+
+
+def lay_out(page: Page, table: Node, rows: list[list[Node]]) -> Grid:
+    placed = _place(rows)
+    width = max(map(len, placed), default=0)
+    lines = {cell: page.lines[cell.start : cell.end] for row in rows for cell in row}
+    # A row that is one wide cell is a caption, a group heading or an advert.
+    placed = [row for row in placed if width == 1 or len(set(row.values())) > 1]
+    header_rows = _count_header_rows(placed, lines)
+    header = [
+        " ".join(
+            dict.fromkeys(cell_text(lines[row[at]]) for row in placed[:header_rows] if at in row)
+        ).strip()
+        for at in range(width)
+    ]
+    body = [
+        [lines[row[at]] if at in row else [] for at in range(width)]
+        for row in placed[header_rows:]
+        if not all(cell.tag == "th" for cell in row.values())
+    ]
+    return Grid(table, header, [row for row in body if list(map(cell_text, row)) != header])
+
+
+def grids(page: Page) -> list[Grid]:
+    """Every table that holds data. One that holds other tables only arranges the page."""
+    rows_of: dict[Node, dict[Node | None, list[Node]]] = {}
+    for cell in page.cells:
+        if table := cell.closest("table"):
+            rows_of.setdefault(table, {}).setdefault(cell.parent, []).append(cell)
+    nested = Counter(table.parent.closest("table") for table in rows_of if table.parent)
+    return [
+        lay_out(page, table, list(rows.values()))
+        for table, rows in rows_of.items()
+        if not 0 < nested[table] < len(rows) - 1 or len(rows) > 5
+    ]
+
+
+def _place(rows: list[list[Node]]) -> list[dict[int, Node]]:
+    placed: list[dict[int, Node]] = [{} for _ in rows]
+    for index, row in enumerate(rows):
+        column = 0
+        for cell in row:
+            while column in placed[index]:
+                column += 1
+            end = min(column + (_span(cell, "colspan") or 1), MAX_COLUMNS)
+            if column < end:
+                for target in placed[index : index + (_span(cell, "rowspan") or len(rows))]:
+                    target.update(dict.fromkeys(range(column, end), cell))
+            column = end
+    return placed
+
+
+def _span(cell: Node, name: str) -> int:
+    value = cell.element.get(name, "1").strip()
+    return int(value) if value.isdecimal() and len(value) < 6 else 1
+
+
+def _count_header_rows(placed: list[dict[int, Node]], lines: dict[Node, Cell]) -> int:
+    def is_header(row: dict[int, Node]) -> bool:
+        filled = [cell for cell in row.values() if lines[cell]]
+        return all(cell.tag == "th" or cell.closest("thead") for cell in filled)
+
+    count = next((at for at, row in enumerate(placed) if not is_header(row)), len(placed))
+    if count or len(placed) < 3:
+        return count if count < len(placed) else min(count, 1)
+
+    # No <th>: a first row is still a header if it alone is bold, or has words above numbers.
+    def traits(row: dict[int, Node]) -> tuple[bool, set[int]]:
+        filled = {at: lines[cell][0] for at, cell in row.items() if lines[cell]}
+        numeric = {at for at, line in filled.items() if any(map(str.isdigit, line.text[:3]))}
+        return all(line.lead.weight > 500 for line in filled.values()), numeric
+
+    (bold, numeric), (next_bold, next_numeric), (_, third_numeric) = map(traits, placed[:3])
+    return int((bold and not next_bold) or (not numeric and bool(next_numeric & third_numeric)))

@@ -1,0 +1,1 @@
+"""Step 3: which candidate is the list, if any is."""

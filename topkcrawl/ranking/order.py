@@ -1,0 +1,30 @@
+"""Which way a list counts, and whether the page holds all of it."""
+
+from typing import TypeVar
+
+from topkcrawl.candidates.leads import Candidate
+from topkcrawl.candidates.sequences import steadiness
+from topkcrawl.records import Order
+
+T = TypeVar("T")
+STEADY = 0.5
+
+
+def order_of(candidate: Candidate) -> Order:
+    up, down = steadiness(candidate.numbers, 1), steadiness(candidate.numbers, -1)
+    if max(up, down) < STEADY:
+        return "none"
+    return "asc" if up >= down else "desc"
+
+
+def in_rank_order(values: list[T], candidate: Candidate) -> list[T]:
+    return values[::-1] if order_of(candidate) == "desc" else values
+
+
+def lacks_its_top(candidate: Candidate) -> bool:
+    """Ranks 11 to 20 are the second page of a list, and 10 to 6 the first half of a countdown."""
+    if order_of(candidate) == "none":
+        return False
+    numbers = in_rank_order(candidate.numbers, candidate)
+    offsets = [number - rank for rank, number in enumerate(numbers, 1) if number is not None]
+    return min(offsets) > 0

@@ -1,0 +1,67 @@
+"""Scores the candidates of a page against each other, and against "no list"."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from topkcrawl.candidates.leads import Candidate
+from topkcrawl.candidates.traits import key_of
+from topkcrawl.forest import Features, Floats, Forest
+
+# Fixed weights, in log-odds. Saved pages have no stylesheets and few known instances, so they
+# cannot teach what these two are worth; the trees learn everything else around them.
+P_WEIGHT = 2.5
+V_WEIGHT = 1.0
+SAME_NAMES = 0.9
+
+
+@dataclass(frozen=True)
+class Scored:
+    candidate: Candidate
+    confidence: float
+    p: float
+    v: float
+
+
+def fixed_score(features: Features) -> Floats:
+    return P_WEIGHT * features["p_score"] + V_WEIGHT * features["v_score"]
+
+
+def rank_learned(candidates: list[Candidate], features: Features, model: Forest) -> list[Scored]:
+    """Best first. Confidence is a softmax in which "no list" scores zero."""
+    scores = fixed_score(features) + model.score(features)
+    chances = np.exp(scores - np.logaddexp.reduce(np.append(scores, 0)))
+    likely = np.flatnonzero(chances > 0.005)
+    confidences = chances.copy()
+    # A contents list and the sections that it names are one answer, so they pool their chances.
+    for a in likely:
+        agreeing = [b for b in likely if a == b or _same_names(candidates[a], candidates[b])]
+        confidences[a] = chances[agreeing].sum()
+    return _sorted(candidates, features, confidences, chances * (features["coverage"] + 0.02))
+
+
+def rank_plain(candidates: list[Candidate], features: Features) -> list[Scored]:
+    """The published method: among lists of exactly k items, the best P-score + V-score."""
+    exact = features["count_match"] > 0
+    v = features["v_score"] / max(features["v_score"][exact].max(initial=0), 1e-9)
+    return _sorted(candidates, features, exact * (0.5 + (features["p_score"] + v) / 4), v)
+
+
+def _same_names(a: Candidate, b: Candidate) -> bool:
+    if len(a.leads) != len(b.leads):
+        return False
+    same = sum(
+        x.line is y.line or key_of(x.text)[:2] == key_of(y.text)[:2]
+        for x, y in zip(a.leads, b.leads, strict=True)
+    )
+    return same >= SAME_NAMES * len(a.leads)
+
+
+def _sorted(
+    candidates: list[Candidate], features: Features, confidences: Floats, tiebreak: Floats
+) -> list[Scored]:
+    p, v = features["p_score"], features["v_score"]
+    return [
+        Scored(candidates[at], float(confidences[at]), float(p[at]), float(v[at]))
+        for at in np.lexsort((-tiebreak, -confidences.round(6)))
+    ]

@@ -1,0 +1,85 @@
+"""Reads a labelled corpus: labels.jsonl, and a page for each label under pages/."""
+
+import gzip
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+from w3lib.encoding import html_to_unicode
+
+from topkcrawl.page.source import Source
+
+KINDS = ("topk", "open", "partial", "none")
+FOLDS = 5
+Label = dict[str, Any]
+
+
+class CorpusError(ValueError):
+    """The corpus cannot be used; the message says where and why."""
+
+
+@dataclass(frozen=True)
+class Example:
+    label: Label
+    path: Path
+
+    @property
+    def fold(self) -> int:
+        return int(self.label["fold"])
+
+    @property
+    def items(self) -> list[str]:
+        """The names that should be extracted, in rank order; none where nothing should be."""
+        return list(self.label["items"]) if self.label["kind"] in ("topk", "open") else []
+
+    def source(self) -> Source:
+        body = self.path.read_bytes()
+        return Source(
+            self.path.resolve().as_uri(),
+            decode(gzip.decompress(body) if self.path.suffix == ".gz" else body),
+        )
+
+
+def decode(body: bytes) -> str:
+    return html_to_unicode(None, body)[1]
+
+
+def read_corpus(folder: Path) -> list[Example]:
+    labels = folder / "labels.jsonl"
+    if not labels.is_file():
+        raise CorpusError(f"{labels} does not exist")
+    examples = []
+    for number, row in enumerate(labels.read_bytes().splitlines(), 1):
+        if row.strip():
+            try:
+                examples.append(_example(json.loads(row), folder))
+            except ValueError as error:
+                raise CorpusError(f"{labels}, line {number}: {error}") from None
+    if not examples:
+        raise CorpusError(f"{labels} holds no labels")
+    return examples
+
+
+def _example(label: object, folder: Path) -> Example:
+    if not isinstance(label, dict) or "id" not in label:
+        raise ValueError('a label is a JSON object with an "id"')
+    kind = str(label.get("kind")).lower()
+    if kind not in KINDS:
+        raise ValueError(f'"kind" must be one of {", ".join(KINDS)}')
+    items = label.get("items") or []
+    if not isinstance(items, list) or not all(isinstance(name, str) for name in items):
+        raise ValueError('"items" must be a list of names')
+    if kind in ("topk", "open") and len(items) < 2:
+        raise ValueError(f'a label of kind {kind} needs two or more "items"')
+    paths = [folder / "pages" / f"{label['id']}{suffix}" for suffix in (".html.gz", ".html")]
+    if not (path := next(filter(Path.is_file, paths), None)):
+        raise ValueError(f"neither {paths[0]} nor {paths[1].name} exists")
+    site = str(label.get("site", label["id"]))
+    defaults = {"site": site, "fold": crc32(site.encode()) % FOLDS, "title": "", "order": "none"}
+    defaults["k"] = len(items) if kind == "topk" else None
+    label = defaults | label | {"kind": kind, "items": items}
+    if not isinstance(label["fold"], int):
+        raise ValueError('"fold" must be a whole number')
+    return Example(label, path)

@@ -1,0 +1,173 @@
+"""Turns a labelled page, and seeded variants of it, into rows for the two forests."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+import numpy as np
+
+from topkcrawl.candidates.leads import Candidate, Lead, read_lead
+from topkcrawl.candidates.members import Members, end_of_run
+from topkcrawl.candidates.picker import Survey, pick_candidates, survey_page
+from topkcrawl.content.names import name_items
+from topkcrawl.forest import Forest
+from topkcrawl.knowledge import Knowledge
+from topkcrawl.page.model import Page
+from topkcrawl.page.parse import parse_page
+from topkcrawl.page.source import Source
+from topkcrawl.ranking.features import describe
+from topkcrawl.ranking.order import in_rank_order
+from topkcrawl.title import Announcement
+from topkcrawl.training import rewriting
+from topkcrawl.training.boosting import Sample
+from topkcrawl.training.corpus import Example
+from topkcrawl.training.matching import align, lists_match
+
+LONGEST_ALIGNED = 120
+LONGEST_REWRITTEN = 30
+# A variant counts for less than the real page; a wrong count, for about its share on the web.
+WEIGHTS = {
+    "real": 1.0, "uncounted": 0.3, "unnumbered": 0.4, "miscounted": 0.06, "reshaped": 0.25,
+    "small": 0.25, "emptied": 0.1, "bare": 0.3,
+}  # fmt: skip
+
+
+@dataclass
+class Variant:
+    kind: str
+    page: Page
+    announcement: Announcement
+    items: list[str]
+    survey: Survey
+
+
+def variants(example: Example, announcement: Announcement, seed: int) -> Iterator[Variant]:
+    def variant(kind: str, page: Page, said: Announcement, items: list[str]) -> Variant:
+        return Variant(kind, page, said, items, survey_page(page, said))
+
+    random = Random(f"{seed} {example.label['id']}")
+    source, items = example.source(), example.items
+    if not (page := parse_page(source)).lines:
+        return
+    yield (real := variant("real", page, announcement, items))
+    if not 3 <= len(items) <= LONGEST_REWRITTEN:
+        return
+    likely = random.uniform(0.7, 1)
+    uncounted = replace(announcement, counts={}, at_least=None, ranking=likely)
+    counted = announcement if len(items) in announcement.counts else None
+    counted = counted or replace(uncounted, counts={len(items): likely})
+    if example.label["kind"] == "topk":
+        yield variant("uncounted", page, uncounted, items)
+        wrong = max(2, len(items) + random.choice([-2, -1, -1, 1]))
+        yield variant("miscounted", page, replace(counted, counts={wrong: likely}), items)
+    else:
+        yield variant("unnumbered", page, counted, items)
+    if not (leads := _locate(real, example)):
+        return
+    if any(lead.number for lead in leads):
+        plain = _without_numbers(parse_page(source))
+        yield variant("unnumbered", plain, counted, items)
+        yield variant("bare", plain, uncounted, items)
+    entries = [_entry(name, lead, page) for name, lead in zip(items, leads, strict=False)]
+    decoys = sorted({line.text for line in page.lines if line.region and 8 < len(line.text) < 60})
+    decoys = [text for text in decoys if not align([text], items)]
+    random.shuffle(decoys)
+    title = announcement.title_for(None).text
+    for _ in range(2):
+        html = rewriting.small_page(title, entries, decoys, random)
+        said = counted if random.random() < 0.75 else uncounted
+        yield variant("small", parse_page(Source(source.url, html)), said, items)
+    start, end = leads[0].line.index, end_of_run(leads, real.survey.traits)
+    html = rewriting.replace_lines(page, start, end, "\0")
+    reshaped = parse_page(
+        Source(source.url, html.replace("\0", rewriting.reshaped(entries, random)))
+    )
+    yield variant("reshaped", reshaped, counted, items)
+    emptied = parse_page(Source(source.url, html))
+    # A summary of the list may remain, and would be no wrong answer.
+    if emptied.lines and len(align([line.text for line in emptied.lines], items)) < len(items) / 2:
+        yield variant("emptied", emptied, counted, [])
+
+
+def _entry(name: str, lead: Lead, page: Page) -> rewriting.Entry:
+    below = page.lines[lead.line.index + 1 : lead.line.index + 4]
+    text = lead.rest or next((line.text for line in below if len(line.text) > 80), "")
+    return rewriting.Entry(name.rstrip("."), text)
+
+
+def _page_order(items: list[str], example: Example) -> list[str]:
+    return items[::-1] if example.label["order"] == "desc" else items
+
+
+def _matched(candidate: Candidate, items: list[str]) -> list[int]:
+    if len(candidate.leads) > 3 * LONGEST_ALIGNED or len(candidate.leads) < len(items) / 2:
+        return []
+    return align([" ".join(lead.text.split()[:25]) for lead in candidate.leads], items)
+
+
+def _locate(variant: Variant, example: Example) -> list[Lead]:
+    """The leads of the labelled items, where they take up the most of the page."""
+    items = _page_order(variant.items, example)
+    found = [
+        [candidate.leads[at] for at in matched]
+        for candidate in variant.survey.whole + variant.survey.groups
+        if len(matched := _matched(candidate, items)) == len(items)
+    ]
+    prose = variant.survey.traits.total["prose"]
+    return max(found, key=lambda f: prose[f[-1].line.index] - prose[f[0].line.index], default=[])
+
+
+def _without_numbers(page: Page) -> Page:
+    for line in page.lines:
+        lead = read_lead(line)
+        if lead.number is not None and lead.text and lead.form.endswith("."):
+            line.text = f"{lead.text} {lead.rest}".strip()
+            line.pieces = [(lead.text, line.lead), (f" {lead.rest}", line.block)]
+    return page
+
+
+def member_samples(example: Example, announcement: Announcement, seed: int) -> list[Sample]:
+    """For each cluster that holds the list: which of its members are the items."""
+    if not 2 <= len(example.items) <= LONGEST_ALIGNED:
+        return []
+    samples = []
+    for variant in variants(example, announcement, seed):
+        if variant.kind in ("uncounted", "miscounted", "bare", "emptied"):
+            continue
+        orders = (variant.items, variant.items[::-1])
+        held = [
+            (group, matched)
+            for group in variant.survey.groups
+            if len(matched := max((_matched(group, items) for items in orders), key=len))
+            >= max(0.85 * len(variant.items), 2)
+        ]
+        if held:
+            members = Members([group.leads for group, _ in held], variant.survey.traits)
+            right = [np.isin(np.arange(len(group.leads)), matched) for group, matched in held]
+            weight = WEIGHTS[variant.kind] / len(held) ** 0.5
+            samples.append(Sample(members.in_context(), np.concatenate(right) * 1.0, weight))
+    return samples
+
+
+def ranker_sample(variant: Variant, member_model: Forest) -> tuple[Sample, list[Candidate]] | None:
+    if not (candidates := pick_candidates(variant.survey, member_model)):
+        return None
+    title = variant.announcement.title_for(len(variant.items) or None)
+    instances = Knowledge.load().instances(variant.announcement.title_for(None).concept or "")
+    features = describe(candidates, variant.survey, variant.announcement, instances)
+    right = np.zeros(len(candidates))
+    for at, candidate in enumerate(candidates):
+        if len(candidate.leads) == len(variant.items):
+            names = [name.text for name in name_items(candidate, variant.page, title)]
+            right[at] = lists_match(in_rank_order(names, candidate), variant.items)
+    # A contents list has the right names but not the items' content: neither right nor wrong.
+    widest = features["coverage"][right == 1].max(initial=0)
+    right[(right == 1) & (features["coverage"] < widest / 2)] = -1
+    return Sample(features, right, WEIGHTS[variant.kind]), candidates
+
+
+def ranker_samples(
+    example: Example, announcement: Announcement, member_model: Forest, seed: int
+) -> list[Sample]:
+    found = (ranker_sample(v, member_model) for v in variants(example, announcement, seed))
+    return [sample for sample, _ in filter(None, found)]
