@@ -140,7 +140,7 @@ def main() -> None:
     write_table("is_a.tsv.gz", rows)
 
     places = place_names(MIN_TITLE_CITY_PEOPLE)
-    kinds = {}
+    kinds: dict[str, list[str]] = {}
     for kind in ("spelling", "city", "state", "region", "country", "continent"):
         kinds |= {phrase_key(name, singular=False): [kind] for name in places[kind]}
     write_table("places.tsv.gz", kinds)

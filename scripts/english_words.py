@@ -40,7 +40,7 @@ def english_rows(wordnet: Path) -> dict[str, list[str]]:
         if fields[1] == "01" or fields[4][0].isupper()
     }
     weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    kinds = {}
+    kinds: dict[str, str] = {}
     for part in ("noun", "verb", "adj", "adv"):
         irregular = defaultdict(list)
         for form, lemma, *_ in data_lines(wordnet / f"{part}.exc"):

@@ -34,7 +34,7 @@ def read_pairs(path: Path) -> dict[str, set[str]]:
     else:
         width = len(HEADER)
 
-    pairs = defaultdict(set)
+    pairs: dict[str, set[str]] = defaultdict(set)
     for line, cells in rows:
         if len(cells) > width:
             raise ValueError(
@@ -58,8 +58,9 @@ def _filled_rows(path: Path, lines: list[str], delimiter: str) -> list[tuple[int
     rows, line = [], 1
     try:
         for cells in reader:
-            if any("\n" in cell for cell in cells):
-                raise csv.Error("a quote is not closed on its line")
+            # A name may break over lines, but not swallow the rows below it.
+            if any(cell.endswith("\n") or delimiter in cell.partition("\n")[2] for cell in cells):
+                raise csv.Error("a quote is not closed")
             while cells and not cells[-1].strip():
                 cells.pop()
             if (

@@ -1,4 +1,4 @@
-"""A shipped table: sorted, tab-separated lines, searched in place so that loading parses nothing."""
+"""A shipped table: sorted, tab-separated lines, searched in place, so loading parses nothing."""
 
 import gzip
 from functools import cache

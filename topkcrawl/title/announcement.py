@@ -65,14 +65,17 @@ def page_titles(headlines: Headlines) -> dict[str, float]:
 def recognise(headlines: Headlines, model: TitleModel | None = None) -> Announcement | None:
     """Generous: None only where no headline plausibly holds a count or a ranking word."""
     titles = page_titles(headlines)
-    if not has_cue("\n".join(titles)):
+    cued = [text for text in titles if has_cue(text)]
+    if not cued:
         return None
     model = model or TitleModel.load()
     page_language = detect_language(" ".join(titles), headlines.language)
-    readings = tuple(
-        Reading(tokenise(text, detect_language(text, page_language)), model, trust)
-        for text, trust in titles.items()
-    )
+
+    def read(text: str) -> Reading:
+        return Reading(tokenise(text, detect_language(text, page_language)), model, titles[text])
+
+    by_text = {text: read(text) for text in cued}
+    readings = by_text.values()
     counts: dict[int, float] = {}
     for probability, mention in sorted(
         (pair for reading in readings for pair in reading.counts), key=lambda pair: -pair[0]
@@ -92,7 +95,8 @@ def recognise(headlines: Headlines, model: TitleModel | None = None) -> Announce
         at_least=floors[0][1].value if floors else None,
         plural=any(mention.phrase.plural for p, mention in mentions if p >= cut),
         language=page_language,
-        _readings=readings,
+        # The other headlines may still give the time or the place.
+        _readings=tuple(by_text.get(text) or read(text) for text in titles),
         _headings=(*headlines.h1, headlines.h2),
     )
 

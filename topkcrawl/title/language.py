@@ -21,9 +21,15 @@ SCRIPTS = (
 )
 LATIN = tuple(code for code in LANGUAGES if code != "ru")
 STATED_VOTE = 1.1
+# By length: a short word belongs to many languages.
+WORD_VOTES = (0.5, 0.9, 1.0, 1.4)
 DICTIONARY_VOTE = 0.6
 LETTER_VOTE = 0.7
-UNKNOWN_WORD_VOTE = 0.4
+ENDING_VOTE = 0.45
+UNKNOWN_WORD_VOTE = 0.3
+ENOUGH_VOTES = 0.6
+FOREIGN_LETTER = re.compile("[åø\u0100-\u0151\u0154-\u024f\u1e00-\u1eff]")
+FOREIGN_LETTER_VOTE = 1.2
 
 
 def detect_language(text: str, stated: str | None = None) -> str | None:
@@ -39,23 +45,27 @@ def detect_language(text: str, stated: str | None = None) -> str | None:
         for language, vote in _votes(word):
             votes[language] += vote
     votes[stated if stated in LATIN else None] += STATED_VOTE if stated else 0
-    # Names are unknown in every language: they count against English only with other evidence.
-    if stated in (None, *LATIN) and (text.isascii() or votes["en"] >= 1):
-        votes[None] = 0
+    # Names are unknown in every language, so unknown words win only where little else speaks.
+    if stated in (None, *LATIN) and max(votes[code] for code in LATIN) >= ENOUGH_VOTES:
+        votes[None] = FOREIGN_LETTER_VOTE * len(FOREIGN_LETTER.findall(text.lower()))
     winner = max(votes, key=votes.__getitem__)
     return winner or (None if stated in LATIN else stated)
 
 
 @lru_cache(maxsize=1 << 15)
 def _votes(word: str) -> tuple[tuple[str | None, float], ...]:
-    shared = word in lexicon_for(ANY).classes
+    if word in lexicon_for(ANY).classes:
+        return ()
+    is_english = len(word) > 3 and parts_of_speech(word)[:1] not in ([], ["name"])
     votes: list[tuple[str | None, float]] = []
     for code in LATIN:
         lexicon = lexicon_for(code)
-        if (word in lexicon.classes and not shared) or word in lexicon.numbers:
-            votes.append((code, 1.0 if len(word) > 1 else 0.5))
+        if word in lexicon.classes or word in lexicon.numbers:
+            votes.append((code, WORD_VOTES[min(len(word), len(WORD_VOTES)) - 1]))
         elif not lexicon.letters.isdisjoint(word):
             votes.append((code, LETTER_VOTE))
-        elif code == "en" and len(word) > 3 and parts_of_speech(word)[:1] not in ([], ["name"]):
+        elif is_english and code == "en":
             votes.append((code, DICTIONARY_VOTE))
+        elif not is_english and len(word) > 4 and lexicon.has_ending(word, "typical"):
+            votes.append((code, ENDING_VOTE))
     return tuple(votes) or ((None, UNKNOWN_WORD_VOTE),)

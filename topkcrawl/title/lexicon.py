@@ -16,7 +16,7 @@ class Lexicon:
     classes: dict[str, tuple[str, ...]]
     numbers: dict[str, int]
     phrase_starts: frozenset[str]
-    # Where a noun phrase has its head: last, first, capital or after_adjectives.
+    # Where a noun phrase has its head: last, first, capital or inflected.
     head: str
     letters: frozenset[str]
     endings: dict[str, tuple[str, ...]]
@@ -27,7 +27,7 @@ class Lexicon:
 
 @cache
 def lexicon_lines(code: str) -> dict[str, list[str]]:
-    lines = defaultdict(list)
+    lines: dict[str, list[str]] = defaultdict(list)
     text = (files("topkcrawl.title") / "lexicons" / f"{code}.txt").read_text(encoding="utf-8")
     for line in text.splitlines():
         if line and not line.startswith("#"):

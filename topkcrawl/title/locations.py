@@ -3,13 +3,15 @@
 import re
 
 from topkcrawl.knowledge import place_kind
+from topkcrawl.title.lexicon import ANY
 from topkcrawl.title.phrases import CLOSING_TAGS, RANKING_TAGS, Phrase
 from topkcrawl.title.tokens import Token, Tokens
 
 MAX_PLACE_TOKENS = 4
 POSSESSIVE = re.compile(r"['’]s$", re.IGNORECASE)
+STATE_CODE = re.compile("[A-Z]{2}")
 LARGE_PLACES = ("continent", "country", "region", "state")
-SUBJECTS = frozenset({"adj", "noun", "plural", "verb", "past", "gerund", "adv"})
+WORD_TAGS = frozenset({"adj", "noun", "plural", "verb", "past", "gerund", "adv"})
 
 
 def read_location(tokens: Tokens, phrase: Phrase) -> str | None:
@@ -18,20 +20,27 @@ def read_location(tokens: Tokens, phrase: Phrase) -> str | None:
     while position < len(tokens):
         stop, kind = _place_at(tokens, position)
         if kind and _is_setting(tokens, position, stop, kind, phrase):
-            if tokens.at(stop).word == "," and (wider := _place_at(tokens, stop + 1))[1]:
-                stop = wider[0] if wider[1] in LARGE_PLACES else stop
-            return POSSESSIVE.sub("", tokens.verbatim(position, stop) or "")
+            return _with_wider_place(tokens, position, stop)
         position = max(stop, position + 1)
     return _unlisted_place(tokens, phrase)
+
+
+def _with_wider_place(tokens: Tokens, start: int, stop: int) -> str:
+    """The place, with the ", Maine" of "Portland, Maine"."""
+    wider_stop, kind = _place_at(tokens, stop + 1)
+    if tokens.at(stop).word == "," and kind in LARGE_PLACES:
+        stop = wider_stop
+    elif tokens.at(stop).word == "," and STATE_CODE.fullmatch(tokens.at(stop + 1).text):
+        stop += 2
+    return POSSESSIVE.sub("", tokens.verbatim(start, stop) or "")
 
 
 def _place_at(tokens: Tokens, start: int) -> tuple[int, str | None]:
     first = tokens.at(start)
     if not first.word[:1].isalpha() or first.tag == "article":
         return start, None
-    if POSSESSIVE.sub("", first.word) in tokens.lexicon.classes:
-        if "world" in tokens.lexicon.classes[POSSESSIVE.sub("", first.word)]:
-            return start + 1, "world"
+    if "world" in tokens.lexicon.classes.get(POSSESSIVE.sub("", first.word), ()):
+        return start + 1, "world"
     for stop in range(min(len(tokens), start + MAX_PLACE_TOKENS), start, -1):
         if not tokens[stop - 1].word[0].isalpha():
             continue
@@ -50,71 +59,80 @@ def _base_forms(tokens: Tokens, name: str) -> list[str]:
     return [name, *(name[: -len(old)] + new for old, new in changes if name.endswith(old))]
 
 
+def _is_common_word(token: Token) -> bool:
+    return token.tag in WORD_TAGS and "unknown" not in token.classes
+
+
 def _is_plain_word(tokens: Tokens, position: int, kind: str) -> bool:
-    """ "us", "Mobile" and "Reading" are words before they are places."""
+    """Whether a place's name is only a word here, as "us", "Mobile" and "Reading" mostly are."""
     token = tokens[position]
     if token.text.isupper() and len(token.word) <= len("usa") and not tokens.text.isupper():
         return False
-    if token.text.islower() and not tokens.text[1:].islower():
+    if token.text.islower() and (tokens.lexicon.code == ANY or not tokens.text[1:].islower()):
         return True
-    if token.word in tokens.lexicon.classes:
+    if token.word in tokens.lexicon.classes and token.tag != "noun":
         return not (token.word == "us" and tokens.at(position - 1).tag == "article")
     if tokens.lexicon.code != "en" or kind in LARGE_PLACES:
         return False
-    after_in = tokens.at(position - 1).tag == "in" and tokens.at(position + 1).tag in CLOSING_TAGS
-    return (
-        token.tag in SUBJECTS and "unknown" not in token.classes or kind == "spelling"
-    ) and not (after_in and token.tag != "gerund")
+    if tokens.at(position - 1).tag == "in" and _closes(tokens.at(position + 1)):
+        return token.tag == "gerund"
+    return kind == "spelling" or _is_common_word(token)
+
+
+def _closes(token: Token) -> bool:
+    return token.tag in CLOSING_TAGS or token.tag in ("year", "and")
 
 
 def _is_setting(tokens: Tokens, start: int, stop: int, kind: str, phrase: Phrase) -> bool:
     before = start - 1 - (tokens.at(start - 1).tag == "article")
     previous, following = tokens.at(before), tokens.at(stop)
-    ends = following.tag in (*CLOSING_TAGS, "year", "and") or tokens.lexicon.code != "en"
-    beside_head = phrase.stop <= before + 1 and not any(
+    is_english = tokens.lexicon.code == "en"
+    ends = _closes(following) or not is_english
+    in_head_clause = phrase.stop <= before + 1 and not any(
         token.tag in ("clause", "break") for token in tokens[phrase.stop : max(before, 0)]
     )
-    if tokens[stop - 1].tag == "possessive":
-        return following.tag in (*RANKING_TAGS, "number")
+    if tokens[stop - 1].tag == "possessive":  # "Japan's 10 best trains"
+        opens_phrase = all(token.tag != "break" for token in tokens[stop : phrase.stop])
+        return following.tag in (*RANKING_TAGS, "number") and opens_phrase
     if kind == "world":
-        if tokens.lexicon.head in ("capital", "after_adjectives") or following.tag == "list":
-            return beside_head
+        if tokens.at(stop + 1).tag == "list":  # "World University Rankings"
+            return True
+        is_object = previous.tag in ("in", "of") or previous.word == "on" or start == phrase.stop
         return (
-            ends
-            and beside_head
-            and previous.tag in ("in", "of", "preposition")
-            or (start < phrase.stop and tokens.at(stop + 1).tag == "list")
+            in_head_clause and (is_object or not is_english) and (ends or following.tag == "past")
         )
     if previous.tag == "in":
         return ends or following.tag not in ("noun", "plural", "name")
     if previous.tag == "of":
-        return ends and (before == phrase.stop or (beside_head and tokens.lexicon.code != "en"))
+        return ends and (before == phrase.stop or (in_head_clause and not is_english))
     if previous.word in ("visit", "visiting", "to", "for", "from", "("):
-        return ends and kind != "spelling" and previous.word != "from" or before == phrase.stop
-    if (
-        start == phrase.stop or following.tag in RANKING_TAGS
-    ):  # "best hotels Rome", "Städte Europas"
-        return ends or following.tag in RANKING_TAGS
+        return before == phrase.stop or (ends and kind != "spelling" and previous.word != "from")
+    if following.tag in RANKING_TAGS or (start == phrase.stop and ends):  # "best hotels Rome"
+        return True
     opens_title = start == 0 and following.word in (":", ",")
-    return opens_title or (start == phrase.start < phrase.stop - 1 and kind != "spelling")
+    # "Chicago Restaurants" are in Chicago, but "Turkey Recipes" are not in Turkey.
+    return opens_title or (start == phrase.start < phrase.stop - 1 and _is_sited(phrase))
+
+
+def _is_sited(phrase: Phrase) -> bool:
+    return phrase.head is not None and "sited" in phrase.head.classes
 
 
 def _unlisted_place(tokens: Tokens, phrase: Phrase) -> str | None:
     """A small place, known only by its capital and by "in" after things that stand in places."""
-    if phrase.head is None or "sited" not in phrase.head.classes:
+    if not _is_sited(phrase):
         return None
     for position in range(phrase.stop, min(len(tokens), phrase.stop + 4)):
         if tokens[position].tag == "in":
             start = stop = position + 1 + (tokens.at(position + 1).tag == "article")
             while _is_name(tokens.at(stop)):
                 stop += 1
-            if any(
-                token.tag not in SUBJECTS or "unknown" in token.classes
-                for token in tokens[start:stop]
-            ) or tokens.lexicon.head in ("first", "after_adjectives"):
-                return tokens.verbatim(start, stop)
+            # English titles capitalise common words too, and German ones every noun.
+            capitals_tell = tokens.lexicon.head in ("first", "inflected")
+            if capitals_tell or not all(map(_is_common_word, tokens[start:stop])):
+                return _with_wider_place(tokens, start, stop) or None
     return None
 
 
 def _is_name(token: Token) -> bool:
-    return token.text[:1].isupper() and token.tag not in (*CLOSING_TAGS, "month", "and")
+    return token.text[:1].isupper() and not _closes(token) and token.tag != "month"

@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from dataclasses import dataclass
 
+from topkcrawl.title.lexicon import ANY
 from topkcrawl.title.phrases import RANKING_TAGS, Phrase, read_phrase
 from topkcrawl.title.tokens import Token, Tokens
 
@@ -12,9 +13,23 @@ SIZE_BANDS = (3, 4, 5, 11, 31, 61, 102, 501)
 NEVER_BEFORE = frozenset("$€£¥₹#№°")
 NEVER_AFTER = frozenset("%°€$£₽×*″")
 TELLING_CLASSES = frozenset(
-    {"listed", "reason", "vague", "mass", "tally", "label", "news", "shop", "step", "unit"}
+    {
+        "listed",
+        "reason",
+        "vague",
+        "mass",
+        "tally",
+        "label",
+        "news",
+        "shop",
+        "step",
+        "unit",
+        "measure",
+    }
     | {"=person", "=quantity", "=time", "=group", "=event", "unknown"}
 )
+VERB_TAGS = ("verb", "verbs", "past")
+MAX_SITE_TOKENS = 2
 COMPOUND = re.compile(r"(\w+)-(\w+)(?:-\w+)?")
 
 
@@ -65,6 +80,7 @@ def ranking_mentions(tokens: Tokens) -> list[Mention]:
         else:
             continue
         features = _context_features(tokens, position, position + 1, phrase, token.tag)
+        features += [f"cue={token.word}&opening={_opening(tokens, position)}"]
         features += [f"cue={token.word}", f"cue={token.word}&{_head_shape(phrase)}"]
         mentions.append(Mention(position, phrase, features))
     return mentions
@@ -73,8 +89,12 @@ def ranking_mentions(tokens: Tokens) -> list[Mention]:
 def phrase_before(tokens: Tokens, position: int) -> Phrase:
     """The subject of "Bond films, ranked" or "Tech House - Top 100"."""
     start = position
-    while start > 0 and tokens[start - 1].tag in ("break", ",", "article", "determiner"):
+    while tokens.at(start - 1).tag in (",", "article", "determiner", "top", "best", "list") or (
+        start > 0 and tokens[start - 1].tag == "break"
+    ):
         start -= 1
+    if tokens.lexicon.code == ANY and start > 0:  # with no grammar, the nearest word
+        return read_phrase(tokens, start - 1)
     while start > 0 and tokens[start - 1].tag != "break":
         start -= 1
     while tokens.at(start).tag in ("single", "clause", "number", "year", "presenter"):
@@ -125,6 +145,16 @@ def _count_features(
     features += [f"value={value}", f"{form}&before={previous.tag}"]
     if tokens.lexicon.code == "any":
         features.append(f"unread&before={previous.tag}&after={tokens.at(position + 1).tag}")
+        features.append(f"unread&{form}")
+    if "measure" in tokens.at(position + 1).classes:
+        features += [f"measure={tokens[position + 1].word}", f"measure&head={head}"]
+    if "label" in previous.classes:
+        features += [f"labelled&head={head}", f"labelled&{form}"]
+    predicate, lead = _predicate(tokens, max(phrase.stop, position + 1)), _lead(tokens, position)
+    listed = head in ("listed", "reason")
+    features += [f"predicate={predicate}", f"predicate={predicate}&listed={listed}"]
+    features += [f"predicate={predicate}&small={value < 7 or form == 'word'}"]
+    features += [f"lead={lead}", f"lead={lead}&listed={listed}"]
     if token.word[0] == "0":
         features.append("leading zero")
     return features
@@ -178,13 +208,39 @@ def _opening(tokens: Tokens, position: int) -> str:
     start = position
     while tokens.at(start - 1).tag in (
         *("article", "determiner", "presenter", "top", "best", "possessive", "approx", "number"),
+        "year",
     ):
         start -= 1
     if start == 0:
         return "title"
     if tokens[start - 1].tag == "break":
-        return "part"
-    return "quoted" if tokens[start - 1].tag == "quote" else "inside"
+        is_last = tokens[start - 1].word in "|-–—" and len(tokens) - start <= MAX_SITE_TOKENS
+        return "site name" if is_last else "part"
+    is_quoted = tokens[start - 1].tag == "quote" and tokens.touches_next(start - 1)
+    return "quoted" if is_quoted and start > 1 else "inside"
+
+
+def _predicate(tokens: Tokens, start: int) -> str:
+    """How the title goes on: news gives its number a main verb, and a list a "that" or "you"."""
+    for position in range(start, len(tokens)):
+        token = tokens[position]
+        if token.tag == "break":
+            break
+        if token.tag == "clause":
+            return token.word
+        if token.tag in VERB_TAGS or (position == start and "verb" in token.classes):
+            return f"to {token.tag}" if tokens[position - 1].word == "to" else token.tag
+    return "none"
+
+
+def _lead(tokens: Tokens, position: int) -> str:
+    """Whether the number is the object of a verb: "Airline orders 40 jets"."""
+    for earlier in range(position - 1, -1, -1):
+        if tokens[earlier].tag == "break":
+            break
+        if "verbs" in tokens[earlier].classes or tokens[earlier].tag in VERB_TAGS:
+            return "order" if tokens.at(earlier - 1).tag == "break" else "statement"
+    return "none"
 
 
 def _title_features(tokens: Tokens, position: int) -> list[str]:
@@ -194,7 +250,7 @@ def _title_features(tokens: Tokens, position: int) -> list[str]:
             continue
         if "news" in token.classes:
             features.add("has news")
-        elif token.tag in ("year", "month", "period", "list", "best", "past", "verbs", "number"):
+        elif token.tag in ("year", "month", "period", "list", "best", "past", "verbs"):
             features.add(f"has {token.tag}")
         elif (
             token.tag in ("clause", "determiner", "single", "presenter") or "shop" in token.classes

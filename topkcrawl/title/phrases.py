@@ -1,7 +1,10 @@
 """The noun phrase that a count or a ranking word opens: its concept and criterion."""
 
+import itertools
 from dataclasses import dataclass
 
+from topkcrawl.knowledge import place_kind
+from topkcrawl.title.lexicon import ANY
 from topkcrawl.title.tokens import Token, Tokens
 
 MAX_PHRASE_TOKENS = 12
@@ -11,6 +14,8 @@ CLOSING_TAGS = frozenset(
     {"break", "article", "single", "determiner", "of", "in", "preposition", "clause", "approx"}
     | {"presenter", "period", ",", "+"}
 )
+ADJECTIVE_TAGS = frozenset({"adj", "evaluative", "compound", "relational", "superlative"})
+NOUN_CLASSES = frozenset({"noun", "mass"})
 NOUN_TAGS = frozenset({"noun", "plural", "name", "compound", "unit", "list", "figure"})
 
 
@@ -72,9 +77,9 @@ def _leading_criterion(tokens: Tokens, position: int) -> tuple[int, str | None]:
     while True:
         token = tokens.at(position)
         stop = _criterion_stop(tokens, position)
-        if token.tag in ("number", "year") and criterion:
-            position += 1
-        elif token.tag in ("of", "article", "break") and _only_top(tokens, position, criterion):
+        if (token.tag in ("number", "year", "+") and criterion) or (
+            token.tag in ("of", "article", "break") and _runs_on(tokens, position, criterion)
+        ):
             position += 1
         elif stop == position:
             return position, criterion
@@ -88,8 +93,8 @@ def _leading_criterion(tokens: Tokens, position: int) -> tuple[int, str | None]:
             position = aside
 
 
-def _only_top(tokens: Tokens, position: int, criterion: str | None) -> bool:
-    """ "Top 10 des films" and "Top 10: Best films" run on; "The best of Rome" does not."""
+def _runs_on(tokens: Tokens, position: int, criterion: str | None) -> bool:
+    """Whether the phrase runs on, as in "Top 10 des films" and "Top 10: Best films"."""
     if tokens.at(position).tag == "break":
         return tokens.at(position).word in (":", "-", "–") and tokens.at(position - 2).tag == "top"
     return criterion is not None and any(tokens.at(position - n).value for n in (1, 2))
@@ -124,7 +129,7 @@ def _criterion_stop(tokens: Tokens, position: int) -> int:
     stop += 1
     if tokens.at(stop).tag in ("and", ","):  # "Quick and Easy"
         joined = tokens.at(stop + 1)
-        if joined.tag == "most":
+        if joined.tag in ("most", "degree"):
             return min(stop + 3, len(tokens))
         if joined.tag in (*RANKING_TAGS, "evaluative", "adj"):
             return stop + 2
@@ -145,11 +150,11 @@ def _english_words(tokens: Tokens, start: int) -> list[int]:
             position = next((p for p in closing if tokens.at(p).tag == "quote"), position)
         elif not has_plural and words and (aside := _aside_stop(tokens, position)):
             position = aside - 1
-        elif token.tag in CLOSING_TAGS and not _is_inner_word(tokens, position, has_plural):
-            break
-        elif has_plural and token.tag in ("number", "year", *RANKING_TAGS):
-            break
-        elif token.tag == "and" and following.tag in CLOSING_TAGS:
+        elif (
+            (token.tag in CLOSING_TAGS and not _is_inner_word(tokens, position, has_plural))
+            or (has_plural and token.tag in ("number", "year", *RANKING_TAGS))
+            or (token.tag == "and" and following.tag in CLOSING_TAGS)
+        ):
             break
         elif token.tag != "quote":
             words.append(position)
@@ -165,19 +170,32 @@ def _is_inner_word(tokens: Tokens, position: int, has_plural: bool) -> bool:
     if token.text in ("IT", "US") and not tokens.text.isupper():
         return True
     if token.tag == ",":
-        return previous.tag in ("adj", "evaluative", "compound", "relational", "superlative")
+        return previous.tag in ADJECTIVE_TAGS or _joins_modifiers(tokens, position)
     if token.tag == "period":
         return token.word == "all-time" or previous.tag in RANKING_TAGS
     if token.tag not in ("of", "preposition", "in", "article") or "mass" in previous.classes:
         return False
     # A count needs a plural, so read on to one: "10 Game of Thrones Episodes".
     counted = any(tokens.at(position - n).tag == "number" for n in range(2, 6))
-    for ahead in range(position + 1, position + 4):
-        if not counted or token.word == "for" or tokens.at(ahead).tag in CLOSING_TAGS - {"article"}:
+    for ahead in range(position + 1, position + 5):
+        if (
+            not (counted or token.word == "as")
+            or token.word == "for"
+            or tokens.at(ahead).tag in CLOSING_TAGS - {"article"}
+        ):
             break
-        if tokens[ahead].tag == "plural":
-            return ahead > position + 1
+        if tokens[ahead].tag == "plural" and ahead > position + 1:
+            return True
     return False
+
+
+def _joins_modifiers(tokens: Tokens, comma: int) -> bool:
+    """Whether the comma is one of those in "fantasy, horror, and crime novels"."""
+    ahead = itertools.takewhile(
+        lambda token: token.tag == "," or token.tag not in CLOSING_TAGS, tokens[comma : comma + 7]
+    )
+    tags = [token.tag for token in ahead]
+    return "and" in tags and "plural" in tags and tags.index("and") < tags.index("plural")
 
 
 def _may_head(token: Token) -> bool:
@@ -192,21 +210,24 @@ def _last_head(tokens: Tokens, start: int) -> int | None:
         if tokens[position].tag == "plural"
         or (tokens[position].tag in ("unit", "list") and "plural" in tokens[position].classes)
         or tokens[position].word in ("people", "women", "men", "children")
+        or (tokens[position].tag == "verbs" and position == words[-1])
     ]
     if not plurals:
-        nouns = [p for p in words if tokens[p].tag in NOUN_TAGS or "noun" in tokens[p].classes]
-        nouns = [p for p in nouns if tokens[p].tag not in ("list", "month")] or nouns
-        masses = [p for p in nouns if "software" == tokens[p].word]
-        return (masses or nouns or [None])[-1]
+        nouns = [p for p in words if tokens[p].tag in NOUN_TAGS or tokens[p].classes & NOUN_CLASSES]
+        named = [p for p in nouns if tokens[p].tag not in ("list", "month")]
+        return max(named or nouns, default=None)
     head = plurals[0]
     for later in range(head + 1, words[-1] + 1):
         current, token = tokens[head], tokens[later]
         modifies = "modifier" in current.classes
-        if "reason" in current.classes or (token.tag in ("past", "adv", "gerund") and not modifies):
+        opens_clause = "reason" in current.classes and tokens[head + 1].tag != "and"
+        if opens_clause or (token.tag in ("past", "adv", "gerund") and not modifies):
             break
         if token.tag == "verb" and "noun" not in token.classes:
             break
-        if later in plurals or "mass" in token.classes:
+        if later in plurals and later == head + 2 and tokens[head + 1].tag == "and":
+            head = later
+        elif token.tag != "verbs" and (later in plurals or "mass" in token.classes):
             # "Google Docs Alternatives" goes on; in "Foods Doctors Avoid" a clause has begun.
             closes = later == words[-1] or tokens.at(later + 1).tag in ("past", "and")
             is_subject = "=person" in token.classes and tokens.at(later + 1).tag in (
@@ -225,6 +246,8 @@ def _last_head(tokens: Tokens, start: int) -> int | None:
 def _first_head(tokens: Tokens, start: int) -> int | None:
     """The head where it comes before its complements, with only adjectives in front."""
     words = []
+    if tokens.at(start).tag == "preposition" and tokens.at(start - 1).tag in ADJECTIVE_TAGS:
+        start += 2  # "важных для туристов событий"
     for position in range(start, min(len(tokens), start + MAX_PHRASE_TOKENS // 2)):
         if tokens[position].tag in CLOSING_TAGS:
             break
@@ -236,19 +259,19 @@ def _first_head(tokens: Tokens, start: int) -> int | None:
     if style == "capital" and (capitals := [p for p in words if tokens[p].text[0].isupper()]):
         head = capitals[0]
         while head + 1 in capitals and tokens[head].classes.isdisjoint(("listed", "reason")):
-            if tokens[head + 1].word.endswith(("lands", "ens", "ichs", "pas", "eiz")):
+            if place_kind(tokens[head + 1].word.removesuffix("s")):  # "Seen Bayerns"
                 break
             head += 1
         return head
-    if style == "after_adjectives":
+    if style == "inflected":
         return next((p for p in words if not tokens[p].word.isascii()), words[-1])
-    if tokens.lexicon.code == "any":
-        return next((p for p in words[:2] if "listed" in tokens[p].classes), words[0])
+    if tokens.lexicon.code == ANY:
+        return words[0]
     return next((p for p in words[:2] if tokens[p].tag in ("plural", "unit")), words[0])
 
 
 def _trailing_criterion(tokens: Tokens, start: int) -> str | None:
-    """ "villes les plus chères", "esercizi efficaci"."""
+    """The criterion after the head, as in "villes les plus chères" or "esercizi efficaci"."""
     for position in range(start, start + 5):
         tag = tokens.at(position).tag
         if tag == "most" and tokens.at(position + 1).tag not in CLOSING_TAGS:

@@ -15,6 +15,7 @@ from topkcrawl.title.tokens import Tokens
 MAX_TITLE_CHARS = 500
 LIKELY = 0.5
 POSSIBLE = 0.15
+STEM_LETTERS = 3
 
 
 @dataclass(frozen=True)
@@ -74,18 +75,18 @@ def read_title(text: str, language: str | None = None, model: TitleModel | None 
 def with_fields(title: Title, readings: Sequence[Reading]) -> Title:
     """Fill each field from the first of the readings that states it well."""
     phrases = _phrases(title.k, readings)
-    named = [(reading, phrase) for reading, phrase in phrases if phrase.head]
-    reading, phrase = min(named or phrases, key=lambda pair: _vagueness(pair[1]))
-    criteria = [other.criterion for _, other in [(reading, phrase), *phrases] if other.criterion]
+
+    phrase = min((phrase for _, phrase in phrases), key=_vagueness)
+    criteria = [other.criterion for _, other in phrases if _same_list(phrase, other)]
     relevant = list(dict.fromkeys([*(each for each, _ in phrases), *readings[:1]]))
-    relevant.sort(key=readings.index)
+
     times = [time for each in relevant if (time := read_time(each.tokens))]
-    own_phrases = {each: own for each, own in reversed(phrases)}
+    own_phrases = dict(reversed(phrases))
     places = (read_location(each.tokens, own_phrases.get(each, Phrase())) for each in relevant)
     return replace(
         title,
         concept=phrase.concept,
-        criterion=next(iter(criteria), None),
+        criterion=phrase.criterion or next(filter(None, criteria), None),
         time=max(times, key=lambda time: time[1])[0] if times else None,
         location=next(filter(None, places), None),
     )
@@ -102,6 +103,12 @@ def _phrases(k: int | None, readings: Sequence[Reading]) -> list[tuple[Reading, 
     if all(_vagueness(phrase) >= 2 for _, phrase in phrases):
         phrases += [(r, phrase_before(r.tokens, mention.position)) for r, mention in mentions]
     return phrases or [(readings[0], read_phrase(readings[0].tokens, 0))]
+
+
+def _same_list(chosen: Phrase, other: Phrase) -> bool:
+    if chosen.head is None or other.head is None or "vague" in other.head.classes:
+        return True
+    return chosen.head.word[:STEM_LETTERS] == other.head.word[:STEM_LETTERS]
 
 
 def _vagueness(phrase: Phrase) -> int:

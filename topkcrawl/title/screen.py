@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from topkcrawl.knowledge.english import parts_of_speech
 from topkcrawl.title.lexicon import ANY, LANGUAGES, lexicon_for, lexicon_lines
 
 WORD = re.compile(r"[a-zß-ÿ\u0100-\u04ff]+")
@@ -21,7 +22,9 @@ def _cue_words() -> frozenset[str]:
     for code in (*LANGUAGES, ANY):
         cues += lexicon_for(code).numbers
         cues += (word for name in CUE_CLASSES for word in lexicon_lines(code).get(name, ()))
-    return frozenset(max(words, key=len) for cue in cues if (words := WORD.findall(cue)))
+    phrases = [words for cue in cues if (words := WORD.findall(cue))]
+    single = {words[0] for words in phrases if len(words) == 1}
+    return frozenset(single | {max(w, key=len) for w in phrases if single.isdisjoint(w)})
 
 
 def has_cue(text: str) -> bool:
@@ -30,5 +33,9 @@ def has_cue(text: str) -> bool:
     return (
         not _cue_words().isdisjoint(words)
         or SIGN.search(text) is not None
-        or any(word.endswith(SUPERLATIVE_ENDINGS) for word in words)
+        or any(word.endswith(SUPERLATIVE_ENDINGS) and _may_be_superlative(word) for word in words)
     )
+
+
+def _may_be_superlative(word: str) -> bool:
+    return parts_of_speech(word)[:1] in ([], ["superlative"])

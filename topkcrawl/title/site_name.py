@@ -2,7 +2,7 @@
 
 import re
 
-STRONG_SEPARATOR = re.compile(r"\s+(?:\||::|»|›|•|·|//|--)\s+|\s*｜\s*")
+STRONG_SEPARATOR = re.compile(r"\s+(?:\||::|»|«|›|•|·|//|--)\s+|\s*｜\s*")
 DASH = re.compile(r"\s+[-–—]\s+")
 WORD = re.compile(r"\w+")
 MAX_SITE_WORDS = 4

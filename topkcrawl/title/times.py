@@ -2,6 +2,7 @@
 
 import re
 
+from topkcrawl.title.mentions import NEVER_BEFORE
 from topkcrawl.title.tokens import Tokens
 
 YEAR_SPAN = re.compile(r"(?:19|20)\d\d(?:[-–/](?:19|20)?\d\d|'s)")
@@ -12,6 +13,10 @@ ORDINAL = re.compile(r"\d\d?(?:st|nd|rd|th|e|\.)?|x[xvi]+e?")
 def read_time(tokens: Tokens) -> tuple[str, bool] | None:
     """The time, and whether it is a date (and so better than "ever" or "this week")."""
     for position, token in enumerate(tokens):
+        before, after = tokens.at(position - 1), tokens.at(position + 1)
+        is_amount = before.word in NEVER_BEFORE or (before.tag == "approx" and after.tag != "break")
+        if is_amount or before.tag == after.tag == "quote":
+            continue
         if token.tag == "year" or YEAR_SPAN.fullmatch(token.word) or DECADE.fullmatch(token.word):
             date = tokens.verbatim(_date_start(tokens, position), position + 1) or ""
             return re.sub(r"(?<=(?:19|20)\d[1-9])['’]s$", "", date), True
@@ -44,14 +49,14 @@ def _date_start(tokens: Tokens, year: int) -> int:
 
 
 def _is_adverb(tokens: Tokens, position: int) -> bool:
-    """ "Ever" is a time after a superlative, but not in "the only tips you'll ever need"."""
+    """After a superlative "ever" is a time, but not in "all the tips you'll ever need"."""
     return " " not in tokens[position].word and not any(
         token.tag in ("best", "most", "superlative", "top") for token in tokens[:position]
     )
 
 
 def _follows_preposition(tokens: Tokens, position: int) -> bool:
-    """ "of the year", "in history": at the phrase's end, unlike "of the week's news"."""
+    """Whether it closes "of the year" or "in history", unlike "of history lessons"."""
     before = position - 1 - (tokens.at(position - 1).tag == "article")
     ends = tokens.at(position + 1).tag in ("break", ",", "preposition", "clause", "in")
     genitive = tokens.lexicon.code == "ru" and tokens.at(position - 1).tag in ("noun", "plural")

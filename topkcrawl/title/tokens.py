@@ -20,6 +20,7 @@ TAG_CLASSES = (
     *("preposition", "and", "clause", "period", "counter", "month", "unit", "list", "evaluative"),
     "degree",
 )
+RANKING_PREFIXES = ("best", "most", "least", "worst")
 FOLDED = str.maketrans("’ё\u2011", "'е-")
 
 
@@ -44,12 +45,14 @@ class Tokens(list[Token]):
         self.text, self.lexicon = text, lexicon
         spans = [match.span() for match in _token_pattern().finditer(text)]
         words = [text[start:end].lower().translate(FOLDED) for start, end in spans]
-        position = 0
+        position, cased = 0, not text.isupper()
         while position < len(words):
             length = _phrase_length(words, position, lexicon)
             word = " ".join(words[position : position + length])
             start, end = spans[position][0], spans[position + length - 1][1]
-            tagged = _tag(word, text[start].isupper(), lexicon)
+            tagged = _tag(word, text[start:end] if cased else word, lexicon)
+            if words[position + 1 : position + 4] == ["(", str(tagged[2]), ")"]:  # "Seven (7)"
+                length += 3
             self.append(Token(text[start:end], word, start, end, *tagged))
             position += length
 
@@ -73,7 +76,7 @@ def _token_pattern() -> re.Pattern[str]:
     letters = "".join(word for word in known if len(word) == 1)
     return re.compile(
         rf"""(?:top|топ)(?=-?(?:\d+|ten|five)\b)
-        | (?<=top-|топ-)\d+
+        | (?<=top-|топ-)\d+ | (?<=top[ ])\d+(?=-lij?st)
         | (?:[ldjcsn]|qu|un|dell|nell|sull|all)['’](?=[aeiouhyàâéèêîô])
         | (?:[a-z]\.){{2,}} | ['’]\d0s | \d[\u00a0\u202f]\d{{3}}\b
         | {words} | (?<=\d)[{letters}] | [前第](?=\d)
@@ -94,7 +97,7 @@ def _phrase_length(words: list[str], position: int, lexicon: Lexicon) -> int:
 
 
 @lru_cache(maxsize=1 << 15)
-def _tag(word: str, capital: bool, lexicon: Lexicon) -> tuple[str, frozenset[str], int | None]:
+def _tag(word: str, written: str, lexicon: Lexicon) -> tuple[str, frozenset[str], int | None]:
     classes = frozenset(lexicon.classes.get(word, ()))
     if word in lexicon.numbers:
         return "number", classes, lexicon.numbers[word]
@@ -103,7 +106,12 @@ def _tag(word: str, capital: bool, lexicon: Lexicon) -> tuple[str, frozenset[str
         return "year" if value in YEARS and len(word) == 4 else "number", classes, value
     if not classes and len(word) == 1 and not word.isalnum():
         return "break" if word in BREAKS else "quote" if word in QUOTES else word, classes, None
-    parts = _english_parts(word) if lexicon.code == "en" else _parts(word, capital, lexicon)
+    if lexicon.code != "en":
+        parts = _parts(word, written[0].isupper(), lexicon)
+    elif written.endswith("S") and len(word) <= len("SaaS"):
+        parts = ["name"]
+    else:
+        parts = _english_parts(word)
     if not classes.isdisjoint(("listed", "reason")):
         parts = ["plural", *parts]
     elif lexicon.has_ending(word, "evaluative"):
@@ -118,7 +126,7 @@ def _english_parts(word: str) -> list[str]:
     if word[0].isdigit():
         return ["figure"]
     first, *others = word.split("-")
-    if others and first not in ("best", "top") and parts_of_speech(first)[:1] == ["superlative"]:
+    if others and (first in RANKING_PREFIXES or parts_of_speech(first)[:1] == ["superlative"]):
         return ["superlative"]
     if parts := parts_of_speech(word):
         return ["plural", *parts] if parts[0] == "verbs" and "plural" in parts else parts
@@ -137,8 +145,6 @@ def _parts(word: str, capital: bool, lexicon: Lexicon) -> list[str]:
     if not (capital and lexicon.head == "capital"):
         if lexicon.has_ending(word, "superlative") and len(word) > len("kosten"):
             return ["superlative"]
-        if lexicon.has_ending(word, "adjective"):
+        if lexicon.has_ending(word, "adjective") or "descriptive" in classes:
             return ["adj"]
-    if "descriptive" in classes:
-        return ["adj"]
     return ["plural" if lexicon.has_ending(word, "plural") or "mass" in classes else "noun"]

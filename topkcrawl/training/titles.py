@@ -1,13 +1,11 @@
 """Train the title model, and measure it on headlines that it did not learn from."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from scipy.sparse import csr_matrix
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from topkcrawl.page.headlines import Headlines
@@ -18,8 +16,8 @@ from topkcrawl.training.titles_examples import (
     headline_examples,
     made_up_examples,
     page_examples,
-    weak_examples,
 )
+from topkcrawl.training.titles_weak import weak_examples
 
 Row = dict[str, Any]
 FOLDS = 5
@@ -90,17 +88,15 @@ def _train(
 
 
 def _fit(examples: list[Example]) -> dict[str, float]:
-    uses = Counter(feature for example in examples for feature in example.features)
-    names = sorted(feature for feature, count in uses.items() if count >= MIN_FEATURE_USES)
-    column = {name: number for number, name in enumerate(names)}
-    rows = [[column[name] for name in example.features if name in column] for example in examples]
-    starts = np.cumsum([0, *map(len, rows)])
-    columns = np.fromiter((number for row in rows for number in row), dtype=np.int32)
-    matrix = csr_matrix((np.ones(len(columns)), columns, starts), shape=(len(rows), len(names)))
-    regression = LogisticRegression(C=INVERSE_PENALTY, solver="liblinear", random_state=0).fit(
-        matrix,
+    vectoriser = CountVectorizer(analyzer=list, min_df=MIN_FEATURE_USES)
+    regression = LogisticRegression(
+        C=INVERSE_PENALTY, solver="liblinear", dual=True, tol=0.01, max_iter=1000, random_state=0
+    )
+    regression.fit(
+        vectoriser.fit_transform([example.features for example in examples]),
         [example.is_right for example in examples],
         sample_weight=[example.weight for example in examples],
     )
-    weights = zip([BIAS, *names], [*regression.intercept_, *regression.coef_[0]], strict=True)
+    names = [BIAS, *vectoriser.get_feature_names_out()]
+    weights = zip(names, [*regression.intercept_, *regression.coef_[0]], strict=True)
     return {name: round(float(weight), 2) for name, weight in weights if abs(weight) >= MIN_WEIGHT}

@@ -10,9 +10,9 @@ from importlib.resources import files
 from topkcrawl.title.lexicon import ANY, LANGUAGES, lexicon_for, lexicon_lines
 
 SLOT = re.compile(r"\{(@?\w+)\}")
-TITLES_PER_TEMPLATE = 12
-COUNTS = (2, 3, 3, 4, 5, 5, 5, 6, 7, 7, 8, 9, 10, 10, 10, 11, 12, 15, 18, 20, 25, 30, 50, 100, 250)
-SITES = ("", "", "", " | Larkfield", " - Novamedia", " – Blog")
+TITLES_PER_TEMPLATE = 16
+COUNTS = (2, 3, 3, 4, 5, 5, 5, 6, 7, 7, 8, 9, 10, 10, 10, 11, 12, 15, 18, 20, 25, 40, 50, 100, 250)
+SITES = ("", "", "", " | Larkfield", " - Novamedia", " – Blog", "", "", " | 47 Lanterns")
 SPELLED_SHARE = 0.25
 
 
@@ -37,7 +37,7 @@ def made_up_titles(seed: int) -> Iterator[MadeUpTitle]:
 
 
 def _read_slots(language: str) -> dict[str, list[str]]:
-    slots = defaultdict(list)
+    slots: dict[str, list[str]] = defaultdict(list)
     template_file = files("topkcrawl.title") / "templates" / f"{language}.txt"
     for line in template_file.read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
@@ -55,6 +55,8 @@ def _fill(
             return str(chance.randint(2005, 2030))
         if name in ("k", "n"):
             other = chance.choice([n for n in (*COUNTS, chance.randint(2, 400)) if n != k])
+            if name == "n" and language == ANY:
+                return str(other)
             return _written(k if name == "k" else other, language, chance)
         if name.startswith("@"):
             kind = name[1:].lower()
@@ -68,7 +70,6 @@ def _fill(
 
 
 def _written(number: int, language: str, chance: random.Random) -> str:
-    if language != ANY and chance.random() < SPELLED_SHARE:
-        spellings = (word for word, n in lexicon_for(language).numbers.items() if n == number)
-        return next(spellings, str(number))
-    return str(number)
+    spellings = [word for word, n in lexicon_for(language).numbers.items() if n == number]
+    is_spelled = spellings and chance.random() < SPELLED_SHARE
+    return chance.choice(spellings) if is_spelled else str(number)

@@ -1,0 +1,77 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from topkcrawl.page.headlines import Headlines
+from topkcrawl.title import may_announce_list, recognise
+from topkcrawl.title.screen import has_cue
+
+
+def test_title_and_heading_may_state_different_counts():
+    page = Headlines("8 Best Tents of 2025 | Larkfield", h1=("The 9 Best Tents We Pitched",))
+    announcement = recognise(page)
+    assert set(announcement.counts) == {8, 9}
+    assert announcement.plural
+    assert announcement.title_for(8).text == "8 Best Tents of 2025"
+    assert announcement.title_for(9).text == "The 9 Best Tents We Pitched"
+
+
+def test_fields_are_merged_across_headlines():
+    page = Headlines("Best Ramen Shops in Osaka (2024) - Larkfield", h1=("Our top 6 picks",))
+    title = recognise(page).title_for(6)
+    assert (title.k, title.concept, title.criterion) == (6, "Ramen Shops", "Best")
+    assert (title.time, title.location, title.language) == ("2024", "Osaka", "en")
+
+
+def test_a_floor_is_no_count():
+    announcement = recognise(Headlines("35+ Packing Tips for Long Trips"))
+    assert (announcement.counts, announcement.at_least) == ({}, 35)
+    assert announcement.title_for(None).concept == "Packing Tips"
+
+
+def test_a_best_of_outranks_best_in_the_news():
+    best_of = recognise(Headlines("The Best Rain Jackets for Cyclists"))
+    news = recognise(Headlines("Harbour has its best season since the flood"))
+    assert best_of.ranking > 0.8
+    assert news is None or news.ranking < 0.3
+
+
+@pytest.mark.parametrize(
+    ("h1", "is_read"),
+    [((), True), (("Larkfield",), True), (("Why our town library is moving house",), False)],
+)
+def test_the_h2_stands_in_only_for_a_missing_headline(h1, is_read):
+    page = Headlines("Larkfield", h1=h1, h2="7 Ways to Store Apples")
+    assert may_announce_list(page) == is_read
+
+
+@pytest.mark.parametrize(
+    "title", ["", "About us", "Budget report 2024", "Kettle, now $25", "Singer dies at 91"]
+)
+def test_plain_pages_stop_at_the_gate(title):
+    assert not may_announce_list(Headlines(title))
+
+
+@pytest.mark.parametrize(
+    "text", ["TOP10 phones", "Die schönsten Seen", "Пятёрка книг", "1,000 albums", "中国十大名山"]
+)
+def test_the_first_look_misses_no_kind_of_cue(text):
+    assert has_cue(text)
+
+
+TEXTS = st.lists(
+    st.sampled_from(["7", "top", "best", "tips", "|", "-", "35+", "of", "list", "Rome", "選", "'"]),
+    max_size=6,
+).map(" ".join)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(TEXTS, TEXTS, st.sampled_from([None, "en", "de", "zh", "xx"]))
+def test_whatever_is_recognised_passes_the_gate_and_has_a_title(title, heading, language):
+    page = Headlines(title, h1=(heading,), language=language)
+    announcement = recognise(page)
+    assert may_announce_list(page) == (announcement is not None)
+    if announcement:
+        for k in (None, 99, *announcement.counts):
+            text = announcement.title_for(k).text
+            assert text and (text in title or text in heading)
