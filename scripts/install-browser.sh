@@ -4,24 +4,31 @@
 python=$1
 
 has_browser() {
-    "$python" -m topkcrawl.crawl.rendering.check
+    problem=$("$python" -m topkcrawl.crawl.rendering.check 2>&1)
+    case $? in
+        0) return 0 ;;
+        3) return 1 ;;
+        *) echo "$problem" >&2; exit 1 ;;  # no install would mend this
+    esac
 }
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
-has_browser 2>/dev/null && exit 0
+has_browser && exit 0
 
 echo "Installing Playwright's Chromium" >&2
-"$python" -m playwright install chromium >/dev/null 2>&1 && has_browser 2>/dev/null && exit 0
+"$python" -m playwright install chromium >/dev/null 2>&1 && has_browser && exit 0
 
 if command -v apt-get >/dev/null; then
     echo "That one cannot be had or does not start: installing the system's chromium" >&2
     as_root apt-get update -qq
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null
-    has_browser 2>/dev/null && exit 0
+    has_browser && exit 0
     # Playwright's comes first where both are present, and may only lack system libraries.
     "$python" -m playwright install-deps chromium >/dev/null
 fi
-has_browser
+has_browser && exit 0
+echo "$problem" >&2
+exit 1

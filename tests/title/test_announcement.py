@@ -75,3 +75,8 @@ def test_whatever_is_recognised_passes_the_gate_and_has_a_title(title, heading, 
         for k in (None, 99, *announcement.counts):
             text = announcement.title_for(k).text
             assert text and (text in title or text in heading)
+
+
+def test_a_stale_year_gives_way_to_the_later_one():
+    page = Headlines("7 Garden Trends for 2024", h1=("7 Garden Trends for Spring 2025",))
+    assert recognise(page).title_for(7).time == "Spring 2025"

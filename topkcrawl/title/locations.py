@@ -95,7 +95,7 @@ def _is_setting(tokens: Tokens, start: int, stop: int, kind: str, phrase: Phrase
         opens_phrase = all(token.tag != "break" for token in tokens[stop : phrase.stop])
         return following.tag in (*RANKING_TAGS, "number") and opens_phrase
     if kind == "world":
-        if tokens.at(stop + 1).tag == "list":  # "World University Rankings"
+        if tokens.at(stop + 1).tag == "list":  # "World Chess Rankings"
             return True
         is_object = previous.tag in ("in", "of") or previous.word == "on" or start == phrase.stop
         return (

@@ -87,7 +87,7 @@ def ranking_mentions(tokens: Tokens) -> list[Mention]:
 
 
 def phrase_before(tokens: Tokens, position: int) -> Phrase:
-    """The subject of "Bond films, ranked" or "Tech House - Top 100"."""
+    """The subject of "Bond films, ranked" or "Jazz Singles - Top 100"."""
     start = position
     while tokens.at(start - 1).tag in (",", "article", "determiner", "top", "best", "list") or (
         start > 0 and tokens[start - 1].tag == "break"
@@ -107,7 +107,7 @@ def _is_must(token: Token) -> bool:
 
 
 def _stepped(tokens: Tokens, position: int) -> tuple[int, Phrase] | None:
-    """The count of "A Four-Step Process" or "10-Punkte-Plan"."""
+    """The count of "A Six-Step Plan" or "10-Punkte-Plan"."""
     token, lexicon = tokens[position], tokens.lexicon
     if "-" not in token.word or not (parts := COMPOUND.fullmatch(token.text)):
         return None

@@ -163,7 +163,7 @@ def _english_words(tokens: Tokens, start: int) -> list[int]:
 
 
 def _is_inner_word(tokens: Tokens, position: int, has_plural: bool) -> bool:
-    """A closing word within a name: "IT Tips", "Work From Home Tips", "Cheap, Fast Meals"."""
+    """A closing word within a name: "IT Tips", "Point of Sale Apps", "Cheap, Fast Meals"."""
     token, previous = tokens[position], tokens.at(position - 1)
     if has_plural or token.tag == "break":
         return False
@@ -190,7 +190,7 @@ def _is_inner_word(tokens: Tokens, position: int, has_plural: bool) -> bool:
 
 
 def _joins_modifiers(tokens: Tokens, comma: int) -> bool:
-    """Whether the comma is one of those in "fantasy, horror, and crime novels"."""
+    """Whether the comma is one of those in "spy, crime, and war novels"."""
     ahead = itertools.takewhile(
         lambda token: token.tag == "," or token.tag not in CLOSING_TAGS, tokens[comma : comma + 7]
     )
@@ -247,7 +247,7 @@ def _first_head(tokens: Tokens, start: int) -> int | None:
     """The head where it comes before its complements, with only adjectives in front."""
     words = []
     if tokens.at(start).tag == "preposition" and tokens.at(start - 1).tag in ADJECTIVE_TAGS:
-        start += 2  # "важных для туристов событий"
+        start += 2  # "полезных для сна привычек"
     for position in range(start, min(len(tokens), start + MAX_PHRASE_TOKENS // 2)):
         if tokens[position].tag in CLOSING_TAGS:
             break
@@ -271,7 +271,7 @@ def _first_head(tokens: Tokens, start: int) -> int | None:
 
 
 def _trailing_criterion(tokens: Tokens, start: int) -> str | None:
-    """The criterion after the head, as in "villes les plus chères" or "esercizi efficaci"."""
+    """The criterion after the head, as in "villes les plus chères" or "ricette veloci"."""
     for position in range(start, start + 5):
         tag = tokens.at(position).tag
         if tag == "most" and tokens.at(position + 1).tag not in CLOSING_TAGS:

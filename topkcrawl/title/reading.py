@@ -57,7 +57,7 @@ class Reading:
 
 
 def _likeliest(scored: list[tuple[float, Mention]]) -> list[tuple[float, Mention]]:
-    """Of two likely mentions, the earlier leads: "11 Cameras (Plus 5 for Beginners)"."""
+    """Of two likely mentions, the earlier leads: "9 Tents (and 3 to Skip)"."""
     return sorted(scored, key=lambda pair: -min(pair[0], 0.7))
 
 
@@ -80,14 +80,13 @@ def with_fields(title: Title, readings: Sequence[Reading]) -> Title:
     criteria = [other.criterion for _, other in phrases if _same_list(phrase, other)]
     relevant = list(dict.fromkeys([*(each for each, _ in phrases), *readings[:1]]))
 
-    times = [time for each in relevant if (time := read_time(each.tokens))]
     own_phrases = dict(reversed(phrases))
     places = (read_location(each.tokens, own_phrases.get(each, Phrase())) for each in relevant)
     return replace(
         title,
         concept=phrase.concept,
         criterion=phrase.criterion or next(filter(None, criteria), None),
-        time=max(times, key=lambda time: time[1])[0] if times else None,
+        time=read_time([each.tokens for each in relevant]),
         location=next(filter(None, places), None),
     )
 

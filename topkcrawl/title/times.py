@@ -1,17 +1,27 @@
 """The time that a title names."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from topkcrawl.title.mentions import NEVER_BEFORE
 from topkcrawl.title.tokens import Tokens
 
+YEAR = re.compile(r"(?:19|20)\d\d\b")
+POSSESSIVE_YEAR = re.compile(r"(?<=\d{4})['’]s$")
 YEAR_SPAN = re.compile(r"(?:19|20)\d\d(?:[-–/](?:19|20)?\d\d|'s)")
 DECADE = re.compile(r"(?:19|20|')?\d0'?s|(?:19|20)?\d0(?:er|-х)")
 ORDINAL = re.compile(r"\d\d?(?:st|nd|rd|th|e|\.)?|x[xvi]+e?")
 
 
-def read_time(tokens: Tokens) -> tuple[str, bool] | None:
-    """The time, and whether it is a date (and so better than "ever" or "this week")."""
+def read_time(titles: Sequence[Tokens]) -> str | None:
+    """The latest date in the titles, since one is often left stale; else a period like "ever"."""
+    dates = [date for tokens in titles for date in _dates(tokens)]
+    if dates:
+        return max(dates, key=lambda date: YEAR.findall(date)[:1])
+    return next(filter(None, map(_period, titles)), None)
+
+
+def _dates(tokens: Tokens) -> Iterator[str]:
     for position, token in enumerate(tokens):
         before, after = tokens.at(position - 1), tokens.at(position + 1)
         is_amount = before.word in NEVER_BEFORE or (before.tag == "approx" and after.tag != "break")
@@ -19,20 +29,23 @@ def read_time(tokens: Tokens) -> tuple[str, bool] | None:
             continue
         if token.tag == "year" or YEAR_SPAN.fullmatch(token.word) or DECADE.fullmatch(token.word):
             date = tokens.verbatim(_date_start(tokens, position), position + 1) or ""
-            return re.sub(r"(?<=(?:19|20)\d[1-9])['’]s$", "", date), True
+            yield POSSESSIVE_YEAR.sub("", date)
+
+
+def _period(tokens: Tokens) -> str | None:
     for position, token in enumerate(tokens):
         previous = tokens.at(position - 1)
         if "period" in token.classes and not _is_adverb(tokens, position):
-            return token.text, False
+            return token.text
         if "era" in token.classes and ORDINAL.fullmatch(previous.word) and previous.tag != "number":
-            return tokens.text[previous.start : token.end], True
+            return tokens.text[previous.start : token.end]
         if "era" in token.classes and _follows_preposition(tokens, position):
-            return token.text, False
+            return token.text
         if "month" in token.classes and token.tag == "month":
             if previous.tag in ("in", "of", "preposition"):
-                return token.text, False
+                return token.text
             if previous.tag == "single":
-                return tokens.text[previous.start : token.end], False
+                return tokens.text[previous.start : token.end]
     return None
 
 
