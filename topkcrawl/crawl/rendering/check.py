@@ -9,6 +9,8 @@ from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.process import project_settings
 from topkcrawl.crawl.rendering.browser import BrowserProvider, NoBrowser
 
+NO_BROWSER_STATUS = 3  # not 1, which is any crash
+
 
 async def problem() -> str | None:
     settings = project_settings()
@@ -24,4 +26,6 @@ async def problem() -> str | None:
 
 
 if __name__ == "__main__":
-    sys.exit(asyncio.run(problem()))
+    if message := asyncio.run(problem()):
+        print(message, file=sys.stderr)
+        sys.exit(NO_BROWSER_STATUS)
