@@ -45,7 +45,7 @@ def environment():
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("TOPK_", "SCRAPY_"))}
     if browser := os.environ.get("TOPK_BROWSER_PATH"):
         inherited["TOPK_BROWSER_PATH"] = browser
-    return inherited | {"TOPK_BROWSER_ARGS": LOOPBACK_ONLY, "no_proxy": "127.0.0.1"}
+    return inherited | {"TOPK_BROWSER_ARGS": LOOPBACK_ONLY, "no_proxy": "127.0.0.1,localhost"}
 
 
 @pytest.fixture

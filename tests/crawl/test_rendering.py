@@ -66,6 +66,16 @@ def test_auto_renders_likely_lists_and_waits_for_shells(site, crawl):
     assert "/forbidden.js" not in site.paths
 
 
+def test_a_host_name_with_a_private_address_loads_its_own_scripts(site, crawl):
+    site.pages = {
+        "/": SHELL.format("") + "<script src=/app.js></script>",
+        "/app.js": Reply(BUILD, "text/javascript"),
+    }
+    start = site.url().replace("127.0.0.1", "localhost")
+    (page,) = crawl(start, depth=0, sources=True, TOPK_RENDER="auto").records
+    assert Selector(page["html"]).css("h2::text").get() == "Built"
+
+
 def test_always_renders_all_html_and_nothing_else(site, crawl):
     site.pages = {
         "/map": Reply(sitemap(*map(site.url, ("/dull", "/pdf", "/text"))), "application/xml"),

@@ -2,10 +2,13 @@ import gzip
 import json
 
 import pytest
+from scrapy.http import Headers, HtmlResponse, TextResponse
+from scrapy.responsetypes import responsetypes
 
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, list_page, list_text, plain_page, sitemap
 from topkcrawl.crawl.arguments import Arguments
+from topkcrawl.crawl.documents import as_page
 from topkcrawl.crawl.errors import BadInput
 
 RSS = '<rss version="2.0"><channel><link>{0}</link><item><link>{0}rss</link></item></channel></rss>'
@@ -114,3 +117,19 @@ def test_start_is_read_as_people_type_it(start, urls):
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(BadInput, match=message):
         Arguments.parse(**arguments)
+
+
+@pytest.mark.parametrize(
+    ("url", "declared", "body", "kind"),
+    [
+        ("http://a.test/a", "text/html", b"Hello", HtmlResponse),
+        ("http://a.test/a", "text/csv", b"<!DOCTYPE html>", HtmlResponse),
+        ("http://a.test/a", "TEXT/PLAIN", b"1. One", TextResponse),
+        ("http://a.test/a.txt?v=2", "", b"1. One", TextResponse),
+        ("http://a.test/a", "", b"<!-- Built today -->\n<title>A</title>", HtmlResponse),
+    ],
+)
+def test_pages_are_told_by_their_type_then_their_name_and_content(url, declared, body, kind):
+    headers = {"Content-Type": declared}
+    fetched = responsetypes.from_args(Headers(headers), url, body=body)(url, 200, headers, body)
+    assert type(as_page(fetched)) is kind

@@ -5,6 +5,7 @@ import re
 import zlib
 from io import BytesIO
 from pathlib import PurePosixPath
+from urllib.parse import urlsplit
 
 from scrapy.http import HtmlResponse, Response, TextResponse
 
@@ -12,7 +13,9 @@ from topkcrawl.extraction import NoList
 from topkcrawl.page.plaintext import text_to_html
 
 HTML_TYPES = (b"text/html", b"application/xhtml+xml")
-HTML_START = re.compile(rb"\s*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
+HTML_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*<(?:!--|(?:!doctype html|html|head|title|meta|body)\b)", re.IGNORECASE
+)
 
 
 def unpacked(response: Response, max_size: int) -> Response:
@@ -31,7 +34,7 @@ def unpacked(response: Response, max_size: int) -> Response:
 def as_page(response: Response) -> TextResponse:
     """An HtmlResponse for HTML, a TextResponse for plain text; anything else is no page."""
     declared = (response.headers.get("Content-Type") or b"").split(b";")[0].strip().lower()
-    suffixes = PurePosixPath(response.url.lower()).suffixes
+    suffixes = PurePosixPath(urlsplit(response.url).path.lower()).suffixes
     is_saved = response.url.startswith("file:")
     if declared == b"text/plain" or (not declared and ".txt" in suffixes[-2:]):
         kind = TextResponse
@@ -43,9 +46,7 @@ def as_page(response: Response) -> TextResponse:
         raise NoList("not_a_page")
     if type(response) is kind:
         return response
-    return kind(
-        response.url, headers=response.headers, body=response.body, request=response.request
-    )
+    return response.replace(cls=kind)
 
 
 def html_of(page: TextResponse) -> str:

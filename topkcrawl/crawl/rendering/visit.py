@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from time import monotonic
+from urllib.parse import urlsplit
 
 from playwright.async_api import Error, Page, Request, Route
 from scrapy.http import TextResponse
@@ -57,7 +58,7 @@ class Visit:
             elif self._may_load(request):
                 if self._is_patient:
                     self._awaited.add(request)
-                await route.continue_()
+                await self._load(route, request)
             else:
                 await route.abort()
 
@@ -110,6 +111,26 @@ class Visit:
         if request.frame.parent_frame is None:
             self.tried_to_leave.set()
         await route.abort("aborted")
+
+    async def _load(self, route: Route, request: Request) -> None:
+        if not self._is_own_intranet_host(request.url):
+            await route.continue_()
+            return
+        try:
+            await route.fulfill(response=await route.fetch(max_redirects=0))
+        except Error:
+            await route.abort()
+
+    def _is_own_intranet_host(self, url: str) -> bool:
+        """Chromium takes a page handed to it for public, and bars it from private addresses.
+
+        That is right for every host but the page's own, which Playwright then asks instead.
+        """
+        address, page = self.response.ip_address, urlsplit(self.response.url)
+        if address is None or address.is_global or self.response.meta.get("proxy"):
+            return False
+        is_known_as_local = address.is_loopback and page.hostname == str(address)
+        return not is_known_as_local and urlsplit(url).netloc == page.netloc
 
     def _headers(self) -> dict[str, str]:
         headers = {"content-type": "text/html; charset=utf-8"}
