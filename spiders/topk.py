@@ -23,6 +23,7 @@ from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.source import Source
 from topkcrawl.records import list_id
 from topkcrawl.title import may_announce_list
+from topkcrawl.trained import load_models
 
 if TYPE_CHECKING:
     from topkcrawl.crawl.rendering.renderer import Renderer
@@ -108,10 +109,10 @@ class TopkSpider(Spider):
         for request in self._links(page, origin):
             yield request
         source = Source(page.url, html_of(page))
-        is_promising = may_announce_list(read_headlines(source.html))
+        is_promising = self._may_announce_list(source.html)
         if html := await self._render(page, is_promising=is_promising):
             source.html, source.rendered = html, True
-            is_promising = is_promising or may_announce_list(read_headlines(html))
+            is_promising = is_promising or self._may_announce_list(html)
             for request in self._links(page.replace(body=html, encoding="utf-8"), origin):
                 yield request
         if not is_promising:
@@ -120,6 +121,9 @@ class TopkSpider(Spider):
             raise NoList("duplicate")
         self.seen_lists.add(list_id(page.url))
         yield Extraction(source, self.config.extraction_options())
+
+    def _may_announce_list(self, html: str) -> bool:
+        return may_announce_list(read_headlines(html), load_models(self.config.models).title)
 
     async def _render(self, page: TextResponse, *, is_promising: bool) -> str | None:
         if not self.renderer or not isinstance(page, HtmlResponse):

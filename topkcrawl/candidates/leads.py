@@ -25,6 +25,7 @@ class Lead:
     form: str = ""
     whole: str = ""  # the line with its marker, for when the number is part of the name
     row: list[Cell] | None = None
+    award: str = ""  # what the line says, where the name stands beside it
 
 
 @dataclass(eq=False)
@@ -45,9 +46,30 @@ def emphasis_of(node: Node, block: Node) -> int:
     return LINK if node.link else ITALIC if node.italic else PLAIN
 
 
-def read_lead(line: Line) -> Lead:
+def read_leads(lines: list[Line]) -> list[Lead]:
+    """A number is a rank only if others count with it: the 50 of "Sage 50" is part of a name."""
+    markers = [_glued_marker(line) or read_marker(line.text) for line in lines]
+    numbers: dict[str, set[int]] = {}
+    for marker in filter(None, markers):
+        numbers.setdefault(marker.form[:-1], set()).add(marker.number)
+
+    def counts(marker: Marker, line: Line) -> bool:
+        label, number = marker.form[:-1], marker.number
+        if not label and (marker.form == "." or marker.end == len(line.text)):
+            return True
+        seen = numbers[label]
+        is_long_run = marker.form[-1] == "." and len(seen) > 4
+        has_start = not label or {1, 2} <= seen or is_long_run
+        return has_start and (number - 1 in seen or number + 1 in seen)
+
+    return [
+        _read_lead(line, marker if marker and counts(marker, line) else None)
+        for line, marker in zip(lines, markers, strict=True)
+    ]
+
+
+def _read_lead(line: Line, marker: Marker | None) -> Lead:
     text = line.text
-    marker = _glued_marker(line) or read_marker(text)
     start = marker.end if marker else 0
     emphasis = emphasis_of(line.lead, line.block)
     end = len(text)

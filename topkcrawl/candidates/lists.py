@@ -89,6 +89,7 @@ def _name_columns(grid: Grid, leads: list[Lead]) -> Iterator[Candidate]:
         # A name that spans rows is one item.
         members = list({lead: replace(lead, row=row) for row, lead in reversed(named)}.values())
         members.sort(key=lambda lead: lead.line.index)
+        members = _without_totals(members, rank_column)
         candidate = Candidate(members, {"table"}, grid=grid)
         if rank_column is not None:
             candidate.numbers = [_rank((lead.row or [])[rank_column]) for lead in members]
@@ -99,6 +100,19 @@ def _name_columns(grid: Grid, leads: list[Lead]) -> Iterator[Candidate]:
             yield candidate
         if (tried := tried + 1) == NAME_COLUMNS_TRIED:
             return
+
+
+def _without_totals(members: list[Lead], rank_column: int | None) -> list[Lead]:
+    """Rows that sum up the others: in the table's foot, named so, or unranked at either end."""
+
+    def is_item(lead: Lead) -> bool:
+        is_ranked = rank_column is None or _rank((lead.row or [])[rank_column]) is not None
+        is_total = rank_column is None and vocabulary.pattern("total").fullmatch(lead.text.lower())
+        return is_ranked and not is_total and not lead.line.block.closest("tfoot")
+
+    start = next((at for at, lead in enumerate(members[:3]) if is_item(lead)), 0)
+    dropped = next((at for at, lead in enumerate(members[:-5:-1]) if is_item(lead)), 0)
+    return members[start : len(members) - dropped]
 
 
 def _cell_lead(cell: Cell, leads: list[Lead]) -> Lead | None:

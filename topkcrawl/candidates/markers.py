@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from topkcrawl.page import vocabulary
@@ -17,11 +18,12 @@ DIGITS = re.compile(
     (?P<mark>\s?(?:[.):\]|/、．：»>ᐅ•·=]|[–—-](?![a-z\d]))+\s?(?:[–—-]\s)?|,?\s|$)""",
     re.VERBOSE | re.IGNORECASE,
 )
+ANY_DIGIT = re.compile(r"\d")
 LETTER = re.compile(r"\(?(?:(?P<roman>[IVX]{1,6})|(?P<letter>[a-hA-H]))[.)]\s")
 HAN = re.compile(
     r"[第（(]?([一二三四五六七八九]?)(十?)([一二三四五六七八九]?)[、.．）)名位：:]+\s?"
 )
-SPELLED = re.compile(rf"{ORNAMENTS}(?:(\w+)\s)??([\w-]+)(?:\s(\w+))?\s?(?:[,:.–—]|\s-|$)\s?")
+SPELLED = re.compile(rf"{ORNAMENTS}([\w-]+(?:\s\w+){0, 2}?)\s?(?:[,:.–—]|\s-|$)\s?")
 ROMAN = {"I": 1, "V": 5, "X": 10}
 HAN_DIGITS = " 一二三四五六七八九"
 MAX_MARKER_CHARS = 48
@@ -35,7 +37,7 @@ class Marker(NamedTuple):
 
 def read_marker(text: str) -> Marker | None:
     opening = text[:MAX_MARKER_CHARS]
-    if found := DIGITS.match(opening):
+    if ANY_DIGIT.search(opening) and (found := DIGITS.match(opening)):
         label, mark = (found["label"] or "").lower().strip(" #№."), found["mark"].strip()
         number = int(found["number"])
         if not 1900 <= number <= 2100 or mark == ".":
@@ -56,16 +58,28 @@ def read_marker(text: str) -> Marker | None:
 
 
 def _read_spelled(opening: str) -> Marker | None:
-    if not (found := SPELLED.match(opening.lower())):
+    """Reads "Step two:", "Two.", "Second," or "Second step:"."""
+    opening = opening.lower()
+    if not any(map(_spelled_number, opening.split(maxsplit=3)[:3])):
         return None
-    before, word, after = found.groups()
-    for candidate in (word, after):
-        if number := candidate and vocabulary.counting("cardinals").fullmatch(candidate):
-            label = before if candidate == word else word
-            if (candidate == word) != bool(after):
-                return Marker(number.lastindex or 0, f"{label or ''} one.", found.end())
-        if number := candidate and vocabulary.counting("ordinals").fullmatch(candidate):
-            return Marker(number.lastindex or 0, "first.", found.end())
+    if not (found := SPELLED.match(opening)):
+        return None
+    words = found[1].split()
+    for at, word in enumerate(words):
+        if spelled := _spelled_number(word):
+            number, is_ordinal = spelled
+            if is_ordinal and at < 2:
+                return Marker(number, "first.", found.end())
+            if not is_ordinal and at == len(words) - 1:
+                return Marker(number, f"{' '.join(words[:at])} one.", found.end())
+    return None
+
+
+@lru_cache(maxsize=16384)
+def _spelled_number(word: str) -> tuple[int, bool] | None:
+    for kind in ("ordinals", "cardinals"):
+        if found := vocabulary.counting(kind).fullmatch(word.rstrip(",:.–—")):
+            return found.lastindex or 0, kind == "ordinals"
     return None
 
 

@@ -14,11 +14,12 @@ COMPARED = (
     "words", "question", "capitals", "separator", "concept", "title_share", "echoes", "recurs",
     "has_number", "link", "award", "size", "rest", "stop", "colon", "emphasis", "depth", "likeness",
     "span_prose", "span_images", "span_headings", "span_lines", "span_labels", "span_bullets",
-    "span_links", "linked_echo",
+    "span_links", "linked_echo", "common_words", "praise", "in_table", "in_data", "same_markup",
+    "same_above", "same_below", "span_prices",
 )  # fmt: skip
 OF_NEIGHBOURS = (
     "closing", "method", "question", "concept_plural", "likeness", "has_number", "span_prose",
-    "words", "recurs", "title_share", "echoes",
+    "words", "recurs", "title_share", "echoes", "common_words",
 )  # fmt: skip
 
 
@@ -54,7 +55,7 @@ class Members:
         """Each member holds the lines up to the next; the last, up to the end of its section."""
         ends = np.roll(self.index, -1)
         ends[self.lasts] = [end_of_run(run, self.traits) for run in runs]
-        return np.maximum(ends, self.index + 1)
+        return np.asarray(np.maximum(ends, self.index + 1))
 
     def _describe(self) -> Features:
         traits, index, end = self.traits, self.index, self.end
@@ -65,6 +66,13 @@ class Members:
             start = index if name in ("prose", "images") else index + 1
             found[f"span_{name}"] = np.log1p(traits.total[name][end] - traits.total[name][start])
         found["span_lines"] = np.log(end - index)
+        found["advice"] = np.full(len(index), float(traits.is_advice))
+        for name, offset in (("same_markup", 0), ("same_above", -1), ("same_below", 1)):
+            markup = traits.markup.take(index + offset, mode="clip")
+            _, which, alike = np.unique(
+                self.run * len(traits.markup) + markup, return_inverse=True, return_counts=True
+            )
+            found[name] = (alike[which] - 1) / np.maximum(self.sizes - 1, 1)[self.run]
         found["depth"] = traits.depth[index]
         levels = traits.levels_total[end] - traits.levels_total[index + 1]
         outranks = np.arange(1, 7) < found["level"][:, None]

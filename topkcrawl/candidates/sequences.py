@@ -54,7 +54,7 @@ def _runs(members: list[Lead], step: int) -> Iterator[list[Lead]]:
 def _chains(members: list[Lead], step: int) -> Iterator[list[Lead]]:
     """Leads with any markup: the numbers must be exact, and strangers between are passed over."""
     waiting: dict[int, list[list[Lead]]] = {}
-    chains = []
+    chains: list[list[Lead]] = []
     for lead in members:
         number = lead.number or 0
         options = waiting.get(number, [])

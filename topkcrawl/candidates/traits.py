@@ -6,7 +6,9 @@ from zlib import crc32
 
 import numpy as np
 
+from topkcrawl.candidates.clusters import class_key
 from topkcrawl.candidates.leads import LINK, STRONG, Lead
+from topkcrawl.candidates.lists import declared_lists
 from topkcrawl.forest import Features, Floats, Ints
 from topkcrawl.page import vocabulary
 from topkcrawl.page.model import BOLD, Page, Region
@@ -16,14 +18,31 @@ WORD = re.compile(r"\w+")
 SEPARATOR = re.compile(r": | [-–—|] |—")
 LABELLED = re.compile(r"[^:.]{2,30}: ?\S")
 PRICE = re.compile(r"[$€£₹]\s?\d|\d\s?[€₽]")
-QUESTION_WORDS = frozenset(["what", "how", "why", "which", "who", "when", "where", "is", "are", "do", "does", "can", "should"])
+QUESTION_WORDS = frozenset(
+    [
+        "what",
+        "how",
+        "why",
+        "which",
+        "who",
+        "when",
+        "where",
+        "is",
+        "are",
+        "do",
+        "does",
+        "can",
+        "should",
+    ]
+)
 FINGERPRINT_SLOTS = 96
 KEY_WORDS = 3
 WORDING = (
     "words", "question", "asks", "colon", "stop", "closing", "method", "bonus", "part", "award",
     "action", "capitals", "lower", "digits", "separator", "concept", "concept_plural",
     "title_share", "repeats", "echoes", "linked_echo", "recurs", "rest", "emphasis", "quoted",
-    "has_number", "has_count", "addresses", "gerund", "award_only",
+    "has_number", "has_count", "addresses", "gerund", "award_only", "common_words", "praise",
+    "in_table", "in_data",
 )  # fmt: skip
 OF_HEADINGS = (
     "closing", "method", "bonus", "part", "award", "question", "concept_plural", "title_share",
@@ -34,6 +53,11 @@ OF_HEADINGS = (
 def key_of(text: str) -> tuple[str, ...]:
     """The first words of a text: enough to know an item again in a contents list or a table."""
     return tuple(WORD.findall(SEPARATOR.split(text[:60].lower(), maxsplit=1)[0])[:KEY_WORDS])
+
+
+def is_advice(title: Title) -> bool:
+    """Tips, reasons and facts are statements; the items of other concepts have names."""
+    return bool(vocabulary.pattern("advice").search((title.concept or "").lower()))
 
 
 class Traits:
@@ -68,7 +92,8 @@ class Traits:
         self.depth = depth
         images = np.bincount([index for index, _ in page.images], minlength=len(lines) + 1)
         amounts = {
-            "prose": prose, "links": link, "bullets": kinds[0], "cells": kinds[1],
+            "prose": prose, "text": length * (self.regions == 0),
+            "links": link, "bullets": kinds[0], "cells": kinds[1],
             "labels": kinds[2], "prices": kinds[3], "headings": level > 0,
             "images": images[1:], "area": length * size**2,
         }  # fmt: skip
@@ -80,10 +105,30 @@ class Traits:
         self.keys = [key_of(lead.text) if len(lead.text) < 150 else () for lead in leads]
         self.echoes = Counter(self.keys)
         self.linked = {key for key, line in zip(self.keys, lines, strict=True) if line.lead.link}
+        self.tabled = {
+            key[:2] for key, line in zip(self.keys, lines, strict=True) if line.block.tag == "td"
+        }
+        self.declared = {
+            key_of(entry["name"])[:2] for found in declared_lists(page.json_ld) for entry in found
+        }
+        # Running text writes common words in lower case, and names with their capitals.
+        self.lower_case_words = set(" ".join([line.text for line in lines]).split())
+        self.is_advice = is_advice(title)
+        kinds_seen: dict[object, int] = {}
+        self.markup = np.array(
+            [
+                kinds_seen.setdefault((line.lead.path, class_key(line.block)), len(kinds_seen))
+                for line in lines
+            ]
+        )
         self.title_words = set(WORD.findall(title.text.lower()))
         self.concept = (WORD.findall((title.concept or "").lower()) or ["\0"])[-1]
         self.counts = {str(count) for count in counts}
         self._wording: dict[Lead, tuple[float, ...]] = {}
+
+    def key(self, lead: Lead) -> tuple[str, ...]:
+        index = lead.line.index
+        return self.keys[index] if lead is self.leads[index] else key_of(lead.text)
 
     def _find_headline(self, title: Title) -> int:
         opening = title.text[:25].lower()
@@ -132,7 +177,8 @@ class Traits:
         text = lead.text[:150] or lead.whole[:150] or " "
         lower, tokens = text.lower(), text.split() or [text]
         words = WORD.findall(lower) or [""]
-        key, index = key_of(text), lead.line.index
+        key, index = self.key(lead), lead.line.index
+        name = key or words
         short = lower[:70] if len(words) < 14 else ""
         following = self.page.lines[index + 1 : index + 5]
         nearby = (lead.rest[:300] + " ".join([line.text[:300] for line in following])).lower()
@@ -167,4 +213,8 @@ class Traits:
             not {"you", "your", "we", "our", "us"}.isdisjoint(words),
             words[0].endswith("ing"),
             award and not separator,
+            sum([word in self.lower_case_words for word in name]) / len(name),
+            "best" in words,
+            key[:2] in self.tabled and lead.line.block.tag != "td",
+            key[:2] in self.declared,
         )

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from topkcrawl.candidates import traits
 from topkcrawl.candidates.leads import PLAIN, Candidate, Lead
 from topkcrawl.candidates.sequences import steadiness
 from topkcrawl.page import vocabulary
@@ -33,10 +34,10 @@ class Name:
 def name_items(candidate: Candidate, page: Page, title: Title) -> list[Name]:
     leads = candidate.leads
     names = [
-        Name(_tidy(text), rest=lead.rest)
+        Name(_tidy(text), {"Award": _tidy(lead.award)} if lead.award else {}, lead.rest)
         for lead, text in zip(leads, _unnumbered(candidate), strict=True)
     ]
-    is_advice = bool(vocabulary.pattern("advice").search((title.concept or "").lower()))
+    is_advice = traits.is_advice(title)
     unmarked = _most([lead.emphasis == PLAIN and not lead.line.block.heading for lead in leads])
     if not candidate.grid:
         _complete_short_lead_ins(names, leads)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from itertools import pairwise
 from urllib.parse import urldefrag, urljoin
 
 from topkcrawl.candidates.leads import Candidate, Lead
@@ -33,7 +34,7 @@ def find_sections(candidate: Candidate, traits: Traits) -> list[Section]:
         card.start if card else lead.line.index for lead, card in zip(leads, cards, strict=True)
     ]
     last = leads[-1].line.index
-    longest = max(b - a for a, b in zip(starts, starts[1:], strict=False))
+    longest = max(b - a for a, b in pairwise(starts))
     ends = [*starts[1:], end_of_run(leads, traits, longest=4 * longest if longest > 1 else 1)]
     sections = []
     for lead, card, start, end in zip(leads, cards, starts, ends, strict=True):

@@ -9,7 +9,9 @@ from price_parser import Price
 from price_parser.parser import parse_number
 
 MAX_VALUE_CHARS = 60
-DECIMAL_COMMA_LANGUAGES = frozenset(["de", "fr", "es", "pt", "it", "ru", "nl", "pl", "el", "tr", "sv", "da", "cs", "uk"])
+DECIMAL_COMMA_LANGUAGES = frozenset(
+    ["de", "fr", "es", "pt", "it", "ru", "nl", "pl", "el", "tr", "sv", "da", "cs", "uk"]
+)
 NUMBER = r"[-+−]?(?:\d{1,3}(?:[ ,.'’]\d{3})+|\d{1,2}(?:,\d\d)+,\d{3}|\d+)(?:[.,]\d+)?"
 SCALES = {
     "k": 1e3, "thousand": 1e3, "тыс": 1e3, "lakh": 1e5, "m": 1e6, "mn": 1e6, "mio": 1e6,
@@ -30,15 +32,18 @@ RATING = re.compile(
 )
 STARS = re.compile(r"(★{1,10})(½?)(☆*)")
 MONEY = re.compile(
-    rf"(?:{CURRENCY})?\s?({NUMBER})\s?({SCALE})?\s?(?:{CURRENCY})?\+?(?:\s?(?:/|per |a )[^\W\d][\w/ ]*)?"
+    rf"(?:{CURRENCY})?\s?({NUMBER})\s?({SCALE})?\s?(?:{CURRENCY})?"
+    r"\+?(?:\s?(?:/|per |a )[^\W\d][\w/ ]*)?"
 )
 SCALED = re.compile(rf"({NUMBER})(?:\s?(?![mtb]\b)({SCALE}))?\+?")
 QUANTITY = re.compile(
-    rf"({NUMBER})(?:\s({SCALE})(?=\s))?[\s-]?(%|°[CF]?|[″\"]|[^\W\d][^\W\d_]{{0,14}}\.?(?:/\w{{1,6}})?)"
+    rf"({NUMBER})(?:\s({SCALE})(?=\s))?[\s-]?"
+    rf"(%|°[CF]?|[″\"]|[^\W\d][^\W\d_]{{0,14}}\.?(?:/\w{{1,6}})?)"
 )
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 WORDED_DATE = re.compile(
-    r"(?:\w+, )?(?:\d{1,2}\w{0,2}\.? (?:de |of )?[^\W\d]{3,}\.?,? (?:de )?|[^\W\d]{3,}\.? \d{1,2}\w{0,2},? )"
+    r"(?:\w+, )?(?:\d{1,2}\w{0,2}\.? (?:de |of )?[^\W\d]{3,}\.?,? (?:de )?"
+    r"|[^\W\d]{3,}\.? \d{1,2}\w{0,2},? )"
     r"\d{4}(?: г| года)?"
 )
 NUMERIC_DATE = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")

@@ -19,9 +19,11 @@ UNREAD = (
     "title", "script", "style", "svg", "noscript", "template", "iframe", "select",
     "textarea", "object", "video", "audio", "canvas", "source", "meta", "link", "input",
 )  # fmt: skip
-INLINE = frozenset(
-    ["a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img", "ins", "kbd", "mark", "nobr", "picture", "q", "s", "samp", "small", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"]
-)
+INLINE = {
+    "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i",
+    "img", "ins", "kbd", "mark", "nobr", "picture", "q", "s", "samp", "small", "span", "strike",
+    "strong", "sub", "sup", "time", "tt", "u", "var", "wbr",
+}  # fmt: skip
 STYLED_TAGS = frozenset({*style.TAG_SCALE, *style.BOLD_TAGS, "font"})
 INVISIBLE_CHARACTERS = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 
@@ -142,7 +144,8 @@ class _Walk:
         if tag in STYLED_TAGS:
             style.estimate_from_tag(node)
         region = TAG_REGIONS.get(tag, 0)
-        for name, value in element.items():
+        attributes: list[tuple[str, str]] = element.items()  # type: ignore[assignment]
+        for name, value in attributes:
             if name == "class":
                 node.classes = value
                 region |= region_of_names(value)

@@ -12,13 +12,13 @@ from topkcrawl.candidates.sequences import steadiness
 from topkcrawl.candidates.traits import key_of
 from topkcrawl.forest import Features, Floats
 from topkcrawl.knowledge import Instances
-from topkcrawl.ranking.scores import p_score, v_score
+from topkcrawl.ranking.scores import p_scores, v_score
 from topkcrawl.title import Announcement
 
 ORIGINS = (
-    "path", "class", "level", "look", "prominent", "whole", "likely", "stretch", "window", "best_k", "section",
-    "siblings", "list", "joined", "table", "sequence", "beside", "ordinals", "inline", "sentence",
-    "emphasised",
+    "path", "class", "level", "look", "prominent", "whole", "likely", "doubtful", "sections",
+    "stretch", "window", "best_k", "section", "siblings", "list", "joined", "table", "sequence",
+    "beside", "ordinals", "inline", "sentence", "emphasised", "award",
 )  # fmt: skip
 FACTS = (
     "similarity", "regret", "weakest", "mean_chance", "strongest_left", "chance_left",
@@ -27,15 +27,9 @@ FACTS = (
 SPREAD = ("words", "span_prose", "span_lines", "size", "level", "capitals", "has_number", "link")
 AT_ENDS = ("closing", "method", "bonus", "question", "concept_plural", "likeness", "title_share")
 AGAINST_BEST = (
-    "coverage",
-    "likeness",
-    "size",
-    "p_score",
-    "recurs",
-    "steady",
-    "span_prose",
+    "coverage", "text_share", "likeness", "size", "p_score", "recurs", "steady", "span_prose",
     "items",
-)
+)  # fmt: skip
 
 
 def describe(
@@ -48,7 +42,7 @@ def describe(
         found[f"from_{name}"] = np.array([name in c.origins for c in candidates], dtype=float)
     for name in FACTS:
         found[name] = np.array([c.facts.get(name, -1) for c in candidates], dtype=float)
-    found["p_score"] = np.array([p_score(candidate, instances) for candidate in candidates])
+    found["p_score"] = np.array(p_scores(candidates, instances))
     areas = np.array([v_score(candidate) for candidate in candidates])
     found["v_score"] = areas / max(areas.max(), 1)
     found |= _of_members(members) | _placement(members) | _agreement(candidates, survey)
@@ -90,6 +84,7 @@ def _numbering(candidate: Candidate) -> dict[str, float]:
 def _of_members(members: Members) -> Features:
     described = members.features
     found = {name: members.mean(values) for name, values in described.items() if name != "depth"}
+    found["lead_in_share"] = members.mean(1.0 * (described["rest"] > 20))
     for name in SPREAD:
         variance = members.mean(described[name] ** 2) - found[name] ** 2
         found[f"{name}_spread"] = np.sqrt(np.maximum(variance, 0)).round(4)
@@ -106,13 +101,14 @@ def _of_members(members: Members) -> Features:
 def _placement(members: Members) -> Features:
     traits = members.traits
     start, end = members.index[members.firsts], members.end[members.lasts]
-    prose, area = traits.total["prose"], traits.total["area"]
+    prose, text, area = (traits.total[name] for name in ("prose", "text", "area"))
     everything = max(prose[-1], 1)
     opening = prose[traits.headline + 1]
     above = traits.headings_above(start, members.features["level"][members.firsts])
     previous = np.maximum(start - 1, 0)
     return {f"above_{name}": values for name, values in above.items()} | {
         "coverage": (prose[end] - prose[start]) / everything,
+        "text_share": (text[end] - text[start]) / max(text[-1], 1),
         "area_share": (area[end] - area[start]) / max(area[-1], 1),
         "line_share": (end - start) / len(traits.level),
         "prose_before": (prose[start] - opening) / everything,
@@ -126,7 +122,7 @@ def _placement(members: Members) -> Features:
 
 def _agreement(candidates: list[Candidate], survey: Survey) -> Features:
     """Pages often give their list twice: as contents, a table or schema.org data, and in full."""
-    keys = [{key_of(lead.text)[:2] for lead in c.leads} - {()} for c in candidates]
+    keys = [{survey.traits.key(lead)[:2] for lead in c.leads} - {()} for c in candidates]
     lines = [{lead.line.index for lead in c.leads} for c in candidates]
     declared = [
         {key_of(entry["name"])[:2] for entry in entries}

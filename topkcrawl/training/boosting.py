@@ -24,7 +24,7 @@ RANKER_TREES = 500
 RISING = (
     "count_match", "p_score", "v_score", "steady", "coverage", "likeness", "twin", "declared",
     "mean_chance", "weakest", "size", "title_ranking", "distinct", "after_headline",
-    "highest_is_size", "name_header", "aligned", "title_plural",
+    "highest_is_size", "name_header", "aligned", "title_plural", "text_share", "same_markup",
 )  # fmt: skip
 FALLING = (
     "regret", "strongest_left", "chance_left", "closing", "method", "bonus", "part", "award_only",

@@ -9,9 +9,33 @@ from lxml import etree
 
 from topkcrawl.page.model import Page
 
-ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+ORDINALS = [
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+]
 FILLER = "We spent a long time on this, and not everyone will agree with the result."
-MENU = ["Home", "News", "Reviews", "Guides", "Videos", "Podcasts", "Shop", "About", "Contact", "Jobs", "Help", "Privacy"]
+MENU = [
+    "Home",
+    "News",
+    "Reviews",
+    "Guides",
+    "Videos",
+    "Podcasts",
+    "Shop",
+    "About",
+    "Contact",
+    "Jobs",
+    "Help",
+    "Privacy",
+]
 
 
 @dataclass

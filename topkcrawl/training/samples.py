@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from topkcrawl.candidates.leads import Candidate, Lead, read_lead
+from topkcrawl.candidates.leads import Candidate, Lead, read_leads
 from topkcrawl.candidates.members import Members, end_of_run
 from topkcrawl.candidates.picker import Survey, pick_candidates, survey_page
 from topkcrawl.content.names import name_items
@@ -50,7 +50,7 @@ def variants(example: Example, announcement: Announcement, seed: int) -> Iterato
     if not (page := parse_page(source)).lines:
         return
     yield (real := variant("real", page, announcement, items))
-    if not 3 <= len(items) <= LONGEST_REWRITTEN:
+    if not 3 <= len(items) <= LONGEST_ALIGNED:
         return
     likely = random.uniform(0.7, 1)
     uncounted = replace(announcement, counts={}, at_least=None, ranking=likely)
@@ -62,7 +62,7 @@ def variants(example: Example, announcement: Announcement, seed: int) -> Iterato
         yield variant("miscounted", page, replace(counted, counts={wrong: likely}), items)
     else:
         yield variant("unnumbered", page, counted, items)
-    if not (leads := _locate(real, example)):
+    if len(items) > LONGEST_REWRITTEN or not (leads := _locate(real, example)):
         return
     if any(lead.number for lead in leads):
         plain = _without_numbers(parse_page(source))
@@ -118,8 +118,8 @@ def _locate(variant: Variant, example: Example) -> list[Lead]:
 
 
 def _without_numbers(page: Page) -> Page:
-    for line in page.lines:
-        lead = read_lead(line)
+    for lead in read_leads(page.lines):
+        line = lead.line
         if lead.number is not None and lead.text and lead.form.endswith("."):
             line.text = f"{lead.text} {lead.rest}".strip()
             line.pieces = [(lead.text, line.lead), (f" {lead.rest}", line.block)]
