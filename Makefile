@@ -8,7 +8,7 @@ demo: setup
 	$(BIN)/scrapy crawl topk -O lists.jsonl -s TOPK_PRINT=tables
 
 test: setup
-	$(BIN)/pytest --ignore=tests/services
+	$(BIN)/pytest -n auto --ignore=tests/services
 
 # Slower: these start real servers, and install the package into new environments.
 test-services: setup
