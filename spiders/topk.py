@@ -1,6 +1,7 @@
 """The spider: fetches pages, and passes those that may hold a list to the pipelines."""
 
 from collections.abc import AsyncIterator, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from scrapy import Request, Spider, signals
@@ -11,18 +12,21 @@ from twisted.python.failure import Failure
 
 from topkcrawl.crawl.arguments import Arguments
 from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.continuations import Gatherer, Walk
 from topkcrawl.crawl.documents import as_page, html_of, unpacked
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.links import links_of, promise
 from topkcrawl.crawl.listings import is_sitemap_index, listed_pages
+from topkcrawl.crawl.rendering.more import Growth
 from topkcrawl.crawl.rendering.text import is_shell
-from topkcrawl.crawl.scope import HOME, HOPS, Scope, is_start
-from topkcrawl.crawl.tally import PAGES, Tally
+from topkcrawl.crawl.scope import HOME, HOPS, WALK, Scope, is_start
+from topkcrawl.crawl.tally import CONTINUATIONS, PAGES, Tally
+from topkcrawl.crawl.titles import surely_announces
+from topkcrawl.crawl.trial import try_list
 from topkcrawl.extraction import Extraction, NoList
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.source import Source
-from topkcrawl.records import list_id
-from topkcrawl.title import may_announce_list
+from topkcrawl.title import Announcement, recognise
 from topkcrawl.trained import load_models
 
 if TYPE_CHECKING:
@@ -30,6 +34,7 @@ if TYPE_CHECKING:
 
 START_PRIORITY = 100
 PROMISE_PRIORITY = 10
+CONTINUATION_PRIORITY = 1000  # a list under way holds its pages in memory
 
 
 class TopkSpider(Spider):
@@ -42,7 +47,7 @@ class TopkSpider(Spider):
         self.start_urls = arguments.start or [self._serve_demo()]
         self.scope = Scope(self.start_urls)
         self.renderer: Renderer | None = None
-        self.seen_lists: set[str] = set()
+        self.state: dict[str, Any] = {}  # with JOBDIR, Scrapy saves and restores this
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -59,6 +64,11 @@ class TopkSpider(Spider):
 
             self.renderer = Renderer(self.crawler, self.config)
 
+    @cached_property
+    def gatherer(self) -> Gatherer:
+        options, limit = self.config.extraction_options(), self.config.max_list_pages
+        return Gatherer(self.state, options, limit, self.arguments.deny)
+
     async def closed(self, reason: str) -> None:
         if self.renderer:
             await self.renderer.close()
@@ -72,20 +82,27 @@ class TopkSpider(Spider):
             yield self._request(url, START_PRIORITY, {HOPS: 0})
 
     async def parse(self, response: Response) -> AsyncIterator[Request | Extraction]:
+        read = self._read_continuation if WALK in response.meta else self._read
         try:
-            async for output in self._read(response):
+            async for output in read(response):
                 yield output
         except NoList as no_list:
             self.tally.skip(response.url, no_list.reason)
         except Exception as error:
             self.tally.skip_after_error(response.url, error)
 
-    def not_fetched(self, failure: Failure) -> None:
+    def not_fetched(self, failure: Failure) -> Iterator[Request | Extraction]:
         request: Request = failure.request  # type: ignore[attr-defined]
         assert failure.value is not None
         reason, why = describe(failure.value)
         self.logger.info("Could not fetch %s: %s", request.url, why)
         self.tally.skip(request.url, reason)
+        if WALK in request.meta:
+            walk = Walk.from_meta(request.meta[WALK])
+            try:
+                yield self._proceed(self.gatherer.turn_away(walk, was_fetched=False), request)
+            except NoList as no_list:
+                self.tally.skip(walk.source.url, no_list.reason)
         if is_start(request):
             self.tally.lose_start(request.url, why)
 
@@ -108,29 +125,71 @@ class TopkSpider(Spider):
         self.crawler.stats.inc_value(PAGES)
         for request in self._links(page, origin):
             yield request
+        self.gatherer.refuse_if_read(page.url)
         source = Source(page.url, html_of(page))
-        is_promising = self._may_announce_list(source.html)
-        if html := await self._render(page, is_promising=is_promising):
-            source.html, source.rendered = html, True
-            is_promising = is_promising or self._may_announce_list(html)
-            for request in self._links(page.replace(body=html, encoding="utf-8"), origin):
+        announcement = self._announcement(source.html)
+        if self._should_render(page, is_promising=bool(announcement)):
+            may_grow = surely_announces(announcement) if announcement else is_shell(page.text)
+            for request in await self._render(page, source, origin, may_grow=may_grow):
                 yield request
-        if not is_promising:
+            if source.rendered:
+                announcement = self._announcement(source.html) or announcement
+        if not announcement:
             raise NoList("no_list_title")
-        if list_id(page.url) in self.seen_lists:
-            raise NoList("duplicate")
-        self.seen_lists.add(list_id(page.url))
-        yield Extraction(source, self.config.extraction_options())
+        yield self._proceed(self.gatherer.begin(source, announcement), origin)
 
-    def _may_announce_list(self, html: str) -> bool:
-        return may_announce_list(read_headlines(html), load_models(self.config.models).title)
+    async def _read_continuation(self, response: Response) -> AsyncIterator[Request | Extraction]:
+        assert response.request
+        origin = response.request
+        walk = Walk.from_meta(origin.meta[WALK])
+        try:
+            page = as_page(unpacked(response, self.settings.getint("DOWNLOAD_MAXSIZE")))
+        except NoList:
+            yield self._proceed(self.gatherer.turn_away(walk, was_fetched=False), origin)
+            return
+        source, links = Source(page.url, html_of(page)), list(self._links(page, origin))
+        belongs = self.gatherer.belongs(walk, source)
+        if (belongs or is_shell(page.text)) and self._should_render(page, is_promising=True):
+            links += await self._render(page, source, origin, may_grow=False)
+            belongs = self.gatherer.belongs(walk, source)
+        if not belongs:
+            yield self._proceed(self.gatherer.turn_away(walk, was_fetched=True), origin)
+            return
+        self.crawler.stats.inc_value(CONTINUATIONS)
+        for request in links:
+            yield request
+        yield self._proceed(self.gatherer.advance(walk, source), origin)
 
-    async def _render(self, page: TextResponse, *, is_promising: bool) -> str | None:
+    def _proceed(self, step: Walk | Source, origin: Request) -> Request | Extraction:
+        if isinstance(step, Source):
+            return Extraction(step, self.config.extraction_options())
+        meta = {HOPS: origin.meta[HOPS], HOME: self.scope.home(origin), WALK: step.to_meta()}
+        # Unfiltered, since a link may have led the crawl there already.
+        return self._request(step.url, CONTINUATION_PRIORITY, meta).replace(dont_filter=True)
+
+    def _announcement(self, html: str) -> Announcement | None:
+        return recognise(read_headlines(html), load_models(self.config.models).title)
+
+    def _should_render(self, page: TextResponse, *, is_promising: bool) -> bool:
         if not self.renderer or not isinstance(page, HtmlResponse):
-            return None
-        if is_promising or self.config.render == "always" or is_shell(page.text):
-            return await self.renderer.render(page)
-        return None
+            return False
+        return is_promising or self.config.render == "always" or is_shell(page.text)
+
+    async def _render(
+        self, page: TextResponse, source: Source, origin: Request, *, may_grow: bool
+    ) -> list[Request]:
+        """Puts the browser's HTML into the source, and returns the links in it."""
+        assert self.renderer
+        options = self.config.extraction_options()
+        growth = Growth(
+            page.url,
+            self.config.max_list_pages,
+            lambda html: try_list(Source(page.url, html, rendered=True), options),
+        )
+        if not (html := await self.renderer.render(page, growth if may_grow else None)):
+            return []
+        source.html, source.rendered, source.has_unread_rest = html, True, growth.is_cut_short
+        return list(self._links(page.replace(body=html, encoding="utf-8"), origin))
 
     def _start_pages(self, listing: Response, entries: list[Link]) -> Iterator[Request]:
         if not is_sitemap_index(listing):

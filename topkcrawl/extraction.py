@@ -9,10 +9,12 @@ from topkcrawl.content.table import build_table
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.model import PageTooLarge
+from topkcrawl.page.paging import is_partly_read
+from topkcrawl.page.paging_spans import single_page_shares, spans_pages
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
 from topkcrawl.ranking.features import describe
-from topkcrawl.ranking.order import lacks_its_top, order_of
+from topkcrawl.ranking.order import MIN_SHARE_OF_COUNT, SURE_COUNT, lacks_its_top, order_of
 from topkcrawl.ranking.ranker import Scored, rank_learned, rank_plain
 from topkcrawl.records import RankedList, list_id
 from topkcrawl.title import Announcement, Title, recognise
@@ -20,10 +22,6 @@ from topkcrawl.trained import Models, load_models
 
 DEFAULT_MIN_CONFIDENCE = 0.6
 RANKERS = ("learned", "plain")
-# A count that the body does not match is reported only if the title surely states it.
-SURE_COUNT = 0.5
-# A list that is this much shorter than its stated count is a part, not a miscount.
-MIN_SHARE_OF_COUNT = 0.8
 
 
 class NoList(Exception):
@@ -79,6 +77,8 @@ class Extraction:
         if page.lines:
             self.survey = survey_page(page, self.announcement)
             self.candidates = pick_candidates(self.survey, self._models().members)
+        if self.source.continuations:
+            self._drop_shares_of_pages()
         if not self.candidates:
             raise NoList("no_candidates")
 
@@ -116,7 +116,7 @@ class Extraction:
             confidence=round(best.confidence, 3),
             scores={"p": round(best.p, 3), "v": round(best.v, 3)},
             rendered=self.source.rendered,
-            complete=title.k == len(items) or not self.source.has_unread_rest,
+            complete=title.k == len(items) or not self._goes_on(best.candidate),
             schema=schema,
             items=items,
         )
@@ -130,11 +130,25 @@ class Extraction:
             return size
         return next((k for k, chance in counts.items() if chance >= SURE_COUNT), None)
 
+    def _drop_shares_of_pages(self) -> None:
+        shares = single_page_shares([[lead.line for lead in c.leads] for c in self.candidates])
+        self.candidates = [
+            candidate
+            for candidate, is_share in zip(self.candidates, shares, strict=True)
+            if not is_share or len(candidate.leads) in self.announcement.counts
+        ]
+
+    def _goes_on(self, candidate: Candidate) -> bool:
+        lines = [lead.line for lead in candidate.leads]
+        if self.source.continuations and not spans_pages(lines):
+            return True  # the other pages were fetched, but their items were not recognised
+        return is_partly_read(self.source, [line.block.element for line in lines])
+
     def _is_part(self, candidate: Candidate) -> bool:
         size, k = len(candidate.leads), self.title.k
         if k is not None and size < k:
             return (
-                self.source.has_unread_rest
+                self._goes_on(candidate)
                 or size < MIN_SHARE_OF_COUNT * k
                 or lacks_its_top(candidate)
             )

@@ -75,6 +75,7 @@ class Config:
     ranker: str = _choice(*RANKERS)
     knowledge: Path | None = field(default=None, metadata=A_PATH)
     models: Path | None = field(default=None, metadata=A_PATH)
+    max_list_pages: int = _number(120, int, 1, 1000)
     max_retry_after: float = _number(120, float, 0, 86_400)
     print: str = _choice("auto", "tables", "json", "none")
 

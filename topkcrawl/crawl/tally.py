@@ -7,6 +7,7 @@ from scrapy.statscollectors import StatsCollector
 logger = logging.getLogger(__name__)
 
 PAGES = "topk/pages"
+CONTINUATIONS = "topk/continuations"
 LISTS = "item_scraped_count"
 RENDERED = "topk/rendered"
 SKIPPED = "topk/skipped/"

@@ -7,7 +7,10 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from topkcrawl.page import style
+from topkcrawl.page.declared import unshown_lists
+from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.model import Line, Node, Page, PageTooLarge
+from topkcrawl.page.paging_repeats import drop_repeats, make_absolute
 from topkcrawl.page.regions import TAG_REGIONS, mark_regions, region_of_names
 from topkcrawl.page.source import MEASUREMENTS, Source
 
@@ -30,24 +33,38 @@ INVISIBLE_CHARACTERS = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 
 def parse_page(source: Source) -> Page:
     """Read a page, and the later pages of its list, into one sequence of lines."""
-    page = Page(source.url, source.rendered)
-    paths: dict[tuple[int, str], int] = {}
-    for html in (source.html, *source.continuations):
-        if (root := _parse_html(html)) is None:
+    sources = [source, *source.continuations]
+    # Measured and estimated sizes don't compare, so one unrendered page has all estimated.
+    page = Page(source.url, all(part.rendered for part in sources))
+    roots = []
+    for part in sources:
+        if (root := parse_html(part.html)) is None:
             continue
+        url = part.url
         if (base := root.find("head/base[@href]")) is not None:
             with suppress(ValueError):
-                page.url = urljoin(source.url, base.get("href"))
+                url = urljoin(url, base.get("href"))
+        if part is source:
+            page.url = url
+        else:
+            make_absolute(root, url)
         for script in root.iter("script"):
             if "ld+json" in script.get("type", "") and "ItemList" in (script.text or ""):
                 with suppress(ValueError, RecursionError):
                     page.json_ld.append(json.loads(script.text or "", strict=False))
         etree.strip_elements(root, *UNREAD, with_tail=False)
+        roots.append(root)
+    if len(roots) > 1:
+        drop_repeats(roots, read_headlines(source.html).title)
+    paths: dict[tuple[int, str], int] = {}
+    for root in roots:
         _Walk(page, paths).read(root)
+    for unshown in unshown_lists(page):
+        _Walk(page, paths).read(unshown)
     return page
 
 
-def _parse_html(html: str) -> etree._Element | None:
+def parse_html(html: str) -> etree._Element | None:
     if len(html) > MAX_CHARACTERS:
         raise PageTooLarge(f"more than {MAX_CHARACTERS:,} characters")
     parser = etree.HTMLParser(

@@ -18,7 +18,7 @@ class Source:
     html: str = field(repr=False)
     rendered: bool = False
     fetched_at: str = field(default_factory=_now)
-    # The HTML of the later pages of the same list, in reading order.
-    continuations: list[str] = field(default_factory=list, repr=False)
-    # True where the page goes on (a next page, "load more") further than it was read.
+    # The later pages of the same list, in reading order.
+    continuations: list["Source"] = field(default_factory=list, repr=False)
+    # True where the crawl knows of more that it did not read, though the markup may not show it.
     has_unread_rest: bool = False

@@ -14,6 +14,7 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.rendering.browser import NoBrowser
+from topkcrawl.crawl.rendering.more import Growth
 from topkcrawl.crawl.rendering.tab import CLOSE_SECONDS, Tab
 from topkcrawl.crawl.rendering.visit import RenderFailed
 from topkcrawl.crawl.tally import RENDER_FAILED, RENDERED
@@ -55,10 +56,10 @@ class Renderer:
             logger.debug("The browser started, but failed an empty page: %s", failure.reason)
         return None
 
-    async def render(self, response: TextResponse) -> str | None:
+    async def render(self, response: TextResponse, growth: Growth | None = None) -> str | None:
         """The page's measured DOM, or None where its plain HTML has to do."""
         try:
-            html = await self._render(response)
+            html = await self._render(response, growth)
         except NoBrowser as error:
             if self.has_browser:
                 logger.warning("Estimating layout and running no scripts: %s", error)
@@ -76,14 +77,14 @@ class Renderer:
         with suppress(Exception):  # a browser that died has nothing left to close
             await asyncio.wait_for(self.handler.close(), CLOSE_SECONDS)
 
-    async def _render(self, response: TextResponse) -> str:
+    async def _render(self, response: TextResponse, growth: Growth | None = None) -> str:
         tab = await self.tabs.get()
         try:
             for _ in range(ATTEMPTS):
                 if not self.has_browser:
                     raise NoBrowser("no browser was found")
                 try:
-                    return await tab.render(response)
+                    return await tab.render(response, growth)
                 except (NoBrowser, RenderFailed):
                     raise
                 except Exception as error:  # Playwright raises a bare one when its driver dies

@@ -12,6 +12,7 @@ from scrapy.http import TextResponse
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
+from topkcrawl.crawl.rendering.more import Growth
 from topkcrawl.crawl.rendering.visit import RenderFailed, Visit, script
 
 LAUNCH_SECONDS = 60
@@ -34,13 +35,13 @@ class Tab:
         self._visit: Visit
         self._deadline: asyncio.Timeout
 
-    async def render(self, response: TextResponse) -> str:
+    async def render(self, response: TextResponse, growth: Growth | None) -> str:
         if self._uses >= self.max_uses:
             await self.close()  # a context's memory only ever grows
         if self._page is None:
             self._context_name = f"tab-{next(CONTEXT_NUMBERS)}"
         self._uses += 1
-        self._visit = Visit(response, self.timeout)
+        self._visit = Visit(response, self.timeout, growth)
         try:
             await self._run(self._request(response.url))
         except Exception:
@@ -84,12 +85,15 @@ class Tab:
             "playwright_include_page": True,
             "playwright_page_init_callback": self._prepare,
             "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded", "timeout": 0},
-            "playwright_page_methods": [PageMethod(self._visit.measure)],
+            "playwright_page_methods": [PageMethod(self._visit.measure, self._renew_deadline)],
         }
         return Request(url, meta=meta)
 
-    async def _prepare(self, page: Page, _request: Request) -> None:
+    def _renew_deadline(self) -> None:
         self._deadline.reschedule(asyncio.get_running_loop().time() + self.timeout)
+
+    async def _prepare(self, page: Page, _request: Request) -> None:
+        self._renew_deadline()
         self._visit.restart()
         is_new, self._page = page is not self._page, page
         if is_new:

@@ -30,6 +30,10 @@ def is_shell(html: str) -> bool:
     return text_length(html, SHELL_CHARS) < SHELL_CHARS and bool(SCRIPT.search(html))
 
 
+def is_same_text(html: str, other: str) -> bool:
+    return MARKUP.sub(" ", html).split() == MARKUP.sub(" ", other).split()
+
+
 def was_wiped(plain: str, rendered: str) -> bool:
     """Whether scripts took most of the text away, as a paywall or a failed framework does."""
     half = text_length(plain) // 2

@@ -1,6 +1,7 @@
 """One page's time in the browser: it is handed its HTML, runs, settles and is measured."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
@@ -10,6 +11,7 @@ from urllib.parse import urlsplit
 from playwright.async_api import Error, Page, Request, Route
 from scrapy.http import TextResponse
 
+from topkcrawl.crawl.rendering.more import Control, Growth
 from topkcrawl.crawl.rendering.text import is_shell, was_wiped
 from topkcrawl.page.source import MEASUREMENTS
 
@@ -37,18 +39,21 @@ def script(name: str) -> str:
 
 
 class Visit:
-    def __init__(self, response: TextResponse, timeout: float) -> None:
+    def __init__(self, response: TextResponse, timeout: float, growth: Growth | None) -> None:
+        self.growth = growth
         self.response = response
         self.timeout = timeout
         self.html = ""
         self.tried_to_leave = asyncio.Event()
         self._is_served = False
+        self._is_growing = False
         self._is_patient = True
         self._awaited: set[Request] = set()
 
     def restart(self) -> None:
         """scrapy-playwright starts over on a new page when the browser dies."""
         self._is_served, self._is_patient = False, True
+        self._is_growing = False
         self._awaited.clear()
 
     async def route(self, route: Route, request: Request) -> None:
@@ -65,8 +70,20 @@ class Visit:
     def request_ended(self, request: Request) -> None:
         self._awaited.discard(request)
 
-    async def measure(self, page: Page) -> None:
-        began_as_shell = is_shell(self.response.text)
+    async def measure(self, page: Page, renew_deadline: Callable[[], None]) -> None:
+        async def ask(control: Control) -> bool:
+            renew_deadline()
+            self._is_growing = self._is_patient = True
+            return bool(await page.evaluate(script("more.js"), control and list(control)))
+
+        html = await self._settle(page, began_as_shell=is_shell(self.response.text))
+        if html and self.growth:
+            html = await self.growth.grow(html, ask, lambda: self._settle(page))
+        # Its scripts would otherwise run on, into the next page's turn.
+        await page.goto("about:blank")
+        self.html = html
+
+    async def _settle(self, page: Page, *, began_as_shell: bool = False) -> str:
         patience = SHELL_PATIENCE_SECONDS if began_as_shell else PATIENCE_SECONDS
         patience = min(patience, self.timeout / 3)
         last_answer = min(patience + LATE_ANSWER_SECONDS, self.timeout * 2 / 3)
@@ -79,11 +96,10 @@ class Visit:
             # Not all that an app waits for can be seen: a module that it imports, a next frame.
             is_unbuilt = began_as_shell and waited < SHELL_LEAST_SECONDS and is_shell(html or "")
             if html is not None and (is_last_try or not (self._awaited or is_unbuilt)):
-                break
+                if self._awaited and self._is_growing and self.growth:
+                    self.growth.is_cut_short = True  # what was asked for never came
+                return html
             await asyncio.sleep(POLL_SECONDS)
-        # Its scripts would otherwise run on, into the next page's turn.
-        await page.goto("about:blank")
-        self.html = html
 
     async def _snapshot(self, page: Page) -> str | None:
         options = {
@@ -108,7 +124,7 @@ class Visit:
             body = self.response.text.encode(errors="replace")
             await route.fulfill(body=body, headers=self._headers())
             return
-        if request.frame.parent_frame is None:
+        if request.frame.parent_frame is None and not self._is_growing:
             self.tried_to_leave.set()
         await route.abort("aborted")
 

@@ -36,6 +36,23 @@
     return nativeSend.apply(this, args);
   };
 
+  let watchesScroll = false;
+  const nativeListen = window.addEventListener;
+  for (const target of [window, document]) {
+    target.addEventListener = (type, ...rest) => {
+      watchesScroll ||= type === "scroll" || type === "scrollend";
+      return nativeListen.call(target, type, ...rest);
+    };
+  }
+  const nativeObserve = IntersectionObserver.prototype.observe;
+  IntersectionObserver.prototype.observe = function (element) {
+    watchesScroll = true;
+    return nativeObserve.call(this, element);
+  };
+  Object.defineProperty(window, "topkcrawlWatchesScroll", {
+    value: () => watchesScroll || Boolean(window.onscroll || document.onscroll),
+  });
+
   window.open = () => null;
   Object.defineProperty(window, "topkcrawlIsBusy", {
     value: () => timers.size > 0 || requests > 0 || document.readyState !== "complete",

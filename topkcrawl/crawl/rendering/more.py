@@ -1,0 +1,67 @@
+"""Lets a list grow in the browser, by its "load more" control or by scrolling."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from time import monotonic
+
+from topkcrawl.crawl.rendering.text import is_same_text
+from topkcrawl.crawl.trial import Trial
+from topkcrawl.page.headlines import read_headlines
+from topkcrawl.page.paging import read_paging
+
+MAX_SECONDS = 90
+Control = tuple[str, str] | None
+
+
+@dataclass
+class Growth:
+    """One page's loading of more. `is_cut_short` is its verdict, beside the HTML."""
+
+    url: str
+    max_loads: int
+    try_html: Callable[[str], Trial]
+    is_cut_short: bool = False
+
+    async def grow(
+        self,
+        html: str,
+        ask: Callable[[Control], Awaitable[bool]],
+        settle: Callable[[], Awaitable[str]],
+    ) -> str:
+        """The page as it was when its list last grew."""
+        self.is_cut_short, trial = False, None
+        deadline = monotonic() + MAX_SECONDS
+        for loads in range(1, self.max_loads + 1):
+            paging = read_paging(html, self.url)
+            if paging.next and paging.next.is_sure and paging.next.url:
+                break  # the crawl fetches that, politely
+            if paging.load_more:
+                trial = trial or self.try_html(html)
+            if (trial and trial.is_whole) or not await ask(paging.load_more):
+                break
+            longer = await settle()
+            if not longer:
+                self.is_cut_short = True  # it has grown too large
+                break
+            if is_same_text(longer, html):
+                return longer  # in which a spent control may be hidden
+            if _has_new_article(html, longer):
+                break
+            trial, after = trial or self.try_html(html), self.try_html(longer)
+            if trial.is_whole:
+                break
+            if len(after.names) <= len(trial.names) and len(trial.names) > 2:
+                if after.names == trial.names:
+                    return longer  # in which a spent control is gone
+                # Some lists drop their first rows as they load more.
+                self.is_cut_short = True
+                break
+            html, trial = longer, after
+            if loads == self.max_loads or monotonic() > deadline:
+                self.is_cut_short = True
+                break
+        return html
+
+
+def _has_new_article(before: str, after: str) -> bool:
+    return len(set(read_headlines(after).h1)) > len(set(read_headlines(before).h1))
