@@ -10,8 +10,11 @@ from topkcrawl.crawl.errors import BadInput, print_error
 # Only the chosen command's module is imported.
 COMMANDS = {
     "crawl": "crawl sites for ranked lists, as `scrapy crawl topk` does",
+    "explain": "write a report of why a page gives its list, or none",
     "extract": "read the lists in saved pages, folders or URLs",
     "title": "read titles from standard input into k, concept, criterion, time and location",
+    "train": "learn the models from a folder of labelled pages",
+    "evaluate": "measure accuracy on labelled pages, cross-validated by site",
 }
 
 

@@ -30,7 +30,7 @@ UNREADABLE = ("broken_gzip", "not_a_page")
 
 def main(argv: list[str]) -> int:
     options = _parse(argv)
-    settings = _settings(options.set, render=options.render)
+    settings = settings_with(options.set, render=options.render)
     config = Config.from_settings(settings)
     paths, urls = find_pages(options.inputs)
     output = Output(options.output, settings, inputs=paths) if options.output else None
@@ -62,7 +62,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     return options
 
 
-def _settings(assignments: list[str], *, render: bool) -> Settings:
+def settings_with(assignments: list[str], *, render: bool) -> Settings:
     settings = process.project_settings()
     if render:
         settings.set("TOPK_RENDER", "always", priority="cmdline")

@@ -3,61 +3,66 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from topkcrawl.candidates.leads import STRONG, emphasis_of
+from topkcrawl.content.pairs import MAX_LABEL_CHARS, Origin, Pair, clean_label, is_label
 from topkcrawl.page import vocabulary
 from topkcrawl.page.model import Line, Region
 
-MAX_LABEL_WORDS = 7
-MAX_LABEL_CHARS = 50
 MAX_VALUE_CHARS = 400
 MAX_BULLETS = 12
-LABELLED = re.compile(r"([^:：|]{1,50}?)\s?(?:：|:(?!//|\d\d\b)|(?<=\?)(?=\s))\s?(.*)")
-DIVIDER = re.compile(r"\s?[|•·;]\s?(?=[^:|•·;]{2,30}:)")
-ORNAMENTS = re.compile(r"^[^\w%$€£#(]+|[\s:：\-–—]+$")
-
-
-class Pair(NamedTuple):
-    label: str
-    text: str
-    lines: tuple[Line, ...] = ()
-    # Marked as a label by a colon or a table. Other pairs count only if most items have them.
-    is_explicit: bool = True
+MAX_PLAIN_LABEL_WORDS = 4
+SHORT_VALUE_WORDS = 7
+LABELLED = re.compile(
+    r"([^:：|]{1,50}?)\s?(?:：|(?<!\d):(?!//)|:(?!//|\d)|(?<=\?)(?=\s))\s?(.*)", re.DOTALL
+)
+DIVIDER = re.compile(
+    r"\s?[|•·;]\s?(?=[^:|•·;]{2,30}:)|(?:[,.]|\s[-–—/])\s(?=[A-ZА-Я]\w+(?: \w+){0,2}:\s)"
+)
 
 
 def recurring_texts(sections: list[list[Line]]) -> set[str]:
     """Short texts that stand in many items: labels, even with no colon."""
     seen: Counter[str] = Counter()
     for lines in sections:
-        seen.update(
-            {text for line in lines for text in (line.text, _opening(line)) if is_label(text)}
-        )
-    return {text for text, count in seen.items() if count >= max(2, len(sections) / 2)}
+        seen.update({text for line in lines for text in (line.text, _opening(line))})
+    needed = max(2, len(sections) / 2)
+    return {text for text, count in seen.items() if count >= needed and is_label(text)}
 
 
-def is_label(text: str) -> bool:
-    short = 0 < len(text) <= MAX_LABEL_CHARS and text.count(" ") < MAX_LABEL_WORDS
-    return short and any(map(str.isalpha, text))
-
-
-def clean_label(text: str) -> str:
-    return ORNAMENTS.sub("", text)
+def is_furniture(line: Line, lead: Line) -> bool:
+    """Captions, buttons and code say nothing of the item in the form of a pair."""
+    if line.region & ~lead.region & (Region.CAPTION | Region.COMMENTS):
+        return True
+    is_button = line.region & Region.NAVIGATION and line.block.closest("button")
+    return bool(is_button) or line.block.tag == "pre" != lead.block.tag or line.lead.tag == "code"
 
 
 def labelled_pairs(lines: list[Line], recurring: set[str]) -> Iterator[Pair]:
-    taken = -1
-    for at, line in enumerate(lines):
-        if at <= taken or line.region & Region.CAPTION:
-            continue
-        if pairs := list(_within_line(line, recurring)):
-            yield from pairs
-        elif _announces_value(line, recurring) and (value := _value_below(lines, at, recurring)):
-            text = "; ".join(below.text for below in value)
-            is_explicit = line.text[-1] in ":：" or line.block.tag == "dt"
-            if len(text) <= MAX_VALUE_CHARS * len(value):
-                yield Pair(clean_label(line.text), text, (line, *value), is_explicit)
-                taken = at + len(value)
+    at = 0
+    while at < len(lines):
+        pairs = (
+            _within_line(lines[at], recurring)
+            or _label_below(lines[at : at + 3], recurring)
+            or _label_above(lines[at : at + 1 + MAX_BULLETS], recurring)
+        )
+        yield from (pair for pair in pairs if _names_attribute(pair.label))
+        at += len(pairs[0].lines) if pairs else 1
+
+
+def pairs_in_text(text: str, origin: Origin, lines: tuple[Line, ...] = ()) -> list[Pair]:
+    """Each pair of "Height: 828 m | Floors: 163". The text must open with a label."""
+    parts = DIVIDER.split(text) if text.count(":") > 1 else [text]
+    return [
+        Pair(clean_label(match[1]), match[2].strip(" ,;|•·"), origin, lines)
+        for match in map(LABELLED.fullmatch, parts)
+        if match and match[2] and is_label(match[1]) and len(match[2]) <= MAX_VALUE_CHARS
+    ]
+
+
+def _names_attribute(label: str) -> bool:
+    is_whole = label.count("(") == label.count(")") and label[:1] not in "("
+    return is_whole and not vocabulary.pattern("remark").fullmatch(label.lower())
 
 
 def _opening(line: Line) -> str:
@@ -66,63 +71,105 @@ def _opening(line: Line) -> str:
     return " ".join(pieces[0].split()) if len(pieces) > 1 else ""
 
 
-def _within_line(line: Line, recurring: set[str]) -> Iterator[Pair]:
+def _within_line(line: Line, recurring: set[str]) -> list[Pair]:
+    is_set_off = line.lead is not line.block and not line.lead.link
     if ":" in line.text or "：" in line.text or "?" in line.text[:MAX_LABEL_CHARS]:
-        found = False
-        for part in _parts(line):
-            match = LABELLED.fullmatch(part)
-            if match and match[2] and is_label(match[1]) and len(match[2]) <= MAX_VALUE_CHARS:
-                found = True
-                yield Pair(
-                    clean_label(match[1]), match[2].strip(" ,|"), (line,), match[1][-1] != "?"
-                )
-        if found:
-            return
+        pairs = [
+            pair._replace(origin=Origin.RECURRING) if pair.label.endswith("?") else pair
+            for part in _parts(line)
+            for pair in pairs_in_text(part, Origin.MARKED, (line,))
+            # Otherwise it is a sentence that happens to hold a colon.
+            if is_set_off or pair.label.count(" ") < MAX_PLAIN_LABEL_WORDS or _is_short(pair.text)
+        ]
+        if pairs:
+            return pairs
     opening = _opening(line)
     if opening in recurring and line.text.startswith(opening) and not line.lead.link:
         value = line.text[len(opening) :].lstrip(" :-–—")
-        if value and len(value) <= MAX_VALUE_CHARS and not value[0].islower():
-            yield Pair(clean_label(opening), value, (line,), is_explicit=False)
+        is_figure = any(map(str.isdecimal, value[:3])) and _is_short(value)
+        is_value = 0 < len(value) <= MAX_VALUE_CHARS and not value[0].islower()
+        if is_value and not opening[0].islower() and (is_set_off or is_figure):
+            return [Pair(clean_label(opening), value, Origin.RECURRING, (line,))]
+    return []
+
+
+def _is_short(text: str) -> bool:
+    return text.count(" ") < SHORT_VALUE_WORDS
 
 
 def _parts(line: Line) -> list[str]:
-    """Several pairs may share a line, parted by bars or each opened by a bold label."""
+    """Several pairs may share a line, each with its label in an element of its own."""
     if line.text.count(":") < 2:
         return [line.text]
     parts, was_bold = [""], True
     for text, node in line.pieces:
-        if text.strip():
+        if words := text.strip():
             is_bold = emphasis_of(node, line.block) == STRONG
-            if is_bold and not was_bold and ":" in parts[-1]:
+            is_own_label = words[-1] == ":" and words[0].isupper() and is_label(words)
+            if ((is_bold and not was_bold) or is_own_label) and ":" in parts[-1].strip()[:-1]:
                 parts.append("")
             was_bold = is_bold
         parts[-1] += text
-    if not all(":" in part for part in parts):
-        parts = [line.text]
-    return [piece for part in parts for piece in DIVIDER.split(" ".join(part.split()))]
+    whole = all(":" in part for part in parts)
+    return [" ".join(part.split()) for part in parts] if whole else [line.text]
 
 
-def _announces_value(line: Line, recurring: set[str]) -> bool:
-    if line.text[-1] in ":：" or line.block.tag == "dt":
-        return is_label(line.text)
-    is_action = line.lead.link or vocabulary.pattern("action").match(line.text.lower())
-    return line.text in recurring and not is_action
-
-
-def _value_below(lines: list[Line], at: int, recurring: set[str]) -> list[Line]:
-    label, below = lines[at], lines[at + 1 : at + 1 + MAX_BULLETS]
-    if not below:
+def _label_below(lines: list[Line], recurring: set[str]) -> list[Pair]:
+    """A tile: a figure above its caption, in an element that holds nothing else."""
+    if len(lines) < 2 or lines[1].text not in recurring or lines[1].lead.link:
         return []
+    figure = lines[0]
+    tile = figure.block.common_ancestor(lines[1].block)
+    caption = lines[1 : tile.end - tile.start]
+    is_figure = any(map(str.isdecimal, figure.text[:3])) and figure.text.count(" ") < 3
+    is_tile = tile.start == figure.index and tile.end <= lines[-1].index + 1
+    label = " ".join(line.text for line in caption)
+    if is_figure and is_tile and all(map(_is_caption, caption)) and label:
+        is_whole = all(line.text in recurring for line in caption)
+        pair = Pair(clean_label(label), figure.text, Origin.RECURRING, (*caption, figure))
+        return [pair] if is_whole else []
+    return []
+
+
+def _is_caption(line: Line) -> bool:
+    return line.text[-1] != ":" and not vocabulary.pattern("action").match(line.text.lower())
+
+
+def _label_above(lines: list[Line], recurring: set[str]) -> list[Pair]:
+    label = lines[0]
+    is_marked = label.text[-1] in ":：" or label.block.tag == "dt"
+    is_recurring = label.text in recurring and not label.lead.link and _is_caption(label)
+    if len(lines) < 2 or not (is_label(label.text) if is_marked else is_recurring):
+        return []
+    value = _value_below(label, lines[1:], recurring)
+    text = "; ".join(line.text for line in value)
+    if not value or len(text) > MAX_VALUE_CHARS * len(value):
+        return []
+    origin = Origin.MARKED if is_marked else Origin.RECURRING
+    return [Pair(clean_label(label.text), text, origin, (label, *value))]
+
+
+def _value_below(label: Line, below: list[Line], recurring: set[str]) -> list[Line]:
     first = below[0]
+    if first.index > label.index + 1:  # a table or a caption stood between them
+        return []
     item = first.block.closest("li")
-    if item and item.start > label.index and label.block.tag != "li":
-        bullets = [line for line in below if item.parent and line.index < item.parent.end]
-        specifications = sum(bool(LABELLED.fullmatch(line.text)) for line in bullets)
+    if item and item.parent and item.start > label.index:
+        if item.parent.start <= label.index:  # two bullets of one list
+            return []
+        bullets = [line for line in below if line.index < item.parent.end]
+        found = (LABELLED.fullmatch(line.text) for line in bullets)
+        specifications = sum(bool(match and match[2] and _is_short(match[2])) for match in found)
         return bullets if specifications < len(bullets) / 2 else []
-    pair = label.block.common_ancestor(first.block)
-    is_enclosed = pair.start == label.index and pair.end - pair.start <= 3
-    if is_enclosed or label.block.tag == "dt":
+    if label.block.tag == "dt":
+        end = next((at for at, line in enumerate(below) if not line.block.closest("dd")), None)
+        return below[:end]
+    both = label.block.common_ancestor(first.block)
+    if both.start == label.index and both.end - both.start <= 3:
         return [first]
+    box = label.block.parent
+    if box and box.start < label.index and box.end == label.index + 1:
+        return []  # the label closes its element, so what follows belongs to another
     match = LABELLED.fullmatch(first.text)
     is_next_label = first.text in recurring and label.text[-1] != ":"
     return [] if is_next_label or first.block.heading or (match and is_label(match[1])) else [first]

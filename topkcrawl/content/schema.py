@@ -1,89 +1,88 @@
-"""Infers one schema from the pairs of all items."""
+"""Infers one schema from the pairs of all items: which columns there are, and their types."""
 
 import re
 from collections import Counter
 
-from rapidfuzz import fuzz, process
-
-from topkcrawl.content.labelled import Pair
-from topkcrawl.content.values import read_value
+from topkcrawl.content.numbers import decimal_mark
+from topkcrawl.content.pairs import FOOTNOTE, Origin, Pair
+from topkcrawl.content.spellings import QUALIFIER, Pairs, gather_columns, without_echoes
+from topkcrawl.content.values import TEXT, Value, read_value
+from topkcrawl.page import vocabulary
 from topkcrawl.records import Cell, Column
 
 MAX_COLUMNS = 60
-MAX_SPELLINGS = 400
-SAME_SPELLING = 88
-EXPLICIT_SHARE = 0.2
-IMPLICIT_SHARE = 0.4
+# The share of the items that must have an attribute, by how surely the page marks it as one.
+NEEDED_SHARE = {
+    Origin.ROW: 0,
+    Origin.NAME: 0,
+    Origin.MARKED: 0.2,
+    Origin.ELSEWHERE: 0.2,
+    Origin.RECURRING: 0.4,
+    Origin.BARE: 0.6,
+}
+PROSE_SHARE = 0.5
+PROSE_WORDS = 9
 TYPED_SHARE = 0.6
-QUALIFIER = re.compile(r"\s?\([^()]*\)")
-WORD = re.compile(r"[\w%]+")
-ENDING = re.compile(r"(?<=\w{3})(?:ing|es|e|s)$")
-FILLER_WORDS = frozenset(("the", "of", "a", "our", "total"))
-MISSING = frozenset(("-", "–", "—", "?"))
+BLANKS = frozenset(("", "-", "--", "–", "—", "?"))
+UNKNOWN = frozenset(("n/a", "na", "n.a.", "unknown", "tbd", "tba", "k. a.", "k.a.", "n/d"))
+FREE = frozenset(("free", "kostenlos", "gratis", "gratuit", "grátis", "бесплатно"))
+LIKELY_YEAR = re.compile(r"1[89]\d\d|20[0-3]\d")
 
 
 def infer_schema(
     items: list[list[Pair]], language: str | None
 ) -> tuple[list[Column], list[dict[str, Cell]]]:
     """The columns, and each item's cells. An item that lacks an attribute has no such cell."""
-    columns = _merge_spellings(items)
+    columns = [column for column in gather_columns(items) if _is_attribute(column, len(items))]
     schema: list[Column] = []
     rows: list[dict[str, Cell]] = [{} for _ in items]
-    for column in columns:
-        is_explicit = any(pair.is_explicit for pair in column.values())
-        needed = max(2, (EXPLICIT_SHARE if is_explicit else IMPLICIT_SHARE) * len(items))
-        is_boilerplate = not is_explicit and len({pair.text for pair in column.values()}) == 1
-        if len(column) < needed or (is_boilerplate and len(next(iter(column.values())).text) > 20):
-            continue
+    for column in without_echoes(columns[: 2 * MAX_COLUMNS])[:MAX_COLUMNS]:
         name = _name(column, {known.name for known in schema})
-        filled = {at: pair for at, pair in column.items() if pair.text not in MISSING}
-        values = {at: read_value(pair.text, pair.label, language) for at, pair in filled.items()}
-        kind = _type([value.type for value in values.values()])
+        filled = {at: pair for at, pair in column.items() if not _is_blank(pair.text)}
+        kind, values = _read_column(filled, language)
         for at, pair in filled.items():
-            value = values[at]
-            fits = value.type == kind or (value.type, kind) in (
-                ("number", "rating"),
-                ("year", "number"),
-            )
-            rows[at][name] = Cell(pair.label, pair.text, *(value[1:] if fits else ()))
+            rows[at][name] = Cell(pair.label, pair.text, *values.get(at, TEXT)[1:])
         schema.append(Column(name, kind))
-        if len(schema) == MAX_COLUMNS:
-            break
     return schema, rows
 
 
-def _merge_spellings(items: list[list[Pair]]) -> list[dict[int, Pair]]:
-    """Labels are one attribute if they are spelt alike and no item has both."""
-    spellings: dict[str, dict[int, Pair]] = {}
-    for at, pairs in enumerate(items):
-        for pair in pairs:
-            spellings.setdefault(" ".join(pair.label.casefold().split()), {}).setdefault(at, pair)
-    commonest = sorted(spellings, key=lambda spelling: -len(spellings[spelling]))[:MAX_SPELLINGS]
-    merged: dict[str, dict[int, Pair]] = {}
-    stems: dict[str, str] = {}
-    for spelling in commonest:
-        column, stem = spellings[spelling], _stem(spelling)
-        alike = process.extract(stem, stems, scorer=fuzz.ratio, score_cutoff=SAME_SPELLING)
-        for other_stem, _, other in alike:
-            same_figures = re.findall(r"\d+", stem) == re.findall(r"\d+", other_stem)
-            if same_figures and all(
-                merged[other][at].text == column[at].text for at in merged[other].keys() & column
-            ):
-                merged[other] = column | merged[other]
-                break
-        else:
-            merged[spelling], stems[spelling] = column, stem
-    return [merged[spelling] for spelling in spellings if spelling in merged]
+def _is_attribute(column: Pairs, size: int) -> bool:
+    pairs = list(column.values())
+    origins = {pair.origin for pair in pairs}
+    share = min(NEEDED_SHARE[origin] for origin in origins)
+    # A lead-in to a paragraph ("Onboarding: Offers a...") is an attribute only if it is usual.
+    if share and sum(pair.text.count(" ") >= PROSE_WORDS for pair in pairs) > len(pairs) / 2:
+        share = max(share, PROSE_SHARE)
+    if len(pairs) < max(2 if share else 1, share * size):
+        return False
+    texts = {pair.text.lower() for pair in pairs}
+    if all(map(_is_blank, texts)) or sum(map(_is_button, pairs)) > len(pairs) / 2:
+        return False
+    is_guessed = origins <= {Origin.RECURRING, Origin.BARE}
+    is_boilerplate = len(texts) == 1 and (is_guessed or _is_below_its_label(pairs[0]))
+    return not is_boilerplate or texts <= {"yes", "no", "✓", "✔", "✅"}
 
 
-def _stem(label: str) -> str:
-    words = WORD.findall(QUALIFIER.sub("", label))
-    return " ".join(ENDING.sub("", word) for word in words if word not in FILLER_WORDS) or label
+def _is_blank(text: str) -> bool:
+    return FOOTNOTE.sub("", text).strip() in BLANKS
 
 
-def _name(column: dict[int, Pair], taken: set[str]) -> str:
+def _is_below_its_label(pair: Pair) -> bool:
+    is_defined = pair.lines and pair.lines[0].block.tag in ("dt", "th", "td")
+    return pair.origin == Origin.MARKED and len(pair.lines) > 1 and not is_defined
+
+
+def _is_button(pair: Pair) -> bool:
+    if not pair.lines or not vocabulary.pattern("action").match(pair.text[:30].lower()):
+        return False
+    last = pair.lines[-1]
+    is_linked = any(node.link for _, node in last.pieces) or last.block.closest("button")
+    return bool(is_linked) and pair.text.count(" ") < PROSE_WORDS
+
+
+def _name(column: Pairs, taken: set[str]) -> str:
     """The commonest label, without a bracketed qualifier that the items don't share."""
-    labels = Counter(pair.label for pair in column.values())
+    labels = Counter(column[at].label for at in sorted(column))
     label = labels.most_common(1)[0][0]
     if len({"".join(QUALIFIER.findall(other.casefold())) for other in labels}) > 1:
         label = QUALIFIER.sub("", label) or label
@@ -93,7 +92,32 @@ def _name(column: dict[int, Pair], taken: set[str]) -> str:
     return name
 
 
-def _type(types: list[str]) -> str:
-    counts = Counter(types)
-    typed = [kind for kind, _ in counts.most_common() if kind != "text"]
-    return typed[0] if typed and counts[typed[0]] >= TYPED_SHARE * len(types) else "text"
+def _read_column(column: Pairs, language: str | None) -> tuple[str, dict[int, Value]]:
+    """The type that most cells have, and the values of the cells that fit it."""
+    known = {at: pair for at, pair in column.items() if pair.text.lower() not in UNKNOWN}
+    mark = decimal_mark((pair.text for pair in known.values() if not pair.value), language)
+    values = {
+        at: pair.value or read_value(pair.text, pair.label, language, mark)
+        for at, pair in known.items()
+    }
+    counts = Counter(value.type for value in values.values())
+    if counts["money"]:
+        free = [at for at, pair in known.items() if pair.text.lower() in FREE]
+        values |= dict.fromkeys(free, Value("money", 0))
+        counts["money"] += len(free)
+    is_yearly = all(LIKELY_YEAR.fullmatch(pair.text) for pair in known.values())
+    if is_yearly and counts["number"] == len(known) > 2:
+        return "year", values
+    kind = max(counts, key=lambda kind: (kind not in ("text", "number")) * counts[kind], default="")
+    # A bare number among ratings or prices is one of them, with its unit left out.
+    fitting = {kind, "number"} if kind in ("rating", "money", "quantity") else {kind}
+    fitting |= {"year"} if kind == "date" else set()
+    if kind == "text" or counts["number"] > 2 * counts[kind] or kind == "number":
+        kind, fitting = "number", {"number", "year"}
+    if not values or sum(counts[other] for other in fitting) < TYPED_SHARE * len(values):
+        return "text", {}
+    return kind, {
+        at: value._replace(value=str(value.value)) if kind == "date" else value
+        for at, value in values.items()
+        if value.type in fitting
+    }

@@ -1,14 +1,23 @@
 """Builds the items of the chosen list, and their table."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import Counter
 
 from topkcrawl.candidates.leads import Candidate
 from topkcrawl.candidates.picker import Survey
-from topkcrawl.content.labelled import Pair, labelled_pairs, recurring_texts
-from topkcrawl.content.names import Name, name_items
+from topkcrawl.content.declared import declared_entries, declared_pairs, text_of
+from topkcrawl.content.description import description_of, shortened
+from topkcrawl.content.labelled import is_furniture, labelled_pairs, recurring_texts
+from topkcrawl.content.media import images_of, link_of, resolve
+from topkcrawl.content.names import name_items
+from topkcrawl.content.pairs import Pair
+from topkcrawl.content.patterns import Name
 from topkcrawl.content.schema import infer_schema
-from topkcrawl.content.sections import Section, description_of, find_sections, images_of, link_of
-from topkcrawl.content.tabular import comparison_pairs, row_pairs, specification_pairs
+from topkcrawl.content.sections import Section, find_sections
+from topkcrawl.content.styled_rows import styled_rows
+from topkcrawl.content.tabular import comparison_pairs, own_rows, row_pairs, specification_pairs
+from topkcrawl.content.unlabelled import bare_pairs, name_pairs
+from topkcrawl.page.model import Line
 from topkcrawl.ranking.order import in_rank_order
 from topkcrawl.records import Column, Item
 from topkcrawl.title import Title
@@ -20,17 +29,24 @@ def build_table(
     page = survey.traits.page
     names = name_items(candidate, page, title)
     sections = find_sections(candidate, survey.traits)
-    pairs = _gather_pairs(candidate, survey, sections, names)
+    entries = declared_entries(page, candidate.leads, [name.text for name in names])
+    pairs = _gather_pairs(candidate, survey, sections, names, title)
+    for own, entry in zip(pairs, entries, strict=True):
+        own += declared_pairs(entry) if entry else ()
     schema, rows = infer_schema(pairs, title.language)
-    images = images_of(sections, page)
+    repeats = Counter(line.text for section in sections for line in section.lines(page))
     items = []
-    for name, section, own, row, image in zip(names, sections, pairs, rows, images, strict=True):
-        cells = {(cell.label, cell.text) for cell in row.values()}
-        used = {line for pair in own if pair[:2] in cells for line in pair.lines}
+    for at, image in enumerate(images_of(sections, page)):
+        name, section, entry = names[at], sections[at], entries[at]
+        cells = {(cell.label, cell.text) for cell in rows[at].values()}
+        used = {line for pair in pairs[at] if pair[:2] in cells for line in pair.lines}
+        description = description_of(section, name.rest, page, used, repeats)
         link = link_of(section, name.text, page)
-        items.append(
-            Item(0, name.text, link, image, description_of(section, name.rest, page, used), row)
-        )
+        if entry:
+            link = link or resolve(page, text_of(entry.get("url") or entry.get("item"), "url"))
+            image = image or resolve(page, text_of(entry.get("image"), "url"))
+            description = description or text_of(entry.get("description"))
+        items.append(Item(0, name.text, link, image, shortened(description), rows[at]))
     items = in_rank_order(items, candidate)
     for rank, item in enumerate(items, 1):
         item.rank = rank
@@ -38,39 +54,62 @@ def build_table(
 
 
 def _gather_pairs(
-    candidate: Candidate, survey: Survey, sections: list[Section], names: list[Name]
+    candidate: Candidate, survey: Survey, sections: list[Section], names: list[Name], title: Title
 ) -> list[list[Pair]]:
     """Each item's pairs, from the most trusted source to the least."""
-    pairs = [[Pair(*part) for part in name.parts.items()] for name in names]
-    if grid := candidate.grid:
-        numbers = candidate.numbers or [None] * len(names)
-        for own, lead, number in zip(pairs, candidate.leads, numbers, strict=False):
-            own += row_pairs(lead, grid, number)
-    starts = [section.start for section in sections]
-    compared: list[dict[int, list[Pair]]] = []
+    pairs = name_pairs(names, title)
+    rows = own_rows(candidate, survey.grids) or styled_rows(sections, survey.traits.page)
+    for at, pair in row_pairs(rows, title):
+        pairs[at].append(pair)
     tabled = {line for own in pairs for pair in own for line in pair.lines}
-    for grid in survey.grids:
-        at = bisect_right(starts, grid.node.start) - 1
-        is_inside = at >= 0 and grid.node.end <= sections[at].end
-        if grid.node.start <= starts[-1] and starts[0] < grid.node.end and not is_inside:
-            continue  # the list's own table
-        if matched := comparison_pairs(grid, [name.text for name in names]):
-            compared.append(matched)
-            tabled.update(survey.traits.page.lines[grid.node.start : grid.node.end])
-        elif is_inside and not candidate.grid:
-            found = list(specification_pairs(grid))
-            pairs[at] += found
-            tabled.update(line for pair in found for line in pair.lines)
+    compared = _read_tables(survey, sections, names, pairs, tabled, has_rows=bool(rows))
     lines = [
         [
             line
             for line in section.lines(survey.traits.page)
-            if line is not section.lead.line and line not in tabled
+            if not (line is section.lead.line or line in tabled)
+            and not is_furniture(line, section.lead.line)
         ]
         for section in sections
     ]
     recurring = recurring_texts(lines)
     for at, own in enumerate(pairs):
         own += labelled_pairs(lines[at], recurring)
+        labelled = {line for pair in own for line in pair.lines}
         own += (pair for matched in compared for pair in matched.get(at, ()))
+        own += bare_pairs([line for line in lines[at] if line not in labelled], title)
     return pairs
+
+
+def _read_tables(
+    survey: Survey,
+    sections: list[Section],
+    names: list[Name],
+    pairs: list[list[Pair]],
+    tabled: set[Line],
+    *,
+    has_rows: bool,
+) -> list[dict[int, list[Pair]]]:
+    """Adds spec tables to `pairs`, and the lines read to `tabled`. Returns the comparisons."""
+    starts = [section.start for section in sections]
+    leads = [section.lead.line.index for section in sections]
+    texts = [name.text for name in names]
+    compared = []
+    for grid in survey.grids:
+        start, end = grid.node.start, grid.node.end
+        held = bisect_left(leads, end) - bisect_left(leads, start)
+        if held and has_rows:
+            continue  # the list's own table
+        at = bisect_right(starts, start) - 1
+        is_inside = at >= 0 and start < sections[at].end and held < 2
+        found = list(specification_pairs(grid)) if is_inside else []
+        # Between two items, a table of labels and values is the first one's own.
+        is_own = found and len(grid.header) == 2 and at < len(sections) - 1
+        if not is_own and (matched := comparison_pairs(grid, texts)):
+            compared.append(matched)
+        elif found:
+            pairs[at] += found
+        if not held and len(grid.header) > 1 and (found or any(grid.header)):
+            tabled.update(survey.traits.page.lines[start:end])
+        tabled.update(line for pair in found for line in pair.lines)
+    return compared

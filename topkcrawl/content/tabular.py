@@ -1,48 +1,99 @@
 """Attributes from tables: the list's own rows, spec tables in items, and comparison tables."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.utils import default_process
 
-from topkcrawl.candidates.leads import Lead
+from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.candidates.markers import read_marker
-from topkcrawl.content.labelled import Pair, clean_label, is_label
+from topkcrawl.content.pairs import Origin, Pair, clean_label, is_label
+from topkcrawl.content.unlabelled import column_name
 from topkcrawl.page import vocabulary
 from topkcrawl.page.grid import Cell, Grid, cell_text
+from topkcrawl.title import Title
 
 SAME_NAME = 88
 MAX_COMPARED = 300
+MAX_UNLABELLED_WORDS = 8
+
+Row = tuple[Lead, list[str], list[Cell]]  # an item, its table's header and its cells
 
 
-def row_pairs(lead: Lead, grid: Grid, number: int | None) -> Iterator[Pair]:
-    """The other cells of the item's own row, without its rank."""
-    seen: list[Cell] = []
-    for column, (label, cell) in enumerate(zip(grid.header, lead.row or [], strict=False), 1):
-        text = cell_text(cell)
-        if not text or lead.line in cell or any(cell is other for other in seen):
+def own_rows(candidate: Candidate, grids: list[Grid]) -> dict[int, Row]:
+    """The table row of each item that has one to itself, however the list was found."""
+    leads = candidate.leads
+    if grid := candidate.grid:
+        return {at: (lead, grid.header, lead.row) for at, lead in enumerate(leads) if lead.row}
+    positions = {lead.line: at for at, lead in enumerate(leads)}
+    indexes = [lead.line.index for lead in leads]
+    rows: dict[int, Row] = {}
+    for grid in grids:
+        if bisect_left(indexes, grid.node.end) - bisect_left(indexes, grid.node.start) > 1:
+            for row in grid.rows:
+                held = {positions[line] for cell in row for line in cell if line in positions}
+                if len(held) == 1 and (at := held.pop()) not in rows:
+                    rows[at] = leads[at], grid.header, row
+    return rows
+
+
+def row_pairs(rows: dict[int, Row], title: Title) -> Iterator[tuple[int, Pair]]:
+    """The other cells of each item's row, column by column, without the rank."""
+    columns: dict[tuple[int, str], dict[int, Cell]] = {}
+    for at, (lead, header, row) in rows.items():
+        for column, (label, cell) in enumerate(zip(header, row, strict=False)):
+            # A cell that spans columns counts under the first.
+            if cell and lead.line not in cell and not (column and cell is row[column - 1]):
+                columns.setdefault((column, label), {})[at] = cell
+    owners: dict[str, list[set[int]]] = {}
+    for (column, heading), cells in sorted(columns.items()):
+        texts = [cell_text(cell) for cell in cells.values()]
+        label = clean_label(heading)
+        if column < 2 and (not label or _is_rank(label)) and _are_ranks(texts):
             continue
-        seen.append(cell)
-        is_rank_header = not label or vocabulary.pattern("rank").search(label.lower())
-        if not (column <= 2 and is_rank_header and text.strip("#=.") == str(number)):
-            yield Pair(label or f"Column {column}", text, tuple(cell))
+        if not label:
+            if sum(text.count(" ") >= MAX_UNLABELLED_WORDS for text in texts) > len(texts) / 2:
+                continue  # prose, which becomes the description
+            label = column_name(texts, title) or f"Column {column + 1}"
+        copies = sum(not other.isdisjoint(cells) for other in owners.setdefault(label, []))
+        owners[label].append(set(cells))
+        label = f"{label} {copies + 1}" if copies else label
+        for (at, cell), text in zip(cells.items(), texts, strict=True):
+            yield at, Pair(label, text, Origin.ROW, tuple(cell))
+
+
+def _are_ranks(texts: list[str]) -> bool:
+    """Ranks that say no more than the order does. Bands such as "501-510" say more."""
+    markers = [text.strip("#=.)T ").rstrip("stndrh") for text in texts]
+    numbers = [int(text) for text in markers if text.isdecimal() and len(text) < 7]
+    return len(numbers) >= 0.8 * len(texts) and max(numbers) <= 2 * len(texts)
 
 
 def specification_pairs(grid: Grid) -> Iterator[Pair]:
-    """A table inside one item: labels down the side, or across the top of a single row."""
-    if len(grid.rows) == 1 and any(grid.header):
-        cells = [(label, cell, cell) for label, cell in zip(grid.header, grid.rows[0], strict=True)]
-    elif len(grid.header) in (2, 4):
-        cells = [
-            (cell_text(row[at]), row[at + 1], row[at] + row[at + 1])
-            for row in grid.rows
-            for at in range(0, len(row), 2)
-        ]
-    else:
-        return
-    for label, cell, lines in cells:
-        if is_label(label) and cell:
-            yield Pair(clean_label(label), cell_text(cell), tuple(lines))
+    """A table inside one item: labels across the top of its values, or down the side."""
+    header, rows, origin = grid.header, grid.rows, Origin.MARKED
+    if not any(header) and len(rows) > 1:
+        first = list(map(cell_text, rows[0]))
+        is_across = len(rows) == 2 and len(first) > 2 and not any(map(str.isdigit, "".join(first)))
+        if is_across or _are_parts(first):
+            header, rows, origin = first, rows[1:], Origin.RECURRING
+    if any(header) and (len(rows) == 1 or _are_parts(header)):
+        for at, label in enumerate(header):
+            cells = [row[at] for row in rows if row[at]]
+            if is_label(label) and cells:
+                lines = tuple(line for cell in cells for line in cell)
+                yield Pair(clean_label(label), "; ".join(map(cell_text, cells)), origin, lines)
+    elif len(header) in (2, 4) and not (len(header) == 4 and len(set(header)) > 2):
+        for row in rows:
+            for name, cell in zip(row[::2], row[1::2], strict=True):
+                if is_label(label := cell_text(name)) and cell and cell is not name:
+                    yield Pair(clean_label(label), cell_text(cell), origin, (*name, *cell))
+
+
+def _are_parts(labels: list[str]) -> bool:
+    """Headers such as "Pros" and "Cons", each of which has a list beneath it."""
+    return all(vocabulary.pattern("part").fullmatch(clean_label(text).lower()) for text in labels)
 
 
 def comparison_pairs(grid: Grid, names: list[str]) -> dict[int, list[Pair]]:
@@ -57,13 +108,18 @@ def comparison_pairs(grid: Grid, names: list[str]) -> dict[int, list[Pair]]:
             if len(matched) > len(best) and len(matched) >= max(2, min(len(rows), len(names)) / 2):
                 best = {
                     item: [
-                        Pair(clean_label(label), text)
+                        Pair(clean_label(label), text, Origin.ELSEWHERE)
                         for at, (label, text) in enumerate(zip(header, rows[row], strict=True))
-                        if at != column and text and is_label(label) and not _is_rank(label)
+                        if at != column and is_label(label) and _is_fact(label, text)
                     ]
                     for item, row in matched.items()
                 }
     return best
+
+
+def _is_fact(label: str, text: str) -> bool:
+    is_button = text.count(" ") < 4 and vocabulary.pattern("action").match(text.lower())
+    return bool(text) and not is_button and not _is_rank(label)
 
 
 def _is_rank(label: str) -> bool:

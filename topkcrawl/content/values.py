@@ -1,53 +1,55 @@
 """Reads a cell's text as a number, money, a quantity, a rating, a date or a year."""
 
 import re
-from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from price_parser import Price
-from price_parser.parser import parse_number
+from price_parser.parser import CURRENCY_CODES
+
+from topkcrawl.content.dates import read_date
+from topkcrawl.content.numbers import NUMBER, SCALE, decimal_mark, read_number
+from topkcrawl.page import vocabulary
 
 MAX_VALUE_CHARS = 60
-DECIMAL_COMMA_LANGUAGES = frozenset(
-    ["de", "fr", "es", "pt", "it", "ru", "nl", "pl", "el", "tr", "sv", "da", "cs", "uk"]
+CURRENCY = (
+    r"(?:[A-Z]{1,2} ?)?\$|[€£¥₹₽₩₺₪₫₱₴฿円元]|(?<![^\W\d])(?:"
+    + "|".join(sorted(CURRENCY_CODES))
+    + r"|Rs|kr|zł|Kč|(?i:dollars?|euros?|rupees|yen|yuan|reais|dólares|руб(?:лей|ля)?))(?![^\W\d])"
 )
-NUMBER = r"[-+−]?(?:\d{1,3}(?:[ ,.'’]\d{3})+|\d{1,2}(?:,\d\d)+,\d{3}|\d+)(?:[.,]\d+)?"
-SCALES = {
-    "k": 1e3, "thousand": 1e3, "тыс": 1e3, "lakh": 1e5, "m": 1e6, "mn": 1e6, "mio": 1e6,
-    "million": 1e6, "millions": 1e6, "millionen": 1e6, "millones": 1e6, "milhões": 1e6,
-    "milioni": 1e6, "млн": 1e6, "crore": 1e7, "b": 1e9, "bn": 1e9, "billion": 1e9, "mrd": 1e9,
-    "milliarden": 1e9, "milliards": 1e9, "miliardi": 1e9, "млрд": 1e9, "t": 1e12, "trillion": 1e12,
-}  # fmt: skip
-SCALE = rf"(?i:{'|'.join(sorted(SCALES, key=len, reverse=True))})\b\.?"
-CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₽₩]|(?:USD|EUR|GBP|INR|CHF|JPY|CAD|AUD|BRL|RUB|Rs\.?|руб\.?)"
-HEDGE = re.compile(r"(?:[~≈]|(?:about|around|approx\.?|from|start(?:s|ing) at|ca\.|ab) )\s?", re.I)
-ASIDE = re.compile(r"\s?(?:\([^()]*\)|\[[^\[\]]*\]|\*+)|\.$")
-YEAR = re.compile(r"1[0-9]\d\d|20\d\d")
-YEAR_LABEL = re.compile(
-    r"year|found|establish|built|release|publish|open|complet|since|born|jahr|ann[éeo]|año|ano|год"
+HEDGE = re.compile(
+    r"(?:[~≈]|(?:about|around|approx\.?|approximately|(?:start(?:s|ing) )?(?:at|from)|only|ca?\.|ab"
+    r"|etwa|rund|environ|dès|à partir de|desde|a partir de|circa|da|от|около) )\s?",
+    re.IGNORECASE,
 )
+ASIDE = re.compile(r"\s?(?:\([^()]*\)|\[[^\[\]]*\]|[*†]+)|\.$")
+YEAR = re.compile(r"1\d{3}|20\d\d")
+STARS = re.compile(r"([★⭐]{1,10})(½?)(☆{0,9})")
 RATING = re.compile(
-    rf"({NUMBER})\s?(?:(?:/|out of|von|sur|de|su|из)\s?(5|10|20|100)(?:[.,]0)?)?( stars?)?"
+    r"(\d{1,3}(?:[.,]\d\d?)?)\s?(?:(?:/|out of|of|von|sur|de|su|из)\s?(5|10|20|100)(?:[.,]0)?)?"
+    r"\s?((?i:stars?|sternen?|étoiles?|estrel+as?|stelle)|★)?"
 )
-STARS = re.compile(r"(★{1,10})(½?)(☆*)")
 MONEY = re.compile(
-    rf"(?:{CURRENCY})?\s?({NUMBER})\s?({SCALE})?\s?(?:{CURRENCY})?"
-    r"\+?(?:\s?(?:/|per |a )[^\W\d][\w/ ]*)?"
+    rf"([-−])?(?:({CURRENCY})\.?)?\s?({NUMBER})(?:[.,][-–])?\s?({SCALE})?"
+    rf"\s?(?:de |d')?({CURRENCY})?\+?"
+    r"(?:\s?(?:/|per |an? |pro |par |por |al |at |в )\s?[^\W\d][^\d$€£]*| MSRP| each| monthly)?"
 )
-SCALED = re.compile(rf"({NUMBER})(?:\s?(?![mtb]\b)({SCALE}))?\+?")
+# In lower case, these are metres, tonnes, bytes and millimetres.
+SCALED = re.compile(rf"({NUMBER})(?:\s?(?!(?:[mtb]|mm)\b)({SCALE}))?\+?")
 QUANTITY = re.compile(
-    rf"({NUMBER})(?:\s({SCALE})(?=\s))?[\s-]?"
-    rf"(%|°[CF]?|[″\"]|[^\W\d][^\W\d_]{{0,14}}\.?(?:/\w{{1,6}})?)"
+    rf"({NUMBER})(?:\s?({SCALE})(?=\+?\s))?\+?[\s-]?"
+    r"(%|°\s?[CF]?|[″′\"]|(?:(?:sq|square|cu|cubic|fl|metric|nautical|light)\.? )?"
+    r"[^\W\d_]{1,15}[23]?(?:/\w{1,6})?)"
 )
-ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-WORDED_DATE = re.compile(
-    r"(?:\w+, )?(?:\d{1,2}\w{0,2}\.? (?:de |of )?[^\W\d]{3,}\.?,? (?:de )?"
-    r"|[^\W\d]{3,}\.? \d{1,2}\w{0,2},? )"
-    r"\d{4}(?: г| года)?"
+# Ordinals, decades, and names such as 1080p, 4K, 5G and 3D.
+NO_QUANTITY = re.compile(r"\d+(?:st|nd|rd|th|e|er|º|ª|[pi]|D)|\d{3}0s|\d[GK]|.*\d ?[ap]m")
+DURATION = re.compile(r"(\d{1,3}) ?(?:h|hrs?|hours?) ?(\d\d?) ?(?:m|mins?|minutes?)")
+COUNTED = re.compile(r"populat|follower|subscriber|user|view|visitor|download|sales|sold|passenger")
+LABEL_SCALE = re.compile(rf"(?<![\w/²])(?![^\W\d]{{1,2}}\b(?<!bn)(?<!mn)){SCALE}")
+LABEL_UNIT = re.compile(
+    r"(?:[(\[]|\bin |, )(%|°[CF]|(?:sq\.? )?(?:[kcm]?m|ft|mi)[²³23]?|km/h|mph|[km]?g|lbs?|oz|t"
+    r"|[kMG]?Wh?|hp|mAh|[MGT]B|min|met(?:re|er)s|feet|miles|inches|acres|ha"
+    r"|hours|minutes|days|years|к?м²?)(?:[)\]]|$)|(%)"
 )
-NUMERIC_DATE = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
-DATE_LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "ru")
 
 
 class Value(NamedTuple):
@@ -59,70 +61,72 @@ class Value(NamedTuple):
 TEXT = Value("text")
 
 
-def read_value(text: str, label: str = "", language: str | None = None) -> Value:
-    """The whole text must be one value: a range, a list or a sentence stays text."""
-    text = ASIDE.sub("", text[: 4 * MAX_VALUE_CHARS]).strip()
-    if stars := STARS.fullmatch(text):
-        scale = len(text) if stars[3] else max(5, len(text))
-        return Value("rating", _plain(len(stars[1]) + len(stars[2]) / 2), f"/{scale}")
-    if len(text) > MAX_VALUE_CHARS or not any(map(str.isdigit, text)):
+def read_value(
+    text: str, label: str = "", language: str | None = None, mark: str | None = None
+) -> Value:
+    """The whole text must be one value: a range, a list or a sentence stays text.
+
+    `mark` is the decimal mark, where the column shows it better than the language does.
+    """
+    if len(text) > 4 * MAX_VALUE_CHARS:
         return TEXT
+    text = ASIDE.sub("", text).replace("\ufe0f", "").strip()
+    if stars := STARS.fullmatch(text.replace(" ", "")):
+        scale = len(stars[0]) if stars[3] else 5 if len(stars[0]) <= 5 else 10
+        return Value("rating", len(stars[1]) + (0.5 if stars[2] else 0), f"/{scale}")
+    if len(text) > MAX_VALUE_CHARS or not any(map(str.isdecimal, text)):
+        return TEXT
+    text = text.lstrip("★☆⭐½ ")
     if hedge := HEDGE.match(text):
         text = text[hedge.end() :]
-    if YEAR.fullmatch(text) and YEAR_LABEL.search(label.lower()):
-        return Value("year", int(text))
-    if day := _date(text, language):
-        return Value("date", day.isoformat())
+    mark = mark or decimal_mark((), language)
     if found := SCALED.fullmatch(text):
-        return Value("number", _number(found[1], language, found[2]))
-    if found := RATING.fullmatch(text):
-        return Value("rating", _number(found[1], language), f"/{found[2] or 5}")
-    if (found := MONEY.fullmatch(text)) and (symbol := re.search(CURRENCY, text)):
-        currency = Price.fromstring(text).currency or symbol[0]
-        return Value("money", _number(found[1], language, found[2]), currency)
-    if (found := QUANTITY.fullmatch(text)) and found[3] not in ("st", "nd", "rd", "th"):
-        return Value("quantity", _number(found[1], language, found[2]), found[3].rstrip("."))
-    return TEXT
+        if NO_QUANTITY.fullmatch(text) and not COUNTED.search(label.lower()):
+            return TEXT
+        return _labelled_number(found[1], found[2], label, mark)
+    if day := read_date(text, language):
+        return Value("date", day)
+    if (found := RATING.fullmatch(text)) and (found[2] or found[3]):
+        score, best = read_number(found[1], mark), int(found[2] or 5)
+        if score is not None and score <= best:
+            return Value("rating", score, f"/{best}")
+    if (found := MONEY.fullmatch(text)) and (found[2] or found[5]):
+        amount = read_number((found[1] or "") + found[3], mark, found[4])
+        return Value("money", amount, found[5] or found[2])
+    return _quantity(text, label, mark)
 
 
-def _number(digits: str, language: str | None, scale: str | None = None) -> int | float | None:
-    # Only "1.234" and "1,234" are ambiguous, and there the page's language decides.
-    ambiguous = re.fullmatch(r"\D?(\d{1,3})([.,])\d{3}", digits)
-    separator = None
-    if ambiguous:
-        separator = "," if language in DECIMAL_COMMA_LANGUAGES else "."
-        separator = ambiguous[2] if ambiguous[1] == "0" else separator
-    elif (last := re.search(r"([.,])\d+$", digits)) and digits.count(last[1]) == 1:
-        separator = last[1]
-    amount = parse_number(re.sub(r"[^\d.,]", "", digits), separator)
-    if amount is None:
-        return None
-    factor = int(SCALES[scale.lower().rstrip(".")]) if scale else 1
-    amount *= -factor if digits[0] in "-−" else factor
-    return int(amount) if amount == int(amount) else float(amount)
+def _quantity(text: str, label: str, mark: str) -> Value:
+    if found := DURATION.fullmatch(text):
+        return Value("quantity", 60 * int(found[1]) + int(found[2]), "min")
+    found = QUANTITY.fullmatch(text)
+    if not found or NO_QUANTITY.fullmatch(text):
+        return TEXT
+    if found[3] in ("m", "b") and not found[2] and COUNTED.search(label.lower()):
+        return Value("number", read_number(found[1], mark, found[3]))
+    return Value("quantity", read_number(found[1], mark, found[2]), found[3])
 
 
-def _plain(number: float) -> int | float:
-    return int(number) if number.is_integer() else number
+def _labelled_number(digits: str, scale: str | None, label: str, mark: str) -> Value:
+    """A bare number takes its type, unit and scale from its label: "Revenue (USD millions)"."""
+    kind, unit, label_scale = _read_label(label)
+    if kind == "year" and not scale and YEAR.fullmatch(digits):
+        return Value("year", int(digits))
+    number = read_number(digits, mark, scale or label_scale)
+    if kind == "year" or (kind == "rating" and not 0 <= (number or 0) <= 100):
+        kind = "number"
+    return Value(kind, number, unit)
 
 
 @lru_cache(maxsize=1024)
-def _date(text: str, language: str | None) -> date | None:
-    try:
-        if ISO_DATE.fullmatch(text):
-            return date.fromisoformat(text)
-        if found := NUMERIC_DATE.fullmatch(text):
-            first, second, year = int(found[1]), int(found[3]), int(found[4])
-            # In English, 01/02/2024 may be either day, so it stays text.
-            if language in DECIMAL_COMMA_LANGUAGES or first > 12 or first == second:
-                return date(year, second, first)
-            return date(year, first, second) if second > 12 else None
-    except ValueError:
-        return None
-    if not WORDED_DATE.fullmatch(text):
-        return None
-    import dateparser  # slow to import, and few pages need it
-
-    languages = [language] if language in DATE_LANGUAGES and language else ["en"]
-    parsed = dateparser.parse(text, languages=languages, settings={"STRICT_PARSING": True})
-    return parsed.date() if parsed else None
+def _read_label(label: str) -> tuple[str, str | None, str | None]:
+    found = LABEL_SCALE.search(label)
+    scale = found[0] if found and not re.search(r"\bper\b|/", label[: found.start()]) else None
+    scale = "thousand" if re.search(r"['’(]000s?\)", label) else scale
+    currency = re.search(rf"(?:[(\[,]|\bin )[^()]*?({CURRENCY})\s?({SCALE})?|(\$|€|£)$", label)
+    if currency:
+        return "money", currency[1] or currency[3], currency[2] or scale
+    if unit := LABEL_UNIT.search(label):
+        return "quantity", unit[1] or unit[2], scale
+    named = (kind for kind in ("year", "rating") if vocabulary.pattern(kind).search(label.lower()))
+    return next(named, "number"), None, scale

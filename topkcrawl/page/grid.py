@@ -18,7 +18,8 @@ class Grid:
 
 def cell_text(cell: Cell) -> str:
     shown = [line for line in cell if line.block.visible] or cell
-    return " ".join(line.text for line in shown)
+    is_list = len(shown) > 1 and all(line.block.tag == "li" for line in shown)
+    return ("; " if is_list else " ").join(line.text for line in shown)
 
 
 def lay_out(page: Page, table: Node, rows: list[list[Node]]) -> Grid:

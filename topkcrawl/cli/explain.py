@@ -1,0 +1,80 @@
+"""topkcrawl explain: a report of why a page gave its list, or none."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from scrapy.http import TextResponse
+from scrapy.settings import Settings
+
+from topkcrawl.cli import command_parser
+from topkcrawl.cli.extract import settings_with
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.documents import html_of
+from topkcrawl.crawl.errors import BadInput, printable
+from topkcrawl.crawl.process import check_writable
+from topkcrawl.crawl.saved import find_pages, is_plain_text, read_page
+from topkcrawl.explain.fetch import fetch
+from topkcrawl.explain.outcome import Outcome
+from topkcrawl.explain.report import write_report
+from topkcrawl.explain.screenshot import NoScreenshot, Screenshot, take_screenshot
+from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.page.source import Source
+
+STANDARD_OUTPUT = Path("-")
+
+
+def main(argv: list[str]) -> int:
+    options = _parse(argv)
+    settings = settings_with(options.set, render=options.render)
+    config = Config.from_settings(settings)
+    if not (read := _read(options, settings)):
+        return 1
+    response, source = read
+    outcome = Outcome.of(Extraction(source, config.extraction_options()))
+    screenshot: Screenshot | str
+    try:
+        screenshot = take_screenshot(outcome, response, config, settings["USER_AGENT"])
+    except NoScreenshot as why:
+        screenshot = str(why)
+        print(f"No screenshot: {printable(screenshot)}", file=sys.stderr)
+    report = write_report(outcome, screenshot).encode(errors="replace")
+    print(("" if outcome.record else "No list. ") + outcome.verdict, file=sys.stderr)
+    if options.output == STANDARD_OUTPUT:
+        sys.stdout.buffer.write(report)
+    else:
+        options.output.parent.mkdir(parents=True, exist_ok=True)
+        options.output.write_bytes(report)
+        print(f"Written to {options.output}", file=sys.stderr)
+    return 0
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = command_parser("explain")
+    add = parser.add_argument
+    add("input", metavar="PATH|URL", help="one .html, .html.gz or .txt file, or a URL")
+    where = "write here, replacing the file (default: report.html; - for standard output)"
+    add("-o", "-O", "--output", type=Path, default=Path("report.html"), metavar="FILE", help=where)
+    add("--render", action="store_true", help="run a saved page in the browser, offline")
+    add("-s", "--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
+    return parser.parse_args(argv)
+
+
+def _read(options: argparse.Namespace, settings: Settings) -> tuple[TextResponse, Source] | None:
+    if options.input and Path(options.input[:255]).is_dir():
+        raise BadInput(f"{options.input} is a folder; name one page in it")
+    paths, urls = find_pages([options.input])
+    if options.output != STANDARD_OUTPUT:
+        check_writable(options.output)
+    if urls:
+        return fetch(urls[0], settings)
+    (path,) = paths
+    if options.output.exists() and options.output.samefile(path):
+        raise BadInput(f"the report would replace {path}; name another file with -o")
+    if options.render and not is_plain_text(path):
+        return fetch(path.absolute().as_uri(), settings)
+    try:
+        page = read_page(path, settings.getint("DOWNLOAD_MAXSIZE"))
+    except NoList as no_list:
+        raise BadInput(f"{path}: {no_list.reason.replace('_', ' ')}") from None
+    return page, Source(page.url, html_of(page))

@@ -1,0 +1,57 @@
+"""Each item's description."""
+
+from collections import Counter
+
+from topkcrawl.content.labelled import is_furniture
+from topkcrawl.content.sections import Section
+from topkcrawl.page import vocabulary
+from topkcrawl.page.model import Line, Page, Region
+
+MAX_DESCRIPTION_CHARS = 600
+MIN_PROSE_WORDS = 8
+MIN_UNSPACED_CHARS = 20
+MAX_REPEATS = 2
+
+
+def description_of(
+    section: Section, rest: str, page: Page, used: set[Line], repeats: Counter[str]
+) -> str:
+    """The text that follows the name, else the item's first line of prose that is no cell."""
+    text = rest.lstrip(" ,.:;-–—")
+    if len(text.split()) >= MIN_PROSE_WORDS // 2:
+        return text
+    lead = section.lead.line
+    below = [
+        line
+        for line in page.lines[lead.index + 1 : section.end]
+        if repeats[line.text] <= MAX_REPEATS and _is_body(line, lead)
+    ]
+    free = [line for line in below if line not in used]
+    prose = (line for line in free if _is_prose(line.text))
+    short = (line for line in free if line.text[-1] in ".!。")
+    # An item that is all labelled parts is described by its first paragraph: "Overview: ...".
+    labelled = (line for line in below if line.text.count(" ") > 2 * MIN_PROSE_WORDS)
+    line = next(prose, None) or next(short, None) or next(labelled, None)
+    return line.text if line else text
+
+
+def shortened(text: str) -> str | None:
+    if len(text) > MAX_DESCRIPTION_CHARS:
+        return text[:MAX_DESCRIPTION_CHARS].rsplit(" ", 1)[0] + "…"
+    return text or None
+
+
+def _is_prose(text: str) -> bool:
+    is_unspaced = len(text) >= MIN_UNSPACED_CHARS and "。" in text
+    return is_unspaced or text.count(" ") >= MIN_PROSE_WORDS - 1
+
+
+def _is_body(line: Line, lead: Line) -> bool:
+    if line.block.heading or line.region & ~lead.region & ~Region.ASIDE or is_furniture(line, lead):
+        return False
+    label, colon, _ = line.text[:30].lower().partition(":")
+    if colon and vocabulary.pattern("remark").fullmatch(label.lstrip("(")):
+        return False
+    # A row of shop buttons is all links, unless the whole card is one.
+    linked = sum(len(text.strip()) for text, node in line.pieces if node.link)
+    return linked < 0.7 * len(line.text) or line.block.link == lead.block.link is not None

@@ -1,0 +1,109 @@
+"""Each item's link and picture."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from urllib.parse import urldefrag, urljoin
+
+from topkcrawl.content.sections import Section
+from topkcrawl.page.model import Node, Page
+
+MIN_IMAGE_PIXELS = 40
+MIN_HOST_LETTERS = 4
+IMAGE_SOURCES = (
+    "data-src", "data-lazy-src", "data-original", "data-lazy", "src", "data-srcset", "srcset",
+)  # fmt: skip
+NO_PICTURE = re.compile(
+    r"gravatar|/avatars?/|emoji|placeholder|\b(?:spacer|blank|pixel|loading|spinner|lazy|rss|1x1)"
+    r"\.(?:gif|png|svg)",
+    re.IGNORECASE,
+)
+HOST = re.compile(r"https?://([^/?#]+)")
+
+
+def link_of(section: Section, name: str, page: Page) -> str | None:
+    """The link on the item's name, where it stands first or is repeated, else to its own site."""
+    lead, wanted = section.lead, name.casefold()
+    letters, own_site = re.sub(r"\W", "", wanted), None
+    for line in (lead.line, *section.lines(page)):
+        for text, node in line.pieces:
+            if not node.link:
+                continue
+            words = " ".join(text.casefold().split())
+            is_part = line is lead.line and len(words) > 1 and words in wanted
+            # A longer text that mentions the name links to some article about it.
+            is_name = wanted in words and (line is lead.line or len(words) < len(wanted) + 20)
+            if (is_part or is_name) and (url := resolve(page, node.link)):
+                return url
+            host = HOST.match(node.link.lower()) if len(letters) >= MIN_HOST_LETTERS else None
+            if host and letters in host[1].replace("-", "").split("."):
+                own_site = own_site or resolve(page, node.link)
+    return own_site or _only_link(section, page)
+
+
+def _only_link(section: Section, page: Page) -> str | None:
+    """A card's button ("Details", "Visit site"), where the card links to nothing else."""
+    card = section.card
+    if not card or card.end - card.start < 2:
+        return None
+    lines = page.lines[card.start : card.end]
+    links = {node.link for line in lines for _, node in line.pieces if node.link}
+    is_button = any(line.lead.link and len(line.text) < 30 for line in lines)
+    return resolve(page, links.pop()) if is_button and len(links) == 1 else None
+
+
+def images_of(sections: list[Section], page: Page) -> list[str | None]:
+    positions = [index for index, _ in page.images]
+
+    def pictures(start: int, end: int) -> list[Node]:
+        span = page.images[bisect_left(positions, start) : bisect_left(positions, end + 1)]
+        return [node for _, node in span if _is_picture(node)]
+
+    # With no element around each item, a picture between two items may be either's.
+    first, last = sections[0], sections[-1]
+    above = bool(pictures(first.start, first.start)) and not pictures(last.start + 1, last.end)
+    options: list[list[str]] = []
+    for section in sections:
+        card = section.card
+        own = [n for n in pictures(section.start, section.end) if card and card in n.lineage()]
+        holds_item = card and (card.tag in ("li", "tr") or card.end >= section.end > card.start + 1)
+        if not own and not holds_item:
+            span = (section.start, section.start) if above else (section.start + 1, section.end)
+            own = pictures(*span)
+        options.append([url for node in own[:4] if (url := _source(node, page))])
+    if len(sections) > 2 and not any(options[:-1]):
+        options[-1] = []  # what follows the last item alone is the page's: an author, a banner
+    # A picture that many items share is a badge or a divider.
+    uses = Counter(url for urls in options for url in set(urls))
+    most = max(2, len(sections) / 3)
+    return [next((url for url in urls if uses[url] <= most), None) for urls in options]
+
+
+def _is_picture(image: Node) -> bool:
+    sizes = (image.element.get(name, "") for name in ("width", "height"))
+    is_icon = any(size.isdecimal() and int(size[:6]) < MIN_IMAGE_PIXELS for size in sizes)
+    return not is_icon and "avatar" not in image.classes
+
+
+def _source(image: Node, page: Page) -> str | None:
+    for name in IMAGE_SOURCES:
+        if value := image.element.get(name, "").strip():
+            reference = value.split()[0].rstrip(",") if "set" in name else value
+            if not NO_PICTURE.search(reference) and (url := resolve(page, reference)):
+                return url
+    return None
+
+
+def resolve(page: Page, reference: str) -> str | None:
+    """An absolute address, unless it is a script, inline data or a place on this page."""
+    reference = reference.strip()
+    try:
+        url = urljoin(page.url, reference)
+        if reference[:1] in "#" or urldefrag(url).url == page.url:
+            return None
+    except ValueError:
+        return None
+    scheme, colon, _ = url.partition(":")
+    is_relative = not colon or "/" in scheme
+    is_local = scheme == "file" and page.url.startswith("file:")
+    return url if is_relative or is_local or scheme.lower() in ("http", "https") else None

@@ -1,0 +1,60 @@
+"""Numbers as people write them: grouped, with either decimal mark, and with words of scale."""
+
+import re
+from collections.abc import Iterable
+
+from price_parser.parser import parse_number
+
+DECIMAL_COMMA_LANGUAGES = frozenset(
+    "de fr es pt it ru nl pl el tr sv da nb no fi cs sk uk hu ro bg id vi".split()
+)
+NUMBER = (
+    r"[-+−]?(?:(?:\d{1,3}(?:[ '’]\d{3})+|\d+)(?:[.,]\d+)?|\d{1,3}(?:\.\d{3})+(?:,\d+)?"
+    r"|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,2}(?:,\d\d)+,\d{3}(?:\.\d+)?|\.\d+)"
+)
+POWERS = {
+    3: "k thousand thousands tsd tausend mil mila тыс",
+    4: "万",
+    5: "lakh lakhs lac",
+    6: "m mn mm mln mio million millions millionen millón millones milhão milhões milione milioni "
+    "млн миллион миллиона миллионов",
+    7: "cr crore crores",
+    8: "億 亿",
+    9: "b bn billion billions mrd md milliarde milliarden milliard milliards miliardo miliardi "
+    "bilhão bilhões млрд миллиард миллиарда миллиардов",
+    12: "t tn trillion trillions billionen billones трлн",
+}
+SCALES = {word: power for power, words in POWERS.items() for word in words.split()}
+SCALE = rf"(?i:{'|'.join(sorted(SCALES, key=len, reverse=True))})\b\.?"
+# "1.234" and "1,234" are the only forms that can be read in two ways.
+AMBIGUOUS = re.compile(r"\D?[1-9]\d{0,2}[.,]\d{3}")
+DIGITS = re.compile(r"\d[\d.,]*\d")
+
+
+def decimal_mark(texts: Iterable[str], language: str | None) -> str:
+    """The mark that a column's unambiguous numbers use, else that of the language."""
+    votes = 0
+    for text in texts:
+        found = DIGITS.search(text, 0, 40)
+        if found and re.fullmatch(NUMBER, found[0]) and not AMBIGUOUS.fullmatch(found[0]):
+            votes += {",": 1, ".": -1, None: 0}[_own_mark(found[0])]
+    return "," if votes > 0 or (not votes and language in DECIMAL_COMMA_LANGUAGES) else "."
+
+
+def read_number(digits: str, mark: str, scale: str | None = None) -> int | float | None:
+    if not AMBIGUOUS.fullmatch(digits):
+        mark = _own_mark(digits) or mark
+    amount = parse_number(re.sub(r"[^\d.,]", "", digits), mark)
+    if amount is None:
+        return None
+    amount *= 10 ** SCALES.get((scale or "").lower().rstrip("."), 0)
+    amount *= -1 if digits[0] in "-−" else 1
+    return int(amount) if amount == int(amount) else float(amount)
+
+
+def _own_mark(digits: str) -> str | None:
+    """The last mark is the decimal one, unless it repeats and so groups thousands."""
+    marks = [char for char in digits if char in ".,"]
+    if not marks:
+        return None
+    return marks[-1] if marks.count(marks[-1]) == 1 else {".": ",", ",": "."}[marks[-1]]

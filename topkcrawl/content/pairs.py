@@ -1,0 +1,39 @@
+"""A pair is one label and its text, as some part of the page states them."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from topkcrawl.content.values import Value
+from topkcrawl.page.model import Line
+
+MAX_LABEL_WORDS = 7
+MAX_LABEL_CHARS = 50
+FOOTNOTE = re.compile(r"\[(?:\d{1,3}|[a-z]|edit|note \d+)\]")
+ORNAMENTS = re.compile(r"^[^\w%$€£#(]+|[\s:：*\-–—]+$")
+
+
+class Origin(Enum):
+    ROW = auto()  # the item's own row of a table
+    NAME = auto()  # the line that names the item
+    MARKED = auto()  # a colon, <dt> or table header marks the label
+    RECURRING = auto()  # the label is one only because most items repeat it
+    BARE = auto()  # a value with no label, named by its type
+    ELSEWHERE = auto()  # a comparison table, or schema.org data
+
+
+class Pair(NamedTuple):
+    label: str
+    text: str
+    origin: Origin
+    lines: tuple[Line, ...] = ()  # the value is on the last
+    value: Value | None = None  # where the page states it in a form for machines
+
+
+def is_label(text: str) -> bool:
+    short = 0 < len(text) <= MAX_LABEL_CHARS and text.count(" ") < MAX_LABEL_WORDS
+    return short and any(map(str.isalpha, text))
+
+
+def clean_label(text: str) -> str:
+    return ORNAMENTS.sub("", FOOTNOTE.sub("", text[: 4 * MAX_LABEL_CHARS]))

@@ -1,0 +1,142 @@
+"""Parts that the names of a list share: a bracket, an author, a place, a short tail."""
+
+import re
+from dataclasses import dataclass, field
+
+from topkcrawl.content.pairs import FOOTNOTE
+from topkcrawl.knowledge import place_kind
+from topkcrawl.page import vocabulary
+
+SHARED = 0.7
+MAX_PART_WORDS = 6
+LEADING_MARKS = re.compile(r"^[^\w\"'“‘«„¿¡$€£(\[.@#]+")
+TRAILING_MARKS = re.compile(r"[^\w\"'”’»“)\]?!%+°#$€£]+$")
+QUOTED = re.compile(r"[\"“‘«„']\s?([^\"“”«»]+?),?\s?[\"”’»“']")
+YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?:\s?[-–]\s?\w{0,7})?")
+PRICE = re.compile(r"(?:from |~)?(?:[$€£₹]\s?[\d.,]+\+?|[\d.,]+\s?[€₽])", re.IGNORECASE)
+CLAUSE = re.compile(r",? (?:is|are|was|has|have|offers|ist|est|es|é|è)\s|,\s")
+BRACKETED = re.compile(r"\s[(\[]([^()\[\]]+)[)\]]$")
+OPENING_BRACKET = re.compile(r"[(\[]([^()\[\]]{1,60})[)\]]")
+DIVIDER = re.compile(r"\s[-–—|•·]\s|;\s|(?<!\d),\s(?=\W?\d)|(?<=\d),\s(?!\d{4}$)")
+
+
+@dataclass
+class Name:
+    text: str
+    parts: dict[str, str] = field(default_factory=dict)  # what else the lead said: year, award...
+    rest: str = ""  # running text that followed the name
+
+    def add(self, slot: str, text: str) -> None:
+        """Files "Japan - 37 million" as two parts, with any year or price in its own slot."""
+        pieces = [text] if slot == "Award" else DIVIDER.split(text)
+        if any(piece.count(" ") >= MAX_PART_WORDS for piece in pieces):
+            pieces = [text]
+        for piece in pieces:
+            if (bracket := BRACKETED.search(piece)) and YEAR.fullmatch(bracket[1]):
+                self.parts.setdefault("Year", bracket[1])
+                piece = piece[: bracket.start()]
+            key = "Year" if YEAR.fullmatch(piece) and len(pieces) > 1 else slot
+            free = (f"{key} {n}" for n in range(2, len(self.parts) + 3))
+            if key in self.parts:
+                key = next(other for other in free if other not in self.parts)
+            self.parts[key] = piece
+
+
+def most(flags: list[bool], share: float = 0.5) -> bool:
+    return sum(flags) >= max(2, share * len(flags))
+
+
+def tidy(text: str) -> str:
+    text = LEADING_MARKS.sub("", FOOTNOTE.sub("", text))
+    tidied = TRAILING_MARKS.sub("", text)
+    ends_in_abbreviation = re.search(r"\b(?:\w\.\w|Inc|Ltd|Co|Corp|Jr|Bros)$", tidied[-6:])
+    return tidied + "." * bool(ends_in_abbreviation and text.startswith(tidied + "."))
+
+
+def is_award(text: str) -> bool:
+    return bool(vocabulary.pattern("award").match(text.lower()))
+
+
+def split_off_brackets(names: list[Name]) -> None:
+    found = [BRACKETED.search(name.text) for name in names]
+    shared = most([bool(match) for match in found], SHARED)
+    years = most([bool(match and YEAR.fullmatch(match[1])) for match in found])
+    for name, match in zip(names, found, strict=True):
+        if not match:
+            continue
+        later, name.parts = name.parts, {}  # the columns keep the order of the page
+        if years and YEAR.fullmatch(match[1]):
+            name.add("Year", match[1])
+        elif not shared and PRICE.fullmatch(match[1]):
+            name.add("Price", match[1])
+        elif is_award(match[1]):
+            name.add("Award", match[1])
+        elif shared:
+            name.add("Note 2" if "Note" in later else "Note", match[1])
+        if name.parts:
+            name.text = name.text[: match.start()]
+        name.parts |= later
+
+
+def split_off_author(names: list[Name], language: str | None, is_work: bool) -> bool:
+    """Outside English the word also means "of", as in "Château de Chambord"."""
+    is_plain = is_work or most([name.text[:1] in '"“«„' for name in names])
+    word = vocabulary.alternatives("by", language or "en") if is_plain else "(?:by|por)"
+    by = re.compile(rf"(.+)(?<!,),? {word} ([^\Wa-z\d].*|[a-z]\S+)")
+    found = [by.fullmatch(name.text) for name in names]
+    if not most([bool(match) for match in found], SHARED):
+        return False
+    for name, match in zip(names, found, strict=True):
+        if match:
+            name.text, name.parts["By"] = match.groups()
+    return True
+
+
+def split_off_place(names: list[Name]) -> None:
+    """The country of "Tokyo, Japan"."""
+    found = [name.text.partition(", ") for name in names]
+    short = [0 < len(place.split()) <= 4 for _, _, place in found]
+    if most(short, SHARED) and most(
+        [bool(place_kind(p.rpartition(", ")[2])) for _, _, p in found], SHARED
+    ):
+        for name, (own, _, place), is_short in zip(names, found, short, strict=True):
+            if is_short:
+                name.text, name.parts = own, {"Location": place} | name.parts
+
+
+def split_off_clause(names: list[Name]) -> None:
+    """Sentences that open with their subject: "Bay laurel is a great shrub"."""
+    found = [CLAUSE.search(name.text) for name in names]
+    sentences = [len(name.text.split()) > 6 for name in names]
+    short = [bool(m and len(m.string[: m.start()].split()) <= 4) for m in found]
+    if most(short, 0.8) and most(sentences):
+        for name, match, is_short in zip(names, found, short, strict=True):
+            if match and is_short:
+                name.rest = f"{name.text}. {name.rest}".strip()
+                name.text = name.text[: match.start()]
+
+
+def read_rests(names: list[Name], language: str | None) -> None:
+    """The parts that follow a name set in bold or linked: "**Alien** (1979) - Ridley Scott"."""
+    brackets = [OPENING_BRACKET.match(name.rest) for name in names]
+    if most([bool(match) for match in brackets], SHARED):
+        for name, match in zip(names, brackets, strict=True):
+            if match:
+                name.add("Note", match[1])
+                name.rest = name.rest[match.end() :]
+    rests = [name.rest.lstrip(" ,:|-–—") for name in names]
+    if not most(list(map(_is_tail, rests)), SHARED):
+        return
+    by = re.compile(rf"{vocabulary.alternatives('by', language or 'en')} (?=[^\Wa-z])")
+    for name, rest in zip(names, rests, strict=True):
+        if _is_tail(rest):
+            author = by.match(rest)
+            name.add("By" if author else "Detail", rest[author.end() if author else 0 :])
+            name.rest = ""
+
+
+def _is_tail(text: str) -> bool:
+    """A few words or figures, and no sentence."""
+    if not 0 < len(text) < 200 or (text[-1] in ".!?" and text.count(" ") > 2):
+        return False
+    return all(piece.count(" ") < MAX_PART_WORDS for piece in DIVIDER.split(text))

@@ -1,0 +1,1 @@
+"""The report of `topkcrawl explain`: why a page gave its list, or none."""

@@ -1,0 +1,77 @@
+"""Writes the report: one HTML page that loads nothing and runs nothing."""
+
+from base64 import b64encode
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from topkcrawl.content.names import name_items
+from topkcrawl.explain.outcome import Outcome
+from topkcrawl.explain.screenshot import Screenshot
+from topkcrawl.extraction import Extraction
+from topkcrawl.page.headlines import read_headlines
+from topkcrawl.ranking.order import in_rank_order
+
+MAX_CANDIDATES = 36
+FIRST_NAMES = 4
+# How the picker found a candidate. The other origins say how a cluster was cut.
+ORIGINS = {
+    "list": "HTML list",
+    "joined": "several HTML lists",
+    "table": "table column",
+    "sequence": "numbered lines",
+    "beside": "beside rank numbers",
+    "award": "beside awards",
+    "path": "same tag path",
+    "class": "same class",
+    "level": "same heading level",
+    "look": "same font size",
+    "prominent": "prominent lines",
+    "ordinals": "“first, second…”",
+    "inline": "numbers in a paragraph",
+    "sentence": "one sentence",
+    "emphasised": "emphasised words",
+}
+
+
+def write_report(outcome: Outcome, screenshot: Screenshot | str) -> str:
+    """`screenshot` is the picture, or the reason why there is none."""
+    extraction = outcome.extraction
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment.filters["base64"] = lambda data: b64encode(data).decode()
+    environment.tests["web_address"] = lambda url: str(url).startswith(("http://", "https://"))
+    return environment.from_string(_resource("report.html")).render(
+        style=_resource("report.css"),
+        outcome=outcome,
+        record=outcome.record,
+        source=extraction.source,
+        options=extraction.options,
+        headlines=read_headlines(extraction.source.html),
+        announcement=getattr(extraction, "announcement", None),
+        title=getattr(extraction, "title", None),
+        candidates=_candidates(extraction),
+        total=len(extraction.ranking),
+        screenshot=screenshot,
+    )
+
+
+def _resource(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _candidates(extraction: Extraction) -> list[dict[str, Any]]:
+    rows = []
+    for scored in extraction.ranking[:MAX_CANDIDATES]:
+        candidate = scored.candidate
+        names = name_items(candidate, extraction.survey.traits.page, extraction.title)
+        rows.append(
+            {
+                "scored": scored,
+                "size": len(names),
+                "origins": [words for name, words in ORIGINS.items() if name in candidate.origins]
+                or sorted(candidate.origins),
+                "names": [name.text for name in in_rank_order(names, candidate)[:FIRST_NAMES]],
+            }
+        )
+    return rows

@@ -1,0 +1,136 @@
+"""Photographs the page that was read, with its items outlined. None of its scripts run."""
+
+import asyncio
+import shutil
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+from scrapy.http import TextResponse
+
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.rendering.browser import HOW_TO_INSTALL, PROGRAMS
+from topkcrawl.crawl.rendering.visit import Visit
+from topkcrawl.explain.outcome import Outcome
+from topkcrawl.page.parse import parse_html
+
+WIDTH, SCREEN_HEIGHT, MAX_HEIGHT, MARGIN = 1280, 900, 16_000, 300
+MAX_OUTLINED = 1000
+MARK = "data-topk-block"
+ACCEPTED, REJECTED = "#0a7d4f", "#b45309"
+# Each of these could run code, leave the page or open a connection of its own.
+ACTIVE = ("script", "noscript", "iframe", "frame", "object", "embed", "meta", "video", "audio")
+NO_NETWORK = "--host-resolver-rules=MAP * ~NOTFOUND"
+STYLE = (
+    "img { background: #8882 } html, body { height: auto !important; overflow: visible !important }"
+)
+
+
+class NoScreenshot(Exception):
+    """The message says why, for the report."""
+
+
+@dataclass
+class Screenshot:
+    jpeg: bytes
+    outlined: int
+
+
+def take_screenshot(
+    outcome: Outcome, response: TextResponse, config: Config, user_agent: str
+) -> Screenshot:
+    if config.render == "never":
+        raise NoScreenshot("TOPK_RENDER is never, so no browser was started")
+    if outcome.reason == "too_large":
+        raise NoScreenshot("the page is too large")
+    html, items = _marked(outcome)
+    visit = Visit(response.replace(body=html, encoding="utf-8"), config.render_timeout, None)
+    drawing = {
+        "attribute": MARK,
+        "items": items,
+        "colour": ACCEPTED if outcome.record else REJECTED,
+    }
+    try:
+        return asyncio.run(_photograph(visit, drawing, config, user_agent))
+    except TimeoutError:
+        raise NoScreenshot("the browser took longer than TOPK_RENDER_TIMEOUT") from None
+    except Error as error:
+        raise NoScreenshot(f"the browser failed ({error.message.splitlines()[0]})") from None
+
+
+def _marked(outcome: Outcome) -> tuple[str, list[dict[str, Any]]]:
+    """The page without its active parts, and the element and words of each item on it."""
+    root = parse_html(outcome.extraction.source.html)
+    if root is None:
+        raise NoScreenshot("the page is empty")
+    items = []
+    ranks = {lead: rank for rank, lead in enumerate(outcome.leads, 1)}
+    for lead in sorted(ranks, key=lambda lead: lead.line.index)[:MAX_OUTLINED]:
+        element = lead.line.block.element
+        tree, first = element.getroottree(), outcome.extraction.survey.traits.page.lines[0]
+        # The others are on later pages, or in schema.org data alone.
+        if tree.getroot() is first.block.element.getroottree().getroot():
+            for twin in root.findall(tree.getelementpath(element))[:1]:
+                twin.set(MARK, twin.get(MARK) or str(ranks[lead]))
+                items.append({"rank": ranks[lead], "block": twin.get(MARK), "text": lead.whole})
+    for link in root.iter("link"):
+        if link.get("rel", "").lower() != "stylesheet":
+            link.attrib.clear()
+    etree.strip_elements(root, *ACTIVE, with_tail=False)
+    etree.SubElement(root, "style").text = STYLE
+    return "<!DOCTYPE html>" + etree.tostring(root, method="html", encoding="unicode"), items
+
+
+async def _photograph(
+    visit: Visit, drawing: dict[str, Any], config: Config, user_agent: str
+) -> Screenshot:
+    url = visit.response.url
+    async with async_playwright() as playwright:
+        browser = await _launch(playwright, config, is_offline=url.startswith("file:"))
+        async with browser, asyncio.timeout(config.render_timeout):
+            page = await browser.new_page(
+                java_script_enabled=False,
+                user_agent=user_agent,
+                viewport={"width": WIDTH, "height": SCREEN_HEIGHT},
+            )
+            await page.route("**", visit.route)  # loads what a crawl's render would, at most
+            await page.goto(url, timeout=0)
+            script = files(__package__).joinpath("outline.js").read_text(encoding="utf-8")
+            drawn = await page.evaluate(script, drawing)
+            top, bottom = _crop(drawn["spans"], drawn["height"])
+            jpeg = await page.screenshot(
+                type="jpeg",
+                quality=70,
+                full_page=True,
+                clip={"x": 0, "y": top, "width": WIDTH, "height": bottom - top},
+                timeout=0,
+            )
+    return Screenshot(jpeg, sum(top <= start < bottom for start, _ in drawn["spans"]))
+
+
+def _crop(spans: list[list[int]], height: int) -> tuple[int, int]:
+    """From the top of the page, or from just above a list that starts far down, to its end."""
+    spans = [span for span in spans if 0 <= span[0] < height]
+    if not spans:
+        return 0, min(height, 2 * SCREEN_HEIGHT)
+    first, last = min(start for start, _ in spans), max(end for _, end in spans)
+    top = 0 if first < SCREEN_HEIGHT else first - MARGIN
+    return top, min(height, last + MARGIN, top + MAX_HEIGHT)
+
+
+async def _launch(playwright: Playwright, config: Config, *, is_offline: bool) -> Browser:
+    program = config.browser_path
+    if program and not Path(program).is_file():
+        raise NoScreenshot(f"there is no browser at {program}; {HOW_TO_INSTALL}")
+    if not program and not Path(playwright.chromium.executable_path).is_file():
+        program = next(filter(None, map(shutil.which, PROGRAMS)), None)
+    flags = ["--disable-gpu", *config.browser_args, *[NO_NETWORK] * is_offline]
+    try:
+        return await playwright.chromium.launch(executable_path=program, args=flags)
+    except Error as error:
+        if "Executable doesn't exist" in error.message:
+            raise NoScreenshot(f"no browser was found; {HOW_TO_INSTALL}") from None
+        raise
