@@ -77,6 +77,23 @@ def test_a_name_with_marks_of_its_own_stays_whole(named, concept, text):
     assert (found.names, found.types) == (text.split("|"), {})
 
 
+@pytest.mark.parametrize(
+    ("line", "columns"),
+    [
+        ("{}, {}", ["Year"]),
+        ("{} ({}) (8.5/10)", ["Year", "Rating"]),
+        ("{} ({}, Ann Lee)", ["Year", "Note"]),
+        ("{} ({}), directed by Ann Lee", ["Year", "By"]),
+        ("{1}: {0}", ["Year"]),
+    ],
+)
+def test_other_ways_to_write_a_year(named, line, columns):
+    films = {"Alien": 1979, "Heat": 1995, "Ran": 1985}
+    found = named("films", "|".join(line.format(*film) for film in films.items()))
+    assert dict(zip(found.names, found.column("Year", "value"), strict=True)) == films
+    assert list(found.types) == columns
+
+
 def test_awards_on_either_side(named):
     found = named("kettles", "Best overall: Brewa One|Best value: Potts Mini|Tealux - Best for tea")
     assert found.names == ["Brewa One", "Potts Mini", "Tealux"]

@@ -65,7 +65,8 @@ def test_spans_row_headers_and_gaps_shift_nothing(table):
     grid = """<table>
       <tr><th rowspan=2>#<th rowspan=2>Tower<th rowspan=2>City[1]<th colspan=2>Size<th rowspan=2>
       <tr><th>(m)<th>floors
-      <tr><td>1<th><a href=/a>Aster Tower</a><td rowspan=2>Dubai<td>1,028<td>163<td><a href=/1>View</a>
+      <tr><td>1<th><a href=/a>Aster Tower</a><td rowspan=2>Dubai<td>1,028<td>163
+        <td><a href=/1>View</a>
       <tr><td>2<th>Birch House<td>–<td>101<td><a href=/2>View</a>
       <tr><td>3<th>Cedar Point<td>Seoul<td colspan=2>N/A<td><a href=/3>View</a>
       <tr><td>4<th>Dune Spire<td><td>530<td>98<td><a href=/4>View</a></table>"""
@@ -112,7 +113,8 @@ def test_pros_and_cons(kettles):
 def test_buttons_captions_and_prose_are_no_columns(kettles):
     found = kettles(
         """<h2>{0}</h2><figure><figcaption>Above: the {0}</figcaption></figure>
-        <p>Photo: {0} Ltd</p><p><a href=/x>{1} at Kitchenland</a> <a href=/y>{1} at the Pot Shop</a></p>
+        <p>Photo: {0} Ltd</p><p><a href=/x>{1} at Kitchenland</a>
+        <a href=/y>{1} at the Pot Shop</a></p>
         <div><button>Overview</button><button>Tests of {0}</button></div>
         <p>There is one thing to know: the {0} gets hot on the outside when it is full.</p>
         <p>Read more: <a href=/r>All about the {0}</a></p><p>Offer: <a href=/b>Buy {0}</a></p>

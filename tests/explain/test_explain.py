@@ -70,6 +70,10 @@ def test_no_list_is_explained(html, options, words):
     assert not report.css("#table")
 
 
+def test_a_rejected_page_still_shows_its_count():
+    assert "k 5 Concept rivers" in text(report_of(page(), min_confidence=1.1), "#title")
+
+
 def test_text_from_the_page_stays_text():
     markup = "&lt;script&gt;go()&lt;/script&gt;&lt;img src=x onerror=go()&gt; {{ 7 * 7 }}"
     report = report_of(page(f"The 5 longest rivers {markup}").replace("6650 km", markup))
@@ -81,7 +85,8 @@ def test_a_saved_page_is_outlined_and_reaches_no_network(explain, site, tmp_path
     url = site.url()
     extra = f"""<link rel=stylesheet href={url}a.css><link rel=prefetch href={url}b><img src={url}c>
       <iframe src={url}d></iframe><meta http-equiv=refresh content="0;{url}e">
-      <style>@import "{url}f.css";</style><script>fetch("{url}g"); document.body.remove()</script>"""
+      <style>@import "{url}f.css";</style>
+      <script>fetch("{url}g"); document.body.remove()</script>"""
     (tmp_path / "saved.html").write_text(page(extra=extra))
     report = explain("saved.html")
     assert base64.b64decode(report.css("img").attrib["src"].partition(",")[2])[:2] == b"\xff\xd8"

@@ -1,8 +1,10 @@
 """Each item's description."""
 
 from collections import Counter
+from itertools import chain
 
 from topkcrawl.content.labelled import is_furniture
+from topkcrawl.content.pairs import clean_label
 from topkcrawl.content.sections import Section
 from topkcrawl.page import vocabulary
 from topkcrawl.page.model import Line, Page, Region
@@ -11,6 +13,7 @@ MAX_DESCRIPTION_CHARS = 600
 MIN_PROSE_WORDS = 8
 MIN_UNSPACED_CHARS = 20
 MAX_REPEATS = 2
+MAX_POINTER_CHARS = 100
 
 
 def description_of(
@@ -24,14 +27,14 @@ def description_of(
     below = [
         line
         for line in page.lines[lead.index + 1 : section.end]
-        if repeats[line.text] <= MAX_REPEATS and _is_body(line, lead)
+        if repeats[line.text] <= MAX_REPEATS
     ]
-    free = [line for line in below if line not in used]
-    prose = (line for line in free if _is_prose(line.text))
-    short = (line for line in free if line.text[-1] in ".!。")
+    prose = (line for line in below if line not in used and _is_prose(line.text))
+    short = (line for line in below if line not in used and line.text[-1] in ".!。")
     # An item that is all labelled parts is described by its first paragraph: "Overview: ...".
     labelled = (line for line in below if line.text.count(" ") > 2 * MIN_PROSE_WORDS)
-    line = next(prose, None) or next(short, None) or next(labelled, None)
+    fitting = chain(prose, short, labelled)
+    line = next((line for line in fitting if _is_body(line, lead)), None)
     return line.text if line else text
 
 
@@ -49,9 +52,10 @@ def _is_prose(text: str) -> bool:
 def _is_body(line: Line, lead: Line) -> bool:
     if line.block.heading or line.region & ~lead.region & ~Region.ASIDE or is_furniture(line, lead):
         return False
+    linked = sum(len(text.strip()) for text, node in line.pieces if node.link)
     label, colon, _ = line.text[:30].lower().partition(":")
-    if colon and vocabulary.pattern("remark").fullmatch(label.lstrip("(")):
+    is_pointer = colon or (linked and len(line.text) < MAX_POINTER_CHARS)
+    if is_pointer and vocabulary.pattern("remark").fullmatch(clean_label(label).lstrip("(")):
         return False
     # A row of shop buttons is all links, unless the whole card is one.
-    linked = sum(len(text.strip()) for text, node in line.pieces if node.link)
     return linked < 0.7 * len(line.text) or line.block.link == lead.block.link is not None

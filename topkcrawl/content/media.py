@@ -14,11 +14,11 @@ IMAGE_SOURCES = (
     "data-src", "data-lazy-src", "data-original", "data-lazy", "src", "data-srcset", "srcset",
 )  # fmt: skip
 NO_PICTURE = re.compile(
-    r"gravatar|/avatars?/|emoji|placeholder|\b(?:spacer|blank|pixel|loading|spinner|lazy|rss|1x1)"
+    r"gravatar|emoji|placeholder|\b(?:spacer|blank|pixel|loading|spinner|lazy|rss|1x1)"
     r"\.(?:gif|png|svg)",
     re.IGNORECASE,
 )
-HOST = re.compile(r"https?://([^/?#]+)")
+HOME_PAGE = re.compile(r"https?://([^/?#]+)/?(?:[?#]|$)")
 
 
 def link_of(section: Section, name: str, page: Page) -> str | None:
@@ -35,7 +35,7 @@ def link_of(section: Section, name: str, page: Page) -> str | None:
             is_name = wanted in words and (line is lead.line or len(words) < len(wanted) + 20)
             if (is_part or is_name) and (url := resolve(page, node.link)):
                 return url
-            host = HOST.match(node.link.lower()) if len(letters) >= MIN_HOST_LETTERS else None
+            host = HOME_PAGE.match(node.link.lower()) if len(letters) >= MIN_HOST_LETTERS else None
             if host and letters in host[1].replace("-", "").split("."):
                 own_site = own_site or resolve(page, node.link)
     return own_site or _only_link(section, page)
@@ -81,8 +81,7 @@ def images_of(sections: list[Section], page: Page) -> list[str | None]:
 
 def _is_picture(image: Node) -> bool:
     sizes = (image.element.get(name, "") for name in ("width", "height"))
-    is_icon = any(size.isdecimal() and int(size[:6]) < MIN_IMAGE_PIXELS for size in sizes)
-    return not is_icon and "avatar" not in image.classes
+    return not any(size.isdecimal() and int(size[:6]) < MIN_IMAGE_PIXELS for size in sizes)
 
 
 def _source(image: Node, page: Page) -> str | None:

@@ -35,8 +35,9 @@ def name_items(candidate: Candidate, page: Page, title: Title) -> list[Name]:
             )
     patterns.split_off_brackets(names)
     if not candidate.grid and not is_advice:
-        if patterns.split_off_author(names, title.language, is_work):
-            patterns.split_off_brackets(names)
+        patterns.split_off_author(names, title.language, is_work)
+        patterns.split_off_figure(names)
+        patterns.split_off_brackets(names)
         if not is_work:
             patterns.split_off_place(names)
         if unmarked:

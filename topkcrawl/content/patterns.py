@@ -17,6 +17,7 @@ PRICE = re.compile(r"(?:from |~)?(?:[$€£₹]\s?[\d.,]+\+?|[\d.,]+\s?[€₽])
 CLAUSE = re.compile(r",? (?:is|are|was|has|have|offers|ist|est|es|é|è)\s|,\s")
 BRACKETED = re.compile(r"\s[(\[]([^()\[\]]+)[)\]]$")
 OPENING_BRACKET = re.compile(r"[(\[]([^()\[\]]{1,60})[)\]]")
+CLOSING_FIGURE = re.compile(r"(?<=.), ([$€£]?\d[\d.,/]*%?[a-z]*(?: [a-z]\S*){0,2})$")
 DIVIDER = re.compile(r"\s[-–—|•·]\s|;\s|(?<!\d),\s(?=\W?\d)|(?<=\d),\s(?!\d{4}$)")
 
 
@@ -78,18 +79,30 @@ def split_off_brackets(names: list[Name]) -> None:
         name.parts |= later
 
 
-def split_off_author(names: list[Name], language: str | None, is_work: bool) -> bool:
+def split_off_author(names: list[Name], language: str | None, is_work: bool) -> None:
     """Outside English the word also means "of", as in "Château de Chambord"."""
     is_plain = is_work or most([name.text[:1] in '"“«„' for name in names])
     word = vocabulary.alternatives("by", language or "en") if is_plain else "(?:by|por)"
-    by = re.compile(rf"(.+)(?<!,),? {word} ([^\Wa-z\d].*|[a-z]\S+)")
+    by = re.compile(
+        rf"(.+)(?<!,)(?<!\b(?:directed|composed|designed|produced))(?<!\bwritten),? "
+        rf"(?:(?:directed|composed|designed|produced|written) )?{word} ([^\Wa-z\d].*|[a-z]\S+)"
+    )
     found = [by.fullmatch(name.text) for name in names]
     if not most([bool(match) for match in found], SHARED):
-        return False
+        return
     for name, match in zip(names, found, strict=True):
         if match:
             name.text, name.parts["By"] = match.groups()
-    return True
+
+
+def split_off_figure(names: list[Name]) -> None:
+    """The length of "Nile, 6,650 km"."""
+    found = [CLOSING_FIGURE.search(name.text) for name in names]
+    if most([bool(match) for match in found], SHARED):
+        for name, match in zip(names, found, strict=True):
+            if match:
+                name.text = name.text[: match.start()]
+                name.add("Detail", match[1])
 
 
 def split_off_place(names: list[Name]) -> None:
@@ -139,4 +152,6 @@ def _is_tail(text: str) -> bool:
     """A few words or figures, and no sentence."""
     if not 0 < len(text) < 200 or (text[-1] in ".!?" and text.count(" ") > 2):
         return False
+    if text[0].islower() and text.islower() and not any(map(str.isdigit, text)):
+        return False  # "chat for teams" describes the item
     return all(piece.count(" ") < MAX_PART_WORDS for piece in DIVIDER.split(text))

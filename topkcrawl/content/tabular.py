@@ -12,6 +12,7 @@ from topkcrawl.content.pairs import Origin, Pair, clean_label, is_label
 from topkcrawl.content.unlabelled import column_name
 from topkcrawl.page import vocabulary
 from topkcrawl.page.grid import Cell, Grid, cell_text
+from topkcrawl.page.model import Line
 from topkcrawl.title import Title
 
 SAME_NAME = 88
@@ -44,13 +45,15 @@ def row_pairs(rows: dict[int, Row], title: Title) -> Iterator[tuple[int, Pair]]:
     for at, (lead, header, row) in rows.items():
         for column, (label, cell) in enumerate(zip(header, row, strict=False)):
             # A cell that spans columns counts under the first.
-            if cell and lead.line not in cell and not (column and cell is row[column - 1]):
-                columns.setdefault((column, label), {})[at] = cell
+            is_own = lead.line not in cell and not (column and cell is row[column - 1])
+            if is_own and (shown := [line for line in cell if not _is_control(line)]):
+                columns.setdefault((column, label), {})[at] = shown
     owners: dict[str, list[set[int]]] = {}
     for (column, heading), cells in sorted(columns.items()):
         texts = [cell_text(cell) for cell in cells.values()]
         label = clean_label(heading)
-        if column < 2 and (not label or _is_rank(label)) and _are_ranks(texts):
+        may_rank = column < 2 and (not label or _is_rank(label))
+        if may_rank and _are_ranks([cell[0].text for cell in cells.values()]):
             continue
         if not label:
             if sum(text.count(" ") >= MAX_UNLABELLED_WORDS for text in texts) > len(texts) / 2:
@@ -61,6 +64,10 @@ def row_pairs(rows: dict[int, Row], title: Title) -> Iterator[tuple[int, Pair]]:
         label = f"{label} {copies + 1}" if copies else label
         for (at, cell), text in zip(cells.items(), texts, strict=True):
             yield at, Pair(label, text, Origin.ROW, tuple(cell))
+
+
+def _is_control(line: Line) -> bool:
+    return bool(line.region and line.block.closest("button"))
 
 
 def _are_ranks(texts: list[str]) -> bool:
@@ -104,7 +111,10 @@ def comparison_pairs(grid: Grid, names: list[str]) -> dict[int, list[Pair]]:
     best: dict[int, list[Pair]] = {}
     for header, *rows in (table, list(map(list, zip(*table, strict=True)))) if table else ():
         for column in range(min(3, len(header))):
-            matched = _match_names([row[column] for row in rows], names)
+            cells = [row[column] for row in rows]
+            matched = _match_names(cells, names)
+            if matched and len(_match_names([header[column], *cells], names)) > len(matched):
+                continue  # what would be the labels is an item too
             if len(matched) > len(best) and len(matched) >= max(2, min(len(rows), len(names)) / 2):
                 best = {
                     item: [

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import count
 
 from topkcrawl.content.labelled import pairs_in_text
 from topkcrawl.content.pairs import Origin, Pair
@@ -40,8 +41,8 @@ def column_name(texts: list[str], title: Title) -> str | None:
     names = Counter(_kind_of(text, title) for text in texts[:SAMPLE])
     if {"Price", "Amount"} <= names.keys():
         names["Amount"] += names.pop("Price")
-    name, count = max(names.items(), key=lambda entry: entry[1], default=(None, 0))
-    if name and count >= AGREEING_SHARE * names.total():
+    name, votes = max(names.items(), key=lambda entry: entry[1], default=(None, 0))
+    if name and votes >= AGREEING_SHARE * names.total():
         return name
     places = sum(bool(place_kind(text.rpartition(", ")[2])) for text in texts[:SAMPLE])
     return "Location" if places >= max(2, AGREEING_SHARE * names.total()) else None
@@ -56,8 +57,10 @@ def name_pairs(names: list[Name], title: Title) -> list[list[Pair]]:
             slots.setdefault(slot, []).append(text)
     labels: dict[str, str] = {}
     for slot, texts in slots.items():
-        label = slot if slot in ("Award", "By") else column_name(texts, title) or slot
-        labels[slot] = slot if label in labels.values() else label
+        label = slot if slot in ("Award", "By") else column_name(texts, title)
+        label = label or slot.split()[0]
+        free = (f"{label} {n}" for n in count(2) if f"{label} {n}" not in labels.values())
+        labels[slot] = next(free) if label in labels.values() else label
     return [
         [
             pair

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from price_parser.parser import CURRENCY_CODES
+from price_parser.parser import CURRENCY_CODES  # type: ignore[attr-defined]
 
 from topkcrawl.content.dates import read_date
 from topkcrawl.content.numbers import NUMBER, SCALE, decimal_mark, read_number

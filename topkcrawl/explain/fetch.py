@@ -1,6 +1,6 @@
 """Fetches one URL with the crawl's own spider, so that it is as polite and renders the same."""
 
-from typing import Self
+from typing import Any, Self
 
 from scrapy import Request, signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
@@ -53,7 +53,12 @@ def fetch(url: str, settings: Settings) -> tuple[TextResponse, Source] | None:
     """The response, and the page as the crawl read it. None once an error has been printed."""
     middlewares = settings.getdict("DOWNLOADER_MIDDLEWARES") | {OnePage: AFTER_REDIRECTS}
     # The report runs the four steps itself, and nothing is exported or stored.
-    quiet = {"ITEM_PIPELINES": {}, "FEEDS": {}, "TOPK_PRINT": "none", "JOBDIR": None}
+    quiet: dict[str, Any] = {
+        "ITEM_PIPELINES": {},
+        "FEEDS": {},
+        "TOPK_PRINT": "none",
+        "JOBDIR": None,
+    }
     settings.setdict(quiet | {"DOWNLOADER_MIDDLEWARES": middlewares}, priority="cmdline")
     extensions = settings.getdict("EXTENSIONS") | {"topkcrawl.crawl.report.Report": None}
     settings.set("EXTENSIONS", extensions, priority="cmdline")

@@ -1,11 +1,13 @@
 """Runs the four steps on a page, and says in plain words how they ended."""
 
 from dataclasses import dataclass
+from math import floor
 
 from topkcrawl.candidates.leads import Lead
 from topkcrawl.extraction import Extraction, NoList
-from topkcrawl.ranking.order import in_rank_order, lacks_its_top
+from topkcrawl.ranking.order import SURE_COUNT, in_rank_order, lacks_its_top
 from topkcrawl.records import RankedList
+from topkcrawl.title import Title
 
 REASONS = {
     "no_list_title": "Neither the title nor the headline announces a list. They would need a count "
@@ -30,6 +32,18 @@ class Outcome:
             return cls(extraction, reason=no_list.reason)
 
     @property
+    def title(self) -> Title | None:
+        """Until a list is accepted, the count is the one that the title alone suggests."""
+        extraction = self.extraction
+        if self.reason == "no_list_title":
+            return None
+        if self.record or extraction.title.k:
+            return extraction.title
+        counts = extraction.announcement.counts
+        sure = (k for k, chance in counts.items() if chance >= SURE_COUNT)
+        return extraction.announcement.title_for(next(sure, None))
+
+    @property
     def leads(self) -> list[Lead]:
         """The best candidate's items in rank order, whether or not it was accepted."""
         if not self.extraction.ranking:
@@ -52,9 +66,10 @@ class Outcome:
         options, best = self.extraction.options, self.extraction.ranking[0]
         if options.ranker == "plain":
             return "The plain ranker needs exactly as many items as the title states: none has."
+        confidence = floor(best.confidence * 1000) / 1000  # never rounded up to the bar
         return (
             f"No candidate is likely enough to be the announced list. The best has confidence "
-            f"{best.confidence:.2f}, and TOPK_MIN_CONFIDENCE asks for {options.min_confidence:g}."
+            f"{confidence:.3f}, and TOPK_MIN_CONFIDENCE asks for {options.min_confidence:g}."
         )
 
     def _shortfall(self) -> str:

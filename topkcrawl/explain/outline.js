@@ -41,8 +41,10 @@
       background: ${colour}1f`;
     const badge = frame.appendChild(document.createElement("topk-rank"));
     badge.textContent = rank;
+    const hasRoom = box.right < innerWidth - 44;
+    const side = box.left > 44 ? "right: 100%" : hasRoom ? "left: 100%" : "right: 0";
     badge.style.cssText = `all: initial; position: absolute; top: -2px; padding: 0 5px;
-      ${box.left > 44 ? "right" : "left"}: 100%; border-radius: 4px; white-space: nowrap;
+      ${side}; border-radius: 4px; white-space: nowrap;
       background: ${colour}; color: #fff; font: bold 13px/19px sans-serif`;
     document.documentElement.append(frame);
   }

@@ -49,7 +49,7 @@ def write_report(outcome: Outcome, screenshot: Screenshot | str) -> str:
         options=extraction.options,
         headlines=read_headlines(extraction.source.html),
         announcement=getattr(extraction, "announcement", None),
-        title=getattr(extraction, "title", None),
+        title=outcome.title,
         candidates=_candidates(extraction),
         total=len(extraction.ranking),
         screenshot=screenshot,

@@ -11,6 +11,7 @@ from lxml import etree
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 from scrapy.http import TextResponse
 
+from topkcrawl.candidates.awards import LINES_SEARCHED
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.rendering.browser import HOW_TO_INSTALL, PROGRAMS
 from topkcrawl.crawl.rendering.visit import Visit
@@ -25,7 +26,8 @@ ACCEPTED, REJECTED = "#0a7d4f", "#b45309"
 ACTIVE = ("script", "noscript", "iframe", "frame", "object", "embed", "meta", "video", "audio")
 NO_NETWORK = "--host-resolver-rules=MAP * ~NOTFOUND"
 STYLE = (
-    "img { background: #8882 } html, body { height: auto !important; overflow: visible !important }"
+    "img { background: #8882 } :where(svg) { max-height: 3em } "
+    "html, body { height: auto !important; overflow: visible !important }"
 )
 
 
@@ -69,10 +71,13 @@ def _marked(outcome: Outcome) -> tuple[str, list[dict[str, Any]]]:
     items = []
     ranks = {lead: rank for rank, lead in enumerate(outcome.leads, 1)}
     for lead in sorted(ranks, key=lambda lead: lead.line.index)[:MAX_OUTLINED]:
-        element = lead.line.block.element
-        tree, first = element.getroottree(), outcome.extraction.survey.traits.page.lines[0]
+        lines = outcome.extraction.survey.traits.page.lines
+        # The name that an award stands for is on a line below it.
+        below = lines[lead.line.index : lead.line.index + LINES_SEARCHED + 1] if lead.award else []
+        element = next((line for line in below if lead.whole in line.text), lead.line).block.element
+        tree = element.getroottree()
         # The others are on later pages, or in schema.org data alone.
-        if tree.getroot() is first.block.element.getroottree().getroot():
+        if tree.getroot() is lines[0].block.element.getroottree().getroot():
             for twin in root.findall(tree.getelementpath(element))[:1]:
                 twin.set(MARK, twin.get(MARK) or str(ranks[lead]))
                 items.append({"rank": ranks[lead], "block": twin.get(MARK), "text": lead.whole})
