@@ -31,6 +31,8 @@ def clusters(leads: list[Lead]) -> Iterator[tuple[str, list[Lead]]]:
 def _keys(lead: Lead) -> Iterator[tuple[Hashable, ...]]:
     line = lead.line
     block = line.block
+    if line.lead.box and line.lead.visible:  # without the copies that are for other screens
+        yield "path", block.path, lead.emphasis, round(line.lead.size)
     if block.heading:
         yield "path", block.path
         yield "class", block.path, class_key(block)

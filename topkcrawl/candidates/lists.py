@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from itertools import pairwise
 
 from topkcrawl.candidates.clusters import MIN_ITEMS
 from topkcrawl.candidates.leads import Candidate, Lead
@@ -92,7 +92,8 @@ def _name_columns(grid: Grid, leads: list[Lead]) -> Iterator[Candidate]:
         members = _without_totals(members, rank_column)
         candidate = Candidate(members, {"table"}, grid=grid)
         if rank_column is not None:
-            candidate.numbers = [_rank((lead.row or [])[rank_column]) for lead in members]
+            ranks = [_rank((lead.row or [])[rank_column]) for lead in members]
+            candidate.numbers = _without_ties(ranks)
         is_name = vocabulary.pattern("name").search(label.lower())
         candidate.facts = {"column": tried, "name_header": bool(is_name)}
         candidate.facts["columns"] = len(grid.header)
@@ -128,6 +129,14 @@ def _rank(cell: Cell) -> int | None:
     return int(found[1]) if found else None
 
 
+def _without_ties(ranks: list[int | None]) -> list[int | None]:
+    """Tied ranks and bands ("=12", "801-1000") never fall, and so count like any others."""
+    known = [rank for rank in ranks if rank is not None]
+    if ranks and ranks[0] and all(a <= b for a, b in pairwise(known)):
+        return list(range(ranks[0], ranks[0] + len(ranks)))
+    return ranks
+
+
 def _rank_column(grid: Grid) -> int | None:
     for column, label in enumerate(grid.header[:3]):
         cells = [row[column] for row in grid.rows[:50]]
@@ -138,28 +147,3 @@ def _rank_column(grid: Grid) -> int | None:
         if max(steadiness(ranks, 1), steadiness(ranks, -1)) >= needed:
             return column
     return None
-
-
-def declared_lists(json_ld: list[Any]) -> Iterator[list[dict[str, Any]]]:
-    """The entries of each schema.org ItemList, in order of position, each with a name."""
-    pending = list(json_ld)
-    while pending:
-        value = pending.pop()
-        if isinstance(value, list):
-            pending += value
-        elif isinstance(value, dict):
-            pending += value.values()
-            elements = value.get("itemListElement")
-            if "ItemList" in str(value.get("@type")) and isinstance(elements, list):
-                entries = list(map(_entry, elements))
-                if len(entries) >= MIN_ITEMS and all(
-                    isinstance(entry.get("name"), str) and entry["name"].strip()
-                    for entry in entries
-                ):
-                    yield sorted(entries, key=lambda entry: _integer(entry.get("position"), 0))
-
-
-def _entry(element: Any) -> dict[str, Any]:
-    if not isinstance(element, dict):
-        return {"name": element}
-    return element | element["item"] if isinstance(element.get("item"), dict) else element

@@ -11,7 +11,7 @@ ORNAMENTS = r"(?:[^\w\"'“‘«„¿¡$€£.]|[ᐊᐅ_]){0,6}"
 DIGITS = re.compile(
     rf"""{ORNAMENTS}
     (?P<label>(?:[^\W\d_]{{1,20}}[.°º]?[\s-]?){{1,3}}?\s?[#№]?\s?)??
-    (?P<number>\d{{1,4}})(?!\d|[.,:/]\d{{1,3}}(?!\d|[^\W\d]|\s[A-Z])|%)
+    (?P<number>\d{{1,4}})(?!\d|[.,:]\d{{1,3}}(?!\d|[^\W\d]|\s(?-i:[A-Z]))|%)
     (?:st|nd|rd|th|er|ème|\.?[º°ª]|\ufe0f?\u20e3|位|名)?
     (?:\s?(?:/|of|von|sur|de|из)\s?\d{{1,3}}\b)?
     (?:\.?\s(?:place|platz|lugar|posto|место)(?=\s?[:.–—-]|$))?
@@ -23,7 +23,7 @@ LETTER = re.compile(r"\(?(?:(?P<roman>[IVX]{1,6})|(?P<letter>[a-hA-H]))[.)]\s")
 HAN = re.compile(
     r"[第（(]?([一二三四五六七八九]?)(十?)([一二三四五六七八九]?)[、.．）)名位：:]+\s?"
 )
-SPELLED = re.compile(rf"{ORNAMENTS}([\w-]+(?:\s\w+){0, 2}?)\s?(?:[,:.–—]|\s-|$)\s?")
+SPELLED = re.compile(rf"{ORNAMENTS}([\w-]+(?:\s\w+){{0,2}}?)\s?(?:[,:.–—]|\s-|$)\s?")
 ROMAN = {"I": 1, "V": 5, "X": 10}
 HAN_DIGITS = " 一二三四五六七八九"
 MAX_MARKER_CHARS = 48

@@ -14,7 +14,8 @@ COMPARED = (
     "words", "question", "capitals", "separator", "concept", "title_share", "echoes", "recurs",
     "has_number", "link", "award", "size", "rest", "stop", "colon", "emphasis", "depth", "likeness",
     "span_prose", "span_images", "span_headings", "span_lines", "span_labels", "span_bullets",
-    "span_links", "linked_echo", "common_words", "praise", "in_table", "in_data", "same_markup",
+    "span_links", "linked_echo", "common_words", "praise", "in_table", "in_data", "in_picture",
+"in_address", "says_title", "same_markup",
     "same_above", "same_below", "span_prices",
 )  # fmt: skip
 OF_NEIGHBOURS = (

@@ -1,8 +1,8 @@
 """Gathers every way in which a page's lines could be the announced list."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from math import inf
 
 from topkcrawl.candidates.awards import named_beside
@@ -15,6 +15,7 @@ from topkcrawl.candidates.runs import cut_runs
 from topkcrawl.candidates.sequences import beside_ranks, numbered_sequences, steadiness
 from topkcrawl.candidates.traits import Traits
 from topkcrawl.forest import Forest
+from topkcrawl.page import vocabulary
 from topkcrawl.page.grid import Grid, grids
 from topkcrawl.page.model import Page, Region
 from topkcrawl.title import Announcement
@@ -76,7 +77,7 @@ def pick_candidates(survey: Survey, member_model: Forest) -> list[Candidate]:
             part = slice(first, last + 1)
             found += cut_runs(group, odds[part], breaks[part], survey.counts)
     candidates = []
-    for candidate in _merged(found):
+    for candidate in _merged(_without_bonus(c, survey.counts) for c in found):
         size = len(candidate.leads)
         if (size >= MIN_OPEN_ITEMS or size in survey.counts) and _is_varied(candidate):
             candidate.facts["similarity"] = similarity(candidate.leads)
@@ -91,12 +92,21 @@ def _may_open_item(lead: Lead) -> bool:
     return not lead.line.region & OUTSIDE_CONTENT or bool(lead.line.block.heading)
 
 
+def _without_bonus(candidate: Candidate, counts: set[int]) -> Candidate:
+    """An extra that is marked as one is no item, unless the title counts it."""
+    last = candidate.leads[-1]
+    marked = (vocabulary.pattern("bonus").match(text.lower()) for text in (last.text, last.form))
+    if len(candidate.leads) in counts or not any(marked):
+        return candidate
+    return replace(candidate, leads=candidate.leads[:-1], numbers=candidate.numbers[:-1])
+
+
 def _is_varied(candidate: Candidate) -> bool:
     """A label that repeats in every item ("Pros", "Buy now") is no list of names."""
     return len({lead.whole for lead in candidate.leads}) > len(candidate.leads) / 2
 
 
-def _merged(candidates: Iterator[Candidate] | list[Candidate]) -> list[Candidate]:
+def _merged(candidates: Iterable[Candidate]) -> list[Candidate]:
     unique: dict[tuple[tuple[int, str], ...], Candidate] = {}
     for candidate in candidates:
         key = tuple([(lead.line.index, lead.text) for lead in candidate.leads])

@@ -1,6 +1,7 @@
 """Finds leads that count up or down, whatever their markup."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from topkcrawl.candidates.clusters import MIN_ITEMS, class_key
@@ -13,6 +14,7 @@ MAX_OPEN_CHAINS = 4
 def numbered_sequences(leads: list[Lead]) -> Iterator[list[Lead]]:
     alike: dict[Hashable, list[Lead]] = {}
     loose: dict[Hashable, list[Lead]] = {}
+    following = {lead.line.index: lead for lead in leads if lead.line.block.tag != "td"}
     for lead in leads:
         if lead.number is not None:
             block, bare = lead.line.block, not lead.text
@@ -21,6 +23,8 @@ def numbered_sequences(leads: list[Lead]) -> Iterator[list[Lead]]:
             loose.setdefault((lead.form[:-1], bare), []).append(lead)
             if not bare:
                 loose.setdefault("any", []).append(lead)
+            elif (below := following.get(lead.line.index + 1)) and below.number is None:
+                loose.setdefault("any", []).append(replace(below, number=lead.number))
     for members in alike.values():
         runs = [run for step in (1, -1) for run in _runs(members, step)]
         yield from runs

@@ -8,9 +8,9 @@ import numpy as np
 
 from topkcrawl.candidates.clusters import class_key
 from topkcrawl.candidates.leads import LINK, STRONG, Lead
-from topkcrawl.candidates.lists import declared_lists
 from topkcrawl.forest import Features, Floats, Ints
 from topkcrawl.page import vocabulary
+from topkcrawl.page.declared import declared_lists
 from topkcrawl.page.model import BOLD, Page, Region
 from topkcrawl.title import Title
 
@@ -18,6 +18,9 @@ WORD = re.compile(r"\w+")
 SEPARATOR = re.compile(r": | [-–—|] |—")
 LABELLED = re.compile(r"[^:.]{2,30}: ?\S")
 PRICE = re.compile(r"[$€£₹]\s?\d|\d\s?[€₽]")
+DATE = re.compile(
+    r"\d[./-]\d\d?[./-]\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d"
+)
 QUESTION_WORDS = frozenset(
     [
         "what",
@@ -43,6 +46,7 @@ WORDING = (
     "title_share", "repeats", "echoes", "linked_echo", "recurs", "rest", "emphasis", "quoted",
     "has_number", "has_count", "addresses", "gerund", "award_only", "common_words", "praise",
     "in_table", "in_data",
+    "in_picture", "in_address", "shouts", "priced", "dated", "says_title",
 )  # fmt: skip
 OF_HEADINGS = (
     "closing", "method", "bonus", "part", "award", "question", "concept_plural", "title_share",
@@ -113,6 +117,8 @@ class Traits:
         }
         # Running text writes common words in lower case, and names with their capitals.
         self.lower_case_words = set(" ".join([line.text for line in lines]).split())
+        described = " ".join([node.element.get("alt", "")[:80] for _, node in page.images[:500]])
+        self.picture_texts = " ".join(WORD.findall(described.lower()))
         self.is_advice = is_advice(title)
         kinds_seen: dict[object, int] = {}
         self.markup = np.array(
@@ -129,6 +135,10 @@ class Traits:
     def key(self, lead: Lead) -> tuple[str, ...]:
         index = lead.line.index
         return self.keys[index] if lead is self.leads[index] else key_of(lead.text)
+
+    def _addresses_near(self, index: int) -> str:
+        links = [line.lead.link or "" for line in self.page.lines[index : index + 6]]
+        return " ".join([link for link in links if "#" not in link]).lower().replace("_", "-")
 
     def _find_headline(self, title: Title) -> int:
         opening = title.text[:25].lower()
@@ -217,4 +227,10 @@ class Traits:
             "best" in words,
             key[:2] in self.tabled and lead.line.block.tag != "td",
             key[:2] in self.declared,
+            bool(key) and " ".join(key[:2]) in self.picture_texts,
+            bool(key) and "-".join(key[:2]) in self._addresses_near(index),
+            text.isupper(),
+            PRICE.search(text) is not None,
+            DATE.search(short) is not None,
+            len(self.title_words.intersection(words)) / max(len(self.title_words), 1),
         )

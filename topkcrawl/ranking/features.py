@@ -5,13 +5,14 @@ from collections import Counter
 import numpy as np
 
 from topkcrawl.candidates.leads import Candidate
-from topkcrawl.candidates.lists import declared_lists
 from topkcrawl.candidates.members import Members
 from topkcrawl.candidates.picker import Survey
 from topkcrawl.candidates.sequences import steadiness
-from topkcrawl.candidates.traits import key_of
+from topkcrawl.candidates.traits import Traits, key_of
 from topkcrawl.forest import Features, Floats
 from topkcrawl.knowledge import Instances
+from topkcrawl.page.declared import declared_lists
+from topkcrawl.ranking.order import MIN_SHARE_OF_COUNT, SURE_COUNT
 from topkcrawl.ranking.scores import p_scores, v_score
 from topkcrawl.title import Announcement
 
@@ -25,7 +26,9 @@ FACTS = (
     "group_share", "gaps", "column", "columns", "name_header", "own_numbers",
 )  # fmt: skip
 SPREAD = ("words", "span_prose", "span_lines", "size", "level", "capitals", "has_number", "link")
-AT_ENDS = ("closing", "method", "bonus", "question", "concept_plural", "likeness", "title_share")
+AT_ENDS = ("closing", "method", "bonus", "question", "concept_plural", "likeness", "says_title")
+AMONG_PARTS = ("size", "recurs", "in_picture", "in_address", "distinct", "p_score", "capitals")
+MIN_ARTICLE_WIDTH = 400
 AGAINST_BEST = (
     "coverage", "text_share", "likeness", "size", "p_score", "recurs", "steady", "span_prose",
     "items",
@@ -46,7 +49,9 @@ def describe(
     areas = np.array([v_score(candidate) for candidate in candidates])
     found["v_score"] = areas / max(areas.max(), 1)
     found |= _of_members(members) | _placement(members) | _agreement(candidates, survey)
-    found["aligned"] = np.array([_alignment(candidate) for candidate in candidates])
+    beside = [_beside_the_article(candidate, survey.traits) for candidate in candidates]
+    found["aside"] = np.maximum(found["aside"], beside)
+    found |= _among_parts(found, members)
     for name in AGAINST_BEST:
         found[f"{name}_behind"] = found[name].max() - found[name]
     return found | _rivals(found, members) | _of_title(announcement, len(candidates))
@@ -56,10 +61,12 @@ def _count(candidate: Candidate, announcement: Announcement) -> dict[str, float]
     size, counts = len(candidate.leads), announcement.counts
     likeliest = max(counts, key=lambda k: counts[k], default=None)
     stated = announcement.at_least or likeliest
+    sure = max(counts.values(), default=0) >= SURE_COUNT
     return {
         "items": np.log(size),
         "count_match": counts.get(size, 0),
         "count_ratio": size / stated if stated else -1,
+        "falls_short": sure and size < MIN_SHARE_OF_COUNT * (stated or 0) and size not in counts,
         "round_count": size % 5 == 0,
     }
 
@@ -147,10 +154,35 @@ def _agreement(candidates: list[Candidate], survey: Survey) -> Features:
     return dict(zip(("twin", "held", "declared", "distinct"), np.array(rows).T, strict=True))
 
 
-def _alignment(candidate: Candidate) -> float:
-    """The share of leads that start at the commonest left edge; -1 where nothing was measured."""
-    edges = Counter(box[0] for lead in candidate.leads if (box := lead.line.block.box))
-    return max(edges.values()) / len(candidate.leads) if edges else -1
+def _beside_the_article(candidate: Candidate, traits: Traits) -> bool:
+    """Only the layout shows a sidebar that has no telling name: it is clear of the headline."""
+    headline = traits.page.lines[traits.headline].block.box if traits.headline >= 0 else None
+    if not headline or headline[2] < MIN_ARTICLE_WIDTH:
+        return False
+    left, right = headline[0], headline[0] + headline[2]
+    boxes = [lead.line.block.box for lead in candidate.leads]
+    return all(box and box[2] and (box[0] >= right or box[0] + box[2] <= left) for box in boxes)
+
+
+def _among_parts(found: Features, members: Members) -> Features:
+    """Candidates that alternate are parts of the same items: title and artist, name and price."""
+    parts: dict[int, list[int]] = {}
+    for at, size in enumerate(members.sizes):
+        parts.setdefault(int(size), []).append(at)
+    described = {f"{name}_among": np.zeros(len(members.sizes)) for name in AMONG_PARTS}
+    described["parts_before"] = np.zeros(len(members.sizes))
+    for size, same_size in parts.items():
+        if len(same_size) == 1:
+            continue
+        lines = members.index[members.firsts[same_size][:, None] + np.arange(size)]
+        a, b = lines[:, None, :], lines[None, :, :]
+        follows = (a > b).all(axis=2) & (a[..., :-1] < b[..., 1:]).all(axis=2)
+        described["parts_before"][same_size] = follows.sum(axis=1)
+        for name in AMONG_PARTS:
+            values = found[name][same_size]
+            ahead = (follows | follows.T) * (values - values[:, None])
+            described[f"{name}_among"][same_size] = ahead.max(axis=1)
+    return described
 
 
 def _rivals(found: Features, members: Members) -> Features:

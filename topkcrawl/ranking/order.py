@@ -8,6 +8,10 @@ from topkcrawl.records import Order
 
 T = TypeVar("T")
 STEADY = 0.5
+# A count that the body does not match is reported only if the title surely states it.
+SURE_COUNT = 0.5
+# A list that is this much shorter than its stated count is a part, not a miscount.
+MIN_SHARE_OF_COUNT = 0.8
 
 
 def order_of(candidate: Candidate) -> Order:

@@ -10,7 +10,7 @@ from topkcrawl.forest import Features, Floats, Forest
 
 # Fixed weights, in log-odds. Saved pages have no stylesheets and few known instances, so they
 # cannot teach what these two are worth; the trees learn everything else around them.
-P_WEIGHT = 2.5
+P_WEIGHT = 4.0
 V_WEIGHT = 1.0
 SAME_NAMES = 0.9
 
@@ -40,11 +40,15 @@ def rank_learned(candidates: list[Candidate], features: Features, model: Forest)
     return _sorted(candidates, features, confidences, chances * (features["coverage"] + 0.02))
 
 
-def rank_plain(candidates: list[Candidate], features: Features) -> list[Scored]:
-    """The published method: among lists of exactly k items, the best P-score + V-score."""
+def plain_score(features: Features) -> Floats:
+    """The published method: P-score + V-score, from 0.5 to 1, and 0 unless there are k items."""
     exact = features["count_match"] > 0
     v = features["v_score"] / max(features["v_score"][exact].max(initial=0), 1e-9)
-    return _sorted(candidates, features, exact * (0.5 + (features["p_score"] + v) / 4), v)
+    return np.where(exact, 0.5 + (features["p_score"] + v) / 4, 0)
+
+
+def rank_plain(candidates: list[Candidate], features: Features) -> list[Scored]:
+    return _sorted(candidates, features, plain_score(features), features["coverage"])
 
 
 def _same_names(a: Candidate, b: Candidate) -> bool:

@@ -14,23 +14,29 @@ DEPTH = 4
 COMMON = {
     "max_depth": DEPTH, "num_leaves": 2**DEPTH, "max_bin": 63, "extra_trees": True,
     "deterministic": True, "force_col_wise": True, "num_threads": 1, "verbose": -1,
-    "use_missing": False, "feature_pre_filter": False,
+    "use_missing": False, "feature_pre_filter": False, "lambda_l2": 5,
 }  # fmt: skip
-MEMBERS = {"learning_rate": 0.15, "feature_fraction": 0.3, "min_data_in_leaf": 20, "lambda_l2": 5}
+MEMBERS = {"learning_rate": 0.15, "feature_fraction": 0.3, "min_data_in_leaf": 20}
 MEMBER_TREES = 150
-RANKER = {"learning_rate": 0.06, "feature_fraction": 0.25, "min_data_in_leaf": 15, "lambda_l2": 5}
-RANKER_TREES = 500
+# The ranker is the mean of these two, which err on different pages.
+RANKERS = (
+    {"max_depth": 4, "learning_rate": 0.06, "feature_fraction": 0.25, "num_iterations": 500},
+    {"max_depth": 3, "learning_rate": 0.1, "feature_fraction": 0.15, "num_iterations": 500},
+)
 # What we know without data: more of these never makes a candidate less likely, or more.
 RISING = (
     "count_match", "p_score", "v_score", "steady", "coverage", "likeness", "twin", "declared",
     "mean_chance", "weakest", "size", "title_ranking", "distinct", "after_headline",
-    "highest_is_size", "name_header", "aligned", "title_plural", "text_share", "same_markup",
+    "highest_is_size", "name_header", "in_picture", "in_address", "title_plural",
+    "text_share", "same_markup",
 )  # fmt: skip
 FALLING = (
     "regret", "strongest_left", "chance_left", "closing", "method", "bonus", "part", "award_only",
     "action", "navigation", "aside", "comments", "caption", "numbered_left_out", "beyond_numbered",
     "coverage_behind", "size_behind", "p_score_behind", "closing_last", "bonus_last",
     "above_closing", "above_method", "above_bonus", "above_part", "widest_numbered", "widest_exact",
+    "falls_short", "priced", "dated", "says_title_first", "size_among", "recurs_among",
+    "in_picture_among", "in_address_among", "distinct_among", "p_score_among",
 )  # fmt: skip
 
 
@@ -41,6 +47,7 @@ class Sample:
     features: Features
     right: Floats
     weight: float
+    is_real: bool = False  # the page as labelled, not a variant of it
 
 
 def fit_members(samples: Sequence[Sample], seed: int) -> Forest:
@@ -50,17 +57,20 @@ def fit_members(samples: Sequence[Sample], seed: int) -> Forest:
     weights = [np.full(len(s.right), s.weight * min(1, 30 / len(s.right))) for s in samples]
     data = lightgbm.Dataset(rows, right, weight=np.concatenate(weights))
     settings = COMMON | MEMBERS | {"objective": "binary", "seed": seed}
-    return _as_forest(lightgbm.train(settings, data, MEMBER_TREES), names)
+    return _as_forest([lightgbm.train(settings, data, MEMBER_TREES)], names)
 
 
 def fit_ranker(samples: Sequence[Sample], seed: int) -> Forest:
     names, rows = _stacked(samples)
     start = np.concatenate([fixed_score(sample.features) for sample in samples])
     directions = [(name in RISING) - (name in FALLING) for name in names]
-    settings = COMMON | RANKER | {"seed": seed, "monotone_constraints": directions}
+    settings = COMMON | {"min_data_in_leaf": 15, "monotone_constraints": directions}
     settings["objective"] = _softmax_objective(samples)
-    data = lightgbm.Dataset(rows, np.zeros(len(rows)), init_score=start)
-    return _as_forest(lightgbm.train(settings, data, RANKER_TREES), names)
+    data = lightgbm.Dataset(rows, np.zeros(len(rows)), init_score=start, free_raw_data=False)
+    boosters = [
+        lightgbm.train(settings | own | {"seed": seed + at}, data) for at, own in enumerate(RANKERS)
+    ]
+    return _as_forest(boosters, names)
 
 
 def _stacked(samples: Sequence[Sample]) -> tuple[tuple[str, ...], Floats]:
@@ -86,8 +96,8 @@ def _softmax_objective(samples: Sequence[Sample]) -> Callable[[Any, Any], tuple[
     return objective
 
 
-def _as_forest(booster: lightgbm.Booster, names: tuple[str, ...]) -> Forest:
-    trees = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
+def _as_forest(boosters: list[lightgbm.Booster], names: tuple[str, ...]) -> Forest:
+    trees = [tree["tree_structure"] for b in boosters for tree in b.dump_model()["tree_info"]]
     inner = 2**DEPTH - 1
     feature = np.zeros((len(trees), inner), dtype=np.intp)
     threshold, leaf = np.zeros((len(trees), inner)), np.zeros((len(trees), inner + 1))
@@ -104,4 +114,4 @@ def _as_forest(booster: lightgbm.Booster, names: tuple[str, ...]) -> Forest:
 
     for tree, root in enumerate(trees):
         place(tree, 0, root)
-    return Forest(names, feature, threshold, leaf)
+    return Forest(names, feature, threshold, leaf / len(boosters))

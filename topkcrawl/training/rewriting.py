@@ -1,8 +1,9 @@
 """Rewrites a labelled page's list in other shapes, which a corpus holds too few of to teach."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from html import escape
+from html import escape, unescape
 from random import Random
 
 from lxml import etree
@@ -35,6 +36,11 @@ MENU = [
     "Jobs",
     "Help",
     "Privacy",
+]
+DECOY_FRAMES = [
+    "<aside><ol>{}</ol></aside>",
+    "<aside><h2>Most read</h2><ul>{}</ul></aside>",
+    "<div><h3>Related posts</h3><ul>{}</ul></div>",
 ]
 
 
@@ -99,11 +105,11 @@ def _table(entries: list[Entry], random: Random) -> str:
     return f"<table><tr><th>{'</th><th>'.join(header)}</th></tr>{body}</table>"
 
 
-def _cards(entries: list[Entry], random: Random, size: int = 0, name: str = "a") -> str:
-    rank = '<div class="r">{0}</div>' * (not size and random.random() < 0.4)
-    style = f"font-size:{size or random.choice([16, 20, 24, 28])}px"
+def _cards(entries: list[Entry], random: Random) -> str:
+    rank = '<div class="r">{0}</div>' * (random.random() < 0.4)
+    style = f"font-size:{random.choice([16, 20, 24, 28])}px"
     text = "<div>{2}</div>" * any(entry.text for entry in entries)
-    form = f'<div>{rank}<div class="{name}" style="{style}">{{1}}</div>{text}</div>'
+    form = f'<div>{rank}<div class="a" style="{style}">{{1}}</div>{text}</div>'
     return f"<div>{''.join(form.format(n, e.name, e.text) for n, e in enumerate(entries, 1))}</div>"
 
 
@@ -122,32 +128,59 @@ def _sentence(entries: list[Entry], random: Random) -> str:
     return f"<p>{FILLER} {opening} {', '.join(names[:-1])} and {names[-1]}.</p>"
 
 
+def _declared(entries: list[Entry], random: Random) -> str:
+    elements = [{"position": n, "name": unescape(e.name)} for n, e in enumerate(entries, 1)]
+    data = json.dumps({"@type": "ItemList", "itemListElement": elements})
+    return f'<script type="application/ld+json">{data}</script>'
+
+
+CHART_SHAPES: list[Shape] = [_table, _table, _cards, _list_element]
 SHAPES: list[Shape] = [
     _list_element, _list_element, _line_breaks, _paragraphs, _headings, _definitions, _table,
-    _table, _cards,
+    _table, _cards, _declared,
 ]  # fmt: skip
 SHORT_SHAPES: list[Shape] = [_ordinal_prose, _sentence] * 2
 
 
-def reshaped(entries: list[Entry], random: Random) -> str:
+def reshaped(entries: list[Entry], random: Random, shapes: list[Shape] = SHAPES) -> str:
     entries = [Entry(escape(entry.name), escape(entry.text or FILLER)) for entry in entries]
     short = 3 <= len(entries) <= len(ORDINALS)
-    return random.choice(SHAPES + SHORT_SHAPES * short)(entries, random)
+    return random.choice(shapes + SHORT_SHAPES * short)(entries, random)
 
 
-def small_page(title: str, entries: list[Entry], decoys: list[str], random: Random) -> str:
-    """A page with little but the list, and often a decoy of the same length."""
-    others = [Entry(escape(name), "") for name in decoys[: len(entries)]]
-    if random.random() < 0.15:  # only the font size tells these two apart
-        own = [Entry(escape(entry.name), "") for entry in entries]
-        parts = [_cards(own, random, random.randint(18, 30)), _cards(others, random, 12, "b")]
-        random.shuffle(parts)
+def _styled_pair(entries: list[Entry], others: list[Entry], random: Random) -> list[str]:
+    """Two lists in the same markup, which only their size or visibility tells apart."""
+    tag, text = (
+        random.choice(["div", "div", "h3", "p"]),
+        random.choice(["", f"<div>{FILLER}</div>"]),
+    )
+    wrapper = random.choice(["{}", "<div>{}</div>"])
+
+    def styled(own: list[Entry], name: str, size: int, shown: bool) -> str:
+        opening = f'<{tag} class="{name}" style="font-size:{size}px">'
+        rows = "".join(wrapper.format(f"{opening}{escape(e.name)}</{tag}>{text}") for e in own)
+        return f'<div class="all-{name}"{"" if shown else " hidden"}>{rows}</div>'
+
+    is_shown = random.random() < 0.8
+    decoy = styled(others, "b", random.randint(11, 15 if is_shown else 19), is_shown)
+    return random.sample([styled(entries, "a", random.randint(18, 30), True), decoy], 2)
+
+
+def small_page(
+    title: str,
+    entries: list[Entry],
+    decoys: list[str],
+    random: Random,
+    shapes: list[Shape] = SHAPES,
+) -> str:
+    """A page with little but the list, and often a decoy. With no entries, only the decoy."""
+    others = [Entry(name, "") for name in decoys[: len(entries) or None]]
+    if entries and others and random.random() < 0.2:
+        parts = _styled_pair(entries, others, random)
     else:
-        links = "".join(f'<li><a href="/y">{entry.name}</a></li>' for entry in others)
-        frame = random.choice(
-            ["", "", "<aside><ol>{}</ol></aside>", "<div><h3>Related posts</h3><ul>{}</ul></div>"]
-        )
-        parts = [reshaped(entries, random) if entries else "", frame.format(links)]
+        links = "".join(f'<li><a href="/y">{escape(entry.name)}</a></li>' for entry in others)
+        frame = random.choice(DECOY_FRAMES + ["", ""] * bool(entries))
+        parts = [reshaped(entries, random, shapes) if entries else "", frame.format(links)]
     menu = "".join(f'<li><a href="/">{word}</a></li>' for word in MENU[: random.randint(3, 12)])
     top = random.choice(["", f"<nav><ul>{menu}</ul></nav>", f"<div><ul>{menu}</ul></div>"])
     introduction = f"<p>{FILLER}</p>" * random.randint(0, 2)

@@ -60,12 +60,15 @@ def variants(example: Example, announcement: Announcement, seed: int) -> Iterato
         yield variant("uncounted", page, uncounted, items)
         wrong = max(2, len(items) + random.choice([-2, -1, -1, 1]))
         yield variant("miscounted", page, replace(counted, counts={wrong: likely}), items)
+        if random.random() < 0.4:  # the rest is on other pages
+            whole = {len(items) * random.randint(2, 5): likely}
+            yield variant("emptied", page, replace(counted, counts=whole), [])
     else:
         yield variant("unnumbered", page, counted, items)
     if len(items) > LONGEST_REWRITTEN or not (leads := _locate(real, example)):
         return
     if any(lead.number for lead in leads):
-        plain = _without_numbers(parse_page(source))
+        plain = _restyled(_without_numbers(parse_page(source)), random)
         yield variant("unnumbered", plain, counted, items)
         yield variant("bare", plain, uncounted, items)
     entries = [_entry(name, lead, page) for name, lead in zip(items, leads, strict=False)]
@@ -77,6 +80,14 @@ def variants(example: Example, announcement: Announcement, seed: int) -> Iterato
         html = rewriting.small_page(title, entries, decoys, random)
         said = counted if random.random() < 0.75 else uncounted
         yield variant("small", parse_page(Source(source.url, html)), said, items)
+    if len(decoys) >= len(items) and random.random() < 0.5:
+        html = rewriting.small_page(title, [], decoys[: len(items)], random)
+        yield variant("emptied", parse_page(Source(source.url, html)), counted, [])
+    if random.random() < 0.2:
+        names = [f"{name} {number}" for number in "I V X L C".split() for name in items]
+        chart = [rewriting.Entry(name, "") for name in names]
+        html = rewriting.small_page(title, chart, decoys, random, rewriting.CHART_SHAPES)
+        yield variant("small", parse_page(Source(source.url, html)), uncounted, names)
     start, end = leads[0].line.index, end_of_run(leads, real.survey.traits)
     html = rewriting.replace_lines(page, start, end, "\0")
     reshaped = parse_page(
@@ -126,6 +137,15 @@ def _without_numbers(page: Page) -> Page:
     return page
 
 
+def _restyled(page: Page, random: Random) -> Page:
+    """Saved pages have the browser's default heading sizes, which few live ones keep."""
+    sizes = sorted((random.uniform(16, 36) for _ in range(6)), reverse=True)
+    for line in page.lines:
+        if line.block.heading:
+            line.lead.size = sizes[line.block.heading - 1]
+    return page
+
+
 def member_samples(example: Example, announcement: Announcement, seed: int) -> list[Sample]:
     """For each cluster that holds the list: which of its members are the items."""
     if not 2 <= len(example.items) <= LONGEST_ALIGNED:
@@ -149,7 +169,7 @@ def member_samples(example: Example, announcement: Announcement, seed: int) -> l
     return samples
 
 
-def ranker_sample(variant: Variant, member_model: Forest) -> tuple[Sample, list[Candidate]] | None:
+def ranker_sample(variant: Variant, member_model: Forest) -> Sample | None:
     if not (candidates := pick_candidates(variant.survey, member_model)):
         return None
     title = variant.announcement.title_for(len(variant.items) or None)
@@ -163,11 +183,11 @@ def ranker_sample(variant: Variant, member_model: Forest) -> tuple[Sample, list[
     # A contents list has the right names but not the items' content: neither right nor wrong.
     widest = features["coverage"][right == 1].max(initial=0)
     right[(right == 1) & (features["coverage"] < widest / 2)] = -1
-    return Sample(features, right, WEIGHTS[variant.kind]), candidates
+    return Sample(features, right, WEIGHTS[variant.kind], variant.kind == "real")
 
 
 def ranker_samples(
     example: Example, announcement: Announcement, member_model: Forest, seed: int
 ) -> list[Sample]:
     found = (ranker_sample(v, member_model) for v in variants(example, announcement, seed))
-    return [sample for sample, _ in filter(None, found)]
+    return list(filter(None, found))

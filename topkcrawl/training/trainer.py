@@ -8,7 +8,7 @@ from joblib import Parallel, delayed
 
 from topkcrawl.forest import Forest
 from topkcrawl.page.headlines import read_headlines
-from topkcrawl.title import Announcement, recognise
+from topkcrawl.title import Announcement, TitleModel, recognise
 from topkcrawl.trained import Models
 from topkcrawl.training.boosting import Sample, fit_members, fit_ranker
 from topkcrawl.training.corpus import CorpusError, Example
@@ -25,8 +25,18 @@ def in_parallel(function: Callable[..., T], calls: Sequence[tuple[Any, ...]]) ->
 
 
 def train(corpus: Path, examples: Sequence[Example], seed: int, report: Report) -> Models:
-    """Each model learns from the earlier ones' output on sites that those did not learn from,
-    since that is the quality of output that it will meet."""
+    title, members, pages = prepare(corpus, examples, seed, report)
+    return Models(title, members, fit_ranker([s for _, samples in pages for s in samples], seed))
+
+
+def prepare(
+    corpus: Path, examples: Sequence[Example], seed: int, report: Report
+) -> tuple[TitleModel, Forest, list[tuple[Example, list[Sample]]]]:
+    """The first two models, and each page's rows for the ranker.
+
+    Each model learns from the earlier ones' output on sites that those did not learn from,
+    since that is the quality of output that it will meet.
+    """
     folds = sorted({example.fold for example in examples if example.items})
     if len(folds) < 2 or sum(bool(example.items) for example in examples) < MIN_LIST_PAGES:
         raise CorpusError(
@@ -63,4 +73,4 @@ def train(corpus: Path, examples: Sequence[Example], seed: int, report: Report) 
         ranker_samples,
         [(e, said, members_for_fold.get(e.fold, members), seed) for e, said in announced],
     )
-    return Models(title, members, fit_ranker([s for samples in per_page for s in samples], seed))
+    return title, members, [(e, rows) for (e, _), rows in zip(announced, per_page, strict=True)]

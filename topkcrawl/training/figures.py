@@ -1,0 +1,63 @@
+"""The figures by which records are judged against labels. docs/accuracy.md defines them."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from topkcrawl.records import Item, RankedList
+from topkcrawl.training import matching
+from topkcrawl.training.corpus import Label
+
+TITLE_FIELDS = ("concept", "criterion", "time", "location")
+FIGURES = (
+    "topk_precision", "topk_recall", "open_precision", "open_recall", "precision", "names", "cells",
+    *TITLE_FIELDS,
+)  # fmt: skip
+NAMES_JUDGED = 20
+
+
+@dataclass
+class Figures:
+    hits: Counter[str] = field(default_factory=Counter)
+    totals: Counter[str] = field(default_factory=Counter)
+
+    def count(self, figure: str, is_hit: bool) -> None:
+        self.hits[figure] += is_hit
+        self.totals[figure] += 1
+
+    def line(self, figure: str) -> str:
+        hits, total = self.hits[figure], self.totals[figure]
+        return f"{figure:15} {hits / max(total, 1):.3f}  ({hits}/{total})"
+
+    def judge(self, record: RankedList | None, label: Label) -> None:
+        correct = record is not None and is_right(record, label)
+        if label["kind"] in ("topk", "open"):
+            self.count(f"{label['kind']}_recall", correct)
+        if record is None:
+            return
+        self.count("precision", correct)
+        self.count(f"{'topk' if record.k == len(record.items) else 'open'}_precision", correct)
+        if correct:
+            self._judge_content(record, label)
+
+    def _judge_content(self, record: RankedList, label: Label) -> None:
+        for item, name in zip(record.items[:NAMES_JUDGED], label["items"], strict=False):
+            self.count("names", matching.name_is_clean(item.name, name))
+        for rank, attribute, value in label.get("cells", []):
+            self.count("cells", _has_cell(record.items[rank - 1], attribute, value))
+        for name in TITLE_FIELDS:
+            found, labelled = getattr(record, name) or "", str(label.get(name) or "")
+            if found or labelled:
+                self.count(name, matching.fields_match(name, found, labelled))
+
+
+def is_right(record: RankedList, label: Label) -> bool:
+    has_count = label["kind"] != "topk" or record.k == label["k"]
+    return has_count and matching.lists_match([item.name for item in record.items], label["items"])
+
+
+def _has_cell(item: Item, attribute: str, value: str) -> bool:
+    return any(
+        matching.names_match(cell.label or name, attribute)
+        and matching.values_match(cell.text, str(value))
+        for name, cell in item.attributes.items()
+    )
