@@ -20,7 +20,7 @@ from topkcrawl.records import RankedList, list_id
 from topkcrawl.title import Announcement, Title, recognise
 from topkcrawl.trained import Models, load_models
 
-DEFAULT_MIN_CONFIDENCE = 0.6
+DEFAULT_MIN_CONFIDENCE = 0.5
 RANKERS = ("learned", "plain")
 
 

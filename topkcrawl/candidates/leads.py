@@ -10,7 +10,7 @@ from topkcrawl.page.model import BOLD, Line, Node
 PLAIN, ITALIC, LINK, STRONG = range(4)
 SENTENCE_END = re.compile(
     r"(?<!\b[A-ZА-Я])(?<!\b(?:Mr|Dr|St|Mt|Ms|Jr|Sr|vs|No|Co|Ft))(?<!\b(?:Mrs|Inc|Ltd|Vol|Rep|Sen|Gov))"
-    r"(?<!\b[a-z]\.[a-z])[.!?…]+[\"”’»]?(?=\s+[^a-zа-я\s])|[。！？]"
+    r"(?<!\b[a-z]\.[a-z])(?<!\s[zdu])(?<!\bca)(?<!\bbzw)[.!?…]+[\"”’»]?(?=\s+[^a-zа-я\s])|[。！？]"
 )
 MAX_LEAD_CHARS = 400
 

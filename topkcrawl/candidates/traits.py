@@ -231,6 +231,6 @@ class Traits:
             bool(key) and "-".join(key[:2]) in self._addresses_near(index),
             text.isupper(),
             PRICE.search(text) is not None,
-            DATE.search(short) is not None,
+            DATE.search(lead.line.text[:24].lower()) is not None and len(words) < 6,
             len(self.title_words.intersection(words)) / max(len(self.title_words), 1),
         )

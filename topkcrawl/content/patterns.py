@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
+from unicodedata import category
 
 from topkcrawl.content.pairs import FOOTNOTE
 from topkcrawl.knowledge import place_kind
@@ -50,6 +52,9 @@ def most(flags: list[bool], share: float = 0.5) -> bool:
 def tidy(text: str) -> str:
     text = LEADING_MARKS.sub("", FOOTNOTE.sub("", text))
     tidied = TRAILING_MARKS.sub("", text)
+    # The vowel signs of Indic and Thai words are no word characters, yet belong to the word.
+    if tidied[-1:].isalpha():
+        tidied += "".join(takewhile(lambda c: category(c)[0] == "M", text[len(tidied) :]))
     ends_in_abbreviation = re.search(r"\b(?:\w\.\w|Inc|Ltd|Co|Corp|Jr|Bros)$", tidied[-6:])
     return tidied + "." * bool(ends_in_abbreviation and text.startswith(tidied + "."))
 

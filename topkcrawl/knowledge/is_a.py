@@ -11,6 +11,8 @@ from topkcrawl.knowledge.table import shipped_table
 CACHED_CONCEPTS = 128
 # "Dog breeds" and "pasta types" are kinds of dog and pasta.
 KIND_WORDS = frozenset(phrase_words("breed kind species type variety"))
+# WordNet files the instances of these everyday words under another.
+FILED_UNDER = {"mountain": "mountain peak", "skyscraper": "building", "nation": "country"}
 
 
 class Knowledge:
@@ -30,6 +32,9 @@ class Knowledge:
         parts += [words[:-1] for words in parts if words and words[-1] in KIND_WORDS]
         parts.append(phrase_words(concept))
         names = {" ".join(words[start:]) for words in parts for start in range(len(words))}
+        for word, other in FILED_UNDER.items():
+            if names.issuperset(phrase_words(word)):
+                names.add(" ".join(phrase_words(other)))
         table = shipped_table("is_a")
         # Keyed by the known names alone, so "small cities" and "cheap cities" share one set.
         return self._cached(frozenset(n for n in names if n in self._pairs or table.row(n)))

@@ -26,7 +26,16 @@ FACTS = (
     "group_share", "gaps", "column", "columns", "name_header", "own_numbers",
 )  # fmt: skip
 SPREAD = ("words", "span_prose", "span_lines", "size", "level", "capitals", "has_number", "link")
-AT_ENDS = ("closing", "method", "bonus", "question", "concept_plural", "likeness", "says_title")
+AT_ENDS = (
+    "closing",
+    "method",
+    "bonus",
+    "question",
+    "concept_plural",
+    "likeness",
+    "says_title",
+    "has_count",
+)
 AMONG_PARTS = ("size", "recurs", "in_picture", "in_address", "distinct", "p_score", "capitals")
 MIN_ARTICLE_WIDTH = 400
 AGAINST_BEST = (
@@ -169,7 +178,7 @@ def _among_parts(found: Features, members: Members) -> Features:
     parts: dict[int, list[int]] = {}
     for at, size in enumerate(members.sizes):
         parts.setdefault(int(size), []).append(at)
-    described = {f"{name}_among": np.zeros(len(members.sizes)) for name in AMONG_PARTS}
+    described: Features = {f"{name}_among": np.zeros(len(members.sizes)) for name in AMONG_PARTS}
     described["parts_before"] = np.zeros(len(members.sizes))
     for size, same_size in parts.items():
         if len(same_size) == 1:

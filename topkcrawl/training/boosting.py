@@ -35,7 +35,8 @@ FALLING = (
     "action", "navigation", "aside", "comments", "caption", "numbered_left_out", "beyond_numbered",
     "coverage_behind", "size_behind", "p_score_behind", "closing_last", "bonus_last",
     "above_closing", "above_method", "above_bonus", "above_part", "widest_numbered", "widest_exact",
-    "falls_short", "priced", "dated", "says_title_first", "size_among", "recurs_among",
+    "falls_short", "priced", "dated", "says_title_first", "has_count_first",
+    "size_among", "recurs_among",
     "in_picture_among", "in_address_among", "distinct_among", "p_score_among",
 )  # fmt: skip
 

@@ -56,6 +56,10 @@ def variants(example: Example, announcement: Announcement, seed: int) -> Iterato
     uncounted = replace(announcement, counts={}, at_least=None, ranking=likely)
     counted = announcement if len(items) in announcement.counts else None
     counted = counted or replace(uncounted, counts={len(items): likely})
+    if random.random() < 0.4:  # a list that the title does not announce
+        stray = {len(items) + random.randint(9, 60): random.uniform(0.04, 0.3)}
+        silent = replace(uncounted, counts=random.choice([{}, stray]), ranking=likely - 0.7)
+        yield variant("emptied", page, silent, [])
     if example.label["kind"] == "topk":
         yield variant("uncounted", page, uncounted, items)
         wrong = max(2, len(items) + random.choice([-2, -1, -1, 1]))
