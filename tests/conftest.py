@@ -41,10 +41,11 @@ class Run:
 
 
 @pytest.fixture
-def environment():
+def environment(tmp_path):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("TOPK_", "SCRAPY_"))}
     if browser := os.environ.get("TOPK_BROWSER_PATH"):
         inherited["TOPK_BROWSER_PATH"] = browser
+    inherited["TOPK_DATA_DIR"] = str(tmp_path / "data")
     return inherited | {"TOPK_BROWSER_ARGS": LOOPBACK_ONLY, "no_proxy": "127.0.0.1,localhost"}
 
 

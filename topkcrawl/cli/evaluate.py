@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.extras import require
 from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.errors import BadInput
+from topkcrawl.crawl.extras import require
 from topkcrawl.training.corpus import CorpusError, read_corpus
 from topkcrawl.training.figures import FIGURES
 

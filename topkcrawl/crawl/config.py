@@ -3,13 +3,16 @@
 import json
 import math
 import os
+import re
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import quote
 
+from platformdirs import user_data_path
 from scrapy.settings import BaseSettings, default_settings
 
 from topkcrawl.crawl.errors import BadInput
@@ -18,6 +21,7 @@ from topkcrawl.knowledge import Knowledge
 from topkcrawl.trained import load_models
 
 PREFIX = "TOPK_"
+PASSWORD = re.compile(r":[^:/]*@")
 
 
 def _setting(default: Any, expected: str, parse: Callable[[Any], Any]) -> Any:
@@ -58,6 +62,13 @@ def _program(raw: Any) -> str:
     return shutil.which(path) or path
 
 
+def _database(raw: Any) -> str:
+    url = str(raw).strip()
+    if not re.match(r"sqlite:///.|postgres(ql)?://", url, re.IGNORECASE):
+        raise ValueError
+    return url
+
+
 A_PATH = {"expected": "a path", "parse": _path}
 
 
@@ -77,6 +88,8 @@ class Config:
     models: Path | None = field(default=None, metadata=A_PATH)
     max_list_pages: int = _number(120, int, 1, 1000)
     max_retry_after: float = _number(120, float, 0, 86_400)
+    database_url: str | None = _setting(None, "sqlite:///PATH or postgresql://...", _database)
+    data_dir: Path | None = field(default=None, metadata=A_PATH)
     print: str = _choice("auto", "tables", "json", "none")
 
     @classmethod
@@ -94,8 +107,16 @@ class Config:
                 values[setting.name] = setting.metadata["parse"](raw)
             except (TypeError, ValueError):
                 expected = setting.metadata["expected"]
-                raise BadInput(f"{name} must be {expected}, not {raw!r}") from None
+                shown = PASSWORD.sub(":***@", repr(raw))
+                raise BadInput(f"{name} must be {expected}, not {shown}") from None
         return cls(**values)
+
+    def data_folder(self) -> Path:
+        return (self.data_dir or user_data_path("topkcrawl", appauthor=False)).absolute()
+
+    def store_url(self) -> str:
+        """The store that commands read. A crawl writes to one only if TOPK_DATABASE_URL is set."""
+        return self.database_url or f"sqlite:///{quote(str(self.data_folder() / 'topk.sqlite3'))}"
 
     def extraction_options(self) -> Options:
         return Options(

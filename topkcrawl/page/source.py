@@ -3,13 +3,15 @@
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from topkcrawl.records import timestamp
+
 # A browser writes its measurements into this attribute of each element, as integers:
 # "font size (px), font weight, x, y, width, height, visible (0 or 1)", joined by commas.
 MEASUREMENTS = "data-topk"
 
 
 def _now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return timestamp(datetime.now(UTC))
 
 
 @dataclass

@@ -1,0 +1,107 @@
+"""Points Django at the store's database, and brings that up to date."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+from zlib import crc32
+
+import dj_database_url
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import Error, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+APPS = ["topkcrawl.store"]
+BUSY_SECONDS = 60
+CONNECT_SECONDS = 10
+SQLITE = "sqlite:///"
+
+
+class StoreError(Exception):
+    """The store cannot be used; the message says why, and holds no password."""
+
+
+def open_store(url: str) -> None:
+    """Django has one configuration a process, so a process opens one store."""
+    if not settings.configured:
+        settings.configure(
+            DATABASES={"default": database_settings(url)},
+            INSTALLED_APPS=APPS,
+            DEFAULT_AUTO_FIELD="django.db.models.BigAutoField",
+            TIME_ZONE="UTC",
+            LOGGING_CONFIG=None,
+        )
+    try:
+        django.setup()
+        _migrate()
+    except ImproperlyConfigured:
+        raise StoreError('PostgreSQL needs the "cluster" extra: pip install ".[cluster]"') from None
+    except (Error, OSError) as error:
+        raise StoreError(f"cannot open the store: {one_line(error)}") from None
+
+
+def one_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def database_settings(url: str) -> dict[str, Any]:
+    if url.lower().startswith(SQLITE):
+        path = Path(unquote(url[len(SQLITE) :])).expanduser().absolute()
+        # A writer takes its lock at once and waits its turn; readers never wait.
+        options = {"transaction_mode": "IMMEDIATE", "timeout": BUSY_SECONDS}
+        engine = "django.db.backends.sqlite3"
+        return {"ENGINE": engine, "NAME": str(path), "OPTIONS": options}
+    try:
+        parsed = dict(dj_database_url.parse(url))
+    except ValueError:
+        raise StoreError("TOPK_DATABASE_URL is no valid postgresql:// address") from None
+    given: Any = parsed.get("OPTIONS", {})
+    return parsed | {"OPTIONS": {"connect_timeout": CONNECT_SECONDS} | given}
+
+
+@contextmanager
+def exclusively(name: str) -> Iterator[None]:
+    """A transaction that waits for any other of the same name, in any process."""
+    with transaction.atomic():
+        if connection.vendor == "postgresql":  # SQLite has one writer at a time as it is
+            _execute("SELECT pg_advisory_xact_lock(%s)", crc32(name.encode()))
+        yield
+
+
+def _migrate() -> None:
+    with _migration_lock():
+        executor = MigrationExecutor(connection)
+        loader = executor.loader
+        if any(
+            app in loader.migrated_apps and (app, name) not in loader.disk_migrations
+            for app, name in loader.applied_migrations
+        ):
+            raise StoreError("a later release of topkcrawl wrote this store: upgrade to open it")
+        if executor.migration_plan(loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def _migration_lock() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        path = Path(connection.settings_dict["NAME"])
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{path}.lock"):
+            _execute("PRAGMA journal_mode = WAL")
+            yield
+    else:
+        _execute("SELECT pg_advisory_lock(0)")
+        try:
+            yield
+        finally:
+            _execute("SELECT pg_advisory_unlock(0)")
+
+
+def _execute(sql: str, *parameters: int) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters or None)

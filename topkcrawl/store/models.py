@@ -1,0 +1,61 @@
+"""The store's tables."""
+
+from typing import ClassVar
+
+from django.db import models
+
+
+class StoredList(models.Model):
+    """One list, under however many addresses, as it was last read well."""
+
+    url = models.TextField()
+    site = models.CharField(max_length=255)
+    title = models.TextField()
+    # A hash of the title and names, by which the list is known again under another address.
+    fingerprint = models.CharField(max_length=32)
+    current = models.OneToOneField("Version", models.SET_NULL, null=True, related_name="+")
+    confirmed_at = models.DateTimeField()
+    stale_since = models.DateTimeField(null=True)
+    stale_reason = models.TextField(default="")
+
+    class Meta:
+        indexes: ClassVar = [models.Index(fields=["fingerprint"])]
+
+
+class Address(models.Model):
+    id = models.CharField(primary_key=True, max_length=16)  # the record's id
+    list = models.ForeignKey(StoredList, models.CASCADE, related_name="addresses")
+    url = models.TextField()
+    host = models.CharField(max_length=255, db_index=True)
+    # What this address last showed. A copy that lags behind must not undo a change.
+    digest = models.CharField(max_length=32)
+    confirmed_at = models.DateTimeField()
+
+
+class Version(models.Model):
+    list = models.ForeignKey(StoredList, models.CASCADE, related_name="versions")
+    at = models.DateTimeField()
+    digest = models.CharField(max_length=32)
+    # JSON as text, since PostgreSQL's jsonb would reorder the attributes.
+    record = models.TextField()
+
+
+class Change(models.Model):
+    list = models.ForeignKey(StoredList, models.CASCADE, related_name="changes")
+    # The version that brought the change.
+    version = models.ForeignKey(Version, models.CASCADE, related_name="changes")
+    at = models.DateTimeField(db_index=True)
+    kind = models.CharField(max_length=8)
+    name = models.TextField()
+    attribute = models.TextField(null=True)
+    old = models.JSONField(null=True)
+    new = models.JSONField(null=True)
+
+
+class SavedResponse(models.Model):
+    """A page's last body, to be read again when its site answers 304 Not Modified."""
+
+    id = models.CharField(primary_key=True, max_length=16)
+    headers = models.JSONField()
+    body = models.BinaryField()  # zlib
+    used_at = models.DateTimeField()
