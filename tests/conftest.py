@@ -120,3 +120,23 @@ def crawl(run, tmp_path):
         return result
 
     return crawl
+
+
+@pytest.fixture(scope="session")
+def _opened_store(tmp_path_factory):
+    from topkcrawl.store.database import open_store
+
+    url = f"sqlite:///{tmp_path_factory.mktemp('store') / 'topk.sqlite3'}"
+    open_store(url)
+    return url
+
+
+@pytest.fixture
+def store(_opened_store):
+    """The address of an empty SQLite store that is open in this process."""
+    from django.apps import apps
+
+    for model in apps.get_models():
+        if model._meta.managed:
+            model.objects.all().delete()
+    return _opened_store

@@ -13,6 +13,8 @@ ITEM_PIPELINES = {
 DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
     "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
+    "topkcrawl.crawl.recorder.Recorder": 50,
+    "topkcrawl.crawl.revalidation.Revalidation": 150,
     "topkcrawl.crawl.pacing.Pacing": 560,
     "topkcrawl.crawl.redirects.MetaRefreshWithinSites": 580,
     "topkcrawl.crawl.redirects.RedirectWithinSites": 600,

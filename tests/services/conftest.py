@@ -1,11 +1,16 @@
 """Copies of the project, and environments that do not have the checkout on their path."""
 
+import os
 import shutil
+import socket
 import subprocess
 import sys
 import sysconfig
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from uuid import uuid4
 
+import psycopg
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -40,3 +45,35 @@ def venv_with_libraries(venv):
     probe = [venv / "python", "-c", "import scrapy; import topkcrawl"]
     assert b"'topkcrawl'" in subprocess.run(probe, cwd=venv, capture_output=True).stderr
     return venv
+
+
+@pytest.fixture(scope="session")
+def postgresql_server():
+    """A real server on a free loopback port. It refuses to run as root, so root lends a user."""
+    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    programs, user = Path(found).resolve().parent, "nobody" if os.geteuid() == 0 else None
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def call(program, *arguments):
+            command = [programs / program, "-D", f"{folder}/data", *arguments]
+            subprocess.run(command, check=True, user=user, cwd=folder, stdout=subprocess.DEVNULL)
+
+        call("initdb", "-U", "topk", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync")
+        options = f"-h 127.0.0.1 -p {port} -k {folder} -c fsync=off"
+        call("pg_ctl", "-w", "-l", f"{folder}/log", "-o", options, "start")
+        yield f"postgresql://topk@127.0.0.1:{port}"
+        call("pg_ctl", "-m", "immediate", "stop")
+
+
+@pytest.fixture
+def postgresql_url(postgresql_server):
+    """A new, empty database."""
+    name = f"test_{uuid4().hex}"
+    with psycopg.connect(f"{postgresql_server}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{postgresql_server}/{name}"

@@ -13,6 +13,8 @@ COMMANDS = {
     "explain": "write a report of why a page gives its list, or none",
     "extract": "read the lists in saved pages, folders or URLs",
     "title": "read titles from standard input into k, concept, criterion, time and location",
+    "changes": "show what was added, removed, moved or changed in the stored lists",
+    "prune": "drop old versions of the stored lists",
     "train": "learn the models from a folder of labelled pages",
     "evaluate": "measure accuracy on labelled pages, cross-validated by site",
 }

@@ -3,7 +3,8 @@
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
 from topkcrawl.cli import command_parser
+from topkcrawl.cli.stored import opened_store
 from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.display import show
@@ -41,7 +43,9 @@ def main(argv: list[str]) -> int:
 
     statuses = []
     if paths:
-        statuses.append(_read_files(paths, config, settings.getint("DOWNLOAD_MAXSIZE"), write))
+        with _also_storing(write, config) as store_and_write:
+            limit = settings.getint("DOWNLOAD_MAXSIZE")
+            statuses.append(_read_files(paths, config, limit, store_and_write))
     if urls:
         statuses.append(_crawl(urls, settings, output))
     if output:
@@ -73,6 +77,21 @@ def settings_with(assignments: list[str], *, render: bool) -> Settings:
         settings.set(name, value, priority="cmdline")
     process.prepare(settings)
     return settings
+
+
+@contextmanager
+def _also_storing(write: Writer, config: Config) -> Iterator[Writer]:
+    if not config.database_url:
+        yield write
+        return
+    with opened_store(config):
+        from topkcrawl.store.saving import save_record
+
+        def store_and_write(record: dict[str, Any]) -> None:
+            save_record(record)
+            write(record)
+
+        yield store_and_write
 
 
 def _read_files(paths: list[Path], config: Config, max_size: int, write: Writer) -> int:

@@ -98,6 +98,8 @@ class Report:
             if counts := self.tally.by_reason(prefix):
                 lines.append(f"{label}: {reasons(counts)}")
         lines += [f"Not fetched: {printable(lost)}" for lost in self.tally.lost_start_examples]
+        if stored := self.tally.count(keys.STORED):
+            lines.append(f"Stored {counted(stored, 'list')}")
         if self.outputs:
             lines.append(f"Written to {', '.join(self.outputs)}")
         return lines

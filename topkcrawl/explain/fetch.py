@@ -57,6 +57,7 @@ def fetch(url: str, settings: Settings) -> tuple[TextResponse, Source] | None:
         "ITEM_PIPELINES": {},
         "FEEDS": {},
         "TOPK_PRINT": "none",
+        "TOPK_DATABASE_URL": "",
         "JOBDIR": None,
     }
     settings.setdict(quiet | {"DOWNLOADER_MIDDLEWARES": middlewares}, priority="cmdline")

@@ -2,11 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from urllib.parse import urlsplit
-
-from django.utils import timezone
 
 from topkcrawl.records import list_id
 from topkcrawl.store.database import exclusively
@@ -29,7 +27,9 @@ def save_record(
         elif at < stored.confirmed_at and address:
             return stored  # a slower crawl, with an older copy of the page
         if _is_cut_short(record, stored):
-            mark_stale([record["id"]], "only part of the list could be read", at)
+            stored.stale_since = stored.stale_since or at
+            stored.stale_reason = "only part of the list could be read"
+            stored.save(update_fields=["stale_since", "stale_reason"])
             return stored
         if stored.current and stored.current.digest == content:
             _refresh(stored.current, record | {"url": stored.url, "id": list_id(stored.url)})
@@ -40,15 +40,6 @@ def save_record(
         stored.save()
         Address(record["id"], stored.id, url, urlsplit(url).netloc, content, at).save()
         return stored
-
-
-def mark_stale(address_ids: Iterable[str], reason: str, started: datetime) -> int:
-    """Mark lists that failed in a crawl, unless they were read well since that crawl started."""
-    return StoredList.objects.filter(
-        id__in=Address.objects.filter(id__in=list(address_ids)).values("list_id"),
-        stale_since=None,
-        confirmed_at__lte=started,
-    ).update(stale_since=timezone.now(), stale_reason=reason)
 
 
 def _serialised(record: Record) -> str:

@@ -1,0 +1,56 @@
+import sqlite3
+
+import pytest
+
+from tests.extraction.pages import TREES
+from tests.mockserver import Reply
+from tests.store import scenarios
+
+
+@pytest.fixture
+def analyst(run, tmp_path):
+    return scenarios.Analyst(run, f"sqlite:///{tmp_path / 'new folder' / 'topk.db'}", tmp_path)
+
+
+def test_good_error_good_then_a_change(analyst, site):
+    scenarios.good_error_good_then_a_change(analyst, site)
+
+
+def test_crawls_at_once(analyst, site):
+    scenarios.crawls_at_once(analyst, site)
+
+
+def test_an_unchanged_page_is_not_sent_again_but_still_exported(analyst, site):
+    date = "Mon, 05 Jan 2026 09:30:00 GMT"
+    site.pages["/"] = Reply('<a href="/trees">Trees</a>', headers={"Last-Modified": date})
+    site.pages["/trees"] = Reply(scenarios.trees(["Érable", *TREES[1:]]), headers={"ETag": '"v1"'})
+    (first,) = analyst.crawl(site.url()).printed
+    site.pages = dict.fromkeys(site.pages, Reply(status=304))
+    (second,) = analyst.crawl(site.url()).printed
+    assert second["items"] == first["items"]
+    home, trees = (seen.headers for seen in site.requests[-2:])
+    assert (home["If-Modified-Since"], trees["If-None-Match"]) == (date, '"v1"')
+
+
+def test_saved_pages_are_stored_too(analyst, tmp_path):
+    for names in (TREES, scenarios.SWAPPED):
+        (tmp_path / "trees.html").write_text(scenarios.trees(names))
+        analyst("extract", "trees.html")
+    assert f"↑ {TREES[1]}: 2 → 1" in analyst("changes").stdout
+    assert analyst("prune", "--keep", "1").stdout == "Dropped 1 old version\n"
+
+
+def test_a_store_that_cannot_be_used_is_one_line(analyst, site, tmp_path):
+    assert "--since takes" in analyst("changes", "--since", "soonish").error
+    assert "no list at" in analyst("changes", "--url", site.url()).error
+    with sqlite3.connect(tmp_path / "new folder" / "topk.db") as database:
+        database.execute(
+            "INSERT INTO django_migrations VALUES (99, 'store', '9999_later', '2030-01-01')"
+        )
+    assert "later release" in analyst("changes").error
+    (tmp_path / "notes.txt").write_text("These are notes, and no database. " * 50)
+    analyst.env["TOPK_DATABASE_URL"] = "sqlite:///notes.txt"
+    assert "not a database" in analyst.crawl(site.url()).error
+    assert site.requests == []
+    analyst.env["TOPK_DATABASE_URL"] = "mysql://me:secret@127.0.0.1/topk"
+    assert "secret" not in analyst("changes").error

@@ -1,0 +1,73 @@
+"""topkcrawl changes: what moved in the stored lists."""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from topkcrawl.cli import command_parser
+from topkcrawl.cli.moments import read_moment
+from topkcrawl.cli.stored import opened_store
+from topkcrawl.crawl.arguments import typed_url_or_error
+from topkcrawl.crawl.display import write_json_line
+from topkcrawl.crawl.errors import BadInput, printable
+from topkcrawl.crawl.report import counted
+
+Row = dict[str, Any]
+
+
+def main(argv: list[str]) -> int:
+    parser = command_parser("changes")
+    add = parser.add_argument
+    add("--json", action="store_true", help="one JSON line a change")
+    add("--since", metavar="T", help="an age (7d, 12h) or an ISO date or time")
+    add("--url", metavar="U", help="only the list at this address")
+    options = parser.parse_args(argv)
+    since = read_moment(options.since, "--since") if options.since else None
+    url = options.url
+    if url and not url.startswith("file:"):
+        url = typed_url_or_error(url)
+    with opened_store():
+        from topkcrawl.store.history import change_as_json, changes
+        from topkcrawl.store.reading import lists_at
+
+        if url and not lists_at(url).exists():
+            raise BadInput(f"the store has no list at {url}")
+        total = 0
+        for stored, batch in changes(url, since):
+            rows = list(map(change_as_json, batch))
+            total += len(rows)
+            if options.json:
+                for row in rows:
+                    write_json_line(row)
+            else:
+                print(printable(f"{rows[0]['at']} {stored.title} <{stored.url}>"))
+                print(*(f"  {printable(line)}" for line in in_words(rows)), "", sep="\n")
+        if not options.json:
+            if not total:
+                print(f"No changes, in {counted(lists_at(url).count(), 'list')}", file=sys.stderr)
+            for stored in lists_at(url).exclude(stale_since=None).order_by("stale_since"):
+                stale = f"Stale since {stored.stale_since:%Y-%m-%d %H:%M} UTC: {stored.url}"
+                print(printable(f"{stale} ({stored.stale_reason})"), file=sys.stderr)
+    return 0
+
+
+def in_words(rows: list[Row]) -> Iterator[str]:
+    """Items that only made room for an entry, or closed a gap, are folded into one line."""
+    added = [row["new"] for row in rows if row["kind"] == "added"]
+    removed = [row["old"] for row in rows if row["kind"] == "removed"]
+    shifted = []
+    for row in rows:
+        name, old, new = row["name"], row["old"], row["new"]
+        if row["kind"] == "added":
+            yield f"+ {name} is new at {new}"
+        elif row["kind"] == "removed":
+            yield f"- {name} left from {old}"
+        elif row["kind"] == "changed":
+            yield f"~ {name}, {row['attribute']}: {old or '(none)'} → {new or '(none)'}"
+        elif old - sum(rank < old for rank in removed) == new - sum(rank < new for rank in added):
+            shifted.append(row)
+        else:
+            yield f"{'↑' if new < old else '↓'} {name}: {old} → {new}"
+    if shifted:
+        ways = {"up" if row["new"] < row["old"] else "down" for row in shifted}
+        yield f"… {counted(len(shifted), 'other item')} shifted {' or '.join(sorted(ways))}"

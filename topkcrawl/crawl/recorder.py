@@ -1,0 +1,109 @@
+"""Writes a crawl's lists to the store, and marks the known lists that it failed to read."""
+
+from datetime import UTC, datetime
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.http import HtmlResponse, Response
+
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.failures import describe
+from topkcrawl.crawl.scope import HOPS, is_start
+from topkcrawl.crawl.store_thread import StoreFailed, StoreThread
+from topkcrawl.crawl.tally import STORED, Tally
+from topkcrawl.records import list_id
+
+NO_LIST = "no list was found on the page"
+# These say that one page is gone. Any other failure of a start page is the site's.
+PAGE_ERRORS = ("HTTP 404", "HTTP 410")
+
+
+class Recorder:
+    """A downloader middleware, to see every page that is asked for and how that ends."""
+
+    def __init__(self, tally: Tally, store: StoreThread) -> None:
+        from topkcrawl.store import saving, staleness
+
+        self.saving, self.staleness = saving, staleness
+        self.tally = tally
+        self.store = store
+        self.started = datetime.now(UTC)
+        self.known: set[str] = set()
+        self.failures: dict[str, str] = {}  # of known addresses, unless their list turns up
+        self.outages: dict[str, str] = {}
+        self.answering: set[str] = set()
+        self.confirmed: set[int] = set()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not (url := Config.from_settings(crawler.settings).database_url):
+            raise NotConfigured
+        recorder = cls(Tally(crawler.stats), StoreThread(url))
+        for name in ("spider_opened", "item_scraped", "spider_closed"):
+            crawler.signals.connect(getattr(recorder, name), getattr(signals, name))
+        return recorder
+
+    async def spider_opened(self) -> None:
+        try:
+            self.known = await self.store.call(self.staleness.known_addresses)
+        except StoreFailed as error:
+            self.tally.fail(f"the store failed: {error}")
+
+    def process_request(self, request: Request) -> None:
+        self._note(request, NO_LIST)
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if response.status >= 400:
+            self._note(request, f"HTTP {response.status}")
+        elif HOPS in request.meta:
+            self.answering.add(urlsplit(request.url).netloc)
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        self._note(request, describe(exception)[1])
+
+    def _note(self, request: Request, why: str) -> None:
+        if HOPS not in request.meta:
+            return
+        for url in (*request.meta.get("redirect_urls", ()), request.url):
+            if (address := list_id(url)) in self.known:
+                self.failures[address] = why
+        if is_start(request) and why not in (NO_LIST, *PAGE_ERRORS):
+            self.outages[urlsplit(request.url).netloc] = why
+
+    async def item_scraped(self, item: dict[str, Any], response: Response) -> None:
+        is_own_page = response.url == item["url"] and isinstance(response, HtmlResponse)
+        redirects = response.meta.get("redirect_urls", []) if is_own_page else []
+        canonical = _canonical(response) if is_own_page else None
+        try:
+            stored = await self.store.call(self.saving.save_record, item, redirects, canonical)
+        except StoreFailed as error:
+            self.tally.fail(f"lists are missing from the store, which failed: {error}")
+        else:
+            self.confirmed.add(stored.id)
+            self.tally.stats.inc_value(STORED)
+
+    async def spider_closed(self, reason: str) -> None:
+        failures = self.failures
+        if reason not in ("finished", "failed"):  # cut short, so a list may have been on its way
+            failures = {address: why for address, why in failures.items() if why != NO_LIST}
+        # A site that gave no page at all also failed for the lists that were never reached.
+        outages = {host: why for host, why in self.outages.items() if host not in self.answering}
+        try:
+            await self.store.call(
+                self.staleness.mark_failures, failures, outages, self.confirmed, self.started
+            )
+        except StoreFailed as error:
+            self.tally.fail(f"the store failed: {error}")
+
+
+def _canonical(response: Response) -> str | None:
+    href = response.xpath("//link[@rel='canonical']/@href").get()
+    try:
+        url = response.urljoin(href.strip()) if href else None
+        return url if url and list_id(url) else None
+    except ValueError:
+        return None

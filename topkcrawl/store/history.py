@@ -1,0 +1,54 @@
+"""The recorded changes, and dropping old versions."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import groupby
+from typing import Any
+
+from topkcrawl.records import timestamp
+from topkcrawl.store.models import Change, SavedResponse, StoredList, Version
+from topkcrawl.store.reading import lists_at
+
+DELETED_AT_ONCE = 500
+
+
+def changes(url: str | None, since: datetime | None) -> Iterator[tuple[StoredList, list[Change]]]:
+    """The changes that each new version brought, oldest first."""
+    found = Change.objects.select_related("list").order_by("at", "version_id", "id")
+    found = found.filter(list__in=lists_at(url)) if url else found
+    found = found.filter(at__gte=since) if since else found
+    for _, group in groupby(found.iterator(), key=lambda change: change.version_id):
+        batch = list(group)
+        yield batch[0].list, batch
+
+
+def change_as_json(change: Change) -> dict[str, Any]:
+    return {
+        "kind": change.kind,
+        "name": change.name,
+        "url": change.list.url,
+        "at": timestamp(change.at),
+        "old": change.old,
+        "new": change.new,
+        "attribute": change.attribute,
+        "title": change.list.title,
+    }
+
+
+def prune(before: datetime | None, keep: int, *, dry_run: bool = False) -> int:
+    """Drop versions older than `before`, with their changes, but each list's newest `keep`."""
+    rows = Version.objects.order_by("list_id", "-id").values_list("list_id", "id", "at")
+    doomed = [
+        version
+        for _, own in groupby(rows.iterator(), key=lambda row: row[0])
+        for _, version, at in list(own)[max(keep, 1) :]
+        if before is None or at < before
+    ]
+    if not dry_run:
+        for start in range(0, len(doomed), DELETED_AT_ONCE):
+            Version.objects.filter(id__in=doomed[start : start + DELETED_AT_ONCE]).only(
+                "id"
+            ).delete()
+        if before:
+            SavedResponse.objects.filter(used_at__lt=before).delete()
+    return len(doomed)
