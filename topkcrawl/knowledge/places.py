@@ -1,10 +1,41 @@
-"""Which phrases name a place."""
+"""Which phrases name a place, and what each place lies in."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from topkcrawl.knowledge.phrases import phrase_key
 from topkcrawl.knowledge.table import shipped_table
+
+GOES_ON = "+"  # in a row: longer names start with these words
+
+
+class Place(NamedTuple):
+    kind: str
+    # Its own id, then those of the places around it. An id is "name|what tells namesakes apart".
+    ids: tuple[str, ...]
 
 
 def place_kind(name: str) -> str | None:
     """continent, country, region, state, city, or spelling (a city's name in another language)."""
     row = shipped_table("places").row(phrase_key(name, singular=False))
     return row[0] if row else None
+
+
+def leading_place(words: Sequence[str]) -> tuple[int, list[Place]]:
+    """How many of these plain words open with a place's name, and its bearers, likeliest first."""
+    found: tuple[int, list[Place]] = (0, [])
+    for length in range(1, len(words) + 1):
+        places, goes_on = _named(" ".join(words[:length]))
+        if places:
+            found = length, places
+        if not goes_on:
+            break
+    return found
+
+
+@lru_cache(maxsize=1 << 15)
+def _named(name: str) -> tuple[list[Place], bool]:
+    row = shipped_table("gazetteer").row(name)
+    chains = [cell.split(",") for cell in row if cell != GOES_ON]
+    return [Place(kind, tuple(ids)) for kind, *ids in chains], GOES_ON in row

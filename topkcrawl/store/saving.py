@@ -10,6 +10,7 @@ from topkcrawl.records import list_id
 from topkcrawl.store.database import exclusively
 from topkcrawl.store.diff import Record, differences, digest, fingerprint, folded
 from topkcrawl.store.models import Address, Change, StoredList, Version
+from topkcrawl.store.search.index import index_list
 
 EDITION = re.compile(r"^(?:www\d?|m|amp|mobile)\.")
 
@@ -51,7 +52,7 @@ def _known_list(
 ) -> StoredList | None:
     lists = StoredList.objects.select_related("current")
     if moved := lists.filter(addresses__id__in=[*map(list_id, redirected_from)]).first():
-        moved.url = record["url"]
+        moved.url, moved.site = record["url"], site
         return moved
     # Some sites name their home page as every page's canonical address, so the title must agree.
     named = lists.filter(addresses__id=list_id(canonical)).first() if canonical else None
@@ -81,4 +82,5 @@ def _add_version(stored: StoredList, record: Record, content: str) -> None:
             Change(list=stored, version=version, at=at, **difference._asdict())
             for difference in differences(json.loads(previous.record), record)
         )
+    index_list(stored.id, record)
     stored.current, stored.title, stored.fingerprint = version, record["title"], fingerprint(record)

@@ -1,0 +1,112 @@
+"""Merges the lists that a search found into one ranking, by reciprocal rank fusion."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from topkcrawl.store.search.matching import Hit
+from topkcrawl.store.search.names import Name, is_slip, read_name
+from topkcrawl.store.search.terms import Record, concept_of, ranking_of
+from topkcrawl.store.search.vocabulary import vague_nouns
+
+# The method's usual constant: being on more lists counts for more than leading one.
+DAMPING = 60
+
+
+class Vote(NamedTuple):
+    voter: int
+    rank: int
+    spelling: str
+    name: Name
+
+
+def merge(hits: Sequence[Hit]) -> Record:
+    """`lists` are those that voted. Each of the `items`, cut to k, has its `sources`."""
+    voters = _voters(hits)
+    lists = [
+        {"list_id": hit.list_id, "title": hit.record["title"], "url": hit.record["url"]}
+        for hit in voters
+    ]
+    votes = [
+        Vote(voter, item["rank"], item["name"], read_name(item["name"]))
+        for voter, hit in enumerate(voters)
+        for item in hit.record["items"]
+    ]
+    k = voters[0].k if voters else None
+    ranked = sorted(_by_item(votes), key=lambda group: (-_score(group), group[0].voter))
+    items = [
+        {
+            "rank": rank,
+            "name": _usual_spelling(group),
+            "score": round(_score(group), 5),
+            "sources": [lists[v.voter] | {"rank": v.rank, "name": v.spelling} for v in group],
+        }
+        for rank, group in enumerate(ranked[:k], 1)
+    ]
+    return {"k": k, "lists": lists, "items": items}
+
+
+def _voters(hits: Sequence[Hit]) -> list[Hit]:
+    """The lists that rank the same things by the same measure as the best hit, copies once."""
+    voters: dict[str, Hit] = {}
+    for hit in hits:
+        first = hits[0]
+        ours, theirs = (concept_of(each.record) - vague_nouns() for each in (first, hit))
+        if (
+            (hit.item is None) == (first.item is None)
+            and ranking_of(hit.record) == ranking_of(first.record)
+            and (ours & theirs or not ours or not theirs)
+        ):
+            voters.setdefault(hit.fingerprint, hit)
+    return list(voters.values())
+
+
+def _by_item(votes: list[Vote]) -> list[list[Vote]]:
+    by_key: dict[str, list[Vote]] = defaultdict(list)
+    for vote in votes:
+        by_key[vote.name.key].append(vote)
+    _join_slips(by_key)
+    return [_one_each(group) for same in by_key.values() for group in _namesakes(same)]
+
+
+def _join_slips(by_key: dict[str, list[Vote]]) -> None:
+    keys = list(by_key)
+    distances = process.cdist(keys, keys, scorer=OSA.distance, score_cutoff=1, dtype="uint8")
+    for first, second in zip(*(distances == 1).nonzero(), strict=True):
+        one, other = by_key.get(keys[first]), by_key.get(keys[second])
+        # A list that has both spellings says that they are two items.
+        if one and other and is_slip(one[0].name, other[0].name) and not _share(one, other):
+            one += by_key.pop(keys[second])
+
+
+def _namesakes(votes: list[Vote]) -> list[list[Vote]]:
+    """Dune (1984) is not Dune (2021), and then a bare Dune could be either."""
+    by_remark: dict[str, list[Vote]] = defaultdict(list)
+    for vote in votes:
+        by_remark[vote.name.remark].append(vote)
+    years = [remark for remark in by_remark if remark.isdigit()]
+    is_repeated = len({v.voter for v in votes}) < len({(v.voter, v.name.remark) for v in votes})
+    are_several = len(years) > 1 or len(by_remark.keys() - {"", *years}) > 1
+    return list(by_remark.values()) if is_repeated or are_several else [votes]
+
+
+def _share(one: list[Vote], other: list[Vote]) -> bool:
+    return not {vote.voter for vote in one}.isdisjoint(vote.voter for vote in other)
+
+
+def _one_each(votes: list[Vote]) -> list[Vote]:
+    """Each list's best rank for the item."""
+    return sorted({vote.voter: vote for vote in sorted(votes, reverse=True)}.values())
+
+
+def _score(votes: list[Vote]) -> float:
+    return sum(1 / (DAMPING + rank) for rank in sorted(vote.rank for vote in votes))
+
+
+def _usual_spelling(votes: list[Vote]) -> str:
+    counts = Counter(vote.spelling for vote in votes)
+    remarked = {vote.spelling for vote in votes if vote.name.remark}
+    return min(counts, key=lambda spelling: (-counts[spelling], spelling in remarked))

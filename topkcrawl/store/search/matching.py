@@ -1,0 +1,150 @@
+"""Finds the lists that answer a query, best first."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from topkcrawl.store.models import StoredList
+from topkcrawl.store.reading import record_of
+from topkcrawl.store.search import index, vocabulary
+from topkcrawl.store.search.areas import areas_in
+from topkcrawl.store.search.index import Condition
+from topkcrawl.store.search.names import Name, read_name
+from topkcrawl.store.search.query import Query, read_query
+from topkcrawl.store.search.spelling import respellings
+from topkcrawl.store.search.terms import BEST_OF, OTHER_RANKING, UNDATED, Record, phrase_terms
+
+DEFAULT_LIMIT = 20
+
+
+@dataclass(frozen=True)
+class Hit:
+    list_id: int
+    fingerprint: str
+    record: Record  # whole
+    k: int | None = None  # how many of its items were asked for
+    item: Record | None = None  # the item that the query names
+
+    def to_dict(self) -> Record:
+        """The record, cut to k, with the name and rank of the item that was asked for."""
+        match = self.item and {"name": self.item["name"], "rank": self.item["rank"]}
+        return self.record | {"items": self.record["items"][: self.k], "match": match}
+
+
+def search(text: str, limit: int = DEFAULT_LIMIT, near: Sequence[str] = ()) -> list[Hit]:
+    """Lists set in the places `near` ("Pune", "Paris, Texas") come first. Raises BadQuery."""
+    query, name, finder = read_query(text), read_name(text), _Finder(limit, near)
+    hits = finder.hits(query, name)
+    # Each guess is a search of its own, so none is made until the one before has failed.
+    guesses = chain(
+        (finder.by_title(query.respelled(words)) for words in respellings("titles", query.words)),
+        (
+            finder.by_item(query, read_name(" ".join(words)))
+            for words in respellings("items", name.words)
+        ),
+    )
+    return hits or next(filter(None, guesses), [])
+
+
+class _Finder:
+    def __init__(self, limit: int, near: Sequence[str]) -> None:
+        self.limit = limit
+        areas = (area for name in near for area in areas_in(vocabulary.title_words(name)))
+        self.local: list[Condition] = [f"place:{area.places[0].ids[0]}" for area in areas]
+
+    def hits(self, query: Query, name: Name) -> list[Hit]:
+        titled = self.by_title(query)
+        if titled and (_asks_for_lists(query) or _names_a_kind(query)):
+            # "Top Gun" may be a film as well as a question about guns.
+            return self._merged(titled, self._holding(name, whole=True))
+        return self._merged(self.by_item(query, name), titled)
+
+    def by_title(self, query: Query) -> list[Hit]:
+        needed = (*(f"word:{word}" for word in query.subject), *query.places)
+        if not needed and (not query.years or UNDATED in query.years):
+            return []
+        # A year's own lists lead, and undated ones follow. Other years' lists are no answer.
+        times: list[tuple[Condition, ...]] = [()]
+        if query.years:
+            times = [([*query.years],), (UNDATED,)] if needed else [([*query.years],)]
+        for narrowing in _narrowings(query):
+            tiers = [(*needed, *narrowing, *time) for time in times]
+            if found := self._find("titles", tiers):
+                return [Hit(s.id, s.fingerprint, record_of(s), k=query.k) for s in found]
+        return []
+
+    def by_item(self, query: Query, name: Name) -> list[Hit]:
+        hits = self._holding(name, whole=True)
+        is_only_kinds = vocabulary.listed_nouns().issuperset(query.subject)
+        if not is_only_kinds and len(hits) < self.limit:
+            hits = self._merged(hits, self._holding(name, whole=False))
+        if hits or is_only_kinds or _asks_for_lists(query):
+            return hits
+        for area in areas_in(list(name.words)):  # "Vaishali in Pune"
+            if area.start and area.stop == len(name.words):
+                rest = read_name(" ".join(name.words[: area.start]).removesuffix(" in"))
+                return self._holding(rest, False, [f"place:{id_}" for id_ in area.meanings])
+        return []
+
+    def _holding(self, name: Name, whole: bool, *within: Condition) -> list[Hit]:
+        if not whole and vocabulary.function_words(None).issuperset(name.words):
+            return []
+        terms = [f"name:{name.key}"] if whole else phrase_terms(name)
+        hits = []
+        for stored in self._find("items", [(*terms, *within)]):
+            record = record_of(stored)
+            if item := _item_named(record, name, whole):
+                hits.append(Hit(stored.id, stored.fingerprint, record, item=item))
+        return hits
+
+    def _find(self, field: index.Field, tiers: list[tuple[Condition, ...]]) -> list[StoredList]:
+        local = [(*tier, self.local) for tier in tiers if self.local]
+        ids: dict[int, None] = {}
+        for tier in [*local, *tiers]:
+            if len(ids) < self.limit:
+                ids |= dict.fromkeys(index.matching(field, tier, self.limit))
+        wanted = list(ids)[: self.limit]
+        stored = StoredList.objects.select_related("current").in_bulk(wanted)
+        return [stored[id_] for id_ in wanted if id_ in stored]
+
+    def _merged(self, *groups: Iterable[Hit]) -> list[Hit]:
+        hits: dict[int, Hit] = {}
+        for hit in chain(*groups):
+            hits.setdefault(hit.list_id, hit)
+        return list(hits.values())[: self.limit]
+
+
+def _narrowings(query: Query) -> Iterator[tuple[Condition, ...]]:
+    """Demands on the concept and the ranking. A looser one serves only if nothing was found."""
+    concepts: list[tuple[Condition, ...]] = []
+    if query.subject:
+        concepts.append(([f"concept:{word}" for word in query.subject],))
+    if not _names_a_kind(query):  # "Python" finds "10 books about Python"
+        concepts.append(())
+    agreeing: list[Condition] = [BEST_OF, *(f"ranking:{word}" for word in query.subject)]
+    for concept in concepts:
+        yield (*concept, agreeing) if query.wants else concept
+        if query.wants == "top":  # the "top buildings" may well be the tallest
+            yield (*concept, OTHER_RANKING)
+
+
+def _asks_for_lists(query: Query) -> bool:
+    return bool(query.k or query.wants)
+
+
+def _names_a_kind(query: Query) -> bool:
+    return not vocabulary.listed_nouns().isdisjoint(query.subject)
+
+
+def _item_named(record: Record, name: Name, whole: bool) -> Record | None:
+    phrase, partly = f" {' '.join(name.words)} ", None
+    item: Record
+    for item in record["items"]:
+        other = read_name(item["name"])
+        if name.remark and other.remark and name.remark != other.remark:
+            continue
+        if other.key == name.key:
+            return item
+        if not whole and not partly and phrase in f" {' '.join(other.words)} ":
+            partly = item
+    return partly

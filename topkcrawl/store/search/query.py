@@ -1,0 +1,87 @@
+"""What a query asks for."""
+
+import re
+from dataclasses import dataclass
+
+from topkcrawl.store.search import vocabulary
+from topkcrawl.store.search.areas import areas_in
+from topkcrawl.store.search.index import Condition
+from topkcrawl.store.search.terms import ANYWHERE, UNDATED
+from topkcrawl.store.search.vocabulary import BEST, IN, MOST, TOP, WORLD, stem, title_words
+from topkcrawl.title import read_title
+from topkcrawl.title.reading import tokenise
+
+MAX_QUERY_CHARS = 300
+NEAR_ME = re.compile(r"\b(?:near|around) me\b|\bnearby\b", re.IGNORECASE)
+TIMELESS = re.compile(r"\b(?:all[- ]time|ever)\b", re.IGNORECASE)
+
+
+class BadQuery(ValueError):
+    """The message says why."""
+
+
+@dataclass(frozen=True)
+class Query:
+    k: int | None
+    words: tuple[str, ...]  # what is left once the count and the period are read
+    subject: tuple[str, ...]  # the stems of the concept, the criterion and any other demand
+    places: tuple[Condition, ...]
+    years: tuple[str, ...]
+    wants: str | None  # "best" or "top"
+    language: str | None
+
+    def respelled(self, words: list[str]) -> "Query":
+        return _with_words(self.k, words, self.language, timeless=UNDATED in self.years)
+
+
+def read_query(text: str) -> Query:
+    if len(text) > MAX_QUERY_CHARS:
+        raise BadQuery(f"a query has at most {MAX_QUERY_CHARS} characters")
+    title = read_title(text)
+    rest, counted = NEAR_ME.sub(" ", text), False
+    tokens = tokenise(rest, title.language)
+    kept = []
+    for position, token in enumerate(tokens):
+        is_count = not counted and title.k is not None and token.value == title.k
+        is_counter = "counter" in token.classes and tokens.at(position - 1).value == title.k
+        counted |= is_count
+        if not (is_count or is_counter or "period" in token.classes):
+            kept.append(token.text + " " * (not tokens.touches_next(position)))
+        else:
+            kept.append(" ")
+    words = title_words("".join(kept))
+    return _with_words(title.k, words, title.language, timeless=bool(TIMELESS.search(text)))
+
+
+def _with_words(k: int | None, words: list[str], language: str | None, timeless: bool) -> Query:
+    ignored = vocabulary.function_words(language) | TOP | BEST | MOST
+    places: list[Condition] = []
+    taken = set[int]()
+    for area in areas_in(words):
+        name = words[area.start : area.stop]
+        follows_in = area.start > 0 and words[area.start - 1] in IN
+        ends = area.stop == len(words)
+        if len(name) == 1 and name[0] in ignored and not (follows_in and ends):
+            continue  # Best is a town, too
+        if len(name) == 1 and stem(name[0]) in vocabulary.listed_nouns() and not follows_in:
+            continue  # and so are Tours and Bar
+        as_words = tuple(f"word:{stem(word)}" for word in name)
+        places.append([*(f"place:{id_}" for id_ in area.meanings), as_words])
+        taken.update(range(area.start - follows_in, area.stop))
+    rest = [word for i, word in enumerate(words) if i not in taken and word not in ignored]
+    years = [f"year:{word}" for word in rest if vocabulary.YEAR.fullmatch(word)]
+    rest = [word for word in rest if not vocabulary.YEAR.fullmatch(word)]
+    if len(rest) > 1 and rest[-1] in WORLD:
+        rest.pop()
+        places += [] if places else [ANYWHERE]
+    elif len(rest) > 1 and words[0] in WORLD and _ranks(words[1]):
+        del rest[0]
+        places += [] if places else [ANYWHERE]
+    wants = "best" if (BEST | MOST) & {*words} else "top" if TOP & {*words} else None
+    subject = tuple(dict.fromkeys(map(stem, rest)))
+    years = years or [UNDATED] * timeless
+    return Query(k, tuple(words), subject, tuple(places), tuple(years), wants, language)
+
+
+def _ranks(word: str) -> bool:
+    return word in TOP | BEST | MOST or word.endswith("est")

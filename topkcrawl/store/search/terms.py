@@ -1,0 +1,120 @@
+"""What a list is found by. A term is "field:value".
+
+A change to the terms needs a migration that indexes the stored lists again.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from topkcrawl.knowledge.places import Place
+from topkcrawl.store.search import vocabulary
+from topkcrawl.store.search.areas import areas_in
+from topkcrawl.store.search.names import Name, read_name
+from topkcrawl.store.search.vocabulary import BEST, IN, MOST, TOP, WORLD, WORST, stem, title_words
+from topkcrawl.title.reading import MAX_TITLE_CHARS, tokenise
+
+Record = dict[str, Any]
+BEST_OF, OTHER_RANKING, ANYWHERE, UNDATED = "ranking:", "ranking:*", "place:", "year:"
+SIZES = ("continent", "region", "country", "state", "city")
+UNDATED_AGE = 2  # years, so that an undated list follows the recent ones and leads the old
+YEAR_SPAN = re.compile(r"\b(19|20)\d\d[-–/](\d\d)\b")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A list, as the index holds it."""
+
+    title_terms: set[str]
+    item_terms: set[str]
+    title_words: set[str]
+    item_words: set[str]
+    # Of the lists that match equally, the one with the lowest comes first. It fits in 22 bits.
+    order: int
+
+
+def entry_of(record: Record) -> Entry:
+    words = title_words(record["title"][:MAX_TITLE_CHARS])
+    ranking, concept = ranking_of(record), concept_of(record)
+    settings, mentioned, free_words = _places(words, title_words(record["location"] or ""))
+    place_ids = {id_ for place in settings for id_ in place.ids}
+    is_anywhere = not settings and WORLD.issuperset(title_words(record["location"] or "")[-1:])
+    years = _years(f"{record['title']} {record['time'] or ''}")
+
+    stems = set(map(stem, free_words)) | concept - {stem(w) for w in words}
+    is_vague = concept <= vocabulary.vague_nouns()
+    terms = {f"word:{word}" for word in stems}
+    terms |= {f"concept:{word}" for word in (stems if is_vague else concept)}
+    terms |= {f"ranking:{word}" for word in ranking} or {BEST_OF}
+    terms |= {f"year:{year}" for year in years} or {UNDATED}
+    place_terms = {f"place:{id_}" for id_ in place_ids | mentioned}
+    terms |= place_terms | ({ANYWHERE} if is_anywhere else set())
+    is_worst = any(stem(word) in ranking for word in WORST.intersection(words))
+    if ranking and not is_worst:
+        terms.add(OTHER_RANKING)
+
+    names = [read_name(item["name"]) for item in record["items"]]
+    item_words = {word for name in names for word in name.words}
+    item_terms = {f"word:{word}" for word in item_words} | place_terms
+    item_terms.update(term for name in names for term in (f"name:{name.key}", *phrase_terms(name)))
+
+    size = max((SIZES.index(place.kind) + 1 for place in settings), default=6 * (not is_anywhere))
+    year = max(map(int, years), default=int(record["fetched_at"][:4]) - UNDATED_AGE)
+    age = min(max(2100 - year, 0), 255)
+    breadth = min(len(concept & stems) or 3, 15)
+    order = (bool(ranking) + is_worst) << 16 | breadth << 12 | size << 9 | age << 1 | (not years)
+    place_words = {word for id_ in place_ids for word in id_.partition("|")[0].split()}
+    return Entry(terms, item_terms, {*words, *stems, *place_words}, item_words, order)
+
+
+def phrase_terms(name: Name) -> list[str]:
+    """The terms of any item that holds these words in a row."""
+    return [f"pair:{a} {b}" for a, b in pairwise(name.words)] or [f"word:{w}" for w in name.words]
+
+
+def concept_of(record: Record) -> set[str]:
+    words = set(title_words(record["concept"] or ""))
+    return set(map(stem, words - vocabulary.function_words(record["language"]) - TOP - BEST))
+
+
+def ranking_of(record: Record) -> frozenset[str]:
+    """What the list is ranked by. Nothing for a plain best-of, however it praises its items."""
+    criterion = record["criterion"] or ""
+    words = set(title_words(criterion)) - TOP - BEST - MOST - vocabulary.function_words(None)
+    if not words:
+        return frozenset()
+    stems = frozenset(map(stem, words & WORST or words))
+    tags = {token.tag for token in tokenise(criterion, record["language"])}
+    is_ranking = words & WORST or "cheapest" in stems or tags & {"best", "most", "superlative"}
+    return stems if is_ranking else frozenset()
+
+
+def _places(words: list[str], location: list[str]) -> tuple[list[Place], set[str], list[str]]:
+    """Where the list is set, the places that its title only mentions, and the other words."""
+    stated = list(areas_in(location))
+    settings, mentioned, taken = [], set(), set[int]()
+    for area in areas_in(words):
+        name = words[area.start : area.stop]
+        if stated:
+            is_setting = any(location[other.start] in name for other in stated)
+        else:  # a quarter of a city, or a script in which the title model reads no places
+            follows_in = area.start > 0 and words[area.start - 1] in IN - {"of"}
+            is_unspaced = len(name) > 1 and not name[0].isascii()
+            is_setting = is_unspaced or (
+                (follows_in or bool(location) > WORLD.issuperset(location[-1:]))
+                and (len(name) > 1 or not vocabulary.is_common(name[0]))
+            )
+        if is_setting:
+            settings.append(area.places[0])
+            taken.update(range(area.start, area.stop))
+        else:
+            mentioned.add(area.places[0].ids[0])
+    settings = settings or [area.places[0] for area in stated]
+    # "New Mexico" must not answer to "Mexico", so a setting's words are no terms.
+    return settings, mentioned, [word for i, word in enumerate(words) if i not in taken]
+
+
+def _years(text: str) -> set[str]:
+    years = set(filter(vocabulary.YEAR.fullmatch, title_words(text)))
+    return years | {century + year for century, year in YEAR_SPAN.findall(text)}

@@ -1,0 +1,113 @@
+"""Which words of a title or query mean the same, and which mean nothing."""
+
+import re
+from functools import cache, lru_cache
+
+from topkcrawl.knowledge.english import parts_of_speech
+from topkcrawl.knowledge.phrases import phrase_key
+from topkcrawl.knowledge.words import plain_words
+from topkcrawl.title.lexicon import ANY, LANGUAGES, lexicon_lines
+
+FOREIGN_ENDING = re.compile(
+    r"(?<=[a-z]{4})(?:e[ns]?|i)$"
+    r"|(?<=[а-я]{3})(?:[ая]ми|[ое]в|[ыи][хме]|[ая][хмя]|[оеыи]и|ого|[аеиоуыьюя])$"
+    r"|(?<=[α-ω]{4})(?:[αεοη]σ|ων|οι|[αοη])$"
+)
+POSSESSIVE = re.compile(r"(?<=\w)['’]s\b", re.IGNORECASE)
+YEAR = re.compile(r"(?:19|20)\d\d")
+DECADE = re.compile(r"(?:19|20)?(\d0s)")
+SYNONYMS = {
+    other: first
+    for first, *others in map(
+        str.split,
+        (
+            *("movie film", "largest biggest", "tallest highest", "richest wealthiest"),
+            *("cheapest cheap affordable", "person people", "man men", "woman women"),
+            *("child children kid", "mouse mice", "knife knives", "university universities"),
+            *("phone smartphone", "tv television", "bestselling bestseller"),
+        ),
+    )
+    for other in others
+}
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(plain_words(text))
+
+
+def _of_class(languages: tuple[str, ...], *classes: str) -> frozenset[str]:
+    entries = (e for code in languages for c in classes for e in lexicon_lines(code).get(c, ()))
+    return frozenset(words[0] for words in map(plain_words, entries) if len(words) == 1)
+
+
+TOP = _of_class((ANY,), "top", "list") | _words("list lists ranked liste classement lista список")
+BEST = _words(
+    """best greatest finest favorite favourite favorites leading good great beste besten bester
+    bestes meilleur meilleure meilleurs meilleures mejor mejores melhor melhores migliore migliori
+    miglior лучшие лучших лучший лучшая лучшее najlepsze najlepszych najlepsi καλύτερα καλύτερες
+    καλύτεροι bästa bedste parhaat nejlepší nejlepších найкращі найкращих кращих terbaik
+    सर्वश्रेष्ठ बेहतरीन"""
+)
+MOST = _words("most meisten plus más mais più самые самых самый наиболее")
+WORST = _words(
+    """worst least overrated terrible awful horrible schlechteste schlechtesten schlimmsten pire
+    pires moins peor peores menos pior piores peggiore peggiori meno худшие худших наименее"""
+)
+WORLD = _of_class(LANGUAGES, "world")
+IN = _of_class(LANGUAGES, "in", "of")
+# Words of scripts without spaces, which have to be cut out before the rest is split.
+UNSPACED_RANKING = re.compile(
+    "トップ|ベスト|ランキング|おすすめ|排行榜|排名|榜单|最佳|最好|베스트|순위|랭킹"
+)
+
+
+def title_words(text: str) -> list[str]:
+    text = UNSPACED_RANKING.sub(" top ", POSSESSIVE.sub("", text))
+    return plain_words(re.sub(r"(?i)\b(top|best)[- ](?:rated|ranked)\b", r"\1", text))
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    """One form for singular and plural. A query is too short to tell its language by."""
+    if decade := DECADE.fullmatch(word):
+        return decade[1]
+    if not is_english(word):
+        word = FOREIGN_ENDING.sub("", word)
+    if word.isascii() and word.isalpha():
+        word = phrase_key(word)
+    return _synonyms().get(word, word)
+
+
+@cache
+def _synonyms() -> dict[str, str]:
+    return {phrase_key(other): phrase_key(first) for other, first in SYNONYMS.items()}
+
+
+@lru_cache(maxsize=1 << 16)
+def is_english(word: str) -> bool:
+    return bool(parts_of_speech(word))
+
+
+@cache
+def function_words(language: str | None) -> frozenset[str]:
+    languages = ("en", ANY, *([language] if language in LANGUAGES else []))
+    classes = ("article", "of", "in", "preposition", "and", "determiner")
+    asking = _words("a an what which who are is show me find ever")
+    return (_of_class(languages, *classes) | asking) - _words("ai without")
+
+
+@cache
+def listed_nouns() -> frozenset[str]:
+    """What lists are commonly of, such as hotels and books."""
+    return frozenset(map(stem, _of_class(LANGUAGES, "listed", "sited")))
+
+
+@cache
+def vague_nouns() -> frozenset[str]:
+    """Concepts that leave it to the rest of the title to say what is listed."""
+    return frozenset(map(stem, _of_class(LANGUAGES, "vague", "reason") | {"spots"}))
+
+
+def is_common(word: str) -> bool:
+    """Whether English has it as more than a name, like "nice" and "reading"."""
+    return not {"adj", "noun", "plural", "verb", "gerund"}.isdisjoint(parts_of_speech(word)[:1])
