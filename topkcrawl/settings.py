@@ -53,6 +53,18 @@ SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 
 PLAYWRIGHT_BROWSER_PROVIDER = "topkcrawl.crawl.rendering.browser.BrowserProvider"
 
+ADDONS = {"topkcrawl.exporters.feeds.Feeds": 0}
+FEED_EXPORTERS = {
+    "csv": "topkcrawl.exporters.csv.CsvExporter",
+    "htm": "topkcrawl.exporters.html.HtmlExporter",
+    "html": "topkcrawl.exporters.html.HtmlExporter",
+    "jsonl": "scrapy.exporters.JsonLinesItemExporter",
+    "md": "topkcrawl.exporters.markdown.MarkdownExporter",
+    "parquet": "topkcrawl.exporters.parquet.ParquetExporter",
+    "xlsx": "topkcrawl.exporters.xlsx.XlsxExporter",
+}
+# Scrapy takes a file's extension as typed.
+FEED_EXPORTERS |= {format.upper(): exporter for format, exporter in FEED_EXPORTERS.items()}
 FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "INFO"
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"  # the spider reports each page that it loses

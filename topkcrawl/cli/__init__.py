@@ -11,10 +11,14 @@ from topkcrawl.crawl.errors import BadInput, print_error
 COMMANDS = {
     "crawl": "crawl sites for ranked lists, as `scrapy crawl topk` does",
     "explain": "write a report of why a page gives its list, or none",
+    "export": "write lists from JSON lines or the store as CSV, Parquet, Excel, Markdown or HTML",
     "extract": "read the lists in saved pages, folders or URLs",
+    "search": "find stored lists by what they rank, or by an item's name",
     "title": "read titles from standard input into k, concept, criterion, time and location",
     "changes": "show what was added, removed, moved or changed in the stored lists",
     "prune": "drop old versions of the stored lists",
+    "schedule": "add, list, remove and run crawls that repeat",
+    "daemon": "run the schedules, on a Scrapyd of its own or on given nodes",
     "train": "learn the models from a folder of labelled pages",
     "evaluate": "measure accuracy on labelled pages, cross-validated by site",
 }

@@ -1,45 +1,70 @@
 """A file of records outside a crawl, in whichever of Scrapy's feed formats its name ends in."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
-from scrapy.exporters import BaseItemExporter
+from scrapy.exporters import BaseItemExporter, JsonLinesItemExporter
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
 from topkcrawl.crawl.errors import BadInput
 from topkcrawl.crawl.process import check_writable
+from topkcrawl.exporters.feeds import require_libraries
+from topkcrawl.exporters.replacement import Replacement
 
 
 class Output:
-    """Opens its file at the first record, so that a run that fails earlier loses nothing."""
+    """Replaces its file only when closed, so that a run that fails loses nothing.
 
-    def __init__(self, path: Path, settings: Settings, inputs: Iterable[Path] = ()) -> None:
-        formats = settings.getwithbase("FEED_EXPORTERS")
-        ending = path.suffix.lower().removeprefix(".")
-        if not formats.get(ending):
-            raise BadInput(f"cannot tell a format from the name {path}; end it in .jsonl")
-        if path.exists() and any(path.samefile(source) for source in inputs):
-            raise BadInput(f"{path} is both an input and the output")
-        check_writable(path)
+    With no path it writes to standard output.
+    """
+
+    def __init__(
+        self,
+        path: Path | None,
+        settings: Settings,
+        inputs: Iterable[Path] = (),
+        exporter: type[BaseItemExporter] | None = None,
+    ) -> None:
+        if path:
+            exporter = exporter or _exporter_for(path, settings)
+            if path.exists() and any(path.samefile(source) for source in inputs):
+                raise BadInput(f"{path} is both an input and the output")
+            check_writable(path)
         self.path = path
-        self._exporter_class = load_object(formats[ending])
-        self._open: tuple[BinaryIO, BaseItemExporter] | None = None
+        self._exporter_class: Any = exporter or JsonLinesItemExporter
+        self._exporter: BaseItemExporter | None = None
+        self._replacement: Replacement | None = None
 
     def write(self, item: dict[str, Any]) -> None:
-        self._opened()[1].export_item(item)
+        self._opened().export_item(item)
 
     def close(self, *, even_if_empty: bool) -> None:
-        if self._open or even_if_empty:
-            file, exporter = self._opened()
-            exporter.finish_exporting()
-            file.close()
+        if self._exporter or even_if_empty:
+            self._opened().finish_exporting()
+            if self._replacement:
+                self._replacement.commit()
+            else:
+                sys.stdout.flush()
 
-    def _opened(self) -> tuple[BinaryIO, BaseItemExporter]:
-        if self._open is None:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            file = self.path.open("wb")
-            self._open = file, self._exporter_class(file, encoding="utf-8")
-            self._open[1].start_exporting()
-        return self._open
+    def _opened(self) -> BaseItemExporter:
+        if self._exporter is None:
+            self._replacement = Replacement(self.path) if self.path else None
+            file = self._replacement.file if self._replacement else sys.stdout.buffer
+            self._exporter = self._exporter_class(file, encoding="utf-8")
+            self._exporter.start_exporting()
+        return self._exporter
+
+
+def _exporter_for(path: Path, settings: Settings) -> type[BaseItemExporter]:
+    format = path.suffix.lower().removeprefix(".")
+    if not (name := settings.getwithbase("FEED_EXPORTERS").get(format)):
+        raise BadInput(
+            f"cannot tell a format from the name {path}; "
+            "end it in .jsonl, .csv, .parquet, .xlsx, .md or .html"
+        )
+    require_libraries(format, settings)
+    exporter: type[BaseItemExporter] = load_object(name)
+    return exporter

@@ -1,0 +1,47 @@
+import pandas as pd
+from openpyxl import load_workbook
+
+from tests.exporters.samples import FORMULAS, export, record, towns
+from topkcrawl.exporters import sheets, xlsx
+
+
+def test_an_index_and_a_sheet_a_list(tmp_path):
+    index, table = pd.read_excel(export(tmp_path / "a.xlsx", towns()), sheet_name=None).values()
+    assert list(index.loc[0, ["Sheet", "Items"]]) == ["The 3 coldest towns", 3]
+    assert list(table.loc[0, ["Rank", "Name", "Low", "Low_value"]]) == [1, "Tromsø", "-18 °C", -18]
+    assert table["Low"][1] == -2.5
+    assert load_workbook(export(tmp_path / "b.xlsx")).sheetnames == ["Index"]
+
+
+def test_sheet_names_are_legal_and_the_index_leads_to_them(tmp_path):
+    titles = ["index", "History", "'A/B: [c]?'", "???", "Jo's", "x" * 40, "X" * 40, "🏆" * 20]
+    book = load_workbook(export(tmp_path / "a.xlsx", *(record(title, ["a"]) for title in titles)))
+    assert book.sheetnames[1:] == [
+        *["index (2)", "History (2)", "A B c", "List", "Jo's"],
+        *["x" * 31, "X" * 27 + " (2)", "🏆" * 15],
+    ]
+    assert book["Index"]["A6"].hyperlink.location == "'Jo''s'!A1"
+
+
+def test_text_stays_text(tmp_path):
+    listed = record("T", [*FORMULAS, "#N/A", "a\x00\x1b\uffffb", "y" * 40_000])
+    listed["items"][0]["url"] = "javascript:alert(1)"
+    listed["items"][1]["url"] = "https://example.test/a b"
+    listed["items"][2]["url"] = "https://[broken"
+    sheet = load_workbook(export(tmp_path / "a.xlsx", listed))["T"]
+    assert [cell.value for cell in sheet["B"][1:]] == [*FORMULAS, "#N/A", "ab", "y" * 32_767]
+    assert {cell.data_type for cell in sheet["B"]} == {"s"}
+    links = [cell.hyperlink.target for cell in sheet["C"] if cell.hyperlink]
+    assert links == ["https://example.test/a%20b"]
+
+
+def test_lists_past_the_limits_share_sheets(tmp_path, monkeypatch):
+    monkeypatch.setattr(xlsx, "MAX_OWN_SHEETS", 1)
+    monkeypatch.setattr(xlsx, "MAX_ROWS", 10)
+    monkeypatch.setattr(sheets, "MAX_LINKS", 5)
+    lists = [record(f"T{number}", ["a", "b"]) for number in range(4)]
+    book = load_workbook(export(tmp_path / "a.xlsx", *lists))
+    assert book.sheetnames == ["Index", "T0", "More lists", "More lists (2)"]
+    assert book["Index"]["A4"].hyperlink.location == "'More lists'!A6"
+    assert book["More lists"]["A6"].value == "T2"
+    assert sum(bool(cell.hyperlink) for row in book["Index"] for cell in row) == 5

@@ -1,0 +1,106 @@
+"""topkcrawl export: lists from JSON-lines files or the store, in another format."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+from importlib.resources import files
+from itertools import chain
+from pathlib import Path
+
+from topkcrawl.cli import command_parser
+from topkcrawl.cli.stored import opened_store
+from topkcrawl.crawl.errors import BadInput
+from topkcrawl.crawl.output import Output
+from topkcrawl.crawl.process import project_settings
+from topkcrawl.crawl.report import counted
+from topkcrawl.exporters.base import Record
+from topkcrawl.exporters.csv import HistoryExporter
+from topkcrawl.exporters.jsonlines import STDIN, Reader
+from topkcrawl.records import list_id, timestamp
+
+
+def main(argv: list[str]) -> int:
+    options = _parse(argv)
+    if options.schema:
+        schema = files("topkcrawl.exporters").joinpath("record.schema.json")
+        print(schema.read_text(encoding="utf-8"), end="")
+        return 0
+    paths = [path for path in options.inputs if path != STDIN]
+    for path in paths:
+        if path.is_dir() or not path.exists():
+            raise BadInput(f"{path}: {'a folder, not a file' if path.is_dir() else 'no such file'}")
+    if options.history and options.output and options.output.suffix.lower() != ".csv":
+        raise BadInput(f"--history writes CSV; end the name {options.output} in .csv")
+    exporter = HistoryExporter if options.history else None
+    output = Output(options.output, project_settings(), inputs=paths, exporter=exporter)
+
+    reader = Reader()
+    if options.inputs:
+        records: Iterable[Record] = chain.from_iterable(map(reader.records, options.inputs))
+        count = _write(_at(options.url, records) if options.url else records, output)
+    else:
+        count = _write_store(options, output)
+    if options.url and not count:
+        raise BadInput(f"there is no list at {options.url}")
+    output.close(even_if_empty=True)
+
+    summary = counted(count, "version" if options.history else "list")
+    if options.output:
+        summary += f" written to {options.output}"
+    if reader.damaged:
+        summary += f"; {counted(reader.damaged, 'damaged line')} skipped"
+    if options.output or reader.damaged or not count:
+        print(summary, file=sys.stderr)
+    return int(bool(reader.damaged))
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = command_parser("export")
+    add = parser.add_argument
+    inputs = "JSON lines, plain or gzipped; - for standard input; default: the store"
+    add("inputs", nargs="*", type=Path, metavar="lists.jsonl", help=inputs)
+    formats = ".csv, .parquet, .xlsx, .md, .html or .jsonl; default: standard output"
+    add("-o", "-O", "--output", type=Path, metavar="FILE", help=formats)
+    add("--url", type=_address, help="only the list at this address")
+    add("--history", action="store_true", help="the ranks in every version, as CSV")
+    add("--schema", action="store_true", help="print the JSON Schema of a record")
+    options = parser.parse_intermixed_args(argv)
+    if options.output == Path("-"):
+        options.output = None
+    return options
+
+
+def _address(url: str) -> str:
+    try:
+        list_id(url)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{url!r} is not a URL") from None
+    return url.strip()
+
+
+def _at(url: str, records: Iterable[Record]) -> Iterable[Record]:
+    wanted = list_id(url)
+    return (record for record in records if record.get("id") == wanted or record["url"] == url)
+
+
+def _write(records: Iterable[Record], output: Output) -> int:
+    count = 0
+    for record in records:
+        output.write(record)
+        count += 1
+    return count
+
+
+def _write_store(options: argparse.Namespace, output: Output) -> int:
+    with opened_store():
+        from topkcrawl.store.reading import current_records, versions
+
+        history = (record | {"fetched_at": timestamp(at)} for at, record in versions(options.url))
+        count = _write(history if options.history else current_records(options.url), output)
+    # Most likely the input was forgotten, and this is the file that was meant as one.
+    if not count and not options.url and options.output and options.output.is_file():
+        raise BadInput(
+            f"the store has no lists, so {options.output} was left as it is; "
+            "name a JSON-lines file, or set TOPK_DATABASE_URL"
+        )
+    return count

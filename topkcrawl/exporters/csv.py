@@ -1,0 +1,66 @@
+"""CSV: one row an item, and the ranks of every version of a list."""
+
+import codecs
+import csv
+import json
+from collections.abc import Iterable
+from io import BufferedRandom
+from typing import Any, BinaryIO
+
+from topkcrawl.exporters.base import ListExporter
+from topkcrawl.exporters.rows import Rows
+from topkcrawl.exporters.text import looks_like_formula, without_controls
+
+
+class CsvExporter(ListExporter):
+    can_append = True
+
+    def write(self) -> None:
+        rows = Rows(self.records())
+        if not (header := self._existing_header()):
+            header = list(self.fields_to_export or rows.columns)
+            _start(self.file, header)
+        elif "attributes" not in header and not self.fields_to_export:
+            raise ValueError("the CSV file to append to has other columns")
+        # The header of an earlier crawl may lack an attribute; `attributes` still holds it.
+        plain = {_cell(name): name for name in rows.columns}
+        columns = [plain.get(name, name) for name in header]
+        items = (row for record in self.records() for row in rows.of(record))
+        _write(self.file, (map(row.get, columns) for row in items))
+
+    def _existing_header(self) -> list[str]:
+        if not isinstance(self.file, BufferedRandom) or not self.file.tell():
+            return []
+        self.file.seek(0)
+        line = self.file.readline().decode("utf-8-sig", errors="replace")
+        self.file.seek(0, 2)
+        return next(csv.reader([line]))
+
+
+class HistoryExporter(ListExporter):
+    """Takes each version as a record whose `fetched_at` is when it was first seen."""
+
+    def write(self) -> None:
+        _start(self.file, ["list_id", "list_title", "list_url", "at", "rank", "name"])
+        for record in self.records():
+            version = [record.get(field) for field in ("id", "title", "url", "fetched_at")]
+            _write(self.file, ([*version, item["rank"], item["name"]] for item in record["items"]))
+
+
+def _start(file: BinaryIO, header: list[str]) -> None:
+    file.write(codecs.BOM_UTF8)  # without it, Excel garbles accents
+    _write(file, [header])
+
+
+def _write(file: BinaryIO, rows: Iterable[Iterable[Any]]) -> None:
+    writer = csv.writer(codecs.getwriter("utf-8")(file))
+    writer.writerows([None if value is None else _cell(value) for value in row] for row in rows)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, str):
+        return value
+    text = without_controls(value)
+    return f"'{text}" if looks_like_formula(text) else text

@@ -1,0 +1,63 @@
+"""Parquet: one row an item, with typed columns."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from topkcrawl.exporters.attributes import parts_of
+from topkcrawl.exporters.base import ListExporter, Record
+from topkcrawl.exporters.rows import Rows
+
+ROWS_PER_GROUP = 10_000
+
+
+class ParquetExporter(ListExporter):
+    extra = "export"
+
+    def write(self) -> None:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        text = pa.string()
+        cell = {"attribute": text, "label": text, "text": text}
+        cell |= {"value": pa.float64(), "unit": text, "date": text}
+        types = {
+            "integer": pa.int64(),
+            "value": pa.float64(),
+            "flag": pa.bool_(),
+            "moment": pa.timestamp("ms", tz="UTC"),
+            "attributes": pa.list_(pa.struct(cell)),
+        }
+        rows = Rows(self.records())
+        schema = pa.schema({name: types.get(kind, text) for name, kind in rows.columns.items()})
+        remaining = (row for record in self.records() for row in rows.of(record))
+        with pq.ParquetWriter(self.file, schema, compression="zstd") as writer:
+            while group := list(islice(remaining, ROWS_PER_GROUP)):
+                columns = {
+                    name: _converted(kind, (row.get(name) for row in group))
+                    for name, kind in rows.columns.items()
+                }
+                writer.write_table(pa.table(columns, schema=schema))
+
+
+def _converted(kind: str, values: Iterable[Any]) -> list[Any]:
+    convert = CONVERTERS.get(kind)
+    return [convert(value) if convert and value is not None else value for value in values]
+
+
+def _cells(attributes: dict[str, Record]) -> list[Record]:
+    cells = []
+    for name, cell in attributes.items():
+        parts = parts_of(cell)
+        if parts["value"] is not None:
+            parts["value"] = float(parts["value"])  # Arrow refuses whole numbers past 2**53
+        cells.append({"attribute": name, "label": cell.get("label")} | parts)
+    return cells
+
+
+CONVERTERS: dict[str, Any] = {
+    "value": float,
+    "moment": datetime.fromisoformat,
+    "attributes": _cells,
+}

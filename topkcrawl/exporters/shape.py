@@ -1,0 +1,61 @@
+"""Checks that JSON from a file has what the exporters rely on.
+
+This asks less than the published schema, so a record trimmed by hand or with jq still exports.
+"""
+
+from datetime import datetime
+from typing import Any
+
+NULL = type(None)
+TEXT = (str, NULL)
+LARGEST = {"rank": 2**63, "k": 2**63, "value": 1e308, "confidence": 1e308}
+RECORD: dict[str, tuple[type, ...]] = {
+    "items": (list,),
+    "url": (str,),
+    "title": (str,),
+    "format": (int, NULL),
+    "k": (int, NULL),
+    "confidence": (int, float, NULL),
+    "complete": (bool, NULL),
+    "schema": (list, NULL),
+} | dict.fromkeys(
+    "id fetched_at stale_since language concept criterion time location order".split(), TEXT
+)
+COLUMN = {"name": (str,)}
+ITEM = {
+    "rank": (int,),
+    "name": (str,),
+    "url": TEXT,
+    "image": TEXT,
+    "description": TEXT,
+    "attributes": (dict, NULL),
+}
+CELL = {"label": TEXT, "text": TEXT, "value": (int, float, str, NULL), "unit": TEXT}
+
+
+def check_shape(record: Any) -> None:
+    """Raises ValueError, naming the first field that is wrong."""
+    _check(record, RECORD, "the list")
+    for field in ("fetched_at", "stale_since"):
+        try:
+            if record.get(field) is not None:
+                datetime.fromisoformat(record[field])
+        except ValueError:
+            raise ValueError(f'"{field}" is not an ISO 8601 time') from None
+    for column in record.get("schema") or ():
+        _check(column, COLUMN, "a column")
+    for item in record["items"]:
+        _check(item, ITEM, "an item")
+        for cell in (item.get("attributes") or {}).values():
+            _check(cell, CELL, "an attribute")
+
+
+def _check(found: Any, fields: dict[str, Any], what: str) -> None:
+    if not isinstance(found, dict):
+        raise ValueError(f"{what} is not a JSON object")
+    for field, types in fields.items():
+        value: Any = found.get(field)
+        kind = type(value)
+        too_large = kind in (int, float) and field in LARGEST and abs(value) >= LARGEST[field]
+        if kind not in types or too_large:
+            raise ValueError(f'{what} has no valid "{field}"')

@@ -1,0 +1,120 @@
+"""Writes a workbook row by row, within Excel's limits."""
+
+import re
+from collections.abc import Iterable
+from itertools import count
+from typing import Any, BinaryIO, NamedTuple
+
+from topkcrawl.exporters.text import is_web_address, looks_like_formula, without_controls
+
+MAX_ROWS = 1_048_576
+MAX_LINKS = 65_530
+MAX_LINK_LENGTH = 2079
+MAX_TEXT = 32_767
+MAX_NAME = 31
+NOT_IN_NAMES = re.compile(r"[\s\[\]:*?/\\]+")
+# Excel reads _x0041_ as "A".
+ESCAPE_LOOKALIKE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
+
+
+class Link(NamedTuple):
+    """A web address, or the name of a sheet with a place on it."""
+
+    text: str
+    place: str | None = None
+
+
+Row = list[Link | str | float | None]
+
+
+class Book:
+    def __init__(self) -> None:
+        from openpyxl import Workbook
+
+        self._workbook = Workbook(write_only=True)
+        self._names = {"history"}  # Excel keeps this name for itself
+
+    def add_sheet(self, title: str, widths: Iterable[int], *, has_header: bool = True) -> "Sheet":
+        from openpyxl.utils import get_column_letter
+
+        worksheet = self._workbook.create_sheet(self._free_name(title))
+        for column, width in enumerate(widths, 1):
+            worksheet.column_dimensions[get_column_letter(column)].width = width
+        if has_header:
+            worksheet.freeze_panes = "A2"
+        return Sheet(worksheet)
+
+    def save(self, file: BinaryIO) -> None:
+        self._workbook.save(file)
+
+    def _free_name(self, title: str) -> str:
+        stem = NOT_IN_NAMES.sub(" ", without_controls(title)).strip(" '") or "List"
+        endings = (f" ({number})" if number > 1 else "" for number in count(1))
+        names = (_cut(stem, MAX_NAME - len(ending)).rstrip(" '") + ending for ending in endings)
+        name = next(name for name in names if name.casefold() not in self._names)
+        self._names.add(name.casefold())
+        return name
+
+
+class Sheet:
+    def __init__(self, worksheet: Any) -> None:
+        self._worksheet = worksheet
+        self._links = 0
+        self.rows = 0
+
+    def next_place(self) -> Link:
+        name = self._worksheet.title
+        return Link(name, "'{}'!A{}".format(name.replace("'", "''"), self.rows + 1))
+
+    def append_table(self, table: list[Row]) -> None:
+        for number, row in enumerate(table):
+            self.append(row, bold=number == 0)
+
+    def append(self, row: Row, *, bold: bool = False) -> None:
+        if self.rows == MAX_ROWS:
+            raise OSError(f"a sheet holds only {MAX_ROWS:,} rows; export to CSV or Parquet")
+        self._worksheet.append([self._cell(value, bold) for value in row])
+        self.rows += 1
+
+    def close(self) -> None:
+        """Each open sheet holds a file descriptor."""
+        self._worksheet.close()
+
+    def _cell(self, value: Link | str | float | None, bold: bool) -> Any:
+        from openpyxl.cell import WriteOnlyCell
+        from openpyxl.styles import Font
+
+        if not isinstance(value, str | Link):
+            return value
+        text = without_controls(value.text if isinstance(value, Link) else value)
+        cell = WriteOnlyCell(self._worksheet, _cut(ESCAPE_LOOKALIKE.sub("_x005F_", text), MAX_TEXT))
+        cell.data_type = "s"  # openpyxl takes "=1+1" for a formula and "#N/A" for an error
+        if looks_like_formula(text):
+            cell.quotePrefix = True  # so it stays text when someone edits it
+        if bold:
+            cell.font = Font(name="Calibri", size=11, bold=True)
+        if isinstance(value, Link) and self._links < MAX_LINKS:
+            self._link(cell, text, value.place)
+        return cell
+
+    def _link(self, cell: Any, text: str, place: str | None) -> None:
+        from openpyxl.worksheet.hyperlink import Hyperlink
+        from w3lib.url import safe_url_string
+
+        if place:
+            cell.hyperlink = Hyperlink(ref="", location=place)
+        else:
+            try:
+                target = safe_url_string(text)
+            except ValueError:  # Excel calls a workbook with a malformed link corrupt
+                return
+            if not is_web_address(target) or len(target) > MAX_LINK_LENGTH:
+                return
+            cell.hyperlink = target
+        cell.style = "Hyperlink"
+        self._links += 1
+
+
+def _cut(text: str, length: int) -> str:
+    """Excel counts an emoji as two characters."""
+    return text.encode("utf-16-le")[: 2 * length].decode("utf-16-le", errors="ignore")

@@ -1,0 +1,74 @@
+"""An Excel workbook: an index, and a sheet for each list."""
+
+from topkcrawl.exporters.attributes import AttributeColumns
+from topkcrawl.exporters.base import ListExporter, Record
+from topkcrawl.exporters.sheets import MAX_ROWS, Book, Link, Row, Sheet
+
+# Spreadsheet programs slow to a halt with many more tabs, so later lists share sheets.
+MAX_OWN_SHEETS = 1000
+INDEX = {
+    "Sheet": 32,
+    "Title": 60,
+    "Items": 9,
+    "Concept": 20,
+    "Criterion": 16,
+    "Time": 12,
+    "Location": 16,
+    "Confidence": 14,
+    "Fetched": 22,
+    "Stale since": 22,
+    "Source": 60,
+}
+LINKS = {"Link": "url", "Image": "image"}
+MAX_WIDTH = 60
+
+
+class XlsxExporter(ListExporter):
+    extra = "export"
+
+    def write(self) -> None:
+        book = Book()
+        index = book.add_sheet("Index", INDEX.values())
+        index.append(list(INDEX), bold=True)
+        shared: Sheet | None = None
+        for number, record in enumerate(self.records(), 1):
+            table = _table(record)
+            if number <= MAX_OWN_SHEETS:
+                sheet = book.add_sheet(record["title"], _widths(table))
+                place = sheet.next_place()
+                sheet.append_table(table)
+                sheet.close()
+            else:
+                if shared is None or shared.rows + len(table) + 2 > MAX_ROWS:
+                    shared = book.add_sheet("More lists", [8, 40, *[20] * 20], has_header=False)
+                place = shared.next_place()
+                shared.append([record["title"]], bold=True)
+                shared.append_table([*table, []])
+            index.append([place, *_summary(record)])
+        book.save(self.file)
+
+
+def _summary(record: Record) -> Row:
+    fields = ("concept", "criterion", "time", "location", "confidence", "fetched_at", "stale_since")
+    return [record["title"], len(record["items"]), *map(record.get, fields), Link(record["url"])]
+
+
+def _table(record: Record) -> list[Row]:
+    items = record["items"]
+    attributes = AttributeColumns([record], taken=["Rank", "Name", "Description", *LINKS])
+    rows = [
+        {"Rank": item["rank"], "Name": item["name"], "Description": item.get("description")}
+        | {column: Link(item[field]) for column, field in LINKS.items() if item.get(field)}
+        | attributes.cells(item, bare_numbers=True)
+        for item in items
+    ]
+    filled = [name for name in ("Description", *LINKS) if any(row.get(name) for row in rows)]
+    header = ["Rank", "Name", *attributes.parts(), *filled]
+    return [list(header), *([row.get(name) for name in header] for row in rows)]
+
+
+def _widths(table: list[Row]) -> list[int]:
+    def length(cell: object) -> int:
+        return len(cell.text if isinstance(cell, Link) else str(cell))
+
+    return [min(MAX_WIDTH, max(map(length, column)) + 4) for column in zip(*table, strict=True)]
