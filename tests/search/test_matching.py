@@ -25,6 +25,7 @@ def test_k_cuts_each_list(search):
     first, second = (hit.to_dict() for hit in search("top 4 restaurants in Pune 2025"))
     assert [item["name"] for item in first["items"]] == PUNE[:4]
     assert len(second["items"]) == 3
+    assert [search(query)[0].k for query in ("top one hotel", "5 star resorts")] == [1, None]
 
 
 def test_an_item_comes_with_its_rank_and_its_number_is_no_k(search):

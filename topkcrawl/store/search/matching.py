@@ -70,7 +70,7 @@ class _Finder:
         for narrowing in _narrowings(query):
             tiers = [(*needed, *narrowing, *time) for time in times]
             if found := self._find("titles", tiers):
-                return [Hit(s.id, s.fingerprint, record_of(s), k=query.k) for s in found]
+                return [Hit(s.pk, s.fingerprint, record_of(s), k=query.k) for s in found]
         return []
 
     def by_item(self, query: Query, name: Name) -> list[Hit]:
@@ -94,7 +94,7 @@ class _Finder:
         for stored in self._find("items", [(*terms, *within)]):
             record = record_of(stored)
             if item := _item_named(record, name, whole):
-                hits.append(Hit(stored.id, stored.fingerprint, record, item=item))
+                hits.append(Hit(stored.pk, stored.fingerprint, record, item=item))
         return hits
 
     def _find(self, field: index.Field, tiers: list[tuple[Condition, ...]]) -> list[StoredList]:
@@ -138,8 +138,8 @@ def _names_a_kind(query: Query) -> bool:
 
 def _item_named(record: Record, name: Name, whole: bool) -> Record | None:
     phrase, partly = f" {' '.join(name.words)} ", None
-    item: Record
-    for item in record["items"]:
+    items: list[Record] = record["items"]
+    for item in items:
         other = read_name(item["name"])
         if name.remark and other.remark and name.remark != other.remark:
             continue

@@ -10,9 +10,11 @@ from topkcrawl.store.search.terms import ANYWHERE, UNDATED
 from topkcrawl.store.search.vocabulary import BEST, IN, MOST, TOP, WORLD, stem, title_words
 from topkcrawl.title import read_title
 from topkcrawl.title.reading import tokenise
+from topkcrawl.title.tokens import Tokens
 
 MAX_QUERY_CHARS = 300
 NEAR_ME = re.compile(r"\b(?:near|around) me\b|\bnearby\b", re.IGNORECASE)
+TOP_ONE = re.compile(r"\btop one\b(?!-)", re.IGNORECASE)
 TIMELESS = re.compile(r"\b(?:all[- ]time|ever)\b", re.IGNORECASE)
 
 
@@ -38,19 +40,27 @@ def read_query(text: str) -> Query:
     if len(text) > MAX_QUERY_CHARS:
         raise BadQuery(f"a query has at most {MAX_QUERY_CHARS} characters")
     title = read_title(text)
-    rest, counted = NEAR_ME.sub(" ", text), False
-    tokens = tokenise(rest, title.language)
-    kept = []
+    tokens = tokenise(TOP_ONE.sub("top 1", NEAR_ME.sub(" ", text)), title.language)
+    count_at, kept = _count_position(tokens, title.k), ""
     for position, token in enumerate(tokens):
-        is_count = not counted and title.k is not None and token.value == title.k
-        is_counter = "counter" in token.classes and tokens.at(position - 1).value == title.k
-        counted |= is_count
-        if not (is_count or is_counter or "period" in token.classes):
-            kept.append(token.text + " " * (not tokens.touches_next(position)))
+        is_counter = "counter" in token.classes and position - 1 == count_at
+        if position == count_at or is_counter or "period" in token.classes:
+            kept += " "
         else:
-            kept.append(" ")
-    words = title_words("".join(kept))
-    return _with_words(title.k, words, title.language, timeless=bool(TIMELESS.search(text)))
+            kept += token.text + " " * (not tokens.touches_next(position))
+    k = None if count_at is None else tokens[count_at].value
+    return _with_words(k, title_words(kept), title.language, bool(TIMELESS.search(text)))
+
+
+def _count_position(tokens: Tokens, k: int | None) -> int | None:
+    """The title model's count, or a number after "top": nobody writes a "top 1" but a searcher."""
+    for position, token in enumerate(tokens):
+        if token.tag == "number" and token.value:
+            if tokens.at(position - 1).tag == "top":
+                return position
+            if token.value == k and tokens.at(position + 1).word != "star":
+                return position
+    return None
 
 
 def _with_words(k: int | None, words: list[str], language: str | None, timeless: bool) -> Query:
@@ -66,7 +76,10 @@ def _with_words(k: int | None, words: list[str], language: str | None, timeless:
         if len(name) == 1 and stem(name[0]) in vocabulary.listed_nouns() and not follows_in:
             continue  # and so are Tours and Bar
         as_words = tuple(f"word:{stem(word)}" for word in name)
-        places.append([*(f"place:{id_}" for id_ in area.meanings), as_words])
+        meanings: list[Condition] = [*(f"place:{id_}" for id_ in area.meanings), as_words]
+        if area.start - 2 in taken and words[area.start - 1] in ("or", "and"):
+            meanings.append(places.pop())
+        places.append(meanings)
         taken.update(range(area.start - follows_in, area.stop))
     rest = [word for i, word in enumerate(words) if i not in taken and word not in ignored]
     years = [f"year:{word}" for word in rest if vocabulary.YEAR.fullmatch(word)]

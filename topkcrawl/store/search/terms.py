@@ -19,6 +19,8 @@ Record = dict[str, Any]
 BEST_OF, OTHER_RANKING, ANYWHERE, UNDATED = "ranking:", "ranking:*", "place:", "year:"
 SIZES = ("continent", "region", "country", "state", "city")
 UNDATED_AGE = 2  # years, so that an undated list follows the recent ones and leads the old
+HYPHENATED = re.compile(r"\b[^\W\d]+-[^\W\d]+")
+SITE_NAME = re.compile(r" [-–—|] (?:(?! [-–—|] ).)*$")
 YEAR_SPAN = re.compile(r"\b(19|20)\d\d[-–/](\d\d)\b")
 
 
@@ -35,14 +37,18 @@ class Entry:
 
 
 def entry_of(record: Record) -> Entry:
-    words = title_words(record["title"][:MAX_TITLE_CHARS])
+    title = record["title"][:MAX_TITLE_CHARS]
+    words, location = title_words(title), title_words(record["location"] or "")
     ranking, concept = ranking_of(record), concept_of(record)
-    settings, mentioned, free_words = _places(words, title_words(record["location"] or ""))
+    settings, mentioned, free_words = _places(
+        words, location, len(title_words(SITE_NAME.sub("", title)))
+    )
     place_ids = {id_ for place in settings for id_ in place.ids}
-    is_anywhere = not settings and WORLD.issuperset(title_words(record["location"] or "")[-1:])
+    is_anywhere = not settings and WORLD.issuperset(location[-1:])
     years = _years(f"{record['title']} {record['time'] or ''}")
 
-    stems = set(map(stem, free_words)) | concept - {stem(w) for w in words}
+    compounds = ["".join(title_words(compound)) for compound in HYPHENATED.findall(title)]
+    stems = set(map(stem, free_words + compounds)) | (concept - set(map(stem, words)))
     is_vague = concept <= vocabulary.vague_nouns()
     terms = {f"word:{word}" for word in stems}
     terms |= {f"concept:{word}" for word in (stems if is_vague else concept)}
@@ -90,29 +96,38 @@ def ranking_of(record: Record) -> frozenset[str]:
     return stems if is_ranking else frozenset()
 
 
-def _places(words: list[str], location: list[str]) -> tuple[list[Place], set[str], list[str]]:
+def _places(
+    words: list[str], location: list[str], site_name_at: int
+) -> tuple[list[Place], set[str], list[str]]:
     """Where the list is set, the places that its title only mentions, and the other words."""
     stated = list(areas_in(location))
     settings, mentioned, taken = [], set(), set[int]()
     for area in areas_in(words):
-        name = words[area.start : area.stop]
-        if stated:
+        name, before = words[area.start : area.stop], words[area.start - 1] if area.start else ""
+        in_site_name = area.start >= site_name_at  # "... | Pune Mirror"
+        if before == "and" and area.start - 2 in taken and not in_site_name:
+            is_setting = True
+        elif stated:
             is_setting = any(location[other.start] in name for other in stated)
-        else:  # a quarter of a city, or a script in which the title model reads no places
-            follows_in = area.start > 0 and words[area.start - 1] in IN - {"of"}
-            is_unspaced = len(name) > 1 and not name[0].isascii()
-            is_setting = is_unspaced or (
-                (follows_in or bool(location) > WORLD.issuperset(location[-1:]))
-                and (len(name) > 1 or not vocabulary.is_common(name[0]))
-            )
+        else:
+            is_setting = not in_site_name and _reads_as_setting(name, before, location)
         if is_setting:
             settings.append(area.places[0])
+        # "New Mexico" must not answer to "Mexico", so a setting's words are no terms.
+        if is_setting or (in_site_name and not vocabulary.is_common(name[0])):
             taken.update(range(area.start, area.stop))
         else:
             mentioned.add(area.places[0].ids[0])
     settings = settings or [area.places[0] for area in stated]
-    # "New Mexico" must not answer to "Mexico", so a setting's words are no terms.
     return settings, mentioned, [word for i, word in enumerate(words) if i not in taken]
+
+
+def _reads_as_setting(name: list[str], before: str, location: list[str]) -> bool:
+    """For titles in which the title model read no place, or only a quarter of a city."""
+    if len(name) == 1 and vocabulary.is_common(name[0]):
+        return False
+    is_unspaced = len(name) > 1 and not name[0].isascii()
+    return is_unspaced or before in IN - {"of"} or not WORLD.issuperset(location[-1:])
 
 
 def _years(text: str) -> set[str]:

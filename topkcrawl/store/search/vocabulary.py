@@ -9,7 +9,7 @@ from topkcrawl.knowledge.words import plain_words
 from topkcrawl.title.lexicon import ANY, LANGUAGES, lexicon_lines
 
 FOREIGN_ENDING = re.compile(
-    r"(?<=[a-z]{4})(?:e[ns]?|i)$"
+    r"(?<=[a-z]{4})(?:(?<!i)e[ns]?|is?)$"
     r"|(?<=[а-я]{3})(?:[ая]ми|[ое]в|[ыи][хме]|[ая][хмя]|[оеыи]и|ого|[аеиоуыьюя])$"
     r"|(?<=[α-ω]{4})(?:[αεοη]σ|ων|οι|[αοη])$"
 )
@@ -23,7 +23,7 @@ SYNONYMS = {
         (
             *("movie film", "largest biggest", "tallest highest", "richest wealthiest"),
             *("cheapest cheap affordable", "person people", "man men", "woman women"),
-            *("child children kid", "mouse mice", "knife knives", "university universities"),
+            *("child children kid", "mouse mice", "knife knives"),
             *("phone smartphone", "tv television", "bestselling bestseller"),
         ),
     )
@@ -71,16 +71,19 @@ def stem(word: str) -> str:
     """One form for singular and plural. A query is too short to tell its language by."""
     if decade := DECADE.fullmatch(word):
         return decade[1]
-    if not is_english(word):
-        word = FOREIGN_ENDING.sub("", word)
-    if word.isascii() and word.isalpha():
-        word = phrase_key(word)
+    word = _numberless(word)
     return _synonyms().get(word, word)
+
+
+def _numberless(word: str) -> str:
+    if not is_english(word) and not is_english(word.removesuffix("s")):
+        word = FOREIGN_ENDING.sub("", word)
+    return phrase_key(word) if word.isascii() and word.isalpha() else word
 
 
 @cache
 def _synonyms() -> dict[str, str]:
-    return {phrase_key(other): phrase_key(first) for other, first in SYNONYMS.items()}
+    return {_numberless(other): _numberless(first) for other, first in SYNONYMS.items()}
 
 
 @lru_cache(maxsize=1 << 16)
