@@ -92,7 +92,11 @@ def test_the_body_settles_between_title_and_headline(title, headline):
     assert extracted(html) == (5, KETTLES)
 
 
-@pytest.mark.parametrize("stated", [5, 7])
+def test_a_closing_section_pads_no_list():
+    assert extracted(page("7 Best Trees", each(PLAIN, TREES) + section("Conclusion"))) == (7, TREES)
+
+
+@pytest.mark.parametrize("stated", [4, 5, 7])
 def test_a_wrong_count_neither_cuts_nor_pads(stated):
     html = page(f"The {stated} Best Trees", each(NUMBERED, TREES) + section("Conclusion"))
     assert extracted(html) == (stated, TREES)

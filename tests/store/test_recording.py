@@ -28,7 +28,7 @@ def test_an_unchanged_page_is_not_sent_again_but_still_exported(analyst, site):
     site.pages = dict.fromkeys(site.pages, Reply(status=304))
     (second,) = analyst.crawl(site.url()).printed
     assert second["items"] == first["items"]
-    home, trees = (seen.headers for seen in site.requests[-2:])
+    home, trees = map({seen.path: seen.headers for seen in site.requests}.get, ["/", "/trees"])
     assert (home["If-Modified-Since"], trees["If-None-Match"]) == (date, '"v1"')
 
 

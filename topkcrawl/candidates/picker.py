@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf
 
 from topkcrawl.candidates.awards import named_beside
+from topkcrawl.candidates.bounds import is_cut_short, without_extras
 from topkcrawl.candidates.clusters import MIN_SIMILARITY, clusters, similarity
 from topkcrawl.candidates.leads import PLAIN, Candidate, Lead, read_leads
 from topkcrawl.candidates.lists import html_lists, table_columns
@@ -15,7 +16,6 @@ from topkcrawl.candidates.runs import cut_runs
 from topkcrawl.candidates.sequences import beside_ranks, numbered_sequences, steadiness
 from topkcrawl.candidates.traits import Traits
 from topkcrawl.forest import Forest
-from topkcrawl.page import vocabulary
 from topkcrawl.page.grid import Grid, grids
 from topkcrawl.page.model import Page, Region
 from topkcrawl.title import Announcement
@@ -77,28 +77,23 @@ def pick_candidates(survey: Survey, member_model: Forest) -> list[Candidate]:
             part = slice(first, last + 1)
             found += cut_runs(group, odds[part], breaks[part], survey.counts)
     candidates = []
-    for candidate in _merged(_without_bonus(c, survey.counts) for c in found):
+    for candidate in _merged(without_extras(c, survey.counts) for c in found):
         size = len(candidate.leads)
         if (size >= MIN_OPEN_ITEMS or size in survey.counts) and _is_varied(candidate):
             candidate.facts["similarity"] = similarity(candidate.leads)
             if candidate.facts["similarity"] >= MIN_SIMILARITY:
                 _number(candidate, survey.ranks)
                 candidates.append(candidate)
-    return candidates
+    return [
+        c
+        for c in candidates
+        if not (len(c.leads) in survey.counts and is_cut_short(c, candidates, survey.traits))
+    ]
 
 
 def _may_open_item(lead: Lead) -> bool:
     """Class names mislead at times, so a heading counts even in what looks like a menu."""
     return not lead.line.region & OUTSIDE_CONTENT or bool(lead.line.block.heading)
-
-
-def _without_bonus(candidate: Candidate, counts: set[int]) -> Candidate:
-    """An extra that is marked as one is no item, unless the title counts it."""
-    last = candidate.leads[-1]
-    marked = (vocabulary.pattern("bonus").match(text.lower()) for text in (last.text, last.form))
-    if len(candidate.leads) in counts or not any(marked):
-        return candidate
-    return replace(candidate, leads=candidate.leads[:-1], numbers=candidate.numbers[:-1])
 
 
 def _is_varied(candidate: Candidate) -> bool:

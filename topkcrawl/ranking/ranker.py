@@ -14,7 +14,7 @@ P_WEIGHT = 4.0
 V_WEIGHT = 1.0
 # Training hides or falsifies the count of many lists, far more than real pages do. This undoes
 # that shift in the prior, for lists of the stated length and against the others.
-PRIOR_CORRECTION = 0.4
+PRIOR_CORRECTION = (0.4, -0.2)
 SAME_NAMES = 0.9
 
 
@@ -33,7 +33,7 @@ def fixed_score(features: Features) -> Floats:
 def rank_learned(candidates: list[Candidate], features: Features, model: Forest) -> list[Scored]:
     """Best first. Confidence is a softmax in which "no list" scores zero."""
     scores = fixed_score(features) + model.score(features)
-    scores += np.where(features["count_match"] > 0, PRIOR_CORRECTION, -PRIOR_CORRECTION)
+    scores += np.where(features["count_match"] > 0, *PRIOR_CORRECTION)
     chances = np.exp(scores - np.logaddexp.reduce(np.append(scores, 0)))
     likely = np.flatnonzero(chances > 0.005)
     confidences = chances.copy()

@@ -58,7 +58,7 @@ def fit_members(samples: Sequence[Sample], seed: int) -> Forest:
     weights = [np.full(len(s.right), s.weight * min(1, 30 / len(s.right))) for s in samples]
     data = lightgbm.Dataset(rows, right, weight=np.concatenate(weights))
     settings = COMMON | MEMBERS | {"objective": "binary", "seed": seed}
-    return _as_forest([lightgbm.train(settings, data, MEMBER_TREES)], names)
+    return as_forest([lightgbm.train(settings, data, MEMBER_TREES)], names)
 
 
 def fit_ranker(samples: Sequence[Sample], seed: int) -> Forest:
@@ -71,7 +71,7 @@ def fit_ranker(samples: Sequence[Sample], seed: int) -> Forest:
     boosters = [
         lightgbm.train(settings | own | {"seed": seed + at}, data) for at, own in enumerate(RANKERS)
     ]
-    return _as_forest(boosters, names)
+    return as_forest(boosters, names)
 
 
 def _stacked(samples: Sequence[Sample]) -> tuple[tuple[str, ...], Floats]:
@@ -97,7 +97,7 @@ def _softmax_objective(samples: Sequence[Sample]) -> Callable[[Any, Any], tuple[
     return objective
 
 
-def _as_forest(boosters: list[lightgbm.Booster], names: tuple[str, ...]) -> Forest:
+def as_forest(boosters: list[lightgbm.Booster], names: tuple[str, ...]) -> Forest:
     trees = [tree["tree_structure"] for b in boosters for tree in b.dump_model()["tree_info"]]
     inner = 2**DEPTH - 1
     feature = np.zeros((len(trees), inner), dtype=np.intp)

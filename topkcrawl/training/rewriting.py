@@ -37,6 +37,10 @@ MENU = [
     "Help",
     "Privacy",
 ]
+STRANGERS = (
+    ["Introduction", "How we chose", "Why trust us", "What to look for", "Before you start"],
+    ["Final thoughts", "Which one is right for you?", "Frequently asked questions", "Read next"],
+)
 DECOY_FRAMES = [
     "<aside><ol>{}</ol></aside>",
     "<aside><h2>Most read</h2><ul>{}</ul></aside>",
@@ -84,7 +88,10 @@ def _headings(entries: list[Entry], random: Random) -> str:
     form = random.choice(
         ["<h2>{}{}</h2><p>{}</p>", "<h3>{}{}</h3><p>{}</p>", "<p><b>{}{}</b> {}</p>"]
     )
-    return "".join(form.format(m, e.name, e.text) for m, e in _maybe_counted(entries, random))
+    before, after = (random.sample(some, random.choice([0, 0, 1, 2])) for some in STRANGERS)
+    rows = [("", Entry(text, FILLER)) for text in before] + _maybe_counted(entries, random)
+    rows += [("", Entry(text, FILLER)) for text in after]
+    return "".join(form.format(mark, entry.name, entry.text) for mark, entry in rows)
 
 
 def _definitions(entries: list[Entry], random: Random) -> str:
@@ -136,7 +143,8 @@ def _declared(entries: list[Entry], random: Random) -> str:
 
 CHART_SHAPES: list[Shape] = [_table, _table, _cards, _list_element]
 SHAPES: list[Shape] = [
-    _list_element, _list_element, _line_breaks, _paragraphs, _headings, _definitions, _table,
+    _list_element, _list_element, _line_breaks, _paragraphs, _headings, _headings,
+    _definitions, _table,
     _table, _cards, _declared,
 ]  # fmt: skip
 SHORT_SHAPES: list[Shape] = [_ordinal_prose, _sentence] * 2

@@ -82,7 +82,10 @@ def variants(example: Example, announcement: Announcement, seed: int) -> Iterato
     title = announcement.title_for(None).text
     for _ in range(2):
         html = rewriting.small_page(title, entries, decoys, random)
-        said = counted if random.random() < 0.75 else uncounted
+        miscounted = replace(
+            counted, counts={max(2, len(items) + random.choice([-2, -1, 1])): likely}
+        )
+        said = random.choices([counted, uncounted, miscounted], [0.65, 0.2, 0.15])[0]
         yield variant("small", parse_page(Source(source.url, html)), said, items)
     if len(decoys) >= len(items) and random.random() < 0.5:
         html = rewriting.small_page(title, [], decoys[: len(items)], random)

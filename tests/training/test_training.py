@@ -1,0 +1,87 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import lightgbm
+import numpy as np
+import pytest
+
+from tests.extraction.pages import KETTLES, STORIES, TREES, each, page
+from topkcrawl.forest import Forest
+from topkcrawl.training.boosting import COMMON, as_forest
+from topkcrawl.training.corpus import CorpusError, read_corpus
+from topkcrawl.training.matching import align
+
+SCORER = Path(__file__).parents[3] / "shared" / "corpus" / "score.py"
+FORMS = ["<h2>{n}. {name}</h2><p>{text}</p>", "<h3>{name}</h3><p>Size: {n} m</p><p>{text}</p>"]
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    """A user's own labels: plain .html files, as a Windows editor saves them."""
+    random, labels = Random(1), []
+    (folder := tmp_path / "corpus" / "pages").mkdir(parents=True)
+    for number in range(30):
+        names = random.sample(TREES + KETTLES, random.randint(3, 7))
+        title = f"The {len(names)} Best Gifts"
+        label = {"kind": "topk", "items": names, "concept": "Gifts", "criterion": "Best"}
+        if number % 5 == 4:
+            title, label = random.choice(STORIES), {"kind": "none"}
+        body = each(random.choice(FORMS), names) + "<h2>Conclusion</h2><p>That is all.</p>"
+        (folder / f"p{number}.html").write_text(page(title, body))
+        known = {"id": f"p{number}", "title": title, "fold": number % 3, "k": len(names)}
+        labels.append(json.dumps(known | label))
+    (folder.parent / "labels.jsonl").write_text("\ufeff" + "\r\n\r\n".join(labels))
+    return folder.parent
+
+
+def test_training_is_seeded_and_its_models_are_used(run, corpus, tmp_path):
+    for folder in ("a", "b"):
+        assert run("topkcrawl", "train", corpus, "-o", folder).status == 0
+    first, second = (Forest.load(tmp_path / folder / "ranker.npz") for folder in "ab")
+    assert np.array_equal(first.leaf, second.leaf)
+    own, shipped = (
+        run("topkcrawl", "extract", corpus / "pages/p0.html", env=env).printed[0]
+        for env in ({"TOPK_MODELS": "a"}, {})
+    )
+    assert own["items"] == shipped["items"]
+    assert own["confidence"] != shipped["confidence"]
+
+
+def test_evaluate_agrees_with_the_corpus_scorer(run, corpus, tmp_path):
+    printed = run("topkcrawl", "evaluate", corpus, "--fold", 0, "-o", "records.jsonl").stdout
+    assert "topk_recall     1.000  (8/8)" in printed
+    if SCORER.exists():
+        labels = tmp_path / "clean.jsonl"
+        labels.write_text((corpus / "labels.jsonl").read_text("utf-8-sig"))
+        command = [sys.executable, SCORER, tmp_path / "records.jsonl", "--labels", labels]
+        assert printed.startswith(subprocess.check_output([*command, "--fold", "0"], text=True))
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("{", "line 1"),
+        ('{"id": "p0", "kind": "list"}', '"kind" must be'),
+        ('{"id": "p0", "kind": "topk"}', '"items"'),
+        ('{"id": "absent", "kind": "none"}', "absent.html"),
+    ],
+)
+def test_a_bad_label_is_named(corpus, row, cause):
+    (corpus / "labels.jsonl").write_text(row)
+    with pytest.raises(CorpusError, match=cause):
+        read_corpus(corpus)
+
+
+def test_the_plain_forest_scores_as_lightgbm_does():
+    rows = np.random.default_rng(0).normal(size=(1500, 3))
+    data = lightgbm.Dataset(rows, rows[:, 0] * rows[:, 1] + (rows[:, 2] > 1))
+    booster = lightgbm.train(COMMON | {"min_data_in_leaf": 200}, data, 20)
+    scores = as_forest([booster], ("a", "b", "c")).score(dict(zip("abc", rows.T, strict=True)))
+    assert np.allclose(scores, booster.predict(rows))
+
+
+def test_alignment_keeps_order_and_skips_strangers():
+    assert align(["Intro", "Oak tree", "FAQ", "Elm", "Oak"], ["Oak", "Ash", "Elm"]) == [1, 3]

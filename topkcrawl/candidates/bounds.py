@@ -1,0 +1,45 @@
+"""Where a list ends. A wrong count in the title must never cut it or pad it."""
+
+from dataclasses import replace
+
+from topkcrawl.candidates.leads import Candidate, Lead
+from topkcrawl.candidates.sequences import steadiness
+from topkcrawl.candidates.traits import Traits
+from topkcrawl.page import vocabulary
+
+
+def without_extras(candidate: Candidate, counts: set[int]) -> Candidate:
+    """Leave out a closing "Conclusion", and a marked bonus unless the title counts it."""
+    size = len(candidate.leads)
+    while size > 1:
+        last = candidate.leads[size - 1]
+        text = last.text.lower().strip(" .:!")
+        closes = last.number is None and vocabulary.pattern("closing").fullmatch(text)
+        is_bonus = any(map(vocabulary.pattern("bonus").match, (text, last.form)))
+        if not closes and not (is_bonus and size not in counts):
+            break
+        size -= 1
+    if size == len(candidate.leads):
+        return candidate
+    return replace(candidate, leads=candidate.leads[:size], numbers=candidate.numbers[:size])
+
+
+def is_cut_short(candidate: Candidate, others: list[Candidate], traits: Traits) -> bool:
+    """Whether the page's numbering goes on, in the same markup, with items that this leaves out."""
+    own = set(candidate.leads)
+    markup = {traits.markup[lead.line.index] for lead in own}
+    regions = {lead.line.region for lead in own}
+
+    def is_item(lead: Lead) -> bool:
+        text = lead.text.lower()
+        is_alike = traits.markup[lead.line.index] in markup and lead.line.region in regions
+        kinds = ("closing", "method", "bonus")
+        return is_alike and not any(vocabulary.pattern(kind).match(text) for kind in kinds)
+
+    return any(
+        len(other.leads) > len(own)
+        and own.issubset(other.leads)
+        and max(steadiness(other.numbers, 1), steadiness(other.numbers, -1)) == 1
+        and any(is_item(lead) for lead in other.leads if lead not in own)
+        for other in others
+    )
