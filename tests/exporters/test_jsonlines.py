@@ -51,6 +51,15 @@ def test_damaged_lines_are_counted_and_passed_over(read, capsys):
     assert 'line 2: an item has no valid "rank"' in capsys.readouterr().err
 
 
+def test_a_mistyped_last_line_is_damaged_not_cut_off(read):
+    assert read(CLEAN[:-2] + b",}\n") == ([firms()], 1)
+
+
+def test_whole_numbers_may_have_a_point(read):
+    (found,), _ = read(as_lines(towns() | {"format": 1.0, "k": 3.0}))
+    assert as_lines(found) == as_lines(towns())
+
+
 def test_half_an_emoji_is_replaced(read):
     (found,), _ = read(json.dumps(towns() | {"title": "a\ud83d"}).encode())
     assert found["title"] == "a?"

@@ -4,6 +4,7 @@ import codecs
 import csv
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 from io import BufferedRandom
 from typing import Any, BinaryIO
 
@@ -58,9 +59,12 @@ def _write(file: BinaryIO, rows: Iterable[Iterable[Any]]) -> None:
 
 
 def _cell(value: Any) -> Any:
-    if isinstance(value, dict):
-        return json.dumps(value, ensure_ascii=False)
-    if not isinstance(value, str):
-        return value
+    if isinstance(value, str):
+        return _text(value)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value
+
+
+@lru_cache(maxsize=256)  # a list's fields repeat in each of its rows
+def _text(value: str) -> str:
     text = without_controls(value)
     return f"'{text}" if looks_like_formula(text) else text

@@ -96,7 +96,10 @@ def _may_be_cut_off(line: bytes, error: Exception) -> bool:
     if isinstance(error, UnicodeDecodeError):
         return error.reason == "unexpected end of data"
     starts_well = line.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
-    return starts_well and isinstance(error, json.JSONDecodeError) and error.msg != "Extra data"
+    if not starts_well or not isinstance(error, json.JSONDecodeError) or error.msg == "Extra data":
+        return False
+    ran_out = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
+    return ran_out or not line.rstrip().endswith(b"}")
 
 
 def _why(error: Exception) -> str:

@@ -55,6 +55,8 @@ def _check(found: Any, fields: dict[str, Any], what: str) -> None:
         raise ValueError(f"{what} is not a JSON object")
     for field, types in fields.items():
         value: Any = found.get(field)
+        if isinstance(value, float) and float not in types and value.is_integer():
+            value = found[field] = int(value)  # pandas writes 10.0 in a column with gaps
         kind = type(value)
         too_large = kind in (int, float) and field in LARGEST and abs(value) >= LARGEST[field]
         if kind not in types or too_large:
