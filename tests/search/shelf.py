@@ -136,9 +136,11 @@ def lifecycle():
 
     from topkcrawl.store.saving import save_record
 
+    # More terms than a tsvector holds.
+    huge = [" ".join(map(str, range(start, start + 45))) for start in range(0, 45_000, 45)]
     save_record(titled("Top 2 Trees", ["Oak", "Elm"], "trees"))
     steps = [found("elm")]
-    stored = save_record(titled("Top 2 Shrubs", ["Oak", "Box"], "trees"))
+    stored = save_record(titled("Top 2 Shrubs", ["Oak", "Box", *huge], "trees"))
     steps += [found("elm"), found("trees"), found("shrubs")]
     call_command("migrate", "store", "0001", verbosity=0)
     call_command("migrate", verbosity=0)

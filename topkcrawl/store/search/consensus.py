@@ -73,13 +73,16 @@ def _by_item(votes: list[Vote]) -> list[list[Vote]]:
 
 
 def _join_slips(by_key: dict[str, list[Vote]]) -> None:
-    keys = list(by_key)
-    distances = process.cdist(keys, keys, scorer=OSA.distance, score_cutoff=1, dtype="uint8")
-    for first, second in zip(*(distances == 1).nonzero(), strict=True):
-        one, other = by_key.get(keys[first]), by_key.get(keys[second])
-        # A list that has both spellings says that they are two items.
-        if one and other and is_slip(one[0].name, other[0].name) and not _share(one, other):
-            one += by_key.pop(keys[second])
+    by_ends: dict[str, list[str]] = defaultdict(list)  # a slip leaves both ends as they are
+    for key, votes in list(by_key.items()):
+        earlier = by_ends[key[:1] + key[-1:]]
+        for near, _, _ in process.extract(key, earlier, scorer=OSA.distance, score_cutoff=1):
+            # A list that has both spellings says that they are two items.
+            if is_slip(votes[0].name, by_key[near][0].name) and not _share(votes, by_key[near]):
+                by_key[near] += by_key.pop(key)
+                break
+        else:
+            earlier.append(key)
 
 
 def _namesakes(votes: list[Vote]) -> list[list[Vote]]:

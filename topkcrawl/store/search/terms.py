@@ -18,6 +18,7 @@ from topkcrawl.title.reading import MAX_TITLE_CHARS, tokenise
 Record = dict[str, Any]
 BEST_OF, OTHER_RANKING, ANYWHERE, UNDATED = "ranking:", "ranking:*", "place:", "year:"
 SIZES = ("continent", "region", "country", "state", "city")
+MAX_ITEM_TERMS = 50_000  # a tsvector holds a megabyte
 UNDATED_AGE = 2  # years, so that an undated list follows the recent ones and leads the old
 HYPHENATED = re.compile(r"\b[^\W\d]+-[^\W\d]+")
 SITE_NAME = re.compile(r" [-–—|] (?:(?! [-–—|] ).)*$")
@@ -60,10 +61,13 @@ def entry_of(record: Record) -> Entry:
     if ranking and not is_worst:
         terms.add(OTHER_RANKING)
 
-    names = [read_name(item["name"]) for item in record["items"]]
-    item_words = {word for name in names for word in name.words}
-    item_terms = {f"word:{word}" for word in item_words} | place_terms
-    item_terms.update(term for name in names for term in (f"name:{name.key}", *phrase_terms(name)))
+    item_words, item_terms = set[str](), set(place_terms)
+    for item in record["items"]:
+        if len(item_terms) < MAX_ITEM_TERMS:
+            name = read_name(item["name"])
+            item_words.update(name.words)
+            item_terms.update([f"name:{name.key}"], phrase_terms(name))
+            item_terms.update(f"word:{word}" for word in name.words)
 
     size = max((SIZES.index(place.kind) + 1 for place in settings), default=6 * (not is_anywhere))
     year = max(map(int, years), default=int(record["fetched_at"][:4]) - UNDATED_AGE)
