@@ -39,7 +39,7 @@ class Arguments:
             raise BadInput(f"-a {unknown[0]} is not an argument; use start, depth, allow or deny")
         if not str(depth).strip().isdecimal():
             raise BadInput(f"depth must be a whole number, 0 or more, not {depth!r}")
-        entries = _split(start) if isinstance(start, str) else start or ()
+        entries = split_start(start) if isinstance(start, str) else start or ()
         urls = list(dict.fromkeys(url for entry in entries for url in _start_urls(entry)))
         if start is not None and not urls:
             raise BadInput("start is empty; give URLs or a file of URLs")
@@ -58,7 +58,7 @@ def _pattern(name: str, text: str | None) -> re.Pattern[str] | None:
         raise BadInput(f"{name} is not a regular expression: {error}") from None
 
 
-def _split(start: str) -> list[str]:
+def split_start(start: str) -> list[str]:
     """Split at commas, but not at those inside a URL's path or a file's name."""
     if is_file(start):
         return [start]

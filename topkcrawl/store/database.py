@@ -16,7 +16,7 @@ from django.db import Error, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-APPS = ["topkcrawl.store"]
+APPS = ["topkcrawl.store", "topkcrawl.schedules"]
 BUSY_SECONDS = 60
 CONNECT_SECONDS = 10
 SQLITE = "sqlite:///"

@@ -1,0 +1,232 @@
+import json
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+import requests
+
+from tests.mockserver.pages import CITIES, list_page
+
+BIN = Path(sys.executable).parent
+QUICK = ("-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0", "-a", "depth=0")
+PASSWORD = "hunter2"
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while time.monotonic() < deadline:
+        with suppress(OSError):
+            if found := condition():
+                return found
+        time.sleep(0.3)
+    return pytest.fail("it did not get there in two minutes")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def api(port, method="GET", path="daemonstatus.json", **options):
+    with requests.Session() as session:
+        session.trust_env = False
+        return session.request(method, f"http://127.0.0.1:{port}/{path}", timeout=60, **options)
+
+
+def are_gone(processes):
+    def is_gone(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    return all(map(is_gone, processes))
+
+
+@pytest.fixture
+def start(tmp_path, environment):
+    """Starts a program in the background; its `said()` is its output so far."""
+    started = []
+
+    def start(*command, cwd=tmp_path, env=None):
+        log = tmp_path / f"program{len(started)}.log"
+        with log.open("wb") as file:
+            process = psutil.Popen(
+                list(map(str, command)), cwd=cwd, env=env or environment, stdout=file, stderr=file
+            )
+        process.said = log.read_text
+        started.append(process)
+        return process
+
+    yield start
+    for process in started:
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+            process.wait(60)
+    assert not [process.said() for process in started if "Traceback" in process.said()]
+
+
+@pytest.fixture
+def daemon(start):
+    def daemon(*arguments, program=(BIN / "topkcrawl",)):
+        process = start(*program, "daemon", *arguments)
+        wait_for(lambda: "Ready" in process.said() or process.poll() is not None)
+        assert process.poll() is None, process.said()
+        return process
+
+    return daemon
+
+
+@pytest.fixture
+def node(start, tmp_path, environment, venv_with_libraries):
+    """Starts a Scrapyd that has no topkcrawl, knows no store, and deletes old items."""
+
+    def node(port):
+        (folder := tmp_path / f"node{port}").mkdir()
+        (folder / "scrapyd.conf").write_text(
+            f"[scrapyd]\nhttp_port = {port}\nitems_dir = items\njobs_to_keep = 1\n"
+            f"poll_interval = 0.2\nusername = me\npassword = p@ss/{PASSWORD}\n"
+        )
+        own = {name: value for name, value in environment.items() if name != "TOPK_DATABASE_URL"}
+        process = start(venv_with_libraries / "python", "-m", "scrapyd", cwd=folder, env=own)
+        wait_for(lambda: api(port).status_code == 401)
+        return process
+
+    return node
+
+
+@pytest.fixture
+def schedules(run):
+    class Schedules:
+        def __call__(self, *arguments):
+            return run("topkcrawl", "schedule", *arguments)
+
+        def add(self, name, url, *when, render="never"):
+            crawl = ("-a", f"start={url}", "-s", f"TOPK_RENDER={render}", *QUICK)
+            assert self("add", name, *(when or ("--every", "6h")), *crawl).status == 0
+
+        def shown(self, name):
+            return next(row for row in self("list", "--json").printed if row["name"] == name)
+
+        def last(self, name):
+            return self.shown(name)["last_run"] or {}
+
+    return Schedules()
+
+
+def test_a_schedule_runs_twice_and_the_store_shows_exactly_the_changes(
+    daemon, schedules, run, site
+):
+    site.pages["/"] = list_page()
+    first = daemon("--port", port := free_port())
+    assert f"listens on http://127.0.0.1:{port}/" in first.said()
+    (scrapyd,) = first.children()
+    listening = [c.laddr for c in scrapyd.net_connections() if c.status == psutil.CONN_LISTEN]
+    assert listening == [("127.0.0.1", port)]
+    assert api(port, headers={"Origin": site.root}).status_code == 403
+    assert f"port {port}" in run("topkcrawl", "daemon", "--port", port).error
+
+    schedules.add("cities", site.url())
+    earlier = wait_for(lambda: schedules.last("cities"))
+    next_run = schedules.shown("cities")["next_run"]
+    first.send_signal(signal.SIGINT)
+    assert first.wait(60) == 0
+    daemon("--port", port)
+
+    site.pages["/"] = list_page(["Málaga", "Zürich", "Besançon", "Tromsø", "Ghent"])
+    assert schedules("run", "cities").status == 0
+    later = schedules.last("cities")
+    assert later["node"] == earlier["node"] == f"http://127.0.0.1:{port}/"
+    assert (site.paths, schedules.shown("cities")["next_run"]) == (["/", "/"], next_run)
+    leaders = [json.loads(Path(r["output"]).read_bytes())["items"][0] for r in (earlier, later)]
+    assert [item["name"] for item in leaders] == ["Zürich", "Málaga"]
+
+    changes = run("topkcrawl", "changes", "--json").printed
+    assert sorted((c["kind"], c["name"], c["old"], c["new"]) for c in changes) == [
+        ("added", "Ghent", None, 5),
+        ("moved", "Málaga", 2, 1),
+        ("moved", "Zürich", 1, 2),
+        ("removed", "Lisbon", 5, None),
+    ]
+
+
+def test_two_daemons_never_overlap_and_leave_no_child_however_they_end(daemon, schedules, site):
+    site.pages["/"] = site.hang
+    daemons = [daemon("--port", 0), daemon("--port", 0)]
+    schedules.add("slow", site.url(), "--every", "1s")
+    wait_for(lambda: site.paths)
+    assert "running already" in schedules("run", "slow").error
+    wait_for(lambda: sum(each.said().count("tick skipped") for each in daemons) > 4)
+    assert site.paths == ["/"]
+
+    owner, other = sorted(daemons, key=lambda each: "sent to" not in each.said())
+    children = owner.children(recursive=True)
+    assert len(children) > 1
+    owner.terminate()
+    assert owner.wait(60) == 0
+    assert are_gone(children)
+    wait_for(lambda: len(site.paths) == 2)
+    assert schedules.last("slow")["status"] == "stopped"
+
+    children = other.children(recursive=True)
+    other.kill()
+    wait_for(lambda: are_gone(children))
+    site.pages["/"] = list_page()
+    wait_for(lambda: time.sleep(4) or schedules.last("slow")["status"] == "lost")
+    assert schedules("run", "slow").status == 0
+
+
+def test_nodes_are_retried_and_chosen_by_load_and_no_password_shows(
+    daemon, node, schedules, site, postgresql_url, environment, tmp_path
+):
+    environment["TOPK_DATABASE_URL"] = postgresql_url.replace("@", f":{PASSWORD}@")
+    site.pages = {"/": list_page(), "/slow": site.hang}
+    ports = free_port(), free_port()
+    nodes = [f"--scrapyd=http://me:p%40ss%2F{PASSWORD}@127.0.0.1:{port}" for port in ports]
+    schedules.add("slow", site.url("/slow"))
+    daemon(*nodes)
+    down = wait_for(lambda: schedules.last("slow"))
+    assert down["status"] == "node_down"
+    assert f"127.0.0.1:{ports[1]}/ does not answer" in down["error"]
+
+    node(ports[0])
+    wait_for(lambda: site.paths)
+    node(ports[1])
+    schedules.add("cities", site.url(), "--cron", "0 0 29 2 *")
+    outputs = []
+    for through in (nodes, [], []):
+        assert schedules("run", "cities", *through).status == 0
+        last = schedules.last("cities")
+        assert last["node"] == f"http://127.0.0.1:{ports[1]}/"
+        outputs.append(Path(last["output"]))
+    assert len(list(tmp_path.glob(f"node{ports[1]}/items/**/*.jl"))) < 3
+    assert [json.loads(output.read_bytes())["k"] for output in set(outputs)] == [5, 5, 5]
+
+    refused = schedules("run", "cities", f"--scrapyd=http://me:no{PASSWORD}@127.0.0.1:{ports[1]}")
+    assert "credentials" in refused.error
+    logs = [path.read_text() for path in tmp_path.rglob("*.log")]
+    shown = [refused.error, schedules("list").stdout, schedules("list", "--json").stdout]
+    assert not [text for text in logs + shown if PASSWORD in text]
+
+    assert schedules("remove", "slow").status == 0
+    wait_for(lambda: not api(ports[0], auth=("me", f"p@ss/{PASSWORD}")).json()["running"])
+
+
+def test_an_installed_wheel_deploys_and_renders(
+    daemon, schedules, site, project, venv_with_libraries
+):
+    pip = [sys.executable, "-m", "pip", "--python", venv_with_libraries / "python", "install"]
+    subprocess.run([*pip, "--quiet", "--no-deps", "--ignore-installed", project], check=True)
+    site.pages["/"] = list_page()
+    schedules.add("cities", site.url(), render="always")
+    daemon("--port", 0, program=[venv_with_libraries / "topkcrawl"])
+
+    last = wait_for(lambda: schedules.last("cities"))
+    record = json.loads(Path(last["output"]).read_bytes())
+    assert (record["rendered"], [item["name"] for item in record["items"]]) == (True, CITIES)
+    assert "ERROR" not in Path(last["log"]).read_text()

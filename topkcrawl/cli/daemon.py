@@ -1,0 +1,79 @@
+"""topkcrawl daemon: runs the schedules until it is told to end."""
+
+import logging
+import signal
+import sys
+from contextlib import ExitStack
+from threading import Event
+
+from topkcrawl.cli import command_parser
+from topkcrawl.cli.stored import opened_store
+from topkcrawl.crawl import process
+from topkcrawl.crawl.config import Config, check_settings
+
+DEFAULT_PORT = 6800
+
+logger = logging.getLogger("topkcrawl.schedules")
+
+
+def main(argv: list[str]) -> int:
+    parser = command_parser("daemon")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--port",
+        type=int,
+        default=DEFAULT_PORT,
+        metavar="N",
+        help="of its own Scrapyd, on loopback (default: %(default)s; 0 picks a free one)",
+    )
+    where.add_argument(
+        "--scrapyd",
+        action="append",
+        default=[],
+        metavar="URL",
+        help="use this node instead, as in http://USER:PASS@HOST:6800; repeatable",
+    )
+    options = parser.parse_args(argv)
+    check_settings(process.project_settings())
+    is_ending = Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+            signal.signal(number, lambda *_: is_ending.set())
+    handler = logging.StreamHandler(sys.stdout)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    with opened_store() as config:
+        serve(config, options.port, options.scrapyd, is_ending)
+    logger.info("Stopped")
+    return 0
+
+
+def serve(config: Config, port: int, node_urls: list[str], is_ending: Event) -> None:
+    from topkcrawl.schedules.dispatch import Dispatcher
+    from topkcrawl.schedules.local_scrapyd import LocalScrapyd
+    from topkcrawl.schedules.nodes import given_nodes
+    from topkcrawl.schedules.timer import Timer
+
+    with ExitStack() as at_end:
+        local = None if node_urls else LocalScrapyd(port, config)
+        nodes = [local.node] if local else given_nodes(node_urls, config)
+        dispatcher = Dispatcher(nodes, config.data_folder())
+        if local:
+            at_end.callback(local.stop)
+            local.start(is_ending)
+        else:
+            dispatcher.deploy()
+        if is_ending.is_set():
+            return
+        # Jobs on other nodes go on, and record their own results.
+        at_end.callback(dispatcher.close, stop_jobs=bool(local))
+        timer = Timer(dispatcher)
+        timer.start()
+        at_end.callback(timer.stop)
+        names = ", ".join(node.name for node in nodes)
+        logger.info("Ready: %s %s", "Scrapyd listens on" if local else "jobs go to", names)
+        while not is_ending.wait(0.5):
+            if local and not local.is_alive:
+                logger.warning("Scrapyd ended; starting it again. Its log is %s", local.log)
+                local.start(is_ending)

@@ -1,0 +1,1 @@
+"""Named crawls that run again and again: a Django app, a timer, and jobs on Scrapyd."""

@@ -1,0 +1,78 @@
+"""Checks what a schedule is to crawl, so that a mistake shows now and not at six in the morning."""
+
+import re
+from typing import Any
+
+from topkcrawl.crawl import process
+from topkcrawl.crawl.arguments import Arguments, is_file, local_path, split_start
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.errors import BadInput
+
+# It names a folder, too.
+NAME = re.compile(r"\w(?:[\w .-]{0,62}\w)?")
+RESERVED = {
+    "CLOSESPIDER_TIMEOUT": "use --time-cap",
+    "FEEDS": "each run writes its own JSON-lines file",
+    "JOBDIR": "each run starts afresh",
+    "LOG_FILE": "each run writes its own log",
+    "TOPK_DATABASE_URL": "put it in the environment, where the daemon needs it too",
+    "TOPK_DATA_DIR": "put it in the environment, where the daemon needs it too",
+}
+
+
+def checked_name(name: str) -> str:
+    if not NAME.fullmatch(name):
+        raise BadInput(f"a name has up to 64 letters, digits, and - _ . between them, not {name!r}")
+    return name
+
+
+def checked_arguments(pairs: list[str]) -> dict[str, Any]:
+    """Files get their absolute paths, and are read again for each run."""
+    arguments: dict[str, Any] = _as_dict(pairs, "-a")
+    if "start" not in arguments:
+        raise BadInput("say what to crawl, with -a start=URL")
+    starts = [pair.partition("=")[2] for pair in pairs if pair.startswith("start=")]
+    arguments["start"] = [
+        str(local_path(entry).absolute()) if is_file(entry) else entry
+        for start in starts
+        for entry in split_start(start)
+    ]
+    Arguments.parse(**arguments)
+    return arguments
+
+
+def checked_settings(pairs: list[str]) -> dict[str, str]:
+    given = _as_dict(pairs, "-s")
+    for name in given:
+        if name in RESERVED:
+            raise BadInput(f"a schedule cannot set {name}: {RESERVED[name]}")
+        if name != name.upper():
+            raise BadInput(f"{name} is not a setting; their names are in capitals")
+    settings = process.project_settings()
+    settings.setdict(given, priority="cmdline")
+    process.prepare(settings)
+    paths = absolute_paths(Config.from_settings(settings))
+    return {name: paths.get(name, value) for name, value in given.items()}
+
+
+def absolute_paths(config: Config) -> dict[str, str]:
+    """The settings that name files, for a job that runs in another folder."""
+    paths = {
+        "TOPK_BROWSER_PATH": config.browser_path,
+        "TOPK_DATA_DIR": config.data_folder(),
+        "TOPK_KNOWLEDGE": config.knowledge,
+        "TOPK_MODELS": config.models,
+    }
+    return {name: str(local_path(str(path)).absolute()) for name, path in paths.items() if path}
+
+
+def _as_dict(pairs: list[str], option: str) -> dict[str, str]:
+    for pair in pairs:
+        if not re.match(r"\w+=", pair):
+            raise BadInput(f"{option} takes NAME=VALUE, not {masked(pair)!r}")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+def masked(text: str) -> str:
+    """Without the credentials of any URL in it."""
+    return re.sub(r"(?<=://)[^/\s]*@", "***@", text)

@@ -1,0 +1,54 @@
+"""Packs the running copy of topkcrawl, be it a checkout or an installed wheel, for Scrapyd."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import pbkdf2_hmac
+from importlib.util import find_spec
+from io import BytesIO
+from pathlib import Path
+from typing import Self
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+# In a checkout, the last two lie outside the first.
+PACKAGES = ("topkcrawl", "topkcrawl.spiders", "topkcrawl.pipelines")
+METADATA = {
+    "EGG-INFO/PKG-INFO": b"Metadata-Version: 1.1\nName: topkcrawl-egg\nVersion: 0\n",
+    "EGG-INFO/entry_points.txt": b"[scrapy]\nsettings = topkcrawl_egg\n",
+}
+# Scrapyd puts an egg last on the path, behind any topkcrawl installed on the node. It also logs
+# and lists every job's settings, so the store's address, with its password, travels here.
+SETTINGS = """\
+import os, sys
+sys.path.insert(0, os.path.abspath(os.path.dirname(__file__)))
+from topkcrawl.schedules.job_settings import *
+SCHEDULES_STORE_URL = {store_url!r}
+"""
+
+
+@dataclass(frozen=True, repr=False)
+class Egg:
+    content: bytes
+    version: str
+
+    @classmethod
+    def build(cls, store_url: str) -> Self:
+        settings = {"topkcrawl_egg.py": SETTINGS.format(store_url=store_url).encode()}
+        buffer = BytesIO()
+        with ZipFile(buffer, "w") as archive:
+            for name, content in sorted((dict(_sources()) | METADATA | settings).items()):
+                archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+        # Slow, since the version is public and depends on the password.
+        digest = pbkdf2_hmac("sha256", buffer.getvalue(), b"topkcrawl", 100_000, dklen=8)
+        # It sorts first, so a version deployed by hand stays the node's default.
+        return cls(buffer.getvalue(), f"0dev{int.from_bytes(digest)}")
+
+
+def _sources() -> Iterator[tuple[str, bytes]]:
+    for package in PACKAGES:
+        spec = find_spec(package)
+        assert spec and spec.origin
+        folder = Path(spec.origin).parent
+        for path in folder.rglob("*"):
+            if path.is_file() and path.parent.name != "__pycache__":
+                name = Path(*package.split("."), path.relative_to(folder))
+                yield name.as_posix(), path.read_bytes()

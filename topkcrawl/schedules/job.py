@@ -1,0 +1,135 @@
+"""A run as its own process sees it. The job reports to the store, so it can outlive its daemon."""
+
+import os
+import signal
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Thread
+from time import monotonic
+from typing import Self
+
+import psutil
+from django.db import Error, connection
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.extensions.feedexport import FeedExporter
+from scrapy.settings import BaseSettings, Settings
+
+from topkcrawl.crawl import process, tally
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.errors import BadInput
+from topkcrawl.schedules import runs
+from topkcrawl.schedules.models import Run, Status
+from topkcrawl.store.database import one_line
+
+BEAT_SECONDS = 1
+# How long pages under way may take to finish, after the time cap and after a request to stop.
+CAP_GRACE = 10
+STOP_GRACE = 3
+
+
+class Job:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.row = runs.unfinished(pk=run.pk)
+        self.crawler: Crawler | None = None
+        self.is_over = Event()
+
+    @classmethod
+    def take(cls, job_id: str, settings: Settings) -> Self:
+        """Makes the run this process's own, and `settings` the run's."""
+        if not runs.renew(
+            runs.unfinished(job=job_id, status=Status.WAITING), status=Status.RUNNING
+        ):
+            raise BadInput("the store, as the node sees it, has no such run waiting")
+        job = cls(Run.objects.select_related("schedule").get(job=job_id))
+        try:
+            job._configure(settings)
+        except (BadInput, OSError) as error:
+            runs.finish(job.row, Status.FAILED, str(error))
+            raise
+        return job
+
+    def crawl(self, runner: AsyncCrawlerProcess) -> int:
+        arguments = self.run.schedule.arguments | {"start": self.run.start_urls}
+        Thread(target=self._keep_watch, daemon=True).start()
+        try:
+            self.crawler = runner.create_crawler("topk")
+            process.run(runner, self.crawler, arguments)
+        except Exception as error:
+            runs.finish(self.row, Status.FAILED, one_line(error))
+            raise
+        finally:
+            self.is_over.set()
+        connection.close()  # it has been idle for the whole crawl
+        return self._report(str(self._stats().get("finish_reason", "shutdown")))
+
+    def _configure(self, settings: Settings) -> None:
+        schedule, output = self.run.schedule, Path(self.run.output)
+        if not os.access(output.parent, os.W_OK):  # on another machine
+            folder = Config.from_settings(settings).data_folder()
+            output = folder / "runs" / schedule.name / output.name
+            output.parent.mkdir(parents=True, exist_ok=True)
+        log = Path(settings["LOG_FILE"] or output.with_suffix(".log")).absolute()
+        feeds = settings.getdict("FEEDS") | {output.as_uri(): {"format": "jsonlines"}}
+        settings.setdict(schedule.settings, priority="cmdline")
+        settings.set("FEEDS", BaseSettings(feeds, priority="cmdline"), priority="cmdline")
+        settings.set("LOG_FILE", str(log), priority="cmdline")
+        settings.set("CLOSESPIDER_TIMEOUT", schedule.time_cap, priority="cmdline")
+        process.prepare(settings)
+        runs.renew(self.row, output=str(output), log=str(log))
+
+    def _stats(self) -> dict[str, object]:
+        try:
+            return dict(self.crawler.stats.get_stats()) if self.crawler else {}
+        except (AttributeError, RuntimeError):  # the crawl has not begun
+            return {}
+
+    def _counts(self) -> dict[str, object]:
+        stats = self._stats()
+        return {"pages": stats.get(tally.PAGES, 0), "lists": stats.get(tally.LISTS, 0)}
+
+    def _report(self, ending: str) -> int:
+        counts, error = self._counts(), str(self._stats().get(tally.ERROR, ""))
+        status = Status.OK
+        if ending == "shutdown":
+            status, error = Status.STOPPED, ""
+        elif ending == "closespider_timeout" and not error:
+            status = Status.CAPPED
+            error = "" if counts["pages"] else "no page was read within the time cap"
+        elif ending != "finished" and not ending.startswith("closespider_"):
+            error = error or f"the crawl ended early ({ending})"
+        runs.finish(self.row, Status.FAILED if error else status, error, **counts)
+        return 1 if error else 0
+
+    def _keep_watch(self) -> None:
+        """Shows signs of life, and ends a crawl that will not end by itself."""
+        renewed = monotonic()
+        deadline, ending = renewed + self.run.schedule.time_cap + CAP_GRACE, "closespider_timeout"
+        while monotonic() < deadline:
+            if self.is_over.wait(BEAT_SECONDS):
+                return
+            try:
+                is_wanted = runs.renew(self.row.filter(must_stop=False), **self._counts())
+                renewed = monotonic()
+            except Error:
+                connection.close()
+                # Stop before the run counts as lost, and the next may begin.
+                is_wanted = monotonic() - renewed < runs.LEASE.total_seconds() * 0.75
+            if not is_wanted and ending != "shutdown":
+                deadline, ending = monotonic() + STOP_GRACE, "shutdown"
+                os.kill(os.getpid(), signal.SIGTERM)
+        try:
+            self._flush_output()
+            self._report(ending)
+        finally:
+            for child in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    child.kill()
+            os._exit(1)
+
+    def _flush_output(self) -> None:
+        with suppress(OSError, RuntimeError, ValueError):  # not yet open, or closed by now
+            exporter = self.crawler.get_extension(FeedExporter) if self.crawler else None
+            for slot in exporter.slots if exporter else ():
+                if slot.file:
+                    slot.file.flush()

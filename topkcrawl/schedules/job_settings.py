@@ -1,0 +1,5 @@
+"""Scrapy's settings for a scheduled job."""
+
+from topkcrawl.settings import *  # noqa: F403
+
+COMMANDS_MODULE = "topkcrawl.schedules.commands"

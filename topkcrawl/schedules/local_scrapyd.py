@@ -1,0 +1,107 @@
+"""Starts and ends the daemon's own Scrapyd."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from threading import Event
+from time import monotonic
+
+import psutil
+
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.errors import BadInput
+from topkcrawl.schedules.nodes import Node, NodeDown, given_nodes, job_environment
+
+HOST = "127.0.0.1"
+PROGRAM = "topkcrawl.schedules.scrapyd_process"
+START_SECONDS = 120
+CONFIGURATION = """\
+[scrapyd]
+bind_address = {host}
+http_port = {port}
+unix_socket_path =
+username =
+password =
+webroot = topkcrawl.schedules.scrapyd_process.Root
+poll_interval = 0.5
+eggs_dir = eggs
+dbs_dir = dbs
+logs_dir = logs
+items_dir =
+jobs_dir =
+jobs_to_keep = 200
+"""
+
+
+class LocalScrapyd:
+    def __init__(self, port: int, config: Config) -> None:
+        self.port = _free(port)
+        self.folder = config.data_folder() / "scrapyd" / str(self.port)
+        self.log = self.folder / "scrapyd.log"
+        self.environment = job_environment(config)
+        self.node: Node = given_nodes([f"{HOST}:{self.port}"], config)[0]
+        self.process: subprocess.Popen[bytes] | None = None
+
+    @property
+    def is_alive(self) -> bool:
+        return self.process is not None and self.process.poll() is None
+
+    def start(self, is_ending: Event) -> None:
+        """Returns when the project is deployed, or `is_ending` is set."""
+        self.stop()
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Scrapyd reads a file of this name last, so no scrapyd.conf elsewhere can open it up.
+        (self.folder / "scrapy.cfg").write_text(CONFIGURATION.format(host=HOST, port=self.port))
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", PROGRAM, "--pidfile=", f"--logfile={self.log}"],
+            cwd=self.folder,
+            env=self.environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        deadline = monotonic() + START_SECONDS
+        while not is_ending.wait(0.1):
+            if not self.is_alive or monotonic() > deadline:
+                raise OSError(f"Scrapyd did not start; see {self.log}")
+            with suppress(NodeDown):
+                self.node.load()
+                break
+        try:
+            if not is_ending.is_set():
+                self.node.deploy()
+        except NodeDown as error:
+            raise OSError(f"could not deploy: {error}") from None
+
+    def stop(self) -> None:
+        if self.process:
+            kill_group(self.process.pid)
+            self.process.communicate()
+            self.process = None
+        for name in ("eggs", "dbs"):  # the egg names the store, and queued jobs are void now
+            shutil.rmtree(self.folder / name, ignore_errors=True)
+
+
+def kill_group(leader: int) -> None:
+    """With the browsers of its jobs, which start groups of their own."""
+    with suppress(psutil.Error):
+        for child in psutil.Process(leader).children(recursive=True):
+            with suppress(psutil.Error):
+                child.kill()
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, signal.SIGKILL)
+
+
+def _free(port: int) -> int:
+    if not 0 <= port <= 65535:
+        raise BadInput(f"--port must be from 0 to 65535, not {port}")
+    try:
+        with socket.create_server((HOST, port)) as probe:
+            return int(probe.getsockname()[1])
+    except OSError as error:
+        cause = os.strerror(error.errno or 0).lower()
+        raise OSError(f"cannot listen on port {port}: {cause}; choose another --port") from None

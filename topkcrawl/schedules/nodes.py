@@ -1,0 +1,192 @@
+"""Where a job runs: on a Scrapyd node, or with no daemon, in a process of its own."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Any, Protocol
+from urllib.parse import quote, unquote, urlsplit
+
+import requests
+from requests.auth import HTTPBasicAuth
+
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.errors import BadInput
+from topkcrawl.schedules.definition import absolute_paths
+from topkcrawl.schedules.egg import Egg
+
+PROJECT = "topkcrawl"
+SPIDER = "topk"
+ANSWER_SECONDS = 10
+DEPLOY_SECONDS = 120
+
+
+class NodeDown(Exception):
+    """The message names the node and the cause, and holds no credentials."""
+
+
+class Node(Protocol):
+    name: str
+
+    def load(self) -> int: ...
+    def deploy(self) -> None: ...
+    def start(self, job: str, output: Path) -> None: ...
+    def state(self, job: str) -> str | None: ...
+    def kill(self, job: str) -> None: ...
+    def log(self, job: str) -> str: ...
+
+
+class Scrapyd:
+    def __init__(self, url: str, egg: Egg) -> None:
+        scheme, _, rest = (url if "://" in url else f"http://{url}").strip().partition("://")
+        credentials, _, address = rest.rpartition("@")
+        user, _, password = (unquote(part).encode() for part in credentials.partition(":"))
+        self.name = f"{scheme.lower()}://{address.rstrip('/')}/"
+        self.auth = HTTPBasicAuth(user, password) if credentials else None
+        self.egg = egg
+        try:
+            parts = urlsplit(self.name)
+            if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+                raise ValueError
+        except ValueError:
+            raise BadInput(
+                "--scrapyd takes an address such as http://USER:PASS@HOST:6800"
+            ) from None
+        self.host = parts.hostname
+
+    @property
+    def is_local(self) -> bool:
+        try:
+            return self.host == "localhost" or ip_address(self.host).is_loopback
+        except ValueError:
+            return False
+
+    def load(self) -> int:
+        status = self._call("GET", "daemonstatus.json")
+        return int(status.get("pending", 0) + status.get("running", 0))
+
+    def deploy(self) -> None:
+        project = {"project": PROJECT}
+        versions = self._call("GET", "listversions.json", params=project).get("versions", ())
+        if self.egg.version not in versions:
+            form = project | {"version": self.egg.version}
+            files = {"egg": ("topkcrawl.egg", self.egg.content)}
+            self._call("POST", "addversion.json", data=form, files=files)
+
+    def start(self, job: str, output: Path) -> None:
+        form = {"project": PROJECT, "spider": SPIDER, "_version": self.egg.version}
+        self._call("POST", "schedule.json", data=form | {"jobid": job, "_run": job})
+
+    def state(self, job: str) -> str | None:
+        """pending, running or finished; None for a job that the node does not know."""
+        state: str | None = self._call("GET", "status.json", params={"job": job}).get("currstate")
+        return state
+
+    def kill(self, job: str) -> None:
+        with suppress(NodeDown):
+            self._call("POST", "cancel.json", data={"project": PROJECT, "job": job, "signal": 9})
+
+    def log(self, job: str) -> str:
+        with suppress(NodeDown):
+            return self._request("GET", f"logs/{PROJECT}/{SPIDER}/{job}.log").text
+        return ""
+
+    def _call(self, method: str, path: str, **options: Any) -> dict[str, Any]:
+        try:
+            answer: dict[str, Any] = self._request(method, path, **options).json()
+            if answer["status"] == "ok":
+                return answer
+            cause = str(answer["message"]).strip().rpartition("\n")[2]  # of a traceback
+        except (KeyError, TypeError, ValueError):
+            raise NodeDown(f"{self.name} does not answer as Scrapyd does") from None
+        raise NodeDown(f"{self.name} refused: {cause[:300]}")
+
+    def _request(self, method: str, path: str, **options: Any) -> requests.Response:
+        try:
+            response = requests.request(
+                method,
+                self.name + path,
+                auth=self.auth,
+                timeout=(ANSWER_SECONDS, DEPLOY_SECONDS if method == "POST" else ANSWER_SECONDS),
+                proxies={"no_proxy": self.host} if self.is_local else None,
+                allow_redirects=False,
+                **options,
+            )
+        except requests.exceptions.SSLError:
+            raise NodeDown(f"{self.name} has no TLS certificate that is trusted") from None
+        except requests.RequestException:
+            raise NodeDown(f"{self.name} does not answer") from None
+        if response.status_code in (401, 403):
+            raise NodeDown(f"{self.name} wants other credentials (HTTP {response.status_code})")
+        if response.status_code != 200:
+            raise NodeDown(f"{self.name} answers HTTP {response.status_code}")
+        return response
+
+
+class OwnProcess:
+    """Runs one job, which goes on if the command ends."""
+
+    name = ""
+
+    def __init__(self, config: Config) -> None:
+        self.environment = job_environment(config) | {
+            "SCRAPY_SETTINGS_MODULE": "topkcrawl.schedules.job_settings",
+            "TOPK_DATABASE_URL": absolute_store_url(config),
+        }
+
+    def load(self) -> int:
+        return 0
+
+    def deploy(self) -> None:
+        """The code is here already."""
+
+    def start(self, job: str, output: Path) -> None:
+        self.log_path = output.with_suffix(".log")
+        arguments = ["-a", f"_run={job}", "-s", f"LOG_FILE={self.log_path}"]
+        with self.log_path.open("ab") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "scrapy", "crawl", SPIDER, *arguments],
+                env=self.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+
+    def state(self, job: str) -> str | None:
+        return "running" if self.process.poll() is None else "finished"
+
+    def kill(self, job: str) -> None:
+        self.process.kill()
+
+    def log(self, job: str) -> str:
+        return self.log_path.read_text(encoding="utf-8", errors="replace")
+
+
+def given_nodes(urls: list[str], config: Config) -> list[Node]:
+    store_url = absolute_store_url(config)
+    egg = Egg.build(store_url)
+    nodes = [Scrapyd(url, egg) for url in urls]
+    for node in nodes:
+        if store_url.startswith("sqlite:") and not node.is_local:
+            raise BadInput(
+                f"a remote node needs PostgreSQL: {node.name} cannot reach a SQLite store on this "
+                "machine; set TOPK_DATABASE_URL=postgresql://..."
+            )
+    return list({node.name: node for node in nodes}.values())
+
+
+def absolute_store_url(config: Config) -> str:
+    if match := re.match("sqlite:///(.*)", config.store_url(), re.IGNORECASE):
+        return f"sqlite:///{quote(str(Path(unquote(match[1])).expanduser().absolute()))}"
+    return config.store_url()
+
+
+def job_environment(config: Config) -> dict[str, str]:
+    """This process's, without what would point a job at another project or folder."""
+    foreign = ("SCRAPY_", "SCRAPYD_", "TOPK_DATABASE_URL")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
+    return inherited | absolute_paths(config)

@@ -1,0 +1,92 @@
+"""The life of a run in the store, which is all that daemons, commands and jobs share.
+
+A schedule has one unfinished run at most. Whoever is in charge of that run keeps showing signs of
+life; without them it counts as lost, and a job that finds its run over stops.
+"""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from topkcrawl.schedules.definition import masked
+from topkcrawl.schedules.models import Daemon, Run, Schedule, Status
+from topkcrawl.schedules.timing import next_by_cron, next_by_interval
+
+LEASE = timedelta(seconds=60)
+DAEMON_LEASE = timedelta(seconds=10)
+RETRY_AFTER = timedelta(seconds=15)
+RUNS_KEPT = 200
+
+
+def next_tick(schedule: Schedule, after: datetime) -> datetime:
+    if schedule.every:
+        return next_by_interval(schedule.every, schedule.added_at, after)
+    return next_by_cron(schedule.cron or "", schedule.timezone, after)
+
+
+def unfinished(**conditions: Any) -> QuerySet[Run]:
+    return Run.objects.filter(finished_at=None, **conditions)
+
+
+def begin(schedule: Schedule, status: Status, *, is_manual: bool) -> Run | None:
+    """None while another run of the schedule is under way."""
+    try:
+        with transaction.atomic():
+            run = Run.objects.create(
+                schedule=schedule,
+                status=status,
+                is_manual=is_manual,
+                started_at=timezone.now(),
+                alive_at=Now(),
+            )
+    except IntegrityError:
+        return None
+    history = Run.objects.filter(schedule=schedule).order_by("-pk")
+    Run.objects.filter(pk__in=list(history.values_list("pk", flat=True)[RUNS_KEPT:])).delete()
+    return run
+
+
+def begin_due() -> list[Schedule]:
+    """Queues one run of each due schedule, however many ticks it missed. Returns those skipped."""
+    now, skipped = timezone.now(), []
+    for schedule in Schedule.objects.filter(next_run_at__lte=now).order_by("next_run_at"):
+        unchanged = Schedule.objects.filter(pk=schedule.pk, next_run_at=schedule.next_run_at)
+        with transaction.atomic():
+            # Of several daemons, the one that moves the date on has the tick.
+            has_tick = unchanged.update(next_run_at=next_tick(schedule, now))
+            if has_tick and not begin(schedule, Status.QUEUED, is_manual=False):
+                skipped.append(schedule)
+    return skipped
+
+
+def retry_soon(run: Run) -> None:
+    soon = timezone.now() + RETRY_AFTER
+    Schedule.objects.filter(runs=run, next_run_at__gt=soon).update(next_run_at=soon)
+
+
+def renew(runs: QuerySet[Run], **fields: Any) -> bool:
+    return bool(runs.update(alive_at=Now(), **fields))
+
+
+def finish(runs: QuerySet[Run], status: Status, error: str = "", **fields: Any) -> bool:
+    ending = {"status": status, "error": masked(error), "finished_at": timezone.now()}
+    return bool(runs.update(start_urls=[], **ending, **fields))
+
+
+def expire_lost() -> None:
+    if (silent := unfinished(alive_at__lt=Now() - LEASE)).exists():
+        finish(silent, Status.LOST, "its daemon, node or job went away")
+
+
+def announce_daemon(name: str) -> None:
+    if not Daemon.objects.filter(pk=name).update(alive_at=Now()):
+        Daemon.objects.filter(alive_at__lt=Now() - LEASE).delete()
+        Daemon.objects.create(pk=name, alive_at=Now())
+
+
+def has_daemon() -> bool:
+    return Daemon.objects.filter(alive_at__gte=Now() - DAEMON_LEASE).exists()

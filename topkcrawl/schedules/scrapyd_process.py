@@ -1,0 +1,29 @@
+"""Scrapyd as the daemon runs it: closed to web pages, and gone when the daemon is."""
+
+import os
+from threading import Thread
+from typing import Any
+
+from scrapyd import website
+from scrapyd.__main__ import main
+from twisted.web.pages import forbidden
+
+from topkcrawl.schedules.local_scrapyd import kill_group
+
+
+class Root(website.Root):  # type: ignore[misc]
+    def getChildWithDefault(self, path: bytes, request: Any) -> Any:
+        """Scrapyd runs any code that it is sent, and a page open in a browser can post to it."""
+        if request.getHeader("origin"):
+            return forbidden()
+        return super().getChildWithDefault(path, request)
+
+
+def _end_with_daemon() -> None:
+    os.read(0, 1)  # the daemon holds the other end, and writes nothing
+    kill_group(os.getpid())
+
+
+if __name__ == "__main__":
+    Thread(target=_end_with_daemon, daemon=True).start()
+    main()
