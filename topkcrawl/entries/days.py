@@ -1,0 +1,77 @@
+"""Finds the days that a line of text names."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+
+from topkcrawl.content.dates import read_date
+from topkcrawl.entries.words import WEEKDAY, WORDS
+
+MONTHS = [re.compile(words, re.IGNORECASE) for words in WORDS["months"]]
+MONTH = rf"(?<!\w)(?:{'|'.join(WORDS['months'])})(?!\w)"
+DAY = r"(?<![\d:$€£])[0-3]?\d(?:st|nd|rd|th|er|\.)?(?![\d:%])"
+RANGE = r"\s?(?:[-–—]|to|bis|au|al)\s?"
+WORDED = re.compile(
+    rf"(?:(?:(?P<from>{DAY}){RANGE})?(?P<day>{DAY})\s(?:de |of )?(?P<month>{MONTH})"
+    rf"|(?P<month_first>{MONTH})\.?\s(?P<day_after>{DAY})"
+    rf"(?:{RANGE}(?P<to>{DAY})(?!\s?(?:{MONTH}|[ap]\.?m)))?)"
+    r"(?:\.?,?\s(?:de )?(?P<year>(?:19|20)\d\d))?",
+    re.IGNORECASE,
+)
+NUMERIC = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?!\d)")
+UNTIL = re.compile(rf"\b(?:{WORDS['until']})\b", re.IGNORECASE)
+YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+MONTH_OF_YEAR = re.compile(rf"{MONTH} {YEAR.pattern}(?!$)", re.IGNORECASE)
+CLOCK = re.compile(r"\d\d?(?:[:.]\d\d)?\s?(?:[ap]\.?m\b\.?|uhr)|\d\d?:\d\d", re.IGNORECASE)
+ANY_MONTH = re.compile(MONTH, re.IGNORECASE)
+
+
+def days_in(text: str, language: str | None, near: date, year: int | None = None) -> list[date]:
+    """A day with no year takes the next one stated, else `year`, else is the closest to `near`."""
+    days = []
+    for found in NUMERIC.finditer(text):
+        if iso := read_date(found[0], language):
+            days.append(date.fromisoformat(iso))
+    later: date | None = None
+    for day, month, stated in reversed(list(_worded(text))):
+        with suppress(ValueError):
+            if stated or (year and not later):
+                later = date(stated or year or 0, month, day)
+            elif later:  # "28 December - 3 January 2027"
+                later = date(later.year - ((month, day) > (later.month, later.day)), month, day)
+            else:
+                options = (date(near.year + step, month, day) for step in (-1, 0, 1))
+                later = min(options, key=lambda option: abs(option - near))
+            days.append(later)
+    return sorted(set(days))
+
+
+def _worded(text: str) -> Iterator[tuple[int, int, int | None]]:
+    for found in WORDED.finditer(text):
+        name = found["month"] or found["month_first"]
+        month = next(n for n, words in enumerate(MONTHS, 1) if words.fullmatch(name))
+        for day in filter(None, found.group("from", "day", "day_after", "to")):
+            yield int(re.sub(r"\D", "", day)), month, int(found["year"] or 0) or None
+
+
+def names_a_day(text: str) -> bool:
+    return any(map(str.isdigit, text)) and bool(WORDED.search(text) or NUMERIC.search(text))
+
+
+def is_dated(text: str) -> bool:
+    """It names a day, or a month with its year."""
+    return names_a_day(text) or bool(MONTH_OF_YEAR.search(text))
+
+
+def is_year_label(text: str) -> bool:
+    """A line such as "2019 Minutes", which dates the lines below it."""
+    return bool(YEAR.match(text)) and text.count(" ") < 3 and not names_a_day(text)
+
+
+def is_only_a_date(text: str) -> bool:
+    """Nothing is left but a weekday, a month, a year or a time of day."""
+    rest = text
+    for pattern in (WORDED, NUMERIC, ANY_MONTH, WEEKDAY, CLOCK, YEAR):
+        rest = pattern.sub("", rest)
+    return rest != text and sum(map(str.isalpha, rest)) < 3

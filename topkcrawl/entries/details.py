@@ -1,0 +1,135 @@
+"""Fills in a record's kind, summary and days from its own lines and the headings above it."""
+
+from bisect import bisect_left
+from datetime import date
+
+from topkcrawl.content.description import shortened
+from topkcrawl.entries.bounds import Record
+from topkcrawl.entries.content_area import ContentArea
+from topkcrawl.entries.days import UNTIL, YEAR, days_in, is_only_a_date, is_year_label
+from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
+from topkcrawl.entries.words import AGO, FURNITURE, kind_named, kind_of_address
+from topkcrawl.page.model import BOLD, Line
+
+MAX_LABEL_CHARS = 60
+MIN_SUMMARY_CHARS = 50
+MAX_DATE_LINE_CHARS = 90
+MAX_DETAIL_LINES = 3
+DOCTOR_TITLES = ("dr ", "dr. ", "prof ", "prof. ")
+
+
+class Describer:
+    def __init__(
+        self,
+        area: ContentArea,
+        records: list[Record],
+        client_kind: str,
+        language: str | None,
+        today: date,
+    ) -> None:
+        self.area, self.language, self.today = area, language, today
+        self.client_kind = client_kind
+        inside = {line for record in records for line in record.section.lines(area.page)}
+        self.labels = [
+            line
+            for line in area.page.lines
+            if area.holds(line) and line not in inside and _is_label(line)
+        ]
+
+    def entry(self, record: Record, page_kind: str | None, default_kind: str) -> FoundEntry:
+        lead, title = record.section.lead, record.title
+        above = self._above(lead.line)
+        kind = self._kind(record, above, page_kind) or default_kind
+        lines = [line for line in record.section.lines(self.area.page) if self.area.holds(line)]
+        if above and is_only_a_date(title):
+            title = f"{above[0].text.rstrip(':')}: {title}"
+        first, last = self._days(record, lines, above, kind)
+        summary = self._summary(record, [line for line in lines if line.index > lead.line.index])
+        return FoundEntry(
+            kind, title[:MAX_TITLE_CHARS], record.url, summary, first, last, record.image
+        )
+
+    def _above(self, line: Line) -> list[Line]:
+        """The headings that govern a line, nearest first."""
+        level, found = line.block.heading or 9, []
+        for label in reversed(self.labels[: bisect_left(self.labels, line.index, key=_index)]):
+            if (label.block.heading or 8) < level:
+                level = label.block.heading or 8
+                found.append(label)
+        return found
+
+    def _kind(self, record: Record, above: list[Line], page_kind: str | None) -> str | None:
+        if page_kind != "headline" and record.title.lower().startswith(DOCTOR_TITLES):
+            return "doctor" if record.title.count(" ") < 6 else page_kind
+        near = [line.text for line in above[:2] if line.text.count(" ") < 4]
+        # A newspaper's "Events" section holds articles about them.
+        named = filter(None, (kind_named(text, self.client_kind) for text in near))
+        by_heading = None if page_kind == "headline" else next(named, None)
+        return (
+            by_heading
+            or page_kind
+            or kind_of_address((record.url or "").rpartition("/")[0], self.client_kind)
+        )
+
+    def _days(
+        self, record: Record, lines: list[Line], above: list[Line], kind: str
+    ) -> tuple[date | None, date | None]:
+        if kind in ("shop", "department", "doctor"):
+            return None, None
+        stated = (found for line in above[:2] if (found := YEAR.search(line.text)))
+        year = next((int(found[0]) for found in stated), None)
+        marked = [
+            node.element.get("datetime", "")[:10]
+            for line in lines
+            for _, piece in line.pieces
+            if (node := piece.closest("time"))
+        ]
+        spans = kind in ("event", "offer")
+        # In a headline or its summary, a day is the story's subject and not its date.
+        texts = [
+            line.text[: None if spans else MAX_DATE_LINE_CHARS]
+            for line in lines
+            if spans
+            or (
+                kind != "headline"
+                if line is record.section.lead.line
+                else len(line.text) < MIN_SUMMARY_CHARS
+            )
+        ]
+        if spans:  # a calendar leaf puts day and month on lines of their own
+            texts.append(" ".join(line.text for line in lines if len(line.text) < 10))
+        texts += [line.text for line in above[:1] if is_only_a_date(line.text)]
+        for text in (" ".join(marked), *texts):
+            if days := days_in(text, self.language, self.today, year):
+                if spans and len(days) == 1 and any(map(UNTIL.search, texts)) and kind == "offer":
+                    return None, days[0]
+                return days[0], days[-1] if spans and len(days) > 1 else None
+        return None, None
+
+    def _summary(self, record: Record, below: list[Line]) -> str | None:
+        lead = record.section.lead
+        rest = lead.line.text.removeprefix(record.title).strip(" :-–—>›»→")
+        texts = [
+            text
+            for line in below
+            if (line.lead.link is None or line.block.link or line.lead.link == lead.line.lead.link)
+            # "3 hours ago" would make an edit of every poll.
+            and (text := AGO.sub("", line.text).strip(" |·•-–"))
+            and not FURNITURE.fullmatch(text.strip(" .…>›»→"))
+            and not is_only_a_date(text)
+        ]
+        prose = next((text for text in (rest, *texts) if len(text) >= MIN_SUMMARY_CHARS), None)
+        return shortened(prose or " · ".join(filter(None, (rest, *texts[:MAX_DETAIL_LINES]))))
+
+
+def _index(line: Line) -> int:
+    return line.index
+
+
+def _is_label(line: Line) -> bool:
+    is_bold = all(node.weight >= BOLD for text, node in line.pieces if text.strip())
+    is_bold = is_bold or is_year_label(line.text)
+    is_cell = line.block.tag == "th"
+    return bool(line.block.heading) or (
+        is_bold and not is_cell and len(line.text) < MAX_LABEL_CHARS
+    )

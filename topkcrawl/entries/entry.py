@@ -1,0 +1,34 @@
+"""One thing that a client's site announces."""
+
+import datetime
+from dataclasses import dataclass, fields, replace
+
+from topkcrawl.records import list_id
+
+KINDS = ("headline", "offer", "shop", "event", "department", "doctor", "notice")
+MAX_TITLE_CHARS = 300
+
+
+@dataclass(frozen=True)
+class FoundEntry:
+    kind: str
+    title: str
+    url: str | None = None  # its own link, where it has one
+    summary: str | None = None
+    date: datetime.date | None = None  # published, or an event's first day
+    ends: datetime.date | None = None  # the last day of an event or offer
+    image: str | None = None
+
+    def filled_from(self, other: "FoundEntry") -> "FoundEntry":
+        known = {field.name: getattr(self, field.name) for field in fields(self)}
+        return replace(other, **{name: value for name, value in known.items() if value})
+
+    def is_same(self, other: "FoundEntry") -> bool:
+        """Two sources for one page describe the same thing."""
+        if self.url and other.url:
+            return list_id(self.url) == list_id(other.url) and self._dates_agree(other)
+        return self.title.casefold() == other.title.casefold() and self._dates_agree(other)
+
+    def _dates_agree(self, other: "FoundEntry") -> bool:
+        # An event that recurs has one name and page, and many days.
+        return self.kind != "event" or not self.date or other.date in (None, self.date)

@@ -1,0 +1,134 @@
+"""Reads one page of a client's site."""
+
+import re
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from urllib.parse import urldefrag, urlsplit
+
+from parsel import Selector
+
+from topkcrawl.content.media import resolve
+from topkcrawl.entries.content_area import ContentArea
+from topkcrawl.entries.declared import declared_entries
+from topkcrawl.entries.details import Describer
+from topkcrawl.entries.entry import FoundEntry
+from topkcrawl.entries.feeds import feed_address
+from topkcrawl.entries.records import find_records
+from topkcrawl.entries.words import kind_named, kind_of_address
+from topkcrawl.page.headlines import Headlines, read_headlines
+from topkcrawl.page.model import Page
+from topkcrawl.page.parse import parse_page
+from topkcrawl.page.source import Source
+from topkcrawl.records import list_id
+
+DEFAULT_KINDS = {"news": "headline", "mall": "notice", "hospital": "notice", "other": "notice"}
+MAX_SECTION_WORDS = 4
+MAX_SECTIONS_OF_A_KIND = 2
+MAX_ENTRIES = 1000
+NO_PAGE = re.compile(r"\.(?!s?html?|php|aspx?|jsp|cfm)[a-z]{3,4}$|/(?:feed|rss)/?$", re.IGNORECASE)
+
+
+@dataclass
+class Reading:
+    kind: str  # of the page's entries, as far as the page says
+    entries: list[FoundEntry] = field(default_factory=list)
+    feed: str | None = None
+    # The site's news, offers, events and directory pages that this page links to.
+    sections: list[str] = field(default_factory=list)
+
+
+def read_page(source: Source, client_kind: str = "other") -> Reading:
+    """Raises PageTooLarge past the limits on a page."""
+    page, headlines = parse_page(source), read_headlines(source.html)
+    named = _page_kind(source.url, headlines, client_kind)
+    reading = Reading(named or DEFAULT_KINDS[client_kind])
+    entries: list[FoundEntry] = []
+    if page.lines:
+        area = ContentArea(page)
+        records = find_records(area, is_listing=named not in (None, "headline", "notice"))
+        today = datetime.fromisoformat(source.fetched_at).date()
+        describer = Describer(area, records[:MAX_ENTRIES], client_kind, headlines.language, today)
+        entries = [describer.entry(r, named, reading.kind) for r in records[:MAX_ENTRIES]]
+    document = Selector(text=source.html or " ", type="html")
+    stories = {entry.url for entry in entries if not _is_tile(entry)}
+    reading.sections = _sections(page, client_kind, stories)
+    sections = set(map(list_id, reading.sections))
+    # A tile that leads to "Offers" is a part of the menu.
+    entries = [e for e in entries if not (e.url and list_id(e.url) in sections and _is_tile(e))]
+    declared = list(declared_entries(document, page))[:MAX_ENTRIES]
+    reading.entries = _distinct(_with_declared(entries, declared))
+    reading.feed = feed_address(document, page)
+    return reading
+
+
+def _page_kind(url: str, headlines: Headlines, client_kind: str) -> str | None:
+    if client_kind == "news":
+        return kind_of_address(url, client_kind) or "headline"
+    # A home page's title is a slogan: "Shops, dining and events".
+    is_home = urlsplit(url).path.strip("/") in ("", "index.html", "index.php", "home")
+    texts = [*headlines.h1[:2], headlines.title.partition(" | ")[0]]
+    texts = [text for text in texts if not is_home or text.count(" ") < 2]
+    named = (kind_named(text, client_kind) for text in texts)
+    return next(filter(None, named), None) or kind_of_address(url, client_kind)
+
+
+def _is_tile(entry: FoundEntry) -> bool:
+    return entry.title.count(" ") < MAX_SECTION_WORDS and bool(kind_named(entry.title))
+
+
+def _sections(page: Page, client_kind: str, stories: set[str | None]) -> list[str]:
+    host, found = urlsplit(page.url).netloc.removeprefix("www."), dict[str, str]()
+    links = [(node.link, text) for line in page.lines for text, node in line.pieces if node.link]
+    for link, words in dict.fromkeys(links):
+        text = " ".join(words.split())
+        url = resolve(page, link)
+        if not url or urlsplit(url).netloc.removeprefix("www.") != host:
+            continue
+        last = urlsplit(url).path.strip("/").rpartition("/")[2].rsplit(".", 1)[0].replace("-", " ")
+        names = (name for name in (text, last) if name.count(" ") < MAX_SECTION_WORDS)
+        kind = next(filter(None, (kind_named(name, client_kind) for name in names)), None)
+        if kind and url not in stories and not NO_PAGE.search(url):
+            found.setdefault(urldefrag(url).url, kind)
+    # /offers/ is the section, and /offers/summer-sale one of its entries.
+    tops = [
+        url
+        for url in found
+        if not any(url.startswith(top.rstrip("/") + "/") for top in found if top != url)
+    ]
+    tops.sort(key=lambda url: urlsplit(url).path.strip("/").count("/"))
+    return [
+        url
+        for at, url in enumerate(tops)
+        if sum(found[other] == found[url] for other in tops[:at]) < MAX_SECTIONS_OF_A_KIND
+    ]
+
+
+def _with_declared(entries: list[FoundEntry], declared: list[FoundEntry]) -> list[FoundEntry]:
+    """Data about the page's records wins. A lone thing is the page itself, or its owner."""
+    merged, unmatched = list(entries), []
+    for thing in declared:
+        same = (
+            at
+            for at, e in enumerate(entries)
+            if thing.is_same(e) or thing.is_same(replace(e, url=None))
+        )
+        if (at := next(same, None)) is None:
+            unmatched.append(thing)
+        else:
+            merged[at] = thing.filled_from(entries[at])
+    kinds = [thing.kind for thing in declared]
+    return merged + [
+        thing
+        for thing in unmatched
+        if kinds.count(thing.kind) > 1 or thing.kind in ("event", "offer")
+    ]
+
+
+def _distinct(entries: list[FoundEntry]) -> list[FoundEntry]:
+    """A front page shows a story twice. Entries that share a link but not a title stay apart."""
+    unique: dict[object, FoundEntry] = {}
+    for entry in entries:
+        day = entry.date if entry.kind == "event" or not entry.url else None
+        key = entry.title.casefold(), entry.url and list_id(entry.url), day
+        unique[key] = unique[key].filled_from(entry) if key in unique else entry
+    return list(unique.values())
