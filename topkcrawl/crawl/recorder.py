@@ -83,7 +83,7 @@ class Recorder:
         except StoreFailed as error:
             self.tally.fail(f"lists are missing from the store, which failed: {error}")
         else:
-            self.confirmed.add(stored.id)
+            self.confirmed.add(stored.pk)
             self.tally.stats.inc_value(STORED)
 
     async def spider_closed(self, reason: str) -> None:

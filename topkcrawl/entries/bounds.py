@@ -79,10 +79,10 @@ def _is_peer(other: Line, line: Line) -> bool:
         return False
     if line.block.tag in ("td", "th") and other.block.parent is line.block.parent:
         return names_a_day(line.text) and names_a_day(other.text)
-    is_marked = line.block.heading or line.lead.link or line.block.tag == "li"
+    is_marked = bool(line.block.heading or line.lead.link or line.block.tag == "li")
     (text, node), (other_text, _) = line.pieces[-1], other.pieces[-1]
-    is_marked = is_marked or (node.link and text == other_text)  # each ends in "Agenda"
-    return bool(is_marked) or (is_dated(line.text) and is_dated(other.text))
+    is_marked = is_marked or bool(node.link and text == other_text)  # each ends in "Agenda"
+    return is_marked or (is_dated(line.text) and is_dated(other.text))
 
 
 def _is_detail(other: Line, line: Line) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from topkcrawl.records import timestamp
@@ -17,7 +18,7 @@ def changes(url: str | None, since: datetime | None) -> Iterator[tuple[StoredLis
     found = Change.objects.select_related("list").order_by("at", "version_id", "id")
     found = found.filter(list__in=lists_at(url)) if url else found
     found = found.filter(at__gte=since) if since else found
-    for _, group in groupby(found.iterator(), key=lambda change: change.version_id):
+    for _, group in groupby(found.iterator(), key=attrgetter("version_id")):
         batch = list(group)
         yield batch[0].list, batch
 

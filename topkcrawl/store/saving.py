@@ -39,7 +39,7 @@ def save_record(
         stored.confirmed_at = max(at, stored.confirmed_at)
         stored.stale_since, stored.stale_reason = None, ""
         stored.save()
-        Address(record["id"], stored.id, url, urlsplit(url).netloc, content, at).save()
+        Address(record["id"], stored.pk, url, urlsplit(url).netloc, content, at).save()
         return stored
 
 
@@ -82,5 +82,5 @@ def _add_version(stored: StoredList, record: Record, content: str) -> None:
             Change(list=stored, version=version, at=at, **difference._asdict())
             for difference in differences(json.loads(previous.record), record)
         )
-    index_list(stored.id, record)
+    index_list(stored.pk, record)
     stored.current, stored.title, stored.fingerprint = version, record["title"], fingerprint(record)

@@ -1,5 +1,6 @@
 """Trains the three models on labelled pages."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,7 +22,10 @@ MIN_LIST_PAGES = 10
 
 
 def in_parallel(function: Callable[..., T], calls: Sequence[tuple[Any, ...]]) -> list[T]:
-    return list(Parallel(n_jobs=-1)(delayed(function)(*arguments) for arguments in calls))
+    with warnings.catch_warnings():
+        # joblib replaces a worker whose memory has grown, which loses nothing.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+        return list(Parallel(n_jobs=-1)(delayed(function)(*arguments) for arguments in calls))
 
 
 def train(corpus: Path, examples: Sequence[Example], seed: int, report: Report) -> Models:
