@@ -83,7 +83,9 @@ def test_reversed_list_element():
     assert names(topkcrawl.extract(page(TITLE, body))) == TREES
 
 
-@pytest.mark.parametrize("form", ["{n}. {name}\r\n", "{n}) {name}\n   {text}\n\n", "- {name}\n"])
+@pytest.mark.parametrize(
+    "form", ["{n}. {name}\r\n", "{n}) {name}\n   {text}\n\n", "- \x1b[32m{name}\x1b[0m\n"]
+)
 def test_plain_text(form):
     text = f"\ufeff{TITLE}\n=====\n\n{each(form, TREES)}"
     assert names(topkcrawl.extract(text_to_html(text))) == TREES

@@ -4,6 +4,7 @@ import re
 from html import escape
 
 MARKDOWN_HEADING = re.compile(r"(#{1,6})\s+(.*)")
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 UNDERLINE = re.compile(r"[=\-_*~]{3,}")
 LIST_MARKER = re.compile(r"\s*(?:#?\d{1,4}[.):]|[-*•–])\s")
 # A line this long was probably wrapped by an editor, so the next one continues it.
@@ -14,7 +15,7 @@ def text_to_html(text: str) -> str:
     """The first line is the title, blank lines part paragraphs, and Markdown headings count."""
     paragraphs: list[list[str]] = [[]]
     previous = ""
-    for row in text.lstrip("\ufeff").splitlines():
+    for row in COLOUR_CODE.sub("", text.lstrip("\ufeff")).splitlines():
         stripped = row.strip()
         if not stripped or UNDERLINE.fullmatch(stripped):
             paragraphs.append([])
