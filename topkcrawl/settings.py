@@ -21,6 +21,7 @@ DOWNLOADER_MIDDLEWARES = {
 }
 EXTENSIONS = {
     "scrapy.extensions.memusage.MemoryUsage": None,
+    "topkcrawl.crawl.guard.addon.GuardCheck": 0,
     "topkcrawl.crawl.memory.MemoryUsageWithBrowser": 0,
     "topkcrawl.crawl.report.Report": 100,
 }
@@ -40,6 +41,7 @@ TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_HANDLERS = {"data": None, "ftp": None, "s3": None}
+PUBLIC_ADDRESSES_ONLY = False  # for crawls of addresses that strangers gave
 
 # Bounded
 DOWNLOAD_MAXSIZE = 50 * 1024 * 1024  # the largest sitemap that the protocol allows
@@ -53,7 +55,7 @@ SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 
 PLAYWRIGHT_BROWSER_PROVIDER = "topkcrawl.crawl.rendering.browser.BrowserProvider"
 
-ADDONS = {"topkcrawl.exporters.feeds.Feeds": 0}
+ADDONS = {"topkcrawl.exporters.feeds.Feeds": 0, "topkcrawl.crawl.guard.addon.Guard": 1000}
 FEED_EXPORTERS = {
     "csv": "topkcrawl.exporters.csv.CsvExporter",
     "htm": "topkcrawl.exporters.html.HtmlExporter",

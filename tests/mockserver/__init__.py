@@ -46,11 +46,11 @@ class Site(ThreadingHTTPServer):
 
     request_queue_size = 64
 
-    def __init__(self, tls=None):
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, tls=None, host="127.0.0.1"):
+        super().__init__((host, 0), Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
-        self.root = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
+        self.root = f"{'https' if tls else 'http'}://{host}:{self.server_port}"
         self.pages = {}
         self.requests = []
         self.closing = Event()

@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
@@ -69,6 +70,11 @@ def _database(raw: Any) -> str:
     return url
 
 
+def _networks(raw: Any) -> tuple[IPv4Network | IPv6Network, ...]:
+    ranges = raw.replace(",", " ").split() if isinstance(raw, str) else raw
+    return tuple(ip_network(str(network)) for network in ranges)
+
+
 A_PATH = {"expected": "a path", "parse": _path}
 
 
@@ -88,6 +94,9 @@ class Config:
     models: Path | None = field(default=None, metadata=A_PATH)
     max_list_pages: int = _number(120, int, 1, 1000)
     max_retry_after: float = _number(120, float, 0, 86_400)
+    allowed_networks: tuple[IPv4Network | IPv6Network, ...] = _setting(
+        (), "CIDR ranges such as 10.1.0.0/16,fd00::/8", _networks
+    )
     database_url: str | None = _setting(None, "sqlite:///PATH or postgresql://...", _database)
     data_dir: Path | None = field(default=None, metadata=A_PATH)
     print: str = _choice("auto", "tables", "json", "none")

@@ -13,6 +13,9 @@ from scrapy.http import HtmlResponse, TextResponse
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.guard.addon import is_guarded
+from topkcrawl.crawl.guard.browser import confine
+from topkcrawl.crawl.guard.proxy import CheckingProxy
 from topkcrawl.crawl.rendering.browser import NoBrowser
 from topkcrawl.crawl.rendering.more import Growth
 from topkcrawl.crawl.rendering.tab import CLOSE_SECONDS, Tab
@@ -36,12 +39,16 @@ class Renderer:
         options["handle_sigint"] = False  # Ctrl-C lets the renders under way finish
         if config.browser_path:
             options["executable_path"] = config.browser_path
+        context = {"user_agent": crawler.settings["USER_AGENT"]}
+        self.proxy: CheckingProxy | None = None
+        if is_guarded(crawler.settings):
+            self.proxy = CheckingProxy(config.allowed_networks, self.stats)
+            context |= confine(self.handler.config, self.proxy)
         self.has_browser = True
         # Last in, first out: a slow crawl keeps to one tab, and never opens the others.
         self.tabs: asyncio.LifoQueue[Tab] = asyncio.LifoQueue()
-        user_agent = crawler.settings["USER_AGENT"]
         for _ in range(config.render_tabs):
-            tab = Tab(self.handler, user_agent, config.render_timeout, config.renders_per_context)
+            tab = Tab(self.handler, context, config.render_timeout, config.renders_per_context)
             self.tabs.put_nowait(tab)
 
     async def missing_browser(self) -> str | None:
@@ -76,8 +83,12 @@ class Renderer:
     async def close(self) -> None:
         with suppress(Exception):  # a browser that died has nothing left to close
             await asyncio.wait_for(self.handler.close(), CLOSE_SECONDS)
+        if self.proxy:
+            await self.proxy.close()
 
     async def _render(self, response: TextResponse, growth: Growth | None = None) -> str:
+        if self.proxy:
+            self.proxy.start()
         tab = await self.tabs.get()
         try:
             for _ in range(ATTEMPTS):

@@ -23,10 +23,14 @@ CONTEXT_NUMBERS = count(1)
 
 class Tab:
     def __init__(
-        self, handler: ScrapyPlaywrightDownloadHandler, user_agent: str, timeout: float, uses: int
+        self,
+        handler: ScrapyPlaywrightDownloadHandler,
+        context_options: dict[str, Any],
+        timeout: float,
+        uses: int,
     ) -> None:
         self.handler = handler
-        self.user_agent = user_agent
+        self.context_options = context_options
         self.timeout = timeout
         self.max_uses = uses
         self._page: Page | None = None
@@ -76,7 +80,7 @@ class Tab:
             "playwright": True,
             "playwright_context": self._context_name,
             "playwright_context_kwargs": {
-                "user_agent": self.user_agent,
+                **self.context_options,
                 "viewport": VIEWPORT,
                 "service_workers": "block",
                 "accept_downloads": False,

@@ -1,0 +1,1 @@
+"""Keeps a crawl with PUBLIC_ADDRESSES_ONLY, and its browser, away from private addresses."""
