@@ -18,7 +18,8 @@ COMMANDS = {
     "changes": "show what was added, removed, moved or changed in the stored lists",
     "prune": "drop old versions of the stored lists",
     "schedule": "add, list, remove and run crawls that repeat",
-    "daemon": "run the schedules, on a Scrapyd of its own or on given nodes",
+    "client": "add, list, remove and poll local organisations' sites, and show their entries",
+    "daemon": "poll the clients, and run the schedules on a Scrapyd of its own or on given nodes",
     "train": "learn the models from a folder of labelled pages",
     "evaluate": "measure accuracy on labelled pages, cross-validated by site",
 }

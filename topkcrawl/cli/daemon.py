@@ -1,4 +1,4 @@
-"""topkcrawl daemon: runs the schedules until it is told to end."""
+"""topkcrawl daemon: runs the schedules and polls the clients until it is told to end."""
 
 import logging
 import signal
@@ -41,8 +41,9 @@ def main(argv: list[str]) -> int:
             signal.signal(number, lambda *_: is_ending.set())
     handler = logging.StreamHandler(sys.stdout)
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
+    for shown in (logger, logging.getLogger("topkcrawl.clients")):
+        shown.addHandler(handler)
+        shown.setLevel(logging.INFO)
     with opened_store() as config:
         serve(config, options.port, options.scrapyd, is_ending)
     logger.info("Stopped")
@@ -50,6 +51,7 @@ def main(argv: list[str]) -> int:
 
 
 def serve(config: Config, port: int, node_urls: list[str], is_ending: Event) -> None:
+    from topkcrawl.clients.bots import Crew
     from topkcrawl.schedules.dispatch import Dispatcher
     from topkcrawl.schedules.local_scrapyd import LocalScrapyd
     from topkcrawl.schedules.nodes import given_nodes
@@ -68,7 +70,9 @@ def serve(config: Config, port: int, node_urls: list[str], is_ending: Event) -> 
             return
         # Jobs on other nodes go on, and record their own results.
         at_end.callback(dispatcher.close, stop_jobs=bool(local))
-        timer = Timer(dispatcher)
+        timer, crew = Timer(dispatcher), Crew(config)
+        at_end.callback(crew.stop)
+        timer.repeat(crew.tend, seconds=1)
         timer.start()
         at_end.callback(timer.stop)
         names = ", ".join(node.name for node in nodes)

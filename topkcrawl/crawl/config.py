@@ -97,6 +97,9 @@ class Config:
     allowed_networks: tuple[IPv4Network | IPv6Network, ...] = _setting(
         (), "CIDR ranges such as 10.1.0.0/16,fd00::/8", _networks
     )
+    poll_min_interval: float = _number(60, float, 1, 604_800)
+    poll_max_interval: float = _number(3600, float, 1, 604_800)
+    poll_time_cap: float = _number(90, float, 1, 3600)
     database_url: str | None = _setting(None, "sqlite:///PATH or postgresql://...", _database)
     data_dir: Path | None = field(default=None, metadata=A_PATH)
     print: str = _choice("auto", "tables", "json", "none")

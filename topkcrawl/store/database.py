@@ -16,7 +16,7 @@ from django.db import Error, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-APPS = ["topkcrawl.store", "topkcrawl.schedules"]
+APPS = ["topkcrawl.store", "topkcrawl.schedules", "topkcrawl.clients"]
 BUSY_SECONDS = 60
 CONNECT_SECONDS = 10
 SQLITE = "sqlite:///"

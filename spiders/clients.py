@@ -1,0 +1,102 @@
+"""The bots' spider: claims clients, reads their sites, and saves each as soon as it is read."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from time import monotonic
+from typing import TYPE_CHECKING, Any, Self
+
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.errors import BadInput
+from topkcrawl.crawl.scope import Scope
+from topkcrawl.crawl.store_thread import StoreFailed, StoreThread
+
+# Scrapy imports every spider for any crawl, so this one imports the rest when it runs.
+if TYPE_CHECKING:
+    from topkcrawl.clients.bot import Orders
+    from topkcrawl.clients.models import Client
+    from topkcrawl.crawl.rendering.renderer import Renderer
+
+CLIENTS_AT_ONCE = 64
+LOOK_SECONDS = 0.25
+RENEW_SECONDS = 5
+
+
+class ClientsSpider(Spider):
+    name = "clients"
+
+    def __init__(self, config: Config, orders: "Orders") -> None:
+        super().__init__()
+        self.config, self.orders = config, orders
+        self.store = StoreThread(config.store_url())
+        self.scope = Scope([])  # each request names its own site
+        self.renderer: Renderer | None = None
+        self.polls: dict[asyncio.Task[None], Client] = {}
+        self.waiting = set(orders.clients or ())
+        self.shift_ends = monotonic() + orders.seconds
+        self.renewed = monotonic()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        if "orders" not in kwargs:
+            raise BadInput("clients are read by `topkcrawl client poll` and `topkcrawl daemon`")
+        config = Config.from_settings(crawler.settings)
+        spider = super().from_crawler(crawler, config, kwargs["orders"])
+        crawler.signals.connect(spider.opened, signals.spider_opened)
+        return spider
+
+    def opened(self) -> None:
+        if self.config.render != "never":
+            from topkcrawl.crawl.rendering.renderer import Renderer
+
+            self.renderer = Renderer(self.crawler, self.config)
+
+    async def start(self) -> AsyncIterator[Any]:
+        """Yields no request: a poll awaits its own, so that it knows when it is complete."""
+        try:
+            await self._work()
+        finally:
+            for poll in self.polls:
+                poll.cancel()
+            await asyncio.gather(*self.polls, return_exceptions=True)
+            if self.renderer:
+                await self.renderer.close()
+        self.orders.finish()
+        return
+        yield
+
+    async def _work(self) -> None:
+        while self.polls or self.waiting or monotonic() < self.shift_ends:
+            if self.orders.is_dismissed.is_set():
+                return
+            with suppress(StoreFailed):  # the daemon reports an outage, and a round waits it out
+                for client in await self._claim():
+                    poll = asyncio.create_task(self._poll(client))
+                    self.polls[poll] = client
+                    poll.add_done_callback(self.polls.pop)
+            await asyncio.sleep(LOOK_SECONDS)
+
+    async def _claim(self) -> list["Client"]:
+        from topkcrawl.clients import claims
+
+        if monotonic() - self.renewed > RENEW_SECONDS:
+            await self.store.call(claims.renew, list(self.polls.values()))
+            self.renewed = monotonic()
+        share = self.orders.trusted, CLIENTS_AT_ONCE - len(self.polls)
+        if self.waiting:
+            claimed, self.waiting = await self.store.call(claims.claim_chosen, self.waiting, *share)
+            return claimed
+        if monotonic() < self.shift_ends:
+            return await self.store.call(claims.claim_due, *share)
+        return []
+
+    async def _poll(self, client: "Client") -> None:
+        from topkcrawl.clients.fetching import Fetcher
+        from topkcrawl.clients.poll import poll
+
+        fetcher = Fetcher(self.crawler, self.config, self.renderer)
+        if outcome := await poll(client, fetcher, self.store):
+            self.orders.report(outcome)

@@ -1,0 +1,77 @@
+"""A bot's process: one crawl, of trusted clients or of the others. `bots.py` starts it.
+
+It reads its orders as one JSON line, writes one for each poll, and ends when its input closes.
+"""
+
+import json
+import os
+import sys
+from dataclasses import asdict, dataclass, field
+from threading import Event, Thread
+
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.settings import Settings
+
+from topkcrawl.clients.results import Outcome
+from topkcrawl.crawl import process
+from topkcrawl.crawl.display import write_json_line
+from topkcrawl.crawl.errors import BadInput, print_error
+
+MIDDLEWARES = {
+    "topkcrawl.crawl.recorder.Recorder": None,
+    "topkcrawl.crawl.revalidation.Revalidation": None,
+    "topkcrawl.clients.middlewares.OwnPace": 10,
+    "topkcrawl.clients.middlewares.RevalidateEveryPage": 150,
+}
+SETTINGS = {
+    "ITEM_PIPELINES": {},
+    "DOWNLOAD_MAXSIZE": 10 * 1024 * 1024,
+    "DOWNLOAD_TIMEOUT": 20,
+    "RETRY_TIMES": 1,  # the next poll is another try
+    "AUTOTHROTTLE_START_DELAY": 0.25,
+}
+
+
+@dataclass
+class Orders:
+    trusted: bool
+    clients: list[int] | None = None  # to poll once; else those that come due
+    seconds: float = 0  # for how long to take clients that come due
+    is_dismissed: Event = field(default_factory=Event)
+
+    def report(self, outcome: Outcome) -> None:
+        if not self.is_dismissed.is_set():
+            write_json_line(asdict(outcome))
+
+    def finish(self) -> None:
+        """All is saved. Scrapy would go on waiting for the sites that ran out of time."""
+        os._exit(0)
+
+
+def bot_settings(*, trusted: bool) -> Settings:
+    settings = process.project_settings()
+    settings.setdict(SETTINGS | {"PUBLIC_ADDRESSES_ONLY": not trusted}, priority="project")
+    settings["DOWNLOADER_MIDDLEWARES"].update(MIDDLEWARES, priority="project")
+    settings["EXTENSIONS"].update({"topkcrawl.crawl.report.Report": None}, priority="project")
+    process.prepare(settings)
+    return settings
+
+
+def main() -> int:
+    orders = Orders(**json.loads(sys.stdin.readline()))
+
+    def watch_input() -> None:
+        os.read(0, 1)
+        orders.is_dismissed.set()
+
+    Thread(target=watch_input, daemon=True).start()
+    try:
+        crawls = AsyncCrawlerProcess(bot_settings(trusted=orders.trusted))
+        process.run(crawls, crawls.create_crawler("clients"), {"orders": orders})
+    except BadInput as error:
+        print_error(error)
+    return 1  # a crawl that went well has ended in `finish`
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,69 @@
+"""Fetches and renders the pages of one poll, each once."""
+
+import asyncio
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response
+
+from topkcrawl.clients.middlewares import DEADLINE
+from topkcrawl.clients.obstacles import obstacle
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.documents import as_page
+from topkcrawl.crawl.failures import describe
+from topkcrawl.crawl.rendering.text import is_shell
+from topkcrawl.crawl.scope import HOME, HOPS
+from topkcrawl.extraction import NoList
+from topkcrawl.page.source import Source
+
+if TYPE_CHECKING:
+    from topkcrawl.crawl.rendering.renderer import Renderer
+
+
+class Unreadable(Exception):
+    """The message says why, to a person."""
+
+
+class Fetcher:
+    def __init__(self, crawler: Crawler, config: Config, renderer: "Renderer | None") -> None:
+        self.crawler, self.config, self.renderer = crawler, config, renderer
+        self.deadline = monotonic() + config.poll_time_cap
+        # One site's slow pages must not take every tab.
+        self.tabs = asyncio.Semaphore(max(1, config.render_tabs // 2))
+        self.downloads: dict[str, asyncio.Task[Response | str]] = {}
+
+    async def fetch(self, url: str, site: str | None) -> Response:
+        """Redirects stay on `site`. A client's own URL has none, and may lead anywhere."""
+        if url not in self.downloads:
+            self.downloads[url] = asyncio.create_task(self._download(url, site))
+        # Shielded, since a download that is cancelled may leave others waiting for robots.txt.
+        answer = await asyncio.shield(self.downloads[url])
+        if isinstance(answer, str):
+            raise Unreadable(answer)
+        return answer
+
+    async def source(self, response: Response, *, render: bool = False) -> Source:
+        try:
+            page = as_page(response)
+        except NoList:
+            page = None
+        if not isinstance(page, HtmlResponse):
+            raise Unreadable("the address gives no HTML page")
+        source = Source(page.url, page.text)
+        if why := obstacle(source.html):
+            raise Unreadable(why)
+        if self.renderer and (render or self.config.render == "always" or is_shell(source.html)):
+            async with self.tabs:
+                if html := await self.renderer.render(page):
+                    source.html, source.rendered = html, True
+        return source
+
+    async def _download(self, url: str, site: str | None) -> Response | str:
+        meta = {HOPS: 1 if site else 0, HOME: site, DEADLINE: self.deadline}
+        try:
+            response = await self.crawler.engine.download_async(Request(url, meta=meta))
+        except Exception as error:
+            return describe(error)[1]
+        return response if 200 <= response.status < 300 else f"HTTP {response.status}"

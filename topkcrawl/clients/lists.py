@@ -1,0 +1,86 @@
+"""The top-k lists on a client's pages, and on the pages whose links there announce one."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+
+from scrapy.http import HtmlResponse
+
+from topkcrawl.clients.fetching import Fetcher, Unreadable
+from topkcrawl.crawl.continuations import Gatherer, Walk
+from topkcrawl.crawl.links import links_of, promise
+from topkcrawl.crawl.titles import surely_announces
+from topkcrawl.crawl.urls import site_of
+from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.page.headlines import read_headlines
+from topkcrawl.page.source import Source
+from topkcrawl.records import RankedList, list_id
+from topkcrawl.title import Announcement, recognise
+from topkcrawl.trained import load_models
+
+logger = logging.getLogger(__name__)
+
+MAX_LINKED_LISTS = 5
+MAX_PAGES_OF_A_LIST = 12
+ANNOUNCED = 2  # a link's promise
+
+
+class ListFinder:
+    def __init__(self, fetcher: Fetcher) -> None:
+        self.fetcher, self.config = fetcher, fetcher.config
+        self.options = self.config.extraction_options()
+        limit = min(self.config.max_list_pages, MAX_PAGES_OF_A_LIST)
+        self.gatherer = Gatherer({}, self.options, limit, deny=None)
+
+    async def lists(self, sources: list[Source]) -> AsyncIterator[RankedList]:
+        sources = sorted(sources, key=lambda source: len(source.url))  # the home page first
+        pages: list[Source | str] = [*sources, *await asyncio.to_thread(_announced_links, sources)]
+        for page in pages:
+            try:
+                yield await self._list(page)
+            except (NoList, Unreadable) as why:
+                logger.debug("No list on %s: %s", page, why)
+            except Exception as error:
+                logger.warning("Could not read a list from %s: %r", page, error)
+
+    async def _list(self, page: Source | str) -> RankedList:
+        source = await self._fetch(page) if isinstance(page, str) else page
+        if not (announcement := await asyncio.to_thread(self._announcement, source)):
+            raise NoList("no_list_title")
+        if surely_announces(announcement) and not source.rendered:
+            source = await self.fetcher.source(_response(source), render=True)
+        step = await asyncio.to_thread(self.gatherer.begin, source, announcement)
+        while isinstance(step, Walk):
+            step = await self._walk_on(step)
+        return await asyncio.to_thread(Extraction(step, self.options).run)
+
+    async def _walk_on(self, walk: Walk) -> Walk | Source:
+        try:
+            page = await self._fetch(walk.url, render=walk.source.rendered)
+        except Unreadable:
+            return self.gatherer.turn_away(walk, was_fetched=False)
+        if not self.gatherer.belongs(walk, page):
+            return self.gatherer.turn_away(walk, was_fetched=True)
+        return await asyncio.to_thread(self.gatherer.advance, walk, page)
+
+    async def _fetch(self, url: str, *, render: bool = False) -> Source:
+        response = await self.fetcher.fetch(url, site_of(url))
+        return await self.fetcher.source(response, render=render)
+
+    def _announcement(self, source: Source) -> Announcement | None:
+        return recognise(read_headlines(source.html), load_models(self.config.models).title)
+
+
+def _response(source: Source) -> HtmlResponse:
+    return HtmlResponse(source.url, body=source.html, encoding="utf-8")
+
+
+def _announced_links(sources: list[Source]) -> list[str]:
+    read = {list_id(source.url) for source in sources}
+    urls = {
+        list_id(link.url): link.url
+        for source in sources
+        for link in links_of(_response(source))
+        if site_of(link.url) == site_of(source.url) and promise(link) == ANNOUNCED
+    }
+    return [url for key, url in urls.items() if key not in read][:MAX_LINKED_LISTS]

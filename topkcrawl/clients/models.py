@@ -1,0 +1,90 @@
+"""The tables of clients, their pages, their entries and their lists."""
+
+from typing import ClassVar
+
+from django.db import models
+
+from topkcrawl.store.models import StoredList
+
+
+class Client(models.Model):
+    name = models.TextField()
+    name_key = models.CharField(max_length=32, unique=True)  # names differ by more than case
+    kind = models.CharField(max_length=16)
+    area = models.IntegerField(db_index=True)  # a GeoNames id
+    area_name = models.TextField()
+    timezone = models.TextField()  # the area's, in which a day ends
+    urls = models.JSONField()
+    trusted = models.BooleanField(default=False)  # its bot may reach private addresses
+    approved = models.BooleanField(default=False)
+    paused = models.BooleanField(default=False)
+    added_at = models.DateTimeField()
+
+    interval = models.FloatField(default=0)  # seconds
+    next_poll_at = models.DateTimeField(db_index=True)
+    poll_requested = models.BooleanField(default=False)
+    # The poll under way. Its lease is by the database's clock, the one that all machines share.
+    holder = models.CharField(max_length=32, default="")
+    held_until = models.DateTimeField(null=True)
+
+    polled_at = models.DateTimeField(null=True)
+    changed_at = models.DateTimeField(null=True)  # when an entry last came, changed or went
+    down_since = models.DateTimeField(null=True)
+    problem = models.TextField(default="")  # also set while only some of its pages fail
+
+
+class ClientPage(models.Model):
+    """A page as it was last read well. A client's entries are those of all its pages."""
+
+    client = models.ForeignKey(Client, models.CASCADE, related_name="pages")
+    url = models.TextField()
+    entries = models.JSONField(default=list)
+    feed_entries = models.JSONField(default=list)  # those that only its feed has
+    sections = models.JSONField(default=list)
+    read_at = models.DateTimeField(null=True)
+    feed_read_at = models.DateTimeField(null=True)
+    failing_since = models.DateTimeField(null=True)  # with this problem or another
+    empty_since = models.DateTimeField(null=True)
+    failures = models.IntegerField(default=0)  # polls in a row
+    problem = models.TextField(default="")
+
+
+class Entry(models.Model):
+    """Written only when the site changes it. Its page says when it was last confirmed."""
+
+    client = models.ForeignKey(Client, models.CASCADE, related_name="entries")
+    page = models.ForeignKey(ClientPage, models.SET_NULL, null=True, related_name="+")
+    page_id: int | None
+    link_key = models.CharField(max_length=16)  # empty unless the link is the entry's alone
+    title_key = models.CharField(max_length=32)
+    kind = models.CharField(max_length=16)
+    title = models.TextField()
+    url = models.TextField()  # its page's, where it has no link
+    summary = models.TextField(null=True)
+    date = models.DateField(null=True)
+    ends = models.DateField(null=True)
+    image = models.TextField(null=True)
+    first_seen = models.DateTimeField()
+    changed_at = models.DateTimeField()
+    retired_at = models.DateTimeField(null=True)
+    hidden = models.BooleanField(default=False)  # by the operator; no poll touches this
+
+    class Meta:
+        indexes: ClassVar = [
+            models.Index(fields=["client", "retired_at", "kind", "-first_seen"]),
+            models.Index(fields=["client", "changed_at"]),
+            models.Index(fields=["client", "link_key"]),
+            models.Index(fields=["client", "title_key"]),
+        ]
+
+
+class LocalList(models.Model):
+    """A top-k list on a client's site. It belongs to that client's area."""
+
+    client = models.ForeignKey(Client, models.CASCADE, related_name="lists")
+    list = models.ForeignKey(StoredList, models.CASCADE, related_name="local")
+
+    class Meta:
+        constraints: ClassVar = [
+            models.UniqueConstraint(fields=["client", "list"], name="one_tie_to_a_list")
+        ]

@@ -1,0 +1,40 @@
+"""What a bot brings back from a page, and what a poll comes to."""
+
+from dataclasses import dataclass, field
+
+from topkcrawl.entries import FoundEntry
+
+
+@dataclass
+class PageResult:
+    url: str  # as it was asked for, before any redirect
+    problem: str = ""  # why it could not be read
+    entries: list[FoundEntry] = field(default_factory=list)
+    feed_entries: list[FoundEntry] = field(default_factory=list)  # those that only its feed has
+    feed_failed: bool = False
+    sections: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Outcome:
+    client: str
+    new: int = 0
+    edited: int = 0
+    retired: int = 0
+    revived: int = 0
+    entries: int = 0  # live, after the poll
+    lists: int = 0
+    is_down: bool = False
+    problem: str = ""
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self.new or self.edited or self.retired or self.revived)
+
+    def __str__(self) -> str:
+        text = f"{self.client}: {self.new} new, {self.edited} edited, {self.retired} retired"
+        text += f", {self.revived} revived" if self.revived else ""
+        text += f"; {self.entries} {'entry' if self.entries == 1 else 'entries'}"
+        text += f", {self.lists} top-k list{'s' * (self.lists > 1)}" if self.lists else ""
+        trouble = "down" if self.is_down else "partly read"
+        return text + (f"; {trouble}: {self.problem}" if self.problem else "")

@@ -1,0 +1,39 @@
+"""Which of the sections that a page links to are the client's to read."""
+
+import re
+from urllib.parse import unquote, urlsplit
+
+from topkcrawl.crawl.urls import site_of, web_url
+from topkcrawl.entries.words import kind_named
+from topkcrawl.records import list_id
+
+MAX_SECTIONS = 12
+ENDING = re.compile(r"\.\w{2,5}$")
+INDEX = re.compile(r"/(?:index|home(?:page)?|default|start(?:seite)?|welcome|main)$", re.IGNORECASE)
+LANGUAGE = re.compile(r"/[a-z]{2}(?:[-_][a-z]{2})?", re.IGNORECASE)
+
+
+def sections_to_follow(asked: str, url: str, linked: list[str], client_kind: str) -> list[str]:
+    """A site's front page leads to any section, a sub-site's to those below it, a section to none.
+
+    `url` is where the request for `asked` ended.
+    """
+    folder = _folder(url)
+    name = f"{folder.rpartition('/')[2]} {urlsplit(url).query}"
+    was_sent_home = asked != url and site_of(asked) == site_of(url) and not _folder(asked)
+    if was_sent_home:
+        folder = ""
+    elif kind_named(re.sub(r"[-_=&+]", " ", unquote(name)), client_kind):
+        return []
+    is_site = not folder or LANGUAGE.fullmatch(folder)
+    sections = {
+        list_id(link): link
+        for link in filter(None, map(web_url, linked))
+        if site_of(link) == site_of(url) and (is_site or _folder(link).startswith(f"{folder}/"))
+    }
+    sections.pop(list_id(url), None)
+    return list(sections.values())[:MAX_SECTIONS]
+
+
+def _folder(url: str) -> str:
+    return INDEX.sub("", ENDING.sub("", urlsplit(url).path.rstrip("/")))

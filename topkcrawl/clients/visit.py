@@ -1,0 +1,103 @@
+"""One poll's reading of a client's site: its URLs, their sections and their feeds."""
+
+import asyncio
+import logging
+from time import monotonic
+
+from scrapy.http import Response
+
+from topkcrawl.clients.fetching import Fetcher, Unreadable
+from topkcrawl.clients.middlewares import TOO_SLOW
+from topkcrawl.clients.results import PageResult
+from topkcrawl.clients.sections import sections_to_follow
+from topkcrawl.crawl.listings import listed_pages
+from topkcrawl.crawl.rendering.text import SCRIPT, is_shell
+from topkcrawl.crawl.urls import site_of
+from topkcrawl.entries import Reading, read_page, with_feed
+from topkcrawl.page.model import PageTooLarge
+from topkcrawl.page.source import Source
+from topkcrawl.records import list_id
+
+logger = logging.getLogger(__name__)
+
+
+class Visit:
+    def __init__(self, fetcher: Fetcher, kind: str, known_sections: dict[str, list[str]]) -> None:
+        self.fetcher = fetcher
+        self.kind = kind
+        self.known_sections = known_sections
+        self.results: dict[str, PageResult] = {}
+        self.sources: list[Source] = []
+
+    async def read(self, urls: list[str]) -> list[PageResult]:
+        """What was read by the deadline. The other pages have that as their problem."""
+        self.results = {url: PageResult(url, TOO_SLOW) for url in urls}
+        try:
+            async with asyncio.timeout(self.fetcher.deadline - monotonic()):
+                await asyncio.gather(*(self._read(url, None) for url in urls))
+        except TimeoutError:
+            logger.info("The time for %s ran out", urls[0])
+        return list(self.results.values())
+
+    async def _read(self, url: str, site: str | None) -> None:
+        """`site` is that of the home page, for a section."""
+        feed, sections = [], self.known_sections.get(url, [])
+        try:
+            response = await self.fetcher.fetch(url, site)
+            source, reading = await self._reading(response)
+            result = PageResult(url, entries=reading.entries, feed_failed=bool(reading.feed))
+            if not site:
+                result.sections = self._sections(url, source, reading)
+                sections = result.sections or ([] if reading.entries else sections)
+            if reading.feed:
+                feed = [self._add_feed(result, reading.feed, reading.kind, site_of(source.url))]
+        except Unreadable as why:
+            result = PageResult(url, str(why))
+        except PageTooLarge:
+            result = PageResult(url, "the page is too large")
+        except Exception as error:
+            logger.warning("Could not read %s: %r", url, error)
+            result = PageResult(url, f"the page could not be read ({type(error).__name__})")
+        self.results[url] = result
+        unread = [section for section in sections if section not in self.results]
+        self.results |= {section: PageResult(section, TOO_SLOW) for section in unread}
+        await asyncio.gather(*feed, *(self._read(section, site_of(section)) for section in unread))
+
+    async def _reading(self, response: Response) -> tuple[Source, Reading]:
+        if await asyncio.to_thread(listed_pages, response):  # the client gave its feed
+            items = await asyncio.to_thread(with_feed, [], response.body, response.url, "headline")
+            if items:
+                return Source(response.url, ""), Reading("headline", items)
+        source = await self.fetcher.source(response)
+        reading = await asyncio.to_thread(read_page, source, self.kind)
+        was_tried = source.rendered or is_shell(source.html) or self.fetcher.config.render != "auto"
+        if not reading.entries and not was_tried and SCRIPT.search(source.html):
+            # A full menu and footer may stand around records that a script fetches.
+            source = await self.fetcher.source(response, render=True)
+            reading = await asyncio.to_thread(read_page, source, self.kind)
+        is_blank = not (reading.entries or reading.sections or reading.feed)
+        if is_blank and not source.rendered and is_shell(source.html):
+            raise Unreadable("scripts build the page, and no browser rendered it")
+        self.sources.append(source)
+        return source, reading
+
+    def _sections(self, url: str, source: Source, reading: Reading) -> list[str]:
+        """Each under the spelling that it had before, whatever tracks the link today."""
+        known = [*self.known_sections, *self.results]
+        spellings = {list_id(known_url): known_url for known_url in known}
+        linked = sections_to_follow(url, source.url, reading.sections, self.kind)
+        return [spellings.get(list_id(link), link) for link in linked]
+
+    async def _add_feed(self, result: PageResult, url: str, kind: str, site: str) -> None:
+        try:
+            feed = await self.fetcher.fetch(url, site)
+            if not await asyncio.to_thread(listed_pages, feed):
+                raise Unreadable("it has no items")
+            entries = await asyncio.to_thread(with_feed, result.entries, feed.body, url, kind)
+        except Exception as error:
+            logger.info("Reading %s without its feed: %r", result.url, error)
+            return
+        titles = {entry.title for entry in result.entries}
+        result.entries = [entry for entry in entries if entry.title in titles]
+        result.feed_entries = [entry for entry in entries if entry.title not in titles]
+        result.feed_failed = False
