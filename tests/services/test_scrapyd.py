@@ -48,7 +48,7 @@ def test_a_deployed_egg_renders_the_demo_site_and_writes_json_lines(
     config = project / "scrapy.cfg"
     config.write_text(config.read_text().replace("http://127.0.0.1:6800/", scrapyd))
     deployed = run("scrapyd-deploy", cwd=project)
-    assert json.loads(deployed.stdout)["spiders"] == 1
+    assert json.loads(deployed.stdout)["spiders"] == 2
 
     job = call(scrapyd + "schedule.json", project="topkcrawl", spider="topk", depth=1)["jobid"]
     wait_for(lambda: call(f"{scrapyd}status.json?job={job}")["currstate"] == "finished")

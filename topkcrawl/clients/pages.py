@@ -89,6 +89,7 @@ def _dumped(entry: FoundEntry) -> dict[str, str]:
 
 
 def _loaded(values: dict[str, Any]) -> FoundEntry:
-    days = {name: date.fromisoformat(values[name]) for name in ("date", "ends") if name in values}
-    fields: dict[str, Any] = {"title": "", **values, **days}
+    fields: dict[str, Any] = {"title": "", **values}
+    for name in values.keys() & {"date", "ends"}:
+        fields[name] = date.fromisoformat(values[name])
     return FoundEntry(**fields)
