@@ -22,6 +22,12 @@ class Table:
             low, high = (end + 1, high) if found < wanted else (low, start)
         return []
 
+    def lines_starting(self, prefix: str) -> bytes:
+        lines, mark = b"\n" + self._lines, b"\n" + prefix.encode()
+        if mark not in lines:
+            return b""
+        return lines[lines.index(mark) + 1 : lines.index(b"\n", lines.rindex(mark) + 1)]
+
 
 @cache
 def shipped_table(name: str) -> Table:
