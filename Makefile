@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-services lint setup browser
+.PHONY: demo portal test test-services lint setup browser
 
 demo: setup
 	$(BIN)/scrapy crawl topk -O lists.jsonl -s TOPK_PRINT=tables
 
+portal: setup
+	$(BIN)/topkcrawl serve --demo
+
 test: setup
-	$(BIN)/pytest -n auto --ignore=tests/services
+	$(BIN)/pytest -n auto --dist loadgroup --ignore=tests/services
 
 # Slower: these start real servers, and install the package into new environments.
 test-services: setup

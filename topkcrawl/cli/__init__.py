@@ -20,6 +20,9 @@ COMMANDS = {
     "schedule": "add, list, remove and run crawls that repeat",
     "client": "add, list, remove and poll local organisations' sites, and show their entries",
     "daemon": "poll the clients, and run the schedules on a Scrapyd of its own or on given nodes",
+    "serve": "run the web portal, with the bots",
+    "operator": "make an account an operator of the portal",
+    "geo": "install the database that gives a portal visitor's area from their address",
     "train": "learn the models from a folder of labelled pages",
     "evaluate": "measure accuracy on labelled pages, cross-validated by site",
 }

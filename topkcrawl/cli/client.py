@@ -98,15 +98,9 @@ def _list(options: argparse.Namespace, config: Config) -> None:
 
 
 def _remove(options: argparse.Namespace, config: Config) -> None:
-    from django.db import transaction
+    from topkcrawl.clients.registry import client_named, remove_client
 
-    from topkcrawl.clients.models import Client
-    from topkcrawl.clients.registry import client_named
-
-    client = client_named(options.name)
-    with transaction.atomic():  # waits for a poll that is adding entries
-        Client.objects.select_for_update().filter(pk=client.pk).first()
-        client.delete()
+    remove_client(client := client_named(options.name))
     print(f"Removed {client.name} and its entries.")
 
 

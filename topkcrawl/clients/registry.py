@@ -45,6 +45,12 @@ def add_client(name: str, kind: str, area: Area, urls: Sequence[str], *, trusted
         raise BadInput(f"a client named {name!r} exists") from None
 
 
+def remove_client(client: Client) -> None:
+    with transaction.atomic():  # waits for a poll that is adding entries
+        Client.objects.select_for_update().filter(pk=client.pk).first()
+        client.delete()
+
+
 def client_named(name: str) -> Client:
     if client := Client.objects.filter(name_key=text_key(printable(name))).first():
         return client

@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from platformdirs import user_data_path
 from scrapy.settings import BaseSettings, default_settings
@@ -75,6 +75,28 @@ def _networks(raw: Any) -> tuple[IPv4Network | IPv6Network, ...]:
     return tuple(ip_network(str(network)) for network in ranges)
 
 
+def _switch(raw: Any) -> bool:
+    return bool(("0", "1", "false", "true", "no", "yes").index(str(raw).strip().lower()) % 2)
+
+
+def _origin(raw: Any) -> str:
+    url = str(raw).strip().lower().removesuffix("/")
+    if not re.fullmatch(r"https?://[^/@?#\s]+", url):
+        raise ValueError
+    return url
+
+
+def _smtp(raw: Any) -> str:
+    server = urlsplit(str(raw).strip())
+    if (
+        server.scheme not in ("smtp", "smtp+tls", "smtps")
+        or not server.hostname
+        or server.port == 0
+    ):
+        raise ValueError
+    return server.geturl()
+
+
 A_PATH = {"expected": "a path", "parse": _path}
 
 
@@ -102,6 +124,15 @@ class Config:
     poll_time_cap: float = _number(90, float, 1, 3600)
     database_url: str | None = _setting(None, "sqlite:///PATH or postgresql://...", _database)
     data_dir: Path | None = field(default=None, metadata=A_PATH)
+    geoip_path: Path | None = field(default=None, metadata=A_PATH)
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = _setting(
+        (), "addresses or CIDR ranges such as 127.0.0.1,10.0.0.0/8", _networks
+    )
+    roaming: bool = _setting(False, "0 or 1", _switch)
+    area_radius: float = _number(30, float, 0, 500)
+    public_url: str | None = _setting(None, "an address such as https://example.com", _origin)
+    smtp_url: str | None = _setting(None, "smtp://, smtp+tls:// or smtps:// and a host", _smtp)
+    mail_from: str = _setting("topkcrawl@localhost", "an email address", str)
     print: str = _choice("auto", "tables", "json", "none")
 
     @classmethod

@@ -6,7 +6,7 @@ from topkcrawl.crawl.errors import BadInput
 
 MODULES = {
     "export": ("openpyxl", "pyarrow"),
-    "server": ("apscheduler", "dj_database_url", "django", "scrapyd"),
+    "server": ("apscheduler", "dj_database_url", "django", "maxminddb", "uvicorn", "scrapyd"),
     "train": ("joblib", "lightgbm", "sklearn"),
 }
 

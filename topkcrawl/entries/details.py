@@ -116,7 +116,7 @@ class Describer:
             # "3 hours ago" would make an edit of every poll.
             and (text := AGO.sub("", line.text).strip(" |·•-–"))
             and not FURNITURE.fullmatch(text.strip(" .…>›»→"))
-            and not is_only_a_date(text)
+            and not is_only_a_date(UNTIL.sub("", text))
         ]
         prose = next((text for text in (rest, *texts) if len(text) >= MIN_SUMMARY_CHARS), None)
         return shortened(prose or " · ".join(filter(None, (rest, *texts[:MAX_DETAIL_LINES]))))

@@ -26,16 +26,17 @@ class StoreError(Exception):
     """The store cannot be used; the message says why, and holds no password."""
 
 
-def open_store(url: str) -> None:
+def open_store(url: str, **more_settings: Any) -> None:
     """Django has one configuration a process, so a process opens one store."""
     if not settings.configured:
-        settings.configure(
-            DATABASES={"default": database_settings(url)},
-            INSTALLED_APPS=APPS,
-            DEFAULT_AUTO_FIELD="django.db.models.BigAutoField",
-            TIME_ZONE="UTC",
-            LOGGING_CONFIG=None,
-        )
+        own = {
+            "DATABASES": {"default": database_settings(url)},
+            "INSTALLED_APPS": APPS,
+            "DEFAULT_AUTO_FIELD": "django.db.models.BigAutoField",
+            "TIME_ZONE": "UTC",
+            "LOGGING_CONFIG": None,
+        }
+        settings.configure(**own | more_settings)
     try:
         django.setup()
         _migrate()

@@ -1,0 +1,38 @@
+"""Fills a store with two cities. Run as a program, since a process opens only one store."""
+
+import os
+
+from django.utils import timezone
+
+from tests.store.records import record
+from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.store.database import open_store
+
+MARKUP = "<script>alert(1)</script>"
+CLIENTS = {"Pune Mall": "Pune", "Pimpri Post": "Pimpri, India", "Paris Mall": "Paris, Texas"}
+
+
+def main():
+    open_store(os.environ["TOPK_DATABASE_URL"])
+    from topkcrawl.clients.models import Entry
+    from topkcrawl.clients.registry import add_client
+    from topkcrawl.store.saving import save_record
+
+    now = timezone.now()
+    for name, place in CLIENTS.items():
+        client = add_client(
+            name, "mall", find_areas(place)[0], ["http://127.0.0.1:9/"], trusted=True
+        )
+        for kind in ("offer", "notice"):
+            fields = {"kind": kind, "first_seen": now, "changed_at": now, "summary": MARKUP}
+            Entry.objects.create(
+                client=client, title=f"{name} {kind}", url=client.urls[0], **fields
+            )
+    prices = {"Ash": "dear", "Beech": "cheap"}
+    for day, names in enumerate((["Ash", "Beech", "Cedar"], ["Cedar", "Ash", "Beech", MARKUP]), 1):
+        save_record(record(names, day=day, prices=prices))
+    save_record(record(["Ash", "Elm", "Cedar"], url="https://example.org/", title="Top Trees"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+"""topkcrawl operator: gives an account the portal's operator pages."""
+
+import sys
+from getpass import getpass
+
+from topkcrawl.cli import command_parser
+from topkcrawl.cli.stored import opened_portal
+from topkcrawl.crawl import process
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.errors import BadInput, printable
+
+
+def main(argv: list[str]) -> int:
+    parser = command_parser("operator")
+    parser.add_argument("name", help="a new account's password is asked for, or read from stdin")
+    parser.add_argument("--revoke", action="store_true", help="make it an ordinary account again")
+    options = parser.parse_args(argv)
+    name = printable(options.name)
+    with opened_portal(Config.from_settings(process.project_settings())):
+        from django.contrib.auth.models import User
+
+        if not User.objects.filter(username=name).update(is_staff=not options.revoke):
+            if options.revoke:
+                raise BadInput(f"no account is named {name!r}")
+            typed = getpass() if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
+            make_operator(name, typed)
+    print(f"{name} is {'no longer' if options.revoke else 'now'} an operator.")
+    return 0
+
+
+def make_operator(name: str, password: str) -> None:
+    from django.contrib.auth.models import User
+    from django.contrib.auth.password_validation import validate_password
+    from django.core.exceptions import ValidationError
+
+    user = User.objects.filter(username=name).first() or User(username=name)
+    user.is_staff = True
+    user.set_password(password)
+    try:
+        user.full_clean()
+        validate_password(password, user)
+    except ValidationError as error:
+        raise BadInput(" ".join(error.messages)) from None
+    user.save()

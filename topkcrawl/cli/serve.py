@@ -1,0 +1,77 @@
+"""topkcrawl serve: the portal, with the bots."""
+
+import argparse
+import logging
+import os
+import secrets
+import socket
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from topkcrawl.cli import command_parser
+from topkcrawl.cli.stored import opened_portal
+from topkcrawl.crawl import process
+from topkcrawl.crawl.config import Config, check_settings
+from topkcrawl.crawl.errors import BadInput
+
+DEMO_OPERATOR = "demo-operator"
+
+
+def main(argv: list[str]) -> int:
+    options = _parse(argv)
+    settings = process.project_settings()
+    check_settings(settings)
+    config = Config.from_settings(settings)
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("django.request").setLevel(logging.ERROR)
+    logging.getLogger("django.security").setLevel(logging.CRITICAL)
+    logging.getLogger("topkcrawl.clients").setLevel(logging.INFO)
+    with ExitStack() as at_end:
+        listener = at_end.enter_context(_listen(options.host, options.port))
+        if options.demo and not (config.database_url or config.data_dir):
+            config = replace(config, data_dir=Path(at_end.enter_context(TemporaryDirectory())))
+        at_end.enter_context(opened_portal(config, options.host))
+        from topkcrawl.portal.geo import check_geoip
+        from topkcrawl.portal.server import running_bots, serve_on
+
+        check_geoip(config)
+        if options.demo:
+            _start_demo(config)
+        if not options.no_bots:
+            at_end.enter_context(running_bots(config))
+        host = f"[{options.host}]" if ":" in options.host else options.host
+        print(f"The portal is at http://{host}:{listener.getsockname()[1]}/", flush=True)
+        serve_on(listener)
+    return 0
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = command_parser("serve")
+    add = parser.add_argument
+    add("--port", type=int, default=8000, metavar="N", help="default: 8000; 0 picks a free one")
+    add("--host", default="127.0.0.1", help="the address to listen on (default: loopback)")
+    add("--demo", action="store_true", help="with two cities' fictional sites, and some lists")
+    add("--no-bots", action="store_true", help="leave polling to `topkcrawl daemon`")
+    return parser.parse_args(argv)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except (OSError, OverflowError) as error:
+        number = getattr(error, "errno", None) or 0
+        why = os.strerror(number) if number > 0 else error
+        raise BadInput(f"cannot listen on {host}, port {port}: {why}") from None
+
+
+def _start_demo(config: Config) -> None:
+    from topkcrawl.cli.operator import make_operator
+    from topkcrawl.portal.demo import start_demo
+
+    cities, password = start_demo(config), secrets.token_urlsafe(9)
+    make_operator(DEMO_OPERATOR, password)
+    print(f"Demo cities: {'; '.join(city.label for city in cities)}")
+    print(f"Log in as {DEMO_OPERATOR} with the password {password} to see the operator's page.")

@@ -1,0 +1,92 @@
+"""Django's settings for the portal, from the TOPK_ ones."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from django.core.management.utils import get_random_secret_key
+from filelock import FileLock
+
+from topkcrawl.crawl.config import Config
+from topkcrawl.store.database import APPS
+
+CONTRIB_APPS = ("auth", "contenttypes", "sessions", "messages")
+PASSWORD_CHECKS = ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
+SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
+
+
+def portal_settings(config: Config, host: str = "127.0.0.1") -> dict[str, Any]:
+    public = urlsplit(config.public_url or "")
+    is_secure = public.scheme == "https"
+    return _mail(config) | {
+        "TOPK": config,
+        "INSTALLED_APPS": [
+            *APPS,
+            *(f"django.contrib.{app}" for app in CONTRIB_APPS),
+            "topkcrawl.portal",
+        ],
+        "SECRET_KEY": _secret_key(config.data_folder()),
+        "ALLOWED_HOSTS": ["localhost", "127.0.0.1", "[::1]", host, public.hostname or host],
+        "CSRF_TRUSTED_ORIGINS": [config.public_url] if config.public_url else [],
+        "CSRF_COOKIE_SECURE": is_secure,
+        "SESSION_COOKIE_SECURE": is_secure,
+        "SESSION_EXPIRE_AT_BROWSER_CLOSE": True,
+        "ROOT_URLCONF": "topkcrawl.portal.urls",
+        "LOGIN_URL": "login",
+        "LOGIN_REDIRECT_URL": "front",
+        "LOGOUT_REDIRECT_URL": "front",
+        "AUTH_PASSWORD_VALIDATORS": [
+            {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+            for name in PASSWORD_CHECKS
+        ],
+        "MIDDLEWARE": [
+            "django.middleware.security.SecurityMiddleware",
+            "django.contrib.sessions.middleware.SessionMiddleware",
+            "django.middleware.csrf.CsrfViewMiddleware",
+            "django.contrib.auth.middleware.AuthenticationMiddleware",
+            "django.contrib.messages.middleware.MessageMiddleware",
+            "topkcrawl.portal.responses.protect",
+        ],
+        "TEMPLATES": [
+            {
+                "BACKEND": "django.template.backends.django.DjangoTemplates",
+                "APP_DIRS": True,
+                "OPTIONS": {
+                    "builtins": ["topkcrawl.portal.filters"],
+                    "context_processors": [
+                        "django.template.context_processors.request",
+                        "django.contrib.auth.context_processors.auth",
+                        "django.contrib.messages.context_processors.messages",
+                        "topkcrawl.portal.responses.frame",
+                    ],
+                },
+            }
+        ],
+    }
+
+
+def _secret_key(folder: Path) -> str:
+    path = folder / "secret_key"
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{path}.lock"):
+        if not path.exists():
+            with open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.write(get_random_secret_key())
+        return path.read_text().strip()
+
+
+def _mail(config: Config) -> dict[str, Any]:
+    if not config.smtp_url:
+        return {"EMAIL_BACKEND": "django.core.mail.backends.console.EmailBackend"}
+    server = urlsplit(config.smtp_url)
+    return {
+        "EMAIL_HOST": server.hostname,
+        "EMAIL_PORT": server.port or SMTP_PORTS[server.scheme],
+        "EMAIL_HOST_USER": unquote(server.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(server.password or ""),
+        "EMAIL_USE_TLS": server.scheme == "smtp+tls",
+        "EMAIL_USE_SSL": server.scheme == "smtps",
+        "EMAIL_TIMEOUT": 15,
+        "DEFAULT_FROM_EMAIL": config.mail_from,
+    }

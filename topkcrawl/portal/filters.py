@@ -1,0 +1,32 @@
+"""Template filters."""
+
+from datetime import date, datetime
+
+from django import template
+from django.utils import timezone
+from django.utils.timesince import timesince
+
+from topkcrawl.exporters.text import is_web_address
+
+register = template.Library()
+
+
+@register.filter
+def web(url: str | None) -> str:
+    """An address from a crawled page, if a browser may follow it."""
+    return url if url and is_web_address(url) else ""
+
+
+@register.filter
+def day(iso: str) -> str:
+    value = date.fromisoformat(iso[:10])
+    return f"{value.day} {value:%b}" + (f" {value.year}" if value.year != date.today().year else "")
+
+
+@register.filter
+def ago(stamp: str | None) -> str:
+    if not stamp:
+        return "never"
+    moment = datetime.fromisoformat(stamp)
+    is_recent = (timezone.now() - moment).total_seconds() < 60
+    return "just now" if is_recent else f"{timesince(moment, depth=1)} ago"

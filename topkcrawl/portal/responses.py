@@ -1,0 +1,99 @@
+"""What all pages share: their JSON twin, their frame and their protective headers."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+
+from topkcrawl.portal import geo
+from topkcrawl.portal.visitors import Neighbourhood, Visitor
+
+View = Callable[..., HttpResponseBase]
+Data = dict[str, Any]
+# Pictures come from the clients' own sites; nothing else comes from anywhere.
+POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
+    "img-src 'self' https: http: data:; form-action 'self'; base-uri 'none'; frame-ancestors {}"
+)
+
+
+def protect(respond: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path != "/healthz":
+            request.get_host()  # refuses a name that is not the portal's
+        response = respond(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY.format("'none'"))
+        # Pages differ by the visitor's address, which no shared cache looks at.
+        response.headers.setdefault("Cache-Control", "private, no-cache")
+        return response
+
+    return middleware
+
+
+def frame(request: HttpRequest) -> Data:
+    return {"visitor": Visitor.of(request), "geo_credit": geo.credit(settings.TOPK)}
+
+
+def absolute(request: HttpRequest, path: str) -> str:
+    root = settings.TOPK.public_url
+    return f"{root}{path}" if root else request.build_absolute_uri(path)
+
+
+def wants_json(request: HttpRequest) -> bool:
+    return request.path.endswith(".json")
+
+
+def answer(request: HttpRequest, template: str, data: Data, **for_html: Any) -> HttpResponse:
+    """The same data as a page, or as JSON where the address ends in .json."""
+    if wants_json(request):
+        return JsonResponse(data, json_dumps_params={"ensure_ascii": False})
+    twin = f"{request.path.rstrip('/') or '/index'}.json"
+    return render(request, template, data | for_html | {"twin": twin})
+
+
+def problem(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    if wants_json(request):
+        return JsonResponse({"error": message}, status=status)
+    return render(request, "problem.html", {"message": message}, status=status)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem(request, 404, "There is no such page in your area.")
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem(request, 403, "Your account cannot open this page.")
+
+
+def home_of(request: HttpRequest) -> Neighbourhood:
+    if not (home := Visitor.of(request).home):
+        raise Http404
+    return home
+
+
+def for_members(view: View) -> View:
+    @wraps(view)
+    def checked(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if request.user.is_authenticated:
+            return view(request, **arguments)
+        if wants_json(request):
+            return problem(request, 401, "Log in first.")
+        return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
+
+    return checked
+
+
+def for_operators(view: View) -> View:
+    @wraps(view)
+    def checked(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if not Visitor.of(request).is_operator:
+            raise PermissionDenied
+        return view(request, **arguments)
+
+    return for_members(checked)

@@ -1,0 +1,61 @@
+"""The portal's routes. docs/portal.md lists them."""
+
+from django.contrib.auth import views as auth
+from django.urls import URLPattern, path, re_path
+
+from topkcrawl.portal.responses import View, forbidden, not_found
+from topkcrawl.portal.views import (
+    accounts,
+    area,
+    following,
+    forums,
+    lists,
+    live,
+    operators,
+    owners,
+    service,
+)  # fmt: skip
+
+SECRET = r"[\w-]{32}"
+handler403, handler404 = forbidden, not_found
+
+
+def twins(route: str, view: View, name: str) -> list[URLPattern]:
+    return [path(route, view, name=name), path(f"{route or 'index'}.json", view)]
+
+
+urlpatterns = [
+    *twins("", area.front, "front"),
+    *twins("entries", area.entries, "entries"),
+    *twins("clients/<int:client_id>", area.client, "client"),
+    *twins("search", lists.search, "search"),
+    *twins("lists/<int:list_id>", lists.ranked_list, "list"),
+    *twins("following", following.following, "following"),
+    *twins("sites", owners.sites, "sites"),
+    *twins("operator", operators.overview, "operator"),
+    path("area", area.choose, name="choose"),
+    path("live", live.live, name="live"),
+    path("lists/<int:list_id>.<slug:ending>", lists.download, name="download"),
+    path("lists/<int:list_id>/follow", following.follow_list, name="follow_list"),
+    path("clients/<int:client_id>/follow", following.follow_client, name="follow_client"),
+    path("sites/<int:client_id>", owners.change_site, name="change_site"),
+    path("operator/clients/<int:client_id>", operators.change_client, name="change_client"),
+    path("operator/entries/<int:entry_id>", operators.change_entry, name="change_entry"),
+    path("operator/tokens", operators.change_tokens, name="change_tokens"),
+    re_path(rf"^ping/(?P<secret>{SECRET})$", owners.ping, name="ping"),
+    re_path(rf"^feeds/(?P<token>{SECRET})\.atom$", forums.feed, name="feed"),
+    re_path(rf"^widgets/(?P<token>{SECRET})$", forums.widget, name="widget"),
+    path("signup", accounts.sign_up, name="sign_up"),
+    path("login", accounts.LogIn.as_view(), name="login"),
+    path("logout", auth.LogoutView.as_view(), name="logout"),
+    path("password", accounts.ResetPassword.as_view(), name="password_reset"),
+    path("password/sent", auth.PasswordResetDoneView.as_view(), name="password_reset_done"),
+    path("password/done", auth.PasswordResetCompleteView.as_view(), name="password_reset_complete"),
+    path(
+        "password/<uidb64>/<token>",
+        auth.PasswordResetConfirmView.as_view(),
+        name="password_reset_confirm",
+    ),
+    path("healthz", service.health),
+    path("static/<name>", service.static),
+]

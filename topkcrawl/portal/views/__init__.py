@@ -1,0 +1,1 @@
+"""The portal's pages, by who uses them."""

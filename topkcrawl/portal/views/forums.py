@@ -1,0 +1,50 @@
+"""An area's updates for a forum, behind a token: an Atom feed and a widget."""
+
+from datetime import datetime
+from html import escape
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
+from django.utils.feedgenerator import Atom1Feed
+
+from topkcrawl.exporters.text import without_controls
+from topkcrawl.portal import shown
+from topkcrawl.portal.models import AreaToken
+from topkcrawl.portal.responses import POLICY, Data, absolute
+from topkcrawl.portal.visitors import Neighbourhood, known_area
+
+IN_FEED = 50
+IN_WIDGET = 8
+
+
+def _updates(token: str, limit: int) -> tuple[str, list[Data]]:
+    if not (area := known_area(get_object_or_404(AreaToken, token=token).area)):
+        raise Http404
+    current = Neighbourhood.around(area).entries().filter(retired_at=None)
+    return area.name, shown.entries(current.order_by("-changed_at", "pk"), limit)
+
+
+def feed(request: HttpRequest, token: str) -> HttpResponse:
+    name, entries = _updates(token, IN_FEED)
+    root = absolute(request, "/")
+    own = absolute(request, request.path)
+    atom = Atom1Feed(f"Updates from {name}", root, "", feed_url=own, feed_guid=own)
+    for entry in entries:
+        atom.add_item(
+            title=without_controls(entry["title"]),
+            link=entry["url"],
+            description=escape(without_controls(entry["summary"] or "")),  # readers take it as HTML
+            author_name=entry["client"],
+            unique_id=f"{root}entries#{entry['id']}",
+            pubdate=datetime.fromisoformat(entry["first_seen"]),
+            updateddate=datetime.fromisoformat(entry["changed_at"]),
+            categories=[entry["kind"]],
+        )
+    return HttpResponse(atom.writeString("utf-8"), atom.content_type)
+
+
+def widget(request: HttpRequest, token: str) -> HttpResponse:
+    name, entries = _updates(token, IN_WIDGET)
+    page = render_to_string("widget.html", {"name": name, "entries": entries})
+    return HttpResponse(page, headers={"Content-Security-Policy": POLICY.format("*")})

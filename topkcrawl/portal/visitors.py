@@ -1,0 +1,87 @@
+"""Where a visitor is, and so which clients they may see. Every route asks here."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from zlib import crc32
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from topkcrawl.clients.claims import active
+from topkcrawl.clients.models import Client, Entry
+from topkcrawl.knowledge.areas import Area, area_by_id
+from topkcrawl.knowledge.nearby import distance_km
+from topkcrawl.portal import geo
+
+CHOSEN_AREA = "area"
+# Each shown client's id, area, when it last changed, and what ails it.
+Pulse = tuple[tuple[int, int, object, object], ...]
+
+known_area = lru_cache(maxsize=4096)(area_by_id)
+
+
+def read_pulse() -> Pulse:
+    return tuple(active().order_by("pk").values_list("pk", "area", "changed_at", "problem"))
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    """An area with its surroundings, at one moment."""
+
+    area: Area
+    client_ids: tuple[int, ...]
+    version: str  # differs once anything shown here has changed
+
+    @classmethod
+    def around(cls, area: Area, pulse: Pulse | None = None) -> "Neighbourhood":
+        rows = [row for row in (read_pulse() if pulse is None else pulse) if _is_near(area, row[1])]
+        return cls(area, tuple(row[0] for row in rows), f"{crc32(repr(rows).encode()):x}")
+
+    def clients(self) -> QuerySet[Client]:
+        return Client.objects.filter(pk__in=self.client_ids)
+
+    def entries(self) -> QuerySet[Entry]:
+        """The retired ones too, but none that the operator hid."""
+        return Entry.objects.filter(client__in=self.client_ids, hidden=False)
+
+
+def _is_near(area: Area, other_id: int) -> bool:
+    other = known_area(other_id)
+    return other is not None and distance_km(area, other) <= settings.TOPK.area_radius
+
+
+class Visitor:
+    def __init__(self, request: HttpRequest) -> None:
+        self.request = request
+        self.address = geo.visitor_address(
+            request.META.get("REMOTE_ADDR", ""),
+            request.headers.get("X-Forwarded-For", ""),
+            settings.TOPK.trusted_proxies,
+        )
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Visitor":
+        visitor: Visitor = vars(request).setdefault("visitor", cls(request))
+        return visitor
+
+    @cached_property
+    def _located(self) -> Area | None:
+        return geo.area_of(self.address, settings.TOPK)
+
+    @property
+    def is_operator(self) -> bool:
+        return bool(getattr(self.request.user, "is_staff", False))
+
+    @property
+    def may_choose(self) -> bool:
+        return self._located is None or settings.TOPK.roaming or self.is_operator
+
+    @cached_property
+    def area(self) -> Area | None:
+        chosen = self.request.session.get(CHOSEN_AREA) if self.may_choose else None
+        return known_area(chosen) if chosen else self._located
+
+    @cached_property
+    def home(self) -> Neighbourhood | None:
+        return Neighbourhood.around(self.area) if self.area else None
