@@ -17,6 +17,8 @@ from topkcrawl.crawl.rendering.visit import RenderFailed, Visit, script
 
 LAUNCH_SECONDS = 60
 CLOSE_SECONDS = 10
+WATCH_SECONDS = 0.1
+REOPEN_SECONDS = 8  # for scrapy-playwright's own second try
 VIEWPORT = {"width": 1280, "height": 900}
 CONTEXT_NUMBERS = count(1)
 
@@ -36,6 +38,7 @@ class Tab:
         self._page: Page | None = None
         self._context_name = ""
         self._uses = 0
+        self._is_opening = False
         self._visit: Visit
         self._deadline: asyncio.Timeout
 
@@ -62,18 +65,32 @@ class Tab:
     async def _run(self, request: Request) -> None:
         download = asyncio.create_task(self.handler.download_request(request))
         leaving = asyncio.create_task(self._visit.tried_to_leave.wait())
+        self._is_opening = True
+        tasks = (download, leaving, stranded := asyncio.create_task(self._until_stranded()))
         try:
             async with asyncio.timeout(LAUNCH_SECONDS) as self._deadline:
-                await asyncio.wait((download, leaving), return_when=asyncio.FIRST_COMPLETED)
+                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             if leaving.done():
                 raise RenderFailed("navigated_away")
+            if stranded.done() and not download.done():
+                raise ConnectionError("the browser died while it was opening a page")
             download.result()
         except TimeoutError:
             raise RenderFailed("timeout") from None
         finally:
-            download.cancel()
-            leaving.cancel()
-            await asyncio.gather(download, leaving, return_exceptions=True)
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _until_stranded(self) -> None:
+        """Playwright never answers a call for a new page if the browser dies during it."""
+        browser = None
+        while browser is None or browser.is_connected():
+            browser = browser or getattr(self.handler, "browser", None)
+            await asyncio.sleep(WATCH_SECONDS)
+        await asyncio.sleep(REOPEN_SECONDS)
+        if not self._is_opening:
+            await asyncio.Future()
 
     def _request(self, url: str) -> Request:
         meta: dict[str, Any] = {
@@ -97,6 +114,7 @@ class Tab:
         self._deadline.reschedule(asyncio.get_running_loop().time() + self.timeout)
 
     async def _prepare(self, page: Page, _request: Request) -> None:
+        self._is_opening = False
         self._renew_deadline()
         self._visit.restart()
         is_new, self._page = page is not self._page, page
