@@ -8,9 +8,13 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from topkcrawl.page.headlines import read_headlines
 from topkcrawl.ranking.ranker import fixed_score, plain_score
+from topkcrawl.title import recognise
+from topkcrawl.trained import load_models
 from topkcrawl.training.boosting import Sample, fit_ranker
 from topkcrawl.training.corpus import Example, read_corpus
+from topkcrawl.training.samples import ranker_sample, variants
 from topkcrawl.training.trainer import in_parallel, prepare
 
 Pages = list[tuple[Example, list[Sample]]]
@@ -37,12 +41,15 @@ def learned_hits(pages: Pages, fold: int, prefixes: tuple[str, ...]) -> int:
     )
 
 
-def plain_hits(pages: Pages, prefixes: tuple[str, ...]) -> int:
-    hits = 0
-    for sample in (without(s, prefixes) for _, samples in pages for s in samples if s.is_real):
-        scores = plain_score(sample.features)
-        hits += int(scores.max() > 0 and sample.right[scores.argmax()] != 0)
-    return hits
+def plain_hits(example: Example) -> list[bool]:
+    """For each row of REMOVED. This ranker learns nothing; the shipped title model gives it k."""
+    models = load_models()
+    announcement = recognise(read_headlines(example.source().html), models.title)
+    real = announcement and next(variants(example, announcement, 0), None)
+    if not (sample := real and ranker_sample(real, models.members)):
+        return [False] * len(REMOVED)
+    scores = (plain_score(without(sample, prefixes).features) for prefixes in REMOVED.values())
+    return [bool(row.max() > 0 and sample.right[row.argmax()]) for row in scores]
 
 
 def main(corpus: Path) -> None:
@@ -51,9 +58,11 @@ def main(corpus: Path) -> None:
     lists = sum(bool(example.items) for example in examples)
     folds = sorted({example.fold for example in examples})
     print(f"{'':12} plain learned   of {lists} list pages")
-    for name, prefixes in REMOVED.items():
+    by_page = in_parallel(plain_hits, [(example,) for example in examples if example.items])
+    for row, (name, prefixes) in enumerate(REMOVED.items()):
+        plain = sum(hits[row] for hits in by_page)
         learned = sum(in_parallel(learned_hits, [(pages, fold, prefixes) for fold in folds]))
-        print(f"{name:12} {plain_hits(pages, prefixes) / lists:.3f} {learned / lists:.3f}")
+        print(f"{name:12} {plain / lists:.3f} {learned / lists:.3f}")
 
 
 if __name__ == "__main__":

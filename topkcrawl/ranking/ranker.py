@@ -45,8 +45,9 @@ def rank_learned(candidates: list[Candidate], features: Features, model: Forest)
 
 
 def plain_score(features: Features) -> Floats:
-    """The published method: P-score + V-score, from 0.5 to 1, and 0 unless there are k items."""
-    exact = features["count_match"] > 0
+    """The published method: P-score + V-score, from 0.5 to 1, for whole clusters of k items."""
+    is_whole = features["from_whole"] + features["from_list"] + features["from_table"] > 0
+    exact = is_whole & (features["count_match"] > 0)
     v = features["v_score"] / max(features["v_score"][exact].max(initial=0), 1e-9)
     return np.where(exact, 0.5 + (features["p_score"] + v) / 4, 0)
 
