@@ -71,7 +71,8 @@ class Entry(models.Model):
 
     class Meta:
         indexes: ClassVar = [
-            models.Index(fields=["client", "retired_at", "kind", "-first_seen"]),
+            # It holds all that the front page filters and sorts by, so no row is read for that.
+            models.Index(fields=["client", "retired_at", "kind", "-first_seen", "hidden", "date"]),
             models.Index(fields=["client", "changed_at"]),
             models.Index(fields=["client", "link_key"]),
             models.Index(fields=["client", "title_key"]),

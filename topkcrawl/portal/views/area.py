@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import lru_cache
+from threading import Lock
 from zoneinfo import ZoneInfo
 
 from django.db.models import F, QuerySet
@@ -24,16 +25,20 @@ ON_A_PAGE = 48
 MAX_PAGE = 100_000
 SUGGESTED_AREAS = 12
 
+_gathering = Lock()
+
 
 def front(request: HttpRequest) -> HttpResponse:
     if not (home := Visitor.of(request).home):
         if wants_json(request):
             return answer(request, "", {"area": None, "sections": [], "clients": [], "lists": []})
         return _picker(request)
+    with _gathering:  # one request gathers them; those that arrive meanwhile find them cached
+        sections = _sections(home)
     local = StoredList.objects.filter(local__client__in=home.client_ids).distinct()
     data = {
         "area": shown.area(home.area),
-        "sections": _sections(home),
+        "sections": sections,
         "clients": [shown.client(client) for client in home.clients().order_by("name")],
         "lists": [
             shown.list_summary(stored.pk, record_of(stored), 3)
@@ -41,7 +46,9 @@ def front(request: HttpRequest) -> HttpResponse:
         ],
     }
     today = datetime.now(ZoneInfo(home.area.timezone)).date()
-    return answer(request, "front.html", data, live=home.version, today=today)
+    # The cards are drawn once for everyone but operators, whose Hide buttons hold their own token.
+    drawn_for = request.session.session_key if Visitor.of(request).is_operator else "everyone"
+    return answer(request, "front.html", data, live=home.version, today=today, drawn_for=drawn_for)
 
 
 @lru_cache(maxsize=256)
