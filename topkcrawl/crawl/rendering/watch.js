@@ -53,6 +53,11 @@
     value: () => watchesScroll || Boolean(window.onscroll || document.onscroll),
   });
 
+  // A page that has begun to leave is not measured before its request is seen.
+  window.navigation?.addEventListener("navigate", (event) => {
+    if (!event.destination.sameDocument) requests++;
+  });
+
   window.open = () => null;
   Object.defineProperty(window, "topkcrawlIsBusy", {
     value: () => timers.size > 0 || requests > 0 || document.readyState !== "complete",
