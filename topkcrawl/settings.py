@@ -55,7 +55,11 @@ SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 
 PLAYWRIGHT_BROWSER_PROVIDER = "topkcrawl.crawl.rendering.browser.BrowserProvider"
 
-ADDONS = {"topkcrawl.exporters.feeds.Feeds": 0, "topkcrawl.crawl.guard.addon.Guard": 1000}
+ADDONS = {
+    "topkcrawl.exporters.feeds.Feeds": 0,
+    "topkcrawl.crawl.shared.addon.SharedCrawl": 500,
+    "topkcrawl.crawl.guard.addon.Guard": 1000,
+}
 FEED_EXPORTERS = {
     "csv": "topkcrawl.exporters.csv.CsvExporter",
     "htm": "topkcrawl.exporters.html.HtmlExporter",

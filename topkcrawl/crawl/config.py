@@ -36,7 +36,7 @@ def _choice(default: str, *others: str) -> Any:
     return _setting(default, expected, lambda raw: choices[choices.index(str(raw).strip().lower())])
 
 
-def _number(default: float, kind: type[float] | type[int], low: float, high: float) -> Any:
+def _number(default: float | None, kind: type[float] | type[int], low: float, high: float) -> Any:
     def parse(raw: Any) -> float:
         if not low <= kind(raw) <= high:
             raise ValueError
@@ -114,6 +114,7 @@ class Config:
     ranker: str = _choice(*RANKERS)
     knowledge: Path | None = field(default=None, metadata=A_PATH)
     models: Path | None = field(default=None, metadata=A_PATH)
+    workers: int | None = _number(None, int, 1, 256)
     max_list_pages: int = _number(120, int, 1, 1000)
     max_retry_after: float = _number(120, float, 0, 86_400)
     allowed_networks: tuple[IPv4Network | IPv6Network, ...] = _setting(

@@ -1,0 +1,1 @@
+"""One crawl shared by several workers, through Redis."""

@@ -1,0 +1,5 @@
+"""Turns the shared crawl on."""
+
+
+class SharedCrawl:
+    pass
