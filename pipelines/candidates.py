@@ -1,11 +1,12 @@
 """Step 2: find the groups of similar nodes that could be the list."""
 
+from topkcrawl.crawl.workers.pool import PageItem
 from topkcrawl.extraction import Extraction
 
 from .stage import Stage
 
 
 class CandidatePicker(Stage):
-    def step(self, extraction: Extraction) -> Extraction:
-        extraction.pick_candidates()
-        return extraction
+    async def step(self, page: PageItem) -> PageItem:
+        await page.take(Extraction.pick_candidates)
+        return page

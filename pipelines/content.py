@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from topkcrawl.crawl.workers.pool import PageItem
 from topkcrawl.extraction import Extraction
 
 from .stage import Stage
 
 
 class ContentProcessor(Stage):
-    def step(self, extraction: Extraction) -> dict[str, Any]:
-        return extraction.extract_content().to_dict()
+    async def step(self, page: PageItem) -> dict[str, Any]:
+        return (await page.take(Extraction.extract_content)).to_dict()

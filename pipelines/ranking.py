@@ -1,11 +1,12 @@
 """Step 3: choose one candidate, or none."""
 
+from topkcrawl.crawl.workers.pool import PageItem
 from topkcrawl.extraction import Extraction
 
 from .stage import Stage
 
 
 class Ranker(Stage):
-    def step(self, extraction: Extraction) -> Extraction:
-        extraction.rank_candidates()
-        return extraction
+    async def step(self, page: PageItem) -> PageItem:
+        await page.take(Extraction.rank_candidates)
+        return page

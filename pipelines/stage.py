@@ -7,7 +7,8 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from topkcrawl.crawl.tally import Tally
-from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.crawl.workers.pool import PageItem
+from topkcrawl.extraction import NoList
 
 
 class Stage(ABC):
@@ -19,12 +20,12 @@ class Stage(ABC):
         return cls(Tally(crawler.stats))
 
     @abstractmethod
-    def step(self, extraction: Extraction) -> Extraction | dict[str, Any]:
+    async def step(self, page: PageItem) -> PageItem | dict[str, Any]:
         """Do this stage's work, and return the item for the next."""
 
-    def process_item(self, item: Extraction) -> Extraction | dict[str, Any]:
+    async def process_item(self, item: PageItem) -> PageItem | dict[str, Any]:
         try:
-            return self.step(item)
+            return await self.step(item)
         except NoList as no_list:
             self.tally.skip(item.source.url, no_list.reason)
             raise DropItem(no_list.reason, log_level="DEBUG") from None

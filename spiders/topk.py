@@ -22,7 +22,7 @@ from topkcrawl.crawl.rendering.text import is_shell
 from topkcrawl.crawl.scope import HOME, HOPS, WALK, Scope, is_start
 from topkcrawl.crawl.tally import CONTINUATIONS, PAGES, Tally
 from topkcrawl.crawl.titles import surely_announces
-from topkcrawl.crawl.trial import try_list
+from topkcrawl.crawl.workers.pool import PageItem, Workers
 from topkcrawl.extraction import Extraction, NoList
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.source import Source
@@ -46,6 +46,8 @@ class TopkSpider(Spider):
         self.arguments = arguments
         self.start_urls = arguments.start or [self._serve_demo()]
         self.scope = Scope(self.start_urls)
+        self.options = config.extraction_options()
+        self.workers = Workers(config.workers)
         self.renderer: Renderer | None = None
         self.state: dict[str, Any] = {}  # with JOBDIR, Scrapy saves and restores this
 
@@ -66,22 +68,24 @@ class TopkSpider(Spider):
 
     @cached_property
     def gatherer(self) -> Gatherer:
-        options, limit = self.config.extraction_options(), self.config.max_list_pages
-        return Gatherer(self.state, options, limit, self.arguments.deny)
+        limit, deny = self.config.max_list_pages, self.arguments.deny
+        return Gatherer(self.state, self.workers, self.options, limit, deny)
 
     async def closed(self, reason: str) -> None:
         if self.renderer:
             await self.renderer.close()
+        await self.workers.close()
 
     async def start(self) -> AsyncIterator[Request]:
         needs_browser = self.config.render == "always"
         if needs_browser and self.renderer and (advice := await self.renderer.missing_browser()):
             self.tally.fail(f"TOPK_RENDER is always, but {advice}")
             return
+        self.workers.least_busy()  # it gets ready while the first pages are fetched
         for url in self.start_urls:
             yield self._request(url, START_PRIORITY, {HOPS: 0})
 
-    async def parse(self, response: Response) -> AsyncIterator[Request | Extraction]:
+    async def parse(self, response: Response) -> AsyncIterator[Request | PageItem]:
         read = self._read_continuation if WALK in response.meta else self._read
         try:
             async for output in read(response):
@@ -91,7 +95,7 @@ class TopkSpider(Spider):
         except Exception as error:
             self.tally.skip_after_error(response.url, error)
 
-    def not_fetched(self, failure: Failure) -> Iterator[Request | Extraction]:
+    async def not_fetched(self, failure: Failure) -> AsyncIterator[Request | PageItem]:
         request: Request = failure.request  # type: ignore[attr-defined]
         assert failure.value is not None
         reason, why = describe(failure.value)
@@ -100,13 +104,14 @@ class TopkSpider(Spider):
         if WALK in request.meta:
             walk = Walk.from_meta(request.meta[WALK])
             try:
-                yield self._proceed(self.gatherer.turn_away(walk, was_fetched=False), request)
+                step = await self.gatherer.turn_away(walk, was_fetched=False)
+                yield self._proceed(step, request)
             except NoList as no_list:
                 self.tally.skip(walk.source.url, no_list.reason)
         if is_start(request):
             self.tally.lose_start(request.url, why)
 
-    async def _read(self, response: Response) -> AsyncIterator[Request | Extraction]:
+    async def _read(self, response: Response) -> AsyncIterator[Request | PageItem]:
         assert response.request
         origin = response.request
         try:
@@ -136,16 +141,20 @@ class TopkSpider(Spider):
                 announcement = self._announcement(source.html) or announcement
         if not announcement:
             raise NoList("no_list_title")
-        yield self._proceed(self.gatherer.begin(source, announcement), origin)
+        item = PageItem(source, self.options, self.workers)
+        paging = await item.take(Extraction.read_paging)
+        step = await self.gatherer.begin(source, announcement, paging)
+        # Its worker has parsed the page, and need not do so again.
+        yield item if step is source else self._proceed(step, origin)
 
-    async def _read_continuation(self, response: Response) -> AsyncIterator[Request | Extraction]:
+    async def _read_continuation(self, response: Response) -> AsyncIterator[Request | PageItem]:
         assert response.request
         origin = response.request
         walk = Walk.from_meta(origin.meta[WALK])
         try:
             page = as_page(unpacked(response, self.settings.getint("DOWNLOAD_MAXSIZE")))
         except NoList:
-            yield self._proceed(self.gatherer.turn_away(walk, was_fetched=False), origin)
+            yield self._proceed(await self.gatherer.turn_away(walk, was_fetched=False), origin)
             return
         source, links = Source(page.url, html_of(page)), list(self._links(page, origin))
         belongs = self.gatherer.belongs(walk, source)
@@ -153,16 +162,16 @@ class TopkSpider(Spider):
             links += await self._render(page, source, origin, may_grow=False)
             belongs = self.gatherer.belongs(walk, source)
         if not belongs:
-            yield self._proceed(self.gatherer.turn_away(walk, was_fetched=True), origin)
+            yield self._proceed(await self.gatherer.turn_away(walk, was_fetched=True), origin)
             return
         self.crawler.stats.inc_value(CONTINUATIONS)
         for request in links:
             yield request
-        yield self._proceed(self.gatherer.advance(walk, source), origin)
+        yield self._proceed(await self.gatherer.advance(walk, source), origin)
 
-    def _proceed(self, step: Walk | Source, origin: Request) -> Request | Extraction:
+    def _proceed(self, step: Walk | Source, origin: Request) -> Request | PageItem:
         if isinstance(step, Source):
-            return Extraction(step, self.config.extraction_options())
+            return PageItem(step, self.options, self.workers)
         meta = {HOPS: origin.meta[HOPS], HOME: self.scope.home(origin), WALK: step.to_meta()}
         # Unfiltered, since a link may have led the crawl there already.
         return self._request(step.url, CONTINUATION_PRIORITY, meta).replace(dont_filter=True)
@@ -180,12 +189,7 @@ class TopkSpider(Spider):
     ) -> list[Request]:
         """Puts the browser's HTML into the source, and returns the links in it."""
         assert self.renderer
-        options = self.config.extraction_options()
-        growth = Growth(
-            page.url,
-            self.config.max_list_pages,
-            lambda html: try_list(Source(page.url, html, rendered=True), options),
-        )
+        growth = Growth(page.url, self.config.max_list_pages, self.workers, self.options)
         if not (html := await self.renderer.render(page, growth if may_grow else None)):
             return []
         source.html, source.rendered, source.has_unread_rest = html, True, growth.is_cut_short

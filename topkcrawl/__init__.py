@@ -1,5 +1,7 @@
 """Recognise top-k pages, and turn each into a ranked list and a table of attributes."""
 
+from contextlib import suppress
+
 from topkcrawl.records import Cell, Column, Item, RankedList
 
 __all__ = ["Cell", "Column", "Item", "RankedList", "extract"]
@@ -11,13 +13,12 @@ def extract(html: str, url: str = "", *, min_confidence: float | None = None) ->
     `url` is the page's address, against which its links are resolved.
     """
     # Imported here so that commands that extract nothing start without numpy.
-    from topkcrawl.extraction import Extraction, NoList, Options
+    from topkcrawl.extraction import Extraction, NoList, Options, without_collector
     from topkcrawl.page.source import Source
 
     if not isinstance(html, str):
         raise TypeError(f"html must be str, not {type(html).__name__}: decode it first")
     options = Options() if min_confidence is None else Options(min_confidence)
-    try:
+    with without_collector(), suppress(NoList):
         return Extraction(Source(url, html), options).run()
-    except NoList:
-        return None
+    return None

@@ -1,15 +1,20 @@
 """Carries one page through the four steps. The crawl, the command and extract() all use this."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from topkcrawl.candidates.leads import Candidate
 from topkcrawl.candidates.picker import Survey, pick_candidates, survey_page
 from topkcrawl.content.table import build_table
 from topkcrawl.knowledge import Knowledge
+from topkcrawl.page.document import Document, read_document
 from topkcrawl.page.headlines import read_headlines
-from topkcrawl.page.model import PageTooLarge
-from topkcrawl.page.paging import is_partly_read
+from topkcrawl.page.limits import PageTooLarge
+from topkcrawl.page.paging import Pager, Paging, is_partly_read
 from topkcrawl.page.paging_spans import single_page_shares, spans_pages
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
@@ -30,6 +35,18 @@ class NoList(Exception):
     def __init__(self, reason: str) -> None:
         super().__init__(reason)
         self.reason = reason
+
+
+@contextmanager
+def without_collector() -> Iterator[None]:
+    """A page makes many objects and no cycles, so looking for cycles would only cost time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @dataclass(frozen=True)
@@ -57,6 +74,19 @@ class Extraction:
     def __repr__(self) -> str:
         return f"<Extraction {self.source.url}>"
 
+    @cached_property
+    def document(self) -> Document:
+        return read_document(self.source.html, self.source.url)
+
+    @cached_property
+    def pager(self) -> Pager:
+        return Pager(self.document)
+
+    def read_paging(self) -> Paging:
+        """For the crawl, which asks before the steps whether the list has other pages."""
+        return self.pager.read()
+
+    @without_collector()
     def run(self) -> RankedList:
         self.recognise_title()
         self.pick_candidates()
@@ -71,11 +101,12 @@ class Extraction:
 
     def pick_candidates(self) -> None:
         try:
-            page = parse_page(self.source)
-        except PageTooLarge as error:
-            raise NoList("too_large") from error
+            page = parse_page(self.source, self.document)
+            if page.lines:
+                self.survey = survey_page(page, self.announcement)
+        except PageTooLarge as refusal:
+            raise NoList(refusal.reason) from refusal
         if page.lines:
-            self.survey = survey_page(page, self.announcement)
             self.candidates = pick_candidates(self.survey, self._models().members)
         if self.source.continuations:
             self._drop_shares_of_pages()
@@ -142,7 +173,7 @@ class Extraction:
         lines = [lead.line for lead in candidate.leads]
         if self.source.continuations and not spans_pages(lines):
             return True  # the other pages were fetched, but their items were not recognised
-        return is_partly_read(self.source, [line.block.element for line in lines])
+        return is_partly_read(self.source, self.pager, [line.block.element for line in lines])
 
     def _is_part(self, candidate: Candidate) -> bool:
         size, k = len(candidate.leads), self.title.k

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from scrapy import Spider
 from scrapy.crawler import Crawler
@@ -6,7 +8,8 @@ from scrapy.statscollectors import MemoryStatsCollector
 
 from tests.mockserver.pages import list_page
 from topkcrawl.crawl.tally import SKIPPED, Tally
-from topkcrawl.extraction import Extraction, Options
+from topkcrawl.crawl.workers.pool import PageItem, Workers
+from topkcrawl.extraction import Options
 from topkcrawl.page.source import Source
 from topkcrawl.pipelines.ranking import Ranker
 
@@ -20,12 +23,16 @@ def test_a_title_with_no_list_below_it_is_dropped_quietly(site, crawl):
 
 
 def test_a_fault_in_a_step_costs_one_page(caplog):
-    class Faulty(Extraction):
-        def rank_candidates(self):
-            raise IndexError("a bug")
+    async def rank_before_picking():
+        workers = Workers(1)
+        try:
+            page = PageItem(Source("http://a.test/", list_page()), Options(), workers)
+            await Ranker(tally).process_item(page)
+        finally:
+            await workers.close()
 
     tally = Tally(MemoryStatsCollector(Crawler(Spider)))
     with pytest.raises(DropItem):
-        Ranker(tally).process_item(Faulty(Source("http://a.test/", list_page()), Options()))
+        asyncio.run(rank_before_picking())
     assert tally.by_reason(SKIPPED) == {"error": 1}
-    assert "Could not read http://a.test/: IndexError('a bug')" in caplog.text
+    assert "Could not read http://a.test/: AttributeError(" in caplog.text

@@ -56,7 +56,7 @@ def test_the_report_has_the_fields_the_candidates_and_the_table():
     [
         ("", {}, "Neither the title nor the headline"),
         ("<title>Top 10 rivers</title>", {}, "no run of similar lines"),
-        ("<title>Top 10 rivers</title>" + "<div>" * 600, {}, "nests them too deep"),
+        ("<title>Top 10 rivers</title>" + "<div>" * 600, {}, "nested more than 500 deep"),
         (page(), {"min_confidence": 1.1}, "TOPK_MIN_CONFIDENCE asks for 1.1"),
         (page("Top 30 rivers"), {"ranker": "plain"}, "exactly as many items"),
         (page("Top 10 rivers"), {"min_confidence": 0}, "announces 10 items, and only 5"),

@@ -144,4 +144,4 @@ def test_empty_pages(html):
 
 
 def test_a_page_past_a_limit_is_refused_by_name():
-    assert reason(page(TITLE, "<div>" * 600)) == "too_large"
+    assert reason(page(TITLE, "<div>" * 600)) == "too_deep"

@@ -11,8 +11,10 @@ from topkcrawl.crawl.continuations import Gatherer, Walk
 from topkcrawl.crawl.links import links_of, promise
 from topkcrawl.crawl.titles import surely_announces
 from topkcrawl.crawl.urls import site_of
+from topkcrawl.crawl.workers.pool import Workers
 from topkcrawl.extraction import Extraction, NoList
 from topkcrawl.page.headlines import read_headlines
+from topkcrawl.page.paging import read_paging
 from topkcrawl.page.source import Source
 from topkcrawl.records import RankedList, list_id
 from topkcrawl.title import Announcement, recognise
@@ -30,7 +32,7 @@ class ListFinder:
         self.fetcher, self.config = fetcher, fetcher.config
         self.options = self.config.extraction_options()
         limit = min(self.config.max_list_pages, MAX_PAGES_OF_A_LIST)
-        self.gatherer = Gatherer({}, self.options, limit, deny=None)
+        self.gatherer = Gatherer({}, Workers(0), self.options, limit, deny=None)
 
     async def lists(self, sources: list[Source]) -> AsyncIterator[RankedList]:
         sources = sorted(sources, key=lambda source: len(source.url))  # the home page first
@@ -49,7 +51,8 @@ class ListFinder:
             raise NoList("no_list_title")
         if surely_announces(announcement) and not source.rendered:
             source = await self.fetcher.source(_response(source), render=True)
-        step = await asyncio.to_thread(self.gatherer.begin, source, announcement)
+        paging = await asyncio.to_thread(read_paging, source.html, source.url)
+        step = await self.gatherer.begin(source, announcement, paging)
         while isinstance(step, Walk):
             step = await self._walk_on(step)
         return await asyncio.to_thread(Extraction(step, self.options).run)
@@ -58,10 +61,10 @@ class ListFinder:
         try:
             page = await self._fetch(walk.url, render=walk.source.rendered)
         except Unreadable:
-            return self.gatherer.turn_away(walk, was_fetched=False)
+            return await self.gatherer.turn_away(walk, was_fetched=False)
         if not self.gatherer.belongs(walk, page):
-            return self.gatherer.turn_away(walk, was_fetched=True)
-        return await asyncio.to_thread(self.gatherer.advance, walk, page)
+            return await self.gatherer.turn_away(walk, was_fetched=True)
+        return await self.gatherer.advance(walk, page)
 
     async def _fetch(self, url: str, *, render: bool = False) -> Source:
         response = await self.fetcher.fetch(url, site_of(url))

@@ -14,7 +14,7 @@ from topkcrawl.crawl.listings import listed_pages
 from topkcrawl.crawl.rendering.text import SCRIPT, is_shell
 from topkcrawl.crawl.urls import site_of
 from topkcrawl.entries import Reading, read_page, with_feed
-from topkcrawl.page.model import PageTooLarge
+from topkcrawl.page.limits import PageTooLarge
 from topkcrawl.page.source import Source
 from topkcrawl.records import list_id
 
@@ -53,8 +53,8 @@ class Visit:
                 feed = [self._add_feed(result, reading.feed, reading.kind, site_of(source.url))]
         except Unreadable as why:
             result = PageResult(url, str(why))
-        except PageTooLarge:
-            result = PageResult(url, "the page is too large")
+        except PageTooLarge as refusal:
+            result = PageResult(url, str(refusal))
         except Exception as error:
             logger.warning("Could not read %s: %r", url, error)
             result = PageResult(url, f"the page could not be read ({type(error).__name__})")

@@ -12,10 +12,11 @@ from topkcrawl.crawl.rendering.text import is_same_text, is_shell
 from topkcrawl.crawl.titles import ListTitle, surely_announces, title_parts
 from topkcrawl.crawl.trial import try_list
 from topkcrawl.crawl.urls import site_of, web_url
+from topkcrawl.crawl.workers.pool import Workers
 from topkcrawl.extraction import NoList, Options
 from topkcrawl.page.headlines import read_headlines
-from topkcrawl.page.paging import Neighbour, read_paging
-from topkcrawl.page.parse import MAX_CHARACTERS
+from topkcrawl.page.limits import MAX_CHARACTERS
+from topkcrawl.page.paging import Neighbour, Paging, read_paging
 from topkcrawl.page.source import Source
 from topkcrawl.records import list_id
 from topkcrawl.title import Announcement
@@ -51,8 +52,14 @@ class Gatherer:
     """Each step returns a walk whose `url` is to be fetched, or the finished source."""
 
     def __init__(
-        self, state: dict[str, Any], options: Options, max_pages: int, deny: re.Pattern[str] | None
+        self,
+        state: dict[str, Any],
+        workers: Workers,
+        options: Options,
+        max_pages: int,
+        deny: re.Pattern[str] | None,
     ) -> None:
+        self.workers = workers
         self.options, self.max_pages, self.deny = options, max_pages, deny
         self.first_pages: set[str] = state.setdefault("first_pages", set())
         self.later_pages: set[str] = state.setdefault("later_pages", set())
@@ -65,19 +72,20 @@ class Gatherer:
         if list_id(url) in self.first_pages:
             raise NoList("duplicate")
 
-    def begin(self, source: Source, announcement: Announcement) -> Walk | Source:
+    async def begin(
+        self, source: Source, announcement: Announcement, paging: Paging
+    ) -> Walk | Source:
         self.refuse_if_read(source.url)
-        paging = read_paging(source.html, source.url)
         if not (paging.next or paging.previous):
             self.first_pages.add(list_id(source.url))
             return source
         walk = Walk(source, ListTitle.of(announcement), surely_announces(announcement))
         back = paging.previous
         # Under the same title, page 2 of a directory may repeat the "Top 10" of page 1.
-        if back and not back.is_sure and walk.is_eager and self._is_whole(walk):
+        if back and not back.is_sure and walk.is_eager and await self._is_whole(walk):
             self._claim_first(source, None, walk.title)
             return source
-        return self._go_back(walk, back)
+        return await self._go_back(walk, back)
 
     def belongs(self, walk: Walk, page: Source) -> bool:
         """Whether the answer to the walk's request is another page of its list."""
@@ -90,31 +98,31 @@ class Gatherer:
         parts = title_parts(read_headlines(page.html))
         return walk.title.is_among(parts, is_surely_linked=walk.is_sure)
 
-    def advance(self, walk: Walk, page: Source) -> Walk | Source:
-        paging = read_paging(page.html, page.url)
+    async def advance(self, walk: Walk, page: Source) -> Walk | Source:
+        paging = await self.workers.call(read_paging, page.html, page.url)
         if walk.is_backwards:
             # An index may bear the title too, but does not lead on.
             if not paging.next:
-                return self.turn_away(walk, was_fetched=True)
+                return await self.turn_away(walk, was_fetched=True)
             if walk.closes_ring:
-                return self._start(replace(walk, source=page))
+                return await self._start(replace(walk, source=page))
             walk.visited.append(list_id(walk.url))
-            return self._go_back(replace(walk, source=page), paging.previous)
+            return await self._go_back(replace(walk, source=page), paging.previous)
         walk.visited += [list_id(walk.url), list_id(page.url)]
         self.later_pages.update(walk.visited[-2:])
         walk.source.continuations.append(page)
         walk.source.has_unread_rest |= page.has_unread_rest
-        return self._go_on(walk, paging.next)
+        return await self._go_on(walk, paging.next)
 
-    def turn_away(self, walk: Walk, *, was_fetched: bool) -> Walk | Source:
+    async def turn_away(self, walk: Walk, *, was_fetched: bool) -> Walk | Source:
         """The request gave no page of the list."""
         if walk.is_backwards:
-            return self._start(walk)
+            return await self._start(walk)
         # Where "Next" has led to a page of the list before, it would have done so again.
         walk.source.has_unread_rest |= bool(walk.source.continuations) and not was_fetched
         return walk.source
 
-    def _go_back(self, walk: Walk, back: Neighbour | None) -> Walk | Source:
+    async def _go_back(self, walk: Walk, back: Neighbour | None) -> Walk | Source:
         self._claim(walk, walk.source)
         walk.visited.append(list_id(walk.source.url))
         if back and back.url and list_id(back.url) == walk.visited[0] != walk.visited[-1]:
@@ -122,28 +130,28 @@ class Gatherer:
             return replace(walk, url=back.url, visited=[], closes_ring=True)
         url = self._address(walk, back)
         if not (back and url) or len(set(walk.visited)) >= self.max_pages:
-            return self._start(walk)
+            return await self._start(walk)
         parts, began = self.claims.get(list_id(url), ([], walk.began))
         # Only the later of two walks gives way, so that one survives in a ring of slides.
         if began < walk.began and walk.title.is_among(parts, is_surely_linked=back.is_sure):
             raise NoList("continuation")
         return replace(walk, url=url, is_sure=back.is_sure, is_backwards=True)
 
-    def _start(self, walk: Walk) -> Walk | Source:
+    async def _start(self, walk: Walk) -> Walk | Source:
         source = walk.source
-        ahead = read_paging(source.html, source.url).next
+        ahead = (await self.workers.call(read_paging, source.html, source.url)).next
         self._claim_first(source, ahead, walk.title)
-        return self._go_on(replace(walk, visited=[list_id(source.url)], next_trial=1), ahead)
+        return await self._go_on(replace(walk, visited=[list_id(source.url)], next_trial=1), ahead)
 
-    def _go_on(self, walk: Walk, ahead: Neighbour | None) -> Walk | Source:
+    async def _go_on(self, walk: Walk, ahead: Neighbour | None) -> Walk | Source:
         source = walk.source
         pages = [source, *source.continuations]
         self._claim(walk, pages[-1])
         url = self._address(walk, ahead)
-        if not (ahead and url) or self._is_whole(walk):
+        if not (ahead and url) or await self._is_whole(walk):
             return source
         if len(pages) >= self.max_pages or sum(len(page.html) for page in pages) > MAX_CHARACTERS:
-            return self.turn_away(replace(walk, is_backwards=False), was_fetched=False)
+            return await self.turn_away(replace(walk, is_backwards=False), was_fetched=False)
         return replace(walk, url=url, is_sure=ahead.is_sure, is_backwards=False)
 
     def _address(self, walk: Walk, link: Neighbour | None) -> str | None:
@@ -156,11 +164,11 @@ class Gatherer:
             return None
         return None if list_id(url) in walk.visited else url
 
-    def _is_whole(self, walk: Walk) -> bool:
+    async def _is_whole(self, walk: Walk) -> bool:
         pages = 1 + len(walk.source.continuations)
         if not walk.title.has_count or pages < walk.next_trial:
             return False
-        trial = try_list(walk.source, self.options)
+        trial = await self.workers.call(try_list, walk.source, self.options)
         # A trial after each of 100 slides would read 5,000 pages, so guess when the list is full.
         full_at = pages * (trial.k or 0) // max(len(trial.names), 1)
         walk.next_trial = min(full_at, 2 * pages) if full_at >= pages else 2 * pages

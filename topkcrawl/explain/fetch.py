@@ -14,7 +14,8 @@ from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.listings import listed_pages
 from topkcrawl.crawl.scope import HOPS
 from topkcrawl.crawl.tally import Tally
-from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.crawl.workers.pool import PageItem
+from topkcrawl.extraction import NoList
 from topkcrawl.page.source import Source
 
 AFTER_REDIRECTS = 50  # responses pass the middlewares from the highest number to the lowest
@@ -45,7 +46,7 @@ class OnePage:
                 pass  # the spider finds the same, and reports it
         return response
 
-    def item_scraped(self, item: Extraction) -> None:
+    def item_scraped(self, item: PageItem) -> None:
         self.source = item.source
 
 

@@ -5,6 +5,7 @@ from math import floor
 
 from topkcrawl.candidates.leads import Lead
 from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.page.limits import REFUSALS
 from topkcrawl.ranking.order import SURE_COUNT, in_rank_order, lacks_its_top
 from topkcrawl.records import RankedList
 from topkcrawl.title import Title
@@ -14,7 +15,7 @@ REASONS = {
     "of things, as in “10 tallest buildings”, or a ranking word such as “best”.",
     "no_candidates": "The title announces a list, but the page has no run of similar lines that "
     "could be its items. If scripts build the list, the page has to be rendered.",
-    "too_large": "The page has more characters or elements than are read, or nests them too deep.",
+    **{name: f"The page is refused: it has {excess}." for name, excess in REFUSALS.items()},
 }
 
 

@@ -16,7 +16,8 @@ from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.rendering.browser import HOW_TO_INSTALL, PROGRAMS
 from topkcrawl.crawl.rendering.visit import Visit
 from topkcrawl.explain.outcome import Outcome
-from topkcrawl.page.parse import parse_html
+from topkcrawl.page.document import parse_html
+from topkcrawl.page.limits import REFUSALS
 
 WIDTH, SCREEN_HEIGHT, MAX_HEIGHT, MARGIN = 1280, 900, 16_000, 300
 MAX_OUTLINED = 1000
@@ -46,7 +47,7 @@ def take_screenshot(
 ) -> Screenshot:
     if config.render == "never":
         raise NoScreenshot("TOPK_RENDER is never, so no browser was started")
-    if outcome.reason == "too_large":
+    if outcome.reason in REFUSALS:
         raise NoScreenshot("the page is too large")
     html, items = _marked(outcome)
     visit = Visit(response.replace(body=html, encoding="utf-8"), config.render_timeout, None)
@@ -66,7 +67,7 @@ def take_screenshot(
 def _marked(outcome: Outcome) -> tuple[str, list[dict[str, Any]]]:
     """The page without its active parts, and the element and words of each item on it."""
     root = parse_html(outcome.extraction.source.html)
-    if root is None:
+    if not len(root):
         raise NoScreenshot("the page is empty")
     items = []
     ranks = {lead: rank for rank, lead in enumerate(outcome.leads, 1)}

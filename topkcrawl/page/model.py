@@ -94,7 +94,3 @@ class Page:
     images: list[tuple[int, Node]] = field(default_factory=list)
     cells: list[Node] = field(default_factory=list)  # of tables, the empty ones too
     json_ld: list[Any] = field(default_factory=list)
-
-
-class PageTooLarge(ValueError):
-    """The page is past a stated limit, which the message names."""

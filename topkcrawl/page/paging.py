@@ -4,27 +4,17 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import cast
 from urllib.parse import urldefrag, urljoin, urlsplit
 
-from lxml import etree
 from lxml.etree import _Element
 
 from topkcrawl.page import paging_controls as controls
 from topkcrawl.page import paging_urls as urls
 from topkcrawl.page import paging_words as words
-from topkcrawl.page.parse import parse_html
+from topkcrawl.page.document import Document, read_document
+from topkcrawl.page.paging_search import ARROWS, NAMES, find_controls
 from topkcrawl.page.source import Source
 from topkcrawl.records import list_id
-
-ARROWS = {1: "›»→>❯▶►⟩", -1: "‹«←<❮◀◄⟨"}
-NAMES = {1: re.compile(r"(?<![a-z])next"), -1: re.compile(r"(?<![a-z])prev(?!iew|ent)")}
-ENDLESS = re.compile(r"(?:infinite|endless)[-_]?(?:scroll|load)", re.IGNORECASE)
-CONTROLS = etree.XPath(
-    "//a | //button | //link[@rel] | //input[@type='button' or @type='submit']"
-    " | //*[@role='button' or @onclick or contains(@class, 'load-more') or @id='load-more']"
-)
-OWN_ADDRESSES = etree.XPath("//link[@rel='canonical']/@href | //meta[@property='og:url']/@content")
 
 
 @dataclass(frozen=True)
@@ -42,20 +32,19 @@ class Paging:
     scrolls_on: bool = False  # the markup speaks of endless scroll
 
 
-def read_paging(html: str, url: str, items: Sequence[_Element] = ()) -> Paging:
-    root = parse_html(html)
-    return Paging() if root is None else _Reader(root, url, _reach(items)).read()
+def read_paging(html: str, url: str) -> Paging:
+    return Pager(read_document(html, url)).read()
 
 
-def is_partly_read(source: Source, items: Sequence[_Element] = ()) -> bool:
+def is_partly_read(source: Source, pager: "Pager", items: Sequence[_Element]) -> bool:
     """Whether the list has pages, before or after, that the source does not hold.
 
-    Given the elements that open its items, a button that stands far from them doesn't count.
+    `pager` is its first page's. A button that stands far from the items doesn't count.
     """
     if source.has_unread_rest:
         return True
     pages = [source, *source.continuations]
-    first = read_paging(source.html, source.url, items if len(pages) == 1 else ())
+    first = pager.read(items if len(pages) == 1 else ())
     last = read_paging(pages[-1].html, pages[-1].url) if len(pages) > 1 else first
     read = {list_id(page.url) for page in pages}
     if any(
@@ -75,22 +64,22 @@ def _reach(items: Sequence[_Element]) -> range:
     return range(last, last + (last - first) // max(len(items) - 1, 1) + 2)
 
 
-class _Reader:
-    def __init__(self, root: _Element, url: str, reach: range) -> None:
-        etree.strip_elements(
-            root, "script", "style", "svg", "template", "noscript", with_tail=False
-        )
-        self.root, self.url, self.reach = root, url, reach
+class Pager:
+    def __init__(self, document: Document) -> None:
+        root, url = document.root, document.url
+        self.url, self.title = url, document.title
+        self.reach = _reach(())
         # A saved page knows its address from its markup alone.
-        stated = [_join(url, address) for address in cast(list[str], OWN_ADDRESSES(root))]
+        stated = [_join(url, address) for address in _stated_addresses(root)]
         elsewhere = [a for a in stated if a and urlsplit(a).netloc != urlsplit(url).netloc]
         self.addresses = [*filter(None, [url]), *elsewhere[:1]] or [url]
         base = root.find("head/base[@href]")
         href = "" if base is None else base.get("href", "")
         self.base = _join(self.addresses[0], href) or url
-        self.controls = [(c, _label(c)) for c in cast(list[_Element], CONTROLS(root))]
+        self.controls, self.endless = find_controls(root)
 
-    def read(self) -> Paging:
+    def read(self, items: Sequence[_Element] = ()) -> Paging:
+        self.reach = _reach(items)
         found: dict[int, list[Neighbour]] = {1: [], -1: []}
         for step, neighbour in (*self._steps(), *self._numbers()):
             found[step].append(neighbour)
@@ -157,7 +146,7 @@ class _Reader:
 
     def _unlinked_start(self) -> Neighbour | None:
         """A later page with no link back may still say what it is, in its address or title."""
-        mark = words.PAGE_MARK.search((self.root.findtext(".//title") or "").lower())
+        mark = words.PAGE_MARK.search(self.title.lower())
         number = urls.named_page(self.url) or (int(mark[1]) if mark and mark[1] else 0)
         first = urls.without_page(self.url) if number else self.url
         if first == self.url:
@@ -186,12 +175,7 @@ class _Reader:
         return None
 
     def _scrolls_on(self) -> bool:
-        return any(
-            ENDLESS.search(f"{element.get('class')} {element.get('id')} {element.keys()}")
-            and self._is_ours(element)
-            and self._is_lists(element)
-            for element in self.root.iter("div", "ol", "ul", "table", "tbody", "section")
-        )
+        return any(self._is_ours(element) and self._is_lists(element) for element in self.endless)
 
     def _is_ours(self, control: _Element) -> bool:
         if urls.COMMENTS.search(control.get("href", "")):
@@ -222,15 +206,10 @@ def _join(base: str, reference: str) -> str | None:
         return None
 
 
-def _label(control: _Element) -> str:
-    text = controls.text_of(control)
-    if any(map(str.isalnum, text)):
-        return text
-    image = control.find(".//img") if len(control) else None
-    described = (control.get(name) for name in ("aria-label", "title", "value"))
-    is_link = control.tag == "link"  # whose title is that of its target
-    label = "" if is_link else next(filter(None, described), "")
-    return label or text or (image.get("alt", "") if image is not None else "")
+def _stated_addresses(root: _Element) -> Iterator[str]:
+    for element in root.iter("link", "meta"):
+        if element.get("rel") == "canonical" or element.get("property") == "og:url":
+            yield element.get("href") or element.get("content", "")
 
 
 def _is_current(control: _Element) -> bool:

@@ -22,6 +22,8 @@ SWITCHED_OFF = re.compile(r"(?:^|[\s_-])(?:disabled|inactive)(?:\s|$)")
 
 def text_of(element: _Element, limit: int = MAX_LABEL_CHARS) -> str:
     """Its text, cut a little past the limit."""
+    if not len(element):
+        return " ".join((element.text or "").split())
     text = ""
     for piece in element.itertext():
         if (text := " ".join([*text.split(), *str(piece).split()]))[limit:]:

@@ -11,6 +11,7 @@ def _any(kind: str) -> str:
     return f"(?:{'|'.join(words[kind] for words in _LANGUAGES.values())})"
 
 
+WORD = re.compile(r"[^\W_]+")
 _PAGE, _OF = _any("page"), _any("of")
 _UNIT = rf"(?:{_PAGE}|\d+)"
 
@@ -40,7 +41,7 @@ PAGE_MARK = re.compile(
 
 def plain(text: str) -> str:
     """Lower-case words, without arrows or punctuation."""
-    return " ".join(re.findall(r"[^\W_]+", text.lower()))
+    return " ".join(WORD.findall(text.lower()))
 
 
 def without_page_mark(headline: str) -> str:

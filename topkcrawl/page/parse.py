@@ -1,60 +1,47 @@
-"""Turns HTML into a Page in one walk over its elements."""
-
-import json
-from contextlib import suppress
-from urllib.parse import urljoin
+"""Turns a page's DOM into a Page in one walk over its elements."""
 
 from lxml import etree
 
 from topkcrawl.page import style
 from topkcrawl.page.declared import unshown_lists
+from topkcrawl.page.document import Document, read_document
 from topkcrawl.page.headlines import read_headlines
-from topkcrawl.page.model import Line, Node, Page, PageTooLarge
+from topkcrawl.page.limits import MAX_DEPTH, MAX_NODES, PageTooLarge
+from topkcrawl.page.model import Line, Node, Page
 from topkcrawl.page.paging_repeats import drop_repeats, make_absolute
 from topkcrawl.page.regions import TAG_REGIONS, mark_regions, region_of_names
 from topkcrawl.page.source import MEASUREMENTS, Source
 
-MAX_CHARACTERS = 32_000_000
-MAX_NODES = 300_000
-MAX_DEPTH = 500
-
-UNREAD = (
-    "title", "script", "style", "svg", "noscript", "template", "iframe", "select",
-    "textarea", "object", "video", "audio", "canvas", "source", "meta", "link", "input",
-)  # fmt: skip
 INLINE = {
     "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i",
     "img", "ins", "kbd", "mark", "nobr", "picture", "q", "s", "samp", "small", "span", "strike",
-    "strong", "sub", "sup", "time", "tt", "u", "var", "wbr",
+    "strong", "sub", "sup", "time", "tt", "u", "var", "wbr", "meta", "link", "input",
 }  # fmt: skip
-STYLED_TAGS = frozenset({*style.TAG_SCALE, *style.BOLD_TAGS, "font"})
-INVISIBLE_CHARACTERS = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
+KEPT_IF_EMPTY = {"img", "td", "th"}
+# Most elements are of other kinds, and inherit all that they are.
+TELLING_TAGS = frozenset(
+    {*style.TAG_SCALE, *style.BOLD_TAGS, *TAG_REGIONS, *KEPT_IF_EMPTY, "font", "em", "i", "pre"}
+)
+INVISIBLE_CHARACTERS = "\u200b\u2060\ufeff\u00ad"
 
 
-def parse_page(source: Source) -> Page:
-    """Read a page, and the later pages of its list, into one sequence of lines."""
+def parse_page(source: Source, document: Document | None = None) -> Page:
+    """Read a page, and the later pages of its list, into one sequence of lines.
+
+    `document` is the first page's, if that has been parsed already.
+    """
     sources = [source, *source.continuations]
+    if document and not source.continuations:
+        documents = [document]
+    else:  # afresh, since joining pages changes them
+        documents = [read_document(part.html, part.url) for part in sources]
     # Measured and estimated sizes don't compare, so one unrendered page has all estimated.
-    page = Page(source.url, all(part.rendered for part in sources))
-    roots = []
-    for part in sources:
-        if (root := parse_html(part.html)) is None:
-            continue
-        url = part.url
-        if (base := root.find("head/base[@href]")) is not None:
-            with suppress(ValueError):
-                url = urljoin(url, base.get("href"))
-        if part is source:
-            page.url = url
-        else:
-            make_absolute(root, url)
-        for script in root.iter("script"):
-            if "ld+json" in script.get("type", "") and "ItemList" in (script.text or ""):
-                with suppress(ValueError, RecursionError):
-                    page.json_ld.append(json.loads(script.text or "", strict=False))
-        etree.strip_elements(root, *UNREAD, with_tail=False)
-        roots.append(root)
-    if len(roots) > 1:
+    page = Page(documents[0].base, all(part.rendered for part in sources))
+    page.json_ld = [block for part in documents for block in part.json_ld]
+    roots = [part.root for part in documents]
+    if source.continuations:
+        for later in documents[1:]:
+            make_absolute(later.root, later.base)
         drop_repeats(roots, read_headlines(source.html).title)
     paths: dict[tuple[int, str], int] = {}
     for root in roots:
@@ -64,104 +51,75 @@ def parse_page(source: Source) -> Page:
     return page
 
 
-def parse_html(html: str) -> etree._Element | None:
-    if len(html) > MAX_CHARACTERS:
-        raise PageTooLarge(f"more than {MAX_CHARACTERS:,} characters")
-    parser = etree.HTMLParser(
-        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
-    )
-    # libxml2 stops reading at a stray </html> or </body>, where browsers read on.
-    html = html.replace("</html>", "").replace("</body>", "").replace("\0", "")
-    return etree.fromstring(html.encode("utf-8", "replace") or b" ", parser)
-
-
 class _Walk:
+    """A page has thousands of elements, so the common ones cost a single call each."""
+
     def __init__(self, page: Page, paths: dict[tuple[int, str], int]) -> None:
         self.page = page
+        self.lines = page.lines
+        self.is_measured = page.rendered
         self.paths = paths
         self.pieces: list[tuple[str, Node]] = []
         self.marked: list[tuple[Node, int]] = []
         self.nodes = 0
+        self.open_pres = 0
 
     def read(self, root: etree._Element) -> None:
         top = Node()
         top.element, top.parent, top.tag, top.classes = root, None, "html", ""
         top.depth = top.path = top.heading = 0
         top.link, top.italic, top.visible, top.box = None, False, True, None
-        top.size, top.weight, top.start = style.BASE_SIZE, 400, len(self.page.lines)
+        top.size, top.weight, top.start = style.BASE_SIZE, 400, len(self.lines)
         for child in root:
-            self.visit(child, top, top, False)
-        self.end_line(top)
-        top.end = len(self.page.lines)
-        mark_regions(self.page.lines, self.marked)
+            self.visit(child, top, top)
+        if self.pieces:
+            self.end_line(top)
+        top.end = len(self.lines)
+        mark_regions(self.lines, self.marked)
 
     def end_line(self, block: Node) -> None:
-        pieces = self.pieces
-        if not pieces:
-            return
-        self.pieces = []
+        pieces, self.pieces = self.pieces, []
         text = pieces[0][0] if len(pieces) == 1 else "".join([text for text, _ in pieces])
         if not text.isascii():
-            text = text.translate(INVISIBLE_CHARACTERS)
-        if text := " ".join(text.split()):
-            lines = self.page.lines
-            lines.append(Line(len(lines), text, block, pieces))
+            for character in INVISIBLE_CHARACTERS:
+                text = text.replace(character, "")
+        text = text.strip()
+        # The space is the only white space that is printable.
+        if "  " in text or not text.isprintable():
+            text = " ".join(text.split())
+        if text:
+            self.lines.append(Line(len(self.lines), text, block, pieces))
 
-    def add_text(self, text: str, node: Node, block: Node, preformatted: bool) -> None:
-        if preformatted:
-            *ended, text = text.split("\n")
-            for row in ended:
-                self.pieces.append((row, node))
-                self.end_line(block)
+    def add_preformatted(self, text: str, node: Node, block: Node) -> None:
+        *ended, text = text.split("\n")
+        for row in ended:
+            self.pieces.append((row, node))
+            self.end_line(block)
         if self.pieces or not text.isspace():
             self.pieces.append((text, node))
 
-    def visit(self, element: etree._Element, parent: Node, block: Node, pre: bool) -> None:
-        tag = element.tag
-        if tag == "br":
-            self.end_line(block)
-            return
-        text = element.text
-        if text is None and tag in INLINE and tag != "img" and not len(element):
-            return
-        node = self.make_node(element, tag, parent)
+    def visit(self, element: etree._Element, parent: Node, block: Node) -> None:
+        tag, text, has_children = element.tag, element.text, len(element)
         is_block = tag not in INLINE
-        if is_block:
+        if is_block and self.pieces:
             self.end_line(block)
-            block, pre = node, pre or tag == "pre"
-        lines = self.page.lines
-        node.start = len(lines)
-        if tag == "img":
-            self.page.images.append((node.start, node))
-        elif tag == "td" or tag == "th":
-            self.page.cells.append(node)
-        if text:
-            self.add_text(text, node, block, pre)
-        for child in element:
-            self.visit(child, node, block, pre)
-            if tail := child.tail:
-                self.add_text(tail, node, block, pre)
-        if is_block:
-            self.end_line(block)
-        node.end = len(lines)
+        if text is None and not has_children and tag not in KEPT_IF_EMPTY:
+            return
 
-    def make_node(self, element: etree._Element, tag: str, parent: Node) -> Node:
         self.nodes += 1
-        if self.nodes > MAX_NODES:
-            raise PageTooLarge(f"more than {MAX_NODES:,} elements")
-        if parent.depth >= MAX_DEPTH:
-            raise PageTooLarge(f"elements nested more than {MAX_DEPTH} deep")
+        if self.nodes > MAX_NODES or parent.depth >= MAX_DEPTH:
+            raise PageTooLarge("too_many_elements" if self.nodes > MAX_NODES else "too_deep")
         node = Node()
-        node.element, node.parent, node.tag, node.depth = element, parent, tag, parent.depth + 1
-        node.path = self.paths.setdefault((parent.path, tag), len(self.paths) + 1)
+        node.element, node.parent, node.tag = element, parent, tag
         node.size, node.weight, node.visible = parent.size, parent.weight, parent.visible
-        node.link, node.box, node.classes = parent.link, None, ""
-        node.heading = style.HEADINGS.get(tag, parent.heading)
-        node.italic = parent.italic or tag == "em" or tag == "i"
-        if tag in STYLED_TAGS:
-            style.estimate_from_tag(node)
-        region = TAG_REGIONS.get(tag, 0)
+        node.link, node.heading, node.italic = parent.link, parent.heading, parent.italic
+        node.depth, node.box, node.classes = parent.depth + 1, None, ""
+        node.start = len(self.lines)
+        step = parent.path, tag
+        node.path = self.paths.get(step) or self.paths.setdefault(step, len(self.paths) + 1)
+        region = self.read_tag(node) if tag in TELLING_TAGS else 0
         attributes: list[tuple[str, str]] = element.items()  # type: ignore[assignment]
+        measurements = ""
         for name, value in attributes:
             if name == "class":
                 node.classes = value
@@ -175,8 +133,49 @@ class _Walk:
                 style.estimate_from_style(node, value, parent.size)
             elif name == "hidden":
                 node.visible = False
-        if self.page.rendered:
-            style.apply_measurements(node, element.get(MEASUREMENTS, ""))
+            elif name == MEASUREMENTS:
+                measurements = value
+        if measurements and self.is_measured:
+            style.apply_measurements(node, measurements)
         if region and tag != "body":
             self.marked.append((node, region))
-        return node
+
+        if is_block:
+            block = node
+        if text:
+            if self.open_pres:
+                self.add_preformatted(text, node, block)
+            elif self.pieces or not text.isspace():
+                self.pieces.append((text, node))
+        if has_children:
+            for child in element[:]:  # type: ignore[index]
+                self.visit(child, node, block)
+                if text := child.tail:
+                    if self.open_pres:
+                        self.add_preformatted(text, node, block)
+                    elif self.pieces or not text.isspace():
+                        self.pieces.append((text, node))
+        if is_block:
+            if self.pieces:
+                self.end_line(block)
+            if tag == "pre":
+                self.open_pres -= 1
+        node.end = len(self.lines)
+
+    def read_tag(self, node: Node) -> int:
+        """Applies what the tag says of the node, and returns its region."""
+        tag = node.tag
+        if tag == "img":
+            self.page.images.append((node.start, node))
+        elif tag == "td":
+            self.page.cells.append(node)
+        elif tag == "em" or tag == "i":
+            node.italic = True
+        elif tag == "pre":
+            self.open_pres += 1
+        else:
+            if tag == "th":
+                self.page.cells.append(node)
+            node.heading = style.HEADINGS.get(tag, node.heading)
+            style.estimate_from_tag(node)
+        return TAG_REGIONS.get(tag, 0)

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from time import monotonic
 
 from topkcrawl.crawl.rendering.text import is_same_text
-from topkcrawl.crawl.trial import Trial
+from topkcrawl.crawl.trial import Trial, try_list
+from topkcrawl.crawl.workers.pool import Workers
+from topkcrawl.extraction import Options
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.paging import read_paging
+from topkcrawl.page.source import Source
 
 MAX_SECONDS = 90
 Control = tuple[str, str] | None
@@ -19,7 +22,8 @@ class Growth:
 
     url: str
     max_loads: int
-    try_html: Callable[[str], Trial]
+    workers: Workers
+    options: Options
     is_cut_short: bool = False
 
     async def grow(
@@ -32,11 +36,11 @@ class Growth:
         self.is_cut_short, trial = False, None
         deadline = monotonic() + MAX_SECONDS
         for loads in range(1, self.max_loads + 1):
-            paging = read_paging(html, self.url)
+            paging = await self.workers.call(read_paging, html, self.url)
             if paging.next and paging.next.is_sure and paging.next.url:
                 break  # the crawl fetches that, politely
             if paging.load_more:
-                trial = trial or self.try_html(html)
+                trial = trial or await self._try(html)
             if (trial and trial.is_whole) or not await ask(paging.load_more):
                 break
             longer = await settle()
@@ -47,7 +51,7 @@ class Growth:
                 return longer  # in which a spent control may be hidden
             if _has_new_article(html, longer):
                 break
-            trial, after = trial or self.try_html(html), self.try_html(longer)
+            trial, after = trial or await self._try(html), await self._try(longer)
             if trial.is_whole:
                 break
             if len(after.names) <= len(trial.names) and len(trial.names) > 2:
@@ -61,6 +65,10 @@ class Growth:
                 self.is_cut_short = True
                 break
         return html
+
+    async def _try(self, html: str) -> Trial:
+        source = Source(self.url, html, rendered=True)
+        return await self.workers.call(try_list, source, self.options)
 
 
 def _has_new_article(before: str, after: str) -> bool:

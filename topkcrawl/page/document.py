@@ -1,0 +1,57 @@
+"""One page's DOM, without what no reader sees. Its lines and its pager are both read from this."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urljoin
+
+from lxml import etree
+
+from topkcrawl.page.limits import MAX_CHARACTERS, MAX_NODES, PageTooLarge
+
+UNREAD = (
+    "title", "script", "style", "svg", "noscript", "template", "iframe", "select",
+    "textarea", "object", "video", "audio", "canvas", "source",
+)  # fmt: skip
+# Counted before the parse, which takes most of the memory. Elements may have two tags each.
+MAX_TAGS = 3 * MAX_NODES
+
+
+@dataclass
+class Document:
+    root: etree._Element
+    url: str
+    base: str  # what relative links are resolved against
+    title: str
+    json_ld: list[Any]  # the blocks that speak of an ItemList
+
+
+def read_document(html: str, url: str) -> Document:
+    root = parse_html(html)
+    document = Document(root, url, url, "", [])
+    if (base := root.find("head/base[@href]")) is not None:
+        with suppress(ValueError):
+            document.base = urljoin(url, base.get("href"))
+    document.title = root.findtext(".//title") or ""
+    for script in root.iter("script") if "ItemList" in html else ():
+        if "ld+json" in script.get("type", "") and "ItemList" in (script.text or ""):
+            with suppress(ValueError, RecursionError):
+                document.json_ld.append(json.loads(script.text or "", strict=False))
+    etree.strip_elements(root, *UNREAD, with_tail=False)
+    return document
+
+
+def parse_html(html: str) -> etree._Element:
+    if len(html) > MAX_CHARACTERS:
+        raise PageTooLarge("too_large")
+    if len(html) > MAX_TAGS and html.count("<") > MAX_TAGS:
+        raise PageTooLarge("too_many_elements")
+    parser = etree.HTMLParser(
+        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
+    )
+    markup = html.encode("utf-8", "replace").replace(b"\0", b"")
+    # libxml2 stops reading at a stray </html> or </body>, where browsers read on.
+    markup = markup.replace(b"</html>", b"").replace(b"</body>", b"")
+    root = etree.fromstring(markup or b" ", parser)
+    return etree.Element("html") if root is None else root
