@@ -2,8 +2,10 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +16,9 @@ from topkcrawl.settings import ITEM_PIPELINES
 
 ROOT = Path(__file__).parent.parent
 LOOPBACK_ONLY = json.dumps(["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"])
+WITH_LITTLE_ROOM = """import os, resource, sys
+resource.setrlimit(resource.RLIMIT_FSIZE, [int(sys.argv[1])] * 2)
+os.execve(sys.argv[2], sys.argv[2:], os.environ | {"PYTHONDONTWRITEBYTECODE": "1"})"""
 
 
 @dataclass
@@ -120,6 +125,52 @@ def crawl(run, tmp_path):
         return result
 
     return crawl
+
+
+class Running:
+    """A crawl under way, in a process group of its own as in a terminal."""
+
+    def __init__(self, command, **options):
+        self.process = subprocess.Popen(
+            command, stderr=subprocess.PIPE, text=True, start_new_session=True, **options
+        )
+        self.stderr = ""
+
+    def press_ctrl_c(self):
+        os.killpg(self.process.pid, signal.SIGINT)
+
+    def wait_for(self, words):
+        while words not in self.stderr:
+            line = self.process.stderr.readline()
+            assert line, self.stderr
+            self.stderr += line
+
+    def finish(self):
+        stdout, stderr = self.process.communicate(timeout=180)
+        self.stderr += stderr
+        assert "Traceback" not in self.stderr, self.stderr
+        return Run(self.process.returncode, stdout, self.stderr)
+
+
+@pytest.fixture
+def start_crawl(tmp_path, environment):
+    """As `crawl`, but it returns at once. No file may grow past `room` bytes."""
+    crawls = []
+
+    def start(*arguments, room=None, stdout=subprocess.PIPE, **settings):
+        quick = {"TOPK_RENDER": "never", "DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": 0}
+        options = [f"-s{name}={value}" for name, value in (quick | settings).items()]
+        command = [sys.executable, "-m", "topkcrawl", "crawl", *map(str, arguments), *options]
+        if room:
+            command = [sys.executable, "-c", WITH_LITTLE_ROOM, str(room), *command]
+        crawls.append(Running(command, stdout=stdout, cwd=tmp_path, env=environment))
+        return crawls[-1]
+
+    yield start
+    for running in crawls:
+        with running.process, suppress(ProcessLookupError):
+            if running.process.poll() is None:
+                os.killpg(running.process.pid, signal.SIGKILL)
 
 
 @pytest.fixture(scope="session")

@@ -19,10 +19,16 @@ DOWNLOADER_MIDDLEWARES = {
     "topkcrawl.crawl.redirects.MetaRefreshWithinSites": 580,
     "topkcrawl.crawl.redirects.RedirectWithinSites": 600,
 }
+SPIDER_MIDDLEWARES = {"topkcrawl.crawl.dead_ends.DeadEnds": 950}
 EXTENSIONS = {
+    "scrapy.extensions.feedexport.FeedExporter": None,
+    "scrapy.extensions.spiderstate.SpiderState": None,
     "scrapy.extensions.memusage.MemoryUsage": None,
     "topkcrawl.crawl.guard.addon.GuardCheck": 0,
     "topkcrawl.crawl.memory.MemoryUsageWithBrowser": 0,
+    "topkcrawl.crawl.stopping.Stopping": 0,
+    "topkcrawl.crawl.jobdir.Job": 10,  # it must see each list before any output does
+    "topkcrawl.crawl.feed_export.FeedExport": 20,
     "topkcrawl.crawl.report.Report": 100,
 }
 
@@ -54,12 +60,14 @@ SCHEDULER_DISK_QUEUE = "scrapy.squeues.PickleFifoDiskQueue"
 SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 
 PLAYWRIGHT_BROWSER_PROVIDER = "topkcrawl.crawl.rendering.browser.BrowserProvider"
+PLAYWRIGHT_LAUNCH_OPTIONS = {"handle_sigint": False}  # Ctrl-C lets the pages under way finish
 
 ADDONS = {
     "topkcrawl.exporters.feeds.Feeds": 0,
     "topkcrawl.crawl.shared.addon.SharedCrawl": 500,
     "topkcrawl.crawl.guard.addon.Guard": 1000,
 }
+FEED_STORAGES = dict.fromkeys(("", "file"), "topkcrawl.crawl.feed_files.FeedFile")
 FEED_EXPORTERS = {
     "csv": "topkcrawl.exporters.csv.CsvExporter",
     "htm": "topkcrawl.exporters.html.HtmlExporter",

@@ -1,15 +1,12 @@
-import ssl
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
 import psutil
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from tests.mockserver import Reply
 from tests.mockserver.pages import in_turn, list_page, plain_page
+from tests.mockserver.tls import self_signed
 from topkcrawl.crawl.pacing import seconds_to_wait
 
 
@@ -59,18 +56,19 @@ def test_retry_after_may_be_a_date_or_nonsense():
     assert [seconds_to_wait(text) for text in ("", "-5", "soon", "inf")] == [0] * 4
 
 
-def test_a_certificate_that_nobody_vouches_for_is_refused(new_site, crawl, tmp_path):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(1))
-    pem = serialization.Encoding.PEM
-    (tmp_path / "site.pem").write_bytes(
-        builder.sign(key, hashes.SHA256()).public_bytes(pem)
-        + key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(tmp_path / "site.pem")
-    site = new_site(tls=tls)
+def test_a_certificate_that_nobody_vouches_for_or_for_another_name_is_refused(
+    new_site, crawl, tmp_path
+):
+    unknown = new_site(tls=self_signed(tmp_path / "unknown.pem", "127.0.0.1"))
+    misnamed = new_site(tls=self_signed(tmp_path / "misnamed.pem", "127.0.0.2"))
+    sound = new_site(tls=self_signed(tmp_path / "sound.pem", "127.0.0.1"))
+    sound.pages["/"] = plain_page()
+    trusted = tmp_path / "trusted.pem"
+    trusted.write_text("".join((tmp_path / f"{n}.pem").read_text() for n in ("misnamed", "sound")))
 
-    assert "certificate could not be verified" in crawl(site.url()).error
-    assert site.requests == []
+    starts = ",".join(site.url() for site in (unknown, misnamed, sound))
+    result = crawl(starts, env={"SSL_CERT_FILE": str(trusted)})
+
+    assert result.counts("skipped") == {"bad_certificate": 2, "no_list_title": 1}
+    assert f"{misnamed.url()}: its TLS certificate could not be verified" in result.stderr
+    assert unknown.requests == misnamed.requests == []

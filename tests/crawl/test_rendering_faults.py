@@ -3,7 +3,7 @@ from contextlib import suppress
 import psutil
 
 from tests.mockserver import Reply
-from tests.mockserver.pages import list_page, plain_page
+from tests.mockserver.pages import list_page
 
 
 def scripted(code):
@@ -12,8 +12,9 @@ def scripted(code):
 
 def crawl_pages(site, crawl, pages, **settings):
     """Returns the run, and for each page whether it was rendered."""
-    site.pages |= pages | {"/": plain_page(*pages)}
-    result = crawl(site.url(), depth=1, sources=True, TOPK_RENDER="auto", **settings)
+    site.pages |= pages
+    starts = ",".join(map(site.url, pages))
+    result = crawl(starts, depth=0, sources=True, TOPK_RENDER="always", **settings)
     rendered = {page["url"].removeprefix(site.root): page["rendered"] for page in result.records}
     assert sorted(rendered) == sorted(pages)
     assert all("Besançon" in page["html"] for page in result.records)

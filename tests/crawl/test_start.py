@@ -77,13 +77,6 @@ def test_one_lost_start_page_is_named_and_the_rest_are_read(site, crawl):
     assert f"Not fetched: {site.url('/gone')}: HTTP 404" in result.stderr
 
 
-def test_requests_can_be_kept_on_disk(site, crawl):
-    site.pages = {"/": plain_page("/a"), "/a": list_page()}
-    result = crawl(site.url(), JOBDIR="job", sources=True)
-    assert len(result.records) == 1
-    assert result.stats["scheduler/enqueued/disk"] == 2
-
-
 @pytest.mark.parametrize(
     ("start", "urls"),
     [

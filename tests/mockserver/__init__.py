@@ -12,7 +12,8 @@ class Reply:
     body: str | bytes = ""
     type: str = "text/html; charset=utf-8"
     status: int = 200
-    headers: dict = field(default_factory=dict)
+    headers: dict = field(default_factory=dict)  # None leaves one out
+    pause: float = 0  # after each byte
 
 
 @dataclass
@@ -26,16 +27,23 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         site = self.server
         site.requests.append(Seen(self.path, dict(self.headers), time.monotonic()))
-        reply = site.pages.get(self.path, Reply(status=404))
+        reply = site.pages[self.path] if self.path in site.pages else site.other_page(self.path)
         reply = reply() if callable(reply) else reply
         reply = reply if isinstance(reply, Reply) else Reply(reply)
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         self.send_response(reply.status)
         headers = {"Content-Type": reply.type, "Content-Length": len(body)} | reply.headers
         for name, value in headers.items():
-            self.send_header(name, str(value))
+            if value is not None:
+                self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body)
+        if not reply.pause:
+            self.wfile.write(body)
+            return
+        for byte in body:
+            self.wfile.write(bytes([byte]))
+            if site.closing.wait(reply.pause):
+                return
 
     def log_message(self, format, *args):
         pass
@@ -52,6 +60,7 @@ class Site(ThreadingHTTPServer):
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.root = f"{'https' if tls else 'http'}://{host}:{self.server_port}"
         self.pages = {}
+        self.other_page = lambda path: Reply(status=404)
         self.requests = []
         self.closing = Event()
         Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()

@@ -6,8 +6,10 @@ import socket
 import subprocess
 import sys
 import sysconfig
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from uuid import uuid4
 
 import psycopg
@@ -47,8 +49,14 @@ def venv_with_libraries(venv):
     return venv
 
 
+class Server(NamedTuple):
+    url: str
+    start: Callable[[], None]
+    stop: Callable[[], None]
+
+
 @pytest.fixture(scope="session")
-def postgresql_server():
+def postgresql():
     """A real server on a free loopback port. It refuses to run as root, so root lends a user."""
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     programs, user = Path(found).resolve().parent, "nobody" if os.geteuid() == 0 else None
@@ -65,9 +73,23 @@ def postgresql_server():
 
         call("initdb", "-U", "topk", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync")
         options = f"-h 127.0.0.1 -p {port} -k {folder} -c fsync=off"
-        call("pg_ctl", "-w", "-l", f"{folder}/log", "-o", options, "start")
-        yield f"postgresql://topk@127.0.0.1:{port}"
-        call("pg_ctl", "-m", "immediate", "stop")
+
+        def start():
+            if not Path(folder, "data", "postmaster.pid").exists():
+                call("pg_ctl", "-w", "-l", f"{folder}/log", "-o", options, "start")
+
+        def stop():
+            call("pg_ctl", "-w", "-m", "immediate", "stop")
+
+        start()
+        yield Server(f"postgresql://topk@127.0.0.1:{port}", start, stop)
+        stop()
+
+
+@pytest.fixture
+def postgresql_server(postgresql):
+    yield postgresql.url
+    postgresql.start()  # a test may have stopped it
 
 
 @pytest.fixture

@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.extraction.pages import TREES, each, page
 from tests.mockserver import Reply
+from tests.mockserver.faults import Held, distinct_lists
+from tests.mockserver.paged import series
 
 FAST = ("-s", "TOPK_RENDER=never", "-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0")
 SWAPPED = [TREES[1], TREES[0], *TREES[2:]]
@@ -55,6 +57,39 @@ def good_error_good_then_a_change(analyst, site):
     site.pages["/trees"] = trees(SWAPPED)
     analyst.crawl(site.url())
     assert analyst.changes("--url", site.url("/trees?utm_source=x"), "--since", "1h") == SWAP
+
+
+def a_kill_then_a_rerun(analyst, site, start_crawl):
+    """The kill comes while lists are being written, and after the first page of one was kept."""
+
+    def tagged(html):
+        def answer():
+            is_known = "If-None-Match" in site.requests[-1].headers
+            return Reply(status=304) if is_known else Reply(html, headers={"ETag": '"v1"'})
+
+        return answer
+
+    pages, paged = distinct_lists(20), series(["/paged", "/paged?page=2"])
+    held = Held(paged["/paged?page=2"])
+    whole = {site.url(path): 5 for path in pages} | {site.url("/paged"): 12}
+    site.pages = {path: tagged(html) for path, html in (pages | paged).items()}
+    site.pages["/paged?page=2"] = held
+    arguments = [*whole, "-adepth=0", "-sCONCURRENT_REQUESTS=1"]
+
+    running = start_crawl(*arguments, **analyst.env)
+    held.wait()
+    running.process.kill()
+    running.finish()
+    held.release()
+
+    site.requests.clear()
+    assert start_crawl(*arguments, **analyst.env).finish().status == 0
+    assert "If-None-Match" in next(s.headers for s in site.requests if s.path == "/paged")
+    stored = analyst.lists()
+    assert sorted((record["url"], len(record["items"])) for record in stored) == sorted(
+        whole.items()
+    )
+    assert not any(record["stale"] for record in stored)
 
 
 def crawls_at_once(analyst, site):

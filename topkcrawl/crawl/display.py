@@ -1,6 +1,7 @@
 """Shows lists on standard output: tables for a person, JSON lines for a program."""
 
 import json
+import os
 import sys
 from typing import Any
 
@@ -21,6 +22,11 @@ def write_json_line(value: dict[str, Any]) -> None:
     """UTF-8 whatever the locale, and flushed, so that a reader gets each line as it is ready."""
     sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n")
     sys.stdout.buffer.flush()
+
+
+def abandon_standard_output() -> None:
+    """After a failed write; Python would try what is left of it again on exit, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _show_table(record: dict[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """The error that a user can mend."""
 
+import re
 import sys
 
 
@@ -9,6 +10,15 @@ class BadInput(Exception):
 
 def print_error(message: object) -> None:
     print(f"topkcrawl: error: {printable(str(message))}", file=sys.stderr)
+
+
+def cause(error: Exception) -> str:
+    """The system's own words, without "[Errno 28]"."""
+    return (isinstance(error, OSError) and error.strerror) or str(error) or type(error).__name__
+
+
+def without_password(uri: str) -> str:
+    return re.sub(r"(?<=://)[^/]*@", "", uri)
 
 
 def printable(text: str) -> str:

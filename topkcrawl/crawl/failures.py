@@ -1,24 +1,29 @@
 """Says why a page could not be fetched: a reason to count it under, and words for a person."""
 
+import gzip
 import logging
+import zlib
 
 from scrapy import exceptions
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.logger import globalLogBeginner
 
+BAD_CERTIFICATE = ("bad_certificate", "its TLS certificate could not be verified")
 KNOWN: dict[type[BaseException], tuple[str, str]] = {
     exceptions.CannotResolveHostError: ("unknown_host", "the host name is not known"),
     exceptions.DownloadConnectionRefusedError: ("connection_refused", "connection refused"),
     exceptions.DownloadTimeoutError: ("timeout", "no whole answer within DOWNLOAD_TIMEOUT"),
     exceptions.DownloadCancelledError: ("too_large", "larger than DOWNLOAD_MAXSIZE"),
     exceptions.ResponseDataLossError: ("broken_off", "the answer broke off"),
+    **dict.fromkeys((gzip.BadGzipFile, zlib.error), ("broken_gzip", "its compression is broken")),
 }
 # Scrapy tells these apart by their message alone.
 KNOWN_MESSAGES = {
     "robots.txt": ("robots_txt", "forbidden by robots.txt"),
     "max redirections": ("redirect_loop", "too many redirects"),
     "DOWNLOAD_MAXSIZE": ("too_large", "larger than DOWNLOAD_MAXSIZE"),
-    "certificate": ("bad_certificate", "its TLS certificate could not be verified"),
+    "VerificationError": BAD_CERTIFICATE,  # it is for another name
+    "certificate": BAD_CERTIFICATE,
 }
 
 
@@ -50,6 +55,9 @@ def hide_fetch_tracebacks() -> None:
     """
     robots = logging.getLogger("scrapy.downloadermiddlewares.robotstxt")
     robots.addFilter(lambda record: record.levelno < logging.ERROR)
+    # It advises reading pages that broke off, which would pass half a list for a whole one.
+    downloads = logging.getLogger("scrapy.core.downloader.handlers.http11")
+    downloads.addFilter(lambda record: "DOWNLOAD_FAIL_ON_DATALOSS" not in record.getMessage())
     twisted = logging.getLogger("twisted")
     twisted.addFilter(lambda record: "while verifying certificate" not in record.getMessage())
     # Until this is called, Twisted also prints what it logs as critical.

@@ -1,5 +1,7 @@
 """Runs one crawl to its end, for `scrapy crawl` and for the topkcrawl commands."""
 
+import errno
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -9,11 +11,14 @@ from scrapy.settings import Settings
 from w3lib.url import file_uri_to_path
 
 from topkcrawl.crawl.config import check_settings
-from topkcrawl.crawl.errors import BadInput, print_error
+from topkcrawl.crawl.errors import BadInput, cause, print_error
 from topkcrawl.crawl.failures import hide_fetch_tracebacks
+from topkcrawl.crawl.stopping import INTERRUPTED, stop_for_fault
 from topkcrawl.crawl.tally import Tally
 
 SETTINGS_MODULE = "topkcrawl.settings"
+STOPPED = 130
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
 
@@ -33,9 +38,12 @@ def prepare(settings: Settings) -> None:
     if level not in LOG_LEVELS:
         raise BadInput(f"LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}, not {level!r}")
     settings.set("LOG_LEVEL", level, priority="cmdline")
-    for uri in map(str, settings.getdict("FEEDS")):
-        if uri.startswith("file:") or ":" not in uri:
-            check_writable(Path(file_uri_to_path(uri) if uri.startswith("file:") else uri))
+    for key, options in settings.getdict("FEEDS").items():
+        if (uri := str(key)).startswith("file:") or ":" not in uri:
+            path = Path(file_uri_to_path(uri) if uri.startswith("file:") else uri)
+            check_writable(path)
+            if options.get("overwrite"):
+                _check_replaceable(path)
 
 
 def check_writable(path: Path) -> None:
@@ -49,15 +57,37 @@ def check_writable(path: Path) -> None:
         raise BadInput(f"cannot write {path}: permission denied")
 
 
+def _check_replaceable(path: Path) -> None:
+    if path.is_file() and path.stat().st_size and not os.access(path.resolve().parent, os.W_OK):
+        raise BadInput(f"cannot replace {path}: its folder is not writable")
+
+
 def run(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any]) -> int:
     """Returns the exit status."""
     hide_fetch_tracebacks()
+    _fail_on_full_disk(crawler)
     crawl = process.crawl(crawler, **arguments)
     process.start()
     if not crawl.done():  # a second Ctrl-C
-        return 130
+        print_error("stopped at once; lists may be missing from the output")
+        return STOPPED
     crawl.result()
     if error := Tally(crawler.stats).error:
         print_error(error)
         return 1
-    return 0
+    return STOPPED if crawler.stats.get_value("finish_reason") == INTERRUPTED else 0
+
+
+def _fail_on_full_disk(crawler: Crawler) -> None:
+    """Where a command writes the lists itself, Scrapy would log a traceback for each, and go on."""
+
+    def is_other_fault(record: logging.LogRecord) -> bool:
+        error = record.exc_info[1] if record.exc_info else None
+        if not isinstance(error, OSError) or error.errno not in NO_ROOM:
+            return True
+        Tally(crawler.stats).fail(f"could not write the lists: {cause(error)}")
+        stop_for_fault(crawler)
+        return False
+
+    logging.getLogger("scrapy.utils.signal").addFilter(is_other_fault)
+    logging.raiseExceptions = False  # the log file may be on that disk too

@@ -6,28 +6,31 @@ from urllib.parse import urlsplit
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 
-from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.backlog import Backlog
 from topkcrawl.crawl.failures import describe
+from topkcrawl.crawl.jobdir import Job
 from topkcrawl.crawl.scope import HOPS, is_start
 from topkcrawl.crawl.store_thread import StoreFailed, StoreThread
-from topkcrawl.crawl.tally import STORED, Tally
+from topkcrawl.crawl.tally import Tally
 from topkcrawl.records import list_id
 
 NO_LIST = "no list was found on the page"
 # These say that one page is gone. Any other failure of a start page is the site's.
 PAGE_ERRORS = ("HTTP 404", "HTTP 410")
+IN_JOURNAL = "the store"
 
 
 class Recorder:
     """A downloader middleware, to see every page that is asked for and how that ends."""
 
-    def __init__(self, tally: Tally, store: StoreThread) -> None:
-        from topkcrawl.store import saving, staleness
+    def __init__(self, tally: Tally, store: StoreThread, job: Job | None = None) -> None:
+        from topkcrawl.store import staleness
 
-        self.saving, self.staleness = saving, staleness
+        self.staleness = staleness
+        self.backlog = Backlog(tally, store)
+        self.job = job
         self.tally = tally
         self.store = store
         self.started = datetime.now(UTC)
@@ -35,13 +38,10 @@ class Recorder:
         self.failures: dict[str, str] = {}  # of known addresses, unless their list turns up
         self.outages: dict[str, str] = {}
         self.answering: set[str] = set()
-        self.confirmed: set[int] = set()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not (url := Config.from_settings(crawler.settings).database_url):
-            raise NotConfigured
-        recorder = cls(Tally(crawler.stats), StoreThread(url))
+        recorder = cls(Tally(crawler.stats), StoreThread.of(crawler), crawler.get_extension(Job))
         for name in ("spider_opened", "item_scraped", "spider_closed"):
             crawler.signals.connect(getattr(recorder, name), getattr(signals, name))
         return recorder
@@ -51,6 +51,11 @@ class Recorder:
             self.known = await self.store.call(self.staleness.known_addresses)
         except StoreFailed as error:
             self.tally.fail(f"the store failed: {error}")
+        if self.job:  # an earlier run may have found lists that it could not store
+            with self.job.guard():
+                journal = self.job.journal
+                for record in journal.earlier_from(journal.enrol_for_all(IN_JOURNAL)):
+                    await self.backlog.add(record)
 
     def process_request(self, request: Request) -> None:
         self._note(request, NO_LIST)
@@ -78,23 +83,21 @@ class Recorder:
         is_own_page = response.url == item["url"] and isinstance(response, HtmlResponse)
         redirects = response.meta.get("redirect_urls", []) if is_own_page else []
         canonical = _canonical(response) if is_own_page else None
-        try:
-            stored = await self.store.call(self.saving.save_record, item, redirects, canonical)
-        except StoreFailed as error:
-            self.tally.fail(f"lists are missing from the store, which failed: {error}")
-        else:
-            self.confirmed.add(stored.pk)
-            self.tally.stats.inc_value(STORED)
+        await self.backlog.add(item, redirects, canonical)
 
     async def spider_closed(self, reason: str) -> None:
-        failures = self.failures
+        await self.backlog.close()
+        lost = self.backlog.lost
+        if self.job and not lost:
+            self.job.note(IN_JOURNAL, len(self.job.journal))
+        failures = {address: why for address, why in self.failures.items() if address not in lost}
         if reason not in ("finished", "failed"):  # cut short, so a list may have been on its way
             failures = {address: why for address, why in failures.items() if why != NO_LIST}
         # A site that gave no page at all also failed for the lists that were never reached.
         outages = {host: why for host, why in self.outages.items() if host not in self.answering}
         try:
             await self.store.call(
-                self.staleness.mark_failures, failures, outages, self.confirmed, self.started
+                self.staleness.mark_failures, failures, outages, self.backlog.saved, self.started
             )
         except StoreFailed as error:
             self.tally.fail(f"the store failed: {error}")

@@ -1,7 +1,8 @@
 """Asks for a known page only if it has changed, and reads the kept copy if it has not.
 
 The copy goes through the whole crawl again, so an unchanged list is still exported, its links
-are still followed, and a list that a script fetches is still seen to change.
+are still followed, and a list that a script fetches is still seen to change. Nor can a kept
+page hide a list that a killed crawl never stored.
 """
 
 from contextlib import suppress
@@ -10,11 +11,9 @@ from weakref import WeakKeyDictionary
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
-from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.scope import HOPS, is_start
 from topkcrawl.crawl.store_thread import StoreFailed, StoreThread
 from topkcrawl.crawl.tally import NOT_MODIFIED
@@ -40,9 +39,7 @@ class Revalidation:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not (url := Config.from_settings(crawler.settings).database_url):
-            raise NotConfigured
-        middleware = cls(crawler, StoreThread(url))
+        middleware = cls(crawler, StoreThread.of(crawler))
         crawler.signals.connect(middleware.spider_opened, signals.spider_opened)
         crawler.signals.connect(middleware.item_scraped, signals.item_scraped)
         return middleware

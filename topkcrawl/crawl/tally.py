@@ -16,6 +16,10 @@ SKIPPED = "topk/skipped/"
 RENDER_FAILED = "topk/render_failed/"
 LOST_STARTS = "topk/lost_starts"
 LOST_START_EXAMPLES = "topk/lost_start_examples"
+DEAD_ENDS = "topk/dead_ends"
+DEAD_END_LINKS = "topk/dead_end_links"
+DEAD_END_EXAMPLE = "topk/dead_end_example"
+LOSSES = "topk/losses"
 ERROR = "topk/error"
 MAX_EXAMPLES = 5
 
@@ -51,6 +55,15 @@ class Tally:
     @property
     def lost_start_examples(self) -> list[str]:
         return list(self.stats.get_value(LOST_START_EXAMPLES, []))
+
+    def lose(self, output: str, lists: int, why: str) -> None:
+        """Lists that were found, and are missing from that output."""
+        before, first_why = self.losses.get(output, (0, why))
+        self.stats.set_value(LOSSES, self.losses | {output: (before + lists, first_why)})
+
+    @property
+    def losses(self) -> dict[str, tuple[int, str]]:
+        return dict(self.stats.get_value(LOSSES, {}))
 
     def fail(self, message: str) -> None:
         """Make the crawl end with this one line and a non-zero exit."""

@@ -3,14 +3,10 @@
 import json
 from abc import abstractmethod
 from collections.abc import Iterator
-from contextlib import suppress
 from tempfile import TemporaryFile
-from typing import Any, BinaryIO, ClassVar, Self
+from typing import Any, BinaryIO, ClassVar
 
-from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
-
-from topkcrawl.crawl.tally import Tally
 
 Record = dict[str, Any]
 
@@ -26,14 +22,7 @@ class ListExporter(BaseItemExporter):
         self.file = file
         self.count = 0
         self._spool = TemporaryFile()  # noqa: SIM115 (closed when the export ends)
-        self._tally: Tally | None = None
-        self._failure: OSError | None = None
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler, file: BinaryIO, **options: Any) -> Self:
-        exporter = cls(file, **options)
-        exporter._tally = Tally(crawler.stats)
-        return exporter
+        self.failure: OSError | None = None
 
     @abstractmethod
     def write(self) -> None:
@@ -48,20 +37,12 @@ class ListExporter(BaseItemExporter):
         try:
             self._spool.write(json.dumps(item, ensure_ascii=False).encode(errors="replace") + b"\n")
         except OSError as error:  # Scrapy would log it, and store a file that lacks this list
-            self._failure = error
+            self.failure = error
         self.count += 1
 
     def finish_exporting(self) -> None:
-        try:
-            with self._spool:
-                if self._failure:
-                    raise self._failure
-                self.write()
-                self.file.flush()
-        except Exception as error:
-            if self._tally is None:
-                raise
-            # Scrapy would exit with 0. A closed file tells the storage to keep the old one.
-            self._tally.fail(f"could not write the lists: {error}")
-            with suppress(OSError):
-                self.file.close()
+        with self._spool:
+            if self.failure:
+                raise self.failure
+            self.write()
+            self.file.flush()

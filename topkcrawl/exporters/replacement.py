@@ -1,9 +1,23 @@
 """Writes a file beside its place, and moves it there once it is whole."""
 
 import shutil
+from io import BufferedWriter, FileIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import Any, BinaryIO
+
+
+class _Draft(FileIO):
+    """Remembers a failed write, since closing may well succeed after one."""
+
+    failure: OSError | None = None
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            self.failure = error
+            raise
 
 
 class Replacement:
@@ -17,10 +31,13 @@ class Replacement:
             self._target.parent.mkdir(parents=True, exist_ok=True)
             self._folder = TemporaryDirectory(prefix=".topkcrawl-", dir=self._target.parent)
             self._draft = Path(self._folder.name, path.name)
-        self.file: BinaryIO = self._draft.open("wb")
+        self._raw = _Draft(self._draft, "w")
+        self.file: BinaryIO = BufferedWriter(self._raw)
 
     def commit(self) -> None:
         self.file.close()
+        if self._raw.failure:
+            raise self._raw.failure
         if self._folder:
             if self._target.exists():
                 shutil.copymode(self._target, self._draft)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import count
 from typing import Any, BinaryIO, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from topkcrawl.exporters.text import is_web_address, looks_like_formula, without_controls
 
@@ -45,7 +46,11 @@ class Book:
         return Sheet(worksheet)
 
     def save(self, file: BinaryIO) -> None:
-        self._workbook.save(file)
+        from openpyxl.writer.excel import ExcelWriter
+
+        # The workbook's own `save` leaves the archive open when the disk is full.
+        with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+            ExcelWriter(self._workbook, archive).write_data()
 
     def _free_name(self, title: str) -> str:
         stem = NOT_IN_NAMES.sub(" ", without_controls(title)).strip(" '") or "List"

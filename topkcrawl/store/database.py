@@ -19,6 +19,8 @@ from filelock import FileLock
 APPS = ["topkcrawl.store", "topkcrawl.schedules", "topkcrawl.clients"]
 BUSY_SECONDS = 60
 CONNECT_SECONDS = 10
+# Without these, a call to a server whose machine has gone waits for many minutes.
+LIVENESS = {"keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 SQLITE = "sqlite:///"
 
 
@@ -62,7 +64,7 @@ def database_settings(url: str) -> dict[str, Any]:
     except ValueError:
         raise StoreError("TOPK_DATABASE_URL is no valid postgresql:// address") from None
     given: Any = parsed.get("OPTIONS", {})
-    return parsed | {"OPTIONS": {"connect_timeout": CONNECT_SECONDS} | given}
+    return parsed | {"OPTIONS": {"connect_timeout": CONNECT_SECONDS} | LIVENESS | given}
 
 
 @contextmanager

@@ -32,3 +32,5 @@ class Command(crawl.Command):
         except BadInput as error:
             print_error(error)
             self.exitcode = 2
+        except KeyboardInterrupt:  # before Scrapy has taken the signal over
+            self.exitcode = process.STOPPED

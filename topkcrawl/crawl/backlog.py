@@ -1,0 +1,76 @@
+"""Lists on their way into the store. They wait here while it is down."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Sequence
+from time import monotonic
+from typing import Any
+
+from topkcrawl.crawl.store_thread import StoreDown, StoreFailed, StoreThread
+from topkcrawl.crawl.tally import STORED, Tally
+
+logger = logging.getLogger(__name__)
+
+MAX_WAITING = 1000
+GRACE_SECONDS = 10  # enough for a server to restart
+RETRY_SECONDS = 0.5
+
+
+class Backlog:
+    def __init__(self, tally: Tally, store: StoreThread) -> None:
+        from topkcrawl.store.saving import save_record
+
+        self.save_record = save_record
+        self.tally = tally
+        self.store = store
+        self.waiting: deque[tuple[dict[str, Any], Sequence[str], str | None]] = deque()
+        self.saved: set[int] = set()  # the store's keys
+        self.lost: set[str] = set()  # the records' ids
+        self.outage: StoreDown | None = None
+        self.down_since = 0.0
+        self.turn = asyncio.Lock()
+
+    async def add(
+        self, record: dict[str, Any], redirects: Sequence[str] = (), canonical: str | None = None
+    ) -> None:
+        async with self.turn:
+            self.waiting.append((record, redirects, canonical))
+            await self._save_waiting()
+            if self.outage and len(self.waiting) > MAX_WAITING:
+                self._lose_first(self.outage)
+
+    async def close(self) -> None:
+        async with self.turn:
+            while self.waiting:
+                self.store.end_rest()
+                await self._save_waiting()
+                if self.outage and monotonic() < self.down_since + GRACE_SECONDS:
+                    await asyncio.sleep(RETRY_SECONDS)
+                    continue
+                while self.outage and self.waiting:
+                    self._lose_first(self.outage)
+
+    async def _save_waiting(self) -> None:
+        while self.waiting:
+            try:
+                stored = await self.store.call(self.save_record, *self.waiting[0])
+            except StoreDown as error:
+                if not self.outage:
+                    logger.warning("Lists are waiting for the store, which failed: %s", error)
+                    self.down_since = monotonic()
+                self.outage = error
+                return
+            except Exception as error:  # one list that cannot be saved holds up no other
+                self._lose_first(error)
+            else:
+                self.waiting.popleft()
+                self.saved.add(stored.pk)
+                self.tally.stats.inc_value(STORED)
+            self.outage = None
+
+    def _lose_first(self, error: Exception) -> None:
+        why = str(error) if isinstance(error, StoreFailed) else repr(error)
+        self.lost.add(self.waiting.popleft()[0]["id"])
+        self.tally.lose("the store", 1, why)
+        self.tally.fail(f"lists are missing from the store, which failed: {why}")

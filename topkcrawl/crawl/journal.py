@@ -1,0 +1,88 @@
+"""Every list that a job has found, and which of them each output holds."""
+
+import json
+import os
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from topkcrawl.records import list_id
+
+LISTS = "job-lists.jsonl"
+OUTPUTS = "job-outputs.json"
+ROOM_TO_GROW = 100
+
+
+class Journal:
+    """Lists are numbered by their line. An output holds one unbroken range of them."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path, self._outputs_path = folder / LISTS, folder / OUTPUTS
+        self.earlier: set[str] = set()
+        self._added: set[str] = set()
+        self._file = self.path.open("a+b")
+        self._read_earlier()
+        saved = json.loads(self._outputs_path.read_bytes()) if self._outputs_path.exists() else {}
+        self._ranges: dict[str, list[int]] = saved.get("ranges", {})
+        self._in_use: list[str] = []
+        # A new output takes over where the last run's outputs ended.
+        self._handover = min((self._ranges[name][1] for name in saved.get("in_use", ())), default=0)
+
+    def __len__(self) -> int:
+        return len(self.earlier) + len(self._added)
+
+    def add(self, record: dict[str, Any]) -> None:
+        if (key := list_id(record["url"])) not in self.earlier and key not in self._added:
+            self._file.write(json.dumps(record).encode() + b"\n")
+            self._file.flush()
+            self._added.add(key)
+
+    def is_new(self, record: dict[str, Any]) -> bool:
+        """Whether this run has added it. No other list may go to an output."""
+        return list_id(record["url"]) in self._added
+
+    def enrol(self, output: str, *, is_replaced: bool) -> int:
+        """Returns the number of the first list that the output must now be given."""
+        self._in_use.append(output)
+        first, end = self._ranges.setdefault(output, [self._handover] * 2)
+        write_whole(self._outputs_path, self._outputs() + b" " * ROOM_TO_GROW)
+        return first if is_replaced else end
+
+    def enrol_for_all(self, output: str) -> int:
+        """For a store, which takes a list twice without harm and so misses none."""
+        first = self._ranges.setdefault(output, [0, 0])[1]
+        write_whole(self._outputs_path, self._outputs() + b" " * ROOM_TO_GROW)
+        return first
+
+    def note(self, output: str, end: int) -> None:
+        """In place, which takes one write and no more room on a disk that is full."""
+        self._ranges[output][1] = end
+        with self._outputs_path.open("r+b") as file:
+            file.write(self._outputs().ljust(self._outputs_path.stat().st_size))
+
+    def earlier_from(self, first: int) -> Iterator[dict[str, Any]]:
+        with self.path.open("rb") as file:
+            yield from map(json.loads, islice(file, first, max(first, len(self.earlier))))
+
+    def close(self) -> None:
+        with self._file:
+            os.fsync(self._file.fileno())
+
+    def _outputs(self) -> bytes:
+        return json.dumps({"ranges": self._ranges, "in_use": self._in_use}).encode()
+
+    def _read_earlier(self) -> None:
+        self._file.seek(0)
+        size = 0
+        for line in self._file:
+            if line.endswith(b"\n"):  # a kill or a full disk may have cut off the last
+                self.earlier.add(list_id(json.loads(line)["url"]))
+                size += len(line)
+        self._file.truncate(size)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    draft = path.with_name(f"{path.name}.part")
+    draft.write_bytes(content)
+    draft.replace(path)
