@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.intp]
 Features = dict[str, Floats]
-ROWS_AT_ONCE = 1024
+ROWS_AT_ONCE = 128
 
 
 @dataclass(frozen=True)
@@ -25,20 +26,36 @@ class Forest:
     leaf: Floats  # (trees, leaves)
 
     def score(self, features: Mapping[str, Floats]) -> Floats:
-        rows = np.column_stack([features[name] for name in self.names])
-        parts = range(0, max(len(rows), 1), ROWS_AT_ONCE)
-        return np.concatenate([self._score(rows[at : at + ROWS_AT_ONCE]) for at in parts])
+        columns = np.array([features[name] for name in self.names], dtype=float)
+        parts = range(0, max(columns.shape[1], 1), ROWS_AT_ONCE)
+        return np.concatenate([self._score(columns[:, at : at + ROWS_AT_ONCE]) for at in parts])
 
-    def _score(self, rows: Floats) -> Floats:
-        trees, inner = self.feature.shape
-        tree = np.arange(trees)
-        row_start = np.arange(len(rows))[:, None] * rows.shape[1]
-        node = np.zeros((len(rows), trees), dtype=np.intp)
-        for _ in range(inner.bit_length()):
-            at = node + tree * inner
-            right = rows.take(self.feature.take(at) + row_start) > self.threshold.take(at)
-            node = 2 * node + 1 + right
-        return np.asarray(self.leaf.take(node - inner + tree * (inner + 1)).sum(axis=1))
+    @cached_property
+    def _tests(self) -> tuple[Ints, Floats, Ints]:
+        """Each distinct feature and threshold, and which of these each node of each tree asks."""
+        pairs = self.feature.T + 1j * self.threshold.T
+        distinct, asked = np.unique(pairs, return_inverse=True)
+        return (
+            distinct.real.astype(np.intp),
+            distinct.imag[:, None].copy(),
+            asked.reshape(pairs.shape),
+        )
+
+    def _score(self, columns: Floats) -> Floats:
+        """Answers every test at once, which numpy does faster than following each row's path."""
+        feature, threshold, asked = self._tests
+        answers = (columns.take(feature, axis=0) > threshold).view(np.uint8).take(asked, axis=0)
+        turns: list[NDArray[np.uint8]] = []
+        reached = np.zeros(answers.shape[1:], dtype=np.uint8)
+        for level in range(len(asked).bit_length()):
+            nodes = answers[2**level - 1 : 2 ** (level + 1) - 1]
+            for turn in turns:
+                left, right = nodes[: len(nodes) // 2], nodes[len(nodes) // 2 :]
+                nodes = left ^ ((left ^ right) & turn)
+            turns.append(nodes[0])
+            reached += reached + nodes[0]
+        first_leaves = np.arange(0, self.leaf.size, self.leaf.shape[1])[:, None]
+        return np.asarray(self.leaf.take(reached + first_leaves).sum(axis=0))
 
     def save(self, path: Path) -> None:
         np.savez_compressed(

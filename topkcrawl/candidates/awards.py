@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import lru_cache
 
 from topkcrawl.candidates.clusters import class_key
 from topkcrawl.candidates.leads import PLAIN, Candidate, Lead, emphasis_of
-from topkcrawl.candidates.traits import PRICE, SEPARATOR, Traits
+from topkcrawl.candidates.traits import Traits
+from topkcrawl.candidates.wording import PRICE, SEPARATOR
 from topkcrawl.page import vocabulary
 from topkcrawl.page.model import Region
 
@@ -19,7 +21,7 @@ CREDIT = re.compile(r"©|\b(?:photo|credit|courtesy|image|getty)\b")
 
 def named_beside(group: Candidate, traits: Traits) -> Candidate | None:
     """The same leads under their names, or None if they are not awards or have no names."""
-    is_award = [_is_bare_award(lead.text) and not lead.rest for lead in group.leads]
+    is_award = [not lead.rest and _is_bare_award(lead.text) for lead in group.leads]
     if sum(is_award) < max(2, AWARD_SHARE * len(is_award)):
         return None
     ends = [*(lead.line.index for lead in group.leads[1:]), len(traits.leads)]
@@ -40,6 +42,7 @@ def named_beside(group: Candidate, traits: Traits) -> Candidate | None:
     return Candidate(leads, group.origins | {"award"})
 
 
+@lru_cache(maxsize=1024)  # a lead is in several clusters
 def _is_bare_award(text: str) -> bool:
     return bool(vocabulary.pattern("award").match(text.lower())) and not SEPARATOR.search(text)
 
@@ -59,7 +62,11 @@ def _options(lead: Lead, end: int, traits: Traits) -> dict[Hashable, tuple[str, 
         if is_prose:
             texts = [text for text, node in line.pieces if emphasis_of(node, block) != PLAIN]
         for text in (" ".join(text.split()) for text in texts):
-            if _may_be_name(text) and traits.repeats[text] < 5 and not line.region & Region.CAPTION:
+            if (
+                _may_be_name(text)
+                and traits.wording.repeats[text] < 5
+                and not line.region & Region.CAPTION
+            ):
                 recurs = " ".join(text.lower().split()[:2]) in prose and not is_prose
                 merit = 1 + 2 * recurs + 2 * bool(block.heading) + (other.emphasis != PLAIN)
                 kind = block.tag, class_key(block), is_prose

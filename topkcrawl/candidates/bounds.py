@@ -1,9 +1,9 @@
 """Where a list ends. A wrong count in the title must never cut it or pad it."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from topkcrawl.candidates.leads import Candidate, Lead
-from topkcrawl.candidates.sequences import steadiness
 from topkcrawl.candidates.traits import Traits
 from topkcrawl.page import vocabulary
 
@@ -13,10 +13,8 @@ def without_extras(candidate: Candidate, counts: set[int]) -> Candidate:
     size = len(candidate.leads)
     while size > 1:
         last = candidate.leads[size - 1]
-        text = last.text.lower().strip(" .:!")
-        closes = last.number is None and vocabulary.pattern("closing").fullmatch(text)
-        is_bonus = any(map(vocabulary.pattern("bonus").match, (text, last.form)))
-        if not closes and not (is_bonus and size not in counts):
+        closes, is_bonus = _reads_as_extra(last.text, last.form)
+        if not (closes and last.number is None) and not (is_bonus and size not in counts):
             break
         size -= 1
     if size == len(candidate.leads):
@@ -24,9 +22,21 @@ def without_extras(candidate: Candidate, counts: set[int]) -> Candidate:
     return replace(candidate, leads=candidate.leads[:size], numbers=candidate.numbers[:size])
 
 
-def is_cut_short(candidate: Candidate, others: list[Candidate], traits: Traits) -> bool:
+@lru_cache(maxsize=256)  # many candidates end in the same lead
+def _reads_as_extra(text: str, form: str) -> tuple[bool, bool]:
+    text = text.lower().strip(" .:!")
+    closes = vocabulary.pattern("closing").fullmatch(text) is not None
+    return closes, any(map(vocabulary.pattern("bonus").match, (text, form)))
+
+
+def is_cut_short(candidate: Candidate, numbered: list[Candidate], traits: Traits) -> bool:
     """Whether the page's numbering goes on, in the same markup, with items that this leaves out."""
     own = set(candidate.leads)
+    longer = [
+        other for other in numbered if own.issubset(other.leads) and len(other.leads) > len(own)
+    ]
+    if not longer:
+        return False
     markup = {traits.markup[lead.line.index] for lead in own}
     regions = {lead.line.region for lead in own}
 
@@ -36,10 +46,4 @@ def is_cut_short(candidate: Candidate, others: list[Candidate], traits: Traits) 
         kinds = ("closing", "method", "bonus")
         return is_alike and not any(vocabulary.pattern(kind).match(text) for kind in kinds)
 
-    return any(
-        len(other.leads) > len(own)
-        and own.issubset(other.leads)
-        and max(steadiness(other.numbers, 1), steadiness(other.numbers, -1)) == 1
-        and any(is_item(lead) for lead in other.leads if lead not in own)
-        for other in others
-    )
+    return any(is_item(lead) for other in longer for lead in other.leads if lead not in own)

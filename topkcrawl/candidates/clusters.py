@@ -14,7 +14,7 @@ MIN_ITEMS = 2
 MIN_SIMILARITY = 0.5
 SAMPLED_STRUCTURES = 12
 # Names that differ from one item to the next, such as "item-3" or "odd".
-VARYING_CLASS = re.compile(r"\S*(?:\d{3}|[-_]\d+\b|odd|even|first|last|active|current)\S*")
+VARYING_CLASS = re.compile(r"\d{3}|[-_]\d+\b|odd|even|first|last|active|current")
 
 
 def clusters(leads: list[Lead]) -> Iterator[tuple[str, list[Lead]]]:
@@ -60,7 +60,12 @@ def class_key(block: Node) -> tuple[str, str]:
 
 @lru_cache(maxsize=4096)
 def _stable(classes: str) -> str:
-    return " ".join(VARYING_CLASS.sub("", classes).split())
+    return " ".join(filter(_is_stable, classes.split()))
+
+
+@lru_cache(maxsize=8192)
+def _is_stable(name: str) -> bool:
+    return not VARYING_CLASS.search(name)
 
 
 def similarity(leads: list[Lead]) -> float:

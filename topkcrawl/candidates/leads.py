@@ -8,9 +8,13 @@ from topkcrawl.page.grid import Cell, Grid
 from topkcrawl.page.model import BOLD, Line, Node
 
 PLAIN, ITALIC, LINK, STRONG = range(4)
+# It opens with the mark, which the regular expression engine finds without trying each letter.
 SENTENCE_END = re.compile(
-    r"(?<!\b[A-ZА-Я])(?<!\b(?:Mr|Dr|St|Mt|Ms|Jr|Sr|vs|No|Co|Ft))(?<!\b(?:Mrs|Inc|Ltd|Vol|Rep|Sen|Gov))"
-    r"(?<!\b[a-z]\.[a-z])(?<!\s[zdu])(?<!\bca)(?<!\bbzw)[.!?…]+[\"”’»]?(?=\s+[^a-zа-я\s])|[。！？]"
+    r"""[.!?…。！？](?:(?<=[。！？])|
+    (?<!\b[A-ZА-Я].)(?<!\b(?:Mr|Dr|St|Mt|Ms|Jr|Sr|vs|No|Co|Ft|ca).)
+    (?<!\b(?:Mrs|Inc|Ltd|Vol|Rep|Sen|Gov|bzw|[a-z]\.[a-z]).)(?<!\s[zdu].)
+    [.!?…]{0,20}+["”’»]?(?=\s+[^a-zа-я\s]))""",
+    re.VERBOSE,
 )
 MAX_LEAD_CHARS = 400
 
@@ -48,7 +52,10 @@ def emphasis_of(node: Node, block: Node) -> int:
 
 def read_leads(lines: list[Line]) -> list[Lead]:
     """A number is a rank only if others count with it: the 50 of "Sage 50" is part of a name."""
-    markers = [_glued_marker(line) or read_marker(line.text) for line in lines]
+    markers = [
+        (_glued_marker(line) if line.text[0].isdecimal() else None) or read_marker(line.text)
+        for line in lines
+    ]
     numbers: dict[str, set[int]] = {}
     for marker in filter(None, markers):
         numbers.setdefault(marker.form[:-1], set()).add(marker.number)
@@ -75,14 +82,15 @@ def _read_lead(line: Line, marker: Marker | None) -> Lead:
     end = len(text)
     if not line.block.heading:
         end = _end_of_emphasis(line, emphasis) if emphasis else 0
-        if len(text[start:end].strip(" .:-–—")) < 1:
+        if not text[start:end].strip(" .:-–—"):
             sentence = SENTENCE_END.search(text, start, MAX_LEAD_CHARS)
             end = sentence.end() if sentence else len(text)
-    end = min(end, MAX_LEAD_CHARS)
-    lead = Lead(line, text[start:end].strip(), text[end:].strip(), emphasis, whole=text[:end])
-    if marker:
-        lead.number, lead.form = marker.number, marker.form
-    return lead
+    if end > MAX_LEAD_CHARS:
+        end = MAX_LEAD_CHARS
+    number, form = (marker.number, marker.form) if marker else (None, "")
+    return Lead(
+        line, text[start:end].strip(), text[end:].strip(), emphasis, number, form, text[:end]
+    )
 
 
 def _glued_marker(line: Line) -> Marker | None:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from topkcrawl.candidates.clusters import MIN_ITEMS
 from topkcrawl.candidates.leads import Candidate, Lead
-from topkcrawl.candidates.sequences import steadiness
+from topkcrawl.candidates.sequences import regularity
 from topkcrawl.page import vocabulary
 from topkcrawl.page.grid import Cell, Grid
 from topkcrawl.page.model import Node
@@ -144,6 +144,6 @@ def _rank_column(grid: Grid) -> int | None:
             continue
         ranks = list(map(_rank, cells))
         needed = 0.2 if vocabulary.pattern("rank").search(label.lower()) else 0.6
-        if max(steadiness(ranks, 1), steadiness(ranks, -1)) >= needed:
+        if regularity(ranks) >= needed:
             return column
     return None

@@ -43,6 +43,8 @@ def read_marker(text: str) -> Marker | None:
         if not 1900 <= number <= 2100 or mark == ".":
             marked = mark or "#" in found[0] or "№" in found[0]
             return Marker(number, f"{label}{'.' if marked else ' '}", found.end())
+    if opening[:3].isascii() and opening[1:3].isalpha() and opening[1].islower():
+        return _read_spelled(opening)  # most lines open with a word
     if not opening:
         return None
     if unicodedata.category(opening[0]) == "No" and "CIRCLED" in unicodedata.name(opening[0], ""):

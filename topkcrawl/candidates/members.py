@@ -1,22 +1,23 @@
 """Describes each member of a run of leads, beside the other members and its neighbours."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 
 from topkcrawl.candidates.leads import Lead
-from topkcrawl.candidates.traits import WORDING, Traits
+from topkcrawl.candidates.traits import AMOUNTS, LEVELS, Traits
+from topkcrawl.candidates.wording import WORDING
 from topkcrawl.forest import Features, Floats, Ints
 
-AMOUNTS = ("prose", "links", "bullets", "cells", "labels", "prices", "headings", "images")
+SPANS = tuple(f"span_{name}" for name in AMOUNTS[:8])
+OWN_LINE_COUNTS = 2  # of these: a lead's own prose and pictures are part of its span
 COMPARED = (
     "words", "question", "capitals", "separator", "concept", "title_share", "echoes", "recurs",
     "has_number", "link", "award", "size", "rest", "stop", "colon", "emphasis", "depth", "likeness",
     "span_prose", "span_images", "span_headings", "span_lines", "span_labels", "span_bullets",
     "span_links", "linked_echo", "common_words", "praise", "in_table", "in_data", "in_picture",
-"in_address", "says_title", "same_markup",
-    "same_above", "same_below", "span_prices",
+    "in_address", "says_title", "same_markup", "same_above", "same_below", "span_prices",
 )  # fmt: skip
 OF_NEIGHBOURS = (
     "closing", "method", "question", "concept_plural", "likeness", "has_number", "span_prose",
@@ -29,62 +30,76 @@ class Members:
 
     def __init__(self, runs: Sequence[Sequence[Lead]], traits: Traits) -> None:
         self.traits = traits
-        self.leads = [lead for run in runs for lead in run]
+        self.leads = list(chain.from_iterable(runs))
+        self.rows = traits.wording.rows(self.leads)
         self.sizes = np.array([len(run) for run in runs])
         self.firsts = np.cumsum(self.sizes) - self.sizes
         self.lasts = self.firsts + self.sizes - 1
         self.run = np.repeat(np.arange(len(runs)), self.sizes)
-        self.index = np.array([lead.line.index for lead in self.leads])
+        self.index = np.array([lead.line.index for lead in traits.wording.leads])[self.rows]
         self.end = self._ends(runs)
         self.features = self._describe()
 
+    def lines_of(self, run: int) -> Ints:
+        return self.index[self.firsts[run] : self.lasts[run] + 1]
+
+    def stacked(self, names: Iterable[str]) -> Floats:
+        return np.array([self.features[name] for name in names])
+
     def mean(self, values: Floats) -> Floats:
-        """The mean of each run."""
-        return np.asarray(np.add.reduceat(values, self.firsts) / self.sizes)
+        """The mean of each run, for one feature or a stack of them."""
+        return np.asarray(np.add.reduceat(values, self.firsts, axis=-1) / self.sizes)
 
     def before(self, values: Floats, missing: float = -1) -> Floats:
-        shifted = np.roll(values, 1)
-        shifted[self.firsts] = missing
+        shifted = np.empty_like(values)
+        shifted[..., 1:] = values[..., :-1]
+        shifted[..., self.firsts] = missing
         return shifted
 
     def after(self, values: Floats, missing: float = -1) -> Floats:
-        shifted = np.roll(values, -1)
-        shifted[self.lasts] = missing
+        shifted = np.empty_like(values)
+        shifted[..., :-1] = values[..., 1:]
+        shifted[..., self.lasts] = missing
         return shifted
 
     def _ends(self, runs: Sequence[Sequence[Lead]]) -> Ints:
         """Each member holds the lines up to the next; the last, up to the end of its section."""
-        ends = np.roll(self.index, -1)
-        ends[self.lasts] = [end_of_run(run, self.traits) for run in runs]
+        ends = np.append(self.index[1:], 0)
+        ends[self.lasts] = self.index[self.lasts]
+        longest = np.maximum.reduceat(ends - self.index, self.firsts).tolist()
+        pairs = zip(runs, longest, strict=True)
+        ends[self.lasts] = [end_of_run(run, self.traits, gap or 1) for run, gap in pairs]
         return np.asarray(np.maximum(ends, self.index + 1))
 
     def _describe(self) -> Features:
         traits, index, end = self.traits, self.index, self.end
-        found = {name: values[index] for name, values in traits.line.items()}
-        wording = np.array([traits.wording(lead) for lead in self.leads], dtype=float)
-        found |= dict(zip(WORDING, wording.T, strict=True))
-        for name in AMOUNTS:
-            start = index if name in ("prose", "images") else index + 1
-            found[f"span_{name}"] = np.log1p(traits.total[name][end] - traits.total[name][start])
+        found = dict(zip(traits.line, traits.line_table.take(index, axis=1), strict=True))
+        found |= zip(WORDING, traits.wording.table.T.take(self.rows, axis=1), strict=True)
+        totals = traits.totals[: len(SPANS)]
+        spans = totals.take(end, axis=1)
+        spans[:OWN_LINE_COUNTS] -= totals[:OWN_LINE_COUNTS].take(index, axis=1)
+        spans[OWN_LINE_COUNTS:] -= totals[OWN_LINE_COUNTS:].take(index + 1, axis=1)
+        found |= zip(SPANS, np.log1p(spans), strict=True)
         found["span_lines"] = np.log(end - index)
         found["advice"] = np.full(len(index), float(traits.is_advice))
+        fellows = np.maximum(self.sizes - 1, 1)[self.run]
         for name, offset in (("same_markup", 0), ("same_above", -1), ("same_below", 1)):
-            markup = traits.markup.take(index + offset, mode="clip")
-            _, which, alike = np.unique(
-                self.run * len(traits.markup) + markup, return_inverse=True, return_counts=True
-            )
-            found[name] = (alike[which] - 1) / np.maximum(self.sizes - 1, 1)[self.run]
+            kinds = self.run * len(traits.markup) + traits.markup.take(index + offset, mode="clip")
+            ordered = np.sort(kinds)
+            alike = ordered.searchsorted(kinds, "right") - ordered.searchsorted(kinds)
+            found[name] = (alike - 1) / fellows
         found["depth"] = traits.depth[index]
-        levels = traits.levels_total[end] - traits.levels_total[index + 1]
-        outranks = np.arange(1, 7) < found["level"][:, None]
-        found["breaks_after"] = np.minimum((levels * outranks).sum(axis=1), 3).astype(float)
-        peers = np.arange(1, 7) == found["level"][:, None]
-        found["peers_after"] = np.minimum((levels * peers).sum(axis=1), 3).astype(float)
-        inside = traits.fingerprint_total[end] - traits.fingerprint_total[index + 1] > 0
-        shape = inside / np.sqrt(np.maximum(inside.sum(axis=1), 1))[:, None]
-        others = np.add.reduceat(shape, self.firsts)[self.run] - shape
-        found["likeness"] = (shape * others).sum(axis=1) / np.maximum(self.sizes - 1, 1)[self.run]
-        found["like_next"] = (shape * np.roll(shape, -1, axis=0)).sum(axis=1)
+        levels = traits.levels_total.take(end, 0) - traits.levels_total.take(index + 1, 0)
+        level = found["level"][:, None]
+        for name, which in (("breaks_after", level > LEVELS), ("peers_after", level == LEVELS)):
+            found[name] = np.minimum(np.einsum("ij,ij->i", levels, which), 3.0)
+        inside = traits.fingerprint_total.take(end, 0) > traits.fingerprint_total.take(index + 1, 0)
+        shape = inside[:, inside.any(axis=0)].astype(float, order="C")
+        own = np.einsum("ij->i", shape)
+        shape /= np.sqrt(np.maximum(own, 1))[:, None]
+        together = np.add.reduceat(shape, self.firsts).take(self.run, 0)
+        found["likeness"] = (np.einsum("ij,ij->i", shape, together) - (own > 0)) / fellows
+        found["like_next"] = np.append(np.einsum("ij,ij->i", shape[:-1], shape[1:]), -1)
         found["like_next"][self.lasts] = -1
         return found
 
@@ -95,12 +110,11 @@ class Members:
         position = np.arange(len(self.run)) - self.firsts[self.run]
         found |= {"run_size": size, "from_start": position * 1.0, "from_end": size - 1 - position}
         found["place"] = position / (size - 1)
-        for name in COMPARED:
-            found[f"{name}_run"] = self.mean(found[name])[self.run]
-            found[f"{name}_odd"] = found[name] - found[f"{name}_run"]
-        for name in OF_NEIGHBOURS:
-            found[f"{name}_before"] = self.before(found[name])
-            found[f"{name}_after"] = self.after(found[name])
+        compared, beside = self.stacked(COMPARED), self.stacked(OF_NEIGHBOURS)
+        usual = self.mean(compared).take(self.run, axis=1)
+        found |= named(COMPARED, "run", usual) | named(COMPARED, "odd", compared - usual)
+        found |= named(OF_NEIGHBOURS, "before", self.before(beside))
+        found |= named(OF_NEIGHBOURS, "after", self.after(beside))
         found["like_before"] = self.before(found["like_next"])
         found["breaks_before"] = self.before(found["breaks_after"])
         for name in ("closing", "method", "question", "bonus"):
@@ -136,12 +150,17 @@ class Members:
         return described | {f"above_{name}": values for name, values in above.items()}
 
 
+def named(names: Iterable[str], suffix: str, stack: Floats) -> Features:
+    return {f"{name}_{suffix}": values for name, values in zip(names, stack, strict=True)}
+
+
 def end_of_run(run: Sequence[Lead], traits: Traits, longest: int = 0) -> int:
     """Where the last item ends: at a heading like its own, or with the element of the list."""
     last = run[-1].line
     container = last.block.common_ancestor(run[-2].line.block) if len(run) > 1 else last.block
     longest = longest or max((b.line.index - a.line.index for a, b in pairwise(run)), default=1)
     end = min(container.end, last.index + (2 * longest + 1 if longest > 1 else 2))
-    level = traits.level[last.index + 1 : end]
-    closes = np.flatnonzero((level > 0) & (level <= (last.block.heading or 6)))
-    return last.index + 1 + int(closes[0]) if len(closes) else end
+    for line in traits.page.lines[last.index + 1 : end]:
+        if 0 < line.block.heading <= (last.block.heading or 6):
+            return line.index
+    return end

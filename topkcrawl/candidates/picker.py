@@ -3,7 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from heapq import nlargest
 from math import inf
+from operator import attrgetter
 
 from topkcrawl.candidates.awards import named_beside
 from topkcrawl.candidates.bounds import is_cut_short, without_extras
@@ -13,14 +15,19 @@ from topkcrawl.candidates.lists import html_lists, table_columns
 from topkcrawl.candidates.members import Members
 from topkcrawl.candidates.prose import prose_candidates
 from topkcrawl.candidates.runs import cut_runs
-from topkcrawl.candidates.sequences import beside_ranks, numbered_sequences, steadiness
+from topkcrawl.candidates.sequences import beside_ranks, numbered_sequences, regularity
 from topkcrawl.candidates.traits import Traits
 from topkcrawl.forest import Forest
 from topkcrawl.page.grid import Grid, grids
-from topkcrawl.page.model import Page, Region
+from topkcrawl.page.limits import MAX_ITEMS, PageTooLarge
+from topkcrawl.page.model import Line, Page, Region
 from topkcrawl.title import Announcement
 
 MIN_OPEN_ITEMS = 3
+# Candidates are compared in pairs, so their number must not grow with the page.
+MAX_WHOLE = 80
+MAX_GROUPS = 60
+PLACE_AND_TEXT = attrgetter("line", "text")
 OUTSIDE_CONTENT = Region.NAVIGATION | Region.COMMENTS
 
 
@@ -62,9 +69,20 @@ def survey_page(page: Page, announcement: Announcement) -> Survey:
     groups = _merged(Candidate(members, {origin}) for origin, members in clusters(worded))
     smallest = min([MIN_OPEN_ITEMS, *counts])
     groups = [group for group in groups if len(group.leads) >= smallest and _is_varied(group)]
+    if any(len(found.leads) > MAX_ITEMS for found in (*whole, *groups)):
+        raise PageTooLarge("too_many_items")
+    whole, groups = _likeliest(whole, counts, MAX_WHOLE), _likeliest(groups, counts, MAX_GROUPS)
     groups += filter(None, [named_beside(group, traits) for group in groups])
     whole += filter(None, [named_beside(c, traits) for c in whole if "sequence" in c.origins])
     return Survey(traits, counts, tables, whole, groups, ranks)
+
+
+def _likeliest(found: list[Candidate], counts: set[int], most: int) -> list[Candidate]:
+    """Those of a stated length, and the longest. A chart may have a small list in every row."""
+    if len(found) <= most:
+        return found
+    kept = set(nlargest(most, found, key=lambda c: (len(c.leads) in counts, len(c.leads))))
+    return [candidate for candidate in found if candidate in kept]
 
 
 def pick_candidates(survey: Survey, member_model: Forest) -> list[Candidate]:
@@ -84,10 +102,12 @@ def pick_candidates(survey: Survey, member_model: Forest) -> list[Candidate]:
             if candidate.facts["similarity"] >= MIN_SIMILARITY:
                 _number(candidate, survey.ranks)
                 candidates.append(candidate)
+    shortest = min(survey.counts, default=inf)
+    numbered = [c for c in candidates if len(c.leads) > shortest and regularity(c.numbers) == 1]
     return [
         c
         for c in candidates
-        if not (len(c.leads) in survey.counts and is_cut_short(c, candidates, survey.traits))
+        if not (len(c.leads) in survey.counts and is_cut_short(c, numbered, survey.traits))
     ]
 
 
@@ -102,9 +122,9 @@ def _is_varied(candidate: Candidate) -> bool:
 
 
 def _merged(candidates: Iterable[Candidate]) -> list[Candidate]:
-    unique: dict[tuple[tuple[int, str], ...], Candidate] = {}
+    unique: dict[tuple[tuple[Line, str], ...], Candidate] = {}
     for candidate in candidates:
-        key = tuple([(lead.line.index, lead.text) for lead in candidate.leads])
+        key = tuple(map(PLACE_AND_TEXT, candidate.leads))
         if (known := unique.setdefault(key, candidate)) is not candidate:
             known.origins = known.origins | candidate.origins
             if candidate.facts.get("regret", inf) <= known.facts.get("regret", inf):
@@ -117,15 +137,11 @@ def _merged(candidates: Iterable[Candidate]) -> list[Candidate]:
 def _number(candidate: Candidate, ranks: list[list[Lead]]) -> None:
     """Take the numbers from the leads, from their list element, or from ranks beside them."""
     own = [lead.number for lead in candidate.leads]
-    best = max([own, candidate.numbers], key=_regularity)
-    if _regularity(best) < 0.5:
-        best = max([best, *_numbers_beside(candidate.leads, ranks)], key=_regularity)
+    best = max([own, candidate.numbers], key=regularity) if candidate.numbers else own
+    if ranks and regularity(best) < 0.5:
+        best = max([best, *_numbers_beside(candidate.leads, ranks)], key=regularity)
     candidate.numbers = best
     candidate.facts["own_numbers"] = best is own
-
-
-def _regularity(numbers: list[int | None]) -> float:
-    return max(steadiness(numbers, 1), steadiness(numbers, -1)) if any(numbers) else 0
 
 
 def _numbers_beside(leads: list[Lead], ranks: list[list[Lead]]) -> Iterator[list[int | None]]:
@@ -133,8 +149,10 @@ def _numbers_beside(leads: list[Lead], ranks: list[list[Lead]]) -> Iterator[list
     for sequence in ranks:
         if len(leads) <= len(sequence) < 2 * len(leads):
             first = bisect_left(sequence, leads[0].line.index, key=lambda rank: rank.line.index)
-            beside = sequence[max(first - 1, 0) :][: len(leads)]
+            beside = sequence[max(first - 1, 0) : max(first - 1, 0) + len(leads)]
+            if len(beside) < len(leads):
+                continue
             pairs = zip(beside, leads, strict=False) if first else zip(leads, beside, strict=False)
             lines = [lead.line.index for pair in pairs for lead in pair]
-            if len(beside) == len(leads) and lines == sorted(lines):
+            if lines == sorted(lines):
                 yield [rank.number for rank in beside]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from topkcrawl.candidates.leads import PLAIN, SENTENCE_END, Candidate, Lead, emphasis_of
 from topkcrawl.page import vocabulary
@@ -11,7 +12,7 @@ MIN_PROSE_CHARS = 30
 MAX_PROSE_CHARS = 5000
 MAX_NAME_WORDS = 8
 MAX_LINES_BETWEEN = 12
-INLINE_NUMBER = re.compile(r"(?:^|(?<=\s))(?:\((\d{1,2})\)|#?(\d{1,2})[.)])\s(?=\S)")
+INLINE_NUMBER = re.compile(r"(?<!\S)(?:\((\d{1,2})\)|#?(\d{1,2})[.)])\s(?=\S)")
 AND = r"(?:and|und|et|y|e|и)"
 ENUMERATION = re.compile(
     r"(?::|\s[–—]|\b(?:are|were|sind|sont|son|são|sono|это))\s(?=[^:,;]{1,80}[,;])"
@@ -36,11 +37,12 @@ def prose_candidates(lines: list[Line], counts: Collection[int]) -> Iterator[Can
     for leads in _ordinal_sentences(prose):
         yield Candidate(leads, {"ordinals"})
     for line in prose:
-        if len(leads := _inline_numbers(line)) >= 3:
+        has_third = "3. " in line.text or "3) " in line.text
+        if has_third and len(leads := _inline_numbers(line)) >= 3:
             yield Candidate(leads, {"inline"})
         if counts and line.text.count(",") + line.text.count(";") >= min(counts) - 2:
             yield from (Candidate(c, {"sentence"}) for c in _sentences(line) if len(c) in counts)
-    for leads in _emphasised(prose):
+    for leads in _emphasised(prose) if counts else ():
         if len(leads) in counts:
             yield Candidate(leads, {"emphasised"})
 
@@ -71,7 +73,8 @@ def _ordinal_sentences(prose: list[Line]) -> Iterator[list[Lead]]:
         starts = [0, *(found.end() for found in SENTENCE_END.finditer(line.text))]
         for start in starts:
             opening = line.text[start : start + 32].lower()
-            found = ordinals.search(opening)
+            is_counted = any(map(_holds_ordinal, opening.split(maxsplit=3)[:3]))
+            found = ordinals.search(opening) if is_counted else None
             if found and len(opening[: found.start()].split()) <= 2:
                 number = found.lastindex
             elif len(chain) > 1 and (
@@ -92,6 +95,11 @@ def _ordinal_sentences(prose: list[Line]) -> Iterator[list[Lead]]:
             chain.append(_lead(line, _after_ordinal(line.text[start + found.end() :]), number))
     if len(chain) > 2:
         yield chain
+
+
+@lru_cache(maxsize=16384)
+def _holds_ordinal(word: str) -> bool:
+    return vocabulary.counting("ordinals").search(word) is not None
 
 
 def _after_ordinal(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 from math import exp
+from operator import itemgetter, sub
 
 from topkcrawl.candidates.clusters import MIN_ITEMS
 from topkcrawl.candidates.leads import Candidate, Lead
@@ -23,41 +24,49 @@ def cut_runs(
     chances = [1 / (1 + exp(-value)) for value in odds]
     likeliest = sum(value for value in odds if value > 0)
     for cut, found_as in origins.items():
-        chosen = set(cut)
-        inside = [chances[at] for at in cut]
-        outside = [chance for at, chance in enumerate(chances) if at not in chosen]
+        start, end = cut[0], cut[-1] + 1
+        pick = itemgetter(*cut)
+        inside, outside = pick(chances), chances[:start] + chances[end:]
+        if end - start > len(cut):
+            outside += [chances[at] for at in set(range(start, end)).difference(cut)]
         facts = {
             # How much less likely this cut is than the likeliest one, in nats.
-            "regret": likeliest - sum([odds[at] for at in cut]),
+            "regret": likeliest - sum(pick(odds)),
             "weakest": min(inside),
             "mean_chance": sum(inside) / len(cut),
             "strongest_left": max(outside, default=0),
             "chance_left": sum(outside),
             "group_share": len(cut) / len(odds),
-            "gaps": cut[-1] - cut[0] + 1 - len(cut),
+            "gaps": end - start - len(cut),
         }
-        yield Candidate([group.leads[at] for at in cut], group.origins | found_as, facts=facts)
+        yield Candidate(list(pick(group.leads)), group.origins | found_as, facts=facts)
 
 
 def _by_odds(odds: list[float], counts: set[int]) -> Iterator[tuple[str, Cut]]:
     everyone = range(len(odds))
     yield "whole", tuple(everyone)
-    likely = {at for at in everyone if odds[at] > 0}
-    yield "likely", tuple(sorted(likely))
-    for bar in (-1.5, 1.5):
-        yield "doubtful", tuple(at for at in everyone if odds[at] > bar)
-    for at in sorted(everyone, key=lambda at: abs(odds[at]))[:2]:
-        if abs(odds[at]) < DOUBTFUL_ODDS and len(odds) < 60:
-            yield "doubtful", tuple(sorted(likely ^ {at}))
+    likely = [at for at in everyone if odds[at] > 0]
+    yield "likely", tuple(likely)
+    yield "doubtful", tuple([at for at in everyone if odds[at] > -1.5])
+    yield "doubtful", tuple([at for at in likely if odds[at] > 1.5])
+    if len(odds) < 60:
+        sureness = list(map(abs, odds))
+        for at in sorted(everyone, key=sureness.__getitem__)[:2]:
+            if sureness[at] < DOUBTFUL_ODDS:
+                yield "doubtful", tuple(sorted({at}.symmetric_difference(likely)))
+    if not likely and len(odds) <= min(counts, default=len(odds)):
+        return
     total = [0.0, *accumulate(odds)]
     lowest = list(accumulate(total, min))
-    end = max(range(len(total)), key=lambda at: total[at] - lowest[at])
+    gains = list(map(sub, total, lowest))
+    end = gains.index(max(gains))
     yield "stretch", tuple(range(total.index(lowest[end]), end))
     for k in counts:
         if k < len(odds):
-            starts = sorted(range(len(odds) - k + 1), key=lambda at: total[at] - total[at + k])
-            yield from (("window", tuple(range(start, start + k))) for start in starts[:2])
-            yield "best_k", tuple(sorted(sorted(everyone, key=lambda at: -odds[at])[:k]))
+            losses = list(map(sub, total, total[k:]))
+            for start in sorted(range(len(losses)), key=losses.__getitem__)[:2]:
+                yield "window", tuple(range(start, start + k))
+            yield "best_k", tuple(sorted(sorted(everyone, key=odds.__getitem__, reverse=True)[:k]))
 
 
 def _by_structure(

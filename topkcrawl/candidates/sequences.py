@@ -37,8 +37,16 @@ def numbered_sequences(leads: list[Lead]) -> Iterator[list[Lead]]:
 
 def steadiness(numbers: Sequence[int | None], step: int) -> float:
     """The share of neighbours whose numbers differ by exactly this step."""
-    steps = sum(a is not None and b == a + step for a, b in pairwise(numbers))
+    if not any(numbers):
+        return 0
+    steps = sum([b == a + step for a, b in pairwise(numbers) if a is not None])
     return steps / max(len(numbers) - 1, 1)
+
+
+def regularity(numbers: Sequence[int | None]) -> float:
+    """How steadily the numbers count, up or down."""
+    up = steadiness(numbers, 1)
+    return up if up >= 0.5 else max(up, steadiness(numbers, -1))
 
 
 def _runs(members: list[Lead], step: int) -> Iterator[list[Lead]]:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from topkcrawl.candidates import traits
 from topkcrawl.candidates.leads import PLAIN, Candidate, Lead
-from topkcrawl.candidates.sequences import steadiness
+from topkcrawl.candidates.sequences import regularity
 from topkcrawl.content import patterns
 from topkcrawl.content.patterns import QUOTED, Name, is_award, most, tidy
 from topkcrawl.content.separators import drop_shared_label, split_at_separator
@@ -56,7 +56,7 @@ def name_items(candidate: Candidate, page: Page, title: Title) -> list[Name]:
 def _unnumbered(candidate: Candidate) -> list[str]:
     """A leading number is a rank only where the list counts by it: "12 Angry Men" keeps its own."""
     own = [lead.number for lead in candidate.leads]
-    counted = max(steadiness(own, 1), steadiness(own, -1)) >= 0.3
+    counted = regularity(own) >= 0.3
     forms = Counter(lead.form for lead in candidate.leads if lead.form)
     usual = max(forms, key=lambda form: forms[form], default="")
     return [

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from topkcrawl.candidates.leads import STRONG, Candidate
-from topkcrawl.candidates.traits import PRICE
+from topkcrawl.candidates.wording import PRICE
 from topkcrawl.entries.bounds import Record
 from topkcrawl.entries.content_area import ContentArea
 from topkcrawl.entries.days import is_dated, is_only_a_date, is_year_label, names_a_day

@@ -25,6 +25,8 @@ class Instances:
     def longest_match(self, text: str) -> tuple[int, int]:
         """(words in the longest known instance in `text`, words in `text`)."""
         words, best = phrase_words(text), 0
+        if self._longest_from.keys().isdisjoint(words):
+            return 0, len(words)
         for start, word in enumerate(words):
             if (longest := self._longest_from.get(word, 0)) > best:
                 for length in range(min(longest, len(words) - start), best, -1):

@@ -1,7 +1,7 @@
 """Which phrases name a place, and what each place lies in."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from topkcrawl.knowledge.phrases import phrase_key
@@ -18,8 +18,13 @@ class Place(NamedTuple):
 
 def place_kind(name: str) -> str | None:
     """continent, country, region, state, city, or spelling (a city's name in another language)."""
-    row = shipped_table("places").row(phrase_key(name, singular=False))
-    return row[0] if row else None
+    return _kinds().get(phrase_key(name, singular=False))
+
+
+@cache
+def _kinds() -> dict[str, str]:
+    """Each title asks about some dozens of phrases."""
+    return {name: kind for name, kind, *_ in shipped_table("places").rows()}
 
 
 def leading_place(words: Sequence[str]) -> tuple[int, list[Place]]:

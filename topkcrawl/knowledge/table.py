@@ -22,6 +22,9 @@ class Table:
             low, high = (end + 1, high) if found < wanted else (low, start)
         return []
 
+    def rows(self) -> list[list[str]]:
+        return [line.split("\t") for line in self._lines.decode().splitlines()]
+
     def lines_starting(self, prefix: str) -> bytes:
         lines, mark = b"\n" + self._lines, b"\n" + prefix.encode()
         if mark not in lines:

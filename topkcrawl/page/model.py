@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import IntFlag
+from enum import IntEnum
 from typing import Any
 
 from lxml.etree import _Element
@@ -10,8 +10,8 @@ from lxml.etree import _Element
 BOLD = 600
 
 
-class Region(IntFlag):
-    """Parts of a page that seldom hold its list. Evidence for the ranker, never a filter."""
+class Region(IntEnum):
+    """Parts of a page that seldom hold its list, as bits. Evidence for the ranker, no filter."""
 
     NAVIGATION = 1
     ASIDE = 2
@@ -52,7 +52,10 @@ class Node:
             node = node.parent
 
     def closest(self, *tags: str) -> "Node | None":
-        return next((node for node in self.lineage() if node.tag in tags), None)
+        node: Node | None = self
+        while node is not None and node.tag not in tags:
+            node = node.parent
+        return node
 
     def common_ancestor(self, other: "Node") -> "Node":
         a, b = self, other
@@ -78,7 +81,7 @@ class Line:
         self.region = 0
         # The element that styles the line's first word.
         self.lead = pieces[0][1]
-        if len(pieces) > 1:
+        if len(pieces) > 1 and not pieces[0][0][:1].isalpha():
             self.lead = next((n for t, n in pieces if any(map(str.isalpha, t))), self.lead)
 
     def __repr__(self) -> str:

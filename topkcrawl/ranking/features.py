@@ -1,19 +1,20 @@
 """Describes each candidate, on its own and against the others on its page."""
 
-from collections import Counter
+from functools import cache, partial
+from math import log
 
 import numpy as np
 
 from topkcrawl.candidates.leads import Candidate
-from topkcrawl.candidates.members import Members
+from topkcrawl.candidates.members import Members, named
 from topkcrawl.candidates.picker import Survey
 from topkcrawl.candidates.sequences import steadiness
-from topkcrawl.candidates.traits import Traits, key_of
+from topkcrawl.candidates.traits import Traits
 from topkcrawl.forest import Features, Floats
 from topkcrawl.knowledge import Instances
-from topkcrawl.page.declared import declared_lists
+from topkcrawl.ranking.agreement import agreement
 from topkcrawl.ranking.order import MIN_SHARE_OF_COUNT, SURE_COUNT
-from topkcrawl.ranking.scores import p_scores, v_score
+from topkcrawl.ranking.scores import p_scores, v_scores
 from topkcrawl.title import Announcement
 
 ORIGINS = (
@@ -25,6 +26,7 @@ FACTS = (
     "similarity", "regret", "weakest", "mean_chance", "strongest_left", "chance_left",
     "group_share", "gaps", "column", "columns", "name_header", "own_numbers",
 )  # fmt: skip
+NO_FACTS: dict[str, float] = dict.fromkeys(FACTS, -1)
 SPREAD = ("words", "span_prose", "span_lines", "size", "level", "capitals", "has_number", "link")
 AT_ENDS = (
     "closing",
@@ -48,16 +50,21 @@ def describe(
     candidates: list[Candidate], survey: Survey, announcement: Announcement, instances: Instances
 ) -> Features:
     members = Members([candidate.leads for candidate in candidates], survey.traits)
-    rows = [_numbering(candidate) | _count(candidate, announcement) for candidate in candidates]
-    found = {name: np.array([row[name] for row in rows], dtype=float) for name in rows[0]}
-    for name in ORIGINS:
-        found[f"from_{name}"] = np.array([name in c.origins for c in candidates], dtype=float)
-    for name in FACTS:
-        found[name] = np.array([c.facts.get(name, -1) for c in candidates], dtype=float)
-    found["p_score"] = np.array(p_scores(candidates, instances))
-    areas = np.array([v_score(candidate) for candidate in candidates])
+    counted = cache(partial(_count, announcement))
+    rows = [_numbering(c) | counted(len(c.leads)) for c in candidates]
+    table = [
+        [
+            *row.values(),
+            *map(c.origins.__contains__, ORIGINS),
+            *map((NO_FACTS | c.facts).get, FACTS),
+        ]
+        for row, c in zip(rows, candidates, strict=True)
+    ]
+    names = (*rows[0], *(f"from_{origin}" for origin in ORIGINS), *FACTS)
+    found = dict(zip(names, np.array(table, dtype=float).T.copy(), strict=True))
+    found["p_score"], areas = p_scores(members, instances), v_scores(members)
     found["v_score"] = areas / max(areas.max(), 1)
-    found |= _of_members(members) | _placement(members) | _agreement(candidates, survey)
+    found |= _of_members(members) | _placement(members) | agreement(candidates, members)
     beside = [_beside_the_article(candidate, survey.traits) for candidate in candidates]
     found["aside"] = np.maximum(found["aside"], beside)
     found |= _among_parts(found, members)
@@ -66,13 +73,13 @@ def describe(
     return found | _rivals(found, members) | _of_title(announcement, len(candidates))
 
 
-def _count(candidate: Candidate, announcement: Announcement) -> dict[str, float]:
-    size, counts = len(candidate.leads), announcement.counts
+def _count(announcement: Announcement, size: int) -> dict[str, float]:
+    counts = announcement.counts
     likeliest = max(counts, key=lambda k: counts[k], default=None)
     stated = announcement.at_least or likeliest
     sure = max(counts.values(), default=0) >= SURE_COUNT
     return {
-        "items": np.log(size),
+        "items": log(size),
         "count_match": counts.get(size, 0),
         "count_ratio": size / stated if stated else -1,
         "falls_short": sure and size < MIN_SHARE_OF_COUNT * (stated or 0) and size not in counts,
@@ -99,14 +106,15 @@ def _numbering(candidate: Candidate) -> dict[str, float]:
 
 def _of_members(members: Members) -> Features:
     described = members.features
-    found = {name: members.mean(values) for name, values in described.items() if name != "depth"}
+    names = [name for name in described if name != "depth"]
+    found = dict(zip(names, members.mean(members.stacked(names)), strict=True))
     found["lead_in_share"] = members.mean(1.0 * (described["rest"] > 20))
-    for name in SPREAD:
-        variance = members.mean(described[name] ** 2) - found[name] ** 2
-        found[f"{name}_spread"] = np.sqrt(np.maximum(variance, 0)).round(4)
-    for name in AT_ENDS:
-        first, last = described[name][members.firsts], described[name][members.lasts]
-        found[f"{name}_first"], found[f"{name}_last"] = first - found[name], last - found[name]
+    means = np.array([found[name] for name in SPREAD])
+    variance = members.mean(members.stacked(SPREAD) ** 2) - means**2
+    found |= named(SPREAD, "spread", np.sqrt(np.maximum(variance, 0)).round(4))
+    values, means = members.stacked(AT_ENDS), np.array([found[name] for name in AT_ENDS])
+    found |= named(AT_ENDS, "first", values[:, members.firsts] - means)
+    found |= named(AT_ENDS, "last", values[:, members.lasts] - means)
     for name in ("span_prose", "likeness"):
         found[f"{name}_least"] = np.minimum.reduceat(described[name], members.firsts) - found[name]
     longest = np.maximum.reduceat(described["span_prose"], members.firsts)
@@ -131,36 +139,11 @@ def _placement(members: Members) -> Features:
         "prose_after": (prose[-1] - prose[end]) / everything,
         "headings_before": traits.total["headings"][start]
         - traits.total["headings"][traits.headline + 1],
-        "introduced": np.array([traits.page.lines[at].text[-1] == ":" for at in previous], float),
+        "introduced": np.array(
+            [traits.page.lines[at].text[-1] == ":" for at in previous.tolist()], float
+        ),
         "page_prose": np.full(len(start), np.log(everything)),
     }
-
-
-def _agreement(candidates: list[Candidate], survey: Survey) -> Features:
-    """Pages often give their list twice: as contents, a table or schema.org data, and in full."""
-    keys = [{survey.traits.key(lead)[:2] for lead in c.leads} - {()} for c in candidates]
-    lines = [{lead.line.index for lead in c.leads} for c in candidates]
-    declared = [
-        {key_of(entry["name"])[:2] for entry in entries}
-        for entries in declared_lists(survey.traits.page.json_ld)
-    ]
-    holders: dict[tuple[str, ...], list[int]] = {}
-    for at, (candidate, own) in enumerate(zip(candidates, keys, strict=True)):
-        if candidate.origins & {"whole", "list", "table", "sequence", "section"}:
-            for key in own:
-                holders.setdefault(key, []).append(at)
-    rows = []
-    for at, own in enumerate(keys):
-        shared = Counter(other for key in own for other in holders.get(key, ()))
-        twins = [
-            (count / (len(own) + len(keys[other]) - count), count / len(own))
-            for other, count in shared.items()
-            if count > 1 and lines[at].isdisjoint(lines[other])
-        ]
-        in_data = max((len(own & names) / len(own | names) for names in declared), default=-1)
-        twin, held = (max(values) for values in zip((0, 0), *twins, strict=True))
-        rows.append((twin, held, in_data, len(own) / len(candidates[at].leads)))
-    return dict(zip(("twin", "held", "declared", "distinct"), np.array(rows).T, strict=True))
 
 
 def _beside_the_article(candidate: Candidate, traits: Traits) -> bool:
@@ -175,23 +158,20 @@ def _beside_the_article(candidate: Candidate, traits: Traits) -> bool:
 
 def _among_parts(found: Features, members: Members) -> Features:
     """Candidates that alternate are parts of the same items: title and artist, name and price."""
-    parts: dict[int, list[int]] = {}
-    for at, size in enumerate(members.sizes):
-        parts.setdefault(int(size), []).append(at)
-    described: Features = {f"{name}_among": np.zeros(len(members.sizes)) for name in AMONG_PARTS}
-    described["parts_before"] = np.zeros(len(members.sizes))
-    for size, same_size in parts.items():
-        if len(same_size) == 1:
-            continue
-        lines = members.index[members.firsts[same_size][:, None] + np.arange(size)]
-        a, b = lines[:, None, :], lines[None, :, :]
-        follows = (a > b).all(axis=2) & (a[..., :-1] < b[..., 1:]).all(axis=2)
-        described["parts_before"][same_size] = follows.sum(axis=1)
-        for name in AMONG_PARTS:
-            values = found[name][same_size]
-            ahead = (follows | follows.T) * (values - values[:, None])
-            described[f"{name}_among"][same_size] = ahead.max(axis=1)
-    return described
+    starts, ends = members.index[members.firsts], members.index[members.lasts]
+    # Few pairs are of one size and begin and end in step, so only these are compared in full.
+    seconds = members.index[np.minimum(members.firsts + 1, members.lasts)]
+    may_follow = (members.sizes[:, None] == members.sizes) & (ends[:, None] > ends)
+    may_follow &= (starts[:, None] > starts) & (starts[:, None] < seconds)
+    follows = np.zeros_like(may_follow)
+    for later, earlier in np.argwhere(may_follow).tolist():
+        a, b = members.lines_of(later), members.lines_of(earlier)
+        follows[later, earlier] = (a > b).all() and (a[:-1] < b[1:]).all()
+    values = np.array([found[name] for name in AMONG_PARTS])
+    ahead = np.zeros_like(values)
+    own, other = np.nonzero(follows | follows.T)
+    np.maximum.at(ahead.T, own, (values[:, other] - values[:, own]).T)
+    return named(AMONG_PARTS, "among", ahead) | {"parts_before": follows.sum(axis=1) * 1.0}
 
 
 def _rivals(found: Features, members: Members) -> Features:
@@ -206,9 +186,11 @@ def _rivals(found: Features, members: Members) -> Features:
 
     runs_on = np.zeros(len(start))
     cuts_short = np.zeros(len(start))
-    for at in np.flatnonzero(counted):
-        own = members.index[members.firsts[at] : members.lasts[at] + 1]
-        shared = np.add.reduceat(np.isin(members.index, own) * 1, members.firsts)
+    for at in np.flatnonzero(counted).tolist():
+        own = members.lines_of(at)
+        is_own = np.zeros(len(members.traits.level), dtype=int)
+        is_own[own] = 1
+        shared = np.add.reduceat(is_own[members.index], members.firsts)
         most = shared > members.sizes / 2
         cuts_short = np.maximum(cuts_short, most * (len(own) - shared))
         runs_on = np.maximum(runs_on, (shared == len(own)) * (members.sizes - shared))

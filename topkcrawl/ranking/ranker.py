@@ -1,11 +1,11 @@
 """Scores the candidates of a page against each other, and against "no list"."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from topkcrawl.candidates.leads import Candidate
-from topkcrawl.candidates.traits import key_of
+from topkcrawl.candidates.wording import key_of
 from topkcrawl.forest import Features, Floats, Forest
 
 # Fixed weights, in log-odds. Saved pages have no stylesheets and few known instances, so they
@@ -18,8 +18,7 @@ PRIOR_CORRECTION = (0.4, -0.2)
 SAME_NAMES = 0.9
 
 
-@dataclass(frozen=True)
-class Scored:
+class Scored(NamedTuple):
     candidate: Candidate
     confidence: float
     p: float
@@ -35,7 +34,7 @@ def rank_learned(candidates: list[Candidate], features: Features, model: Forest)
     scores = fixed_score(features) + model.score(features)
     scores += np.where(features["count_match"] > 0, *PRIOR_CORRECTION)
     chances = np.exp(scores - np.logaddexp.reduce(np.append(scores, 0)))
-    likely = np.flatnonzero(chances > 0.005)
+    likely = np.flatnonzero(chances > 0.005).tolist()
     confidences = chances.copy()
     # A contents list and the sections that it names are one answer, so they pool their chances.
     for a in likely:
@@ -59,18 +58,17 @@ def rank_plain(candidates: list[Candidate], features: Features) -> list[Scored]:
 def _same_names(a: Candidate, b: Candidate) -> bool:
     if len(a.leads) != len(b.leads):
         return False
-    same = sum(
-        x.line is y.line or key_of(x.text)[:2] == key_of(y.text)[:2]
-        for x, y in zip(a.leads, b.leads, strict=True)
-    )
-    return same >= SAME_NAMES * len(a.leads)
+    others = 0
+    for x, y in zip(a.leads, b.leads, strict=True):
+        others += x.line is not y.line and key_of(x.text)[:2] != key_of(y.text)[:2]
+        if len(a.leads) - others < SAME_NAMES * len(a.leads):
+            return False
+    return True
 
 
 def _sorted(
     candidates: list[Candidate], features: Features, confidences: Floats, tiebreak: Floats
 ) -> list[Scored]:
-    p, v = features["p_score"], features["v_score"]
-    return [
-        Scored(candidates[at], float(confidences[at]), float(p[at]), float(v[at]))
-        for at in np.lexsort((-tiebreak, -confidences.round(6)))
-    ]
+    scores = np.array([confidences, features["p_score"], features["v_score"]]).T.tolist()
+    order = np.lexsort((-tiebreak, -confidences.round(6))).tolist()
+    return [Scored(candidates[at], *scores[at]) for at in order]

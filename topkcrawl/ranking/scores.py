@@ -1,26 +1,27 @@
-"""The two scores of the published method."""
+"""The two scores of the published method, for each run of members."""
 
-from functools import cache
+import numpy as np
 
-from topkcrawl.candidates.leads import Candidate
+from topkcrawl.candidates.members import Members
+from topkcrawl.forest import Floats
 from topkcrawl.knowledge import Instances
 
 
-def p_scores(candidates: list[Candidate], instances: Instances) -> list[float]:
+def p_scores(members: Members, instances: Instances) -> Floats:
     """(1/k) Σ LMI(n) / Len(n): how much of each item's text is a known instance of the concept."""
     if not instances:
-        return [0.0] * len(candidates)
+        return np.zeros(len(members.sizes))
+    leads = members.traits.wording.leads
+    shares = np.zeros(len(leads))
+    for row in set(members.rows.tolist()):
+        longest, words = instances.longest_match(leads[row].text)
+        if longest:
+            shares[row] = longest / words
+    return members.mean(shares[members.rows])
 
-    @cache
-    def known_share(text: str) -> float:
-        longest, words = instances.longest_match(text)
-        return longest / max(words, 1)
 
-    return [sum(known_share(lead.text) for lead in c.leads) / len(c.leads) for c in candidates]
-
-
-def v_score(candidate: Candidate) -> float:
+def v_scores(members: Members) -> Floats:
     """Σ TextLength(n) × FontSize(n)²: the area that the items take."""
-    return sum(
-        (len(lead.text) + len(lead.rest)) * lead.line.lead.size**2 for lead in candidate.leads
-    )
+    lengths = np.array([len(lead.text) + len(lead.rest) for lead in members.traits.wording.leads])
+    areas = lengths[members.rows] * members.traits.size[members.index] ** 2
+    return np.asarray(np.add.reduceat(areas, members.firsts))

@@ -27,9 +27,15 @@ class Announcement:
     language: str | None
     _readings: tuple[Reading, ...] = field(default=(), repr=False, compare=False)
     _headings: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    _titles: dict[int | None, Title] = field(default_factory=dict, repr=False, compare=False)
 
     def title_for(self, k: int | None) -> Title:
         """The fields for the count that the body matched, or for none."""
+        if k not in self._titles:
+            self._titles[k] = self._read_title(k)
+        return self._titles[k]
+
+    def _read_title(self, k: int | None) -> Title:
         score = max(reading.score for reading in self._readings)
         title = Title(self._text(k), k, language=self.language, announces_list=True, score=score)
         return with_fields(title, self._readings)

@@ -1,0 +1,178 @@
+"""How each lead is worded, and whether the rest of its page speaks of it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from topkcrawl.candidates.leads import LINK, STRONG, Lead
+from topkcrawl.forest import Floats, Ints
+from topkcrawl.page import vocabulary
+from topkcrawl.page.declared import declared_lists
+from topkcrawl.page.model import Page
+from topkcrawl.title import Title
+
+WORD = re.compile(r"\w+")
+SEPARATOR = re.compile(r": | [-–—|] |—")
+PRICE = re.compile(r"[$€£₹]\s?\d|\d\s?[€₽]")
+CURRENCY = re.compile("[$€£₹₽]")
+DIGIT = re.compile(r"\d")
+DATE = re.compile(
+    r"\d[./-]\d\d?[./-]\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d"
+)
+# Up to three words, which end at a SEPARATOR.
+GAP = r"(?:(?!: | [-–—|] )[^\w—])"
+KEY = re.compile(rf"{GAP}*+(\w+)(?:{GAP}++(\w+)(?:{GAP}++(\w+))?)?")
+QUESTION_WORDS = frozenset("what how why which who when where is are do does can should".split())
+PRONOUNS = frozenset("you your we our us".split())
+WORDING = (
+    "words", "question", "asks", "stop", "closing", "method", "part", "award", "action", "capitals",
+    "lower", "digits", "separator", "quoted", "addresses", "gerund", "award_only", "praise",
+    "shouts", "priced", "concept", "concept_plural", "title_share", "says_title", "has_count",
+    "colon", "bonus", "repeats", "echoes", "linked_echo", "recurs", "rest", "emphasis",
+    "has_number", "common_words", "in_table", "in_data", "in_picture", "in_address", "dated",
+)  # fmt: skip
+Key = tuple[str, ...]
+
+
+def key_of(text: str) -> Key:
+    """The first words of a text: enough to know an item again in a contents list or a table."""
+    found = KEY.match(text[:60].lower())
+    return found.groups()[: found.lastindex] if found else ()
+
+
+class Wording:
+    """A table with a row of WORDING for each lead, read when it is first asked for."""
+
+    def __init__(self, page: Page, leads: list[Lead], title: Title, counts: set[int]) -> None:
+        self.lines = lines = page.lines
+        self.line_leads = leads
+        self.texts = [line.text for line in lines]
+        self.repeats = Counter(self.texts)
+        self.keys = [key_of(lead.text) if len(lead.text) < 150 else () for lead in leads]
+        self.echoes = Counter(self.keys)
+        links = [line.lead.link for line in lines]
+        self.linked = {key for key, link in zip(self.keys, links, strict=True) if link}
+        self.addresses = [link if link and "#" not in link else "" for link in links]
+        self.tabled = {
+            key[:2]
+            for key, line in zip(self.keys, lines if page.cells else (), strict=False)
+            if line.block.tag == "td"
+        }
+        self.declared = {
+            key_of(entry["name"])[:2] for found in declared_lists(page.json_ld) for entry in found
+        }
+        # Running text writes common words in lower case, and names with their capitals.
+        self.lower_case_words = set(" ".join(self.repeats).split(" "))
+        described = " ".join([node.element.get("alt", "")[:80] for _, node in page.images[:500]])
+        self.picture_texts = " ".join(WORD.findall(described.lower()))
+        self.title_words = set(WORD.findall(title.text.lower()))
+        self.concept = (WORD.findall((title.concept or "").lower()) or ["\0"])[-1]
+        self.stem = self.concept[: max(4, len(self.concept) - 2)]
+        self.counts = {str(count) for count in counts}
+
+        self.leads: list[Lead] = []
+        self.table: Floats = np.zeros((0, len(WORDING)))
+        self._rows: dict[Lead, int] = {}
+        self._of_text: dict[str, tuple[list[str], tuple[float, ...]]] = {}
+
+    def rows(self, leads: Sequence[Lead]) -> Ints:
+        """The place of each in `leads` and `table`."""
+        if new := [lead for lead in dict.fromkeys(leads) if lead not in self._rows]:
+            self._rows.update(zip(new, range(len(self.leads), 1 << 62), strict=False))
+            self.leads += new
+            values: list[float] = []
+            for lead in new:
+                values += self._read(lead)
+            added = np.fromiter(values, float, len(values)).reshape(len(new), -1)
+            self.table = np.concatenate([self.table, added])
+        return np.fromiter(map(self._rows.__getitem__, leads), np.intp, len(leads))
+
+    def key(self, lead: Lead) -> Key:
+        index = lead.line.index
+        return self.keys[index] if lead is self.line_leads[index] else key_of(lead.text)
+
+    def _read(self, lead: Lead) -> tuple[float, ...]:
+        text = lead.text[:150] or lead.whole[:150] or " "
+        words, of_text = self._of_text.get(text) or self._read_text(text)
+        line, key = lead.line, self.key(lead)
+        index, name, pair = line.index, key or words, key[:2]
+        recurs = in_picture = in_address = False
+        if key:
+            phrase = " ".join(pair)
+            below = [text[:300] for text in self.texts[index + 1 : index + 5]]
+            recurs = phrase in (lead.rest[:300] + " ".join(below)).lower()
+            in_picture = phrase in self.picture_texts
+            near = " ".join(self.addresses[index : index + 6])
+            in_address = "-".join(pair) in near.lower().replace("_", "-")
+        repeats, echoes, rest = self.repeats[line.text], self.echoes[key], len(lead.rest)
+        return (
+            *of_text,
+            text[-1] == ":" or lead.rest[:1] == ":",
+            _mentions("bonus", lead.whole[:30].lower()),
+            repeats if repeats < 6 else 6,
+            echoes if echoes < 8 else 8,
+            key in self.linked,
+            recurs,
+            rest if rest < 400 else 400,
+            1 if lead.emphasis == STRONG else 0.5 if lead.emphasis == LINK else 0,
+            lead.number is not None,
+            sum(map(self.lower_case_words.__contains__, name)) / len(name),
+            pair in self.tabled and line.block.tag != "td",
+            pair in self.declared,
+            in_picture,
+            in_address,
+            len(words) < 6 and _is_dated(line.text[:24]),
+        )
+
+    def _read_text(self, text: str) -> tuple[list[str], tuple[float, ...]]:
+        lower, tokens = text.lower(), text.split() or [text]
+        words = WORD.findall(lower) or [""]
+        size, distinct = len(words), set(words)
+        short = lower[:70] if size < 14 else ""
+        award = vocabulary.pattern("award").match(lower) is not None
+        separator = SEPARATOR.search(text) is not None
+        of_title = len(distinct & self.title_words)
+        values = (
+            size,
+            "?" in text,
+            words[0] in QUESTION_WORDS,
+            text[-1] in ".!",
+            size < 14 and _mentions("closing", short),
+            size < 14 and _mentions("method", short),
+            size < 5 and _mentions("part", short[:30]),
+            award,
+            vocabulary.pattern("action").match(lower) is not None,
+            len([token for token in tokens if token[0].isupper()]) / len(tokens),
+            text[0].islower(),
+            sum(map(str.isdigit, words)) / size,
+            separator,
+            text[0] in "\"“«„‘'",
+            not PRONOUNS.isdisjoint(distinct),
+            words[0].endswith("ing"),
+            award and not separator,
+            "best" in distinct,
+            text.isupper(),
+            is_priced(text),
+            self.stem in lower,
+            self.concept in distinct,
+            of_title and sum(map(self.title_words.__contains__, words)) / size,
+            of_title and of_title / len(self.title_words),
+            not self.counts.isdisjoint(distinct),
+        )
+        known = self._of_text[text] = words, values
+        return known
+
+
+def is_priced(text: str) -> bool:
+    has_sign = "$" in text or (not text.isascii() and CURRENCY.search(text))
+    return bool(has_sign and PRICE.search(text))
+
+
+def _is_dated(text: str) -> bool:
+    return bool(DIGIT.search(text) and DATE.search(text.lower()))
+
+
+def _mentions(kind: str, text: str) -> bool:
+    return vocabulary.pattern(kind).search(text) is not None
