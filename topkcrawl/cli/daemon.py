@@ -54,12 +54,12 @@ def serve(config: Config, port: int, node_urls: list[str], is_ending: Event) -> 
     from topkcrawl.clients.bots import Crew
     from topkcrawl.schedules.dispatch import Dispatcher
     from topkcrawl.schedules.local_scrapyd import LocalScrapyd
-    from topkcrawl.schedules.nodes import given_nodes
+    from topkcrawl.schedules.team import nodes_or_team
     from topkcrawl.schedules.timer import Timer
 
     with ExitStack() as at_end:
         local = None if node_urls else LocalScrapyd(port, config)
-        nodes = [local.node] if local else given_nodes(node_urls, config)
+        nodes = [local.node] if local else nodes_or_team(node_urls, config)
         dispatcher = Dispatcher(nodes, config.data_folder())
         if local:
             at_end.callback(local.stop)

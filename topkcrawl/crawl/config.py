@@ -22,7 +22,7 @@ from topkcrawl.knowledge import Knowledge
 from topkcrawl.trained import load_models
 
 PREFIX = "TOPK_"
-PASSWORD = re.compile(r":[^:/]*@")
+PASSWORD = re.compile(r"(?<=:)(?!//).*(?=@)|(?<=password=)[^&']*")
 
 
 def _setting(default: Any, expected: str, parse: Callable[[Any], Any]) -> Any:
@@ -68,6 +68,15 @@ def _database(raw: Any) -> str:
     if not re.match(r"sqlite:///.|postgres(ql)?://", url, re.IGNORECASE):
         raise ValueError
     return url
+
+
+def _redis(raw: Any) -> str:
+    server = urlsplit(str(raw).strip())
+    is_socket = server.scheme == "unix" and server.path.startswith("/")
+    is_host = server.scheme in ("redis", "rediss") and server.hostname and server.port != 0
+    if not (is_socket or (is_host and re.fullmatch(r"/?\d*", server.path))):
+        raise ValueError
+    return server.scheme + str(raw).strip()[len(server.scheme) :]
 
 
 def _networks(raw: Any) -> tuple[IPv4Network | IPv6Network, ...]:
@@ -124,6 +133,8 @@ class Config:
     poll_max_interval: float = _number(3600, float, 1, 604_800)
     poll_time_cap: float = _number(90, float, 1, 3600)
     database_url: str | None = _setting(None, "sqlite:///PATH or postgresql://...", _database)
+    redis_url: str | None = _setting(None, "an address such as redis://HOST:6379/0", _redis)
+    redis_lease: float = _number(30, float, 1, 3600)
     data_dir: Path | None = field(default=None, metadata=A_PATH)
     geoip_path: Path | None = field(default=None, metadata=A_PATH)
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = _setting(
@@ -151,7 +162,7 @@ class Config:
                 values[setting.name] = setting.metadata["parse"](raw)
             except (TypeError, ValueError):
                 expected = setting.metadata["expected"]
-                shown = PASSWORD.sub(":***@", repr(raw))
+                shown = PASSWORD.sub("***", repr(raw))
                 raise BadInput(f"{name} must be {expected}, not {shown}") from None
         return cls(**values)
 

@@ -5,12 +5,14 @@ from importlib.util import find_spec
 from topkcrawl.crawl.errors import BadInput
 
 MODULES = {
+    "cluster": ("distributed", "fastwarc", "fsspec", "psycopg", "redis", "scrapy_redis"),
     "export": ("openpyxl", "pyarrow"),
     "server": ("apscheduler", "dj_database_url", "django", "maxminddb", "uvicorn", "scrapyd"),
     "train": ("joblib", "lightgbm", "sklearn"),
 }
 
 
-def require(extra: str) -> None:
-    if not all(map(find_spec, MODULES[extra])):
+def require(extra: str, *modules: str) -> None:
+    """`modules` names those of the extra that are needed, where that is not all."""
+    if not all(map(find_spec, modules or MODULES[extra])):
         raise BadInput(f'this needs the "{extra}" extra: in a clone, run pip install ".[{extra}]"')

@@ -14,6 +14,8 @@ from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.failures import Refused
 
 BUSY_STATUSES = (429, 503)
+CLOSED = ("retry_after", "the site asks for a wait past TOPK_MAX_RETRY_AFTER")
+asked_to_wait = object()  # a signal, with `host`, `seconds` and `is_too_long`
 
 
 class Pacing:
@@ -37,7 +39,7 @@ class Pacing:
 
     def process_request(self, request: Request) -> None:
         if self.closed_until and monotonic() < self.closed_until.get(self._host(request), 0):
-            raise Refused("retry_after", "the site asks for a wait past TOPK_MAX_RETRY_AFTER")
+            raise Refused(*CLOSED)
 
     def robots_parsed(self, robotparser: RobotParser, request: Request) -> None:
         if delay := robotparser.crawl_delay(self.robot_name):
@@ -50,6 +52,10 @@ class Pacing:
         if response.status not in BUSY_STATUSES:
             return
         wait = seconds_to_wait((response.headers.get("Retry-After") or b"").decode("latin-1"))
+        if wait:
+            self.crawler.signals.send_catch_log(
+                asked_to_wait, host=host, seconds=wait, is_too_long=wait > self.max_wait
+            )
         if wait > self.max_wait:
             self.closed_until[host] = monotonic() + wait
         elif wait and (slot := self.crawler.engine.downloader.slots.get(host)):

@@ -16,12 +16,13 @@ METADATA = {
     "EGG-INFO/entry_points.txt": b"[scrapy]\nsettings = topkcrawl_egg\n",
 }
 # Scrapyd puts an egg last on the path, behind any topkcrawl installed on the node. It also logs
-# and lists every job's settings, so the store's address, with its password, travels here.
+# and lists every job's settings, so the servers' addresses, with their passwords, travel here.
 SETTINGS = """\
 import os, sys
 sys.path.insert(0, os.path.abspath(os.path.dirname(__file__)))
 from topkcrawl.schedules.job_settings import *
 SCHEDULES_STORE_URL = {store_url!r}
+SCHEDULES_REDIS_URL = {redis_url!r}
 """
 
 
@@ -31,8 +32,9 @@ class Egg:
     version: str
 
     @classmethod
-    def build(cls, store_url: str) -> Self:
-        settings = {"topkcrawl_egg.py": SETTINGS.format(store_url=store_url).encode()}
+    def build(cls, store_url: str, redis_url: str) -> Self:
+        module = SETTINGS.format(store_url=store_url, redis_url=redis_url)
+        settings = {"topkcrawl_egg.py": module.encode()}
         buffer = BytesIO()
         with ZipFile(buffer, "w") as archive:
             for name, content in sorted((dict(_sources()) | METADATA | settings).items()):

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
@@ -17,6 +18,7 @@ from scrapy.settings import BaseSettings, Settings
 from topkcrawl.crawl import process, tally
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.errors import BadInput
+from topkcrawl.crawl.shared import STANDING, Standing
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status
 from topkcrawl.store.database import one_line
@@ -28,20 +30,23 @@ STOP_GRACE = 3
 
 
 class Job:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, *, is_shared: bool) -> None:
         self.run = run
+        self.is_shared = is_shared  # with a job of the same id on each other node
         self.row = runs.unfinished(pk=run.pk)
         self.crawler: Crawler | None = None
         self.is_over = Event()
 
     @classmethod
-    def take(cls, job_id: str, settings: Settings) -> Self:
-        """Makes the run this process's own, and `settings` the run's."""
-        if not runs.renew(
-            runs.unfinished(job=job_id, status=Status.WAITING), status=Status.RUNNING
-        ):
+    def take(cls, job_id: str, settings: Settings) -> Self | None:
+        """Makes the run this process's own, and `settings` the run's. None if others ended it."""
+        is_shared = bool(settings["TOPK_REDIS_URL"])
+        statuses = [Status.WAITING, Status.RUNNING] if is_shared else [Status.WAITING]
+        if not runs.renew(runs.unfinished(job=job_id, status__in=statuses), status=Status.RUNNING):
+            if is_shared and Run.objects.filter(job=job_id).exists():
+                return None
             raise BadInput("the store, as the node sees it, has no such run waiting")
-        job = cls(Run.objects.select_related("schedule").get(job=job_id))
+        job = cls(Run.objects.select_related("schedule").get(job=job_id), is_shared=is_shared)
         try:
             job._configure(settings)
         except (BadInput, OSError) as error:
@@ -50,7 +55,10 @@ class Job:
         return job
 
     def crawl(self, runner: AsyncCrawlerProcess) -> int:
-        arguments = self.run.schedule.arguments | {"start": self.run.start_urls}
+        arguments = self.run.schedule.arguments | {
+            "start": self.run.start_urls,
+            "_run": self.run.job,
+        }
         Thread(target=self._keep_watch, daemon=True).start()
         try:
             self.crawler = runner.create_crawler("topk")
@@ -69,6 +77,11 @@ class Job:
             folder = Config.from_settings(settings).data_folder()
             output = folder / "runs" / schedule.name / output.name
             output.parent.mkdir(parents=True, exist_ok=True)
+        shown = output
+        if self.is_shared:  # a file for each node, even where they have one disk
+            stem = output.stem.removesuffix("-*")
+            shown = output.with_stem(f"{stem}-*")
+            output = output.with_stem(f"{stem}-{socket.gethostname()}-{os.getpid()}")
         log = Path(settings["LOG_FILE"] or output.with_suffix(".log")).absolute()
         feeds = settings.getdict("FEEDS") | {output.as_uri(): {"format": "jsonlines"}}
         settings.setdict(schedule.settings, priority="cmdline")
@@ -76,7 +89,7 @@ class Job:
         settings.set("LOG_FILE", str(log), priority="cmdline")
         settings.set("CLOSESPIDER_TIMEOUT", schedule.time_cap, priority="cmdline")
         process.prepare(settings)
-        runs.renew(self.row, output=str(output), log=str(log))
+        runs.renew(self.row, output=str(shown), log=str(log))
 
     def _stats(self) -> dict[str, object]:
         try:
@@ -84,7 +97,14 @@ class Job:
         except (AttributeError, RuntimeError):  # the crawl has not begun
             return {}
 
+    def _standing(self) -> Standing | None:
+        standing = self._stats().get(STANDING)
+        return standing if isinstance(standing, Standing) else None
+
     def _counts(self) -> dict[str, object]:
+        if self.is_shared:
+            standing = self._standing() or self.run
+            return {"pages": standing.pages, "lists": standing.lists}
         stats = self._stats()
         return {"pages": stats.get(tally.PAGES, 0), "lists": stats.get(tally.LISTS, 0)}
 
@@ -98,8 +118,16 @@ class Job:
             error = "" if counts["pages"] else "no page was read within the time cap"
         elif ending != "finished" and not ending.startswith("closespider_"):
             error = error or f"the crawl ended early ({ending})"
-        runs.finish(self.row, Status.FAILED if error else status, error, **counts)
+        elif self.is_shared and not counts["pages"]:
+            error = error or "no start page could be fetched; see the nodes' logs"
+        if not self.is_shared or self._has_last_word() or status == Status.CAPPED:
+            runs.finish(self.row, Status.FAILED if error else status, error, **counts)
         return 1 if error else 0
+
+    def _has_last_word(self) -> bool:
+        """Without it, the other nodes go on with a shared run, however this job ends."""
+        standing = self._standing()
+        return bool(standing and standing.has_last_word)
 
     def _keep_watch(self) -> None:
         """Shows signs of life, and ends a crawl that will not end by itself."""
@@ -115,7 +143,7 @@ class Job:
                 connection.close()
                 # Stop before the run counts as lost, and the next may begin.
                 is_wanted = monotonic() - renewed < runs.LEASE.total_seconds() * 0.75
-            if not is_wanted and ending != "shutdown":
+            if not is_wanted and ending != "shutdown" and not self._has_last_word():
                 deadline, ending = monotonic() + STOP_GRACE, "shutdown"
                 os.kill(os.getpid(), signal.SIGTERM)
         try:

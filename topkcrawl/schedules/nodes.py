@@ -166,9 +166,9 @@ class OwnProcess:
         return self.log_path.read_text(encoding="utf-8", errors="replace")
 
 
-def given_nodes(urls: list[str], config: Config) -> list[Node]:
+def given_nodes(urls: list[str], config: Config, redis_url: str = "") -> list[Node]:
     store_url = absolute_store_url(config)
-    egg = Egg.build(store_url)
+    egg = Egg.build(store_url, redis_url)
     nodes = [Scrapyd(url, egg) for url in urls]
     for node in nodes:
         if store_url.startswith("sqlite:") and not node.is_local:

@@ -1,10 +1,10 @@
 """Schedules and runs as they are shown: plain values, with no credentials."""
 
 import re
-from datetime import UTC, datetime
 from typing import Any
 
 from topkcrawl.crawl.report import counted
+from topkcrawl.records import timestamp
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.definition import masked
 from topkcrawl.schedules.models import Run, Schedule, Status
@@ -32,7 +32,7 @@ def describe(schedule: Schedule) -> dict[str, Any]:
             name: "***" if SECRET_SETTING.search(name) else masked(value)
             for name, value in schedule.settings.items()
         },
-        "next_run": _stamp(schedule.next_run_at),
+        "next_run": timestamp(schedule.next_run_at),
         "current_run": next((describe_run(run) for run in latest if not run.finished_at), None),
         "last_run": next((describe_run(run) for run in latest if run.finished_at), None),
     }
@@ -42,8 +42,8 @@ def describe_run(run: Run) -> dict[str, Any]:
     return {
         "status": str(run.status),
         "summary": summary(run),
-        "started_at": _stamp(run.started_at),
-        "finished_at": _stamp(run.finished_at) if run.finished_at else None,
+        "started_at": timestamp(run.started_at),
+        "finished_at": timestamp(run.finished_at) if run.finished_at else None,
         "pages": run.pages,
         "lists": run.lists,
         "error": run.error or None,
@@ -59,7 +59,3 @@ def summary(run: Run) -> str:
     counts = f"{counted(run.lists, 'list')} from {counted(run.pages, 'page')}" if has_counts else ""
     details = "; ".join(filter(None, [run.error, counts]))
     return label.replace("_", " ") + (f": {details}" if details else "")
-
-
-def _stamp(moment: datetime) -> str:
-    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"

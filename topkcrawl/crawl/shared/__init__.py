@@ -1,1 +1,13 @@
 """One crawl shared by several workers, through Redis."""
+
+from typing import NamedTuple
+
+STANDING = "topk/shared"  # in Scrapy's stats
+
+
+class Standing(NamedTuple):
+    """How the whole crawl stood when a worker last heard."""
+
+    pages: int
+    lists: int
+    has_last_word: bool  # the worker saw the crawl end, or left nobody to go on with it

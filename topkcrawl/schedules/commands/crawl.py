@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.settings import BaseSettings
 
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.crawl.commands import crawl
@@ -28,6 +29,8 @@ class Command(crawl.Command):
             return
         store_url = settings["SCHEDULES_STORE_URL"] or os.environ["TOPK_DATABASE_URL"]
         settings.set("TOPK_DATABASE_URL", store_url, priority="cmdline")
+        # Only a run that was sent to several nodes is shared, whatever the node's environment says.
+        settings.set("TOPK_REDIS_URL", settings["SCHEDULES_REDIS_URL"] or "", priority="cmdline")
         try:
             with opened_store(Config.from_settings(settings)):
                 from topkcrawl.schedules.job import Job
@@ -35,11 +38,12 @@ class Command(crawl.Command):
                 self.job = Job.take(opts.spargs["_run"], settings)
         except (BadInput, OSError) as error:
             # With no way to the store, the job's log is where the daemon looks for the cause.
-            if settings["LOG_FILE"]:
-                with Path(settings["LOG_FILE"]).open("a", encoding="utf-8") as log:
-                    print(f"Failed: {error}", file=log)
+            _log(settings, f"Failed: {error}")
             print_error(error)
             sys.exit(1)
+        if not self.job:
+            _log(settings, "The other nodes have ended this run")
+            sys.exit(0)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if self.job:
@@ -47,3 +51,9 @@ class Command(crawl.Command):
             self.exitcode = self.job.crawl(self.crawler_process)
         else:
             super().run(args, opts)
+
+
+def _log(settings: BaseSettings, line: str) -> None:
+    if settings["LOG_FILE"]:
+        with Path(settings["LOG_FILE"]).open("a", encoding="utf-8") as log:
+            print(line, file=log)

@@ -1,0 +1,325 @@
+"""Several workers on one crawl, with a real Redis, PostgreSQL and Scrapyd."""
+
+import json
+import socket
+import sys
+import time
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from threading import Event
+
+import psutil
+import psycopg
+import pytest
+import redis
+import requests
+
+from tests.mockserver import Reply, paged
+from tests.mockserver.pages import in_turn, list_page, plain_page, redirect
+
+BIN = Path(sys.executable).parent
+PASSWORD = "hunter2"
+QUICK = {"TOPK_RENDER": "never", "DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": 0, "TOPK_WORKERS": 1}
+SLIDES = [f"/best/{number}" for number in (1, 2, 3, 4)]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 90
+    while time.monotonic() < deadline:
+        with suppress(OSError, redis.ConnectionError):
+            if found := condition():
+                return found
+        time.sleep(0.05)
+    return pytest.fail("it did not get there in 90 seconds")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def options(**given):
+    pairs = (("-s" if name.isupper() else "-a", f"{name}={given[name]}") for name in given)
+    return [part for pair in pairs for part in pair]
+
+
+def kill(process):
+    for member in [process, *process.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
+
+
+def held(page, until):
+    """A page that is answered only once the event is set."""
+    return lambda: until.wait(90) and page
+
+
+def lines(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
+
+
+def stored(url):
+    """The path of each list in the store, and whether it is stale."""
+    with psycopg.connect(url) as connection:
+        rows = connection.execute("SELECT url, stale_since FROM store_storedlist").fetchall()
+    return {"/" + url.split("/", 3)[3]: bool(stale_since) for url, stale_since in rows}
+
+
+@pytest.fixture
+def start(tmp_path, environment):
+    """Starts a program in the background; its `said()` is its output so far."""
+    started = []
+
+    def start(*command, cwd=tmp_path):
+        log = tmp_path / f"program{len(started)}.log"
+        with log.open("wb") as file:
+            process = psutil.Popen(
+                list(map(str, command)), cwd=cwd, env=environment, stdout=file, stderr=file
+            )
+        process.said = log.read_text
+        started.append(process)
+        return process
+
+    yield start
+    for process in started:
+        with suppress(psutil.NoSuchProcess):
+            kill(process)
+        process.wait(60)
+    for process in started:
+        assert "Traceback" not in process.said() and PASSWORD not in process.said(), process.said()
+
+
+@pytest.fixture
+def server(start, environment):
+    """A Redis, which the environment names."""
+    port = free_port()
+    flags = ("--bind", "127.0.0.1", "--port", port, "--save", "", "--requirepass", PASSWORD)
+    client = redis.Redis("127.0.0.1", port, password=PASSWORD, decode_responses=True, retry=None)
+    client.process = start("redis-server", *flags)
+    wait_for(client.ping)
+    client.workers = lambda: sum(map(client.zcard, client.keys("topk:crawl:*:workers")))
+    environment["TOPK_REDIS_URL"] = f"redis://:{PASSWORD}@127.0.0.1:{port}/0"
+    environment["TOPK_REDIS_LEASE"] = "3"
+    return client
+
+
+@pytest.fixture
+def worker(start, server, tmp_path):
+    outputs = []
+
+    def worker(url, **given):
+        outputs.append(output := tmp_path / f"lists{len(outputs)}.jsonl")
+        arguments = options(start=url, **QUICK | given)
+        process = start(BIN / "topkcrawl", "crawl", *arguments, "-O", output)
+        process.lists = lambda: lines(output)
+        return process
+
+    return worker
+
+
+def paths_given(*workers):
+    return sorted("/" + row["url"].split("/", 3)[3] for one in workers for row in one.lists())
+
+
+def test_two_workers_keep_one_pace_give_each_list_once_and_a_rerun_starts_afresh(
+    worker, server, site
+):
+    singles = [f"/list{number}" for number in range(10)]
+    site.pages |= dict.fromkeys(singles, list_page()) | paged.series(SLIDES)
+    site.pages["/"] = held(plain_page(*SLIDES[::-1], *singles, "/moved"), both_there := Event())
+    site.pages["/moved"] = redirect("/list0")
+    busy = Reply(status=429, headers={"Retry-After": 2})
+    site.pages["/list3"] = in_turn(busy, list_page())
+    site.pages["/robots.txt"] = Reply("User-agent: *\nCrawl-delay: 0.3", "text/plain")
+    workers = [worker(site.url(), depth=1) for _ in range(2)]
+    wait_for(lambda: server.workers() == 2)
+    both_there.set()
+    assert [one.wait(90) for one in workers] == [0, 0]
+    assert paths_given(*workers) == sorted([SLIDES[0], *singles])
+    assert all(one.lists() for one in workers)
+    assert sorted(len(row["items"]) for one in workers for row in one.lists()) == [5] * 10 + [12]
+    assert [site.paths.count(path) for path in ("/", "/list0", "/list3")] == [1, 1, 2]
+
+    # On a busy machine a request may arrive late, which shortens the gap after it.
+    times = [seen.at for seen in site.requests[2:]]
+    gaps = [later - earlier for earlier, later in pairwise(times)]
+    assert sum(gap > 0.2 for gap in gaps) >= 0.8 * len(gaps), gaps
+    refused_at = next(seen.at for seen in site.requests if seen.path == "/list3")
+    assert not [at for at in times if 0.8 < at - refused_at < 1.95]
+
+    assert not server.keys("topk:crawl:*")
+    assert all(server.ttl(key) != -1 for key in server.scan_iter())
+    del site.pages["/robots.txt"]
+    again = worker(site.url(), depth=1)
+    assert again.wait(90) == 0
+    assert paths_given(again) == paths_given(*workers)
+
+
+def test_a_list_under_way_outlives_its_worker_and_a_dead_crawl_is_resumed(worker, server, site):
+    site.pages |= paged.series(SLIDES) | {"/": plain_page("/done", SLIDES[1]), "/done": list_page()}
+    site.pages[SLIDES[3]] = held(site.pages[SLIDES[3]], is_dead := Event())
+    first = worker(site.url(), depth=1)
+    wait_for(lambda: SLIDES[3] in site.paths and first.lists())
+    (leases,) = server.keys("topk:crawl:*:leases")
+    wait_for(lambda: server.hlen(leases) == 1)
+    kill(first)
+    is_dead.set()
+    assert all(server.ttl(key) != -1 for key in server.scan_iter())
+    (request,) = server.hvals(leases.replace("leases", "pages"))
+    assert json.loads(request)[0]["url"] == site.url(SLIDES[1])
+
+    second = worker(site.url(), depth=1)
+    assert second.wait(90) == 0
+    assert (paths_given(first), paths_given(second)) == (["/done"], [SLIDES[0]])
+    assert [item["name"] for item in second.lists()[0]["items"]] == paged.CITIES
+    assert (site.paths.count("/"), site.paths.count("/done")) == (1, 1)
+
+
+def test_a_page_that_kills_three_workers_is_given_up_alone(worker, site):
+    site.pages["/"] = plain_page("/deadly", "/bystander")
+    site.pages["/deadly"] = site.hang
+    site.pages["/bystander"] = held(list_page(), deaths_are_over := Event())
+    for deaths in range(3):
+        victim = worker(site.url(), TOPK_REDIS_LEASE=1)
+        wait_for(lambda: site.paths.count("/deadly") > deaths and "/bystander" in site.paths)  # noqa: B023
+        kill(victim)
+    deaths_are_over.set()
+    last = worker(site.url())
+    assert last.wait(90) == 0
+    assert "Skipped: 1 killed_workers" in last.said()
+    assert (paths_given(last), site.paths.count("/deadly")) == (["/bystander"], 3)
+
+
+def test_a_worker_that_got_only_failures_neither_fails_nor_marks_lists_stale(
+    worker, server, site, environment, postgresql_url, run
+):
+    environment["TOPK_DATABASE_URL"] = postgresql_url
+    site.pages |= {"/unlinked": list_page(), "/broken": Reply(status=403)}
+    site.pages["/"] = held(list_page(paged.CITIES[:5]), is_late := Event())
+    starts = f"{site.url()},{site.url('/broken')}"
+    first = worker(starts, CONCURRENT_REQUESTS=1)
+    wait_for(lambda: "/" in site.paths)
+    assert run("topkcrawl", "extract", site.url("/unlinked"), *options(**QUICK)).printed
+    with psycopg.connect(postgresql_url) as connection:
+        connection.execute("UPDATE store_storedlist SET confirmed_at = now() - interval '1 day'")
+
+    late = worker(starts)
+    wait_for(lambda: "/broken" in site.paths)
+    time.sleep(1)
+    assert late.poll() is None  # the first still holds a page
+    is_late.set()
+    assert (first.wait(90), late.wait(90)) == (0, 0)
+    assert "0 pages" in late.said() and "/broken: HTTP 403" in late.said()
+    assert stored(postgresql_url) == {"/": False, "/unlinked": False}
+
+
+def test_a_worker_that_is_stopped_hands_back_what_waits_its_turn(worker, server, site):
+    site.pages |= {"/": plain_page("/a", "/b"), "/a": list_page(), "/b": list_page()}
+    site.pages["/"] = held(site.pages["/"], is_held := Event())
+    first = worker(site.url(), TOPK_REDIS_LEASE=600)
+    wait_for(lambda: site.paths)
+    # As if a worker elsewhere had been told to wait.
+    server.hset("topk:host:127.0.0.1", "next", (server.time()[0] + 100) * 1000)
+    is_held.set()
+    (pages,) = server.keys("topk:crawl:*:pages")
+    wait_for(lambda: server.hlen(pages) == server.hlen(pages[:-5] + "leases") == 2)
+    first.terminate()
+    first.wait(60)
+    assert site.paths == ["/"]
+    server.delete("topk:host:127.0.0.1")
+    second = worker(site.url())
+    assert second.wait(90) == 0
+    assert "Resuming" in second.said() and "silent" not in second.said()
+    assert (paths_given(second), site.paths.count("/")) == (["/a", "/b"], 1)
+
+
+def test_a_page_stays_leased_until_the_store_has_its_list(
+    worker, server, site, environment, postgresql_server, postgresql_url
+):
+    environment["TOPK_DATABASE_URL"], name = postgresql_url, postgresql_url.rpartition("/")[2]
+    site.pages["/"] = held(list_page(), is_down := Event())
+    only = worker(site.url())
+    wait_for(lambda: site.paths)
+    with psycopg.connect(f"{postgresql_server}/postgres", autocommit=True) as admin:
+        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        admin.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s", [name]
+        )
+        is_down.set()
+        wait_for(lambda: "waiting for the store" in only.said())
+        time.sleep(0.6)
+        assert server.keys("topk:crawl:*:leases")
+        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+    assert only.wait(90) == 0
+    assert stored(postgresql_url) == {"/": False}
+
+
+def test_redis_going_away_ends_the_worker_with_one_line(worker, server, site, run):
+    site.pages["/"] = held(list_page(extra="<a href=/more>more</a>"), is_gone := Event())
+    only = worker(site.url())
+    wait_for(lambda: "/" in site.paths)
+    server.process.kill()
+    is_gone.set()
+    assert only.wait(90) == 1
+    (line,) = [line for line in only.said().splitlines() if "Redis" in line]
+    assert line.startswith("topkcrawl: error: Redis at 127.0.0.1:")
+    assert paths_given(only) == site.paths == ["/"]
+
+    error = run("topkcrawl", "crawl", site.url()).error
+    assert "cannot be used" in error and "refused" in error and PASSWORD not in error
+
+
+def test_a_wrong_password_is_named_and_leaves_the_output_alone(
+    server, site, environment, run, tmp_path
+):
+    (tmp_path / "lists.jsonl").write_text("{}\n")
+    wrong = {"TOPK_REDIS_URL": environment["TOPK_REDIS_URL"].replace(PASSWORD, PASSWORD * 2)}
+    error = run("topkcrawl", "crawl", site.url(), "-O", "lists.jsonl", env=wrong).error
+    assert "cannot be used" in error and "password" in error and PASSWORD not in error
+    assert (site.requests, (tmp_path / "lists.jsonl").read_text()) == ([], "{}\n")
+
+
+def test_two_scrapyd_nodes_share_a_run_that_outlives_a_killed_job(
+    start, server, site, environment, postgresql_url, venv_with_libraries, run, tmp_path
+):
+    # The nodes have no topkcrawl and know no server: all of that comes in the egg.
+    redis_url, nodes = environment.pop("TOPK_REDIS_URL"), {}
+    for port in (free_port(), free_port()):
+        (folder := tmp_path / f"node{port}").mkdir()
+        (folder / "scrapyd.conf").write_text(f"[scrapyd]\nhttp_port = {port}\npoll_interval = 0.2")
+        nodes[port] = start(venv_with_libraries / "python", "-m", "scrapyd", cwd=folder)
+    environment |= {"TOPK_REDIS_URL": redis_url, "TOPK_DATABASE_URL": postgresql_url}
+    paths = [f"/list{number}" for number in range(8)]
+    site.pages["/"] = held(plain_page(*paths), both_there := Event())
+    is_dead = Event()
+    for at, path in enumerate(paths):  # the store would take equal lists for one
+        site.pages[path] = held(list_page(paged.CITIES[at : at + 5]), is_dead)
+    crawl = options(start=site.url(), **QUICK | {"DOWNLOAD_DELAY": 0.3, "DOWNLOAD_DELAY_JITTER": 0})
+    assert run("topkcrawl", "schedule", "add", "cities", "--every", "6h", *crawl).status == 0
+    with requests.Session() as session:
+        session.trust_env = False
+        for port in nodes:
+            wait_for(lambda: session.get(f"http://127.0.0.1:{port}/", timeout=60))  # noqa: B023
+
+    given = [f"--scrapyd=127.0.0.1:{port}" for port in nodes]
+    command = start(BIN / "topkcrawl", "schedule", "run", "cities", *given)
+    wait_for(lambda: server.workers() == 2)
+    both_there.set()
+    wait_for(lambda: len(site.paths) == 9)  # each has four requests open, which is its most
+    times = [seen.at for seen in site.requests if seen.path in paths]
+    assert times[-1] - times[0] > 1.6  # at a pace of their own, they would take 0.9 s
+    (victim,) = nodes[min(nodes)].children()
+    kill(victim)
+    is_dead.set()
+
+    assert command.wait(90) == 0, command.said()
+    assert "cities: ok: 8 lists from 9 pages" in command.said()
+    assert stored(postgresql_url) == dict.fromkeys(paths, False)
+    assert len(site.paths) == 9 + 4
+    files = Path(command.said().split()[-1])
+    assert sum(len(lines(file)) for file in files.parent.glob(files.name)) == 8
+    logs = "".join(log.read_text() for log in tmp_path.glob("node*/logs/**/*.log"))
+    assert "queued its 4 pages again" in logs
+    assert PASSWORD not in logs and "ERROR" not in logs
+    wait_for(lambda: not server.keys("topk:crawl:*:*"))

@@ -1,0 +1,64 @@
+"""Several nodes that act as one: each gets every job, and the jobs share a crawl through Redis."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.errors import printable
+from topkcrawl.schedules.nodes import Node, NodeDown, given_nodes
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+
+def nodes_or_team(urls: list[str], config: Config) -> list[Node]:
+    if not config.redis_url or len(urls) == 1:
+        return given_nodes(urls, config)
+    return [Team(given_nodes(urls, config, config.redis_url))]
+
+
+class Team:
+    """It is down only when all its members are."""
+
+    def __init__(self, members: list[Node]) -> None:
+        self.members = members
+        self.name = " and ".join(member.name for member in members)
+
+    def load(self) -> int:
+        return sum(self._each(lambda member: member.load())[0])
+
+    def deploy(self) -> None:
+        self._each(lambda member: member.deploy())
+
+    def start(self, job: str, output: Path) -> None:
+        for error in self._each(lambda member: member.start(job, output))[1]:
+            logger.warning("Going on without a node: %s", printable(error))
+
+    def state(self, job: str) -> str | None:
+        states, errors = self._each(lambda member: member.state(job))
+        if "running" in states or "pending" in states:
+            return "running"
+        if errors:  # the job may be running there
+            raise NodeDown("; ".join(errors))
+        return "finished" if "finished" in states else None
+
+    def kill(self, job: str) -> None:
+        self._each(lambda member: member.kill(job))
+
+    def log(self, job: str) -> str:
+        return "\n".join(member.log(job) for member in self.members)
+
+    def _each(self, call: Callable[[Node], T]) -> tuple[list[T], list[str]]:
+        """The answers of the members that gave one, and why the others did not."""
+        answers, errors = [], []
+        for member in self.members:
+            try:
+                answers.append(call(member))
+            except NodeDown as error:
+                errors.append(str(error))
+        if not answers:
+            raise NodeDown("; ".join(errors))
+        return answers, errors
