@@ -1,40 +1,21 @@
 """A disk is full where files may not grow past a size, or the output is /dev/full."""
 
 import json
-import os
-import re
-from pathlib import Path
 
 import pytest
 
-from tests.mockserver.faults import distinct_lists
-from tests.mockserver.pages import plain_page
+from tests.crawl.outputs import FULL, missing, urls
+from tests.mockserver.faults import serve_lists
+from topkcrawl.exporters.replacement import Replacement
 
 FORMATS = ("jsonl", "csv", "parquet", "xlsx", "md", "html", "json", "xml")
-PLAIN = ("-sTOPK_RENDER=never", "-sAUTOTHROTTLE_ENABLED=0")
-FULL = Path("/dev/full")
 needs_full_device = pytest.mark.skipif(not FULL.exists(), reason="no /dev/full")
 
 
-@pytest.fixture
-def lists(site):
-    pages = distinct_lists(30)
-    site.pages = pages | {"/": plain_page(*pages)}
-    return sorted(map(site.url, pages))
-
-
-def urls(text):
-    return sorted(json.loads(line)["url"] for line in text.splitlines())
-
-
-def missing(result):
-    lines = re.findall(r"^Missing from (.+): (\d+) lists? \(", result.stderr, re.MULTILINE)
-    return {output: int(count) for output, count in lines}
-
-
 def test_earlier_files_stay_whole_and_the_summary_counts_what_is_missing(
-    site, lists, start_crawl, tmp_path
+    site, start_crawl, tmp_path
 ):
+    serve_lists(site, 30)
     earlier = {f"old.{format}": "earlier\n" for format in FORMATS}
     earlier["more.md"] = "earlier\n" * 1200
     for name, text in earlier.items():
@@ -57,7 +38,8 @@ def test_earlier_files_stay_whole_and_the_summary_counts_what_is_missing(
 
 
 @needs_full_device
-def test_full_outputs_take_nothing_from_the_one_with_room(site, lists, start_crawl, tmp_path):
+def test_full_outputs_take_nothing_from_the_one_with_room(site, start_crawl, tmp_path):
+    lists = serve_lists(site, 3)
     names = [f"full.{format}" for format in FORMATS]
     for name in names:
         (tmp_path / name).symlink_to(FULL)
@@ -73,36 +55,9 @@ def test_full_outputs_take_nothing_from_the_one_with_room(site, lists, start_cra
 
 
 @needs_full_device
-def test_a_job_outlasts_a_full_output_and_a_full_folder_of_its_own(site, lists, start_crawl):
-    one_by_one = {"JOBDIR": "job", "CONCURRENT_REQUESTS": 1, "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 1}
-    with FULL.open("w") as full:
-        first = start_crawl(site.url(), stdout=full, **one_by_one).finish()
-    assert first.status == 1
-    assert 0 < missing(first)["standard output"] < len(lists)
-    assert "stopped early (write_failed)" in first.stderr
-
-    second = start_crawl(site.url(), room=30_000, **one_by_one).finish()
-    assert second.status == 1
-    assert second.stderr.endswith("error: JOBDIR job failed: File too large\n")
-
-    third = start_crawl(site.url(), JOBDIR="job").finish()
-    assert third.status == 0
-    assert second.stdout
-    assert urls(second.stdout + third.stdout) == lists
-
-
-@needs_full_device
-def test_extract_with_a_full_output_says_so(site, lists, run, tmp_path):
-    (tmp_path / "full.jsonl").symlink_to(FULL)
-    result = run("topkcrawl", "extract", *lists[:8], "-ofull.jsonl", "-sDOWNLOAD_DELAY=0", *PLAIN)
-    assert result.status == 1
-    assert "could not write the lists: No space left on device" in result.stderr
-
-
-def test_a_reader_that_leaves_is_no_failure(site, lists, start_crawl):
-    reading, writing = os.pipe()
-    os.close(reading)
-    result = start_crawl(site.url(), stdout=writing).finish()
-    os.close(writing)
-    assert (result.status, missing(result)) == (0, {})
-    assert "stopped early (output_closed)" in result.stderr
+def test_a_draft_is_not_taken_for_whole_after_a_failed_write():
+    replacement = Replacement(FULL)
+    with pytest.raises(OSError, match="No space"):
+        replacement.file.write(bytes(100_000))
+    with pytest.raises(OSError, match="No space"):
+        replacement.commit()

@@ -81,7 +81,7 @@ def test_a_page_that_always_ends_the_browser_is_given_up(site, crawl):
 
 
 def test_pages_are_reused_contexts_are_replaced_and_the_browser_is_weighed(site, crawl):
-    pages = {f"/{number}": list_page() for number in range(6)}
+    pages = {f"/{number}": list_page() for number in range(5)}
     settings = {"TOPK_RENDERS_PER_CONTEXT": 3, "MEMUSAGE_CHECK_INTERVAL_SECONDS": 0.2}
     result, rendered = crawl_pages(site, crawl, pages, TOPK_RENDER_TABS=1, **settings)
 

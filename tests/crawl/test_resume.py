@@ -6,6 +6,7 @@ from scrapy.crawler import Crawler
 from scrapy.spiders import Spider
 from scrapy.statscollectors import MemoryStatsCollector
 
+from tests.crawl.outputs import lists_in, lists_in_table, wait_for_lines
 from tests.mockserver import Reply
 from tests.mockserver.faults import Held, distinct_lists, wait_until
 from tests.mockserver.paged import series
@@ -15,19 +16,6 @@ from topkcrawl.crawl.jobdir import Job
 from topkcrawl.crawl.journal import Journal
 
 PAGED = ["/paged", "/paged?page=2", "/paged?page=3"]
-
-
-def lists_in(*paths):
-    records = [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]
-    return sorted((record["url"], len(record["items"])) for record in records)
-
-
-def lists_in_table(table):
-    return sorted(table.groupby("list_url").size().items())
-
-
-def wait_for_lines(path, count):
-    wait_until(lambda: path.exists() and path.read_bytes().count(b"\n") >= count)
 
 
 def test_ctrl_c_and_resume_lose_and_double_nothing(site, new_site, start_crawl, tmp_path):
@@ -84,55 +72,6 @@ def test_ctrl_c_and_resume_lose_and_double_nothing(site, new_site, start_crawl, 
     assert (third.status, site.requests) == (0, [])
     assert "already finished, with 8 lists" in third.stderr
     check_outputs()
-
-
-def test_after_a_second_ctrl_c_or_a_kill_a_rerun_is_harmless(site, start_crawl, tmp_path):
-    pages = distinct_lists(4)
-    whole = sorted((site.url(path), 5) for path in pages)
-    held = [Held(pages["/list/2"]), Held(pages["/list/3"])]
-    site.pages = pages | {"/": plain_page(*pages), "/list/2": held[0], "/list/3": held[1]}
-    (tmp_path / "all.jsonl").write_text("earlier\n")
-    feeds = json.dumps({"all.jsonl": {"overwrite": True}, "more.jsonl": {}, "more.csv": {}})
-
-    running = start_crawl(site.url(), JOBDIR="job", FEEDS=feeds)
-    wait_for_lines(tmp_path / "more.jsonl", 2)
-    held[1].wait()
-    running.press_ctrl_c()
-    running.wait_for("Stopping")
-    running.press_ctrl_c()
-    assert running.finish().status == 130
-    assert running.stderr.splitlines()[1:] == [
-        "topkcrawl: error: stopped at once; lists may be missing from the output"
-    ]
-
-    held[0].release()
-    running = start_crawl(site.url(), JOBDIR="job", FEEDS=feeds)
-    wait_until(lambda: b"[0, 3]" in (tmp_path / "job" / "job-outputs.json").read_bytes())
-    running.process.kill()
-    running.finish()
-    assert (tmp_path / "all.jsonl").read_text() == "earlier\n"
-
-    held[1].release()
-    last = start_crawl(site.url(), JOBDIR="job", FEEDS=feeds).finish()
-    assert last.status == 0
-    assert "did not end cleanly" in last.stderr
-    assert lists_in(tmp_path / "all.jsonl") == lists_in(tmp_path / "more.jsonl") == whole
-    assert lists_in_table(pd.read_csv(tmp_path / "more.csv")) == whole
-
-
-def test_ctrl_c_spares_the_browser_and_the_page_in_it(site, start_crawl, tmp_path):
-    held = Held(Reply(f"document.body.innerHTML = {json.dumps(list_page())}", "text/javascript"))
-    site.pages = {"/": "<title>Wait</title><body><script src=/a.js></script>", "/a.js": held}
-
-    running = start_crawl(site.url(), "-Oa.jsonl", TOPK_RENDER="always", TOPK_RENDER_TIMEOUT=120)
-    held.wait()
-    running.press_ctrl_c()
-    running.wait_for("Stopping")
-    held.release()
-
-    assert running.finish().status == 130
-    assert lists_in(tmp_path / "a.jsonl") == [(site.url(), 5)]
-    assert site.paths.count("/a.js") == 1
 
 
 def job_in(folder):

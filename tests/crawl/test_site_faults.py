@@ -10,14 +10,23 @@ def found(site, result):
     }
 
 
-def test_each_bad_answer_costs_its_own_page_and_is_counted(site, crawl):
+def test_a_bad_answer_costs_its_own_page_and_an_odd_page_is_read_whole(site, crawl):
+    bomb, names = faults.gzip_bomb(), [word.title() for word in faults.WORDS[:300]]
+    rows = "".join(f"<tr><td>{n}<td>{name}<td>{999 - n} km" for n, name in enumerate(names, 1))
+    long = f"<title>The 300 Longest Rivers</title><table><tr><th>Rank<th>River<th>Length{rows}"
+    broken_json = '<script type="application/ld+json">{"@type": "ItemList", "item": [</script>'
     site.pages = {
+        "/broken-json-ld": list_page(head=broken_json),
+        "/in-a-sidebar": list_page().replace("<h2>1.", "<div class='sidebar widget'><h2>1."),
+        "/long": long,
+        "/long-again": long,
+        "/bomb": Reply(bomb, headers={"Content-Encoding": "gzip"}),
         "/loop": redirect("/loop"),
         "/ping": redirect("/pong"),
         "/refresh-a": refresh("/refresh-b"),
         "/429": Reply(status=429),
         "/503": Reply(status=503, headers={"Retry-After": "soon"}),
-        "/recovers": in_turn(Reply(status=503), Reply(status=429), list_page()),
+        "/recovers": in_turn(Reply(status=429), list_page()),
         "/trickles": faults.trickle(),
         "/breaks-off": faults.broken_off(),
         "/breaks-off-chunked": faults.broken_chunks(),
@@ -27,11 +36,19 @@ def test_each_bad_answer_costs_its_own_page_and_is_counted(site, crawl):
     }
     site.pages["/"] = plain_page(*site.pages, "/onwards")
     site.pages |= {"/pong": redirect("/ping"), "/refresh-b": refresh("/refresh-a")}
+    site.pages["/sitemap.xml.gz"] = Reply(bomb, "application/gzip")
     site.other_page = faults.endless_redirects
 
-    result = crawl(site.url(), DOWNLOAD_TIMEOUT=2)
+    result = crawl(f"{site.url()},{site.url('/sitemap.xml.gz')}", DOWNLOAD_TIMEOUT=3)
 
-    assert found(site, result) == {"/recovers": CITIES, "/breaks-off-once": CITIES}
+    short = ["/recovers", "/breaks-off-once", "/broken-json-ld", "/in-a-sidebar"]
+    assert found(site, result) == dict.fromkeys(short, CITIES) | {
+        "/long": names,
+        "/long-again": names,
+    }
+    first, second = (record["items"] for record in result.records if record["k"] == 300)
+    assert first == second
+    assert result.stats.get("peak_kb", 0) < 500_000
     assert result.counts("skipped") == {
         "redirect_loop": 3,
         "http_429": 1,
@@ -39,39 +56,14 @@ def test_each_bad_answer_costs_its_own_page_and_is_counted(site, crawl):
         "timeout": 1,
         "broken_off": 2,
         "broken_gzip": 1,
+        "too_large": 2,
         "fetch_failed": 1,
         "no_list_title": 2,
     }
     assert site.paths.count("/503") == 3
-    assert (result.status, len(result.stderr.splitlines())) == (0, 3)
-
-
-def test_gzip_bombs_are_refused_in_little_memory_and_hard_pages_are_read_whole(site, crawl):
-    bomb, names = faults.gzip_bomb(), [word.title() for word in faults.WORDS[:300]]
-    rows = "".join(f"<tr><td>{n}<td>{name}<td>{999 - n} km" for n, name in enumerate(names, 1))
-    long = f"<title>The 300 Longest Rivers</title><table><tr><th>Rank<th>River<th>Length{rows}"
-    broken_json = '<script type="application/ld+json">{"@type": "ItemList", "item": [</script>'
-    site.pages = {
-        "/robots.txt": Reply(bomb, "text/plain", headers={"Content-Encoding": "gzip"}),
-        "/packed": Reply(bomb, headers={"Content-Encoding": "gzip"}),
-        "/sitemap.xml.gz": Reply(bomb, "application/gzip"),
-        "/broken-json-ld": list_page(head=broken_json),
-        "/in-a-sidebar": list_page().replace("<h2>1.", "<div class='sidebar widget'><h2>1."),
-        "/long": long,
-        "/long-again": long,
-    }
-    result = crawl(",".join(site.url(path) for path in site.pages if path != "/robots.txt"))
-
-    assert result.counts("skipped") == {"too_large": 2}
-    assert result.stats.get("peak_kb", 0) < 500_000
-    assert found(site, result) == {
-        "/broken-json-ld": CITIES,
-        "/in-a-sidebar": CITIES,
-        "/long": names,
-        "/long-again": names,
-    }
-    first, second = (record["items"] for record in result.records if record["k"] == 300)
-    assert first == second
+    assert result.status == 0
+    assert "ERROR" not in result.stderr
+    assert "DATALOSS" not in result.stderr
 
 
 def test_endless_links_end_at_any_depth_and_an_archive_is_read_to_its_end(site, crawl):

@@ -91,3 +91,10 @@ def distinct_lists(count):
     """Pages that the store tells apart."""
     title = "The 5 Best Cities to Visit in {}".format
     return {f"/list/{n}": list_page(title=title(WORDS[n].title())) for n in range(count)}
+
+
+def serve_lists(site, count):
+    """Returns their addresses."""
+    pages = distinct_lists(count)
+    site.pages = pages | {"/": plain_page(*pages)}
+    return sorted(map(site.url, pages))

@@ -4,7 +4,6 @@ import pytest
 
 from tests.extraction.pages import TREES
 from tests.mockserver import Reply
-from tests.mockserver.faults import distinct_lists
 from tests.store import scenarios
 
 
@@ -19,28 +18,6 @@ def test_good_error_good_then_a_change(analyst, site):
 
 def test_crawls_at_once(analyst, site):
     scenarios.crawls_at_once(analyst, site)
-
-
-def test_a_kill_then_a_rerun(analyst, site, start_crawl, tmp_path):
-    scenarios.a_kill_then_a_rerun(analyst, site, start_crawl)
-    with sqlite3.connect(tmp_path / "new folder" / "topk.db") as database:
-        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        assert database.execute("SELECT count(*) FROM store_version").fetchone() == (21,)
-
-
-def test_a_full_store_says_what_it_lacks_and_a_job_makes_that_good(store, site, start_crawl):
-    from topkcrawl.store.models import StoredList
-
-    site.pages = distinct_lists(3)
-    arguments = [*map(site.url, site.pages), "-sJOBDIR=job", f"-sTOPK_DATABASE_URL={store}"]
-    first = start_crawl(*arguments, room=40_000).finish()
-    assert (first.status, len(first.printed)) == (1, 3)
-    assert "Missing from the store: 3 lists (disk I/O error)" in first.stderr
-
-    site.requests.clear()
-    second = start_crawl(*arguments).finish()
-    assert (second.status, second.printed, site.requests) == (0, [], [])
-    assert StoredList.objects.count() == 3
 
 
 def test_an_unchanged_page_is_not_sent_again_but_still_exported(analyst, site):

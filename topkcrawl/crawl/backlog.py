@@ -19,9 +19,12 @@ RETRY_SECONDS = 0.5
 
 class Backlog:
     def __init__(self, tally: Tally, store: StoreThread) -> None:
+        from django.db import connection
+
         from topkcrawl.store.saving import save_record
 
         self.save_record = save_record
+        self.grace = 0 if connection.vendor == "sqlite" else GRACE_SECONDS
         self.tally = tally
         self.store = store
         self.waiting: deque[tuple[dict[str, Any], Sequence[str], str | None]] = deque()
@@ -45,7 +48,7 @@ class Backlog:
             while self.waiting:
                 self.store.end_rest()
                 await self._save_waiting()
-                if self.outage and monotonic() < self.down_since + GRACE_SECONDS:
+                if self.outage and monotonic() < self.down_since + self.grace:
                     await asyncio.sleep(RETRY_SECONDS)
                     continue
                 while self.outage and self.waiting:
@@ -66,7 +69,7 @@ class Backlog:
             else:
                 self.waiting.popleft()
                 self.saved.add(stored.pk)
-                self.tally.stats.inc_value(STORED)
+                self.tally.stats.set_value(STORED, len(self.saved))
             self.outage = None
 
     def _lose_first(self, error: Exception) -> None:

@@ -90,7 +90,9 @@ class Recorder:
         lost = self.backlog.lost
         if self.job and not lost:
             self.job.note(IN_JOURNAL, len(self.job.journal))
-        failures = {address: why for address, why in self.failures.items() if address not in lost}
+        # A page whose list an earlier run of the job found is now passed over as a duplicate.
+        found = lost | self.job.journal.earlier if self.job else lost
+        failures = {address: why for address, why in self.failures.items() if address not in found}
         if reason not in ("finished", "failed"):  # cut short, so a list may have been on its way
             failures = {address: why for address, why in failures.items() if why != NO_LIST}
         # A site that gave no page at all also failed for the lists that were never reached.
