@@ -25,18 +25,16 @@ def main(argv: list[str]) -> int:
         schema = files("topkcrawl.exporters").joinpath("record.schema.json")
         print(schema.read_text(encoding="utf-8"), end="")
         return 0
-    paths = [path for path in options.inputs if path != STDIN]
-    for path in paths:
-        if path.is_dir() or not path.exists():
-            raise BadInput(f"{path}: {'a folder, not a file' if path.is_dir() else 'no such file'}")
+    inputs = [file for path in options.inputs for file in _files(path)]
+    paths = [path for path in inputs if path != STDIN]
     if options.history and options.output and options.output.suffix.lower() != ".csv":
         raise BadInput(f"--history writes CSV; end the name {options.output} in .csv")
     exporter = HistoryExporter if options.history else None
     output = Output(options.output, project_settings(), inputs=paths, exporter=exporter)
 
     reader = Reader()
-    if options.inputs:
-        records: Iterable[Record] = chain.from_iterable(map(reader.records, options.inputs))
+    if inputs:
+        records: Iterable[Record] = chain.from_iterable(map(reader.records, inputs))
         count = _write(_at(options.url, records) if options.url else records, output)
     else:
         count = _write_store(options, output)
@@ -57,7 +55,7 @@ def main(argv: list[str]) -> int:
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = command_parser("export")
     add = parser.add_argument
-    inputs = "JSON lines, plain or gzipped; - for standard input; default: the store"
+    inputs = "JSON lines, plain or gzipped; a folder of shards; - for stdin; default: the store"
     add("inputs", nargs="*", type=Path, metavar="lists.jsonl", help=inputs)
     formats = ".csv, .parquet, .xlsx, .md, .html or .jsonl; default: standard output"
     add("-o", "-O", "--output", type=Path, metavar="FILE", help=formats)
@@ -68,6 +66,16 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     if options.output == Path("-"):
         options.output = None
     return options
+
+
+def _files(path: Path) -> list[Path]:
+    if path != STDIN and not path.exists():
+        raise BadInput(f"{path}: no such file")
+    if path == STDIN or not path.is_dir():
+        return [path]
+    if not (shards := sorted(path.glob("*.jsonl"))):
+        raise BadInput(f"{path} holds no .jsonl files")
+    return shards
 
 
 def _address(url: str) -> str:

@@ -1,51 +1,58 @@
-"""topkcrawl extract: the lists in saved pages, folders and URLs."""
+"""topkcrawl extract: the lists in saved pages, WARC files, folders and URLs."""
 
 import argparse
-import sys
-from collections import Counter
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
+from topkcrawl.archives.harvest import Harvester
+from topkcrawl.archives.inputs import find_archives
+from topkcrawl.archives.pool import Pool
+from topkcrawl.archives.run import Run, Writer
+from topkcrawl.archives.spread import Spread
+from topkcrawl.archives.streams import scheme_of
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.display import show
-from topkcrawl.crawl.documents import html_of
-from topkcrawl.crawl.errors import BadInput, print_error
+from topkcrawl.crawl.errors import BadInput
 from topkcrawl.crawl.output import Output
-from topkcrawl.crawl.report import counted, reasons
-from topkcrawl.crawl.saved import find_pages, is_plain_text, read_page
+from topkcrawl.crawl.saved import find_pages, is_plain_text
 from topkcrawl.crawl.tally import LOST_STARTS
-from topkcrawl.extraction import Extraction, NoList
-from topkcrawl.page.source import Source
-
-Writer = Callable[[dict[str, Any]], None]
-UNREADABLE = ("broken_gzip", "not_a_page")
 
 
 def main(argv: list[str]) -> int:
     options = _parse(argv)
     settings = settings_with(options.set, render=options.render)
     config = Config.from_settings(settings)
-    paths, urls = find_pages(options.inputs)
-    output = Output(options.output, settings, inputs=paths) if options.output else None
+    archives, paths, urls = _inputs(options)
+    output = None
+    if options.file:
+        local = [*paths, *filter(Path.exists, map(Path, archives))]
+        output = Output(options.file, settings, inputs=local)
+    if options.folder:
+        process.check_writable(options.folder / "shard")
     write: Writer = output.write if output else lambda record: show(record, config.print)
     if options.render:
         urls += [path.absolute().as_uri() for path in paths if not is_plain_text(path)]
         paths = [path for path in paths if is_plain_text(path)]
 
     statuses = []
-    if paths:
-        with _also_storing(write, config) as store_and_write:
-            limit = settings.getint("DOWNLOAD_MAXSIZE")
-            statuses.append(_read_files(paths, config, limit, store_and_write))
+    if paths or archives:
+        workers = config.workers or _cores()
+        with _store(config) as store, Pool(workers) as pool:
+            run = Run(Spread(_harvester(config, settings), pool, workers), write, store)
+            if paths:
+                statuses.append(run.files(paths))
+            if archives:
+                statuses.append(run.archives(archives, options.folder, options.scheduler))
     if urls:
         statuses.append(_crawl(urls, settings, output))
     if output:
@@ -56,14 +63,37 @@ def main(argv: list[str]) -> int:
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = command_parser("extract")
     add = parser.add_argument
-    add("inputs", nargs="+", metavar="PATH|URL", help=".html, .html.gz or .txt; a folder; a URL")
-    add("-o", "-O", "--output", type=Path, metavar="FILE", help="write here, replacing the file")
+    inputs = ".html, .html.gz, .txt, .warc, .warc.gz or warc.paths.gz; a folder; a glob; a URL"
+    add("inputs", nargs="+", metavar="PATH|URL", help=inputs)
+    where = "write here, replacing the file; a folder gets a shard for each WARC file"
+    add("-o", "-O", "--output", default="-", metavar="FILE|FOLDER/", help=where)
     add("--render", action="store_true", help="run saved pages in the browser, offline")
+    add("--scheduler", metavar="ADDRESS", help="read WARC files on this Dask cluster")
     add("-s", "--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
     options = parser.parse_intermixed_args(argv)
-    if options.output == Path("-"):
-        options.output = None
+    if scheme_of(options.output):
+        raise BadInput(f"cannot write {options.output}: -o takes a path on this machine")
+    path = None if options.output == "-" else Path(options.output)
+    is_folder = path and (options.output.endswith(("/", os.sep)) or path.is_dir())
+    options.folder, options.file = (path, None) if is_folder else (None, path)
     return options
+
+
+def _inputs(options: argparse.Namespace) -> tuple[list[str], list[Path], list[str]]:
+    archives, rest = find_archives(options.inputs, only=bool(options.folder or options.scheduler))
+    paths, urls = find_pages(rest)
+    if rest and options.folder:
+        raise BadInput(
+            f"cannot write {options.folder}: it is a folder, which takes the shards of WARC files; "
+            f"name a file for the lists in {rest[0]}"
+        )
+    if rest and options.scheduler:
+        raise BadInput(f"--scheduler reads WARC files, and {rest[0]} is none")
+    if archives and options.render:
+        raise BadInput("--render does not apply to WARC files")
+    if archives and options.file and not options.file.suffix:
+        raise BadInput(f"write {options.file}/ for a folder of shards, or {options.file}.jsonl")
+    return archives, paths, urls
 
 
 def settings_with(assignments: list[str], *, render: bool) -> Settings:
@@ -79,45 +109,26 @@ def settings_with(assignments: list[str], *, render: bool) -> Settings:
     return settings
 
 
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _harvester(config: Config, settings: Settings) -> Harvester:
+    """With whole paths, since a cluster's workers stand in other folders."""
+    knowledge, models = (path and path.absolute() for path in (config.knowledge, config.models))
+    options = replace(config.extraction_options(), knowledge=knowledge, models=models)
+    return Harvester(options, settings.getint("DOWNLOAD_MAXSIZE"))
+
+
 @contextmanager
-def _also_storing(write: Writer, config: Config) -> Iterator[Writer]:
+def _store(config: Config) -> Iterator[Writer | None]:
     if not config.database_url:
-        yield write
+        yield None
         return
     with opened_store(config):
         from topkcrawl.store.saving import save_record
 
-        def store_and_write(record: dict[str, Any]) -> None:
-            save_record(record)
-            write(record)
-
-        yield store_and_write
-
-
-def _read_files(paths: list[Path], config: Config, max_size: int, write: Writer) -> int:
-    skipped: Counter[str] = Counter()
-    status = 0
-    for path in paths:
-        try:
-            page = read_page(path, max_size)
-            ranked = Extraction(Source(page.url, html_of(page)), config.extraction_options()).run()
-        except NoList as no_list:
-            skipped[no_list.reason] += 1
-            if no_list.reason in UNREADABLE:
-                print_error(f"{path}: {no_list.reason.replace('_', ' ')}")
-                status = 1
-        except Exception as error:  # one bad file does not end the run
-            skipped["error"] += 1
-            print_error(f"could not read {path}: {error!r}")
-            status = 1
-        else:
-            write(ranked.to_dict())
-    lists = len(paths) - skipped.total()
-    if skipped or len(paths) > 1:
-        print(f"{counted(len(paths), 'file')}, {counted(lists, 'list')}", file=sys.stderr)
-    if skipped:
-        print(f"Skipped: {reasons(dict(skipped.most_common()))}", file=sys.stderr)
-    return status
+        yield save_record
 
 
 def _crawl(urls: list[str], settings: Settings, output: Output | None) -> int:

@@ -1,7 +1,8 @@
 """A file of records outside a crawl, in whichever of Scrapy's feed formats its name ends in."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from scrapy.exporters import BaseItemExporter, JsonLinesItemExporter
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.crawl.errors import BadInput, cause
 from topkcrawl.crawl.process import check_writable
 from topkcrawl.exporters.feeds import require_libraries
 from topkcrawl.exporters.replacement import Replacement
@@ -39,15 +40,28 @@ class Output:
         self._replacement: Replacement | None = None
 
     def write(self, item: dict[str, Any]) -> None:
-        self._opened().export_item(item)
+        with self._naming_faults():
+            self._opened().export_item(item)
 
     def close(self, *, even_if_empty: bool) -> None:
         if self._exporter or even_if_empty:
-            self._opened().finish_exporting()
-            if self._replacement:
-                self._replacement.commit()
-            else:
-                sys.stdout.flush()
+            with self._naming_faults():
+                self._opened().finish_exporting()
+                if self._replacement:
+                    self._replacement.commit()
+                else:
+                    sys.stdout.flush()
+
+    @contextmanager
+    def _naming_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except BrokenPipeError:  # no fault: the reader has had enough
+            raise
+        except OSError as error:
+            fault = OSError(f"could not write {self.path or 'standard output'}: {cause(error)}")
+            fault.errno = error.errno  # by which a crawl knows a full disk
+            raise fault from None
 
     def _opened(self) -> BaseItemExporter:
         if self._exporter is None:

@@ -27,6 +27,10 @@ def find_pages(entries: Iterable[str]) -> tuple[list[Path], list[str]]:
     return list(dict.fromkeys(paths)), urls
 
 
+def has_page_name(path: Path) -> bool:
+    return _suffix(path) in PAGE_SUFFIXES
+
+
 def is_plain_text(path: Path) -> bool:
     return _suffix(path) == ".txt"
 
@@ -38,13 +42,9 @@ def read_page(path: Path, max_size: int) -> TextResponse:
 
 
 def _pages_in(folder: Path) -> list[Path]:
-    pages = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if _suffix(path) in PAGE_SUFFIXES and path.is_file()
-    ]
+    pages = [path for path in sorted(folder.rglob("*")) if has_page_name(path) and path.is_file()]
     if not pages:
-        raise BadInput(f"{folder} holds no .html, .html.gz or .txt files")
+        raise BadInput(f"{folder} holds no .html, .html.gz, .txt, .warc or .warc.gz files")
     return pages
 
 

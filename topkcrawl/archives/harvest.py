@@ -1,0 +1,73 @@
+"""The work that one process does, on some pages or on a whole archive, and what it yields."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from topkcrawl.archives.payload import Capture, source_of
+from topkcrawl.archives.pool import limit_worker
+from topkcrawl.crawl.documents import html_of
+from topkcrawl.crawl.saved import read_page
+from topkcrawl.crawl.workers.desk import MAX_CPU_SECONDS, MAX_MEMORY
+from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.knowledge import Knowledge
+from topkcrawl.page.source import Source
+from topkcrawl.trained import load_models
+
+Page = Path | Capture
+# An archive is full of such things, but a file was saved as a page.
+UNREADABLE_FILES = ("broken_gzip", "not_a_page")
+
+
+@dataclass
+class Harvest:
+    records: list[dict[str, Any]] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+    faults: list[str] = field(default_factory=list)  # one line for each page that was lost
+    damage: str | None = None  # why the archive was not read to its end
+
+    def lose(self, page: Page, reason: str, why: str) -> None:
+        self.skipped[reason] += 1
+        self.faults.append(f"could not read {page if isinstance(page, Path) else page.url}: {why}")
+
+
+@dataclass(frozen=True)
+class Harvester:
+    """It is sent to other processes and machines, so it holds plain values."""
+
+    options: Options
+    max_size: int
+
+    def pages(self, pages: Iterable[Page]) -> Harvest:
+        # On a machine that lacks these files, the run must fail, not each page.
+        load_models(self.options.models)
+        if self.options.knowledge:
+            Knowledge.load(self.options.knowledge)
+        harvest = Harvest()
+        for page in pages:
+            limit_worker(MAX_MEMORY, MAX_CPU_SECONDS)
+            try:
+                harvest.records.append(Extraction(self._source(page), self.options).run().to_dict())
+            except NoList as no_list:
+                harvest.skipped[no_list.reason] += 1
+                if isinstance(page, Path) and no_list.reason in UNREADABLE_FILES:
+                    harvest.faults.append(f"{page}: {no_list.reason.replace('_', ' ')}")
+            except Exception as error:  # one bad page does not end the run
+                harvest.lose(page, "error", repr(error))
+        return harvest
+
+    def archive(self, address: str) -> Harvest:
+        from topkcrawl.archives.warc import Archive  # needs the cluster extra
+
+        archive = Archive(address, self.max_size)
+        harvest = self.pages(archive)
+        harvest.damage = archive.damage
+        return harvest
+
+    def _source(self, page: Page) -> Source:
+        if isinstance(page, Capture):
+            return source_of(page, self.max_size)
+        saved = read_page(page, self.max_size)
+        return Source(saved.url, html_of(saved))

@@ -1,0 +1,111 @@
+"""One run of `topkcrawl extract` over saved pages or archives: reads, writes and reports."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from topkcrawl.archives.harvest import Harvest
+from topkcrawl.archives.progress import Progress
+from topkcrawl.archives.shards import Shard
+from topkcrawl.archives.spread import Reading, Spread
+from topkcrawl.archives.streams import shown
+from topkcrawl.crawl.report import counted
+from topkcrawl.exporters.jsonlines import Reader
+
+Writer = Callable[[dict[str, Any]], object]
+
+
+@dataclass
+class Run:
+    """Each method returns an exit status."""
+
+    spread: Spread
+    write: Writer
+    store: Writer | None = None
+
+    def files(self, paths: list[Path]) -> int:
+        progress = Progress("file", len(paths))
+        self._take(self.spread.files(paths), self.write, progress)
+        if progress.skipped or len(paths) > 1:
+            progress.summarise()
+        return int(progress.has_failed)
+
+    def archives(self, addresses: list[str], folder: Path | None, scheduler: str | None) -> int:
+        progress = Progress("page")
+        if folder:
+            addresses = self._unfinished(addresses, folder, progress)
+        if not addresses:
+            return 0
+        damaged = 0
+        with self._readings(addresses, scheduler, progress, in_order=not folder) as readings:
+            for number, (address, harvests) in enumerate(readings, 1):
+                shard = Shard(folder, address) if folder else None
+                pages, lists = progress.pages, progress.lists
+                damage = self._take(harvests, shard.write if shard else self.write, progress)
+                if shard:
+                    shard.close(is_whole=not damage)
+                read = counted(progress.pages - pages, "page")
+                read += f", {counted(progress.lists - lists, 'list')}"
+                if damage:
+                    damaged += 1
+                    progress.fail(f"{shown(address)} is {damage}; it gave {read} before that")
+                else:
+                    progress.say(f"[{number:,}/{len(addresses):,}] {shown(address)}: {read}")
+        progress.summarise()
+        if damaged:
+            again = "; the same command tries again" if folder else ""
+            progress.say(f"Not finished: {counted(damaged, 'archive')}{again}")
+        return int(progress.has_failed)
+
+    def _unfinished(self, addresses: list[str], folder: Path, progress: Progress) -> list[str]:
+        unfinished = []
+        for address in addresses:
+            if not (shard := Shard(folder, address)).is_finished():
+                unfinished.append(address)
+            elif self.store:  # the run that wrote it may have had no store, or another
+                for record in Reader().records(shard.path):
+                    self.store(record)
+        if finished := len(addresses) - len(unfinished):
+            progress.say(
+                f"Already in {folder}: {finished:,} of {counted(len(addresses), 'archive')}"
+            )
+        return unfinished
+
+    @contextmanager
+    def _readings(
+        self, addresses: list[str], scheduler: str | None, progress: Progress, *, in_order: bool
+    ) -> Iterator[Iterator[Reading]]:
+        def announce(workers: int) -> None:
+            archives = counted(len(addresses), "archive")
+            if workers:
+                progress.say(f"Reading {archives} with {counted(workers, 'worker')}")
+            else:
+                progress.say(f"Waiting for the cluster's first worker, to read {archives}")
+
+        if scheduler:
+            from topkcrawl.archives.cluster import connected
+
+            with connected(scheduler) as (cluster, workers):
+                announce(workers)
+                yield self.spread.on_cluster(cluster, addresses, in_order=in_order)
+        else:
+            announce(self.spread.workers)
+            yield self.spread.archives(addresses, in_order=in_order)
+
+    def _take(self, harvests: Iterable[Harvest], write: Writer, progress: Progress) -> str | None:
+        """Returns the damage, if there was any."""
+        damage = None
+        try:
+            for harvest in harvests:
+                for record in harvest.records:
+                    if self.store:
+                        self.store(record)
+                    progress.erase()  # lists may go to the same terminal
+                    write(record)
+                progress.add(harvest)
+                damage = harvest.damage
+        finally:
+            progress.erase()
+        return damage

@@ -1,0 +1,57 @@
+"""A folder with one JSON-lines file for each archive. A file that is there is whole."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from topkcrawl.archives.streams import scheme_of, shown
+from topkcrawl.crawl.errors import cause
+from topkcrawl.exporters.replacement import Replacement
+
+
+class Shard:
+    def __init__(self, folder: Path, address: str) -> None:
+        """Its name depends on the address alone, so that any later run finds it."""
+        name = re.sub(r"(?i)(\.warc)?(\.gz)?$", "", Path(shown(address)).name)
+        stem = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII).lstrip("._")[:150]
+        digest = hashlib.sha256(os.fsencode(address)).hexdigest()[:16]
+        self.address = address
+        self.path = folder / f"{stem or 'archive'}-{digest}.jsonl"
+        self.partial = self.path.with_suffix(".partial")
+        self._draft: Replacement | None = None
+
+    def is_finished(self) -> bool:
+        if not self.path.is_file():
+            return False
+        archive = Path(self.address)
+        if scheme_of(self.address) or not archive.is_file():
+            return True
+        return archive.stat().st_mtime <= self.path.stat().st_mtime
+
+    def write(self, record: dict[str, Any]) -> None:
+        line = json.dumps(record, ensure_ascii=False).encode(errors="replace") + b"\n"
+        with self._writing() as draft:
+            draft.file.write(line)
+
+    def close(self, *, is_whole: bool) -> None:
+        """The lists from before an archive's damage are kept, under a name that is no shard's."""
+        if is_whole or self._draft:
+            with self._writing() as draft:
+                draft.file.flush()
+                os.fsync(draft.file.fileno())
+                draft.commit()
+                if is_whole:
+                    self.partial.replace(self.path)
+
+    @contextmanager
+    def _writing(self) -> Iterator[Replacement]:
+        try:
+            self._draft = self._draft or Replacement(self.partial)
+            yield self._draft
+        except OSError as error:
+            raise OSError(f"could not write {self.path}: {cause(error)}") from None
