@@ -29,12 +29,23 @@ def read(tmp_path):
         b"\n" + CLEAN.replace(b"\n", b"\n \n"),
         CLEAN.rstrip(),
         gzip.compress(CLEAN, mtime=0),
+        b"```json\n# mine\n" + CLEAN + b"// end\n```\n",
     ],
-    ids=["windows", "cr", "blank rows", "no last break", "gzip"],
+    ids=["windows", "cr", "blank rows", "no last break", "gzip", "remarks"],
 )
 def test_files_as_people_save_them(read, capsys, content):
     assert read(content) == ([firms(), towns()], 0)
     assert not capsys.readouterr().err
+
+
+def test_sorted_keys_and_whole_numbers_with_a_point_change_nothing(read):
+    original = firms()
+    original["items"][0]["attributes"]["Rank"]["value"] = 501
+    record = json.loads(json.dumps(original), parse_int=lambda n: (int if n[9:] else float)(n))
+    for item in record["items"]:
+        item["attributes"] = dict(reversed(item["attributes"].items()))
+    (restored,), _ = read(as_lines(record))
+    assert json.dumps(restored) == json.dumps(original)
 
 
 def test_a_last_line_cut_anywhere_is_reported(read, capsys):

@@ -13,6 +13,7 @@ def load(tmp_path, content):
     "content",
     [
         b"synth,Nova Wave 2\n",
+        b"```csv\nsynth,\x1b[32mNova Wave 2\x1b[0m\n```\n",
         b'synth,"Nova\nWave 2"',
         b"\xef\xbb\xbfConcept;Instance\r\n\r\n;\r\nSYNTHS;nova wave 2\r\n",
         b'My gear\n\ninstance\tconcept\tnote\n"Nova Wave 2"\tsynth\tloud, heavy\n',

@@ -18,6 +18,7 @@ from topkcrawl.records import FORMAT
 
 STDIN = Path("-")
 MAX_WARNINGS = 10
+REMARKS = (b"#", b"//", b"```")
 SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]|\xed[\xa0-\xbf]")
 OTHER_FILES = {
     (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "is in UTF-16; save it as UTF-8",
@@ -44,7 +45,8 @@ class Reader:
         number = 0
         try:
             for number, line in enumerate(_lines(file, name), 1):
-                if not line.removeprefix(codecs.BOM_UTF8).strip():
+                text = line.removeprefix(codecs.BOM_UTF8).strip()
+                if not text or text.startswith(REMARKS):
                     continue
                 try:
                     record = _parse(line, f"{name}, line {number}")
@@ -87,9 +89,21 @@ def _parse(line: bytes, where: str) -> Record:
             "upgrade topkcrawl"
         )
     check_shape(record)
+    _restore(record)
     if SURROGATE.search(line):  # half an emoji cannot be written as UTF-8
         record = json.loads(json.dumps(record, ensure_ascii=False).encode(errors="replace"))
     return record
+
+
+def _restore(record: Record) -> None:
+    """Other tools sort an object's keys, and write 828 as 828.0."""
+    columns = [column["name"] for column in record.get("schema") or ()]
+    for item in record["items"]:
+        if cells := item.get("attributes"):
+            item["attributes"] = {name: cells[name] for name in columns if name in cells} | cells
+            for cell in cells.values():
+                if isinstance(value := cell.get("value"), float) and value.is_integer():
+                    cell["value"] = int(value) if abs(value) < 2**53 else value
 
 
 def _may_be_cut_off(line: bytes, error: Exception) -> bool:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from topkcrawl.knowledge.phrases import phrase_key
+from topkcrawl.page.plaintext import COLOUR_CODE
 
 DELIMITERS = ",;\t|"
 HEADER = ["concept", "instance"]
@@ -15,7 +16,7 @@ SPREADSHEET_HINT = re.compile(r"sep=.", re.IGNORECASE)
 def read_pairs(path: Path) -> dict[str, set[str]]:
     """Each concept's instances, as phrase keys."""
     try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
+        lines = COLOUR_CODE.sub("", path.read_text(encoding="utf-8-sig")).split("\n")
     except OSError as error:
         raise ValueError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
@@ -65,7 +66,7 @@ def _filled_rows(path: Path, lines: list[str], delimiter: str) -> list[tuple[int
                 cells.pop()
             if (
                 cells
-                and not cells[0].startswith("#")
+                and not cells[0].startswith(("#", "```"))
                 and not SPREADSHEET_HINT.match(lines[line - 1])
             ):
                 rows.append((line, cells))
