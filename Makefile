@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CORPUS ?= ../shared/corpus
 INSTALLED := .venv/.installed
 
-.PHONY: demo portal test test-services lint setup browser
+.PHONY: demo portal test test-services bench lint setup browser
 
 demo: setup
 	$(BIN)/scrapy crawl topk -O lists.jsonl -s TOPK_PRINT=tables
@@ -16,6 +17,13 @@ test: setup
 # Slower: these start real servers, and install the package into new environments.
 test-services: setup
 	$(BIN)/pytest tests/services
+
+# On an idle machine. CORPUS holds the labelled pages, with serve.py and yardstick.py.
+bench: setup
+	$(BIN)/python benchmarks/speed.py $(CORPUS)
+	$(BIN)/python benchmarks/growth.py
+	$(BIN)/python benchmarks/warc.py $(CORPUS)
+	$(BIN)/python benchmarks/memory.py $(CORPUS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

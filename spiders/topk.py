@@ -8,6 +8,7 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response, TextResponse
 from scrapy.link import Link
+from scrapy.linkextractors import IGNORED_EXTENSIONS
 from twisted.python.failure import Failure
 
 from topkcrawl.crawl.arguments import Arguments
@@ -128,7 +129,7 @@ class TopkSpider(Spider):
             return
 
         self.crawler.stats.inc_value(PAGES)
-        for request in self._links(page, origin):
+        for request in await self._links(page, origin):
             yield request
         self.gatherer.refuse_if_read(page.url)
         source = Source(page.url, html_of(page))
@@ -156,7 +157,7 @@ class TopkSpider(Spider):
         except NoList:
             yield self._proceed(await self.gatherer.turn_away(walk, was_fetched=False), origin)
             return
-        source, links = Source(page.url, html_of(page)), list(self._links(page, origin))
+        source, links = Source(page.url, html_of(page)), await self._links(page, origin)
         belongs = self.gatherer.belongs(walk, source)
         if (belongs or is_shell(page.text)) and self._should_render(page, is_promising=True):
             links += await self._render(page, source, origin, may_grow=False)
@@ -193,7 +194,7 @@ class TopkSpider(Spider):
         if not (html := await self.renderer.render(page, growth if may_grow else None)):
             return []
         source.html, source.rendered, source.has_unread_rest = html, True, growth.is_cut_short
-        return list(self._links(page.replace(body=html, encoding="utf-8"), origin))
+        return await self._links(page, origin, html)
 
     def _start_pages(self, listing: Response, entries: list[Link]) -> Iterator[Request]:
         if not is_sitemap_index(listing):
@@ -201,22 +202,26 @@ class TopkSpider(Spider):
         if not entries:
             self.tally.lose_start(listing.url, "it names no pages to fetch")
         # Sorted, since the first are on their way before the last are queued.
-        ranked = sorted(((promise(link), link.url) for link in entries), key=lambda pair: -pair[0])
+        ranked = sorted(
+            ((promise(e.url, e.text), e.url) for e in entries), key=lambda pair: -pair[0]
+        )
         for rating, url in ranked:
             yield self._request(url, START_PRIORITY + PROMISE_PRIORITY * rating, {HOPS: 0})
 
-    def _links(self, page: TextResponse, origin: Request) -> Iterator[Request]:
+    async def _links(self, page: TextResponse, origin: Request, html: str = "") -> list[Request]:
+        """`html` is the browser's, which is read in place of the page's own."""
         hops = origin.meta[HOPS] + 1
         if hops > self.arguments.depth or not isinstance(page, HtmlResponse):
-            return
+            return []
         meta = {HOPS: hops, HOME: self.scope.home(origin)}
-        ranked = [
-            (promise(link), link.url)
-            for link in links_of(page)
-            if self.scope.allows(link.url, origin) and self.arguments.admits(link.url)
+        links = await self.workers.call(
+            links_of, html or page.text, page.url, IGNORED_EXTENSIONS, page.encoding
+        )
+        return [
+            self._request(url, PROMISE_PRIORITY * rating - hops, meta)
+            for url, rating in sorted(links.items(), key=lambda link: -link[1])
+            if self.scope.allows(url, origin) and self.arguments.admits(url)
         ]
-        for rating, url in sorted(ranked, key=lambda pair: -pair[0]):
-            yield self._request(url, PROMISE_PRIORITY * rating - hops, meta)
 
     def _request(self, url: str, priority: int, meta: dict[str, Any]) -> Request:
         return Request(url, self.parse, errback=self.not_fetched, priority=priority, meta=meta)

@@ -5,10 +5,11 @@ import logging
 from collections.abc import AsyncIterator
 
 from scrapy.http import HtmlResponse
+from scrapy.linkextractors import IGNORED_EXTENSIONS
 
 from topkcrawl.clients.fetching import Fetcher, Unreadable
 from topkcrawl.crawl.continuations import Gatherer, Walk
-from topkcrawl.crawl.links import links_of, promise
+from topkcrawl.crawl.links import links_of
 from topkcrawl.crawl.titles import surely_announces
 from topkcrawl.crawl.urls import site_of
 from topkcrawl.crawl.workers.pool import Workers
@@ -81,9 +82,9 @@ def _response(source: Source) -> HtmlResponse:
 def _announced_links(sources: list[Source]) -> list[str]:
     read = {list_id(source.url) for source in sources}
     urls = {
-        list_id(link.url): link.url
+        list_id(url): url
         for source in sources
-        for link in links_of(_response(source))
-        if site_of(link.url) == site_of(source.url) and promise(link) == ANNOUNCED
+        for url, promise in links_of(source.html, source.url, IGNORED_EXTENSIONS).items()
+        if site_of(url) == site_of(source.url) and promise == ANNOUNCED
     }
     return [url for key, url in urls.items() if key not in read][:MAX_LINKED_LISTS]

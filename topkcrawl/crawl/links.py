@@ -1,33 +1,55 @@
-"""Finds a page's links, and tells which of them look like lists."""
+"""Finds a page's links, and tells which of them look like lists. Workers run this."""
 
 import re
+from collections.abc import Container
+from contextlib import suppress
 from functools import lru_cache
-from urllib.parse import unquote, urlsplit
+from posixpath import splitext
+from urllib.parse import unquote, urljoin, urlsplit
 
-from scrapy.http import TextResponse
-from scrapy.link import Link
-from scrapy.linkextractors import LinkExtractor
+from w3lib.url import safe_url_string
 
 from topkcrawl.crawl.urls import web_url
+from topkcrawl.page.document import base_of, parse_html
 from topkcrawl.page.headlines import MAX_HEADLINE_CHARS, Headlines
 from topkcrawl.title import may_announce_list, read_title
 
-EXTRACTOR = LinkExtractor()  # leaves out images, archives and other files by their extension
 SLUG_NOISE = re.compile(r"\.\w{2,5}$|[-_+]")
 
 
-def links_of(page: TextResponse) -> list[Link]:
-    return [link for link in EXTRACTOR.extract_links(page) if web_url(link.url)]
+def links_of(
+    html: str, url: str, skipped_extensions: Container[str], encoding: str = "utf-8"
+) -> dict[str, int]:
+    """Each address that the page links to, in page order, with its promise."""
+    root = parse_html(html)
+    base = base_of(root, url)
+    texts: dict[str, list[str]] = {}
+    for anchor in root.iter("a", "area"):
+        if reference := anchor.get("href", "").strip().partition("#")[0]:
+            texts.setdefault(reference, []).append("".join(map(str, anchor.itertext())))
+    links: dict[str, int] = {}
+    for reference, own in texts.items():
+        with suppress(ValueError):
+            address = _address(urljoin(base, reference), encoding)
+            extension = splitext(urlsplit(address or "").path)[1][1:].lower()
+            if address and extension not in skipped_extensions:
+                links[address] = max(promise(address, *own), links.get(address, 0))
+    return links
 
 
-def promise(link: Link) -> int:
-    """2 where the anchor text or the URL's slug announces a list, 1 where it may, else 0."""
-    slug = urlsplit(link.url).path.rstrip("/").rpartition("/")[2]
-    texts = (link.text, SLUG_NOISE.sub(" ", unquote(slug)))
+def promise(url: str, *texts: str) -> int:
+    """2 where an anchor text or the URL's slug announces a list, 1 where it may, else 0."""
+    slug = urlsplit(url).path.rstrip("/").rpartition("/")[2]
+    texts = (*texts, SLUG_NOISE.sub(" ", unquote(slug)))
     return max(_promise(" ".join(text.split())[:MAX_HEADLINE_CHARS]) for text in texts)
 
 
 @lru_cache(maxsize=4096)  # a site repeats its menus on every page
+def _address(url: str, encoding: str) -> str | None:
+    return web_url(url if url.isascii() else safe_url_string(url, encoding))
+
+
+@lru_cache(maxsize=4096)
 def _promise(text: str) -> int:
     if not may_announce_list(Headlines(title=text)):
         return 0

@@ -29,17 +29,20 @@ class Document:
 
 def read_document(html: str, url: str) -> Document:
     root = parse_html(html)
-    document = Document(root, url, url, "", [])
-    if (base := root.find("head/base[@href]")) is not None:
-        with suppress(ValueError):
-            document.base = urljoin(url, base.get("href"))
-    document.title = root.findtext(".//title") or ""
+    document = Document(root, url, base_of(root, url), root.findtext(".//title") or "", [])
     for script in root.iter("script") if "ItemList" in html else ():
         if "ld+json" in script.get("type", "") and "ItemList" in (script.text or ""):
             with suppress(ValueError, RecursionError):
                 document.json_ld.append(json.loads(script.text or "", strict=False))
     etree.strip_elements(root, *UNREAD, with_tail=False)
     return document
+
+
+def base_of(root: etree._Element, url: str) -> str:
+    if (base := root.find("head/base[@href]")) is not None:
+        with suppress(ValueError):
+            return urljoin(url, base.get("href", "").strip())
+    return url
 
 
 def parse_html(html: str) -> etree._Element:

@@ -1,0 +1,126 @@
+"""topkcrawl beside its three yardsticks, on the same pages: python benchmarks/speed.py CORPUS
+
+CORPUS holds the labelled pages, with serve.py and yardstick.py. Name `never`, `auto` or
+`extract` after it to run only those.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter, process_time
+from urllib.request import urlopen
+
+import trafilatura
+
+import topkcrawl
+from topkcrawl.training.corpus import read_corpus
+
+PROGRAMS = Path(sys.executable).parent
+ROUNDS = 5
+WARM_UP_PAGES = 10
+# As the yardsticks are set: no waiting, 16 requests at once, their browser, and loopback alone.
+LIKE_THE_YARDSTICKS = {
+    "DOWNLOAD_DELAY": 0,
+    "AUTOTHROTTLE_ENABLED": 0,
+    "CONCURRENT_REQUESTS_PER_DOMAIN": 16,
+    "TOPK_BROWSER_PATH": shutil.which("chromium") or "",
+    "TOPK_BROWSER_ARGS": json.dumps(["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]),
+    "TOPK_DATABASE_URL": "",
+    "TOPK_REDIS_URL": "",
+}
+
+
+def our_crawl(urls: Path, render: str) -> list[str | Path]:
+    settings = LIKE_THE_YARDSTICKS | {"TOPK_RENDER": render}
+    arguments = ["-a", f"start={urls}", "-a", "depth=0"]
+    arguments += [part for name, value in settings.items() for part in ("-s", f"{name}={value}")]
+    return [PROGRAMS / "topkcrawl", "crawl", *arguments]
+
+
+@contextmanager
+def served(corpus: Path) -> Iterator[Path]:
+    """A file of the pages' addresses. Each is fetched once, so that the server has it unpacked."""
+    command = [sys.executable, corpus / "serve.py", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            root = server.stdout.readline().strip()
+            urls = [f"{root}pages/{example.label['id']}" for example in read_corpus(corpus)]
+            for url in urls:
+                urlopen(url).read()
+            with TemporaryDirectory() as folder:
+                (listing := Path(folder, "urls.txt")).write_text("\n".join(urls))
+                yield listing
+        finally:
+            server.terminate()
+
+
+def timed(command: list[str | Path], folder: Path) -> tuple[float, int]:
+    """The whole process's seconds, and its records."""
+    started = perf_counter()
+    subprocess.run([*command, "-O", "out.jsonl"], cwd=folder, check=True, capture_output=True)
+    return perf_counter() - started, len((folder / "out.jsonl").read_bytes().splitlines())
+
+
+def crawl_times(corpus: Path, render: str, rounds: int) -> tuple[float, float]:
+    """The median seconds of ours and of the yardstick, which take turns."""
+    with served(corpus) as urls:
+        yardstick = [
+            PROGRAMS / "scrapy",
+            "runspider",
+            corpus / "yardstick.py",
+            "-a",
+            f"urls={urls}",
+        ]
+        yardstick += ["-s", f"RENDER={int(render != 'never')}"]
+        commands = (our_crawl(urls, render), yardstick)
+        ours, theirs = zip(
+            *([timed(command, urls.parent) for command in commands] for _ in range(rounds)),
+            strict=True,
+        )
+    print(f"{render}: {ours[0][1]} lists; the yardstick read {theirs[0][1]} pages")
+    return median(seconds for seconds, _ in ours), median(seconds for seconds, _ in theirs)
+
+
+def never(corpus: Path) -> None:
+    ours, plain = crawl_times(corpus, "never", ROUNDS)
+    print(f"  {ours:.1f} s, plain Scrapy {plain:.1f} s: {ours / plain:.2f}× its time (target 1.5)")
+
+
+def auto(corpus: Path) -> None:
+    ours, stock = crawl_times(corpus, "auto", 1)
+    print(f"  {ours:.0f} s, scrapy-playwright {stock:.0f} s: {stock / ours:.1f}× faster (target 5)")
+
+
+def extract(corpus: Path) -> None:
+    """Each page is read once, since a second reading would find its words in our caches."""
+    examples = read_corpus(corpus)
+    pages = [example.source().html for example in examples if example.items]
+    others = [example for example in examples if not example.items][:WARM_UP_PAGES]
+    seconds = {topkcrawl.extract: 0.0, trafilatura.extract: 0.0}
+    for function in seconds:
+        for html in [*pages[:1], *(example.source().html for example in others)]:
+            function(html)
+    for html in pages:
+        for function in seconds:
+            started = process_time()
+            function(html)
+            seconds[function] += process_time() - started
+    ours, theirs = (1000 * total / len(pages) for total in seconds.values())
+    print(f"extract: {len(pages)} list pages")
+    print(
+        f"  {ours:.1f} ms, trafilatura {theirs:.1f} ms: {ours / theirs:.2f}× its CPU (target 0.5)"
+    )
+
+
+if __name__ == "__main__":
+    measures = {measure.__name__: measure for measure in (extract, never, auto)}
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(measures):
+        sys.exit(__doc__)
+    for name in sys.argv[2:] or measures:
+        measures[name](Path(sys.argv[1]).resolve())
