@@ -28,6 +28,12 @@ def test_group_headings_and_repeated_headers_are_no_rows():
     assert lay_out(rows)[1] == [["Ida", "1"], ["Dikti", ""]]
 
 
+def test_a_bulky_cell_keeps_its_place_in_later_rows_but_is_not_repeated():
+    sidebar = "word " * 300 + "end"
+    rows = f"<tr><th>A<th>B<th>C<tr><td rowspan=0>{sidebar}<td rowspan=0>Crete<td>Ida<tr><td>Dikti"
+    assert lay_out(rows)[1] == [[sidebar, "Crete", "Ida"], ["", "Crete", "Dikti"]]
+
+
 @seeded
 @given(st.lists(st.tuples(st.integers(1, 3), st.integers(1, 3)), min_size=25, max_size=25))
 def test_every_cell_lands_where_its_spans_put_it(spans):

@@ -93,6 +93,8 @@ def test_languages(text, language, value):
         ("Population (millions)", "37.4", ("number", 37_400_000, None)),
         ("Cases per million", "12", ("number", 12, None)),
         ("Population", "5m", ("number", 5_000_000, None)),
+        ("Sales", "5 MİLLİON", ("number", 5_000_000, None)),
+        pytest.param(", " * 50_000 + "in $", "5", ("number", 5, None), id="endless label"),
         ("Founded", "1998", ("year", 1998, None)),
         ("Reviews", "1537", ("number", 1537, None)),
         ("Rating", "4.8", ("rating", 4.8, None)),

@@ -26,6 +26,7 @@ POWERS = {
 }
 SCALES = {word: power for power, words in POWERS.items() for word in words.split()}
 SCALE = rf"(?i:{'|'.join(sorted(SCALES, key=len, reverse=True))})\b\.?"
+TURKISH_I = str.maketrans("İı", "ii")  # a pattern takes these for i, and casefold() does not
 # "1.234" and "1,234" are the only forms that can be read in two ways.
 AMBIGUOUS = re.compile(r"\D?[1-9]\d{0,2}[.,]\d{3}")
 DIGITS = re.compile(r"\d[\d.,]*\d")
@@ -47,7 +48,7 @@ def read_number(digits: str, mark: str, scale: str | None = None) -> int | float
     amount = parse_number(re.sub(r"[^\d.,]", "", digits), mark)
     if amount is None:
         return None
-    amount *= 10 ** SCALES.get((scale or "").lower().rstrip("."), 0)
+    amount *= 10 ** SCALES.get((scale or "").translate(TURKISH_I).casefold().rstrip("."), 0)
     amount *= -1 if digits[0] in "-−" else 1
     return int(amount) if amount == int(amount) else float(amount)
 

@@ -11,6 +11,7 @@ from topkcrawl.content.numbers import NUMBER, SCALE, decimal_mark, read_number
 from topkcrawl.page import vocabulary
 
 MAX_VALUE_CHARS = 60
+MAX_LABEL_CHARS = 200  # the search for a label's currency takes quadratic time
 CURRENCY = (
     r"(?:[A-Z]{1,2} ?)?\$|[€£¥₹₽₩₺₪₫₱₴฿円元]|(?<![^\W\d])(?:"
     + "|".join(sorted(CURRENCY_CODES))
@@ -109,7 +110,7 @@ def _quantity(text: str, label: str, mark: str) -> Value:
 
 def _labelled_number(digits: str, scale: str | None, label: str, mark: str) -> Value:
     """A bare number takes its type, unit and scale from its label: "Revenue (USD millions)"."""
-    kind, unit, label_scale = _read_label(label)
+    kind, unit, label_scale = _read_label(label[:MAX_LABEL_CHARS])
     if kind == "year" and not scale and YEAR.fullmatch(digits):
         return Value("year", int(digits))
     number = read_number(digits, mark, scale or label_scale)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from topkcrawl.page.model import Line, Node, Page
 
 MAX_COLUMNS = 60
+FEW = 10
+MAX_REPEATED_CHARS = 1000
 Cell = list[Line]
 
 
@@ -26,21 +28,32 @@ def lay_out(page: Page, table: Node, rows: list[list[Node]]) -> Grid:
     placed = _place(rows)
     width = max(map(len, placed), default=0)
     lines = {cell: page.lines[cell.start : cell.end] for row in rows for cell in row}
+    # A sidebar that spans a thousand rows would otherwise be read, and written, a thousand times.
+    bulky = {cell for cell in lines if _is_bulky(cell, lines[cell])}
     # A row that is one wide cell is a caption, a group heading or an advert.
     placed = [row for row in placed if width == 1 or len(set(row.values())) > 1]
     header_rows = _count_header_rows(placed, lines)
-    header = [
-        " ".join(
-            dict.fromkeys(cell_text(lines[row[at]]) for row in placed[:header_rows] if at in row)
-        ).strip()
-        for at in range(width)
-    ]
-    body = [
-        [lines[row[at]] if at in row else [] for at in range(width)]
-        for row in placed[header_rows:]
-        if not all(cell.tag == "th" for cell in row.values())
-    ]
-    return Grid(table, header, [row for row in body if list(map(cell_text, row)) != header])
+    header = []
+    for at in range(width):
+        cells = dict.fromkeys(row[at] for row in placed[:header_rows] if at in row)
+        header.append(" ".join(dict.fromkeys(cell_text(lines[cell]) for cell in cells)).strip())
+    body = []
+    for row in placed[header_rows:]:
+        if not all(cell.tag == "th" for cell in row.values()):
+            body.append([lines[row[at]] if at in row else [] for at in range(width)])
+        for cell in bulky.intersection(row.values()):
+            lines[cell] = []
+    return Grid(table, header, [row for row in body if not _repeats(row, header)])
+
+
+def _is_bulky(cell: Node, lines: Cell) -> bool:
+    if 0 < _span(cell, "rowspan") <= FEW:
+        return False
+    return len(lines) > FEW or sum(len(line.text) for line in lines) > MAX_REPEATED_CHARS
+
+
+def _repeats(row: list[Cell], header: list[str]) -> bool:
+    return all(cell_text(cell) == label for cell, label in zip(row, header, strict=True))
 
 
 def grids(page: Page) -> list[Grid]:

@@ -13,20 +13,20 @@ WRAPPED_WIDTH = 60
 
 def text_to_html(text: str) -> str:
     """The first line is the title, blank lines part paragraphs, and Markdown headings count."""
-    paragraphs: list[list[str]] = [[]]
+    pieces: list[list[list[str]]] = [[]]  # of each row of each paragraph
     previous = ""
     for row in COLOUR_CODE.sub("", text.lstrip("\ufeff")).splitlines():
         stripped = row.strip()
         if not stripped or UNDERLINE.fullmatch(stripped):
-            paragraphs.append([])
+            pieces.append([])
         elif heading := MARKDOWN_HEADING.fullmatch(stripped):
-            paragraphs += [[f"{heading[1]} {heading[2]}"], []]
-        elif paragraphs[-1] and _continues(previous, row):
-            paragraphs[-1][-1] += f" {stripped}"
+            pieces += [[[f"{heading[1]} {heading[2]}"]], []]
+        elif pieces[-1] and _continues(previous, row):
+            pieces[-1][-1].append(stripped)
         else:
-            paragraphs[-1].append(stripped)
+            pieces[-1].append([stripped])
         previous = row
-    paragraphs = [rows for rows in paragraphs if rows]
+    paragraphs = [list(map(" ".join, rows)) for rows in pieces if rows]
     if not paragraphs:
         return ""
     title = escape(paragraphs[0].pop(0).lstrip("# "))
