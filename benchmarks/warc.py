@@ -94,8 +94,8 @@ def main() -> None:
             )
     mean = options.share * seconds_a_page[0] + (1 - options.share) * seconds_a_page[1]
     print(
-        f"\n1.6 billion pages, of which {options.share:.1%} are list pages, "
-        f"would take {PAGES_ON_THE_WEB * mean / 3600:,.0f} core-hours."
+        f"| {options.share:.1%} list pages | 1.6 billion | "
+        f"| {1 / mean:,.0f}, or {PAGES_ON_THE_WEB * mean / 3600:,.0f} core-hours in all | | |"
     )
 
 

@@ -11,6 +11,8 @@ from tests.mockserver.pages import in_turn, list_page
 from topkcrawl.archives import streams
 from topkcrawl.archives.shards import Shard
 from topkcrawl.cli import main
+from topkcrawl.crawl.arguments import Arguments
+from topkcrawl.crawl.errors import BadInput
 
 
 def printed(result):
@@ -151,6 +153,12 @@ def test_bad_input_gets_one_line(extract, tmp_path, arguments, message):
     result = extract(*arguments.split())
     assert (result.status, result.stdout) == (2, "")
     assert message in result.error
+
+
+def test_an_archive_is_never_taken_for_one_page(extract, tmp_path):
+    with pytest.raises(BadInput, match="read it with topkcrawl extract"):
+        Arguments.parse(start=str(write_warc(tmp_path / "a.warc.gz", urls("a"))))
+    assert "not a page" in extract(write_warc(tmp_path / "a.html", urls("a"))).stderr
 
 
 def test_the_missing_extra_is_named_and_pages_do_without_it(extract, tmp_path, monkeypatch):

@@ -7,12 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from topkcrawl.archives.streams import filesystem, is_web, opened, scheme_of, shown, why
-from topkcrawl.crawl.arguments import is_file, local_path
+from topkcrawl.crawl.arguments import ARCHIVE_NAME, is_file, local_path
 from topkcrawl.crawl.errors import BadInput
 from topkcrawl.crawl.extras import require
 from topkcrawl.crawl.saved import has_page_name
 
-ARCHIVE_NAME = re.compile(r"\.warc(?:\.gz)?$", re.IGNORECASE)
 LISTING_NAME = re.compile(r"\.paths(?:\.gz)?$", re.IGNORECASE)
 WILDCARD = re.compile(r"[*?\[]")
 # Common Crawl's listings lie under this folder, and their lines start with it.

@@ -15,6 +15,7 @@ from topkcrawl.crawl.urls import typed_url
 
 DEFAULT_DEPTH = 2
 URL_WITH_PATH = re.compile(r"https?://[^/?]+[/?]", re.IGNORECASE)
+ARCHIVE_NAME = re.compile(r"\.warc(?:\.gz)?$", re.IGNORECASE)
 MARKUP = re.compile(r"\s*<(?!https?:)", re.IGNORECASE)
 
 
@@ -98,6 +99,8 @@ def _start_urls(entry: str) -> list[str]:
 def _read_file(path: Path) -> list[str]:
     """A saved page, sitemap or feed is read by the crawl itself; any other file lists URLs."""
     uri = path.absolute().as_uri()
+    if ARCHIVE_NAME.search(path.name):
+        raise BadInput(f"{path} is a WARC file; read it with topkcrawl extract")
     if path.suffix.lower() in (".gz", ".htm", ".html", ".xhtml"):
         return [uri]
     try:

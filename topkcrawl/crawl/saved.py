@@ -38,7 +38,10 @@ def is_plain_text(path: Path) -> bool:
 def read_page(path: Path, max_size: int) -> TextResponse:
     if 0 < max_size < path.stat().st_size:
         raise NoList("too_large")
-    return as_page(unpacked(Response(path.absolute().as_uri(), body=path.read_bytes()), max_size))
+    response = unpacked(Response(path.absolute().as_uri(), body=path.read_bytes()), max_size)
+    if response.body.startswith(b"WARC/"):  # many pages, which would be read as one
+        raise NoList("not_a_page")
+    return as_page(response)
 
 
 def _pages_in(folder: Path) -> list[Path]:
