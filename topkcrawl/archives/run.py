@@ -50,7 +50,8 @@ class Run:
                 read += f", {counted(progress.lists - lists, 'list')}"
                 if damage:
                     damaged += 1
-                    progress.fail(f"{shown(address)} is {damage}; it gave {read} before that")
+                    gave = f"; it gave {read} before that" if progress.pages > pages else ""
+                    progress.fail(f"{shown(address)} is {damage}{gave}")
                 else:
                     progress.say(f"[{number:,}/{len(addresses):,}] {shown(address)}: {read}")
         progress.summarise()
