@@ -156,6 +156,24 @@ def test_two_workers_keep_one_pace_give_each_list_once_and_a_rerun_starts_afresh
     assert paths_given(again) == paths_given(*workers)
 
 
+def test_a_ring_of_slides_gives_one_list_and_a_limit_ends_a_crawl_for_good(worker, server, site):
+    def ring(paths, at):
+        return paged.link(paths[at - 1], "Previous") + paged.link(paths[(at + 1) % 4], "Next")
+
+    site.pages |= paged.series(SLIDES, ring)
+    site.pages["/"] = held(plain_page(*SLIDES), both_there := Event())
+    workers = [worker(site.url(), depth=1, DOWNLOAD_DELAY=0.1) for _ in range(2)]
+    wait_for(lambda: server.workers() == 2)
+    both_there.set()
+    assert [one.wait(90) for one in workers] == [0, 0]
+    assert [len(row["items"]) for one in workers for row in one.lists()] == [12]
+
+    site.requests.clear()
+    limited = worker(site.url(), DOWNLOAD_DELAY=60, ROBOTSTXT_OBEY=0, CLOSESPIDER_TIMEOUT=1)
+    assert limited.wait(25) == 0
+    assert len(site.paths) <= 1 and not server.keys("topk:crawl:*")
+
+
 def test_a_list_under_way_outlives_its_worker_and_a_dead_crawl_is_resumed(worker, server, site):
     site.pages |= paged.series(SLIDES) | {"/": plain_page("/done", SLIDES[1]), "/done": list_page()}
     site.pages[SLIDES[3]] = held(site.pages[SLIDES[3]], is_dead := Event())
@@ -253,6 +271,15 @@ def test_a_page_stays_leased_until_the_store_has_its_list(
         admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
     assert only.wait(90) == 0
     assert stored(postgresql_url) == {"/": False}
+
+
+def test_a_host_that_asked_one_worker_for_too_long_a_wait_is_spared_by_the_next(worker, site):
+    site.pages["/"] = Reply(status=429, headers={"Retry-After": 600})
+    worker(site.url()).wait(90)
+    other = worker(site.url("/other"))
+    assert other.wait(90) == 1
+    assert "past TOPK_MAX_RETRY_AFTER" in other.said()
+    assert [seen.path for seen in site.requests] == ["/robots.txt", "/"]
 
 
 def test_redis_going_away_ends_the_worker_with_one_line(worker, server, site, run):

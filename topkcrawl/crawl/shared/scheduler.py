@@ -19,6 +19,7 @@ from topkcrawl.crawl.shared.run import Run, crawl_key
 from topkcrawl.crawl.shared.state import shared_state
 from topkcrawl.crawl.shared.storing import Storing
 from topkcrawl.crawl.shared.turns import Turns
+from topkcrawl.crawl.stopping import Stopping
 from topkcrawl.crawl.tally import LOST_STARTS, PAGES, Tally
 
 POLL_SECONDS = 0.2
@@ -105,6 +106,9 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         self._note()
         if not self._is_stopping():
             self.engine_slot.nextcall.schedule()
+        elif stopping := self.crawler.get_extension(Stopping):
+            # At a limit too: with every worker awaiting its turns, the rest would take long.
+            stopping.is_stopping = True
 
     def _settle(self) -> None:
         """A page is done with once the engine has let go of it: its list is exported and stored."""
