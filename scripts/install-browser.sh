@@ -24,7 +24,7 @@ echo "Installing Playwright's Chromium" >&2
 if command -v apt-get >/dev/null; then
     echo "That one cannot be had or does not start: installing the system's chromium" >&2
     as_root apt-get update -qq
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium-headless-shell >/dev/null
     has_browser && exit 0
     # Playwright's comes first where both are present, and may only lack system libraries.
     "$python" -m playwright install-deps chromium >/dev/null

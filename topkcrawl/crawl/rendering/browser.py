@@ -15,9 +15,24 @@ PROGRAMS = (
     "chrome",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 )
+DISABLED_FEATURES = (
+    # These give each page a new frame or process, or keep the last one alive.
+    "RenderDocument", "ProactivelySwapBrowsingInstance", "SpareRendererForSitePerProcess",
+    "BackForwardCache",
+    # Chromium reads only the last such flag, so those of Playwright's that matter are repeated.
+    "AutofillServerCommunication", "AvoidUnnecessaryBeforeUnloadCheckSync", "AimEnabled",
+    "DestroyProfileOnBrowserClose", "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades",
+    "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding",
+    "PreconnectToSearch", "Translate", "AvoidCorsURLLoaderRestartOnRedirect",
+)  # fmt: skip
+BROWSER_FLAGS = (
+    "--blink-settings=imagesEnabled=false,loadsImagesAutomatically=false",
+    "--disable-gpu",
+    f"--disable-features={','.join(DISABLED_FEATURES)}",
+)
 HOW_TO_INSTALL = (
     "install one with `python -m playwright install --with-deps chromium` "
-    "or `apt-get install chromium`, or set TOPK_BROWSER_PATH"
+    "or `apt-get install chromium-headless-shell`, or set TOPK_BROWSER_PATH"
 )
 
 

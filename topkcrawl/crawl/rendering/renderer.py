@@ -16,7 +16,7 @@ from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.guard.addon import is_guarded
 from topkcrawl.crawl.guard.browser import confine
 from topkcrawl.crawl.guard.proxy import CheckingProxy
-from topkcrawl.crawl.rendering.browser import NoBrowser
+from topkcrawl.crawl.rendering.browser import BROWSER_FLAGS, NoBrowser
 from topkcrawl.crawl.rendering.more import Growth
 from topkcrawl.crawl.rendering.tab import CLOSE_SECONDS, Tab
 from topkcrawl.crawl.rendering.visit import RenderFailed
@@ -24,8 +24,7 @@ from topkcrawl.crawl.tally import RENDER_FAILED, RENDERED
 
 logger = logging.getLogger(__name__)
 
-BROWSER_FLAGS = ("--blink-settings=imagesEnabled=false", "--disable-gpu")
-ATTEMPTS = 2
+ATTEMPTS = 3
 RELAUNCH_SECONDS = 0.5
 
 
@@ -45,6 +44,7 @@ class Renderer:
             self.proxy = CheckingProxy(config.allowed_networks, self.stats)
             context |= confine(self.handler.config, self.proxy)
         self.has_browser = True
+        self.waiting = 0  # renders that have no tab yet
         # Last in, first out: a slow crawl keeps to one tab, and never opens the others.
         self.tabs: asyncio.LifoQueue[Tab] = asyncio.LifoQueue()
         for _ in range(config.render_tabs):
@@ -89,13 +89,17 @@ class Renderer:
     async def _render(self, response: TextResponse, growth: Growth | None = None) -> str:
         if self.proxy:
             self.proxy.start()
-        tab = await self.tabs.get()
+        self.waiting += 1
+        try:
+            tab = await self.tabs.get()
+        finally:
+            self.waiting -= 1
         try:
             for _ in range(ATTEMPTS):
                 if not self.has_browser:
                     raise NoBrowser("no browser was found")
                 try:
-                    return await tab.render(response, growth)
+                    return await tab.render(response, growth, lambda: self.waiting > 0)
                 except (NoBrowser, RenderFailed):
                     raise
                 except Exception as error:  # Playwright raises a bare one when its driver dies

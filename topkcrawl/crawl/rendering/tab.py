@@ -1,6 +1,7 @@
 """A browser page that is reused from one render to the next, in a context of its own."""
 
 import asyncio
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from itertools import count
 from typing import Any
@@ -10,7 +11,6 @@ from playwright.async_api import Request as BrowserRequest
 from scrapy import Request
 from scrapy.http import TextResponse
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
-from scrapy_playwright.page import PageMethod
 
 from topkcrawl.crawl.rendering.more import Growth
 from topkcrawl.crawl.rendering.visit import RenderFailed, Visit, script
@@ -21,6 +21,8 @@ WATCH_SECONDS = 0.1
 REOPEN_SECONDS = 8  # for scrapy-playwright's own second try
 VIEWPORT = {"width": 1280, "height": 900}
 CONTEXT_NUMBERS = count(1)
+FIRST_ADDRESS = "http://localhost/"  # answered by the tab itself, and never fetched
+STATS_LISTENERS = {"request": "_increment_request_stats", "response": "_increment_response_stats"}
 
 
 class Tab:
@@ -36,25 +38,51 @@ class Tab:
         self.timeout = timeout
         self.max_uses = uses
         self._page: Page | None = None
-        self._context_name = ""
         self._uses = 0
-        self._is_opening = False
-        self._visit: Visit
-        self._deadline: asyncio.Timeout
+        self._visit: Visit | None = None
 
-    async def render(self, response: TextResponse, growth: Growth | None) -> str:
-        if self._uses >= self.max_uses:
+    async def render(
+        self, response: TextResponse, growth: Growth | None, is_wanted: Callable[[], bool] = bool
+    ) -> str:
+        """`is_wanted` tells whether another page is waiting for this tab."""
+        if self._uses >= self.max_uses or (self._page and self._page.is_closed()):
             await self.close()  # a context's memory only ever grows
-        if self._page is None:
-            self._context_name = f"tab-{next(CONTEXT_NUMBERS)}"
-        self._uses += 1
-        self._visit = Visit(response, self.timeout, growth)
+        visit = Visit(response, self.timeout, growth)
         try:
-            await self._run(self._request(response.url))
+            await self.open()
+            self._uses += 1
+            await self._show(visit, is_wanted)
         except Exception:
             await self.close()  # it may be hung, and would fail the next page too
             raise
-        return self._visit.result()
+        finally:
+            self._visit = None
+            visit.end()
+        return visit.result()
+
+    async def open(self) -> None:
+        """scrapy-playwright launches the browser if need be, and opens the page."""
+        if self._page:
+            return
+        meta: dict[str, Any] = {
+            "playwright": True,
+            "playwright_context": f"tab-{next(CONTEXT_NUMBERS)}",
+            "playwright_context_kwargs": {
+                **self.context_options,
+                "viewport": VIEWPORT,
+                "service_workers": "block",
+                "accept_downloads": False,
+            },
+            "playwright_include_page": True,
+            "playwright_page_init_callback": self._prepare,
+        }
+        opening = self.handler.download_request(Request(FIRST_ADDRESS, meta=meta))
+        try:
+            async with asyncio.timeout(LAUNCH_SECONDS):
+                if not await _ends_first(opening, self._until_stranded()):
+                    raise ConnectionError("the browser died while it was opening a page")
+        except TimeoutError:
+            raise RenderFailed("timeout") from None
 
     async def close(self) -> None:
         page, self._page, self._uses = self._page, None, 0
@@ -62,25 +90,33 @@ class Tab:
             with suppress(Exception):  # the browser may be gone
                 await asyncio.wait_for(page.context.close(), CLOSE_SECONDS)
 
-    async def _run(self, request: Request) -> None:
-        download = asyncio.create_task(self.handler.download_request(request))
-        leaving = asyncio.create_task(self._visit.tried_to_leave.wait())
-        self._is_opening = True
-        tasks = (download, leaving, stranded := asyncio.create_task(self._until_stranded()))
+    async def _show(self, visit: Visit, is_wanted: Callable[[], bool]) -> None:
+        assert self._page
+        page, url, has_arrived = self._page, visit.response.url, False
+
+        def renew_deadline() -> None:
+            deadline.reschedule(asyncio.get_running_loop().time() + self.timeout)
+
+        async def load_and_measure() -> None:
+            nonlocal has_arrived
+            if "#" in url:  # or the last page might only be scrolled
+                await page.goto("about:blank", timeout=0)
+            self._visit = visit
+            await page.goto(url, wait_until="commit", timeout=0)
+            has_arrived = True
+            await page.wait_for_load_state("domcontentloaded", timeout=0)
+            await visit.measure(page, renew_deadline)
+            # Its scripts must not run on. Leaving is thorough, but costs as much as a small page.
+            await (page.evaluate("topkcrawlHalt()") if is_wanted() else page.goto("about:blank"))
+
         try:
-            async with asyncio.timeout(LAUNCH_SECONDS) as self._deadline:
-                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            if leaving.done():
-                raise RenderFailed("navigated_away")
-            if stranded.done() and not download.done():
-                raise ConnectionError("the browser died while it was opening a page")
-            download.result()
+            async with asyncio.timeout(self.timeout) as deadline:
+                if not await _ends_first(load_and_measure(), visit.tried_to_leave.wait()):
+                    raise RenderFailed("navigated_away")
         except TimeoutError:
+            if self._uses > 1 and not has_arrived:
+                raise ConnectionError("the page before this one held the tab") from None
             raise RenderFailed("timeout") from None
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _until_stranded(self) -> None:
         """Playwright never answers a call for a new page if the browser dies during it."""
@@ -89,46 +125,42 @@ class Tab:
             browser = browser or getattr(self.handler, "browser", None)
             await asyncio.sleep(WATCH_SECONDS)
         await asyncio.sleep(REOPEN_SECONDS)
-        if not self._is_opening:
-            await asyncio.Future()
-
-    def _request(self, url: str) -> Request:
-        meta: dict[str, Any] = {
-            "playwright": True,
-            "playwright_context": self._context_name,
-            "playwright_context_kwargs": {
-                **self.context_options,
-                "viewport": VIEWPORT,
-                "service_workers": "block",
-                "accept_downloads": False,
-            },
-            "playwright_page": self._page,
-            "playwright_include_page": True,
-            "playwright_page_init_callback": self._prepare,
-            "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded", "timeout": 0},
-            "playwright_page_methods": [PageMethod(self._visit.measure, self._renew_deadline)],
-        }
-        return Request(url, meta=meta)
-
-    def _renew_deadline(self) -> None:
-        self._deadline.reschedule(asyncio.get_running_loop().time() + self.timeout)
 
     async def _prepare(self, page: Page, _request: Request) -> None:
-        self._is_opening = False
-        self._renew_deadline()
-        self._visit.restart()
-        is_new, self._page = page is not self._page, page
-        if is_new:
-            page.on("requestfinished", self._request_ended)
-            page.on("requestfailed", self._request_ended)
-            await page.context.route("**", _refuse)  # reached by pop-ups alone
-            await page.add_init_script(script("watch.js"))
-        await page.route("**", self._visit.route)
+        self._page = page
+        # While anything listens, Playwright reports every picture that a page is refused.
+        for event, listener in STATS_LISTENERS.items():
+            with suppress(AttributeError, KeyError):
+                page.remove_listener(event, getattr(self.handler, listener))
+        await page.context.route("**", _refuse)  # reached by pop-ups alone
+        await page.add_init_script(script("watch.js"))
+        await page.route("**", self._route)
 
-    def _request_ended(self, request: BrowserRequest) -> None:
-        self._visit.request_ended(request)
+    async def _route(self, route: Route, request: BrowserRequest) -> None:
+        if self._visit:
+            await self._visit.route(route, request)
+        elif not self._uses:
+            with suppress(Exception):
+                await route.fulfill(body="<link rel=icon href=data:,>", content_type="text/html")
+        else:
+            await _refuse(route)
+
+
+async def _ends_first(work: Coroutine[Any, Any, Any], rival: Coroutine[Any, Any, Any]) -> bool:
+    """Runs both until one ends, and raises what the work raises if that is the one."""
+    tasks = asyncio.create_task(work), asyncio.create_task(rival)
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        if tasks[1].done():
+            return False
+        tasks[0].result()
+        return True
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
 
 
 async def _refuse(route: Route) -> None:
     with suppress(Exception):
-        await route.abort()
+        await route.abort("aborted")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from time import monotonic
+from typing import Any
 from urllib.parse import urlsplit
 
 from playwright.async_api import Error, Page, Request, Route
@@ -18,6 +19,7 @@ from topkcrawl.page.source import MEASUREMENTS
 LOADED_RESOURCES = {"stylesheet", "script", "xhr", "fetch"}
 # The other headers describe the transfer, or would make the browser fetch more.
 KEPT_HEADERS = ("content-security-policy", "set-cookie", "x-dns-prefetch-control")
+REQUEST_ENDS: tuple[Any, ...] = ("requestfinished", "requestfailed")
 MAX_ELEMENTS = 200_000
 POLL_SECONDS = 0.05
 # Live pages are never idle. A shell has nothing to show yet, so it is given longer.
@@ -45,29 +47,37 @@ class Visit:
         self.timeout = timeout
         self.html = ""
         self.tried_to_leave = asyncio.Event()
+        self._followed: Page | None = None
         self._is_served = False
         self._is_growing = False
         self._is_patient = True
         self._awaited: set[Request] = set()
 
-    def restart(self) -> None:
-        """scrapy-playwright starts over on a new page when the browser dies."""
-        self._is_served, self._is_patient = False, True
-        self._is_growing = False
-        self._awaited.clear()
-
     async def route(self, route: Route, request: Request) -> None:
         with suppress(Error):  # the page may be closed at any moment
             if request.is_navigation_request():
                 await self._navigate(route, request)
-            elif self._may_load(request):
+            elif self._is_served and self._may_load(request):
                 if self._is_patient:
                     self._awaited.add(request)
+                self._follow_requests(request.frame.page)
                 await self._load(route, request)
             else:
                 await route.abort()
 
-    def request_ended(self, request: Request) -> None:
+    def end(self) -> None:
+        if self._followed:
+            for event in REQUEST_ENDS:
+                self._followed.remove_listener(event, self._request_ended)
+
+    def _follow_requests(self, page: Page) -> None:
+        """Not before it is needed, since each request that is followed costs time."""
+        if not self._followed:
+            self._followed = page
+            for event in REQUEST_ENDS:
+                page.on(event, self._request_ended)
+
+    def _request_ended(self, request: Request) -> None:
         self._awaited.discard(request)
 
     async def measure(self, page: Page, renew_deadline: Callable[[], None]) -> None:
@@ -79,8 +89,6 @@ class Visit:
         html = await self._settle(page, began_as_shell=is_shell(self.response.text))
         if html and self.growth:
             html = await self.growth.grow(html, ask, lambda: self._settle(page))
-        # Its scripts would otherwise run on, into the next page's turn.
-        await page.goto("about:blank")
         self.html = html
 
     async def _settle(self, page: Page, *, began_as_shell: bool = False) -> str:
@@ -118,13 +126,14 @@ class Visit:
         return self.html
 
     async def _navigate(self, route: Route, request: Request) -> None:
-        if not self._is_served:
+        is_top = request.frame.parent_frame is None
+        if is_top and not self._is_served:
             self._is_served = True
             # Already decoded, so that both routes read the same text, and the site is asked once.
             body = self.response.text.encode(errors="replace")
             await route.fulfill(body=body, headers=self._headers())
             return
-        if request.frame.parent_frame is None and not self._is_growing:
+        if is_top and not self._is_growing:
             self.tried_to_leave.set()
         await route.abort("aborted")
 

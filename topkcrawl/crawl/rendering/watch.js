@@ -3,19 +3,22 @@
   const LONGEST_TIMER_MS = 3000;
   const timers = new Set();
   let requests = 0;
+  let [isHalted, latestTimer] = [false, 0];
+  const clearTimer = window.clearTimeout;
 
   for (const [start, stop] of [["setTimeout", "clearTimeout"], ["setInterval", "clearInterval"]]) {
     const [nativeStart, nativeStop] = [window[start], window[stop]];
     window[start] = (callback, delay, ...args) => {
+      if (isHalted) return 0;
       if (typeof callback !== "function" || delay > LONGEST_TIMER_MS) {
-        return nativeStart(callback, delay, ...args);
+        return (latestTimer = nativeStart(callback, delay, ...args));
       }
       const id = nativeStart(() => {
         if (start === "setTimeout") timers.delete(id);
         callback.apply(window, args);
       }, delay);
       timers.add(id);
-      return id;
+      return (latestTimer = id);
     };
     window[stop] = (id) => {
       timers.delete(id);
@@ -55,8 +58,24 @@
 
   // A page that has begun to leave is not measured before its request is seen.
   window.navigation?.addEventListener("navigate", (event) => {
-    if (!event.destination.sameDocument) requests++;
+    if (isHalted) event.preventDefault();
+    else if (!event.destination.sameDocument) requests++;
   });
+
+  // Quiets a page that has been measured, until the next takes its place.
+  const stopLoading = window.stop.bind(window);
+  Object.defineProperty(window, "topkcrawlHalt", {
+    value: () => {
+      isHalted = true;
+      for (let id = 1; id <= latestTimer; id++) clearTimer(id);
+      stopLoading();
+    },
+  });
+
+  // What is wholly transparent is laid out, but never painted.
+  const unpainted = new CSSStyleSheet();
+  unpainted.replaceSync("html { opacity: 0 !important }");
+  document.adoptedStyleSheets = [unpainted];
 
   window.open = () => null;
   Object.defineProperty(window, "topkcrawlIsBusy", {
