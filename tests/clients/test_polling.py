@@ -53,7 +53,7 @@ def test_two_rounds_over_sites_that_change_or_fail(new_site, add, poll, shown):
 
 
 def test_a_round_with_scripts_lists_limits_and_a_guard(new_site, add, poll, shown):
-    from topkcrawl.clients.overview import lists_in
+    from topkcrawl.clients.models import LocalList
 
     shell, listing, polite, elsewhere, private = (new_site() for _ in range(5))
     script = f"document.querySelector('main').innerHTML = {json.dumps(articles(STORIES))}"
@@ -75,8 +75,7 @@ def test_a_round_with_scripts_lists_limits_and_a_guard(new_site, add, poll, show
     outcomes = poll(TOPK_RENDER="auto")
     for client in (scripted, framed, fed):
         assert titles(shown(client)) == sorted(STORIES)
-    assert [stored.title for stored in lists_in([lister.area])] == [TITLE]
-    assert not lists_in([lister.area + 1])
+    assert list(LocalList.objects.values_list("client", "list__title")) == [(lister.pk, TITLE)]
     assert titles(shown(mall)) == sorted(OFFERS)
     assert "/stores/" not in polite.paths
     assert elsewhere.requests == private.requests == []

@@ -8,7 +8,7 @@ from scrapy.http import TextResponse
 from scrapy.settings import Settings
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.extract import settings_with
+from topkcrawl.cli.assignments import settings_with
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.documents import html_of
 from topkcrawl.crawl.errors import BadInput, printable

@@ -18,6 +18,7 @@ from topkcrawl.archives.run import Run, Writer
 from topkcrawl.archives.spread import Spread
 from topkcrawl.archives.streams import scheme_of
 from topkcrawl.cli import command_parser
+from topkcrawl.cli.assignments import settings_with
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config
@@ -94,19 +95,6 @@ def _inputs(options: argparse.Namespace) -> tuple[list[str], list[Path], list[st
     if archives and options.file and not options.file.suffix:
         raise BadInput(f"write {options.file}/ for a folder of shards, or {options.file}.jsonl")
     return archives, paths, urls
-
-
-def settings_with(assignments: list[str], *, render: bool) -> Settings:
-    settings = process.project_settings()
-    if render:
-        settings.set("TOPK_RENDER", "always", priority="cmdline")
-    for assignment in assignments:
-        name, equals, value = assignment.partition("=")
-        if not equals:
-            raise BadInput(f"-s takes NAME=VALUE, not {assignment!r}")
-        settings.set(name, value, priority="cmdline")
-    process.prepare(settings)
-    return settings
 
 
 def _cores() -> int:

@@ -19,6 +19,8 @@ def main(argv: list[str]) -> int:
     with opened_portal(Config.from_settings(process.project_settings())):
         from django.contrib.auth.models import User
 
+        from topkcrawl.portal.staff import make_operator
+
         if not User.objects.filter(username=name).update(is_staff=not options.revoke):
             if options.revoke:
                 raise BadInput(f"no account is named {name!r}")
@@ -26,19 +28,3 @@ def main(argv: list[str]) -> int:
             make_operator(name, typed)
     print(f"{name} is {'no longer' if options.revoke else 'now'} an operator.")
     return 0
-
-
-def make_operator(name: str, password: str) -> None:
-    from django.contrib.auth.models import User
-    from django.contrib.auth.password_validation import validate_password
-    from django.core.exceptions import ValidationError
-
-    user = User.objects.filter(username=name).first() or User(username=name)
-    user.is_staff = True
-    user.set_password(password)
-    try:
-        user.full_clean()
-        validate_password(password, user)
-    except ValidationError as error:
-        raise BadInput(" ".join(error.messages)) from None
-    user.save()

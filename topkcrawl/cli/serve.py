@@ -68,8 +68,8 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _start_demo(config: Config) -> None:
-    from topkcrawl.cli.operator import make_operator
     from topkcrawl.portal.demo import start_demo
+    from topkcrawl.portal.staff import make_operator
 
     cities, password = start_demo(config), secrets.token_urlsafe(9)
     make_operator(DEMO_OPERATOR, password)

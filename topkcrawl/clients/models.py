@@ -32,6 +32,10 @@ class Client(models.Model):
     down_since = models.DateTimeField(null=True)
     problem = models.TextField(default="")  # also set while only some of its pages fail
 
+    @property
+    def is_active(self) -> bool:
+        return self.approved and not self.paused
+
 
 class ClientPage(models.Model):
     """A page as it was last read well. A client's entries are those of all its pages."""

@@ -9,15 +9,10 @@ from django.utils import timezone
 
 from topkcrawl.clients.models import Client, Entry, LocalList
 from topkcrawl.records import timestamp
-from topkcrawl.store.models import StoredList
 
 
 def live_entries() -> QuerySet[Entry]:
     return Entry.objects.filter(retired_at=None, hidden=False)
-
-
-def lists_in(area_ids: list[int]) -> QuerySet[StoredList]:
-    return StoredList.objects.filter(local__client__area__in=area_ids).distinct()
 
 
 def health(client: Client) -> str:
@@ -38,7 +33,6 @@ def describe_clients() -> Iterator[dict[str, Any]]:
         for rows in (live_entries(), LocalList.objects.all())
     )
     for client in sorted(Client.objects.all(), key=lambda client: client.name.casefold()):
-        is_polled = client.approved and not client.paused
         yield {
             "name": client.name,
             "kind": client.kind,
@@ -53,7 +47,7 @@ def describe_clients() -> Iterator[dict[str, Any]]:
             "lists": lists.get(client.pk, 0),
             "last_poll": _stamp(client.polled_at),
             "last_change": _stamp(client.changed_at),
-            "next_poll": _stamp(client.next_poll_at) if is_polled else None,
+            "next_poll": _stamp(client.next_poll_at) if client.is_active else None,
         }
 
 

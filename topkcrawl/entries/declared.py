@@ -16,6 +16,7 @@ from topkcrawl.content.media import resolve
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
 from topkcrawl.page.model import Page
 
+JSON_LD = "//script[contains(@type, 'ld+json')]/text()"
 TYPES = {
     "event": re.compile(r"\w*Event|Festival"),
     "headline": re.compile(r"\w*Article|BlogPosting"),
@@ -32,9 +33,11 @@ CONTAINERS = (
 )  # fmt: skip
 
 
-def declared_entries(document: Selector, page: Page) -> Iterator[FoundEntry]:
+def declared_entries(html: str, page: Page) -> Iterator[FoundEntry]:
+    if "ld+json" not in html:  # the page's own tree has no scripts, so they cost a second parse
+        return
     pending: list[Any] = []
-    for block in document.xpath("//script[contains(@type, 'ld+json')]/text()").getall():
+    for block in Selector(text=html, type="html").xpath(JSON_LD).getall():
         with suppress(ValueError, RecursionError):
             pending.append(json.loads(block, strict=False))
     for thing in pending:  # grows as containers are opened

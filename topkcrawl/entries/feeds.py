@@ -6,30 +6,29 @@ from datetime import date
 from io import BytesIO
 from urllib.parse import urlsplit
 
-from parsel import Selector
-
 from topkcrawl.content.description import shortened
 from topkcrawl.content.media import resolve
 from topkcrawl.entries.declared import plain_text
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
+from topkcrawl.page.document import Document
 from topkcrawl.page.model import Page
 
 COMMENTS = re.compile(r"comment|kommentar|comentario|коммент", re.IGNORECASE)
-FEED_LINKS = (
-    "//link[contains(@rel, 'alternate')][contains(@type, 'rss') or contains(@type, 'atom')]"
-)
+FEED_TYPE = re.compile("rss|atom")
 # A site's one news feed is linked from every page, but describes only those that share its items.
 SHARED_WITH_PAGE = 0.3
 
 
-def feed_address(document: Selector, page: Page) -> str | None:
+def feed_address(document: Document, page: Page) -> str | None:
     """The feed on the page's own host. Of several, the one whose address is most like its own."""
     own = urlsplit(page.url)
     urls = [
         url
-        for link in document.xpath(FEED_LINKS)
-        if not COMMENTS.search(link.attrib.get("href", "") + link.attrib.get("title", ""))
-        and (url := resolve(page, link.attrib.get("href", "")))
+        for link in document.root.iter("link")
+        if "alternate" in link.get("rel", "")
+        and FEED_TYPE.search(link.get("type", ""))
+        and not COMMENTS.search(link.get("href", "") + link.get("title", ""))
+        and (url := resolve(page, link.get("href", "")))
         and urlsplit(url).netloc == own.netloc
     ]
     return max(urls, key=lambda url: urlsplit(url).path.startswith(own.path), default=None)

@@ -20,8 +20,8 @@ DOCUMENT = re.compile(r"\.(?:pdf|docx?|xlsx?)\b", re.IGNORECASE)
 
 
 def has_substance(record: Record, page: Page) -> bool:
-    is_dated = any(names_a_day(line.text) for line in record.section.lines(page))
-    return bool(record.url or record.image or is_dated)
+    has_day = any(names_a_day(line.text) for line in record.section.lines(page))
+    return bool(record.url or record.image or has_day)
 
 
 def is_box_of_links(record: Record, area: ContentArea) -> bool:

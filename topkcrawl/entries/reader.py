@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from urllib.parse import urldefrag, urlsplit
 
-from parsel import Selector
-
 from topkcrawl.content.media import resolve
 from topkcrawl.entries.content_area import ContentArea
 from topkcrawl.entries.declared import declared_entries
@@ -15,6 +13,7 @@ from topkcrawl.entries.entry import FoundEntry
 from topkcrawl.entries.feeds import feed_address
 from topkcrawl.entries.records import find_records
 from topkcrawl.entries.words import kind_named, kind_of_address
+from topkcrawl.page.document import read_document
 from topkcrawl.page.headlines import Headlines, read_headlines
 from topkcrawl.page.model import Page
 from topkcrawl.page.parse import parse_page
@@ -39,7 +38,8 @@ class Reading:
 
 def read_page(source: Source, client_kind: str = "other") -> Reading:
     """Raises PageTooLarge past the limits on a page."""
-    page, headlines = parse_page(source), read_headlines(source.html)
+    document = read_document(source.html, source.url)
+    page, headlines = parse_page(source, document), read_headlines(source.html)
     named = _page_kind(source.url, headlines, client_kind)
     reading = Reading(named or DEFAULT_KINDS[client_kind])
     entries: list[FoundEntry] = []
@@ -49,13 +49,12 @@ def read_page(source: Source, client_kind: str = "other") -> Reading:
         today = datetime.fromisoformat(source.fetched_at).date()
         describer = Describer(area, records[:MAX_ENTRIES], client_kind, headlines.language, today)
         entries = [describer.entry(r, named, reading.kind) for r in records[:MAX_ENTRIES]]
-    document = Selector(text=source.html or " ", type="html")
     stories = {entry.url for entry in entries if not _is_tile(entry)}
     reading.sections = _sections(page, client_kind, stories)
     sections = set(map(list_id, reading.sections))
     # A tile that leads to "Offers" is a part of the menu.
     entries = [e for e in entries if not (e.url and list_id(e.url) in sections and _is_tile(e))]
-    declared = list(declared_entries(document, page))[:MAX_ENTRIES]
+    declared = list(declared_entries(source.html, page))[:MAX_ENTRIES]
     reading.entries = _distinct(_with_declared(entries, declared))
     reading.feed = feed_address(document, page)
     return reading

@@ -15,7 +15,7 @@ def _whole(words: str) -> re.Pattern[str]:
 ADVERT, AGO, FURNITURE, WEEKDAY = (
     _whole(WORDS[name]) for name in ("advert", "ago", "furniture", "weekday")
 )
-KINDS = {kind: _whole(words) for kind, words in WORDS["kinds"].items()}
+KIND_WORDS = {kind: _whole(words) for kind, words in WORDS["kinds"].items()}
 # A town hall's "departments" and a newspaper's "shop" are not what their readers follow.
 FOLLOWED = {
     "mall": ("notice", "offer", "event", "shop", "headline"),
@@ -28,7 +28,8 @@ IN_A_HOSPITAL = {"doctor": _whole("directory|team"), "department": _whole("servi
 
 def kind_named(text: str, client_kind: str | None = None) -> str | None:
     """The kind of entry that a heading or a menu link names."""
-    options = [(kind, KINDS[kind]) for kind in (FOLLOWED[client_kind] if client_kind else KINDS)]
+    kinds = FOLLOWED[client_kind] if client_kind else KIND_WORDS
+    options = [(kind, KIND_WORDS[kind]) for kind in kinds]
     options += IN_A_HOSPITAL.items() if client_kind == "hospital" else ()
     return next((kind for kind, words in options if words.search(text)), None)
 

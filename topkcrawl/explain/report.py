@@ -9,6 +9,7 @@ from jinja2 import Environment, StrictUndefined
 from topkcrawl.content.names import name_items
 from topkcrawl.explain.outcome import Outcome
 from topkcrawl.explain.screenshot import Screenshot
+from topkcrawl.exporters.text import is_web_address
 from topkcrawl.extraction import Extraction
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.ranking.order import in_rank_order
@@ -40,7 +41,7 @@ def write_report(outcome: Outcome, screenshot: Screenshot | str) -> str:
     extraction = outcome.extraction
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters["base64"] = lambda data: b64encode(data).decode()
-    environment.tests["web_address"] = lambda url: str(url).startswith(("http://", "https://"))
+    environment.tests["web_address"] = is_web_address
     return environment.from_string(_resource("report.html")).render(
         style=_resource("report.css"),
         outcome=outcome,

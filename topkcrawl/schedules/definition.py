@@ -7,6 +7,7 @@ from topkcrawl.crawl import process
 from topkcrawl.crawl.arguments import Arguments, is_file, local_path, split_start
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.errors import BadInput
+from topkcrawl.schedules.masking import masked
 
 # It names a folder, too.
 NAME = re.compile(r"\w(?:[\w .-]{0,62}\w)?")
@@ -72,8 +73,3 @@ def _as_dict(pairs: list[str], option: str) -> dict[str, str]:
         if not re.match(r"\w+=", pair):
             raise BadInput(f"{option} takes NAME=VALUE, not {masked(pair)!r}")
     return dict(pair.split("=", 1) for pair in pairs)
-
-
-def masked(text: str) -> str:
-    """Without the credentials of any URL in it."""
-    return re.sub(r"(?<=://)[^/\s]*@", "***@", text)

@@ -1,16 +1,13 @@
 """Schedules and runs as they are shown: plain values, with no credentials."""
 
-import re
 from typing import Any
 
 from topkcrawl.crawl.report import counted
 from topkcrawl.records import timestamp
 from topkcrawl.schedules import runs
-from topkcrawl.schedules.definition import masked
+from topkcrawl.schedules.masking import masked, masked_settings
 from topkcrawl.schedules.models import Run, Schedule, Status
 from topkcrawl.schedules.timing import duration_text
-
-SECRET_SETTING = re.compile("PASS|SECRET|TOKEN|_KEY|HEADERS")
 
 
 def describe_all() -> list[dict[str, Any]]:
@@ -28,10 +25,7 @@ def describe(schedule: Schedule) -> dict[str, Any]:
         "timezone": schedule.timezone,
         "time_cap": duration_text(schedule.time_cap),
         "arguments": schedule.arguments | {"start": start},
-        "settings": {
-            name: "***" if SECRET_SETTING.search(name) else masked(value)
-            for name, value in schedule.settings.items()
-        },
+        "settings": masked_settings(schedule.settings),
         "next_run": timestamp(schedule.next_run_at),
         "current_run": next((describe_run(run) for run in latest if not run.finished_at), None),
         "last_run": next((describe_run(run) for run in latest if run.finished_at), None),

@@ -9,14 +9,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 Record = dict[str, Any]
-KINDS = ("added", "removed", "moved", "changed")
 # Typography that a new theme or editor changes: quotes, dashes and a closing full stop.
 TYPOGRAPHY = re.compile(r"""["'‘’“”«»„]|\.$""")
 DASHES = re.compile(r"\s?[-‐‑–—]\s?")
 
 
 class Difference(NamedTuple):
-    kind: str
+    kind: str  # added, removed, moved or changed
     name: str
     old: int | str | None  # a rank, or for "changed" the attribute's text
     new: int | str | None

@@ -47,9 +47,8 @@ def prune(before: datetime | None, keep: int, *, dry_run: bool = False) -> int:
     ]
     if not dry_run:
         for start in range(0, len(doomed), DELETED_AT_ONCE):
-            Version.objects.filter(id__in=doomed[start : start + DELETED_AT_ONCE]).only(
-                "id"
-            ).delete()
+            batch = doomed[start : start + DELETED_AT_ONCE]
+            Version.objects.filter(id__in=batch).only("id").delete()
         if before:
             SavedResponse.objects.filter(used_at__lt=before).delete()
     return len(doomed)

@@ -31,10 +31,8 @@ def current_records(url: str | None = None) -> Iterator[Record]:
     return map(record_of, lists_at(url).select_related("current").order_by("id").iterator(200))
 
 
-def versions(
-    url: str | None = None, since: datetime | None = None
-) -> Iterator[tuple[datetime, Record]]:
+def versions(url: str | None = None) -> Iterator[tuple[datetime, Record]]:
     """Every version that is kept, a list at a time, oldest first."""
     found = Version.objects.filter(list__in=lists_at(url)).order_by("list_id", "id")
-    for version in (found.filter(at__gte=since) if since else found).iterator(200):
+    for version in found.iterator(200):
         yield version.at, json.loads(version.record)

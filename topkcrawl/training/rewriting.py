@@ -10,33 +10,9 @@ from lxml import etree
 
 from topkcrawl.page.model import Page
 
-ORDINALS = [
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-]
+ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 FILLER = "We spent a long time on this, and not everyone will agree with the result."
-MENU = [
-    "Home",
-    "News",
-    "Reviews",
-    "Guides",
-    "Videos",
-    "Podcasts",
-    "Shop",
-    "About",
-    "Contact",
-    "Jobs",
-    "Help",
-    "Privacy",
-]
+MENU = "Home News Reviews Guides Videos Podcasts Shop About Contact Jobs Help Privacy".split()
 STRANGERS = (
     ["Introduction", "How we chose", "Why trust us", "What to look for", "Before you start"],
     ["Final thoughts", "Which one is right for you?", "Frequently asked questions", "Read next"],

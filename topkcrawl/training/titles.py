@@ -11,8 +11,9 @@ from sklearn.linear_model import LogisticRegression
 from topkcrawl.page.headlines import Headlines
 from topkcrawl.title import TitleModel, read_title
 from topkcrawl.title.model import BIAS
+from topkcrawl.training.corpus import CorpusError
 from topkcrawl.training.titles_examples import (
-    Example,
+    TitleExample,
     headline_examples,
     made_up_examples,
     page_examples,
@@ -66,7 +67,7 @@ def _read_headlines(corpus: Path) -> list[Row]:
                 row = json.loads(line)
                 rows.append({"title": str(row["title"]), "k": row["k"] and int(row["k"])})
             except (ValueError, KeyError, TypeError) as error:
-                raise ValueError(
+                raise CorpusError(
                     f'{path}, line {number}: expected {{"title": text, "k": number or null}}'
                 ) from error
     return rows
@@ -87,7 +88,7 @@ def _train(
     )
 
 
-def _fit(examples: list[Example]) -> dict[str, float]:
+def _fit(examples: list[TitleExample]) -> dict[str, float]:
     vectoriser = CountVectorizer(analyzer=list, min_df=MIN_FEATURE_USES)
     regression = LogisticRegression(
         C=INVERSE_PENALTY, solver="liblinear", dual=True, tol=0.01, max_iter=1000, random_state=0

@@ -10,7 +10,7 @@ from topkcrawl.title.mentions import VERB_TAGS, Mention, count_mentions, ranking
 from topkcrawl.title.reading import tokenise
 from topkcrawl.title.screen import has_cue
 from topkcrawl.title.tokens import Tokens
-from topkcrawl.training.titles_examples import Example, title_examples
+from topkcrawl.training.titles_examples import TitleExample, title_examples
 
 WEAK_WEIGHT = 0.15
 MAX_WEAK_TITLES = 14_000
@@ -20,12 +20,12 @@ LIST_WORDS = frozenset({"you", "your", "you'll", "that", "who", "these", "here",
 
 
 @lru_cache(maxsize=2)
-def weak_examples(unlabelled: Path) -> list[Example]:
+def weak_examples(unlabelled: Path) -> list[TitleExample]:
     if not unlabelled.exists():
         return []
     with gzip.open(unlabelled, "rt", encoding="utf-8-sig") as lines:
         texts = [line.strip() for line in islice(filter(has_cue, lines), MAX_WEAK_TITLES)]
-    examples: list[Example] = []
+    examples: list[TitleExample] = []
     for text in texts:
         tokens = tokenise(text, detect_language(text))
         counts = count_mentions(tokens)

@@ -119,7 +119,7 @@ def change_site(request: HttpRequest, client_id: int) -> HttpResponse:
 def ping(request: HttpRequest, secret: str) -> HttpResponse:
     known = Registration.objects.filter(ping_secret=secret).values("client")
     client = get_object_or_404(Client, pk__in=known)
-    if client.paused or not client.approved:
+    if not client.is_active:
         return JsonResponse({"error": "This site is paused or not yet approved."}, status=409)
     claims.request_poll(client)
     return JsonResponse({"checking": client.name}, status=202)

@@ -7,9 +7,9 @@ from itertools import chain
 from topkcrawl.store.models import StoredList
 from topkcrawl.store.reading import record_of
 from topkcrawl.store.search import index, vocabulary
-from topkcrawl.store.search.areas import areas_in
 from topkcrawl.store.search.index import Condition
 from topkcrawl.store.search.names import Name, read_name
+from topkcrawl.store.search.places import place_spans
 from topkcrawl.store.search.query import Query, read_query
 from topkcrawl.store.search.spelling import respellings
 from topkcrawl.store.search.terms import BEST_OF, OTHER_RANKING, UNDATED, Record, phrase_terms
@@ -49,8 +49,8 @@ def search(text: str, limit: int = DEFAULT_LIMIT, near: Sequence[str] = ()) -> l
 class _Finder:
     def __init__(self, limit: int, near: Sequence[str]) -> None:
         self.limit = limit
-        areas = (area for name in near for area in areas_in(vocabulary.title_words(name)))
-        self.local: list[Condition] = [f"place:{area.places[0].ids[0]}" for area in areas]
+        spans = (span for name in near for span in place_spans(vocabulary.title_words(name)))
+        self.local: list[Condition] = [f"place:{span.places[0].ids[0]}" for span in spans]
 
     def hits(self, query: Query, name: Name) -> list[Hit]:
         titled = self.by_title(query)
@@ -80,10 +80,10 @@ class _Finder:
             hits = self._merged(hits, self._holding(name, whole=False))
         if hits or is_only_kinds or _asks_for_lists(query):
             return hits
-        for area in areas_in(list(name.words)):  # "Vaishali in Pune"
-            if area.start and area.stop == len(name.words):
-                rest = read_name(" ".join(name.words[: area.start]).removesuffix(" in"))
-                return self._holding(rest, False, [f"place:{id_}" for id_ in area.meanings])
+        for span in place_spans(list(name.words)):  # "Vaishali in Pune"
+            if span.start and span.stop == len(name.words):
+                rest = read_name(" ".join(name.words[: span.start]).removesuffix(" in"))
+                return self._holding(rest, False, [f"place:{id_}" for id_ in span.meanings])
         return []
 
     def _holding(self, name: Name, whole: bool, *within: Condition) -> list[Hit]:

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from topkcrawl.store.search import vocabulary
-from topkcrawl.store.search.areas import areas_in
 from topkcrawl.store.search.index import Condition
+from topkcrawl.store.search.places import place_spans
 from topkcrawl.store.search.terms import ANYWHERE, UNDATED
 from topkcrawl.store.search.vocabulary import BEST, IN, MOST, TOP, WORLD, stem, title_words
 from topkcrawl.title import read_title
@@ -67,20 +67,20 @@ def _with_words(k: int | None, words: list[str], language: str | None, timeless:
     ignored = vocabulary.function_words(language) | TOP | BEST | MOST
     places: list[Condition] = []
     taken = set[int]()
-    for area in areas_in(words):
-        name = words[area.start : area.stop]
-        follows_in = area.start > 0 and words[area.start - 1] in IN
-        ends = area.stop == len(words)
+    for span in place_spans(words):
+        name = words[span.start : span.stop]
+        follows_in = span.start > 0 and words[span.start - 1] in IN
+        ends = span.stop == len(words)
         if len(name) == 1 and name[0] in ignored and not (follows_in and ends):
             continue  # Best is a town, too
         if len(name) == 1 and stem(name[0]) in vocabulary.listed_nouns() and not follows_in:
             continue  # and so are Tours and Bar
         as_words = tuple(f"word:{stem(word)}" for word in name)
-        meanings: list[Condition] = [*(f"place:{id_}" for id_ in area.meanings), as_words]
-        if area.start - 2 in taken and words[area.start - 1] in ("or", "and"):
+        meanings: list[Condition] = [*(f"place:{id_}" for id_ in span.meanings), as_words]
+        if span.start - 2 in taken and words[span.start - 1] in ("or", "and"):
             meanings.append(places.pop())
         places.append(meanings)
-        taken.update(range(area.start - follows_in, area.stop))
+        taken.update(range(span.start - follows_in, span.stop))
     rest = [word for i, word in enumerate(words) if i not in taken and word not in ignored]
     years = [f"year:{word}" for word in rest if vocabulary.YEAR.fullmatch(word)]
     rest = [word for word in rest if not vocabulary.YEAR.fullmatch(word)]

@@ -10,8 +10,8 @@ from typing import Any
 
 from topkcrawl.knowledge.places import Place
 from topkcrawl.store.search import vocabulary
-from topkcrawl.store.search.areas import areas_in
 from topkcrawl.store.search.names import Name, read_name
+from topkcrawl.store.search.places import place_spans
 from topkcrawl.store.search.vocabulary import BEST, IN, MOST, TOP, WORLD, WORST, stem, title_words
 from topkcrawl.title.reading import MAX_TITLE_CHARS, tokenise
 
@@ -104,25 +104,25 @@ def _places(
     words: list[str], location: list[str], site_name_at: int
 ) -> tuple[list[Place], set[str], list[str]]:
     """Where the list is set, the places that its title only mentions, and the other words."""
-    stated = list(areas_in(location))
+    stated = list(place_spans(location))
     settings, mentioned, taken = [], set(), set[int]()
-    for area in areas_in(words):
-        name, before = words[area.start : area.stop], words[area.start - 1] if area.start else ""
-        in_site_name = area.start >= site_name_at  # "... | Pune Mirror"
-        if before == "and" and area.start - 2 in taken and not in_site_name:
+    for span in place_spans(words):
+        name, before = words[span.start : span.stop], words[span.start - 1] if span.start else ""
+        in_site_name = span.start >= site_name_at  # "... | Pune Mirror"
+        if before == "and" and span.start - 2 in taken and not in_site_name:
             is_setting = True
         elif stated:
             is_setting = any(location[other.start] in name for other in stated)
         else:
             is_setting = not in_site_name and _reads_as_setting(name, before, location)
         if is_setting:
-            settings.append(area.places[0])
+            settings.append(span.places[0])
         # "New Mexico" must not answer to "Mexico", so a setting's words are no terms.
         if is_setting or (in_site_name and not vocabulary.is_common(name[0])):
-            taken.update(range(area.start, area.stop))
+            taken.update(range(span.start, span.stop))
         else:
-            mentioned.add(area.places[0].ids[0])
-    settings = settings or [area.places[0] for area in stated]
+            mentioned.add(span.places[0].ids[0])
+    settings = settings or [span.places[0] for span in stated]
     return settings, mentioned, [word for i, word in enumerate(words) if i not in taken]
 
 

@@ -10,7 +10,7 @@ from topkcrawl.title.lexicon import lexicon_for
 CYRILLIC = re.compile("[а-я]")
 
 
-class Area(NamedTuple):
+class PlaceSpan(NamedTuple):
     start: int
     stop: int
     places: list[Place]  # namesakes, likeliest first
@@ -22,7 +22,7 @@ class Area(NamedTuple):
         return [place.ids[0] for place in [first, *(p for p in others if p.kind != "city")]]
 
 
-def areas_in(words: list[str]) -> Iterator[Area]:
+def place_spans(words: list[str]) -> Iterator[PlaceSpan]:
     start = 0
     while start < len(words):
         length, places = _leading(words[start:])
@@ -30,7 +30,7 @@ def areas_in(words: list[str]) -> Iterator[Area]:
         while places and (narrowed := _narrowed(places, words[stop:])):
             stop, places = stop + narrowed[0], narrowed[1]
         if places:
-            yield Area(start, stop, places)
+            yield PlaceSpan(start, stop, places)
         start = stop
 
 

@@ -1,0 +1,19 @@
+"""The settings of a command that takes -s and --render."""
+
+from scrapy.settings import Settings
+
+from topkcrawl.crawl import process
+from topkcrawl.crawl.errors import BadInput
+
+
+def settings_with(assignments: list[str], *, render: bool) -> Settings:
+    settings = process.project_settings()
+    if render:
+        settings.set("TOPK_RENDER", "always", priority="cmdline")
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise BadInput(f"-s takes NAME=VALUE, not {assignment!r}")
+        settings.set(name, value, priority="cmdline")
+    process.prepare(settings)
+    return settings
