@@ -3,10 +3,12 @@ from datetime import date
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scrapy.http import Response
 
 from tests.entries.malls import DAYS, EVENTS, MALLS, OFFERS, SHOPS, TEXT, each
 from tests.extraction.pages import STORIES, page
 from tests.page.test_parse import soup
+from topkcrawl.crawl.listings import parse_feed
 from topkcrawl.entries import read_page, with_feed
 from topkcrawl.entries.days import days_in
 from topkcrawl.page.source import Source
@@ -109,10 +111,15 @@ def test_only_the_pages_own_feed_is_named():
 
 def test_a_feed_completes_only_the_page_that_it_describes():
     entries = read(page("News", TEASERS), kind="news").entries
-    first = with_feed(entries, rss(STORIES), f"{ROOT}/feed", "headline")[0]
+
+    def completed(body):
+        response = Response(f"{ROOT}/feed", body=body)
+        return with_feed(entries, parse_feed(response), response.url, "headline")
+
+    first = completed(rss(STORIES))[0]
     assert (first.title, first.summary, first.date) == (STORIES[0], "Story 1", date(2026, 1, 1))
     for feed in (rss(EVENTS), rss(STORIES, "Comments on: News"), b"<rss><chan", b"\xff\0"):
-        assert with_feed(entries, feed, f"{ROOT}/feed", "headline") == entries
+        assert completed(feed) == entries
 
 
 @pytest.mark.parametrize(

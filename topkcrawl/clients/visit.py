@@ -10,7 +10,7 @@ from topkcrawl.clients.fetching import Fetcher, Unreadable
 from topkcrawl.clients.middlewares import TOO_SLOW
 from topkcrawl.clients.results import PageResult
 from topkcrawl.clients.sections import sections_to_follow
-from topkcrawl.crawl.listings import listed_pages
+from topkcrawl.crawl.listings import listed_pages, parse_feed
 from topkcrawl.crawl.rendering.text import SCRIPT, is_shell
 from topkcrawl.crawl.urls import site_of
 from topkcrawl.entries import Reading, read_page, with_feed
@@ -65,7 +65,8 @@ class Visit:
 
     async def _reading(self, response: Response) -> tuple[Source, Reading]:
         if await asyncio.to_thread(listed_pages, response):  # the client gave its feed
-            items = await asyncio.to_thread(with_feed, [], response.body, response.url, "headline")
+            feed = await asyncio.to_thread(parse_feed, response)
+            items = await asyncio.to_thread(with_feed, [], feed, response.url, "headline")
             if items:
                 return Source(response.url, ""), Reading("headline", items)
         source = await self.fetcher.source(response)
@@ -90,10 +91,11 @@ class Visit:
 
     async def _add_feed(self, result: PageResult, url: str, kind: str, site: str) -> None:
         try:
-            feed = await self.fetcher.fetch(url, site)
-            if not await asyncio.to_thread(listed_pages, feed):
+            response = await self.fetcher.fetch(url, site)
+            if not await asyncio.to_thread(listed_pages, response):
                 raise Unreadable("it has no items")
-            entries = await asyncio.to_thread(with_feed, result.entries, feed.body, url, kind)
+            feed = await asyncio.to_thread(parse_feed, response)
+            entries = await asyncio.to_thread(with_feed, result.entries, feed, url, kind)
         except Exception as error:
             logger.info("Reading %s without its feed: %r", result.url, error)
             return

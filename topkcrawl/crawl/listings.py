@@ -2,6 +2,7 @@
 
 import re
 from io import BytesIO
+from typing import Any
 
 from scrapy.http import Response, TextResponse
 from scrapy.link import Link
@@ -24,7 +25,7 @@ def listed_pages(response: Response) -> list[Link] | None:
     if root in (b"urlset", b"sitemapindex"):
         entries = [(entry["loc"], "") for entry in Sitemap(response.body.lstrip())]
     elif root in (b"rss", b"feed", b"rdf"):
-        entries = _feed_entries(response)
+        entries = [(e.get("link", ""), e.get("title", "")) for e in parse_feed(response).entries]
     elif lines := _text_sitemap(response):
         entries = [(line, "") for line in lines]
     else:
@@ -33,17 +34,16 @@ def listed_pages(response: Response) -> list[Link] | None:
     return [Link(url, title) for url, title in urls if url]
 
 
-def _root(response: Response) -> bytes:
-    first = ROOT.search(COMMENT.sub(b"", response.body[:HEAD_BYTES]))
-    return first[1].lower() if first else b""
-
-
-def _feed_entries(response: Response) -> list[tuple[str, str]]:
+def parse_feed(response: Response) -> Any:
     import feedparser
 
     # A stream, since feedparser would take bytes for the name of a file to open.
-    feed = feedparser.parse(BytesIO(response.body), sanitize_html=False)
-    return [(entry.get("link", ""), entry.get("title", "")) for entry in feed.entries]
+    return feedparser.parse(BytesIO(response.body), sanitize_html=False)
+
+
+def _root(response: Response) -> bytes:
+    first = ROOT.search(COMMENT.sub(b"", response.body[:HEAD_BYTES]))
+    return first[1].lower() if first else b""
 
 
 def _text_sitemap(response: Response) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from io import BytesIO
+from typing import Any
 from urllib.parse import urlsplit
 
 from topkcrawl.content.description import shortened
@@ -34,10 +34,10 @@ def feed_address(document: Document, page: Page) -> str | None:
     return max(urls, key=lambda url: urlsplit(url).path.startswith(own.path), default=None)
 
 
-def with_feed(entries: list[FoundEntry], feed: bytes, url: str, kind: str) -> list[FoundEntry]:
+def with_feed(entries: list[FoundEntry], feed: Any, url: str, kind: str) -> list[FoundEntry]:
     """The page's entries, completed by a feed that describes it. Any other feed changes nothing.
 
-    `kind` is the page's, for entries that only the feed has.
+    `feed` is as feedparser gives it. `kind` is the page's, for entries that only the feed has.
     """
     items = list(_items(feed, Page(url, rendered=False), kind))
     matches = [next((item for item in items if entry.is_same(item)), None) for entry in entries]
@@ -49,11 +49,7 @@ def with_feed(entries: list[FoundEntry], feed: bytes, url: str, kind: str) -> li
     return completed + [item for item in items if item not in matches and kind == "headline"]
 
 
-def _items(feed: bytes, place: Page, kind: str) -> Iterator[FoundEntry]:
-    import feedparser
-
-    # A stream, since feedparser would take bytes for the name of a file to open.
-    parsed = feedparser.parse(BytesIO(feed), sanitize_html=False)
+def _items(parsed: Any, place: Page, kind: str) -> Iterator[FoundEntry]:
     if COMMENTS.match(parsed.feed.get("title", "")):
         return
     for item in parsed.entries:
