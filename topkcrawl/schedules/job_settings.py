@@ -2,4 +2,4 @@
 
 from topkcrawl.settings import *  # noqa: F403
 
-COMMANDS_MODULE = "topkcrawl.schedules.commands"
+COMMANDS_MODULE = "topkcrawl.cli.scheduled"

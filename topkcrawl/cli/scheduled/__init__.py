@@ -1,0 +1,1 @@
+"""The `scrapy` commands of a scheduled job, whose settings name this package."""

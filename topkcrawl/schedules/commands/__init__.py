@@ -1,1 +1,0 @@
-"""The Scrapy commands of a scheduled job."""
