@@ -16,7 +16,7 @@ def add(store):
 @pytest.fixture
 def poll(store, environment, monkeypatch):
     """One round by real bots. Keywords are settings; it returns the outcomes as they came."""
-    from topkcrawl.clients.bots import poll_now
+    from topkcrawl.clients.crew import poll_now
     from topkcrawl.clients.models import Client
 
     def poll(**settings):

@@ -15,7 +15,7 @@ KINDS = {
 
 
 def test_the_demo_fills_a_store_once_and_bots_follow_its_changes(store, environment, monkeypatch):
-    from topkcrawl.clients.bots import poll_now
+    from topkcrawl.clients.crew import poll_now
     from topkcrawl.clients.models import Client, Entry, LocalList
     from topkcrawl.portal import demo
     from topkcrawl.portal.demo.sites import content

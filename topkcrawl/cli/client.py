@@ -30,13 +30,13 @@ def _parser() -> argparse.ArgumentParser:
     actions = parser.add_subparsers(required=True, metavar="{add,list,remove,poll,entries}")
 
     add = actions.add_parser("add", help="have the bots read an organisation's site")
-    add.add_argument("--name", required=True)
+    add.add_argument("--name", required=True, help="as it is shown; case does not tell two apart")
     add.add_argument("--kind", required=True, help="mall, news, hospital or other")
     add.add_argument(
         "--area", required=True, metavar="CITY", help='as in Pune, "Paris, Texas" or a GeoNames id'
     )
     add.add_argument(
-        "--url", required=True, action="extend", nargs="+", help="a home page or one section"
+        "--url", required=True, action="extend", nargs="+", help="a home page, section or news feed"
     )
     add.set_defaults(action=_add)
 
@@ -105,7 +105,7 @@ def _remove(options: argparse.Namespace, config: Config) -> None:
 
 
 def _poll(options: argparse.Namespace, config: Config) -> None:
-    from topkcrawl.clients import bots, claims
+    from topkcrawl.clients import claims, crew
     from topkcrawl.clients.registry import client_named
 
     check_settings(process.project_settings())
@@ -113,7 +113,7 @@ def _poll(options: argparse.Namespace, config: Config) -> None:
     if not clients:
         print("No active clients to poll; see `topkcrawl client list`.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    bots.poll_now(clients, config, lambda outcome: print(printable(str(outcome)), flush=True))
+    crew.poll_now(clients, config, lambda outcome: print(printable(str(outcome)), flush=True))
 
 
 def _entries(options: argparse.Namespace, config: Config) -> None:

@@ -51,7 +51,7 @@ def main(argv: list[str]) -> int:
 
 
 def serve(config: Config, port: int, node_urls: list[str], is_ending: Event) -> None:
-    from topkcrawl.clients.bots import Crew
+    from topkcrawl.clients.crew import Crew
     from topkcrawl.schedules.dispatch import Dispatcher
     from topkcrawl.schedules.local_scrapyd import LocalScrapyd
     from topkcrawl.schedules.team import nodes_or_team

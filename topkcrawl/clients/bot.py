@@ -1,4 +1,4 @@
-"""A bot's process: one crawl, of trusted clients or of the others. `bots.py` starts it.
+"""A bot's process: one crawl, of trusted clients or of the others. `crew.py` starts it.
 
 It reads its orders as one JSON line, writes one for each poll, and ends when its input closes.
 """

@@ -18,7 +18,7 @@ from topkcrawl.clients.results import Outcome, PageResult
 from topkcrawl.crawl.config import Config
 from topkcrawl.entries import FoundEntry
 from topkcrawl.records import list_id
-from topkcrawl.store.diff import Record
+from topkcrawl.store import Record
 from topkcrawl.store.saving import save_record
 
 MAX_ENTRIES = 5000

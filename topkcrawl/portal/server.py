@@ -1,6 +1,5 @@
 """Runs the portal on Uvicorn, with the bots beside it."""
 
-import logging
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,14 +8,12 @@ from types import FrameType
 
 import uvicorn
 from django.core.handlers.asgi import ASGIHandler
-from django.db import Error, connection
 
-from topkcrawl.clients.bots import Crew
+from topkcrawl.clients.crew import Crew
 from topkcrawl.crawl.config import Config
 from topkcrawl.portal.views.live import heartbeat
-from topkcrawl.store.database import one_line
+from topkcrawl.store.database import outlasting_faults
 
-logger = logging.getLogger(__name__)
 SHUTDOWN_SECONDS = 5
 
 
@@ -45,11 +42,8 @@ def running_bots(config: Config) -> Iterator[None]:
 
     def tend() -> None:
         while not is_ending.is_set():
-            try:
+            with outlasting_faults():
                 crew.tend()
-            except Error as error:
-                connection.close()
-                logger.warning("The store failed: %s", one_line(error))
             is_ending.wait(1)
 
     (thread := Thread(target=tend, daemon=True)).start()

@@ -1,5 +1,6 @@
 """Points Django at the store's database, and brings that up to date."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,8 @@ from django.core.management import call_command
 from django.db import Error, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+
+logger = logging.getLogger(__name__)
 
 APPS = ["topkcrawl.store", "topkcrawl.schedules", "topkcrawl.clients"]
 BUSY_SECONDS = 60
@@ -74,6 +77,16 @@ def exclusively(name: str) -> Iterator[None]:
         if connection.vendor == "postgresql":  # SQLite has one writer at a time as it is
             _execute("SELECT pg_advisory_xact_lock(%s)", crc32(name.encode()))
         yield
+
+
+@contextmanager
+def outlasting_faults() -> Iterator[None]:
+    """For one round of a loop that must go on. The next round gets a new connection."""
+    try:
+        yield
+    except Error as error:
+        connection.close()
+        logger.warning("The store failed: %s", one_line(error))
 
 
 def _migrate() -> None:

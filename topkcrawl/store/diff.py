@@ -6,9 +6,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Record = dict[str, Any]
+from topkcrawl.store import Record
+
 # Typography that a new theme or editor changes: quotes, dashes and a closing full stop.
 TYPOGRAPHY = re.compile(r"""["'‘’“”«»„]|\.$""")
 DASHES = re.compile(r"\s?[-‐‑–—]\s?")

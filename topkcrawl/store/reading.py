@@ -3,14 +3,12 @@
 import json
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
 
 from django.db.models import QuerySet
 
 from topkcrawl.records import list_id, timestamp
+from topkcrawl.store import Record
 from topkcrawl.store.models import StoredList, Version
-
-Record = dict[str, Any]
 
 
 def lists_at(url: str | None) -> QuerySet[StoredList]:

@@ -7,8 +7,9 @@ from datetime import datetime
 from urllib.parse import urlsplit
 
 from topkcrawl.records import list_id
+from topkcrawl.store import Record
 from topkcrawl.store.database import exclusively
-from topkcrawl.store.diff import Record, differences, digest, fingerprint, folded
+from topkcrawl.store.diff import differences, digest, fingerprint, folded
 from topkcrawl.store.models import Address, Change, StoredList, Version
 from topkcrawl.store.search.index import index_list
 

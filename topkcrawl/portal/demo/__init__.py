@@ -1,11 +1,8 @@
 """The portal's demo: two cities' fictional sites, whose pages change while one watches."""
 
-import logging
 from itertools import cycle
 from threading import Thread
 from time import sleep
-
-from django.db import Error, connection
 
 from topkcrawl.clients import claims
 from topkcrawl.clients.models import Client
@@ -17,9 +14,8 @@ from topkcrawl.entries import read_page
 from topkcrawl.knowledge.areas import Area
 from topkcrawl.portal.demo.lists import publish_lists
 from topkcrawl.portal.demo.sites import Site, content
-from topkcrawl.store.database import one_line
+from topkcrawl.store.database import outlasting_faults
 
-logger = logging.getLogger(__name__)
 CHANGE_SECONDS = 15
 
 
@@ -58,11 +54,8 @@ def _read_once(site: Site, client: Client, config: Config) -> None:
 def _keep_changing(clients: dict[Site, Client]) -> None:
     for kind in cycle(("mall", "news", "hospital")):
         sleep(CHANGE_SECONDS)
-        try:
+        with outlasting_faults():
             for site, client in clients.items():
                 if client.kind == kind:
                     site.change()
                     claims.request_poll(client)
-        except Error as error:
-            connection.close()
-            logger.warning("The store failed: %s", one_line(error))

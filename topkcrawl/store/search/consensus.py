@@ -7,9 +7,10 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from topkcrawl.store import Record
 from topkcrawl.store.search.matching import Hit
 from topkcrawl.store.search.names import Name, is_slip, read_name
-from topkcrawl.store.search.terms import Record, concept_of, ranking_of
+from topkcrawl.store.search.terms import concept_of, ranking_of
 from topkcrawl.store.search.vocabulary import vague_nouns
 
 # The method's usual constant: being on more lists counts for more than leading one.

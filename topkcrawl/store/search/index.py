@@ -11,7 +11,8 @@ from typing import Any, Literal
 
 from django.db import connection
 
-from topkcrawl.store.search.terms import Entry, Record, entry_of
+from topkcrawl.store import Record
+from topkcrawl.store.search.terms import Entry, entry_of
 
 Field = Literal["titles", "items"]
 # A tuple needs all of its parts, and a list any of them.

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from topkcrawl.store import Record
 from topkcrawl.store.models import StoredList
 from topkcrawl.store.reading import record_of
 from topkcrawl.store.search import index, vocabulary
@@ -12,7 +13,7 @@ from topkcrawl.store.search.names import Name, read_name
 from topkcrawl.store.search.places import place_spans
 from topkcrawl.store.search.query import Query, read_query
 from topkcrawl.store.search.spelling import respellings
-from topkcrawl.store.search.terms import BEST_OF, OTHER_RANKING, UNDATED, Record, phrase_terms
+from topkcrawl.store.search.terms import BEST_OF, OTHER_RANKING, UNDATED, phrase_terms
 
 DEFAULT_LIMIT = 20
 

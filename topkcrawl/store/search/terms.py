@@ -6,16 +6,15 @@ A change to the terms needs a migration that indexes the stored lists again.
 import re
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 from topkcrawl.knowledge.places import Place
+from topkcrawl.store import Record
 from topkcrawl.store.search import vocabulary
 from topkcrawl.store.search.names import Name, read_name
 from topkcrawl.store.search.places import place_spans
 from topkcrawl.store.search.vocabulary import BEST, IN, MOST, TOP, WORLD, WORST, stem, title_words
 from topkcrawl.title.reading import MAX_TITLE_CHARS, tokenise
 
-Record = dict[str, Any]
 BEST_OF, OTHER_RANKING, ANYWHERE, UNDATED = "ranking:", "ranking:*", "place:", "year:"
 SIZES = ("continent", "region", "country", "state", "city")
 MAX_ITEM_TERMS = 50_000  # a tsvector holds a megabyte

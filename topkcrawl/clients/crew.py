@@ -1,4 +1,4 @@
-"""Starts bots, for one round or for as long as the daemon runs.
+"""Starts bots, for one round or for as long as the daemon or the portal runs.
 
 The guard against private addresses covers a whole crawl, so trusted clients and the others never
 share a process.
@@ -86,7 +86,7 @@ def poll_now(clients: Sequence[Client], config: Config, report: Callable[[Outcom
 
 
 class Crew:
-    """The daemon's bots. Call `tend` every second."""
+    """The bots that stay on duty. Call `tend` every second."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
