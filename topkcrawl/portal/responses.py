@@ -1,18 +1,15 @@
 """What all pages share: their JSON twin, their frame and their protective headers."""
 
 from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
 from topkcrawl.portal import geo
-from topkcrawl.portal.visitors import Neighbourhood, Visitor
+from topkcrawl.portal.visitors import Visitor
 
 View = Callable[..., HttpResponseBase]
 Data = dict[str, Any]
@@ -69,31 +66,3 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     return problem(request, 403, "Your account cannot open this page.")
-
-
-def home_of(request: HttpRequest) -> Neighbourhood:
-    if not (home := Visitor.of(request).home):
-        raise Http404
-    return home
-
-
-def for_members(view: View) -> View:
-    @wraps(view)
-    def checked(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-        if request.user.is_authenticated:
-            return view(request, **arguments)
-        if wants_json(request):
-            return problem(request, 401, "Log in first.")
-        return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
-
-    return checked
-
-
-def for_operators(view: View) -> View:
-    @wraps(view)
-    def checked(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-        if not Visitor.of(request).is_operator:
-            raise PermissionDenied
-        return view(request, **arguments)
-
-    return for_members(checked)

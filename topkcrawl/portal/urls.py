@@ -14,7 +14,7 @@ from topkcrawl.portal.views import (
     operators,
     owners,
     service,
-)  # fmt: skip
+)
 
 SECRET = r"[\w-]{32}"
 handler403, handler404 = forbidden, not_found

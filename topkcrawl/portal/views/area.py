@@ -14,8 +14,9 @@ from topkcrawl.clients.models import Entry
 from topkcrawl.knowledge.areas import Area, find_areas
 from topkcrawl.knowledge.nearby import nearest_area
 from topkcrawl.portal import shown
+from topkcrawl.portal.access import for_members, home_of
 from topkcrawl.portal.models import FollowedClient
-from topkcrawl.portal.responses import Data, answer, for_members, home_of, problem, wants_json
+from topkcrawl.portal.responses import Data, answer, problem, wants_json
 from topkcrawl.portal.visitors import CHOSEN_AREA, Neighbourhood, Visitor, known_area
 from topkcrawl.store.models import StoredList
 from topkcrawl.store.reading import record_of

@@ -5,8 +5,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from topkcrawl.portal import shown
+from topkcrawl.portal.access import for_members, home_of
 from topkcrawl.portal.models import FollowedClient, FollowedList
-from topkcrawl.portal.responses import Data, answer, for_members, home_of
+from topkcrawl.portal.responses import Data, answer
 from topkcrawl.portal.visitors import Visitor
 from topkcrawl.store.history import change_as_json
 from topkcrawl.store.models import Change, StoredList

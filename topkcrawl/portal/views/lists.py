@@ -11,8 +11,9 @@ from topkcrawl.clients.models import LocalList
 from topkcrawl.exporters.csv import CsvExporter
 from topkcrawl.exporters.markdown import MarkdownExporter
 from topkcrawl.portal import chart, shown
+from topkcrawl.portal.access import for_members
 from topkcrawl.portal.models import FollowedList
-from topkcrawl.portal.responses import Data, answer, for_members, problem
+from topkcrawl.portal.responses import Data, answer, problem
 from topkcrawl.portal.visitors import Visitor
 from topkcrawl.records import timestamp
 from topkcrawl.store.history import change_as_json

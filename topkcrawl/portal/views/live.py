@@ -9,7 +9,7 @@ from django.db import Error, connection
 from django.http import HttpRequest, StreamingHttpResponse
 
 from topkcrawl.knowledge.areas import Area
-from topkcrawl.portal.responses import home_of
+from topkcrawl.portal.access import home_of
 from topkcrawl.portal.visitors import Neighbourhood, Pulse, read_pulse
 
 BEAT_SECONDS = 0.5

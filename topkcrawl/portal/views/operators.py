@@ -14,8 +14,9 @@ from topkcrawl.clients.models import Client, Entry
 from topkcrawl.clients.overview import live_entries
 from topkcrawl.crawl.errors import BadInput, printable
 from topkcrawl.portal import shown
+from topkcrawl.portal.access import for_operators
 from topkcrawl.portal.models import AreaToken
-from topkcrawl.portal.responses import Data, absolute, answer, for_operators
+from topkcrawl.portal.responses import Data, absolute, answer
 from topkcrawl.portal.views.owners import managed
 from topkcrawl.portal.visitors import known_area
 from topkcrawl.schedules.overview import describe_all

@@ -17,8 +17,9 @@ from topkcrawl.crawl.errors import BadInput
 from topkcrawl.crawl.guard.addresses import PrivateAddress, check_url
 from topkcrawl.knowledge.areas import Area
 from topkcrawl.portal import shown
+from topkcrawl.portal.access import for_members
 from topkcrawl.portal.models import Registration, new_secret
-from topkcrawl.portal.responses import Data, absolute, answer, for_members
+from topkcrawl.portal.responses import Data, absolute, answer
 from topkcrawl.portal.visitors import Visitor
 
 MAX_WAITING = 10
