@@ -1,10 +1,10 @@
 """The topkcrawl program. To add a command, write a module with `main(argv) -> int` and list it."""
 
 import argparse
-import os
 import sys
 from importlib import import_module
 
+from topkcrawl.crawl.display import abandon_standard_output
 from topkcrawl.crawl.errors import BadInput, print_error
 
 # Only the chosen command's module is imported.
@@ -12,7 +12,7 @@ COMMANDS = {
     "crawl": "crawl sites for ranked lists, as `scrapy crawl topk` does",
     "explain": "write a report of why a page gives its list, or none",
     "export": "write lists from JSON lines or the store as CSV, Parquet, Excel, Markdown or HTML",
-    "extract": "read the lists in saved pages, folders or URLs",
+    "extract": "read the lists in saved pages, WARC files, folders or URLs",
     "search": "find stored lists by what they rank, or by an item's name",
     "title": "read titles from standard input into k, concept, criterion, time and location",
     "changes": "show what was added, removed, moved or changed in the stored lists",
@@ -44,8 +44,8 @@ def main(argv: list[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as after `| head`; Python would complain again on exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # as after `| head`
+        abandon_standard_output()
         return 0
     except OSError as error:
         print_error(error)

@@ -13,13 +13,13 @@ from topkcrawl.crawl.process import project_settings
 def main(argv: list[str]) -> int:
     command = Command()
     command.settings = project_settings()
+    plain = command_parser("crawl")
     parser = ScrapyArgumentParser(
-        parents=[command_parser("crawl")],
-        prog="topkcrawl crawl",
+        prog=plain.prog,
+        description=plain.description,
         usage="%(prog)s -a start=URL[,URL...] [-a depth=N] [-O lists.jsonl] [-s NAME=VALUE]",
         epilog="-a takes start (pages, a sitemap, a feed or a file of URLs), depth (default 2), "
         "allow and deny (regular expressions for links).",
-        add_help=False,
     )
     parser.add_argument("start", nargs="*", help="the same as -a start=")
     command.add_options(parser)

@@ -21,7 +21,7 @@ def main(argv: list[str]) -> int:
     add("corpus", type=Path, metavar="CORPUS", help="a folder with labels.jsonl and pages/")
     add("--fold", type=int, action="append", help="measure only this fold; may be repeated")
     add("-o", "--output", type=Path, metavar="FILE", help="also write the records, as JSON lines")
-    add("--seed", type=int, default=0)
+    add("--seed", type=int, default=0, metavar="N", help="for the random choices (default: 0)")
     options = parser.parse_args(argv)
     require("train")
     if options.output and not options.output.parent.is_dir():
@@ -48,7 +48,7 @@ def _evaluate(options: argparse.Namespace) -> None:
     figures = figures_of(outcomes, cut)
     for name in (*FIGURES, "candidates", *(f"confidence_{low}" for low in CONFIDENCE_BANDS)):
         print(figures.line(name))
-    if headlines := cross_validate_headlines(options.corpus):
+    if headlines := cross_validate_headlines(options.corpus, seed=options.seed):
         print(f"{'headline_f1':15} {headlines['f1']:.3f}")
     if options.output:
         records = filter(None, (outcome.kept(cut) for outcome in outcomes))

@@ -8,7 +8,7 @@ from topkcrawl.crawl.errors import printable
 
 def main(argv: list[str]) -> int:
     parser = command_parser("geo")
-    parser.add_argument("action", choices=["update"])
+    parser.add_argument("action", choices=["update"], help="install or replace the database")
     parser.add_argument(
         "source",
         nargs="?",

@@ -14,7 +14,7 @@ FIELDS = ("k", "concept", "criterion", "time", "location")
 
 def main(argv: list[str]) -> int:
     parser = command_parser("title")
-    parser.add_argument("titles", nargs="*", metavar="TITLE", help="read these instead")
+    parser.add_argument("titles", nargs="*", metavar="TITLE", help="default: the lines of stdin")
     for line in parser.parse_args(argv).titles or _lines():
         title = read_title(text := line.strip())
         write_json_line({"title": text} | {name: getattr(title, name) for name in FIELDS})

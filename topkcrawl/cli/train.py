@@ -17,7 +17,7 @@ def main(argv: list[str]) -> int:
     add = parser.add_argument
     add("corpus", type=Path, metavar="CORPUS", help="a folder with labels.jsonl and pages/")
     add("-o", "--output", type=Path, metavar="FOLDER", help="default: replace the shipped models")
-    add("--seed", type=int, default=0)
+    add("--seed", type=int, default=0, metavar="N", help="for the random choices (default: 0)")
     options = parser.parse_args(argv)
     require("train")
     from topkcrawl.training.trainer import train

@@ -14,12 +14,14 @@ from scrapy.http import TextResponse
 from topkcrawl.candidates.awards import LINES_SEARCHED
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.rendering.browser import HOW_TO_INSTALL, PROGRAMS
+from topkcrawl.crawl.rendering.tab import VIEWPORT
 from topkcrawl.crawl.rendering.visit import Visit
 from topkcrawl.explain.outcome import Outcome
 from topkcrawl.page.document import parse_html
 from topkcrawl.page.limits import REFUSALS
 
-WIDTH, SCREEN_HEIGHT, MAX_HEIGHT, MARGIN = 1280, 900, 16_000, 300
+WIDTH, SCREEN_HEIGHT = VIEWPORT["width"], VIEWPORT["height"]
+MAX_HEIGHT, MARGIN = 16_000, 300
 MAX_OUTLINED = 1000
 MARK = "data-topk-block"
 ACCEPTED, REJECTED = "#0a7d4f", "#b45309"

@@ -25,7 +25,7 @@ class Feeds:
     def update_settings(self, settings: BaseSettings) -> None:
         for uri, options in settings.getdict("FEEDS").items():
             require_libraries(options.get("format", Path(uri).suffix[1:]), settings)
-        for scheme in ("", "file"):
+        for scheme in ("", "file"):  # where a crawl's own FEED_STORAGES has displaced the project's
             settings["FEED_STORAGES"].setdefault(scheme, FileStorage, "addon")
 
 

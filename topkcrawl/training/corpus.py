@@ -77,7 +77,7 @@ def _example(label: object, folder: Path) -> Example:
     if not (path := next(filter(Path.is_file, paths), None)):
         raise ValueError(f"neither {paths[0]} nor {paths[1].name} exists")
     site = str(label.get("site", label["id"]))
-    defaults = {"site": site, "fold": crc32(site.encode()) % FOLDS, "title": "", "order": "none"}
+    defaults = {"site": site, "fold": crc32(site.encode()) % FOLDS, "order": "none"}
     defaults["k"] = len(items) if kind == "topk" else None
     label = defaults | label | {"kind": kind, "items": items}
     if not isinstance(label["fold"], int):
