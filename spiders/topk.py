@@ -24,7 +24,7 @@ from topkcrawl.crawl.scope import HOME, HOPS, WALK, Scope, is_start
 from topkcrawl.crawl.tally import CONTINUATIONS, PAGES, Tally
 from topkcrawl.crawl.titles import surely_announces
 from topkcrawl.crawl.workers.pool import PageItem, Workers
-from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.extraction import NoList
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.source import Source
 from topkcrawl.title import Announcement, recognise
@@ -143,8 +143,7 @@ class TopkSpider(Spider):
         if not announcement:
             raise NoList("no_list_title")
         item = PageItem(source, self.options, self.workers)
-        paging = await item.take(Extraction.read_paging)
-        step = await self.gatherer.begin(source, announcement, paging)
+        step = await self.gatherer.begin(item, announcement)
         # Its worker has parsed the page, and need not do so again.
         yield item if step is source else self._proceed(step, origin)
 

@@ -4,6 +4,7 @@ import hashlib
 import re
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, Literal
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -78,9 +79,10 @@ class RankedList:
 
 
 def timestamp(moment: datetime) -> str:
-    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
+@lru_cache(maxsize=256)  # a crawl asks several times for each page
 def list_id(url: str) -> str:
     """A hash of the address that tracking parameters, their order and fragments don't change."""
     parts = urlsplit(canonicalize_url(url))

@@ -12,10 +12,9 @@ from topkcrawl.crawl.continuations import Gatherer, Walk
 from topkcrawl.crawl.links import links_of
 from topkcrawl.crawl.titles import surely_announces
 from topkcrawl.crawl.urls import site_of
-from topkcrawl.crawl.workers.pool import Workers
+from topkcrawl.crawl.workers.pool import PageItem, Workers
 from topkcrawl.extraction import Extraction, NoList
 from topkcrawl.page.headlines import read_headlines
-from topkcrawl.page.paging import read_paging
 from topkcrawl.page.source import Source
 from topkcrawl.records import RankedList, list_id
 from topkcrawl.title import Announcement, recognise
@@ -52,8 +51,8 @@ class ListFinder:
             raise NoList("no_list_title")
         if surely_announces(announcement) and not source.rendered:
             source = await self.fetcher.source(_response(source), render=True)
-        paging = await asyncio.to_thread(read_paging, source.html, source.url)
-        step = await self.gatherer.begin(source, announcement, paging)
+        item = PageItem(source, self.options, self.gatherer.workers)
+        step = await self.gatherer.begin(item, announcement)
         while isinstance(step, Walk):
             step = await self._walk_on(step)
         return await asyncio.to_thread(Extraction(step, self.options).run)

@@ -2,11 +2,15 @@
 
 import re
 from datetime import date
-from functools import lru_cache
+from functools import cache
 
 from topkcrawl.content.numbers import DECIMAL_COMMA_LANGUAGES
+from topkcrawl.knowledge.phrases import phrase_key
 
 LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "ru")
+MONTHS = (
+    "january february march april may june july august september october november december"
+).split()
 ISO = re.compile(r"(\d{4})[-/](\d\d)[-/](\d\d)(?:T[\d:.+Z-]+)?")
 NUMERIC = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
 WORDED = re.compile(
@@ -27,9 +31,10 @@ def read_date(text: str, language: str | None) -> str | None:
             return date(year, first, second).isoformat() if second > 12 else None
     except ValueError:
         return None
-    found = WORDED.fullmatch(text)
-    month = found and _month(found["month"].lower(), language)
-    if not found or not month:
+    if not (found := WORDED.fullmatch(text)):
+        return None
+    months = _months(language if language in LANGUAGES else "en")
+    if not (month := months.get(phrase_key(found["month"], singular=False))):
         return None
     day = found["before"] or found["after"]
     try:
@@ -38,14 +43,14 @@ def read_date(text: str, language: str | None) -> str | None:
         return None
 
 
-@lru_cache(maxsize=1024)
-def _month(word: str, language: str | None) -> int | None:
-    """Asked once for each word, since a table may hold thousands of dates."""
-    import dateparser  # slow to import, and few pages need it
+@cache
+def _months(language: str) -> dict[str, int]:
+    """dateparser's names for them. Its parser would take as long to warm up as ten pages do."""
+    from dateparser.languages.loader import default_loader
 
-    parsed = dateparser.parse(
-        f"15 {word} 2001",
-        languages=[language if language in LANGUAGES else "en"],
-        settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]},
-    )
-    return int(parsed.month) if parsed and (parsed.day, parsed.year) == (15, 2001) else None
+    names = default_loader.get_locale(language).info
+    return {
+        phrase_key(name, singular=False): number
+        for number, month in enumerate(MONTHS, 1)
+        for name in names[month]
+    }

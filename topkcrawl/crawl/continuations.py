@@ -12,11 +12,11 @@ from topkcrawl.crawl.rendering.text import is_same_text, is_shell
 from topkcrawl.crawl.titles import ListTitle, surely_announces, title_parts
 from topkcrawl.crawl.trial import try_list
 from topkcrawl.crawl.urls import site_of, web_url
-from topkcrawl.crawl.workers.pool import Workers
-from topkcrawl.extraction import NoList, Options
+from topkcrawl.crawl.workers.pool import PageItem, Workers
+from topkcrawl.extraction import Extraction, NoList, Options
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.limits import MAX_CHARACTERS
-from topkcrawl.page.paging import Neighbour, Paging, read_paging
+from topkcrawl.page.paging import Neighbour, read_paging
 from topkcrawl.page.source import Source
 from topkcrawl.records import list_id
 from topkcrawl.title import Announcement
@@ -35,6 +35,8 @@ class Walk:
     is_sure: bool = False
     is_backwards: bool = False
     closes_ring: bool = False
+    # The source as a worker has parsed it. Only until the first request.
+    parsed: PageItem | None = None
 
     def to_meta(self) -> dict[str, Any]:
         return asdict(self)
@@ -72,20 +74,20 @@ class Gatherer:
         if list_id(url) in self.first_pages:
             raise NoList("duplicate")
 
-    async def begin(
-        self, source: Source, announcement: Announcement, paging: Paging
-    ) -> Walk | Source:
+    async def begin(self, page: PageItem, announcement: Announcement) -> Walk | Source:
+        source, paging = page.source, await page.take(Extraction.read_paging)
         self.refuse_if_read(source.url)
         if not (paging.next or paging.previous):
             self.first_pages.add(list_id(source.url))
             return source
-        walk = Walk(source, ListTitle.of(announcement), surely_announces(announcement))
+        walk = Walk(source, ListTitle.of(announcement), surely_announces(announcement), parsed=page)
         back = paging.previous
         # Under the same title, page 2 of a directory may repeat the "Top 10" of page 1.
         if back and not back.is_sure and walk.is_eager and await self._is_whole(walk):
             self._claim_first(source, None, walk.title)
             return source
-        return await self._go_back(walk, back)
+        step = await self._go_back(walk, back)
+        return replace(step, parsed=None) if isinstance(step, Walk) else step
 
     def belongs(self, walk: Walk, page: Source) -> bool:
         """Whether the answer to the walk's request is another page of its list."""
@@ -139,7 +141,7 @@ class Gatherer:
 
     async def _start(self, walk: Walk) -> Walk | Source:
         source = walk.source
-        ahead = (await self.workers.call(read_paging, source.html, source.url)).next
+        ahead = (await self._parsed(walk).take(Extraction.read_paging)).next
         self._claim_first(source, ahead, walk.title)
         return await self._go_on(replace(walk, visited=[list_id(source.url)], next_trial=1), ahead)
 
@@ -168,11 +170,14 @@ class Gatherer:
         pages = 1 + len(walk.source.continuations)
         if not walk.title.has_count or pages < walk.next_trial:
             return False
-        trial = await self.workers.call(try_list, walk.source, self.options)
+        trial = await self._parsed(walk).take(try_list)
         # A trial after each of 100 slides would read 5,000 pages, so guess when the list is full.
         full_at = pages * (trial.k or 0) // max(len(trial.names), 1)
         walk.next_trial = min(full_at, 2 * pages) if full_at >= pages else 2 * pages
         return trial.is_whole
+
+    def _parsed(self, walk: Walk) -> PageItem:
+        return walk.parsed or PageItem(walk.source, self.options, self.workers)
 
     def _claim(self, walk: Walk, page: Source) -> None:
         parts = title_parts(read_headlines(page.html))

@@ -3,8 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from topkcrawl.extraction import Extraction, NoList, Options
-from topkcrawl.page.source import Source
+from topkcrawl.extraction import Extraction, NoList
 
 
 @dataclass(frozen=True)
@@ -14,9 +13,8 @@ class Trial:
     is_whole: bool  # it is accepted, and has the stated count
 
 
-def try_list(source: Source, options: Options) -> Trial:
-    extraction, is_accepted = Extraction(source, options), False
-    k = None
+def try_list(extraction: Extraction) -> Trial:
+    k, is_accepted = None, False
     with suppress(NoList):
         extraction.recognise_title()
         k = next(iter(extraction.announcement.counts), None)

@@ -12,6 +12,8 @@ ENDING = re.compile(r"(?<=\w\w)(?:ies|ie|y)$|(?<=\w\w[sxzho])es?$|(?<=\w[^\Ws])s
 
 @lru_cache(maxsize=1 << 16)
 def _numberless(word: str) -> str:
+    if word[-1] not in "esy":
+        return word
     return ENDING.sub(lambda ending: "y" if ending[0][0] in "iy" else "", word)
 
 

@@ -1,6 +1,7 @@
 """One page's DOM, without what no reader sees. Its lines and its pager are both read from this."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,8 @@ UNREAD = (
 )  # fmt: skip
 # Counted before the parse, which takes most of the memory. Elements may have two tags each.
 MAX_TAGS = 3 * MAX_NODES
+# libxml2 stops reading at a stray </html> or </body>, where browsers read on.
+EARLY_END = re.compile(b"</(?:html|body)>")
 
 
 @dataclass
@@ -54,7 +57,6 @@ def parse_html(html: str) -> etree._Element:
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
     )
     markup = html.encode("utf-8", "replace").replace(b"\0", b"")
-    # libxml2 stops reading at a stray </html> or </body>, where browsers read on.
-    markup = markup.replace(b"</html>", b"").replace(b"</body>", b"")
+    markup = EARLY_END.sub(b"", markup)
     root = etree.fromstring(markup or b" ", parser)
     return etree.Element("html") if root is None else root

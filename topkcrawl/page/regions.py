@@ -37,7 +37,15 @@ WRAPPER_SHARE = 0.5
 def region_of_names(names: str) -> int:
     """The regions that an element's class names or id speak of."""
     region = 0
-    for word in WORD.findall(names.replace("table-of-contents", "toc")):
+    for name in names.split():
+        region |= _region_of_name(name)
+    return region
+
+
+@lru_cache(maxsize=16384)
+def _region_of_name(name: str) -> int:
+    region = 0
+    for word in WORD.findall(name.replace("table-of-contents", "toc")):
         region |= REGION_OF_WORD.get(word.lower(), 0)
     return region
 

@@ -6,7 +6,7 @@ from time import monotonic
 
 from topkcrawl.crawl.rendering.text import is_same_text
 from topkcrawl.crawl.trial import Trial, try_list
-from topkcrawl.crawl.workers.pool import Workers
+from topkcrawl.crawl.workers.pool import PageItem, Workers
 from topkcrawl.extraction import Options
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.paging import read_paging
@@ -68,7 +68,7 @@ class Growth:
 
     async def _try(self, html: str) -> Trial:
         source = Source(self.url, html, rendered=True)
-        return await self.workers.call(try_list, source, self.options)
+        return await PageItem(source, self.options, self.workers).take(try_list)
 
 
 def _has_new_article(before: str, after: str) -> bool:

@@ -1,5 +1,6 @@
 """What runs in a worker: it answers calls from its standard input, until that closes."""
 
+import gc
 import os
 import pickle
 import signal
@@ -9,14 +10,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from topkcrawl.extraction import Extraction, NoList, Options, without_collector
+from topkcrawl.extraction import Extraction, NoList, Options
 from topkcrawl.page.limits import PageTooLarge
 from topkcrawl.page.source import Source
 
 MAX_MEMORY = 3 * 1024**3
 MAX_CPU_SECONDS = 60
 HEADER_BYTES = 4
+PIPE_BYTES = 1024**2
+# A page makes many objects and no cycles, so the collector waits until very many are left over.
+OBJECTS_BEFORE_COLLECTING = 500_000
 
+Step = Callable[[Extraction], Any]
 extractions: dict[int, Extraction] = {}
 
 
@@ -27,11 +32,11 @@ class WorkerError(Exception):
         return str(self)
 
 
-def take_steps(key: int, steps: list[str], page: tuple[Source, Options] | None) -> Any:
-    """Calls these methods of an extraction, which comes with its first. Returns the last result."""
+def take_steps(key: int, steps: list[Step], page: tuple[Source, Options] | None) -> Any:
+    """Applies these to an extraction, whose page comes with the first. Returns the last result."""
     if page:
         extractions[key] = Extraction(*page)
-    return [getattr(extractions[key], step)() for step in steps][-1]
+    return [step(extractions[key]) for step in steps][-1]
 
 
 def forget(key: int) -> None:
@@ -58,10 +63,14 @@ def framed(message: Any) -> bytes:
 
 
 def serve() -> None:
+    import fcntl
     import resource
 
     with suppress(ValueError):  # a lower limit stands already
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+    with suppress(AttributeError, OSError):  # on Linux, the next pages can wait in the pipe
+        fcntl.fcntl(0, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+    gc.set_threshold(OBJECTS_BEFORE_COLLECTING)
     calls, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print would garble the answers
     with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):  # the crawl was killed
@@ -69,7 +78,6 @@ def serve() -> None:
             call = pickle.loads(calls.read(int.from_bytes(header)))
             # Unhandled, this signal ends the process, even inside the HTML parser.
             signal.setitimer(signal.ITIMER_PROF, MAX_CPU_SECONDS)
-            with without_collector():
-                answers.write(framed(answer(*call)))
-                answers.flush()
+            answers.write(framed(answer(*call)))
+            answers.flush()
     os._exit(0)

@@ -68,24 +68,24 @@ class PageItem:
         self.source, self.options, self._workers = source, options, workers
         self._key = next(KEYS)
         self._worker: Worker | None = None
-        self._done: list[str] = []
+        self._done: list[desk.Step] = []
 
     def __repr__(self) -> str:
         return f"<PageItem {self.source.url}>"
 
     async def take(self, step: Callable[[Extraction], T]) -> T:
-        """Calls a method of the page's Extraction."""
+        """Applies a step to the page's Extraction."""
 
         def call_for(worker: Worker | None) -> tuple[Any, ...]:
             if self._done and worker is self._worker:
-                return desk.take_steps, self._key, [step.__name__], None
+                return desk.take_steps, self._key, [step], None
             self._worker = worker
             weakref.finalize(self, _forget, worker, self._key).atexit = False
             page = self.source, self.options
-            return desk.take_steps, self._key, [*self._done, step.__name__], page
+            return desk.take_steps, self._key, [*self._done, step], page
 
         result = await self._workers.attempt(self._own_worker, call_for)
-        self._done.append(step.__name__)
+        self._done.append(step)
         return cast(T, result)
 
     def _own_worker(self) -> Worker | None:
