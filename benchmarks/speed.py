@@ -5,7 +5,7 @@ CORPUS holds the labelled pages, with serve.py and yardstick.py. Name `never`, `
 """
 
 import json
-import shutil
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -19,17 +19,19 @@ from urllib.request import urlopen
 import trafilatura
 
 import topkcrawl
+from topkcrawl.crawl.rendering.browser import program_on_path
 from topkcrawl.training.corpus import read_corpus
 
 PROGRAMS = Path(sys.executable).parent
+BROWSER = os.environ.get("TOPK_BROWSER_PATH") or program_on_path()
 ROUNDS = 5
 WARM_UP_PAGES = 10
-# As the yardsticks are set: no waiting, 16 requests at once, their browser, and loopback alone.
+# As the yardsticks are set: no waiting, 16 requests at once, the same browser, and loopback alone.
 LIKE_THE_YARDSTICKS = {
     "DOWNLOAD_DELAY": 0,
     "AUTOTHROTTLE_ENABLED": 0,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 16,
-    "TOPK_BROWSER_PATH": shutil.which("chromium") or "",
+    "TOPK_BROWSER_PATH": BROWSER or "",
     "TOPK_BROWSER_ARGS": json.dumps(["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]),
     "TOPK_DATABASE_URL": "",
     "TOPK_REDIS_URL": "",
@@ -62,8 +64,11 @@ def served(corpus: Path) -> Iterator[Path]:
 
 def timed(command: list[str | Path], folder: Path) -> tuple[float, int]:
     """The whole process's seconds, and its records."""
-    started = perf_counter()
-    subprocess.run([*command, "-O", "out.jsonl"], cwd=folder, check=True, capture_output=True)
+    if BROWSER and not (link := folder / "chromium").exists():
+        link.symlink_to(BROWSER)  # the name under which the yardstick looks for it
+    env = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
+    command, started = [*command, "-O", "out.jsonl"], perf_counter()
+    subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True)
     return perf_counter() - started, len((folder / "out.jsonl").read_bytes().splitlines())
 
 
@@ -94,6 +99,7 @@ def never(corpus: Path) -> None:
 
 def auto(corpus: Path) -> None:
     ours, stock = crawl_times(corpus, "auto", 1)
+    print(f"  both with {BROWSER or 'the browser that Playwright installs'}")
     print(f"  {ours:.0f} s, scrapy-playwright {stock:.0f} s: {stock / ours:.1f}× faster (target 5)")
 
 

@@ -22,13 +22,10 @@ from topkcrawl.crawl.rendering.more import Growth
 from topkcrawl.crawl.rendering.text import is_shell
 from topkcrawl.crawl.scope import HOME, HOPS, WALK, Scope, is_start
 from topkcrawl.crawl.tally import CONTINUATIONS, PAGES, Tally
-from topkcrawl.crawl.titles import surely_announces
+from topkcrawl.crawl.titles import announcement_in, is_worth_rendering, surely_announces
 from topkcrawl.crawl.workers.pool import PageItem, Workers
 from topkcrawl.extraction import NoList
-from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.source import Source
-from topkcrawl.title import Announcement, recognise
-from topkcrawl.trained import load_models
 
 if TYPE_CHECKING:
     from topkcrawl.crawl.rendering.renderer import Renderer
@@ -133,19 +130,20 @@ class TopkSpider(Spider):
             yield request
         self.gatherer.refuse_if_read(page.url)
         source = Source(page.url, html_of(page))
-        announcement = self._announcement(source.html)
-        if self._should_render(page, is_promising=bool(announcement)):
+        announcement = announcement_in(source.html, self.config.models)
+        growth = Growth(source, self.config.max_list_pages, self.workers, self.options)
+        if self._should_render(page, is_promising=is_worth_rendering(announcement)):
             may_grow = surely_announces(announcement) if announcement else is_shell(page.text)
-            for request in await self._render(page, source, origin, may_grow=may_grow):
+            for request in await self._render(page, source, origin, growth if may_grow else None):
                 yield request
             if source.rendered:
-                announcement = self._announcement(source.html) or announcement
+                announcement = announcement_in(source.html, self.config.models) or announcement
         if not announcement:
             raise NoList("no_list_title")
-        item = PageItem(source, self.options, self.workers)
+        item = growth.page_of(source)
         step = await self.gatherer.begin(item, announcement)
         # Its worker has parsed the page, and need not do so again.
-        yield item if step is source else self._proceed(step, origin)
+        yield item if step is item.source else self._proceed(step, origin)
 
     async def _read_continuation(self, response: Response) -> AsyncIterator[Request | PageItem]:
         assert response.request
@@ -159,7 +157,7 @@ class TopkSpider(Spider):
         source, links = Source(page.url, html_of(page)), await self._links(page, origin)
         belongs = self.gatherer.belongs(walk, source)
         if (belongs or is_shell(page.text)) and self._should_render(page, is_promising=True):
-            links += await self._render(page, source, origin, may_grow=False)
+            links += await self._render(page, source, origin, None)
             belongs = self.gatherer.belongs(walk, source)
         if not belongs:
             yield self._proceed(await self.gatherer.turn_away(walk, was_fetched=True), origin)
@@ -176,23 +174,20 @@ class TopkSpider(Spider):
         # Unfiltered, since a link may have led the crawl there already.
         return self._request(step.url, CONTINUATION_PRIORITY, meta).replace(dont_filter=True)
 
-    def _announcement(self, html: str) -> Announcement | None:
-        return recognise(read_headlines(html), load_models(self.config.models).title)
-
     def _should_render(self, page: TextResponse, *, is_promising: bool) -> bool:
         if not self.renderer or not isinstance(page, HtmlResponse):
             return False
         return is_promising or self.config.render == "always" or is_shell(page.text)
 
     async def _render(
-        self, page: TextResponse, source: Source, origin: Request, *, may_grow: bool
+        self, page: TextResponse, source: Source, origin: Request, growth: Growth | None
     ) -> list[Request]:
         """Puts the browser's HTML into the source, and returns the links in it."""
         assert self.renderer
-        growth = Growth(page.url, self.config.max_list_pages, self.workers, self.options)
-        if not (html := await self.renderer.render(page, growth if may_grow else None)):
+        if not (html := await self.renderer.render(page, growth)):
             return []
-        source.html, source.rendered, source.has_unread_rest = html, True, growth.is_cut_short
+        source.html, source.rendered = html, True
+        source.has_unread_rest = growth is not None and growth.is_cut_short
         return await self._links(page, origin, html)
 
     def _start_pages(self, listing: Response, entries: list[Link]) -> Iterator[Request]:

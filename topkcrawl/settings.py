@@ -63,7 +63,6 @@ SCHEDULER_DISK_QUEUE = "scrapy.squeues.PickleFifoDiskQueue"
 SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 
 PLAYWRIGHT_BROWSER_PROVIDER = "topkcrawl.crawl.rendering.browser.BrowserProvider"
-PLAYWRIGHT_LAUNCH_OPTIONS = {"handle_sigint": False}  # Ctrl-C lets the pages under way finish
 
 ADDONS = {
     "topkcrawl.exporters.feeds.Feeds": 0,

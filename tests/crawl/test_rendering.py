@@ -6,6 +6,7 @@ from parsel import Selector
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, TITLE, list_page, list_text, plain_page, sitemap
 from topkcrawl.crawl.rendering.text import is_shell
+from topkcrawl.crawl.titles import announcement_in, is_worth_rendering
 from topkcrawl.page.source import MEASUREMENTS
 
 NO_BROWSER = {"TOPK_BROWSER_PATH": "/nowhere/chromium"}
@@ -64,6 +65,23 @@ def test_auto_renders_likely_lists_and_waits_for_shells(site, crawl):
     assert result.stats["topk/rendered"] == len(pages) == 5
     assert "/found" in site.paths
     assert "/forbidden.js" not in site.paths
+
+
+def test_auto_reads_a_page_with_a_faint_title_without_rendering_it(site, crawl):
+    faint = "<title>What the best cooks know</title>"
+    assert announcement_in(faint, None) and not is_worth_rendering(announcement_in(faint, None))
+    site.pages = {"/": faint + "<p>Words</p>"}
+    (page,) = crawl(site.url(), depth=0, sources=True, TOPK_RENDER="auto").records
+    assert not page["rendered"]
+
+
+def test_a_strict_policy_still_lets_no_picture_or_script_load(site, crawl):
+    extra = "<img src=/photo.png><script src=/forbidden.js></script>"
+    policy = {"Content-Security-Policy": "img-src 'none', script-src 'none'"}
+    site.pages = {"/": Reply(list_page(extra=extra), headers=policy)}
+    (page,) = crawl(site.url(), depth=0, sources=True, TOPK_RENDER="auto").records
+    assert page["rendered"]
+    assert site.paths == ["/"]
 
 
 def test_a_host_name_with_a_private_address_loads_its_own_scripts(site, crawl):

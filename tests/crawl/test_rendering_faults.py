@@ -1,3 +1,4 @@
+import time
 from contextlib import suppress
 
 import psutil
@@ -59,6 +60,15 @@ def test_more_hung_pages_than_tabs_and_the_crawl_still_ends(site, crawl):
     assert rendered == {"/waits": False, "/spins": False, "/sound": True}
     assert result.counts("render_failed") == {"timeout": 2}
     assert result.stats["playwright/page_count/max_concurrent"] == 1
+
+
+def test_a_page_that_will_not_make_way_does_not_fail_the_next(site, crawl):
+    pages = {
+        "/holds": scripted("onpagehide = () => { while (true) {} }"),
+        "/next": lambda: time.sleep(0.3) or list_page(),
+    }
+    _, rendered = crawl_pages(site, crawl, pages, TOPK_RENDER_TIMEOUT=4, TOPK_RENDER_TABS=1)
+    assert rendered["/next"]
 
 
 def test_a_browser_that_dies_is_launched_again(site, crawl):

@@ -1,7 +1,6 @@
 """A visitor in real Chromium, with the real server, its bots and PostgreSQL."""
 
 import json
-import shutil
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -11,6 +10,7 @@ from tests.extraction.pages import TREES
 from tests.portal.mmdb import write_mmdb
 from tests.portal.running import PASSWORD, Person, portal
 from tests.store.scenarios import trees
+from topkcrawl.crawl.rendering.browser import program_on_path
 from topkcrawl.knowledge.areas import find_areas
 
 
@@ -31,7 +31,7 @@ def test_sign_up_search_and_watch_an_edit(run, environment, new_site, postgresql
     run("topkcrawl", "operator", "boss", stdin=PASSWORD.encode())
 
     with portal(environment) as (root, _), sync_playwright() as playwright:
-        program = environment.get("TOPK_BROWSER_PATH") or shutil.which("chromium")
+        program = environment.get("TOPK_BROWSER_PATH") or program_on_path()
         browser = playwright.chromium.launch(
             executable_path=program, args=json.loads(LOOPBACK_ONLY)
         )

@@ -9,22 +9,18 @@ from scrapy.linkextractors import IGNORED_EXTENSIONS
 
 from topkcrawl.clients.fetching import Fetcher, Unreadable
 from topkcrawl.crawl.continuations import Gatherer, Walk
-from topkcrawl.crawl.links import links_of
-from topkcrawl.crawl.titles import surely_announces
+from topkcrawl.crawl.links import ANNOUNCED, links_of
+from topkcrawl.crawl.titles import announcement_in, surely_announces
 from topkcrawl.crawl.urls import site_of
 from topkcrawl.crawl.workers.pool import PageItem, Workers
 from topkcrawl.extraction import Extraction, NoList
-from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.source import Source
 from topkcrawl.records import RankedList, list_id
-from topkcrawl.title import Announcement, recognise
-from topkcrawl.trained import load_models
 
 logger = logging.getLogger(__name__)
 
 MAX_LINKED_LISTS = 5
 MAX_PAGES_OF_A_LIST = 12
-ANNOUNCED = 2  # a link's promise
 
 
 class ListFinder:
@@ -47,7 +43,8 @@ class ListFinder:
 
     async def _list(self, page: Source | str) -> RankedList:
         source = await self._fetch(page) if isinstance(page, str) else page
-        if not (announcement := await asyncio.to_thread(self._announcement, source)):
+        announcement = await asyncio.to_thread(announcement_in, source.html, self.config.models)
+        if not announcement:
             raise NoList("no_list_title")
         if surely_announces(announcement) and not source.rendered:
             source = await self.fetcher.source(_response(source), render=True)
@@ -69,9 +66,6 @@ class ListFinder:
     async def _fetch(self, url: str, *, render: bool = False) -> Source:
         response = await self.fetcher.fetch(url, site_of(url))
         return await self.fetcher.source(response, render=render)
-
-    def _announcement(self, source: Source) -> Announcement | None:
-        return recognise(read_headlines(source.html), load_models(self.config.models).title)
 
 
 def _response(source: Source) -> HtmlResponse:

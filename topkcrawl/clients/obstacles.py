@@ -2,7 +2,7 @@
 
 import re
 
-from topkcrawl.crawl.rendering.text import text_length
+from topkcrawl.crawl.rendering.text import has_text
 from topkcrawl.page.headlines import read_headlines
 
 MAX_CHARS = 1500
@@ -24,7 +24,7 @@ OBSTACLES = {
 
 def obstacle(html: str) -> str | None:
     """What stands in the way, if a short page's title says so."""
-    if text_length(html, MAX_CHARS) >= MAX_CHARS:
+    if has_text(html, MAX_CHARS):
         return None
     headlines = read_headlines(html)
     titles = [headlines.title, *headlines.h1[:1]]

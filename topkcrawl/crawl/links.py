@@ -14,6 +14,7 @@ from topkcrawl.page.document import base_of, parse_html
 from topkcrawl.page.headlines import MAX_HEADLINE_CHARS, Headlines
 from topkcrawl.title import may_announce_list, read_title
 
+UNANNOUNCED, HINTED, ANNOUNCED = range(3)
 SLUG_NOISE = re.compile(r"\.\w{2,5}$|[-_+]")
 
 
@@ -38,7 +39,7 @@ def links_of(
 
 
 def promise(url: str, *texts: str) -> int:
-    """2 where an anchor text or the URL's slug announces a list, 1 where it may, else 0."""
+    """Whether an anchor text or the URL's slug announces a list: surely, possibly or not."""
     slug = urlsplit(url).path.rstrip("/").rpartition("/")[2]
     texts = (*texts, SLUG_NOISE.sub(" ", unquote(slug)))
     return max(_promise(" ".join(text.split())[:MAX_HEADLINE_CHARS]) for text in texts)
@@ -52,5 +53,5 @@ def _address(url: str, encoding: str) -> str | None:
 @lru_cache(maxsize=4096)
 def _promise(text: str) -> int:
     if not may_announce_list(Headlines(title=text)):
-        return 0
-    return 2 if read_title(text).announces_list else 1
+        return UNANNOUNCED
+    return ANNOUNCED if read_title(text).announces_list else HINTED

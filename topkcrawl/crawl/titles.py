@@ -1,15 +1,20 @@
-"""Whether two pages bear the title of one list."""
+"""What a crawl reads from titles: whether a page is worth its time, and which are of one list."""
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 
 from topkcrawl.page import paging_words as words
-from topkcrawl.page.headlines import Headlines
-from topkcrawl.title import Announcement, read_title
+from topkcrawl.page.headlines import Headlines, read_headlines
+from topkcrawl.title import Announcement, read_title, recognise
+from topkcrawl.title.reading import LIKELY
+from topkcrawl.trained import load_models
 
 SEPARATOR = re.compile(r"\s[-–—/]\s|[|:·•»«()\[\],]")
 RANGE = re.compile(r"#?\b\d{1,3} ?(?:[-–]|to) ?#?\d{1,4}\b")
-LIKELY = 0.5
+# Below this, one page in seventy holds a list. It is still read, but not rendered.
+WORTH_RENDERING = 0.3
 
 
 @dataclass(frozen=True)
@@ -41,9 +46,26 @@ def title_parts(headlines: Headlines) -> list[str]:
     return [part for text in texts for part in _parts(text)]
 
 
+def announcement_in(html: str, models: Path | None) -> Announcement | None:
+    return _recognised(read_headlines(html), models)
+
+
 def surely_announces(announcement: Announcement) -> bool:
-    is_likely = max([announcement.ranking, *announcement.counts.values()]) >= LIKELY
-    return is_likely or announcement.at_least is not None
+    return _chance(announcement) >= LIKELY
+
+
+def is_worth_rendering(announcement: Announcement | None) -> bool:
+    return announcement is not None and _chance(announcement) >= WORTH_RENDERING
+
+
+@lru_cache(maxsize=128)  # a render seldom changes the headlines
+def _recognised(headlines: Headlines, models: Path | None) -> Announcement | None:
+    return recognise(headlines, load_models(models).title)
+
+
+def _chance(announcement: Announcement) -> float:
+    is_open_count = announcement.at_least is not None
+    return max(is_open_count, announcement.ranking, *announcement.counts.values())
 
 
 def _parts(headline: str) -> list[str]:

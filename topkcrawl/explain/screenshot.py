@@ -1,10 +1,8 @@
 """Photographs the page that was read, with its items outlined. None of its scripts run."""
 
 import asyncio
-import shutil
 from dataclasses import dataclass
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from lxml import etree
@@ -13,7 +11,7 @@ from scrapy.http import TextResponse
 
 from topkcrawl.candidates.awards import LINES_SEARCHED
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.rendering.browser import HOW_TO_INSTALL, PROGRAMS
+from topkcrawl.crawl.rendering.browser import HOW_TO_INSTALL, NoBrowser, program
 from topkcrawl.crawl.rendering.tab import VIEWPORT
 from topkcrawl.crawl.rendering.visit import Visit
 from topkcrawl.explain.outcome import Outcome
@@ -130,14 +128,12 @@ def _crop(spans: list[list[int]], height: int) -> tuple[int, int]:
 
 
 async def _launch(playwright: Playwright, config: Config, *, is_offline: bool) -> Browser:
-    program = config.browser_path
-    if program and not Path(program).is_file():
-        raise NoScreenshot(f"there is no browser at {program}; {HOW_TO_INSTALL}")
-    if not program and not Path(playwright.chromium.executable_path).is_file():
-        program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     flags = ["--disable-gpu", *config.browser_args, *[NO_NETWORK] * is_offline]
     try:
-        return await playwright.chromium.launch(executable_path=program, args=flags)
+        path = program(playwright.chromium, config.browser_path)
+        return await playwright.chromium.launch(executable_path=path, args=flags)
+    except NoBrowser as error:
+        raise NoScreenshot(str(error)) from None
     except Error as error:
         if "Executable doesn't exist" in error.message:
             raise NoScreenshot(f"no browser was found; {HOW_TO_INSTALL}") from None

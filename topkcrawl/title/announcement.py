@@ -108,5 +108,4 @@ def recognise(headlines: Headlines, model: TitleModel | None = None) -> Announce
 
 
 def may_announce_list(headlines: Headlines, model: TitleModel | None = None) -> bool:
-    """The crawl's gate. A render costs a thousand readings, so it asks the model too."""
     return recognise(headlines, model) is not None

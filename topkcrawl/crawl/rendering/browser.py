@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from playwright.async_api import Browser, Error
+from playwright.async_api import Browser, BrowserType, Error
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
 PROGRAMS = (
@@ -27,6 +27,7 @@ DISABLED_FEATURES = (
 )  # fmt: skip
 BROWSER_FLAGS = (
     "--blink-settings=imagesEnabled=false,loadsImagesAutomatically=false",
+    "--disable-remote-fonts",
     "--disable-gpu",
     f"--disable-features={','.join(DISABLED_FEATURES)}",
 )
@@ -41,6 +42,19 @@ class NoBrowser(Exception):
         return f"{self.args[0]}; {HOW_TO_INSTALL}"
 
 
+def program(playwrights: BrowserType, chosen: str | None) -> str | None:
+    """The browser to launch. None leaves that to Playwright, which may have one of its own."""
+    if chosen and not Path(chosen).is_file():
+        raise NoBrowser(f"there is no browser at {chosen}")
+    if chosen or Path(playwrights.executable_path).is_file():
+        return chosen or None
+    return program_on_path()
+
+
+def program_on_path() -> str | None:
+    return next(filter(None, map(shutil.which, PROGRAMS)), None)
+
+
 class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
     has_launched = False
 
@@ -52,7 +66,7 @@ class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
             await super().start()
         options = self.config.launch_options
         if not (self.config.cdp_url or self.config.connect_url or options.get("channel")):
-            self._choose_program()
+            options["executable_path"] = program(self.browser_type, options.get("executable_path"))
         try:
             browser: Browser = await super().launch_browser()
         except Error as error:
@@ -64,12 +78,3 @@ class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
             raise NoBrowser(f"the browser did not start ({cause})") from None
         self.has_launched = True
         return browser
-
-    def _choose_program(self) -> None:
-        options = self.config.launch_options
-        if chosen := options.get("executable_path"):
-            if not Path(chosen).is_file():
-                raise NoBrowser(f"there is no browser at {chosen}")
-        elif not Path(self.browser_type.executable_path).is_file():
-            # With none on PATH, Playwright may still have its headless shell.
-            options["executable_path"] = next(filter(None, map(shutil.which, PROGRAMS)), None)

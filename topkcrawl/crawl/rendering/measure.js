@@ -2,7 +2,7 @@
 // Returns null while the page is busy and may be waited for, and "" for one that is too large.
 ({ attribute, canWait, maxElements }) => {
   if (canWait && window.topkcrawlIsBusy?.()) return null;
-  const elements = document.querySelectorAll("body, body *");
+  const elements = document.querySelectorAll("body, body *:not(svg *)");
   if (elements.length > maxElements) return "";
 
   // All reads come before the first write, which would make the browser lay the page out again.

@@ -1,15 +1,14 @@
 """Lets a list grow in the browser, by its "load more" control or by scrolling."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import monotonic
 
 from topkcrawl.crawl.rendering.text import is_same_text
 from topkcrawl.crawl.trial import Trial, try_list
 from topkcrawl.crawl.workers.pool import PageItem, Workers
-from topkcrawl.extraction import Options
+from topkcrawl.extraction import Extraction, Options
 from topkcrawl.page.headlines import read_headlines
-from topkcrawl.page.paging import read_paging
 from topkcrawl.page.source import Source
 
 MAX_SECONDS = 90
@@ -20,11 +19,18 @@ Control = tuple[str, str] | None
 class Growth:
     """One page's loading of more. `is_cut_short` is its verdict, beside the HTML."""
 
-    url: str
+    source: Source
     max_loads: int
     workers: Workers
     options: Options
     is_cut_short: bool = False
+    _latest: PageItem | None = None
+
+    def page_of(self, source: Source) -> PageItem:
+        """Most pages do not grow, and a worker has then parsed them already."""
+        if not self._latest or self._latest.source != source:
+            self._latest = PageItem(source, self.options, self.workers)
+        return self._latest
 
     async def grow(
         self,
@@ -36,7 +42,7 @@ class Growth:
         self.is_cut_short, trial = False, None
         deadline = monotonic() + MAX_SECONDS
         for loads in range(1, self.max_loads + 1):
-            paging = await self.workers.call(read_paging, html, self.url)
+            paging = await self._page(html).take(Extraction.read_paging)
             if paging.next and paging.next.is_sure and paging.next.url:
                 break  # the crawl fetches that, politely
             if paging.load_more:
@@ -67,8 +73,10 @@ class Growth:
         return html
 
     async def _try(self, html: str) -> Trial:
-        source = Source(self.url, html, rendered=True)
-        return await PageItem(source, self.options, self.workers).take(try_list)
+        return await self._page(html).take(try_list)
+
+    def _page(self, html: str) -> PageItem:
+        return self.page_of(replace(self.source, html=html, rendered=True))
 
 
 def _has_new_article(before: str, after: str) -> bool:

@@ -32,6 +32,8 @@ class Renderer:
     def __init__(self, crawler: Crawler, config: Config) -> None:
         """Must be made before the engine starts, which is when the handler gets ready."""
         self.stats = crawler.stats
+        # Scrapy filters its log late. The handler would describe each request of a page first.
+        logging.getLogger("scrapy-playwright").setLevel(crawler.settings["LOG_LEVEL"])
         self.handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
         options = self.handler.config.launch_options
         options["args"] = [*BROWSER_FLAGS, *options.get("args", ()), *config.browser_args]

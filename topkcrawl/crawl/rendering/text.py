@@ -1,11 +1,11 @@
 """Judges a page by how much text it holds, without parsing it."""
 
 import re
-import sys
 
 # Every branch consumes what it scans, so that unclosed markup costs no more than closed.
 MARKUP = re.compile(
-    r"<(script|style|noscript|template|svg|title)(?=[\s>]).*?(?:</\1[^<>]*>|\Z)"
+    r"<(script|style|noscript|template|svg|title)(?=[\s>])"
+    r"[^<]*+(?:<(?!/\1[^<>]*+>)[^<]*+)*+(?:<[^>]*+>)?"
     r"|<!--.*?(?:-->|\Z)|<[^<>]*>?",
     re.IGNORECASE | re.DOTALL,
 )
@@ -13,21 +13,26 @@ SCRIPT = re.compile(r"<script(?![^<>]{0,200}json[\"'\s>])", re.IGNORECASE)
 SHELL_CHARS = 400  # room for a menu, a footer and "Loading"
 
 
-def text_length(html: str, enough: int = sys.maxsize) -> int:
-    """The characters that a reader sees, without spaces. Counting stops at `enough`."""
+def text_length(html: str) -> int:
+    """The characters that a reader sees, without spaces."""
+    return sum(map(len, MARKUP.sub("", html).split()))
+
+
+def has_text(html: str, enough: int) -> bool:
+    """Stops reading at the answer."""
     length = position = 0
     for markup in MARKUP.finditer(html):
         if markup.start() > position:
             length += sum(map(len, html[position : markup.start()].split()))
             if length >= enough:
-                return length
+                return True
         position = markup.end()
-    return length + sum(map(len, html[position:].split()))
+    return length + sum(map(len, html[position:].split())) >= enough
 
 
 def is_shell(html: str) -> bool:
     """Whether the page has scripts and next to no text, so that they must be what builds it."""
-    return text_length(html, SHELL_CHARS) < SHELL_CHARS and bool(SCRIPT.search(html))
+    return not has_text(html, SHELL_CHARS) and bool(SCRIPT.search(html))
 
 
 def is_same_text(html: str, other: str) -> bool:
@@ -36,5 +41,4 @@ def is_same_text(html: str, other: str) -> bool:
 
 def was_wiped(plain: str, rendered: str) -> bool:
     """Whether scripts took most of the text away, as a paywall or a failed framework does."""
-    half = text_length(plain) // 2
-    return text_length(rendered, half) < half
+    return not has_text(rendered, text_length(plain) // 2)

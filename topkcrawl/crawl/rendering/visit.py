@@ -17,8 +17,11 @@ from topkcrawl.crawl.rendering.text import is_shell, was_wiped
 from topkcrawl.page.source import MEASUREMENTS
 
 LOADED_RESOURCES = {"stylesheet", "script", "xhr", "fetch"}
+POLICY = "content-security-policy"
+# The browser loads none, but would report each picture that the page's policy forbids.
+ANY_PICTURE = "img-src * data: blob:;"
 # The other headers describe the transfer, or would make the browser fetch more.
-KEPT_HEADERS = ("content-security-policy", "set-cookie", "x-dns-prefetch-control")
+KEPT_HEADERS = (POLICY, "set-cookie", "x-dns-prefetch-control")
 REQUEST_ENDS: tuple[Any, ...] = ("requestfinished", "requestfailed")
 MAX_ELEMENTS = 200_000
 POLL_SECONDS = 0.05
@@ -163,6 +166,8 @@ class Visit:
             if values := self.response.headers.getlist(name):
                 joiner = b"\n" if name == "set-cookie" else b", "
                 headers[name] = joiner.join(values).decode("latin-1")
+        if policies := headers.get(POLICY):
+            headers[POLICY] = ",".join(ANY_PICTURE + policy for policy in policies.split(","))
         return headers
 
     def _may_load(self, request: Request) -> bool:
