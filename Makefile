@@ -12,10 +12,11 @@ portal: setup
 	$(BIN)/topkcrawl serve --demo
 
 test: setup
-	$(BIN)/pytest -n auto --dist loadgroup --ignore=tests/services
+	$(BIN)/pytest -n auto --dist loadgroup --ignore=tests/services -m "not slow"
 
-# Slower: these start real servers, and install the package into new environments.
+# Slower: these wait out time limits, start real servers, and install into new environments.
 test-services: setup
+	$(BIN)/pytest -n auto --dist loadgroup --ignore=tests/services -m slow
 	$(BIN)/pytest tests/services
 
 # On an idle machine. CORPUS holds the labelled pages, with serve.py and yardstick.py.

@@ -10,9 +10,9 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import BadInput
 from topkcrawl.crawl.scope import Scope
 from topkcrawl.crawl.store_thread import StoreFailed, StoreThread
+from topkcrawl.errors import BadInput
 
 # Scrapy imports every spider for any crawl, so this one imports the rest when it runs.
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from topkcrawl.archives import streams
 from topkcrawl.archives.shards import Shard
 from topkcrawl.cli import main
 from topkcrawl.crawl.arguments import Arguments
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 
 
 def printed(result):

@@ -6,7 +6,7 @@ import pytest
 from scrapy.settings import Settings
 
 from topkcrawl.crawl.config import Config, check_settings
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 
 ROOT = Path(__file__).parents[2]
 

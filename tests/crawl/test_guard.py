@@ -19,10 +19,10 @@ from scrapy.settings import Settings
 from tests.mockserver import Reply, resolver
 from tests.mockserver.pages import list_page, redirect, refresh, sitemap
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import BadInput
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.guard.addon import GuardCheck
 from topkcrawl.crawl.guard.addresses import PrivateAddress, check_url, is_permitted, resolve
+from topkcrawl.errors import BadInput
 
 ALLOWED, PRIVATE = "127.0.0.2", "127.0.0.1"
 GUARDED = {"PUBLIC_ADDRESSES_ONLY": True, "TOPK_ALLOWED_NETWORKS": f"{ALLOWED}/31", "depth": 0}

@@ -2,6 +2,7 @@ import time
 from contextlib import suppress
 
 import psutil
+import pytest
 
 from tests.mockserver import Reply
 from tests.mockserver.pages import list_page
@@ -47,6 +48,7 @@ def test_a_page_that_leaves_or_wipes_itself_is_read_plainly(site, new_site, craw
     assert other.requests == []
 
 
+@pytest.mark.slow
 def test_more_hung_pages_than_tabs_and_the_crawl_still_ends(site, crawl):
     site.pages["/never.js"] = site.hang
     pages = {
@@ -62,6 +64,7 @@ def test_more_hung_pages_than_tabs_and_the_crawl_still_ends(site, crawl):
     assert result.stats["playwright/page_count/max_concurrent"] == 1
 
 
+@pytest.mark.slow
 def test_a_page_that_will_not_make_way_does_not_fail_the_next(site, crawl):
     pages = {
         "/holds": scripted("onpagehide = () => { while (true) {} }"),
@@ -71,6 +74,7 @@ def test_a_page_that_will_not_make_way_does_not_fail_the_next(site, crawl):
     assert rendered["/next"]
 
 
+@pytest.mark.slow
 def test_a_browser_that_dies_is_launched_again(site, crawl):
     answers = iter([kill_our_browser])
     site.pages["/once.js"] = lambda: next(answers, str)()
@@ -81,6 +85,7 @@ def test_a_browser_that_dies_is_launched_again(site, crawl):
     assert result.stats["playwright/browser_count"] == 2
 
 
+@pytest.mark.slow
 def test_a_page_that_always_ends_the_browser_is_given_up(site, crawl):
     site.pages["/fatal.js"] = kill_our_browser
     pages = {"/fatal": list_page(head="<script src=/fatal.js></script>"), "/sound": list_page()}

@@ -8,11 +8,11 @@ import pytest
 from scrapy.settings import Settings
 
 from tests.mockserver.pages import list_page
-from topkcrawl.crawl import extras
+from topkcrawl import extras
 from topkcrawl.crawl.arguments import Arguments
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import BadInput
 from topkcrawl.crawl.shared.addon import CRAWL_COMMAND, SCHEDULER, SharedCrawl
+from topkcrawl.errors import BadInput
 
 URL = "redis://127.0.0.1:1"
 

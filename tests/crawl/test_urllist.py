@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from topkcrawl.crawl.arguments import Arguments
-from topkcrawl.crawl.errors import BadInput
 from topkcrawl.crawl.urllist import read_url_list
 from topkcrawl.crawl.urls import web_url
+from topkcrawl.errors import BadInput
 
 A, B = "https://a.test/top-10", "https://b.test/best?y=1"
 

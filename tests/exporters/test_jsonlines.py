@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.exporters.samples import as_lines, firms, towns
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 from topkcrawl.exporters.jsonlines import Reader
 
 CLEAN = as_lines(firms(), towns())

@@ -11,7 +11,7 @@ import pytest
 from tests.portal.mmdb import record_of, write_mmdb
 from topkcrawl.cli import main
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 from topkcrawl.knowledge.areas import find_areas
 from topkcrawl.knowledge.nearby import distance_km, nearest_area
 from topkcrawl.portal import geo_update

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.mockserver.pages import CITIES, list_page, plain_page
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 from topkcrawl.schedules import definition
 
 QUICK = ("-s", "TOPK_RENDER=never", "-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0")
@@ -51,6 +51,7 @@ def test_a_mistake_is_refused_at_once(check, typed, cause):
         check(typed)
 
 
+@pytest.mark.slow
 def test_a_run_needs_no_daemon_and_finds_its_file_from_any_folder(schedule, run, site, tmp_path):
     site.pages["/"] = list_page()
     (tmp_path / "urls.txt").write_text(site.url())
@@ -71,6 +72,7 @@ def test_a_run_needs_no_daemon_and_finds_its_file_from_any_folder(schedule, run,
     assert "urls.txt: no such file" in schedule("run", "cities", env=odd).error
 
 
+@pytest.mark.slow
 def test_a_run_excludes_another_and_ends_at_its_time_cap_with_its_lists(schedule, site):
     site.pages = {"/": plain_page("/list", "/slow"), "/list": list_page(), "/slow": site.hang}
     start = ("-a", f"start={site.url()}")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 from topkcrawl.schedules import timing
 
 WEDNESDAY = datetime(2026, 1, 7, 12, tzinfo=UTC)

@@ -12,10 +12,12 @@ def analyst(run, tmp_path):
     return scenarios.Analyst(run, f"sqlite:///{tmp_path / 'new folder' / 'topk.db'}", tmp_path)
 
 
+@pytest.mark.slow
 def test_good_error_good_then_a_change(analyst, site):
     scenarios.good_error_good_then_a_change(analyst, site)
 
 
+@pytest.mark.slow
 def test_crawls_at_once(analyst, site):
     scenarios.crawls_at_once(analyst, site)
 

@@ -37,6 +37,7 @@ def corpus(tmp_path):
     return folder.parent
 
 
+@pytest.mark.slow
 def test_training_is_seeded_and_its_models_are_used(run, corpus, tmp_path):
     for folder in ("a", "b"):
         assert run("topkcrawl", "train", corpus, "-o", folder).status == 0

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from distributed import Client
 from distributed.comm.addressing import get_address_host_port
 
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 
 
 @contextmanager

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from topkcrawl.archives.streams import filesystem, is_web, opened, scheme_of, shown, why
 from topkcrawl.crawl.arguments import ARCHIVE_NAME, is_file, local_path
-from topkcrawl.crawl.errors import BadInput
-from topkcrawl.crawl.extras import require
 from topkcrawl.crawl.saved import has_page_name
+from topkcrawl.errors import BadInput
+from topkcrawl.extras import require
 
 LISTING_NAME = re.compile(r"\.paths(?:\.gz)?$", re.IGNORECASE)
 WILDCARD = re.compile(r"[*?\[]")

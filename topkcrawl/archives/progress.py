@@ -6,8 +6,9 @@ from collections import Counter
 from time import monotonic
 
 from topkcrawl.archives.harvest import Harvest
-from topkcrawl.crawl.errors import print_error, printable
-from topkcrawl.crawl.report import ERASE_LINE, PROGRESS_INTERVAL, counted, reasons
+from topkcrawl.crawl.report import ERASE_LINE, PROGRESS_INTERVAL
+from topkcrawl.errors import print_error
+from topkcrawl.messages import counted, printable, reasons
 
 LOG_INTERVAL = 30
 

@@ -11,8 +11,8 @@ from topkcrawl.archives.progress import Progress
 from topkcrawl.archives.shards import Shard
 from topkcrawl.archives.spread import Reading, Spread
 from topkcrawl.archives.streams import shown
-from topkcrawl.crawl.report import counted
 from topkcrawl.exporters.jsonlines import Reader
+from topkcrawl.messages import counted
 
 Writer = Callable[[dict[str, Any]], object]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from topkcrawl.archives.streams import scheme_of, shown
-from topkcrawl.crawl.errors import cause
+from topkcrawl.errors import cause
 from topkcrawl.exporters.replacement import Replacement
 
 

@@ -9,7 +9,8 @@ from io import BufferedIOBase, BufferedReader, RawIOBase
 from pathlib import Path
 from typing import Any
 
-from topkcrawl.crawl.errors import BadInput, cause, without_password
+from topkcrawl.errors import BadInput, cause
+from topkcrawl.messages import without_password
 from topkcrawl.settings import DOWNLOAD_TIMEOUT, USER_AGENT
 
 BLOCK_SIZE = 1 << 18

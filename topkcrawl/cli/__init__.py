@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 
 from topkcrawl.crawl.display import abandon_standard_output
-from topkcrawl.crawl.errors import BadInput, print_error
+from topkcrawl.errors import BadInput, print_error
 
 # Only the chosen command's module is imported.
 COMMANDS = {

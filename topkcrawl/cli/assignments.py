@@ -3,7 +3,7 @@
 from scrapy.settings import Settings
 
 from topkcrawl.crawl import process
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 
 
 def settings_with(assignments: list[str], *, render: bool) -> Settings:

@@ -9,8 +9,8 @@ from topkcrawl.cli.moments import read_moment
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.crawl.arguments import typed_url_or_error
 from topkcrawl.crawl.display import write_json_line
-from topkcrawl.crawl.errors import BadInput, printable
-from topkcrawl.crawl.report import counted
+from topkcrawl.errors import BadInput
+from topkcrawl.messages import counted, printable
 
 Row = dict[str, Any]
 

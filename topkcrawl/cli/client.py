@@ -11,7 +11,7 @@ from topkcrawl.cli.stored import opened_store
 from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config, check_settings
 from topkcrawl.crawl.display import write_json_line
-from topkcrawl.crawl.errors import printable
+from topkcrawl.messages import printable
 
 NO_CLIENTS = "No clients. Add one: topkcrawl client add --name N --kind K --area CITY --url U"
 NO_DAEMON = "No daemon is running: start `topkcrawl daemon`, or run `topkcrawl client poll`."

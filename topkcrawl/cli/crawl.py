@@ -6,8 +6,8 @@ from scrapy.exceptions import UsageError
 
 from topkcrawl.cli import command_parser
 from topkcrawl.crawl.commands.crawl import Command
-from topkcrawl.crawl.errors import BadInput
 from topkcrawl.crawl.process import project_settings
+from topkcrawl.errors import BadInput
 
 
 def main(argv: list[str]) -> int:

@@ -9,8 +9,8 @@ from pathlib import Path
 from topkcrawl.cli import command_parser
 from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import BadInput
-from topkcrawl.crawl.extras import require
+from topkcrawl.errors import BadInput
+from topkcrawl.extras import require
 from topkcrawl.training.corpus import CorpusError, read_corpus
 from topkcrawl.training.figures import FIGURES
 

@@ -11,14 +11,15 @@ from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.documents import html_of
-from topkcrawl.crawl.errors import BadInput, printable
 from topkcrawl.crawl.process import check_writable
 from topkcrawl.crawl.saved import find_pages, is_plain_text, read_page
+from topkcrawl.errors import BadInput
 from topkcrawl.explain.fetch import fetch
 from topkcrawl.explain.outcome import Outcome
 from topkcrawl.explain.report import write_report
 from topkcrawl.explain.screenshot import NoScreenshot, Screenshot, take_screenshot
 from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.messages import printable
 from topkcrawl.page.source import Source
 
 STANDARD_OUTPUT = Path("-")

@@ -23,10 +23,11 @@ from topkcrawl.cli.stored import opened_store
 from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.display import show
-from topkcrawl.crawl.errors import BadInput
 from topkcrawl.crawl.output import Output
 from topkcrawl.crawl.saved import find_pages, is_plain_text
 from topkcrawl.crawl.tally import LOST_STARTS
+from topkcrawl.crawl.workers.pool import usable_cores
+from topkcrawl.errors import BadInput
 
 
 def main(argv: list[str]) -> int:
@@ -47,7 +48,7 @@ def main(argv: list[str]) -> int:
 
     statuses = []
     if paths or archives:
-        workers = config.workers or _cores()
+        workers = config.workers or usable_cores()
         with _store(config) as store, Pool(workers) as pool:
             run = Run(Spread(_harvester(config, settings), pool, workers), write, store)
             if paths:
@@ -95,10 +96,6 @@ def _inputs(options: argparse.Namespace) -> tuple[list[str], list[Path], list[st
     if archives and options.file and not options.file.suffix:
         raise BadInput(f"write {options.file}/ for a folder of shards, or {options.file}.jsonl")
     return archives, paths, urls
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _harvester(config: Config, settings: Settings) -> Harvester:

@@ -1,9 +1,10 @@
 """topkcrawl geo update: installs the database that gives a visitor's area."""
 
+from topkcrawl import extras
 from topkcrawl.cli import command_parser
-from topkcrawl.crawl import extras, process
+from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import printable
+from topkcrawl.messages import printable
 
 
 def main(argv: list[str]) -> int:

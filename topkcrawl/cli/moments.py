@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 
 UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 AGE = re.compile(r"(\d+)\s?([smhdw])(?:in|inute|our|ay|eek|econd)?s?(?: ago)?")

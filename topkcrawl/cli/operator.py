@@ -7,7 +7,8 @@ from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_portal
 from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import BadInput, printable
+from topkcrawl.errors import BadInput
+from topkcrawl.messages import printable
 
 
 def main(argv: list[str]) -> int:

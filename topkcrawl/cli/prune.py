@@ -3,8 +3,8 @@
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.moments import read_moment
 from topkcrawl.cli.stored import opened_store
-from topkcrawl.crawl.errors import BadInput
-from topkcrawl.crawl.report import counted
+from topkcrawl.errors import BadInput
+from topkcrawl.messages import counted
 
 DEFAULT_AGE = "90d"
 

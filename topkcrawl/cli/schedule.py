@@ -10,7 +10,8 @@ from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.display import write_json_line
-from topkcrawl.crawl.errors import BadInput, print_error, printable
+from topkcrawl.errors import BadInput, print_error
+from topkcrawl.messages import printable
 
 if TYPE_CHECKING:
     from topkcrawl.schedules.models import Schedule

@@ -14,7 +14,7 @@ from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_portal
 from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config, check_settings
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 
 DEMO_OPERATOR = "demo-operator"
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import BadInput
-from topkcrawl.crawl.extras import require
+from topkcrawl.errors import BadInput
+from topkcrawl.extras import require
 
 
 @contextmanager

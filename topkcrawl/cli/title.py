@@ -1,13 +1,15 @@
 """topkcrawl title: one JSON line for each line of standard input."""
 
+import os
 import sys
 from collections.abc import Iterator
 from io import TextIOWrapper
+from pathlib import Path
 
 from topkcrawl.cli import command_parser
 from topkcrawl.crawl.display import write_json_line
-from topkcrawl.crawl.errors import BadInput
-from topkcrawl.title import read_title
+from topkcrawl.errors import BadInput
+from topkcrawl.title import TitleModel, read_title
 
 FIELDS = ("k", "concept", "criterion", "time", "location")
 
@@ -15,10 +17,19 @@ FIELDS = ("k", "concept", "criterion", "time", "location")
 def main(argv: list[str]) -> int:
     parser = command_parser("title")
     parser.add_argument("titles", nargs="*", metavar="TITLE", help="default: the lines of stdin")
-    for line in parser.parse_args(argv).titles or _lines():
-        title = read_title(text := line.strip())
+    titles, model = parser.parse_args(argv).titles, _model()
+    for line in titles or _lines():
+        title = read_title(text := line.strip(), model=model)
         write_json_line({"title": text} | {name: getattr(title, name) for name in FIELDS})
     return 0
+
+
+def _model() -> TitleModel:
+    folder = os.environ.get("TOPK_MODELS")
+    try:
+        return TitleModel.load(Path(folder).expanduser() if folder else None)
+    except ValueError as error:
+        raise BadInput(f"TOPK_MODELS: {error}") from None
 
 
 def _lines() -> Iterator[str]:

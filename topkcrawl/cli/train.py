@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from topkcrawl.cli import command_parser
-from topkcrawl.crawl.errors import BadInput
-from topkcrawl.crawl.extras import require
+from topkcrawl.errors import BadInput
+from topkcrawl.extras import require
 from topkcrawl.training.corpus import CorpusError, read_corpus
 
 SHIPPED = Path(__file__).parent.parent / "models"

@@ -15,7 +15,7 @@ from scrapy.settings import Settings
 from topkcrawl.clients.results import Outcome
 from topkcrawl.crawl import process
 from topkcrawl.crawl.display import write_json_line
-from topkcrawl.crawl.errors import BadInput, print_error
+from topkcrawl.errors import BadInput, print_error
 
 MIDDLEWARES = {
     "topkcrawl.crawl.recorder.Recorder": None,

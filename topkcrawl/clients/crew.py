@@ -19,7 +19,7 @@ from topkcrawl.clients import claims
 from topkcrawl.clients.models import Client
 from topkcrawl.clients.results import Outcome
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import printable
+from topkcrawl.messages import printable
 
 logger = logging.getLogger(__name__)
 

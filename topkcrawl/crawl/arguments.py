@@ -9,9 +9,9 @@ from typing import Self
 from scrapy.http import TextResponse
 from w3lib.url import file_uri_to_path
 
-from topkcrawl.crawl.errors import BadInput
 from topkcrawl.crawl.urllist import read_url_list
 from topkcrawl.crawl.urls import typed_url
+from topkcrawl.errors import BadInput
 
 DEFAULT_DEPTH = 2
 URL_WITH_PATH = re.compile(r"https?://[^/?]+[/?]", re.IGNORECASE)

@@ -16,7 +16,7 @@ from urllib.parse import quote, urlsplit
 from platformdirs import user_data_path
 from scrapy.settings import BaseSettings, default_settings
 
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 from topkcrawl.extraction import RANKERS, Options
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.trained import load_models

@@ -5,7 +5,7 @@ import os
 import sys
 from typing import Any
 
-from topkcrawl.crawl.errors import printable
+from topkcrawl.messages import printable
 
 MAX_COLUMNS = 4
 

@@ -11,13 +11,14 @@ from scrapy.utils.defer import ensure_awaitable
 
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.display import abandon_standard_output
-from topkcrawl.crawl.errors import cause, without_password
 from topkcrawl.crawl.feed_files import PART, FeedFile
 from topkcrawl.crawl.jobdir import Job
 from topkcrawl.crawl.stopping import FAULT, INTERRUPTED, stop_for_fault
 from topkcrawl.crawl.tally import Tally
+from topkcrawl.errors import cause
 from topkcrawl.exporters.base import ListExporter
 from topkcrawl.exporters.feeds import JSON_LINES
+from topkcrawl.messages import without_password
 
 CUT_SHORT = (FAULT, "memusage_exceeded")
 

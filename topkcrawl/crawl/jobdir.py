@@ -19,10 +19,10 @@ from scrapy.core.scheduler import Scheduler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from topkcrawl.crawl.errors import BadInput, cause
 from topkcrawl.crawl.journal import Journal, write_whole
 from topkcrawl.crawl.stopping import stop_for_fault
 from topkcrawl.crawl.tally import PAGES, Tally
+from topkcrawl.errors import BadInput, cause
 
 logger = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from scrapy.exporters import BaseItemExporter, JsonLinesItemExporter
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
-from topkcrawl.crawl.errors import BadInput, cause
 from topkcrawl.crawl.process import check_writable
+from topkcrawl.errors import BadInput, cause
 from topkcrawl.exporters.feeds import require_libraries
 from topkcrawl.exporters.replacement import Replacement
 

@@ -6,10 +6,10 @@ from scrapy.crawler import Crawler
 
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.display import abandon_standard_output, show
-from topkcrawl.crawl.errors import cause
 from topkcrawl.crawl.jobdir import Job
 from topkcrawl.crawl.stopping import stop_for_fault
 from topkcrawl.crawl.tally import Tally
+from topkcrawl.errors import cause
 
 NAME = "standard output"
 

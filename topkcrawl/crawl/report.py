@@ -13,11 +13,11 @@ from scrapy.utils.asyncio import create_looping_call
 
 from topkcrawl.crawl import tally as keys
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import printable, without_password
 from topkcrawl.crawl.feed_export import FeedExport
 from topkcrawl.crawl.jobdir import Job
 from topkcrawl.crawl.printing import Printer
 from topkcrawl.crawl.tally import Tally
+from topkcrawl.messages import counted, printable, reasons, without_password
 
 logger = logging.getLogger(__name__)
 
@@ -135,11 +135,3 @@ class Report:
             sys.stderr.write(ERASE_LINE)
             sys.stderr.flush()
         return True
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def reasons(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count:,} {reason}" for reason, count in counts.items())

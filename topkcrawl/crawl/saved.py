@@ -7,7 +7,7 @@ from scrapy.http import Response, TextResponse
 
 from topkcrawl.crawl.arguments import is_file, local_path, typed_url_or_error
 from topkcrawl.crawl.documents import as_page, unpacked
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 from topkcrawl.extraction import NoList
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".txt")

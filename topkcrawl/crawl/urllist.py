@@ -5,8 +5,9 @@ import logging
 import re
 from pathlib import PurePath
 
-from topkcrawl.crawl.errors import BadInput, printable
 from topkcrawl.crawl.urls import typed_url
+from topkcrawl.errors import BadInput
+from topkcrawl.messages import printable
 
 logger = logging.getLogger(__name__)
 

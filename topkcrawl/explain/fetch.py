@@ -9,12 +9,12 @@ from scrapy.settings import Settings
 
 from topkcrawl.crawl import process
 from topkcrawl.crawl.documents import as_page, html_of, unpacked
-from topkcrawl.crawl.errors import print_error
 from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.listings import listed_pages
 from topkcrawl.crawl.scope import HOPS
 from topkcrawl.crawl.tally import Tally
 from topkcrawl.crawl.workers.pool import PageItem
+from topkcrawl.errors import print_error
 from topkcrawl.extraction import NoList
 from topkcrawl.page.source import Source
 

@@ -10,10 +10,10 @@ from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
-from topkcrawl.crawl.errors import BadInput
-from topkcrawl.crawl.extras import require
+from topkcrawl.errors import BadInput
 from topkcrawl.exporters.base import ListExporter
 from topkcrawl.exporters.replacement import Replacement
+from topkcrawl.extras import require
 
 JSON_LINES = ("jsonl", "jsonlines", "jl")
 SCRAPY_DOCUMENTS = ("json", "xml")

@@ -11,9 +11,10 @@ from io import BufferedReader
 from pathlib import Path
 from typing import cast
 
-from topkcrawl.crawl.errors import BadInput, printable
+from topkcrawl.errors import BadInput
 from topkcrawl.exporters.base import Record
 from topkcrawl.exporters.shape import check_shape
+from topkcrawl.messages import printable
 from topkcrawl.records import FORMAT
 
 STDIN = Path("-")

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import requests
 from maxminddb import open_database
 
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 from topkcrawl.portal.geo import UNREADABLE
 
 MONTHLY_URL = "https://download.db-ip.com/free/dbip-city-lite-{:%Y-%m}.mmdb.gz"

@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 
 
 def make_operator(name: str, password: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from topkcrawl.crawl import process
 from topkcrawl.crawl.arguments import Arguments, is_file, local_path, split_start
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 from topkcrawl.schedules.masking import masked
 
 # It names a folder, too.

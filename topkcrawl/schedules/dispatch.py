@@ -12,7 +12,8 @@ from uuid import uuid4
 from django.db import Error, connection
 
 from topkcrawl.crawl.arguments import Arguments, is_file
-from topkcrawl.crawl.errors import BadInput, printable
+from topkcrawl.errors import BadInput
+from topkcrawl.messages import printable
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status
 from topkcrawl.schedules.nodes import Node, NodeDown

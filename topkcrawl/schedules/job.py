@@ -17,8 +17,8 @@ from scrapy.settings import BaseSettings, Settings
 
 from topkcrawl.crawl import process, tally
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import BadInput
 from topkcrawl.crawl.shared import STANDING, Standing
+from topkcrawl.errors import BadInput
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status
 from topkcrawl.store.database import one_line

@@ -13,7 +13,7 @@ from time import monotonic
 import psutil
 
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 from topkcrawl.schedules.nodes import Node, NodeDown, given_nodes, job_environment
 
 HOST = "127.0.0.1"

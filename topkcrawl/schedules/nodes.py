@@ -14,7 +14,7 @@ import requests
 from requests.auth import HTTPBasicAuth
 
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 from topkcrawl.schedules.definition import absolute_paths
 from topkcrawl.schedules.egg import Egg
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from topkcrawl.crawl.report import counted
+from topkcrawl.messages import counted
 from topkcrawl.records import timestamp
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.masking import masked, masked_settings

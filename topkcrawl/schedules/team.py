@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import printable
+from topkcrawl.messages import printable
 from topkcrawl.schedules.nodes import Node, NodeDown, given_nodes
 
 logger = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from apscheduler.triggers.cron import CronTrigger
 from apscheduler.triggers.interval import IntervalTrigger
 from tzlocal import get_localzone_name
 
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 
 UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 LONGEST = 3650 * UNITS["d"]

@@ -12,7 +12,7 @@ from scrapy.settings import BaseSettings
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.crawl.commands import crawl
 from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.errors import BadInput, print_error
+from topkcrawl.errors import BadInput, print_error
 
 if TYPE_CHECKING:
     from topkcrawl.schedules.job import Job

@@ -2,16 +2,19 @@
 
 import argparse
 import sys
+from pathlib import PurePath
 
 from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 
 from topkcrawl.crawl import process
-from topkcrawl.crawl.errors import BadInput, print_error
+from topkcrawl.errors import BadInput, print_error
 
 
 class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        for outputs in (opts.output or [], opts.overwrite_output or []):
+            outputs[:] = map(_with_format, outputs)
         super().process_options(args, opts)
         assert self.settings is not None
         try:
@@ -34,3 +37,10 @@ class Command(crawl.Command):
             self.exitcode = 2
         except KeyboardInterrupt:  # before Scrapy has taken the signal over
             self.exitcode = process.STOPPED
+
+
+def _with_format(output: str) -> str:
+    """Scrapy takes a file's extension as typed, so it would refuse lists.Csv."""
+    extension = PurePath(output).suffix[1:]
+    is_clear = ":" in output or extension == extension.lower()
+    return output if is_clear else f"{output}:{extension.lower()}"

@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 
 logger = logging.getLogger(__name__)
 

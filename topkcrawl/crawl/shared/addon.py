@@ -7,8 +7,8 @@ from typing import Self
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from topkcrawl.crawl.errors import BadInput
-from topkcrawl.crawl.extras import require
+from topkcrawl.errors import BadInput
+from topkcrawl.extras import require
 
 SCHEDULER = "topkcrawl.crawl.shared.scheduler.SharedScheduler"
 PUT_BACK = "topkcrawl.crawl.shared.turns.PutBack"

@@ -16,9 +16,9 @@ from redis.retry import Retry
 from scrapy_redis import get_redis
 
 from topkcrawl.crawl.arguments import Arguments
-from topkcrawl.crawl.errors import BadInput, printable
-from topkcrawl.crawl.report import counted
 from topkcrawl.crawl.shared.script import SCRIPT
+from topkcrawl.errors import BadInput
+from topkcrawl.messages import counted, printable
 
 logger = logging.getLogger(__name__)
 

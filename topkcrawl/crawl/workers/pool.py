@@ -18,11 +18,15 @@ BUSY_CALLS = 8
 KEYS = count()
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 class Workers:
     def __init__(self, most: int | None) -> None:
         """With `most` 0, calls run in threads of this process."""
         # Windows cannot watch a child's pipes from the event loop that Scrapy uses.
-        self.most = 0 if os.name == "nt" else (os.cpu_count() or 1) if most is None else most
+        self.most = 0 if os.name == "nt" else usable_cores() if most is None else most
         self.running: list[Worker] = []
 
     def least_busy(self) -> Worker | None:

@@ -12,7 +12,8 @@ from django.views.decorators.http import require_POST
 from topkcrawl.clients import claims, registry
 from topkcrawl.clients.models import Client, Entry
 from topkcrawl.clients.overview import live_entries
-from topkcrawl.crawl.errors import BadInput, printable
+from topkcrawl.errors import BadInput
+from topkcrawl.messages import printable
 from topkcrawl.portal import shown
 from topkcrawl.portal.access import for_operators
 from topkcrawl.portal.models import AreaToken

@@ -13,8 +13,8 @@ from django.views.decorators.http import require_POST
 
 from topkcrawl.clients import claims, registry
 from topkcrawl.clients.models import Client
-from topkcrawl.crawl.errors import BadInput
 from topkcrawl.crawl.guard.addresses import PrivateAddress, check_url
+from topkcrawl.errors import BadInput
 from topkcrawl.knowledge.areas import Area
 from topkcrawl.portal import shown
 from topkcrawl.portal.access import for_members

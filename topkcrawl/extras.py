@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from topkcrawl.crawl.errors import BadInput
+from topkcrawl.errors import BadInput
 
 MODULES = {
     "cluster": ("distributed", "fastwarc", "fsspec", "psycopg", "redis", "scrapy_redis"),

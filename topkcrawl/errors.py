@@ -1,7 +1,8 @@
-"""The error that a user can mend."""
+"""The error that a user can mend, and how errors are shown."""
 
-import re
 import sys
+
+from topkcrawl.messages import printable
 
 
 class BadInput(Exception):
@@ -15,12 +16,3 @@ def print_error(message: object) -> None:
 def cause(error: Exception) -> str:
     """The system's own words, without "[Errno 28]"."""
     return (isinstance(error, OSError) and error.strerror) or str(error) or type(error).__name__
-
-
-def without_password(uri: str) -> str:
-    return re.sub(r"(?<=://)[^/]*@", "", uri)
-
-
-def printable(text: str) -> str:
-    """One line without control characters, so that foreign text cannot steer a terminal."""
-    return "".join(char for char in " ".join(text.split()) if char.isprintable())
