@@ -31,7 +31,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# Compiles once what each new process would compile again under PYTHONDONTWRITEBYTECODE.
 setup: $(INSTALLED) browser
+	@$(BIN)/python -m compileall -q topkcrawl spiders pipelines
 
 $(INSTALLED): pyproject.toml setup.py constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

@@ -11,7 +11,7 @@ from topkcrawl.archives.pool import limit_worker
 from topkcrawl.crawl.documents import html_of
 from topkcrawl.crawl.saved import read_page
 from topkcrawl.crawl.workers.desk import MAX_CPU_SECONDS, MAX_MEMORY
-from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.extraction import Extraction, NoList, Options, without_collector
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.page.source import Source
 from topkcrawl.trained import load_models
@@ -49,7 +49,9 @@ class Harvester:
         for page in pages:
             limit_worker(MAX_MEMORY, MAX_CPU_SECONDS)
             try:
-                harvest.records.append(Extraction(self._source(page), self.options).run().to_dict())
+                with without_collector():  # until the page's objects are freed
+                    ranked = Extraction(self._source(page), self.options).run()
+                harvest.records.append(ranked.to_dict())
             except NoList as no_list:
                 harvest.skipped[no_list.reason] += 1
                 if isinstance(page, Path) and no_list.reason in UNREADABLE_FILES:

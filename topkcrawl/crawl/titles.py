@@ -13,7 +13,7 @@ from topkcrawl.trained import load_models
 
 SEPARATOR = re.compile(r"\s[-–—/]\s|[|:·•»«()\[\],]")
 RANGE = re.compile(r"#?\b\d{1,3} ?(?:[-–]|to) ?#?\d{1,4}\b")
-# Below this, one page in seventy holds a list. It is still read, but not rendered.
+# Below this a page seldom holds a list. It is still read, but not rendered.
 WORTH_RENDERING = 0.3
 
 
