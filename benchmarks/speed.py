@@ -24,7 +24,7 @@ from topkcrawl.training.corpus import read_corpus
 
 PROGRAMS = Path(sys.executable).parent
 BROWSER = os.environ.get("TOPK_BROWSER_PATH") or program_on_path()
-ROUNDS = 5
+ROUNDS = {"never": 5, "auto": 3}
 WARM_UP_PAGES = 10
 # As the yardsticks are set: no waiting, 16 requests at once, the same browser, and loopback alone.
 LIKE_THE_YARDSTICKS = {
@@ -72,7 +72,7 @@ def timed(command: list[str | Path], folder: Path) -> tuple[float, int]:
     return perf_counter() - started, len((folder / "out.jsonl").read_bytes().splitlines())
 
 
-def crawl_times(corpus: Path, render: str, rounds: int) -> tuple[float, float]:
+def crawl_times(corpus: Path, render: str) -> tuple[float, float]:
     """The median seconds of ours and of the yardstick, which take turns."""
     with served(corpus) as urls:
         yardstick = [
@@ -85,7 +85,7 @@ def crawl_times(corpus: Path, render: str, rounds: int) -> tuple[float, float]:
         yardstick += ["-s", f"RENDER={int(render != 'never')}"]
         commands = (our_crawl(urls, render), yardstick)
         ours, theirs = zip(
-            *([timed(command, urls.parent) for command in commands] for _ in range(rounds)),
+            *([timed(command, urls.parent) for command in commands] for _ in range(ROUNDS[render])),
             strict=True,
         )
     print(f"{render}: {ours[0][1]} lists; the yardstick read {theirs[0][1]} pages")
@@ -93,12 +93,12 @@ def crawl_times(corpus: Path, render: str, rounds: int) -> tuple[float, float]:
 
 
 def never(corpus: Path) -> None:
-    ours, plain = crawl_times(corpus, "never", ROUNDS)
+    ours, plain = crawl_times(corpus, "never")
     print(f"  {ours:.1f} s, plain Scrapy {plain:.1f} s: {ours / plain:.2f}× its time (target 1.5)")
 
 
 def auto(corpus: Path) -> None:
-    ours, stock = crawl_times(corpus, "auto", 1)
+    ours, stock = crawl_times(corpus, "auto")
     print(f"  both with {BROWSER or 'the browser that Playwright installs'}")
     print(f"  {ours:.0f} s, scrapy-playwright {stock:.0f} s: {stock / ours:.1f}× faster (target 5)")
 

@@ -202,6 +202,7 @@ def test_a_page_that_kills_three_workers_is_given_up_alone(worker, site):
         victim = worker(site.url(), TOPK_REDIS_LEASE=1)
         wait_for(lambda: site.paths.count("/deadly") > deaths and "/bystander" in site.paths)  # noqa: B023
         kill(victim)
+        time.sleep(1.2)  # its lease, or the next worker would find only the bystander to take
     deaths_are_over.set()
     last = worker(site.url())
     assert last.wait(90) == 0
