@@ -1,6 +1,5 @@
 import json
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -12,25 +11,11 @@ import pytest
 import requests
 
 from tests.mockserver.pages import CITIES, list_page
+from tests.services.waiting import free_port, wait_for
 
 BIN = Path(sys.executable).parent
 QUICK = ("-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0", "-a", "depth=0")
 PASSWORD = "hunter2"
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while time.monotonic() < deadline:
-        with suppress(OSError):
-            if found := condition():
-                return found
-        time.sleep(0.3)
-    return pytest.fail("it did not get there in two minutes")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
 
 
 def api(port, method="GET", path="daemonstatus.json", **options):

@@ -1,27 +1,18 @@
 import json
 import socket
 import subprocess
-import time
-from contextlib import suppress
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+
+from tests.services.waiting import wait_for
 
 
 def call(url, **form):
     data = urlencode(form).encode() if form else None
     with build_opener(ProxyHandler({})).open(url, data, timeout=60) as response:
         return json.load(response)
-
-
-def wait_for(condition):
-    for _ in range(600):
-        with suppress(OSError):
-            if condition():
-                return
-        time.sleep(0.2)
-    pytest.fail("Scrapyd did not get there in two minutes")
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Several workers on one crawl, with a real Redis, PostgreSQL and Scrapyd."""
 
 import json
-import socket
 import sys
 import time
 from contextlib import suppress
@@ -17,26 +16,12 @@ import requests
 
 from tests.mockserver import Reply, paged
 from tests.mockserver.pages import in_turn, list_page, plain_page, redirect
+from tests.services.waiting import free_port, wait_for
 
 BIN = Path(sys.executable).parent
 PASSWORD = "hunter2"
 QUICK = {"TOPK_RENDER": "never", "DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": 0, "TOPK_WORKERS": 1}
 SLIDES = [f"/best/{number}" for number in (1, 2, 3, 4)]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 90
-    while time.monotonic() < deadline:
-        with suppress(OSError, redis.ConnectionError):
-            if found := condition():
-                return found
-        time.sleep(0.05)
-    return pytest.fail("it did not get there in 90 seconds")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
 
 
 def options(**given):
