@@ -25,9 +25,10 @@ def main(argv: list[str]) -> int:
 
 
 def _model() -> TitleModel:
-    folder = os.environ.get("TOPK_MODELS")
+    # Not through Config, which would load Scrapy and numpy to read one title.
+    folder = os.path.expanduser(os.environ.get("TOPK_MODELS", ""))  # noqa: PTH111 (as in Config)
     try:
-        return TitleModel.load(Path(folder).expanduser() if folder else None)
+        return TitleModel.load(Path(folder) if folder else None)
     except ValueError as error:
         raise BadInput(f"TOPK_MODELS: {error}") from None
 
