@@ -79,7 +79,7 @@ FEED_EXPORTERS = {
     "parquet": "topkcrawl.exporters.parquet.ParquetExporter",
     "xlsx": "topkcrawl.exporters.xlsx.XlsxExporter",
 }
-# Scrapy takes a file's extension as typed.
+# Scrapy takes a format as typed, as in `-O lists:CSV` or FEEDS.
 FEED_EXPORTERS |= {format.upper(): exporter for format, exporter in FEED_EXPORTERS.items()}
 FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "INFO"

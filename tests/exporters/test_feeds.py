@@ -30,15 +30,15 @@ def crawl_demo(run):
 
 
 def test_a_crawl_writes_every_format(crawl_demo, tmp_path):
-    names = ["a.jsonl", "a.csv", "a.parquet", "a.Xlsx", "a.md", "a.html"]
+    names = ["a.jsonl", "a.csv", "a.parquet", "a.XLSX", "a.Md", "a.html"]
     assert crawl_demo(*(f"-O{name}" for name in names)).status == 0
     records = [json.loads(line) for line in (tmp_path / "a.jsonl").read_bytes().splitlines()]
     items = [item["name"] for record in records for item in record["items"]]
     assert items
     assert list(pd.read_csv(tmp_path / "a.csv")["name"]) == items
     assert list(pd.read_parquet(tmp_path / "a.parquet")["name"]) == items
-    assert len(pd.read_excel(tmp_path / "a.Xlsx", sheet_name=None)) == len(records) + 1
-    assert (tmp_path / "a.md").read_text().count("\nSource: ") == len(records)
+    assert len(pd.read_excel(tmp_path / "a.XLSX", sheet_name=None)) == len(records) + 1
+    assert (tmp_path / "a.Md").read_text().count("\nSource: ") == len(records)
     assert (tmp_path / "a.html").read_text().count("<table>") == len(records)
     assert not list(tmp_path.glob(".*"))
 

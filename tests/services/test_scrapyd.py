@@ -1,12 +1,11 @@
 import json
-import socket
 import subprocess
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.services.waiting import wait_for
+from tests.services.waiting import free_port, wait_for
 
 
 def call(url, **form):
@@ -18,8 +17,7 @@ def call(url, **form):
 @pytest.fixture
 def scrapyd(tmp_path, venv_with_libraries, environment):
     """A node on which topkcrawl is not installed, so that code and data come from the egg."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     (node := tmp_path / "node").mkdir()
     (node / "scrapyd.conf").write_text(
         f"[scrapyd]\nhttp_port = {port}\nitems_dir = items\npoll_interval = 0.2\n"

@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from threading import Event
@@ -16,12 +17,15 @@ import requests
 
 from tests.mockserver import Reply, paged
 from tests.mockserver.pages import in_turn, list_page, plain_page, redirect
-from tests.services.waiting import free_port, wait_for
+from tests.services import waiting
+from tests.services.waiting import free_port
 
 BIN = Path(sys.executable).parent
 PASSWORD = "hunter2"
 QUICK = {"TOPK_RENDER": "never", "DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": 0, "TOPK_WORKERS": 1}
 SLIDES = [f"/best/{number}" for number in (1, 2, 3, 4)]
+
+wait_for = partial(waiting.wait_for, seconds=90, despite=[redis.ConnectionError])
 
 
 def options(**given):

@@ -5,17 +5,16 @@ import time
 from contextlib import suppress
 
 import pytest
-import redis
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 120
+def wait_for(condition, seconds=120, despite=()):
+    deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
-        with suppress(OSError, redis.ConnectionError):
+        with suppress(OSError, *despite):
             if found := condition():
                 return found
         time.sleep(0.1)
-    return pytest.fail("it did not get there in two minutes")
+    return pytest.fail(f"it did not get there in {seconds} seconds")
 
 
 def free_port():
