@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Sequence
 from time import monotonic
 from typing import Any
 
@@ -27,18 +26,17 @@ class Backlog:
         self.grace = 0 if connection.vendor == "sqlite" else GRACE_SECONDS
         self.tally = tally
         self.store = store
-        self.waiting: deque[tuple[dict[str, Any], Sequence[str], str | None]] = deque()
+        self.waiting: deque[tuple[Any, ...]] = deque()
         self.saved: set[int] = set()  # the store's keys
         self.lost: set[str] = set()  # the records' ids
         self.outage: StoreDown | None = None
         self.down_since = 0.0
         self.turn = asyncio.Lock()
 
-    async def add(
-        self, record: dict[str, Any], redirects: Sequence[str] = (), canonical: str | None = None
-    ) -> None:
+    async def add(self, record: dict[str, Any], *arguments: Any) -> None:
+        """Takes what `save_record` takes."""
         async with self.turn:
-            self.waiting.append((record, redirects, canonical))
+            self.waiting.append((record, *arguments))
             await self._save_waiting()
             if self.outage and len(self.waiting) > MAX_WAITING:
                 self._lose_first(self.outage)
