@@ -18,7 +18,7 @@ from topkcrawl.trained import load_models
 
 Page = Path | Capture
 # An archive is full of such things, but a file was saved as a page.
-UNREADABLE_FILES = ("broken_gzip", "not_a_page")
+UNREADABLE_FILES = ("broken_gzip", "broken_mhtml", "not_a_page")
 
 
 @dataclass

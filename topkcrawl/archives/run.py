@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from topkcrawl.archives.progress import Progress
 from topkcrawl.archives.shards import Shard
 from topkcrawl.archives.spread import Reading, Spread
 from topkcrawl.archives.streams import shown
+from topkcrawl.crawl.stdin import STDIN
 from topkcrawl.exporters.jsonlines import Reader
 from topkcrawl.messages import counted
 
@@ -27,7 +29,9 @@ class Run:
 
     def files(self, paths: list[Path]) -> int:
         progress = Progress("file", len(paths))
-        self._take(self.spread.files(paths), self.write, progress)
+        # Only this process has standard input, and a file on its own is read here.
+        groups = (list(group) for _, group in groupby(paths, key=STDIN.__eq__))
+        self._take(chain.from_iterable(map(self.spread.files, groups)), self.write, progress)
         if progress.skipped or len(paths) > 1:
             progress.summarise()
         return int(progress.has_failed)

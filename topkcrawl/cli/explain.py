@@ -12,7 +12,15 @@ from topkcrawl.cli.assignments import settings_with
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.documents import html_of
 from topkcrawl.crawl.process import check_writable
-from topkcrawl.crawl.saved import find_pages, is_plain_text, read_page
+from topkcrawl.crawl.saved import (
+    PAGE_FILES,
+    advice_to_crawl,
+    find_pages,
+    is_plain_text,
+    read_page,
+    url_of,
+)
+from topkcrawl.crawl.stdin import STDIN, StdinMiddleware
 from topkcrawl.errors import BadInput
 from topkcrawl.explain.fetch import fetch
 from topkcrawl.explain.outcome import Outcome
@@ -29,7 +37,7 @@ def main(argv: list[str]) -> int:
     options = _parse(argv)
     settings = settings_with(options.set, render=options.render)
     config = Config.from_settings(settings)
-    if not (read := _read(options, settings)):
+    if not (read := _read(options, settings, config)):
         return 1
     response, source = read
     outcome = Outcome.of(Extraction(source, config.extraction_options()))
@@ -53,7 +61,7 @@ def main(argv: list[str]) -> int:
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = command_parser("explain")
     add = parser.add_argument
-    add("input", metavar="PATH|URL", help="one .html, .html.gz or .txt file, or a URL")
+    add("input", metavar="PATH|URL", help=f"one {PAGE_FILES} file, - for standard input, or a URL")
     where = "write here, replacing the file (default: report.html; - for standard output)"
     add("-o", "-O", "--output", type=Path, default=Path("report.html"), metavar="FILE", help=where)
     add("--render", action="store_true", help="run a saved page in the browser, offline")
@@ -61,7 +69,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     return parser.parse_args(argv)
 
 
-def _read(options: argparse.Namespace, settings: Settings) -> tuple[TextResponse, Source] | None:
+def _read(
+    options: argparse.Namespace, settings: Settings, config: Config
+) -> tuple[TextResponse, Source] | None:
     if options.input and Path(options.input[:255]).is_dir():
         raise BadInput(f"{options.input} is a folder; name one page in it")
     paths, urls = find_pages([options.input])
@@ -70,10 +80,14 @@ def _read(options: argparse.Namespace, settings: Settings) -> tuple[TextResponse
     if urls:
         return fetch(urls[0], settings)
     (path,) = paths
-    if options.output.exists() and options.output.samefile(path):
+    if path.exists() and options.output.exists() and options.output.samefile(path):
         raise BadInput(f"the report would replace {path}; name another file with -o")
+    if advice := advice_to_crawl(path, config.models):
+        raise BadInput(advice)
     if options.render and not is_plain_text(path):
-        return fetch(path.absolute().as_uri(), settings)
+        if path == STDIN:
+            StdinMiddleware.add_to(settings)
+        return fetch(url_of(path), settings)
     try:
         page = read_page(path, settings.getint("DOWNLOAD_MAXSIZE"))
     except NoList as no_list:

@@ -21,13 +21,15 @@ from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.crawl import process
+from topkcrawl.crawl.arguments import is_file, local_path
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.display import show
 from topkcrawl.crawl.output import Output
-from topkcrawl.crawl.saved import find_pages, is_plain_text
+from topkcrawl.crawl.saved import PAGE_FILES, advice_to_crawl, find_pages, is_plain_text, url_of
+from topkcrawl.crawl.stdin import STDIN, StdinMiddleware
 from topkcrawl.crawl.tally import LOST_STARTS
 from topkcrawl.crawl.workers.pool import usable_cores
-from topkcrawl.errors import BadInput
+from topkcrawl.errors import BadInput, print_error
 
 
 def main(argv: list[str]) -> int:
@@ -37,16 +39,19 @@ def main(argv: list[str]) -> int:
     archives, paths, urls = _inputs(options)
     output = None
     if options.file:
-        local = [*paths, *filter(Path.exists, map(Path, archives))]
+        local = filter(Path.exists, [*paths, *map(Path, archives)])
         output = Output(options.file, settings, inputs=local)
     if options.folder:
         process.check_writable(options.folder / "shard")
     write: Writer = output.write if output else lambda record: show(record, config.print)
+    pages = _without_url_lists(paths, options.inputs, config)
+    statuses, paths = [1] if len(pages) < len(paths) else [], pages
     if options.render:
-        urls += [path.absolute().as_uri() for path in paths if not is_plain_text(path)]
+        if STDIN in paths:
+            StdinMiddleware.add_to(settings)
+        urls += [url_of(path) for path in paths if not is_plain_text(path)]
         paths = [path for path in paths if is_plain_text(path)]
 
-    statuses = []
     if paths or archives:
         workers = config.workers or usable_cores()
         with _store(config) as store, Pool(workers) as pool:
@@ -65,7 +70,10 @@ def main(argv: list[str]) -> int:
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = command_parser("extract")
     add = parser.add_argument
-    inputs = ".html, .html.gz, .txt, .warc, .warc.gz or warc.paths.gz; a folder; a glob; a URL"
+    inputs = (
+        f"a saved page ({PAGE_FILES}, also gzipped; - for standard input); "
+        ".warc, .warc.gz or warc.paths.gz; a folder; a glob; a URL"
+    )
     add("inputs", nargs="+", metavar="PATH|URL", help=inputs)
     where = "write here, replacing the file; a folder gets a shard for each WARC file"
     add("-o", "-O", "--output", default="-", metavar="FILE|FOLDER/", help=where)
@@ -96,6 +104,18 @@ def _inputs(options: argparse.Namespace) -> tuple[list[str], list[Path], list[st
     if archives and options.file and not options.file.suffix:
         raise BadInput(f"write {options.file}/ for a folder of shards, or {options.file}.jsonl")
     return archives, paths, urls
+
+
+def _without_url_lists(paths: list[Path], inputs: list[str], config: Config) -> list[Path]:
+    """Reports each that was given by name. One that lies in a folder is only counted."""
+    named = {STDIN, *map(local_path, filter(is_file, inputs))}
+    pages = []
+    for path in paths:
+        if path in named and (advice := advice_to_crawl(path, config.models)):
+            print_error(advice)
+        else:
+            pages.append(path)
+    return pages
 
 
 def _harvester(config: Config, settings: Settings) -> Harvester:

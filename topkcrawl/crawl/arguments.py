@@ -9,13 +9,19 @@ from typing import Self
 from scrapy.http import TextResponse
 from w3lib.url import file_uri_to_path
 
+from topkcrawl.crawl.stdin import STDIN_URL, stdin_bytes
 from topkcrawl.crawl.urllist import read_url_list
 from topkcrawl.crawl.urls import typed_url
 from topkcrawl.errors import BadInput
+from topkcrawl.page.mhtml import is_mhtml
 
 DEFAULT_DEPTH = 2
 URL_WITH_PATH = re.compile(r"https?://[^/?]+[/?]", re.IGNORECASE)
 ARCHIVE_NAME = re.compile(r"\.warc(?:\.gz)?$", re.IGNORECASE)
+SAVED_PAGE_NAME = re.compile(r"\.(?:gz|html?|[xm]ht(?:ml)?)$", re.IGNORECASE)
+MARKDOWN_NAME = re.compile(r"\.(?:md|markdown)$", re.IGNORECASE)
+BARE_URL = re.compile(r"""(?:^|[\s,;])["'<]?https?://""", re.IGNORECASE)  # not a link's target
+SAMPLED_LINES = 200
 MARKUP = re.compile(r"\s*<(?!https?:)", re.IGNORECASE)
 
 
@@ -40,7 +46,10 @@ class Arguments:
             raise BadInput(f"-a {unknown[0]} is not an argument; use start, depth, allow or deny")
         if not str(depth).strip().isdecimal():
             raise BadInput(f"depth must be a whole number, 0 or more, not {depth!r}")
-        entries = split_start(start) if isinstance(start, str) else start or ()
+        if isinstance(start, str):
+            entries = _piped_urls() if start == "-" else split_start(start)
+        else:
+            entries = list(start or ())
         urls = list(dict.fromkeys(url for entry in entries for url in _start_urls(entry)))
         if start is not None and not urls:
             raise BadInput("start is empty; give URLs or a file of URLs")
@@ -92,7 +101,29 @@ def typed_url_or_error(entry: str) -> str:
     raise BadInput(f"{entry}: no such file, and not a URL")
 
 
+def is_url_list(text: str) -> bool:
+    """Whether most lines hold a URL, where the text might also be a page."""
+    lines = [line.strip() for line in text.splitlines() if line.strip(' \t,;"')]
+    rows = [line for line in lines if not line.startswith("#")][:SAMPLED_LINES]
+    with_url = sum(bool(BARE_URL.search(row) or typed_url(row)) for row in rows)
+    return with_url > 0 and 2 * with_url >= len(rows) and not MARKUP.match(text)
+
+
+def _piped_urls() -> list[str]:
+    text = TextResponse(STDIN_URL, body=stdin_bytes()).text
+    if not is_url_list(text):
+        raise BadInput(
+            "standard input is not a list of URLs; "
+            "read a page with `topkcrawl extract -`, and give a sitemap or feed as a file"
+        )
+    return read_url_list(text, "standard input")
+
+
 def _start_urls(entry: str) -> list[str]:
+    if entry == "-":  # a schedule, for one, would have nothing to read
+        raise BadInput("only `topkcrawl crawl -a start=-` reads URLs from standard input")
+    if entry.startswith(STDIN_URL):
+        return [entry]
     return _read_file(local_path(entry)) if is_file(entry) else [typed_url_or_error(entry)]
 
 
@@ -101,7 +132,7 @@ def _read_file(path: Path) -> list[str]:
     uri = path.absolute().as_uri()
     if ARCHIVE_NAME.search(path.name):
         raise BadInput(f"{path} is a WARC file; read it with topkcrawl extract")
-    if path.suffix.lower() in (".gz", ".htm", ".html", ".xhtml"):
+    if SAVED_PAGE_NAME.search(path.name):
         return [uri]
     try:
         body = path.read_bytes()
@@ -110,4 +141,6 @@ def _read_file(path: Path) -> list[str]:
     if body.startswith(b"PK\x03\x04"):
         raise BadInput(f"{path} is a workbook or an archive; save the URLs as text or CSV")
     text = TextResponse(uri, body=body).text
-    return [uri] if MARKUP.match(text) else read_url_list(text, str(path))
+    is_markdown = MARKDOWN_NAME.search(path.name) and not is_url_list(text)
+    is_document = is_markdown or MARKUP.match(text) or is_mhtml(body)
+    return [uri] if is_document else read_url_list(text, str(path))

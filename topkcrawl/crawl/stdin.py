@@ -1,0 +1,42 @@
+"""Standard input, read as if it were a saved file."""
+
+import sys
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from scrapy import Request
+from scrapy.http import Response
+from scrapy.settings import Settings
+
+from topkcrawl.errors import BadInput
+
+STDIN = Path("/dev/stdin")  # stands for "-" among paths, and is never opened
+STDIN_URL = "file:///dev/stdin?"
+
+
+@cache
+def stdin_bytes() -> bytes:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise BadInput("- reads standard input; pipe something into the command")
+    if not (content := sys.stdin.buffer.read()).strip():
+        raise BadInput("standard input is empty")
+    return content
+
+
+def stdin_url() -> str:
+    """With a hash, or the store would take all piped pages for versions of one list."""
+    return STDIN_URL + sha256(stdin_bytes()).hexdigest()[:16]
+
+
+class StdinMiddleware:
+    """Answers a crawl's request for the piped page."""
+
+    @classmethod
+    def add_to(cls, settings: Settings) -> None:
+        middlewares = settings.getdict("DOWNLOADER_MIDDLEWARES") | {cls: 1}
+        settings.set("DOWNLOADER_MIDDLEWARES", middlewares, priority="cmdline")
+
+    def process_request(self, request: Request) -> Response | None:
+        is_piped = request.url.startswith(STDIN_URL)
+        return Response(request.url, body=stdin_bytes()) if is_piped else None
