@@ -18,10 +18,12 @@ from topkcrawl.crawl.documents import as_page, html_of, unpacked
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.links import links_of, promise
 from topkcrawl.crawl.listings import is_sitemap_index, listed_pages
+from topkcrawl.crawl.nofollow import Nofollow, has_nofollow_header, nofollow_in_page
 from topkcrawl.crawl.rendering.more import Growth
 from topkcrawl.crawl.rendering.text import is_shell
+from topkcrawl.crawl.robots import robot_name
 from topkcrawl.crawl.scope import HOME, HOPS, WALK, Scope, is_start
-from topkcrawl.crawl.tally import CONTINUATIONS, PAGES, Tally
+from topkcrawl.crawl.tally import CONTINUATIONS, NOFOLLOW_LINKS, PAGES, Tally
 from topkcrawl.crawl.titles import announcement_in, is_worth_rendering, surely_announces
 from topkcrawl.crawl.workers.pool import PageItem, Workers
 from topkcrawl.extraction import NoList
@@ -103,7 +105,7 @@ class TopkSpider(Spider):
             walk = Walk.from_meta(request.meta[WALK])
             try:
                 step = await self.gatherer.turn_away(walk, was_fetched=False)
-                yield self._proceed(step, request)
+                yield await self._proceed(step, request)
             except NoList as no_list:
                 self.tally.skip(walk.source.url, no_list.reason)
         if is_start(request):
@@ -143,7 +145,7 @@ class TopkSpider(Spider):
         item = growth.page_of(source)
         step = await self.gatherer.begin(item, announcement)
         # Its worker has parsed the page, and need not do so again.
-        yield item if step is item.source else self._proceed(step, origin)
+        yield item if step is item.source else await self._proceed(step, origin, page)
 
     async def _read_continuation(self, response: Response) -> AsyncIterator[Request | PageItem]:
         assert response.request
@@ -152,7 +154,8 @@ class TopkSpider(Spider):
         try:
             page = as_page(unpacked(response, self.settings.getint("DOWNLOAD_MAXSIZE")))
         except NoList:
-            yield self._proceed(await self.gatherer.turn_away(walk, was_fetched=False), origin)
+            step = await self.gatherer.turn_away(walk, was_fetched=False)
+            yield await self._proceed(step, origin)
             return
         source, links = Source(page.url, html_of(page)), await self._links(page, origin)
         belongs = self.gatherer.belongs(walk, source)
@@ -160,14 +163,23 @@ class TopkSpider(Spider):
             links += await self._render(page, source, origin, None)
             belongs = self.gatherer.belongs(walk, source)
         if not belongs:
-            yield self._proceed(await self.gatherer.turn_away(walk, was_fetched=True), origin)
+            yield await self._proceed(await self.gatherer.turn_away(walk, was_fetched=True), origin)
             return
         self.crawler.stats.inc_value(CONTINUATIONS)
         for request in links:
             yield request
-        yield self._proceed(await self.gatherer.advance(walk, source), origin)
+        yield await self._proceed(await self.gatherer.advance(walk, source), origin, page)
 
-    def _proceed(self, step: Walk | Source, origin: Request) -> Request | PageItem:
+    async def _proceed(
+        self, step: Walk | Source, origin: Request, page: TextResponse | None = None
+    ) -> Request | PageItem:
+        """`page` is the answer to `origin`, if that was a page of the list."""
+        while isinstance(step, Walk):
+            last = (step.source.continuations or [step.source])[-1]
+            if step.url not in await self._nofollow(last, page):
+                break
+            self.tally.skip(step.url, "nofollow")
+            step = await self.gatherer.turn_away(step, was_fetched=False)
         if isinstance(step, Source):
             return PageItem(step, self.options, self.workers)
         meta = {HOPS: origin.meta[HOPS], HOME: self.scope.home(origin), WALK: step.to_meta()}
@@ -211,11 +223,27 @@ class TopkSpider(Spider):
         links = await self.workers.call(
             links_of, html or page.text, page.url, IGNORED_EXTENSIONS, page.encoding
         )
-        return [
-            self._request(url, PROMISE_PRIORITY * rating - hops, meta)
+        wanted = [
+            (url, rating)
             for url, rating in sorted(links.items(), key=lambda link: -link[1])
             if self.scope.allows(url, origin) and self.arguments.admits(url)
         ]
+        nofollow = await self._nofollow(Source(page.url, html or page.text), page)
+        if marked := sum(url in nofollow for url, _ in wanted):
+            self.crawler.stats.inc_value(NOFOLLOW_LINKS, marked)
+        return [
+            self._request(url, PROMISE_PRIORITY * rating - hops, meta)
+            for url, rating in wanted
+            if url not in nofollow
+        ]
+
+    async def _nofollow(self, source: Source, page: TextResponse | None) -> Nofollow:
+        if not self.config.obey_nofollow:
+            return Nofollow()
+        robot, encoding = robot_name(self.settings), page.encoding if page else "utf-8"
+        if page and has_nofollow_header(page, robot):
+            return Nofollow(is_whole_page=True)
+        return await self.workers.call(nofollow_in_page, source.html, source.url, robot, encoding)
 
     def _request(self, url: str, priority: int, meta: dict[str, Any]) -> Request:
         return Request(url, self.parse, errback=self.not_fetched, priority=priority, meta=meta)

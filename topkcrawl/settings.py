@@ -13,7 +13,9 @@ ITEM_PIPELINES = {
 DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
     "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "topkcrawl.crawl.recorder.Recorder": 50,
+    "topkcrawl.crawl.robots.Robots": 100,
     "topkcrawl.crawl.revalidation.Revalidation": 150,
     "topkcrawl.crawl.pacing.Pacing": 560,
     "topkcrawl.crawl.redirects.MetaRefreshWithinSites": 580,

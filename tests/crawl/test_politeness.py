@@ -9,6 +9,8 @@ from tests.mockserver.pages import in_turn, list_page, plain_page
 from tests.mockserver.tls import self_signed
 from topkcrawl.crawl.pacing import seconds_to_wait
 
+NOON = "Mon, 01 Jan 2001 12:00:00 GMT"
+
 
 def test_robots_txt_is_obeyed_under_an_honest_name_with_no_port_open(site, crawl):
     listening = []
@@ -24,7 +26,7 @@ def test_robots_txt_is_obeyed_under_an_honest_name_with_no_port_open(site, crawl
         "/": plain_page("/private", "/open"),
         "/open": note_ports,
     }
-    result = crawl(site.url())
+    result = crawl(site.url(), TOPK_MAX_RETRY_AFTER=0)  # which is no limit on Crawl-delay
 
     assert site.paths == ["/", "/open"]
     assert result.counts("skipped")["robots_txt"] == 1
@@ -34,7 +36,9 @@ def test_robots_txt_is_obeyed_under_an_honest_name_with_no_port_open(site, crawl
 
 
 def test_retry_after_holds_back_the_whole_host(site, crawl):
-    busy = Reply(status=429, headers={"Retry-After": "1"})
+    # By our clock, this site's is years behind.
+    dates = {"Date": NOON, "Retry-After": NOON.replace(":00 GMT", ":01 GMT")}
+    busy = Reply(status=429, headers=dates)
     site.pages = {"/": plain_page("/a", "/b"), "/a": in_turn(busy, list_page())}
     result = crawl(site.url(), sources=True, DOWNLOAD_DELAY=0.4)
 
@@ -53,6 +57,10 @@ def test_a_host_that_asks_for_too_long_a_wait_is_left_alone(site, crawl):
 def test_retry_after_may_be_a_date_or_nonsense():
     soon = format_datetime(datetime.now(UTC) + timedelta(seconds=60), usegmt=True)
     assert seconds_to_wait(soon) == pytest.approx(60, abs=10)
+    assert seconds_to_wait(soon, "today") == pytest.approx(60, abs=10)
+    assert seconds_to_wait("Mon Jan  1 12:00:30 2001", NOON) == 30
+    assert seconds_to_wait(NOON, soon) == 0
+    assert seconds_to_wait("1.5", NOON) == 1.5
     assert [seconds_to_wait(text) for text in ("", "-5", "soon", "inf")] == [0] * 4
 
 

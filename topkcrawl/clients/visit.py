@@ -11,8 +11,10 @@ from topkcrawl.clients.middlewares import TOO_SLOW
 from topkcrawl.clients.results import PageResult
 from topkcrawl.clients.sections import sections_to_follow
 from topkcrawl.crawl.listings import listed_pages, parse_feed
+from topkcrawl.crawl.nofollow import Nofollow, has_nofollow_header, nofollow_in_page
 from topkcrawl.crawl.rendering.text import SCRIPT, is_shell
-from topkcrawl.crawl.urls import site_of
+from topkcrawl.crawl.robots import robot_name
+from topkcrawl.crawl.urls import site_of, web_url
 from topkcrawl.entries import Reading, read_page, with_feed
 from topkcrawl.page.limits import PageTooLarge
 from topkcrawl.page.source import Source
@@ -45,9 +47,13 @@ class Visit:
         try:
             response = await self.fetcher.fetch(url, site)
             source, reading = await self._reading(response)
+            nofollow = await self._nofollow(source, response)
+            if reading.feed and reading.feed in nofollow:
+                reading.feed = None
             result = PageResult(url, entries=reading.entries, feed_failed=bool(reading.feed))
             if not site:
-                result.sections = self._sections(url, source, reading)
+                result.sections = self._sections(url, source, reading, nofollow)
+                sections = [section for section in sections if section not in nofollow]
                 sections = result.sections or ([] if reading.entries else sections)
             if reading.feed:
                 feed = [self._add_feed(result, reading.feed, reading.kind, site_of(source.url))]
@@ -82,11 +88,22 @@ class Visit:
         self.sources.append(source)
         return source, reading
 
-    def _sections(self, url: str, source: Source, reading: Reading) -> list[str]:
+    async def _nofollow(self, source: Source, response: Response) -> Nofollow:
+        if not self.fetcher.config.obey_nofollow:
+            return Nofollow()
+        robot = robot_name(self.fetcher.crawler.settings)
+        if has_nofollow_header(response, robot):
+            return Nofollow(is_whole_page=True)
+        return await asyncio.to_thread(nofollow_in_page, source.html, source.url, robot)
+
+    def _sections(
+        self, url: str, source: Source, reading: Reading, nofollow: Nofollow
+    ) -> list[str]:
         """Each under the spelling that it had before, whatever tracks the link today."""
         known = [*self.known_sections, *self.results]
         spellings = {list_id(known_url): known_url for known_url in known}
-        linked = sections_to_follow(url, source.url, reading.sections, self.kind)
+        offered = [link for link in reading.sections if (web_url(link) or link) not in nofollow]
+        linked = sections_to_follow(url, source.url, offered, self.kind)
         return [spellings.get(list_id(link), link) for link in linked]
 
     async def _add_feed(self, result: PageResult, url: str, kind: str, site: str) -> None:

@@ -19,7 +19,6 @@ KNOWN: dict[type[BaseException], tuple[str, str]] = {
 }
 # Scrapy tells these apart by their message alone.
 KNOWN_MESSAGES = {
-    "robots.txt": ("robots_txt", "forbidden by robots.txt"),
     "max redirections": ("redirect_loop", "too many redirects"),
     "DOWNLOAD_MAXSIZE": ("too_large", "larger than DOWNLOAD_MAXSIZE"),
     "VerificationError": BAD_CERTIFICATE,  # it is for another name
@@ -49,13 +48,8 @@ def describe(error: BaseException) -> tuple[str, str]:
 
 
 def hide_fetch_tracebacks() -> None:
-    """Scrapy logs an unreachable robots.txt as a crash, and Twisted a bad certificate.
-
-    The page fails for the same cause, and is reported in one line.
-    """
-    robots = logging.getLogger("scrapy.downloadermiddlewares.robotstxt")
-    robots.addFilter(lambda record: record.levelno < logging.ERROR)
-    # It advises reading pages that broke off, which would pass half a list for a whole one.
+    """Twisted logs a bad certificate as a crash. The page that fails is reported in one line."""
+    # Scrapy advises reading pages that broke off, which would pass half a list for a whole one.
     downloads = logging.getLogger("scrapy.core.downloader.handlers.http11")
     downloads.addFilter(lambda record: "DOWNLOAD_FAIL_ON_DATALOSS" not in record.getMessage())
     twisted = logging.getLogger("twisted")

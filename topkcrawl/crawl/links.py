@@ -31,7 +31,7 @@ def links_of(
     links: dict[str, int] = {}
     for reference, own in texts.items():
         with suppress(ValueError):
-            address = _address(urljoin(base, reference), encoding)
+            address = link_address(urljoin(base, reference), encoding)
             extension = splitext(urlsplit(address or "").path)[1][1:].lower()
             if address and extension not in skipped_extensions:
                 links[address] = max(promise(address, *own), links.get(address, 0))
@@ -46,7 +46,7 @@ def promise(url: str, *texts: str) -> int:
 
 
 @lru_cache(maxsize=4096)  # a site repeats its menus on every page
-def _address(url: str, encoding: str) -> str | None:
+def link_address(url: str, encoding: str) -> str | None:
     return web_url(url if url.isascii() else safe_url_string(url, encoding))
 
 

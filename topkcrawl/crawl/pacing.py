@@ -12,8 +12,10 @@ from scrapy.robotstxt import RobotParser
 
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.failures import Refused
+from topkcrawl.crawl.robots import robot_name
 
 BUSY_STATUSES = (429, 503)
+MAX_CRAWL_DELAY = 120  # unless TOPK_MAX_RETRY_AFTER allows a longer wait
 CLOSED = ("retry_after", "the site asks for a wait past TOPK_MAX_RETRY_AFTER")
 asked_to_wait = object()  # a signal, with `host`, `seconds` and `is_too_long`
 
@@ -31,10 +33,9 @@ class Pacing:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         settings = crawler.settings
-        robot_name = settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]
-        pacing = cls(crawler, Config.from_settings(settings).max_retry_after, robot_name)
-        crawler.signals.connect(pacing.robots_parsed, signals.robots_parsed)
-        crawler.signals.connect(pacing.response_downloaded, signals.response_downloaded)
+        pacing = cls(crawler, Config.from_settings(settings).max_retry_after, robot_name(settings))
+        for name in ("robots_parsed", "request_reached_downloader", "response_downloaded"):
+            crawler.signals.connect(getattr(pacing, name), getattr(signals, name))
         return pacing
 
     def process_request(self, request: Request) -> None:
@@ -43,15 +44,18 @@ class Pacing:
 
     def robots_parsed(self, robotparser: RobotParser, request: Request) -> None:
         if delay := robotparser.crawl_delay(self.robot_name):
-            self.crawl_delays[self._host(request)] = min(delay, self.max_wait)
-            self._keep_crawl_delay(self._host(request))
+            self.crawl_delays[self._host(request)] = min(delay, max(self.max_wait, MAX_CRAWL_DELAY))
+
+    def request_reached_downloader(self, request: Request) -> None:
+        # Scrapy forgets a slot that has been idle for a minute, as between a bot's polls.
+        self._keep_crawl_delay(self._host(request))
 
     def response_downloaded(self, response: Response, request: Request) -> None:
         host = self._host(request)
         self._keep_crawl_delay(host)  # AutoThrottle has just set a delay of its own
         if response.status not in BUSY_STATUSES:
             return
-        wait = seconds_to_wait((response.headers.get("Retry-After") or b"").decode("latin-1"))
+        wait = seconds_to_wait(_header(response, "Retry-After"), _header(response, "Date"))
         if wait:
             self.crawler.signals.send_catch_log(
                 asked_to_wait, host=host, seconds=wait, is_too_long=wait > self.max_wait
@@ -72,12 +76,25 @@ class Pacing:
         return self.crawler.engine.downloader.get_slot_key(request)
 
 
-def seconds_to_wait(retry_after: str) -> float:
-    """The header holds seconds or a date. One that cannot be read asks for nothing."""
+def seconds_to_wait(retry_after: str, date: str = "") -> float:
+    """The header holds seconds or a date. One that cannot be read asks for nothing.
+
+    `date` is the reply's own, since the site's clock may differ from ours.
+    """
     if retry_after.strip().replace(".", "", 1).isdecimal():
         return float(retry_after)
-    try:
-        moment = parsedate_to_datetime(retry_after)
-    except (ValueError, OverflowError):
+    if not (until := _moment(retry_after)):
         return 0
-    return max(0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
+    return max(0, (until - (_moment(date) or datetime.now(UTC))).total_seconds())
+
+
+def _moment(date: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(date)
+    except (ValueError, OverflowError):
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
+
+
+def _header(response: Response, name: str) -> str:
+    return (response.headers.get(name) or b"").decode("latin-1")

@@ -95,6 +95,11 @@ class Report:
             if counts := self.tally.by_reason(prefix):
                 lines.append(f"{label}: {reasons(counts)}")
         lines += [f"Not fetched: {printable(lost)}" for lost in self.tally.lost_start_examples]
+        for origin, (pages, why) in self.tally.unread_robots.items():
+            left_out = f"{counted(pages, 'page')} of {origin}, whose robots.txt could not be read"
+            lines.append(printable(f"Not crawled: {left_out} ({why})"))
+        if marked := self.tally.count(keys.NOFOLLOW_LINKS):
+            lines.append(f"Not followed: {counted(marked, 'link')} marked nofollow")
         if dead_ends := self.tally.count(keys.DEAD_ENDS):
             links = counted(self.tally.count(keys.DEAD_END_LINKS), "link")
             example = printable(self.crawler.stats.get_value(keys.DEAD_END_EXAMPLE))

@@ -16,6 +16,8 @@ SKIPPED = "topk/skipped/"
 RENDER_FAILED = "topk/render_failed/"
 LOST_STARTS = "topk/lost_starts"
 LOST_START_EXAMPLES = "topk/lost_start_examples"
+UNREAD_ROBOTS = "topk/unread_robots"
+NOFOLLOW_LINKS = "topk/nofollow_links"
 DEAD_ENDS = "topk/dead_ends"
 DEAD_END_LINKS = "topk/dead_end_links"
 DEAD_END_EXAMPLE = "topk/dead_end_example"
@@ -55,6 +57,17 @@ class Tally:
     @property
     def lost_start_examples(self) -> list[str]:
         return list(self.stats.get_value(LOST_START_EXAMPLES, []))
+
+    def miss_robots(self, origin: str, why: str) -> None:
+        """A page that was not asked for, since its site's robots.txt could not be read."""
+        sites = self.unread_robots
+        if origin in sites or len(sites) < MAX_EXAMPLES:
+            pages, _ = sites.get(origin, (0, why))
+            self.stats.set_value(UNREAD_ROBOTS, sites | {origin: (pages + 1, why)})
+
+    @property
+    def unread_robots(self) -> dict[str, tuple[int, str]]:
+        return dict(self.stats.get_value(UNREAD_ROBOTS, {}))
 
     def lose(self, output: str, lists: int, why: str) -> None:
         """Lists that were found, and are missing from that output."""

@@ -1,0 +1,26 @@
+from tests.clients.sites import FEED_LINK, STORIES, feed, paper
+from tests.entries.malls import MALLS
+from tests.mockserver import Reply
+
+
+def test_a_bot_obeys_an_unread_robots_txt_and_nofollow(new_site, add, poll):
+    failing, mall, news = new_site(), new_site(), new_site()
+    failing.pages = {"/robots.txt": Reply(status=503), "/": paper()}
+    mall.pages = dict(MALLS["Riverside Galleria"])
+    mall.pages["/"] = mall.pages["/"].replace('href="/stores/"', 'rel="nofollow" href="/stores/"')
+    news.pages = {
+        "/": Reply(paper(head=FEED_LINK), headers={"X-Robots-Tag": "nofollow"}),
+        "/feed.xml": feed(STORIES),
+    }
+    add("failing", failing.url())
+    add("mall", mall.url(), kind="mall")
+    add("news", news.url())
+
+    outcomes = poll(TOPK_OBEY_NOFOLLOW=1)
+
+    assert outcomes["failing"].problem == "robots.txt could not be read (HTTP 503)"
+    assert failing.paths == []
+    assert "/whats-on/" in mall.paths
+    assert "/stores/" not in mall.paths
+    assert news.paths == ["/"]
+    assert (outcomes["news"].new, outcomes["news"].problem) == (4, "")

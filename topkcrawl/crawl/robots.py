@@ -1,0 +1,126 @@
+"""Obeys robots.txt as RFC 9309 says: a site whose rules cannot be read is not crawled."""
+
+import asyncio
+from collections import defaultdict
+from dataclasses import dataclass
+from time import monotonic
+from typing import Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.http.request import NO_CALLBACK
+from scrapy.robotstxt import RobotParser
+from scrapy.settings import BaseSettings
+from scrapy.utils.httpobj import urlparse_cached
+from scrapy.utils.misc import build_from_crawler, load_object
+
+from topkcrawl.crawl.failures import Refused, describe
+from topkcrawl.crawl.tally import Tally
+from topkcrawl.messages import without_password
+
+RULES_OF = "topk_robots_of"  # on a request for robots.txt: the origin whose rules it gives
+PRIORITY = 1000
+KEEP_SECONDS = 86_400
+# Pages wait out these pauses between failures, so that a hiccup does not empty the queue.
+SHORT_PAUSES = (1, 2, 4, 8, 15)
+LONG_PAUSE = 60
+LOOK_SECONDS = 0.2
+# As with a 404, there is no robots.txt to be had at the end of these redirects.
+NO_FILE = ("redirect_loop", "private_address")
+HOST_IS_DOWN = ("connection_refused", "unknown_host", "bad_certificate")
+
+
+def robot_name(settings: BaseSettings) -> str:
+    return str(settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"])
+
+
+@dataclass
+class Site:
+    rules: RobotParser | None = None
+    failure: tuple[str, str] = ("", "")  # the last: its reason, and words for a person
+    failures: int = 0  # in a row
+    ask_at: float = 0
+    asking: asyncio.Task[None] | None = None
+    was_redirected: bool = False
+
+
+class Robots:
+    """Replaces Scrapy's middleware, which takes any failure for leave to crawl, and asks once."""
+
+    def __init__(self, crawler: Crawler, parser: type[RobotParser], name: str) -> None:
+        self.crawler, self.parser, self.name = crawler, parser, name
+        self.tally = Tally(crawler.stats)
+        self.sites: defaultdict[str, Site] = defaultdict(Site)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        settings = crawler.settings
+        if not settings.getbool("ROBOTSTXT_OBEY"):
+            raise NotConfigured
+        return cls(crawler, load_object(settings["ROBOTSTXT_PARSER"]), robot_name(settings))
+
+    async def process_request(self, request: Request) -> Request | None:
+        if RULES_OF in request.meta:
+            self.sites[request.meta[RULES_OF]].was_redirected = "redirect_urls" in request.meta
+            return None
+        url = urlparse_cached(request)
+        if url.scheme not in ("http", "https"):
+            return None
+        origin = f"{url.scheme}://{url.netloc}"
+        site = self.sites[origin]
+        is_worth_waiting = not site.rules and site.failures <= len(SHORT_PAUSES)
+        if not site.asking and (is_worth_waiting or monotonic() >= site.ask_at):
+            site.asking = asyncio.create_task(self._ask(origin, site, request))
+        if site.asking:
+            await asyncio.shield(site.asking)
+        if not site.rules:
+            if request.callback and not self.crawler.crawling:  # a resumed crawl asks again
+                return request.replace(dont_filter=True)
+            raise self._refusal(origin, site)
+        if not site.rules.allowed(request.url, self.name):
+            self.crawler.stats.inc_value("robotstxt/forbidden")
+            raise Refused("robots_txt", "forbidden by robots.txt")
+        return None
+
+    async def _ask(self, origin: str, site: Site, page: Request) -> None:
+        try:
+            while (pause := site.ask_at - monotonic()) > 0:
+                if not self.crawler.crawling:
+                    return
+                await asyncio.sleep(min(pause, LOOK_SECONDS))
+            body = await self._download(origin)
+            site.rules = build_from_crawler(self.parser, self.crawler, body)
+        except Exception as error:  # rules that were read before still hold
+            pause = (*SHORT_PAUSES[site.failures :], LONG_PAUSE)[0]
+            site.failure = describe(error)
+            site.failures, site.ask_at = site.failures + 1, monotonic() + pause
+        else:
+            site.failures, site.ask_at = 0, monotonic() + KEEP_SECONDS
+            await self.crawler.signals.send_catch_log_async(
+                signals.robots_parsed, robotparser=site.rules, request=page
+            )
+        finally:
+            site.asking = None
+
+    async def _download(self, origin: str) -> bytes:
+        self.crawler.stats.inc_value("robotstxt/request_count")
+        request = Request(
+            f"{origin}/robots.txt", NO_CALLBACK, priority=PRIORITY, meta={RULES_OF: origin}
+        )
+        try:
+            response = await self.crawler.engine.download_async(request)
+        except Exception as error:
+            if describe(error)[0] in NO_FILE:
+                return b""
+            raise
+        if response.status >= 500 or response.status == 429:
+            raise Refused("robots_txt_unreachable", f"HTTP {response.status}")
+        return response.body if response.status < 300 else b""
+
+    def _refusal(self, origin: str, site: Site) -> Refused:
+        reason, why = site.failure
+        if reason in HOST_IS_DOWN and not site.was_redirected:
+            return Refused(reason, why)  # the page would have failed just so
+        self.tally.miss_robots(without_password(origin), why)
+        return Refused(reason, f"robots.txt could not be read ({why})")
