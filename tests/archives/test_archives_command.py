@@ -8,7 +8,7 @@ import pytest
 from tests.archives.warcs import packed, response, urls, urls_in, write_warc
 from tests.mockserver import Reply
 from tests.mockserver.pages import in_turn, list_page
-from topkcrawl.archives import streams
+from topkcrawl.archives import backoff, streams
 from topkcrawl.archives.shards import Shard
 from topkcrawl.cli import main
 from topkcrawl.crawl.arguments import Arguments
@@ -73,18 +73,20 @@ def test_a_cut_archive_says_what_it_lost_and_is_read_again(extract, tmp_path):
 def test_a_listing_over_http_is_streamed_through_the_servers_faults(
     extract, site, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(streams, "RETRY_DELAYS", (0,))
+    monkeypatch.setattr(backoff, "FIRST_PAUSE", 0.01)
     bodies = {f"crawl-data/C/{n}/a.warc.gz": packed(*map(response, urls(n, 2))) for n in "abcd"}
     _, busy, broken, gone = (f"/{name}" for name in bodies)
     whole = {f"/{name}": Reply(body) for name, body in bodies.items()}
-    whole["/crawl-data/C/warc.paths.gz"] = Reply(gzip.compress("\n".join(bodies).encode()))
+    listing = "/crawl-data/C/warc.paths.gz"
+    whole[listing] = Reply(gzip.compress("\n".join(bodies).encode()))
     body = whole[broken].body
     site.pages = whole | {
         busy: in_turn(Reply(status=503), whole[busy]),
-        broken: Reply(packed(response(urls("c")[0])), headers={"Content-Length": len(body)}),
+        broken: in_turn(Reply(body[:99], headers={"Content-Length": len(body)}), Reply(status=410)),
+        listing: in_turn(Reply(status=403), whole[listing]),
         gone: Reply(status=404),
     }
-    arguments = (site.url("/crawl-data/C/warc.paths.gz"), "-o", "out/")
+    arguments = (site.url(listing), "-o", "out/")
 
     result = extract(*arguments)
     assert result.status == 1

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from itertools import count
 from pathlib import Path
 from threading import Event
 
@@ -112,7 +113,32 @@ def test_ctrl_c_ends_the_workers_and_a_rerun_completes_the_shards(site, start, t
     assert urls_in(*sorted(tmp_path.glob("out/*"))) == [u for n in "abc" for u in urls(n, 3)]
 
 
-def test_dask_outlasts_a_killed_worker_and_reports_a_killed_scheduler(site, start, tmp_path):
+def throttled(site, start, tmp_path, *options):
+    """One worker is told to wait, and the other, which is not, must wait as well."""
+    arrivals = count()
+
+    def serve(path):
+        if not next(arrivals):
+            return Reply(status=403, headers={"Retry-After": 4})
+        time.sleep(1)  # so that the other's next download falls into the pause
+        return Reply(packed(*map(response, urls(path[1], 3))))
+
+    site.other_page = serve
+    addresses = [site.url(f"/{name}.warc.gz") for name in "wxyz"]
+    command = start("topkcrawl", "extract", *addresses, "-o", "slow/", *options)
+    report = command.communicate(timeout=120)[1]
+    assert (command.returncode, len(urls_in(*tmp_path.glob("slow/*.jsonl")))) == (0, 12), report
+    assert "Waiting for 127.0.0.1" in report and "Traceback" not in report
+    assert not [seen for seen in site.requests if 0.9 < seen.at - site.requests[0].at < 4]
+
+
+def test_worker_processes_share_a_pause(site, start, tmp_path):
+    throttled(site, start, tmp_path)
+
+
+def test_dask_outlasts_a_killed_worker_and_reports_a_killed_scheduler(
+    site, new_site, start, tmp_path
+):
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     scheduler = start("dask", "scheduler", *local, "--port", 0, "--scheduler-file", "dask.json")
     file = tmp_path / "dask.json"
@@ -139,6 +165,11 @@ def test_dask_outlasts_a_killed_worker_and_reports_a_killed_scheduler(site, star
     assert command.returncode == 0, report
     assert report.startswith("Reading 6 archives with 2 workers\n[1/6] ")
     assert urls_in(*sorted(tmp_path.glob("out/*"))) == [u for n in "abcdef" for u in urls(n, 3)]
+
+    workers.append(start("dask", "worker", address, *options))
+    with Client(address, set_as_default=False) as client:
+        client.wait_for_workers(2, timeout=120)
+    throttled(new_site(), start, tmp_path, "--scheduler", address)
 
     more, release = serve_warcs(site, "g", held="g")
     command = start("topkcrawl", "extract", *addresses, *more, "-o", "out/", "--scheduler", address)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from topkcrawl.archives.backoff import Backoff
 from topkcrawl.archives.payload import Capture, source_of
 from topkcrawl.archives.pool import limit_worker
 from topkcrawl.crawl.documents import html_of
@@ -60,10 +61,10 @@ class Harvester:
                 harvest.lose(page, "error", repr(error))
         return harvest
 
-    def archive(self, address: str) -> Harvest:
+    def archive(self, address: str, backoff: Backoff | None = None) -> Harvest:
         from topkcrawl.archives.warc import Archive  # needs the cluster extra
 
-        archive = Archive(address, self.max_size)
+        archive = Archive(address, self.max_size, backoff)
         harvest = self.pages(archive)
         harvest.damage = archive.damage
         return harvest

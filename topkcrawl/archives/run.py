@@ -1,5 +1,6 @@
 """One run of `topkcrawl extract` over saved pages or archives: reads, writes and reports."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
+from topkcrawl.archives.backoff import NOT_ASKED_FOR
 from topkcrawl.archives.harvest import Harvest
 from topkcrawl.archives.progress import Progress
 from topkcrawl.archives.shards import Shard
@@ -43,6 +45,7 @@ class Run:
         if not addresses:
             return 0
         damaged = 0
+        not_asked_for: Counter[str] = Counter()  # they may be thousands, so they share a line
         with self._readings(addresses, scheduler, progress, in_order=not folder) as readings:
             for number, (address, harvests) in enumerate(readings, 1):
                 shard = Shard(folder, address) if folder else None
@@ -52,12 +55,16 @@ class Run:
                     shard.close(is_whole=not damage)
                 read = counted(progress.pages - pages, "page")
                 read += f", {counted(progress.lists - lists, 'list')}"
-                if damage:
-                    damaged += 1
+                damaged += bool(damage)
+                if damage and damage.startswith(NOT_ASKED_FOR):
+                    not_asked_for[damage] += 1
+                elif damage:
                     gave = f"; it gave {read} before that" if progress.pages > pages else ""
                     progress.fail(f"{shown(address)} is {damage}{gave}")
                 else:
                     progress.say(f"[{number:,}/{len(addresses):,}] {shown(address)}: {read}")
+        for why, count in not_asked_for.items():
+            progress.fail(f"{counted(count, 'archive')} {why}")
         progress.summarise()
         if damaged:
             again = "; the same command tries again" if folder else ""

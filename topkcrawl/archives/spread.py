@@ -3,14 +3,21 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from topkcrawl.archives.backoff import Backoff
 from topkcrawl.archives.harvest import Harvest, Harvester, Page
+from topkcrawl.archives.hosts import local_backoff
 from topkcrawl.archives.pool import Pool, WorkerDied
-from topkcrawl.archives.streams import shown
+from topkcrawl.archives.streams import is_web, shown
+
+if TYPE_CHECKING:
+    from topkcrawl.archives.cluster import Cluster
 
 T = TypeVar("T")
 Reading = tuple[str, Iterable[Harvest]]  # an archive's address, and what it yields, part by part
@@ -37,36 +44,39 @@ class Spread:
 
     def archives(self, addresses: list[str], *, in_order: bool) -> Iterator[Reading]:
         """Many archives get a worker each. The pages of a few are dealt to all the workers."""
-        if self.workers == 1 or len(addresses) < min(self.workers, WORKERS_PER_READER):
-            yield from ((address, self._dealt(address)) for address in addresses)
-            return
-        queue = 2 * self.workers
-        for address, done in _run(self.pool, self.harvester.archive, addresses, queue, in_order):
-            try:
-                yield address, [done.result()]
-            except WorkerDied:
-                yield address, self._dealt(address)
+        with local_backoff() if any(map(is_web, addresses)) else nullcontext() as backoff:
+            if self.workers == 1 or len(addresses) < min(self.workers, WORKERS_PER_READER):
+                yield from ((address, self._dealt(address, backoff)) for address in addresses)
+                return
+            read = partial(self.harvester.archive, backoff=backoff)
+            for address, done in _run(self.pool, read, addresses, 2 * self.workers, in_order):
+                try:
+                    yield address, [done.result()]
+                except WorkerDied:
+                    yield address, self._dealt(address, backoff)
 
     def on_cluster(
-        self, cluster: Executor, addresses: list[str], *, in_order: bool
+        self, cluster: "Cluster", addresses: list[str], *, in_order: bool
     ) -> Iterator[Reading]:
         from distributed import KilledWorker
 
-        read = self.harvester.archive
-        for address, done in _run(cluster, read, addresses, CLUSTER_QUEUE, in_order):
-            try:
-                yield address, [done.result()]
-            except KilledWorker:  # Dask has tried it on several
-                yield address, self._dealt(address)
-            except CancelledError:
-                raise
-            except Exception as error:
-                raise OSError(f"the cluster could not read {shown(address)}: {error!r}") from None
+        with cluster.backoff() if any(map(is_web, addresses)) else nullcontext() as backoff:
+            read = partial(self.harvester.archive, backoff=backoff)
+            for address, done in _run(cluster.executor, read, addresses, CLUSTER_QUEUE, in_order):
+                try:
+                    yield address, [done.result()]
+                except KilledWorker:  # Dask has tried it on several
+                    yield address, self._dealt(address, backoff)
+                except CancelledError:
+                    raise
+                except Exception as error:
+                    failure = f"the cluster could not read {shown(address)}: {error!r}"
+                    raise OSError(failure) from None
 
-    def _dealt(self, address: str) -> Iterator[Harvest]:
+    def _dealt(self, address: str, backoff: Backoff | None) -> Iterator[Harvest]:
         from topkcrawl.archives.warc import Archive  # needs the cluster extra
 
-        archive = Archive(address, self.harvester.max_size)
+        archive = Archive(address, self.harvester.max_size, backoff)
         yield from self._pages(archive)
         yield Harvest(damage=archive.damage)
 

@@ -1,21 +1,20 @@
-"""Opens an archive, here or through fsspec, as a stream of unpacked bytes."""
+"""Opens an archive, here, over HTTP or through fsspec, as a stream of unpacked bytes."""
 
 import gzip
 import re
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from io import BufferedIOBase, BufferedReader, RawIOBase
 from pathlib import Path
 from typing import Any
 
+from topkcrawl.archives.backoff import Backoff
+from topkcrawl.archives.hosts import local_backoff
 from topkcrawl.errors import BadInput, cause
 from topkcrawl.messages import without_password
 from topkcrawl.settings import DOWNLOAD_TIMEOUT, USER_AGENT
 
 BLOCK_SIZE = 1 << 18
-BUSY_STATUSES = (429, 500, 502, 503, 504)
-RETRY_DELAYS = (1, 4, 16, 64)
 
 
 def scheme_of(address: str) -> str | None:
@@ -45,10 +44,9 @@ def filesystem(address: str) -> Any:
     import fsspec
 
     options: dict[str, Any] = {}
-    if is_web(address):
+    if is_web(address):  # for a glob over a server's index pages
         from aiohttp import ClientTimeout
 
-        # By default a download must end in five minutes, and ours goes at extraction's pace.
         timeout = ClientTimeout(sock_connect=DOWNLOAD_TIMEOUT, sock_read=DOWNLOAD_TIMEOUT)
         headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "identity"}
         options["client_kwargs"] = {"timeout": timeout, "headers": headers, "trust_env": True}
@@ -59,28 +57,24 @@ def filesystem(address: str) -> Any:
 
 
 @contextmanager
-def opened(address: str) -> Iterator[BufferedIOBase]:
+def opened(address: str, backoff: Backoff | None = None) -> Iterator[BufferedIOBase]:
     """Python's gzip does the unpacking, since it tells a file that is cut off from a whole one."""
-    with _open_remote(address) if scheme_of(address) else Path(address).open("rb") as file:
-        stream = BufferedReader(_Raw(file), BLOCK_SIZE)
+    with ExitStack() as stack:
+        file: Any
+        if is_web(address):
+            from topkcrawl.archives.download import Download  # needs the cluster extra
+
+            file = Download(address, backoff or stack.enter_context(local_backoff()))
+        elif scheme_of(address):
+            file = filesystem(address).open(address, "rb")
+        else:
+            file = Path(address).open("rb")  # noqa: SIM115
+        stream = BufferedReader(_Raw(stack.enter_context(file)), BLOCK_SIZE)
         yield gzip.GzipFile(fileobj=stream) if stream.peek(2).startswith(b"\x1f") else stream
 
 
-def _open_remote(address: str) -> Any:
-    # One plain GET: no ranges, and no HEAD for the size, which reports any fault as "not found".
-    options = {"block_size": 0, "size": -1} if is_web(address) else {}
-    for delay in RETRY_DELAYS:
-        try:
-            return filesystem(address).open(address, "rb", **options)
-        except Exception as error:
-            if getattr(error, "status", None) not in BUSY_STATUSES:
-                raise
-        time.sleep(delay)
-    return filesystem(address).open(address, "rb", **options)
-
-
 class _Raw(RawIOBase):
-    """Lets any of fsspec's files be buffered."""
+    """Lets a download or any of fsspec's files be buffered."""
 
     def __init__(self, file: Any) -> None:
         self.file = file

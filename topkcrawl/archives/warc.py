@@ -8,6 +8,7 @@ from typing import Any
 
 from fastwarc.warc import ArchiveIterator, WarcRecord
 
+from topkcrawl.archives.backoff import NOT_ASKED_FOR, Backoff, HostClosed
 from topkcrawl.archives.payload import Capture
 from topkcrawl.archives.streams import opened, why
 
@@ -22,13 +23,14 @@ class Archive:
 
     address: str
     max_size: int
+    backoff: Backoff | None = None
     damage: str | None = field(default=None, init=False)
 
     def __iter__(self) -> Iterator[Capture]:
         count, held = 0, None
         stream: Any = None
         try:
-            with opened(self.address) as file:
+            with opened(self.address, self.backoff) as file:
                 stream = _Watched(file)
                 for record in ArchiveIterator(stream, parse_http=False, stream_detect=False):
                     # Only on reaching the next record has gzip checked the sum of the last.
@@ -40,7 +42,9 @@ class Archive:
                 if not RECORD_END.search(stream.tail):
                     raise EOFError
         except Exception as error:  # gzip, fastwarc and each file system have errors of their own
-            if isinstance(error, EOFError) or (stream and stream.has_ended and count):
+            if isinstance(error, HostClosed) and not stream:
+                self.damage = f"{NOT_ASKED_FOR}, since {error}"
+            elif isinstance(error, EOFError) or (stream and stream.has_ended and count):
                 self.damage = f"cut off after record {count:,}" if count else "cut off or empty"
             else:
                 held = None
