@@ -55,7 +55,7 @@ class Run:
         self.worker, self.name = uuid4().hex[:12], ""
         self.is_over = self.is_lost = False
         # Of the whole run, as of the last answer.
-        self.queued = self.pages = self.lists = 0
+        self.queued = self.pages = self.lists = self.steps = 0
         self.stirred_at = monotonic()
         self.has_left = Event()
         self.heart = Thread(target=self._beat, daemon=True)
@@ -85,17 +85,25 @@ class Run:
             return None
         arguments = [action, self.key, self.name, self.worker, round(self.lease * 1000)]
         try:
-            answer = json.loads(self.script(args=[*arguments, json.dumps(given)]))
+            answer = json.loads(self.script(args=[*arguments, json.dumps(given), self.steps]))
         except (RedisError, OSError, TypeError) as error:  # the last for an unknown URL option
             self._lose(f"{'failed' if self.name else 'cannot be used'}: {error}")
             return None
         if answer.get("gone"):
-            self._lose("no longer holds this crawl")
+            self._lose(
+                "lost keys of this crawl, so pages may be missing. The same command starts afresh; "
+                "if Redis evicted them, set its maxmemory-policy to noeviction"
+            )
             return None
+        if answer.get("is_behind"):
+            self._lose("went back to an older state of this crawl. The same command resumes")
+            return None
+        if answer.get("has_discarded"):
+            logger.warning("Redis lost keys of the unfinished crawl %s: starting afresh", self.key)
         self.is_over |= answer["over"]
         if "run" in answer:
             self.name, self.queued = answer["run"], answer["queued"]
-            self.pages, self.lists = answer["pages"], answer["lists"]
+            self.pages, self.lists, self.steps = answer["pages"], answer["lists"], answer["steps"]
         if freed := answer.get("freed"):
             logger.warning("A worker fell silent: queued its %s again", counted(freed, "page"))
         return answer.get("result")

@@ -3,7 +3,7 @@
 The key `crawl` names the run under way, and goes when that ends, so that the next begins afresh.
 The keys of a run are `crawl:run:PART`:
 
-state      hash: when it began, whether it is over, its totals and its counters
+state      hash: when it began, whether it is over, its totals, its counters, and which parts exist
 workers    sorted set: until when each counts as alive
 pages      hash: each request that is not done with, by its number
 queue      sorted set: the numbers that await a worker, by priority
@@ -11,6 +11,9 @@ suspects   the same, for pages that a worker held when it died
 leases     hash: who holds each number that was taken, as "worker attempt"
 deaths     hash: how many workers died holding each number
 marks      hash: the fingerprints seen, and what lists over several pages have claimed
+
+Redis takes a key that it has evicted for an empty one, which would pass for a finished crawl.
+So each action first checks that the parts which the last one left are still there.
 """
 
 SCRIPT = """
@@ -26,6 +29,28 @@ local function queued() return call('ZCARD', key 'queue') + call('ZCARD', key 's
 local function count(name, by) return call('HINCRBY', key 'state', name, by) end
 local function is_current() return call('GET', crawl) == run end
 local function is_over() return call('HEXISTS', key 'state', 'over') == 1 end
+
+local function existing_parts()
+  local found = {}
+  for _, part in ipairs(PARTS) do
+    if call('EXISTS', key(part)) == 1 then table.insert(found, part) end
+  end
+  return table.concat(found, ' ')
+end
+
+local function lost_part()
+  if call('EXISTS', key 'state') == 0 then return 'state' end
+  if is_over() then return end
+  for part in (call('HGET', key 'state', 'parts') or ''):gmatch('%S+') do
+    if call('EXISTS', key(part)) == 0 then return part end
+  end
+end
+
+-- The rest cannot be resumed. Without it the other workers fail too, and the next starts afresh.
+local function discard()
+  for _, part in ipairs(PARTS) do call('DEL', key(part)) end
+  if is_current() then call('DEL', crawl) end
+end
 
 local function release(holder, has_died)
   local leases, freed = call('HGETALL', key 'leases'), 0
@@ -151,12 +176,19 @@ local given = cjson.decode(ARGV[6])
 if action == 'join' then
   run = call('GET', crawl) or worker
   if run == 'ended' then return cjson.encode {over = true} end
-  call('SET', crawl, run)
+  if run ~= worker and lost_part() then
+    discard()
+    run, answer.has_discarded = worker, true
+  end
   call('HSETNX', key 'state', 'began', now)
   call('HSET', key 'state', 'once', tostring(given.is_once))
-elseif call('EXISTS', key 'state') == 0 then
+elseif lost_part() then
+  discard()
   return cjson.encode {gone = true}
+elseif count('steps', 0) < tonumber(ARGV[7]) then
+  return cjson.encode {is_behind = true}  -- as after a restart from an older snapshot
 end
+if not is_over() then call('SET', crawl, run, 'NX') end
 
 call('ZADD', key 'workers', now + lease, worker)
 for _, silent in ipairs(call('ZRANGEBYSCORE', key 'workers', '-inf', now)) do
@@ -167,6 +199,8 @@ if action ~= 'add' or not is_over() then answer.result = actions[action](given) 
 local state = call('HMGET', key 'state', 'pages', 'lists')
 answer.run, answer.queued, answer.over = run, queued(), is_over()
 answer.pages, answer.lists = tonumber(state[1] or 0), tonumber(state[2] or 0)
+answer.steps = count('steps', 1)
+call('HSET', key 'state', 'parts', existing_parts())
 for _, part in ipairs(PARTS) do call('EXPIRE', key(part), answer.is_last_out and 0 or DAY) end
 if is_current() then call('EXPIRE', crawl, DAY) end
 return cjson.encode(answer)
