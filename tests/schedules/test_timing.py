@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given, settings
@@ -41,6 +42,34 @@ def test_a_time_of_day_is_local_and_comes_once_when_the_clocks_change():
     autumn, spring = datetime(2026, 10, 24, 12, tzinfo=UTC), datetime(2026, 3, 28, 12, tzinfo=UTC)
     assert ticks("30 2 * * *", 2, "Europe/Berlin", autumn) == ["Sun 25 00:30", "Mon 26 01:30"]
     assert ticks("30 2 * * *", 2, "Europe/Berlin", spring) == ["Sun 29 01:30", "Mon 30 00:30"]
+
+
+@pytest.mark.parametrize(
+    ("zone", "month", "day"),
+    [
+        ("Europe/Berlin", 3, 29),
+        ("Europe/Berlin", 10, 25),
+        ("America/New_York", 3, 8),
+        ("America/New_York", 11, 1),
+        ("America/Santiago", 9, 6),  # there is no midnight
+        ("America/Havana", 11, 1),  # there are two
+        ("Australia/Lord_Howe", 4, 5),  # by half an hour
+    ],
+)
+def test_no_run_is_skipped_or_doubled_around_a_change_of_the_clocks(zone, month, day):
+    """APScheduler before 3.11.4 fails this, hence our lower bound."""
+    eve = datetime(2026, month, day, tzinfo=ZoneInfo(zone)) - timedelta(days=1)
+    after = eve.astimezone(UTC) - timedelta(seconds=1)
+
+    def shown(moments):
+        return [f"{moment.astimezone(UTC):%a %d %H:%M}" for moment in moments]
+
+    for hour in (0, 1, 2, 3, 23):
+        for minute in (0, 30):
+            days = [eve + timedelta(days=n, hours=hour, minutes=minute) for n in range(4)]
+            assert ticks(f"{minute} {hour} * * *", 4, zone, after) == shown(days)
+    halves = [eve.astimezone(UTC) + timedelta(minutes=30 * n) for n in range(150)]
+    assert ticks("*/30 * * * *", 150, zone, after) == shown(halves)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from topkcrawl.errors import BadInput
 from topkcrawl.messages import printable
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status
-from topkcrawl.schedules.nodes import Node, NodeDown
+from topkcrawl.schedules.nodes import Node, NodeDown, NodeRefuses, joined
 from topkcrawl.schedules.overview import summary
 from topkcrawl.store.database import one_line
 
@@ -33,7 +33,7 @@ class Dispatcher:
         self.nodes = nodes
         self.data_folder = data_folder
         self.threads: dict[int, Thread] = {}  # by run
-        self.down: dict[str, str] = {}  # why, by node
+        self.down: dict[str, NodeDown] = {}  # why, by node
         self.choosing = Lock()  # so that each choice sees the load of the one before
         self.is_closed = Event()
 
@@ -72,6 +72,8 @@ class Dispatcher:
         try:
             if node := self._hand_over(run):
                 self._follow(run, node)
+        except NodeRefuses as error:
+            runs.finish(row.filter(status=Status.WAITING), Status.FAILED, str(error))
         except NodeDown as error:
             was_waiting = runs.finish(
                 row.filter(status=Status.WAITING), Status.NODE_DOWN, str(error)
@@ -115,7 +117,10 @@ class Dispatcher:
                         logger.warning("Node back: %s", node.name)
                     logger.info("%s: sent to %s", run.schedule.name, node.name)
                     return node
-        raise NodeDown("; ".join(self.down.values()))
+                failure = joined(list(self.down.values()))
+            if isinstance(failure, NodeRefuses):
+                break
+        raise failure
 
     def _least_busy_first(self) -> list[Node]:
         loads = {}
@@ -127,9 +132,10 @@ class Dispatcher:
         return sorted(loads, key=loads.__getitem__)
 
     def _note_down(self, node: Node, error: NodeDown) -> None:
-        if self.down.get(node.name) != str(error):
-            logger.warning("Node down: %s", printable(str(error)))
-        self.down[node.name] = str(error)
+        if str(self.down.get(node.name)) != str(error):
+            label = "Node cannot be used" if isinstance(error, NodeRefuses) else "Node down"
+            logger.warning("%s: %s", label, printable(str(error)))
+        self.down[node.name] = error
 
     def _follow(self, run: Run, node: Node) -> None:
         row, answered = runs.unfinished(pk=run.pk), monotonic()

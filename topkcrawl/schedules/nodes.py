@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
@@ -26,6 +27,20 @@ DEPLOY_SECONDS = 120
 
 class NodeDown(Exception):
     """The message names the node and the cause, and holds no credentials."""
+
+
+class NodeRefuses(NodeDown):
+    """It is up, or a proxy before it is, and will refuse again until someone changes a setting."""
+
+
+class NoAnswer(NodeDown):
+    pass
+
+
+def joined(errors: Collection[NodeDown]) -> NodeDown:
+    """One error for several nodes, which is a refusal if none of them is worth another try."""
+    kind = NodeRefuses if all(isinstance(error, NodeRefuses) for error in errors) else NodeDown
+    return kind("; ".join(map(str, errors)))
 
 
 class Node(Protocol):
@@ -74,7 +89,10 @@ class Scrapyd:
         if self.egg.version not in versions:
             form = project | {"version": self.egg.version}
             files = {"egg": ("topkcrawl.egg", self.egg.content)}
-            self._call("POST", "addversion.json", data=form, files=files)
+            try:
+                self._call("POST", "addversion.json", data=form, files=files)
+            except NoAnswer:  # some proxies hang up on a large upload before their 413 is read
+                raise NodeDown(f"{self.name} broke off the upload; {self._size_advice()}") from None
 
     def start(self, job: str, output: Path) -> None:
         form = {"project": PROJECT, "spider": SPIDER, "_version": self.egg.version}
@@ -118,12 +136,38 @@ class Scrapyd:
         except requests.exceptions.SSLError:
             raise NodeDown(f"{self.name} has no TLS certificate that is trusted") from None
         except requests.RequestException:
-            raise NodeDown(f"{self.name} does not answer") from None
-        if response.status_code in (401, 403):
-            raise NodeDown(f"{self.name} wants other credentials (HTTP {response.status_code})")
+            raise NoAnswer(f"{self.name} does not answer") from None
         if response.status_code != 200:
-            raise NodeDown(f"{self.name} answers HTTP {response.status_code}")
+            raise self._error(response.status_code)
         return response
+
+    def _error(self, status: int) -> NodeDown:
+        """Scrapyd itself answers 200 even to a call that fails, so most of these are a proxy's."""
+        kind: type[NodeDown] = NodeRefuses
+        if status in (401, 403):
+            what = "wants other credentials"
+        elif status == 407:
+            what = "is behind a proxy that wants credentials"
+        elif status == 413:
+            what = f"refuses the upload as too large; {self._size_advice()}"
+        elif status in (301, 308):
+            what = "has moved; give --scrapyd its new address, which may be https"
+        elif status in (302, 303, 307):
+            kind, what = NodeDown, "redirects elsewhere, as to https or a login page"
+        elif status == 404:
+            kind, what = NodeDown, "has no Scrapyd 1.6 or later at that path"
+        elif status in (502, 503, 504):
+            kind, what = NodeDown, "has a proxy that gets no answer from Scrapyd"
+        else:
+            return NodeDown(f"{self.name} answers HTTP {status}")
+        return kind(f"{self.name} {what} (HTTP {status})")
+
+    def _size_advice(self) -> str:
+        megabytes = len(self.egg.content) // 2**20 + 2  # with room for the form around it
+        return (
+            f"any proxy before Scrapyd must let {megabytes} MB through, "
+            f"as with client_max_body_size {megabytes}m in nginx"
+        )
 
 
 class OwnProcess:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from topkcrawl.crawl.config import Config
 from topkcrawl.messages import printable
-from topkcrawl.schedules.nodes import Node, NodeDown, given_nodes
+from topkcrawl.schedules.nodes import Node, NodeDown, given_nodes, joined
 
 logger = logging.getLogger(__name__)
 
@@ -26,23 +26,29 @@ class Team:
     def __init__(self, members: list[Node]) -> None:
         self.members = members
         self.name = " and ".join(member.name for member in members)
+        self.undeployed: dict[Node, NodeDown] = {}
 
     def load(self) -> int:
         return sum(self._each(lambda member: member.load())[0])
 
     def deploy(self) -> None:
-        self._each(lambda member: member.deploy())
+        self.undeployed = self._each(lambda member: member.deploy())[1]
 
     def start(self, job: str, output: Path) -> None:
-        for error in self._each(lambda member: member.start(job, output))[1]:
-            logger.warning("Going on without a node: %s", printable(error))
+        def start(member: Node) -> None:
+            if member in self.undeployed:  # asked, it would only say that it lacks the project
+                raise self.undeployed[member]
+            member.start(job, output)
+
+        for error in self._each(start)[1].values():
+            logger.warning("Going on without a node: %s", printable(str(error)))
 
     def state(self, job: str) -> str | None:
         states, errors = self._each(lambda member: member.state(job))
         if "running" in states or "pending" in states:
             return "running"
         if errors:  # the job may be running there
-            raise NodeDown("; ".join(errors))
+            raise joined(errors.values())
         return "finished" if "finished" in states else None
 
     def kill(self, job: str) -> None:
@@ -51,14 +57,14 @@ class Team:
     def log(self, job: str) -> str:
         return "\n".join(member.log(job) for member in self.members)
 
-    def _each(self, call: Callable[[Node], T]) -> tuple[list[T], list[str]]:
+    def _each(self, call: Callable[[Node], T]) -> tuple[list[T], dict[Node, NodeDown]]:
         """The answers of the members that gave one, and why the others did not."""
-        answers, errors = [], []
+        answers, errors = [], {}
         for member in self.members:
             try:
                 answers.append(call(member))
             except NodeDown as error:
-                errors.append(str(error))
+                errors[member] = error
         if not answers:
-            raise NodeDown("; ".join(errors))
+            raise joined(errors.values())
         return answers, errors

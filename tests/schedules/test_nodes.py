@@ -1,0 +1,103 @@
+"""What is said of a node when a proxy before it stands in the way."""
+
+import json
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.mockserver import Handler, Reply
+from topkcrawl.schedules.egg import Egg
+from topkcrawl.schedules.nodes import NodeDown, Scrapyd
+from topkcrawl.schedules.team import Team
+
+EGG = Egg(bytes(3 << 20), "1")
+OK = Reply(json.dumps({"status": "ok"}), "application/json")
+
+
+class Proxy(Handler):
+    def do_POST(self):
+        if self.server.pages.get(self.path) != "hang up":
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.do_GET()
+
+
+@pytest.fixture
+def node(new_site):
+    def node(**pages):
+        site = new_site()
+        site.RequestHandlerClass, site.other_page = Proxy, lambda _: OK
+        site.pages = {f"/{name}.json": reply for name, reply in pages.items()}
+        scrapyd = Scrapyd(site.root, EGG)
+        scrapyd.site = site
+        return scrapyd
+
+    return node
+
+
+@pytest.fixture
+def dispatched(store, tmp_path, monkeypatch):
+    from topkcrawl.schedules import dispatch, overview, runs
+    from topkcrawl.schedules.models import Schedule
+
+    monkeypatch.setattr(dispatch, "PAUSES_BETWEEN_TRIES", (0, 0))
+
+    def dispatched(*nodes):
+        schedule = Schedule.objects.create(
+            name="cities",
+            every=60,
+            timezone="UTC",
+            time_cap=60,
+            arguments={"start": ["http://127.0.0.1/"]},
+            settings={},
+            added_at=datetime.now(UTC),
+            next_run_at=datetime.now(UTC),
+        )
+        dispatcher = dispatch.Dispatcher(nodes, tmp_path)
+        dispatcher.launch(run := runs.begin(schedule, "waiting", is_manual=False))
+        dispatcher.threads[run.pk].join(60)
+        run.refresh_from_db()
+        return overview.summary(run)
+
+    return dispatched
+
+
+@pytest.mark.parametrize("is_team", [False, True])
+def test_an_egg_that_is_too_large_fails_the_run_with_the_remedy(node, dispatched, caplog, is_team):
+    limited = node(addversion=Reply("<h1>413 Request Entity Too Large</h1>", status=413))
+    said = dispatched(Team([limited]) if is_team else limited)
+    assert said.startswith(f"failed: {limited.name} refuses the upload as too large")
+    assert "client_max_body_size 5m" in said and "HTTP 413" in said
+    assert "down" not in (said + caplog.text).lower()
+    assert limited.site.paths.count("/addversion.json") == 1
+
+
+def test_a_node_that_may_come_back_is_still_awaited(node, dispatched):
+    said = dispatched(node(addversion=Reply(status=413)), node(daemonstatus=Reply(status=502)))
+    assert said.startswith("node down: ")
+    assert "too large" in said and "proxy that gets no answer from Scrapyd" in said
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ("hang up", "broke off the upload; any proxy before Scrapyd must let 5 MB through"),
+        (Reply(status=301), "has moved"),
+        (Reply(status=302), "login page"),
+        (Reply(status=401), "wants other credentials"),
+        (Reply(status=404), "no Scrapyd"),
+        (Reply(status=418), "answers HTTP 418"),
+        (Reply("<p>Welcome"), "does not answer as Scrapyd does"),
+    ],
+)
+def test_the_cause_is_named(node, reply, cause):
+    with pytest.raises(NodeDown, match=cause):
+        node(addversion=reply).deploy()
+
+
+def test_a_team_says_why_it_goes_on_without_a_node(node, caplog, tmp_path):
+    limited, sound = node(addversion=Reply(status=413)), node()
+    team = Team([limited, sound])
+    team.deploy()
+    team.start("job", tmp_path)
+    assert f"without a node: {limited.name} refuses the upload as too large" in caplog.text
+    assert "/schedule.json" in sound.site.paths and "/schedule.json" not in limited.site.paths
