@@ -1,0 +1,114 @@
+"""What must hold of the release's store, on SQLite and on PostgreSQL."""
+
+from tests.portal.running import Person, portal
+from tests.release import pinned, sites
+from tests.release.pinned import COMMANDS, MEMBER, OPERATOR, PORTAL, QUICK, assert_holds, submit
+
+
+class ReleasedStore:
+    def __init__(self, name, url, run, environment, site):
+        self.released, self.run = pinned.load(f"{name}.json"), run
+        self.web = sites.Web(site, sites.last_day())
+        self.env = environment | self.web.env | {"TOPK_DATABASE_URL": url}
+
+    def __call__(self, *arguments):
+        result = self.run("topkcrawl", *arguments, env=self.env)
+        assert result.status == 0, result.stderr
+        return result.stdout
+
+    def ask(self, name):
+        return pinned.answer(name, self(*COMMANDS[name]))
+
+    def assert_as_released(self, *names):
+        for name in names:
+            assert_holds(self.ask(name), self.released["commands"][name], name)
+
+    def portal(self):
+        return portal(self.env, "--no-bots")
+
+
+def commands_print_the_same(store):
+    store.assert_as_released(*COMMANDS)
+
+
+def the_portal_answers_the_same(store):
+    with store.portal() as (root, _):
+        people, answers = {}, {}
+        for visit in store.released["portal"]:
+            if (name := visit["account"]) not in people:
+                people[name] = pinned.logged_in(root, name)
+            submit(people[name], "/area", place=visit["place"])
+            for path, released in visit["answers"].items():
+                assert_holds(pinned.portal_json(people[name], path), released, path)
+            answers |= visit["answers"]
+        member = people[MEMBER]
+        submit(member, "/area", place="Pune")
+        _pages_are_shown(member, answers["/following.json"])
+        _secret_addresses_work(Person(root), answers["/operator.json"])
+        _accounts_work(member, Person(root))
+
+
+def _pages_are_shown(member, following):
+    cafes, mall = (following[kind][0]["id"] for kind in ("lists", "clients"))
+    for words, paths in {
+        "Flat ₹500 off": ["/", "/entries", f"/clients/{mall}", "/following"],
+        "Señor Bean": ["/search?q=cafés", f"/lists/{cafes}.csv", f"/lists/{cafes}.md"],
+        "Hôpital Zoë": ["/sites"],
+    }.items():
+        for path in paths:
+            assert words in member.get(path).text, path
+    for sort, first, last in (("2", "Chai पे", "Crème"), ("-2", "Crème", "Chai पे")):
+        table = member.get(f"/lists/{cafes}?sort={sort}").text.partition("<tbody")[2]
+        assert table.index(first) < table.index("Vaishali") < table.index(last)
+    with member.get("/live", stream=True) as stream:
+        assert stream.headers["Content-Type"].startswith("text/event-stream")
+        assert any(line.startswith(b"data:") for line in stream.iter_lines(chunk_size=1))
+
+
+def _secret_addresses_work(stranger, overview):
+    (token,) = overview["tokens"]
+    for kind in ("feed", "widget"):
+        assert "Flat ₹500 off" in stranger.get(token[kind].removeprefix(PORTAL)).text
+    for client in overview["clients"]:
+        status = stranger.get(client["ping_url"].removeprefix(PORTAL)).status_code
+        assert status == (409 if client["health"] == "unapproved" else 202)
+
+
+def _accounts_work(member, newcomer):
+    for path in ("/area", "/signup", "/login", "/password", "/healthz"):
+        assert newcomer.get(path, allow_redirects=False).status_code == 200, path
+    assert member.get("/operator.json").status_code == 403
+    submit(member, "/logout")
+    assert member.get("/sites.json").status_code == 401
+    newcomer.log_in(OPERATOR, "not the password")
+    assert newcomer.get("/sites.json").status_code == 401
+    newcomer.sign_up("nouveau")
+
+
+def kept_pages_are_read_after_a_304(store):
+    """The crawl's and the bots' copies alike, and neither changes anything."""
+    pages = [sites.CAFES, sites.TEAS]
+    printed = pinned.json_lines(store("crawl", *pages, "-a", "depth=0", *QUICK))
+    store("client", "poll")
+    assert {store.web.statuses[url] for url in [*pages, sites.MALL, sites.PAPER]} == {304}
+    stored = store.released["commands"]["export"]
+    again = [record for record in stored if record["url"] in (sites.CAFES_IN_ASCII, sites.TEAS)]
+    assert pinned.names_by_url(printed) == pinned.names_by_url(again)
+    store.assert_as_released("changes", "history", "entries")
+
+
+def its_lists_and_schedules_go_on(store):
+    """A schedule's run adds to the list that the release began, and a stale list comes back."""
+    store.web.pages = sites.first_day()
+    store.web.pages[sites.TEAS] = store.web.pages[sites.TEAS].replace("Assam", "Nílgiri")
+    store("schedule", "run", "teas")
+    store("crawl", sites.LAKES, "-a", "depth=0", *QUICK)
+    released = store.released["commands"]
+    changes = store.ask("changes")[len(released["changes"]) :]
+    assert sorted((change["kind"], change["name"]) for change in changes) == [
+        ("added", "Nílgiri"),
+        ("removed", "Assam"),
+    ]
+    assert [record["url"] for record in released["export"] if record["stale"]] == [sites.LAKES]
+    now = {record["id"]: record["stale"] for record in store.ask("export")}
+    assert now == {record["id"]: False for record in released["export"]}

@@ -1,0 +1,120 @@
+"""The release's exports, paused job and trained models."""
+
+import json
+import shutil
+
+import jsonschema
+import openpyxl
+import pyarrow.parquet
+import pytest
+
+from tests.release import sites
+from tests.release.pinned import (
+    FIXTURES,
+    FOLDER,
+    QUICK,
+    assert_holds,
+    csv_rows,
+    json_lines,
+    names_by_url,
+)
+
+EXPORTS = FIXTURES / "exports"
+RECORDS = json_lines((EXPORTS / "lists.jsonl").read_bytes())
+
+
+def sheets(path):
+    """Each sheet's rows, by their column's heading."""
+    tables = {sheet.title: list(sheet.values) for sheet in openpyxl.load_workbook(path)}
+    return {
+        title: [dict(zip(heading, row, strict=True)) for row in rows]
+        for title, (heading, *rows) in tables.items()
+    }
+
+
+READERS = {
+    "jsonl": lambda path: json_lines(path.read_bytes()),
+    "csv": lambda path: [
+        row | {"attributes": json.loads(row["attributes"] or "{}")}
+        for row in csv_rows(path.read_bytes().decode())
+    ],
+    "parquet": lambda path: pyarrow.parquet.read_table(path).to_pylist(),
+    "xlsx": sheets,
+}
+
+
+@pytest.mark.parametrize("ending", READERS)
+def test_an_export_converts_as_it_did(command, tmp_path, ending):
+    name, read = f"lists.{ending}", READERS[ending]
+    assert command("export", EXPORTS / "lists.jsonl", "-o", name).status == 0
+    assert_holds(read(tmp_path / name), read(EXPORTS / name))
+
+
+@pytest.mark.parametrize("name", ["lists.md", "lists.html"])
+def test_an_export_becomes_a_document(command, tmp_path, name):
+    assert command("export", EXPORTS / "lists.jsonl", "-o", name).status == 0
+    text = (tmp_path / name).read_text("utf-8")
+    assert all(item["name"] in text for record in RECORDS for item in record["items"])
+
+
+def test_its_records_fit_the_schema(command):
+    schema = json.loads(command("export", "--schema").stdout)
+    for record in RECORDS:
+        jsonschema.validate(record, schema)
+
+
+def test_a_crawl_appends_to_its_exports(run, site, tmp_path):
+    names = ["lists.jsonl", "lists.csv", "lists.md"]
+    for name in names:
+        shutil.copy(EXPORTS / name, tmp_path)
+    outputs = [f"-o{name}" for name in names]
+    env = sites.Web(site, sites.first_day()).env
+    assert run("topkcrawl", "crawl", sites.TEAS, *QUICK, *outputs, env=env).status == 0
+    for name in names:
+        old, new = ((folder / name).read_bytes() for folder in (EXPORTS, tmp_path))
+        assert new.startswith(old) and "Gyokuro 玉露" in new[len(old) :].decode()
+    assert READERS["csv"](tmp_path / "lists.csv")[-1]["name"] == "Maté"
+
+
+def test_a_paused_job_resumes(run, site, tmp_path):
+    """It has two lists, two pages waiting, and two of a third list's three pages."""
+    shutil.copytree(FIXTURES / "paused", tmp_path, dirs_exist_ok=True)
+    outputs = tmp_path / "job" / "job-outputs.json"
+    outputs.write_text(outputs.read_text().replace(FOLDER, str(tmp_path)))
+    earlier = (tmp_path / "lists.jsonl").read_bytes()
+    web = sites.Web(site, sites.first_day())
+    arguments = [sites.GUIDE, *QUICK, "-s", "JOBDIR=job", "-o", "lists.jsonl"]
+    result = run("topkcrawl", "crawl", *arguments, env=web.env)
+    assert result.status == 0, result.stderr
+    assert set(web.statuses) == {sites.TEAS, sites.HILLS, sites.TOWN_PAGES[2]}
+    written = (tmp_path / "lists.jsonl").read_bytes()
+    assert written.startswith(earlier)
+    assert names_by_url(json_lines(written[len(earlier) :])) == [
+        (sites.HILLS, ["Säntis", "Říp", "Sinhagad", "Fløyen"]),
+        (sites.TEAS, ["Lóngjǐng 龙井", "Gyokuro 玉露", "Assam", "Maté"]),
+        (sites.TOWNS, sites.TOWN_NAMES),
+    ]
+
+
+@pytest.fixture
+def page(tmp_path):
+    html = sites.ranking("The 5 Best Cafés", sites.TOWN_NAMES[:5])
+    (path := tmp_path / "page.html").write_text(html, "utf-8-sig")
+    return path
+
+
+def test_its_models_are_used(command, page):
+    own, shipped = (
+        command("extract", page, *setting).printed[0]
+        for setting in (["-s", f"TOPK_MODELS={FIXTURES / 'models'}"], [])
+    )
+    assert [item["name"] for item in own["items"]] == sites.TOWN_NAMES[:5]
+    assert own["confidence"] != shipped["confidence"]
+
+
+@pytest.mark.parametrize("name", ["title.json.gz", "members.npz", "ranker.npz"])
+def test_each_of_its_models_is_read(command, page, tmp_path, name):
+    """A file that was passed over for the shipped one could be damaged unnoticed."""
+    models = shutil.copytree(FIXTURES / "models", tmp_path / "models")
+    (models / name).write_text("damaged")
+    assert "TOPK_MODELS" in command("extract", page, "-s", f"TOPK_MODELS={models}").error

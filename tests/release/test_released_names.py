@@ -1,0 +1,162 @@
+"""The names in the release's docs/interface.md. The store's tests cover JSON keys and routes."""
+
+import dataclasses
+import inspect
+import json
+import pkgutil
+import re
+from importlib.metadata import metadata
+
+import pytest
+
+import topkcrawl
+from tests.conftest import ROOT
+from tests.release import sites
+from tests.release.pinned import FIXTURES, QUICK, assert_holds, json_lines, load
+
+FLAGS, COMPONENTS = (load("names.json")[part] for part in ("flags", "components"))
+RECORD = json_lines((FIXTURES / "exports" / "lists.jsonl").read_bytes())[0]
+MEASURED = ("fetched_at", "confidence", "scores")
+
+# The values that each must take, and one that it must refuse by name, if any.
+SETTINGS = {
+    "TOPK_RENDER": (["auto", "always", "never"], "?"),
+    "TOPK_BROWSER_PATH": (["chromium"], None),
+    "TOPK_BROWSER_ARGS": (['["--lang=de"]'], "?"),
+    "TOPK_RENDER_TABS": (["4"], "?"),
+    "TOPK_RENDER_TIMEOUT": (["20"], "?"),
+    "TOPK_RENDERS_PER_CONTEXT": (["50"], "?"),
+    "TOPK_MIN_CONFIDENCE": (["0", "0.5", "1"], "?"),
+    "TOPK_RANKER": (["learned", "plain"], "?"),
+    "TOPK_KNOWLEDGE": (["knowledge.csv"], "absent.csv"),
+    "TOPK_MODELS": ([FIXTURES / "models"], "absent"),
+    "TOPK_WORKERS": (["1"], "?"),
+    "TOPK_MAX_LIST_PAGES": (["120"], "?"),
+    "TOPK_MAX_RETRY_AFTER": (["0", "120"], "?"),
+    "TOPK_ALLOWED_NETWORKS": (["10.1.0.0/16,fd00::/8"], "?"),
+    "TOPK_POLL_MIN_INTERVAL": (["60"], "?"),
+    "TOPK_POLL_MAX_INTERVAL": (["3600"], "?"),
+    "TOPK_POLL_TIME_CAP": (["90"], "?"),
+    "TOPK_DATABASE_URL": ([], "?"),  # the store's tests give it good ones
+    "TOPK_REDIS_URL": (["unix:///absent/redis.sock"], "?"),
+    "TOPK_REDIS_LEASE": (["30"], "?"),
+    "TOPK_DATA_DIR": (["données"], None),
+    "TOPK_GEOIP_PATH": (["geoip.mmdb"], None),
+    "TOPK_TRUSTED_PROXIES": (["127.0.0.1,10.0.0.0/8"], "?"),
+    "TOPK_ROAMING": (["0", "1"], "?"),
+    "TOPK_AREA_RADIUS": (["30"], "?"),
+    "TOPK_PUBLIC_URL": (["https://portal.test"], "?"),
+    "TOPK_SMTP_URL": (
+        [f"{kind}://a:b@mail.test:25" for kind in ("smtp", "smtp+tls", "smtps")],
+        "?",
+    ),
+    "TOPK_MAIL_FROM": (["portal@mail.test"], None),
+    "TOPK_PRINT": (["auto", "tables", "json", "none"], "?"),
+}
+IN_THE_DOCS = [
+    "topkcrawl.settings",
+    "topkcrawl.crawl.guard.addon.Guard",
+    "topkcrawl.training.titles.cross_validate_headlines",
+]
+# `-s ADDONS=...` and the like replace the whole table, so users have copied these.
+IN_THE_SETTINGS = sorted(set(re.findall(r'"(topkcrawl\.[\w.]+)"', json.dumps(COMPONENTS))))
+
+
+@pytest.mark.parametrize("name", FLAGS)
+def test_a_command_keeps_its_flags(command, name):
+    shown = command(*name.split(), "--help")
+    assert shown.status == 0
+    assert set(FLAGS[name].split()) <= set(re.findall(r"(?<![\w-])--?\w[\w-]*", shown.stdout))
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_a_setting_is_known(command, monkeypatch, tmp_path, name):
+    good, bad = SETTINGS[name]
+    (tmp_path / "page.html").write_text("<title>Contact</title>")
+    (tmp_path / "knowledge.csv").write_text("concept,instance\ncafé,Vaishali\n", "utf-8")
+    for value in good:
+        result = command("extract", "page.html", "-s", f"{name}={value}")
+        assert result.status == 0, result.stderr
+    if bad:
+        monkeypatch.setenv(name, bad)
+        assert name in command("extract", "page.html").error
+
+
+def test_an_unknown_setting_would_be_noticed(command, tmp_path):
+    (tmp_path / "page.html").write_text("<title>Contact</title>")
+    assert "TOPK_ABSENT" in command("extract", "page.html", "-s", "TOPK_ABSENT=1").error
+
+
+def test_scrapy_crawl_takes_its_arguments_and_the_released_components(run, site):
+    web = sites.Web(site, sites.first_day())
+    arguments = [f"start={sites.GUIDE}", "depth=1", "allow=caf|lakes|more|teas", "deny=lakes"]
+    options = [f"-a{argument}" for argument in arguments]
+    options += [f"-s{k}={json.dumps(v)}" for k, v in COMPONENTS.items() if isinstance(v, dict)]
+    result = run("scrapy", "crawl", "topk", *options, *QUICK, env=web.env, cwd=ROOT)
+    assert result.status == 0, result.stderr
+    assert set(web.statuses) == {sites.GUIDE, sites.CAFES, sites.MORE}
+    (record,) = result.printed
+    assert_is_the_released_record(record)
+
+
+def test_public_addresses_only(run, site):
+    settings = ["-s", "PUBLIC_ADDRESSES_ONLY=1", "-s", f"ADDONS={json.dumps(COMPONENTS['ADDONS'])}"]
+    result = run("topkcrawl", "crawl", site.url(), "-s", "TOPK_RENDER=never", *settings)
+    assert "not a public address" in result.error and not site.requests
+
+
+def test_the_line_of_a_title(command):
+    title = "The 10 tallest buildings in Asia in 2024"
+    fields = {"k": 10, "concept": "buildings", "criterion": "tallest", "time": "2024"}
+    assert_holds(command("title", title).printed, [fields | {"title": title, "location": "Asia"}])
+
+
+def assert_is_the_released_record(record):
+    assert_holds(record, {name: value for name, value in RECORD.items() if name not in MEASURED})
+    assert all(type(record[name]) is type(RECORD[name]) for name in MEASURED)
+    assert record["scores"].keys() >= RECORD["scores"].keys()
+
+
+def test_extract():
+    html = sites.cafes(sites.FIRST_PRICES)
+    ranked = topkcrawl.extract(html, RECORD["url"])
+    assert_is_the_released_record(json.loads(json.dumps(ranked.to_dict())))
+    assert_is_the_released_record(dataclasses.asdict(ranked))
+    assert isinstance(ranked, topkcrawl.RankedList)
+    assert isinstance(ranked.schema[0], topkcrawl.Column)
+    assert isinstance(ranked.items[0], topkcrawl.Item)
+    assert isinstance(ranked.items[0].attributes["Price"], topkcrawl.Cell)
+    assert topkcrawl.extract(html=html, url="", min_confidence=0.1).items == ranked.items
+    assert topkcrawl.extract("<title>Contact</title>") is None
+    parameters = inspect.signature(topkcrawl.extract).parameters
+    assert (parameters["url"].default, parameters["min_confidence"].default) == ("", None)
+
+
+def test_records_are_built_as_they_were():
+    """So a new field needs a default, and a place after the released ones."""
+    cell = {"label": "Price", "text": "₹249", "value": 249, "unit": "₹"}
+    item = {"rank": 1, "name": "Café", "url": "a", "image": "b", "description": "c"}
+    for kind, fields in (
+        (topkcrawl.Cell, cell),
+        (topkcrawl.Column, {"name": "Price", "type": "money"}),
+        (topkcrawl.Item, item | {"attributes": {}}),
+    ):
+        assert kind(*fields.values()) == kind(**fields)
+    ranked = topkcrawl.RankedList(**RECORD | {"schema": [], "items": [topkcrawl.Item(1, "Café")]})
+    assert ranked.to_dict()["items"][0]["name"] == "Café"
+
+
+def test_extras():
+    extras = metadata("topkcrawl").get_all("Provides-Extra")
+    assert {"export", "server", "cluster", "train", "all"} <= set(extras)
+
+
+@pytest.mark.parametrize("path", sorted({*IN_THE_DOCS, *IN_THE_SETTINGS}))
+def test_a_dotted_path_loads(path):
+    assert pkgutil.resolve_name(path)
+
+
+def test_the_browser_check_says_why_it_cannot_start_one(run, tmp_path):
+    env = {"TOPK_BROWSER_PATH": str(tmp_path / "absent")}
+    result = run("python", "-m", "topkcrawl.crawl.rendering.check", env=env)
+    assert result.status == 3 and "browser" in result.stderr.lower()

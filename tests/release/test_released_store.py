@@ -1,0 +1,39 @@
+import gzip
+
+import pytest
+
+from tests.release import stores
+from tests.release.pinned import FIXTURES, OPERATOR, logged_in
+
+
+@pytest.fixture
+def released(run, environment, site, tmp_path):
+    path = tmp_path / "topk.sqlite3"
+    path.write_bytes(gzip.decompress((FIXTURES / "sqlite.db.gz").read_bytes()))
+    return stores.ReleasedStore("sqlite", f"sqlite:///{path}", run, environment, site)
+
+
+def test_commands_print_the_same(released):
+    stores.commands_print_the_same(released)
+
+
+def test_the_portal_answers_the_same(released):
+    stores.the_portal_answers_the_same(released)
+
+
+@pytest.mark.slow
+def test_kept_pages_are_read_after_a_304(released):
+    stores.kept_pages_are_read_after_a_304(released)
+
+
+@pytest.mark.slow
+def test_its_lists_and_schedules_go_on(released):
+    stores.its_lists_and_schedules_go_on(released)
+
+
+@pytest.mark.slow
+@pytest.mark.xfail(strict=True, reason="the page fails on a schedule that has never run")
+def test_the_operators_page_shows_a_schedule_that_has_never_run(released):
+    with released.portal() as (root, _):
+        page = logged_in(root, OPERATOR).get("/operator").text
+    assert "weekly" in page and "पुणे forum" in page
