@@ -1,5 +1,6 @@
 """Pages saved on disk, or piped in."""
 
+import re
 import shlex
 from collections.abc import Iterable
 from pathlib import Path
@@ -15,6 +16,7 @@ from topkcrawl.errors import BadInput
 from topkcrawl.extraction import NoList
 
 PAGE_FILES = ".html, .xhtml, .mhtml, .md or .txt"
+NUMBERED_LINE = re.compile(r"^[# ]*\d+[.):] ", re.MULTILINE)
 MAX_INSPECTED_SIZE = 1 << 26
 
 
@@ -57,8 +59,8 @@ def advice_to_crawl(path: Path, models: Path | None) -> str | None:
         text = TextResponse(content.url, body=content.body).text
         if not (is_url_list(text) or listed_pages(content)):
             return None
-        # "The 5 best websites" may have addresses for items.
-        if not text.lstrip().startswith(("<", "http")) and _has_title(content, models):
+        # "The 5 best websites" may have addresses for items, but then they are numbered.
+        if NUMBERED_LINE.search(text) and _has_title(content, models):
             return None
     except (NoList, BadInput, OSError):  # it is reported when it is read as a page
         return None

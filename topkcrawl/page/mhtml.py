@@ -37,7 +37,8 @@ def mhtml_to_html(body: bytes) -> str:
     if is_cut and page is parts[-1]:
         raise ValueError("it is cut short")
     html = _text(page)
-    base = get_base_url(html, _location(page))
+    location = _location(page)
+    base = get_base_url(html, location) if "://" in location else location
     sheets = {_location(part): part for part in parts if part.get_content_type() == "text/css"}
 
     def inlined(link: re.Match[str]) -> str:
