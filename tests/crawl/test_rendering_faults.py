@@ -1,3 +1,4 @@
+import json
 import time
 from contextlib import suppress
 
@@ -5,7 +6,7 @@ import psutil
 import pytest
 
 from tests.mockserver import Reply
-from tests.mockserver.pages import list_page
+from tests.mockserver.pages import CITIES, list_page
 
 
 def scripted(code):
@@ -23,13 +24,21 @@ def crawl_pages(site, crawl, pages, **settings):
     return result, rendered
 
 
-def kill_our_browser():
+def kill_our_browser(argument="--remote-debugging-pipe"):
     """Among the descendants of this test, and so never another program's."""
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
-            if "--remote-debugging-pipe" in child.cmdline():
+            if argument in child.cmdline():
                 child.kill()
     return Reply("", "text/javascript")
+
+
+def kill_our_driver():
+    return kill_our_browser("run-driver")
+
+
+# As scrapy-playwright runs on Windows: in a thread with an event loop of its own.
+in_both_modes = pytest.mark.parametrize("mode", [{}, {"_PLAYWRIGHT_THREADED_LOOP": 1}], ids=len)
 
 
 def test_a_page_that_leaves_or_wipes_itself_is_read_plainly(site, new_site, crawl):
@@ -74,12 +83,53 @@ def test_a_page_that_will_not_make_way_does_not_fail_the_next(site, crawl):
     assert rendered["/next"]
 
 
+def test_pages_are_rendered_and_grow_in_the_threaded_mode(site, crawl):
+    more = "<button onclick=\"document.querySelector('main').innerHTML = whole; this.remove()\">"
+    whole = list_page().partition("<main>")[2].partition("</main>")[0]
+    extra = f"{more}Load more</button><script>whole = {json.dumps(whole)}</script>"
+    other = list_page(title="The 5 Best Cities for Walking")
+    site.pages = {"/grows": list_page(CITIES[:3], extra=extra), "/a": other}
+    starts = ",".join(map(site.url, site.pages))
+    result = crawl(starts, depth=0, TOPK_RENDER="always", _PLAYWRIGHT_THREADED_LOOP=1)
+
+    found = [(r["rendered"], [item["name"] for item in r["items"]]) for r in result.records]
+    assert (result.status, found) == (0, [(True, CITIES)] * 2), result.stderr
+
+
 @pytest.mark.slow
-def test_a_browser_that_dies_is_launched_again(site, crawl):
+@in_both_modes
+def test_a_driver_that_dies_is_started_again(site, crawl, mode):
+    answers = iter([kill_our_driver])
+    site.pages["/once.js"] = lambda: next(answers, str)()
+    pages = {f"/{n}": list_page(head="<script src=/once.js></script>") for n in range(4)}
+    limits = {"TOPK_RENDER_TABS": 2, "PLAYWRIGHT_MAX_CONTEXTS": 2}
+    result, rendered = crawl_pages(site, crawl, pages, **limits, **mode)
+
+    assert all(rendered.values())
+    assert (result.status, result.stats["topk/driver_restarts"]) == (0, 1)
+
+
+@pytest.mark.slow
+@in_both_modes
+def test_a_driver_may_die_between_renders_and_after_the_last(site, crawl, mode):
+    def after_the_driver(page):
+        return lambda: time.sleep(4) or (kill_our_driver() and page)
+
+    site.pages["/last"] = after_the_driver(Reply(status=404))
+    pages = {"/": list_page(extra="<a href=/b>b</a>")}
+    site.pages |= pages | {"/b": after_the_driver(list_page(extra="<a href=/last>c</a>"))}
+    result = crawl(site.url(), TOPK_RENDER="always", **mode)
+
+    assert (result.status, [record["rendered"] for record in result.records]) == (0, [True, True])
+
+
+@pytest.mark.slow
+@in_both_modes
+def test_a_browser_that_dies_is_launched_again(site, crawl, mode):
     answers = iter([kill_our_browser])
     site.pages["/once.js"] = lambda: next(answers, str)()
     pages = {"/a": list_page(head="<script src=/once.js></script>"), "/b": list_page()}
-    result, rendered = crawl_pages(site, crawl, pages)
+    result, rendered = crawl_pages(site, crawl, pages, **mode)
 
     assert rendered == {"/a": True, "/b": True}
     assert result.stats["playwright/browser_count"] == 2

@@ -1,6 +1,7 @@
 """Photographs the page that was read, with its items outlined. None of its scripts run."""
 
 import asyncio
+import sys
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
@@ -57,11 +58,18 @@ def take_screenshot(
         "colour": ACCEPTED if outcome.record else REJECTED,
     }
     try:
-        return asyncio.run(_photograph(visit, drawing, config, user_agent))
+        with asyncio.Runner(loop_factory=_new_loop) as runner:
+            return runner.run(_photograph(visit, drawing, config, user_agent))
     except TimeoutError:
         raise NoScreenshot("the browser took longer than TOPK_RENDER_TIMEOUT") from None
     except Error as error:
         raise NoScreenshot(f"the browser failed ({error.message.splitlines()[0]})") from None
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":  # the kind that Scrapy chose there cannot start a process
+        return asyncio.ProactorEventLoop()
+    return asyncio.new_event_loop()
 
 
 def _marked(outcome: Outcome) -> tuple[str, list[dict[str, Any]]]:

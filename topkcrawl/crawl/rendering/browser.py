@@ -1,5 +1,6 @@
 """Finds and launches the browser for scrapy-playwright."""
 
+import asyncio
 import shutil
 from pathlib import Path
 
@@ -31,6 +32,7 @@ BROWSER_FLAGS = (
     "--disable-gpu",
     f"--disable-features={','.join(DISABLED_FEATURES)}",
 )
+ANSWER_SECONDS = 20
 HOW_TO_INSTALL = (
     "install one with `python -m playwright install --with-deps chromium` "
     "or `apt-get install chromium-headless-shell`, or set TOPK_BROWSER_PATH"
@@ -57,9 +59,22 @@ def program_on_path() -> str | None:
 
 class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
     has_launched = False
+    loop: asyncio.AbstractEventLoop  # the one in which scrapy-playwright runs Playwright
 
     async def start(self) -> None:
         """Playwright's driver starts with the first render, which many crawls never need."""
+        self.loop = asyncio.get_running_loop()
+
+    async def has_lost_driver(self) -> bool:
+        """Playwright has no event for that, so it is asked for something that needs no browser."""
+        if self.browser_type is None:
+            return False
+        try:
+            async with asyncio.timeout(ANSWER_SECONDS):
+                await (await self.playwright.request.new_context()).dispose()
+        except Exception:
+            return True
+        return False
 
     async def launch_browser(self) -> Browser:
         if self.browser_type is None:
@@ -70,7 +85,7 @@ class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
         try:
             browser: Browser = await super().launch_browser()
         except Error as error:
-            if self.has_launched:
+            if self.has_launched or await self.has_lost_driver():
                 raise
             if "Executable doesn't exist" in error.message:
                 raise NoBrowser("no browser was found") from None

@@ -1,9 +1,12 @@
 """Lets a list grow in the browser, by its "load more" control or by scrolling."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from time import monotonic
+from typing import TypeVar
 
+from topkcrawl.crawl.rendering.loops import run_in
 from topkcrawl.crawl.rendering.text import is_same_text
 from topkcrawl.crawl.trial import Trial, try_list
 from topkcrawl.crawl.workers.pool import PageItem, Workers
@@ -12,6 +15,7 @@ from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.source import Source
 
 MAX_SECONDS = 90
+T = TypeVar("T")
 Control = tuple[str, str] | None
 
 
@@ -25,6 +29,7 @@ class Growth:
     options: Options
     is_cut_short: bool = False
     _latest: PageItem | None = None
+    _workers_loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
 
     def page_of(self, source: Source) -> PageItem:
         """Most pages do not grow, and a worker has then parsed them already."""
@@ -42,7 +47,7 @@ class Growth:
         self.is_cut_short, trial = False, None
         deadline = monotonic() + MAX_SECONDS
         for loads in range(1, self.max_loads + 1):
-            paging = await self._page(html).take(Extraction.read_paging)
+            paging = await self._take(html, Extraction.read_paging)
             if paging.next and paging.next.is_sure and paging.next.url:
                 break  # the crawl fetches that, politely
             if paging.load_more:
@@ -73,10 +78,11 @@ class Growth:
         return html
 
     async def _try(self, html: str) -> Trial:
-        return await self._page(html).take(try_list)
+        return await self._take(html, try_list)
 
-    def _page(self, html: str) -> PageItem:
-        return self.page_of(replace(self.source, html=html, rendered=True))
+    async def _take(self, html: str, step: Callable[[Extraction], T]) -> T:
+        page = self.page_of(replace(self.source, html=html, rendered=True))
+        return await run_in(self._workers_loop, page.take(step))
 
 
 def _has_new_article(before: str, after: str) -> bool:

@@ -6,7 +6,6 @@ page, so it takes no download slot and waits for no delay, and only HTML can rea
 
 import asyncio
 import logging
-from contextlib import suppress
 
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, TextResponse
@@ -17,8 +16,9 @@ from topkcrawl.crawl.guard.addon import is_guarded
 from topkcrawl.crawl.guard.browser import confine
 from topkcrawl.crawl.guard.proxy import CheckingProxy
 from topkcrawl.crawl.rendering.browser import BROWSER_FLAGS, NoBrowser
+from topkcrawl.crawl.rendering.driver import Driver
 from topkcrawl.crawl.rendering.more import Growth
-from topkcrawl.crawl.rendering.tab import CLOSE_SECONDS, Tab
+from topkcrawl.crawl.rendering.tab import Tab
 from topkcrawl.crawl.rendering.visit import RenderFailed
 from topkcrawl.crawl.tally import RENDER_FAILED, RENDERED
 
@@ -35,6 +35,7 @@ class Renderer:
         # Scrapy filters its log late. The handler would describe each request of a page first.
         logging.getLogger("scrapy-playwright").setLevel(crawler.settings["LOG_LEVEL"])
         self.handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
+        self.driver = Driver(self.handler)
         options = self.handler.config.launch_options
         options["args"] = [*BROWSER_FLAGS, *options.get("args", ()), *config.browser_args]
         options["handle_sigint"] = False  # Ctrl-C lets the renders under way finish
@@ -83,8 +84,7 @@ class Renderer:
         return None
 
     async def close(self) -> None:
-        with suppress(Exception):  # a browser that died has nothing left to close
-            await asyncio.wait_for(self.handler.close(), CLOSE_SECONDS)
+        await self.driver.close()
         if self.proxy:
             await self.proxy.close()
 
@@ -101,7 +101,9 @@ class Renderer:
                 if not self.has_browser:
                     raise NoBrowser("no browser was found")
                 try:
-                    return await tab.render(response, growth, lambda: self.waiting > 0)
+                    return await self.driver.run(
+                        tab.render(response, growth, lambda: self.waiting > 0)
+                    )
                 except (NoBrowser, RenderFailed):
                     raise
                 except Exception as error:  # Playwright raises a bare one when its driver dies

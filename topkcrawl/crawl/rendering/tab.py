@@ -52,7 +52,7 @@ class Tab:
             await self.open()
             self._uses += 1
             await self._show(visit, is_wanted)
-        except Exception:
+        except (Exception, asyncio.CancelledError):
             await self.close()  # it may be hung, and would fail the next page too
             raise
         finally:
