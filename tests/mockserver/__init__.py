@@ -3,6 +3,7 @@
 import sys
 import time
 from dataclasses import dataclass, field
+from hashlib import md5
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 
@@ -31,8 +32,14 @@ class Handler(BaseHTTPRequestHandler):
         reply = reply() if callable(reply) else reply
         reply = reply if isinstance(reply, Reply) else Reply(reply)
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
-        self.send_response(reply.status)
         headers = {"Content-Type": reply.type, "Content-Length": len(body)} | reply.headers
+        status = reply.status
+        if site.revalidates and status == 200:
+            headers["ETag"] = f'"{md5(body).hexdigest()}"'
+            if self.headers["If-None-Match"] == headers["ETag"]:
+                status, headers, body = 304, {"ETag": headers["ETag"]}, b""
+                site.unchanged.append(self.path)
+        self.send_response(status)
         for name, value in headers.items():
             if value is not None:
                 self.send_header(name, str(value))
@@ -62,6 +69,8 @@ class Site(ThreadingHTTPServer):
         self.pages = {}
         self.other_page = lambda path: Reply(status=404)
         self.requests = []
+        self.revalidates = False  # whether it sends ETags, and answers 304
+        self.unchanged = []  # the paths that it has answered so
         self.closing = Event()
         Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from topkcrawl.store.responses import Kept
 
 CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
-KEPT_HEADERS = ("Content-Type", "Content-Security-Policy", *CONDITIONS)
+KEPT_HEADERS = ("Content-Type", "Content-Security-Policy", "X-Robots-Tag", *CONDITIONS)
 MAX_KEPT_BYTES = 5_000_000
 
 
@@ -66,7 +66,8 @@ class Revalidation:
             self.stats.inc_value(NOT_MODIFIED)
             headers = Headers(kept.headers, encoding="latin-1")
             kind = responsetypes.from_args(headers, response.url, body=kept.body)
-            response = response.replace(cls=kind, status=200, headers=headers, body=kept.body)
+            # Not `replace`, which would keep the encoding that was guessed for the empty reply.
+            response = kind(response.url, headers=headers, body=kept.body, request=request)
         if is_start(request):
             await self._keep(response)
         return response

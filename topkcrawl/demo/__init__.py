@@ -6,6 +6,8 @@ from importlib.resources import files
 from mimetypes import guess_type
 from threading import Thread
 
+from topkcrawl.demo.replies import send
+
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
@@ -14,12 +16,7 @@ class Handler(BaseHTTPRequestHandler):
         if name not in site:
             self.send_error(HTTPStatus.NOT_FOUND)
             return
-        body = site[name].read_bytes()
-        self.send_response(HTTPStatus.OK)
-        self.send_header("Content-Type", f"{guess_type(name)[0]}; charset=utf-8")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
+        send(self, site[name].read_bytes(), guess_type(name)[0] or "text/plain")
 
     def log_message(self, format: str, *args: object) -> None:
         pass

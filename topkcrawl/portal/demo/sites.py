@@ -19,6 +19,7 @@ from zoneinfo import ZoneInfo
 from django.utils.text import slugify
 from jinja2 import Environment
 
+from topkcrawl.demo.replies import send
 from topkcrawl.page.source import Source
 from topkcrawl.portal.demo.pictures import picture
 
@@ -106,12 +107,7 @@ class _Handler(BaseHTTPRequestHandler):
         if not (text := picture(path) if is_picture else self.server.site.page(path)):
             self.send_error(HTTPStatus.NOT_FOUND)
             return
-        kind = "image/svg+xml" if is_picture else "text/html"
-        self.send_response(HTTPStatus.OK)
-        self.send_header("Content-Type", f"{kind}; charset=utf-8")
-        self.send_header("Content-Length", str(len(text.encode())))
-        self.end_headers()
-        self.wfile.write(text.encode())
+        send(self, text.encode(), "image/svg+xml" if is_picture else "text/html")
 
     def handle(self) -> None:
         with suppress(ConnectionError):
