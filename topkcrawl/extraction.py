@@ -14,6 +14,7 @@ from topkcrawl.knowledge import Knowledge
 from topkcrawl.page.document import Document, read_document
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.limits import PageTooLarge
+from topkcrawl.page.obstacles import ends_at_paywall, is_behind_gate, obstacle_in, own_headlines
 from topkcrawl.page.paging import Pager, Paging, is_partly_read
 from topkcrawl.page.paging_spans import single_page_shares, spans_pages
 from topkcrawl.page.parse import parse_page
@@ -22,7 +23,7 @@ from topkcrawl.ranking.features import describe
 from topkcrawl.ranking.order import MIN_SHARE_OF_COUNT, SURE_COUNT, lacks_its_top, order_of
 from topkcrawl.ranking.ranker import Scored, rank_learned, rank_plain
 from topkcrawl.records import RankedList, list_id
-from topkcrawl.title import Announcement, Title, recognise
+from topkcrawl.title import Announcement, Title, read_title, recognise
 from topkcrawl.trained import Models, load_models
 
 DEFAULT_MIN_CONFIDENCE = 0.5
@@ -117,9 +118,13 @@ class Extraction:
 
     @_once
     def recognise_title(self) -> None:
-        announcement = recognise(read_headlines(self.source.html), self._models().title)
-        if announcement is None:
+        headlines = read_headlines(self.source.html)
+        if (announcement := recognise(headlines, self._models().title)) is None:
             raise NoList("no_list_title")
+        # "The 10 best 404 pages" is no error page.
+        telling = (text for text in own_headlines(headlines) if obstacle_in([text]))
+        if any(not read_title(text).announces_list for text in telling):
+            raise NoList("error_page")
         self.announcement, self.title = announcement, announcement.title_for(None)
 
     @_once
@@ -151,6 +156,10 @@ class Extraction:
             raise NoList("low_confidence")
         best = self.ranking[0].candidate
         self.title = self.announcement.title_for(self._stated_count(len(best.leads)))
+        if is_behind_gate(
+            self.survey.traits.page.lines[: best.leads[0].line.index], self.title.text
+        ):
+            raise NoList("wall")
         if self._is_part(best):
             raise NoList("incomplete")
 
@@ -198,6 +207,8 @@ class Extraction:
         lines = [lead.line for lead in candidate.leads]
         if self.source.continuations and not spans_pages(lines):
             return True  # the other pages were fetched, but their items were not recognised
+        if ends_at_paywall(self.survey.traits.page.lines[lines[-1].index + 1 :]):
+            return True
         return is_partly_read(self.source, self.pager, [line.block.element for line in lines])
 
     def _is_part(self, candidate: Candidate) -> bool:

@@ -43,6 +43,7 @@ class Item:
     image: str | None = None
     description: str | None = None
     attributes: dict[str, Cell] = field(default_factory=dict)
+    stated_rank: int | None = None  # the page's own number, with its ties and gaps
 
 
 @dataclass(kw_only=True)

@@ -13,7 +13,7 @@ from topkcrawl.page.grid import Cell, Grid
 from topkcrawl.page.model import Node
 
 NAME_COLUMNS_TRIED = 3
-RANK_CELL = re.compile(r"\W{0,2}(\d{1,5})(?:\W{0,2}|st|nd|rd|th|\s.*|[-–]\d+)")
+RANK_CELL = re.compile(r"T?\W{0,2}(\d{1,5})(?:\W{0,2}|st|nd|rd|th|\s.*|[-–]\d+)")
 
 
 def html_lists(leads: list[Lead]) -> Iterator[Candidate]:
@@ -122,6 +122,13 @@ def _cell_lead(cell: Cell, leads: list[Lead]) -> Lead | None:
         return any(map(str.isalpha, lead.whole)), bool(block.heading), block.visible
 
     return max((leads[line.index] for line in cell), key=preference, default=None)
+
+
+def ranks_in_table(candidate: Candidate) -> list[int | None] | None:
+    """What its table's rank column says of each lead, ties and all."""
+    if not candidate.grid or (column := _rank_column(candidate.grid)) is None:
+        return None
+    return [_rank(lead.row[column]) if lead.row else None for lead in candidate.leads]
 
 
 def _rank(cell: Cell) -> int | None:

@@ -8,6 +8,7 @@ from typing import Any
 from topkcrawl.clients.models import Client, ClientPage
 from topkcrawl.clients.results import PageResult
 from topkcrawl.entries import FoundEntry
+from topkcrawl.text import well_formed
 
 EMPTY = "the page suddenly shows no entries"
 MIN_FAILED_POLLS = 3
@@ -52,7 +53,7 @@ def _update(page: ClientPage, result: PageResult, now: datetime, is_site_answeri
     if result.problem or is_blank:
         page.failing_since = page.failing_since or now
         page.failures += 1
-        page.problem = _storable(result.problem or EMPTY)
+        page.problem = well_formed(result.problem or EMPTY)
         page.sections = result.sections or page.sections
         if page.failures < MIN_FAILED_POLLS:
             return
@@ -79,13 +80,8 @@ def _with_earlier_details(entries: list[FoundEntry], earlier: list[FoundEntry]) 
     return [entry.filled_from(known.get((entry.title, entry.url), entry)) for entry in entries]
 
 
-def _storable(text: str) -> str:
-    """PostgreSQL takes no NUL, and UTF-8 no lone surrogate."""
-    return text.replace("\0", "").encode(errors="replace").decode()
-
-
 def _dumped(entry: FoundEntry) -> dict[str, str]:
-    return {name: _storable(str(value)) for name, value in asdict(entry).items() if value}
+    return {name: well_formed(str(value)) for name, value in asdict(entry).items() if value}
 
 
 def _loaded(values: dict[str, Any]) -> FoundEntry:

@@ -11,6 +11,7 @@ from topkcrawl.content.pairs import Origin, Pair, is_label
 from topkcrawl.content.values import Value
 from topkcrawl.page.declared import declared_lists
 from topkcrawl.page.model import Page
+from topkcrawl.text import well_formed
 
 Entry = dict[str, Any]
 PROPERTIES = {
@@ -54,7 +55,7 @@ def text_of(value: Any, key: str = "name") -> str:
     if not is_text:
         return ""
     text = str(value) if key == "url" else TAG.sub(" ", unescape(str(value)))
-    return " ".join(text.encode(errors="replace").decode().split())
+    return " ".join(well_formed(text).split())
 
 
 def declared_pairs(entry: Entry) -> Iterator[Pair]:

@@ -18,7 +18,7 @@ from topkcrawl.content.styled_rows import styled_rows
 from topkcrawl.content.tabular import comparison_pairs, own_rows, row_pairs, specification_pairs
 from topkcrawl.content.unlabelled import bare_pairs, name_pairs
 from topkcrawl.page.model import Line
-from topkcrawl.ranking.order import in_rank_order
+from topkcrawl.ranking.order import in_rank_order, stated_ranks
 from topkcrawl.records import Column, Item
 from topkcrawl.title import Title
 
@@ -47,6 +47,8 @@ def build_table(
             image = image or resolve(page, text_of(entry.get("image"), "url"))
             description = description or text_of(entry.get("description"))
         items.append(Item(0, name.text, link, image, shortened(description), rows[at]))
+    for item, stated in zip(items, stated_ranks(candidate), strict=True):
+        item.stated_rank = stated
     items = in_rank_order(items, candidate)
     for rank, item in enumerate(items, 1):
         item.rank = rank

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from html import unescape
 
+from topkcrawl.text import well_formed
+
 MAX_HEADLINE_CHARS = 300
 MAX_HEADLINES = 3
 MAX_HEADLINE_MARKUP = 4000
@@ -70,4 +72,4 @@ def _attributes(markup: str) -> dict[str, str]:
 
 def _plain(markup: str) -> str:
     text = TAG.sub("", BREAKING_TAG.sub(" ", UNREAD_MARKUP.sub("", markup)))
-    return " ".join(unescape(text).split())[:MAX_HEADLINE_CHARS]
+    return " ".join(well_formed(unescape(text)).split())[:MAX_HEADLINE_CHARS]

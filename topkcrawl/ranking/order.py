@@ -3,6 +3,7 @@
 from typing import TypeVar
 
 from topkcrawl.candidates.leads import Candidate
+from topkcrawl.candidates.lists import ranks_in_table
 from topkcrawl.candidates.sequences import steadiness
 from topkcrawl.records import Order
 
@@ -19,6 +20,13 @@ def order_of(candidate: Candidate) -> Order:
     if max(up, down) < STEADY:
         return "none"
     return "asc" if up >= down else "desc"
+
+
+def stated_ranks(candidate: Candidate) -> list[int | None]:
+    """The page's own number for each lead."""
+    if order_of(candidate) == "none":
+        return [None] * len(candidate.leads)
+    return ranks_in_table(candidate) or candidate.numbers
 
 
 def in_rank_order(values: list[T], candidate: Candidate) -> list[T]:
