@@ -1,9 +1,12 @@
 import json
 
+import pytest
+
 from tests.clients.sites import FEED_LINK, STORIES, articles, feed, paper, with_etag
 from tests.entries.malls import EVENTS, MALLS, OFFERS, SHOPS
 from tests.mockserver import Reply
 from tests.mockserver.pages import TITLE, list_page, redirect
+from tests.store.scenarios import cafes
 
 
 def titles(entries):
@@ -94,3 +97,24 @@ def test_a_slow_site_holds_up_no_other_and_keeps_what_was_read(new_site, add, po
     assert next(iter(outcomes)) == "quick"
     assert outcomes["dead"].problem == "no answer within TOPK_POLL_TIME_CAP"
     assert titles(shown(mall)) == sorted(SHOPS + OFFERS)
+
+
+@pytest.mark.slow
+def test_bots_keep_what_is_unchanged_and_outlast_a_bad_day(site, add, poll, shown):
+    from topkcrawl.store.models import Change, StoredList
+
+    stories = ["Café prices reach ₹249 in the old town", *STORIES]
+    site.revalidates = True
+    site.pages["/"] = paper(stories, body='<a href="/cafes">The 6 Best Cafés</a>')
+    site.pages["/cafes"] = good = cafes("The 6 Best Cafés")
+    client = add("paper", site.url())
+    poll()
+    assert not poll()["paper"].has_changes
+    assert sorted(site.unchanged) == ["/", "/cafes"]
+    assert titles(shown(client)) == sorted(stories)
+    site.pages["/cafes"] = redirect("/")
+    poll()
+    assert StoredList.objects.get().stale_reason == "it redirects to the home page"
+    site.pages["/cafes"] = good
+    poll()
+    assert (StoredList.objects.get().stale_since, Change.objects.count()) == (None, 0)

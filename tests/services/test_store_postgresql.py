@@ -36,3 +36,11 @@ def test_a_dropped_connection_loses_no_list(analyst, site, postgresql_url):
 def test_a_missing_database_is_one_line(analyst):
     analyst.env["TOPK_DATABASE_URL"] += "_missing"
     assert "does not exist" in analyst("changes").error
+
+
+def test_a_bad_day_leaves_the_good_versions(analyst, site):
+    scenarios.a_bad_day(analyst, site)
+
+
+def test_a_nul_costs_that_character_alone(analyst):
+    scenarios.nul_characters(analyst)

@@ -1,17 +1,18 @@
 """Records for tests of the store."""
 
+from topkcrawl.content.values import read_value
 from topkcrawl.records import Cell, Column, Item, RankedList, list_id
 
 
-def record(names, *, url="https://example.com/list", day=1, prices=None, **fields):
+def record(names, *, url="https://example.com/list", day=1, prices=None, stated_ranks=(), **fields):
     """`prices` maps names to the text of their Price cell. Other keywords replace fields."""
     prices = prices or {}
-    items = [
-        Item(
-            rank, name, attributes={"Price": Cell("Price", prices[name])} if name in prices else {}
-        )
-        for rank, name in enumerate(names, 1)
-    ]
+    cells = {
+        name: {"Price": Cell("Price", text, *read_value(text)[1:])} for name, text in prices.items()
+    }
+    items = [Item(rank, name, attributes=cells.get(name, {})) for rank, name in enumerate(names, 1)]
+    for item, stated in zip(items, stated_ranks, strict=False):
+        item.stated_rank = stated
     defaults = {
         "id": list_id(url),
         "url": url,
@@ -28,7 +29,19 @@ def record(names, *, url="https://example.com/list", day=1, prices=None, **field
         "scores": {"p": 0.0, "v": 1.0},
         "rendered": False,
         "complete": True,
-        "schema": [Column("Price", "text")] if prices else [],
+        "schema": [Column("Price", read_value(text).type) for text in list(prices.values())[:1]],
         "items": items,
     }
     return RankedList(**defaults | fields).to_dict()
+
+
+def recorded():
+    from topkcrawl.store.history import changes
+
+    return [(c.kind, c.name, c.old, c.new) for _, batch in changes(None, None) for c in batch]
+
+
+def kept():
+    from topkcrawl.store.reading import versions
+
+    return [[item["name"] for item in version["items"]] for _, version in versions()]

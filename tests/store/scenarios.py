@@ -1,9 +1,10 @@
 """Crawls that must leave the same store on every database."""
 
+import gzip
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.extraction.pages import TREES, each, page
+from tests.extraction.pages import KETTLES, STORIES, TREES, each, page
 from tests.mockserver import Reply
 from tests.mockserver.faults import Held, distinct_lists
 from tests.mockserver.paged import series
@@ -24,8 +25,8 @@ class Analyst:
     def __call__(self, *arguments):
         return self.run("topkcrawl", *arguments, env=self.env)
 
-    def crawl(self, start):
-        return self("crawl", "-a", f"start={start}", "-s", "RETRY_ENABLED=0", *FAST)
+    def crawl(self, start, *options):
+        return self("crawl", "-a", f"start={start}", "-s", "RETRY_ENABLED=0", *FAST, *options)
 
     def changes(self, *options):
         rows = self("changes", "--json", *options).printed
@@ -101,3 +102,107 @@ def crawls_at_once(analyst, site):
         with ThreadPoolExecutor() as pool:
             assert [r.status for r in pool.map(analyst.crawl, [site.url()] * 3)] == [0, 0, 0]
     assert analyst.changes() == SWAP * len(paths)
+
+
+def cafes(title, price="₹249", name="Café"):
+    names = [f"{name} {tree}" for tree in TREES]
+    return page(title, each(f"<h2>{{n}}. {{name}}</h2><p>{{text}}</p><p>Price: {price}</p>", names))
+
+
+def every_kind_of_fetch_twice(analyst, site):
+    def undeclared(*arguments):
+        return cafes(*arguments).replace('<meta charset="utf-8">', "")
+
+    def encoded(html, encoding):
+        return Reply(html.encode(encoding), f"text/html; charset={encoding}")
+
+    text = "The 6 Best Cafés in Text\n\n" + each("{n}. Café {name}\n{text}\n\n", TREES)
+    scripted = json.dumps(undeclared("The 6 Best Scripted Cafés"))
+    paged = series(["/paged", "/paged?page=2"], title="The 12 Best Cities – Café Edition")
+    feed = "<rss><channel><item><title>Café</title><link>/fed</link></item></channel></rss>"
+    lists = {
+        "/header": undeclared("The 6 Best Cafés by Header"),
+        "/meta": Reply(cafes("The 6 Best Cafés by Meta"), "text/html"),
+        "/bom": Reply("\ufeff" + undeclared("The 6 Best Cafés by Mark"), "text/html"),
+        "/western": encoded(undeclared("The 6 Best Western Cafés", "€9"), "cp1252"),
+        "/chinese": encoded(undeclared("The 6 Best Tea Houses", "¥30", "茶馆"), "gb18030"),
+        "/zipped": Reply(
+            gzip.compress(undeclared("The 6 Best Zipped Cafés").encode()),
+            headers={"Content-Encoding": "gzip"},
+        ),
+        "/text": Reply(text, "text/plain; charset=utf-8"),
+        "/scripted": f"<title>Café</title><script>document.write({scripted})</script>",
+        "/paged": paged["/paged"].replace("Lisbon", "Lisbõa"),
+    }
+    sitemap = "".join(f"<url><loc>{site.url(path)}</loc></url>" for path in lists)
+    site.revalidates = True
+    site.pages = lists | {
+        "/paged?page=2": paged["/paged?page=2"].replace("Tallinn", "Łódź"),
+        "/": '<title>Home</title><a href="/linked">Cafés</a><a href="/old">More</a>',
+        "/linked": undeclared("The 6 Best Linked Cafés"),
+        "/old": Reply(status=302, headers={"Location": "/new"}),
+        "/new": undeclared("The 6 Best Redirected Cafés"),
+        "/feed": Reply(feed, "application/rss+xml"),
+        "/fed": undeclared("The 6 Best Fed Cafés"),
+        "/map.gz": Reply(gzip.compress(f"<urlset>{sitemap}</urlset>".encode()), "application/gzip"),
+    }
+
+    def read():
+        start = ",".join(map(site.url, ["/", "/feed", "/map.gz"]))
+        found = analyst.crawl(start, "-a", "depth=1", "-s", "TOPK_RENDER=auto").printed
+        return {record["url"]: record | {"fetched_at": ""} for record in found}
+
+    first = read()
+    assert len(first) == len(lists) + 3
+    assert first[site.url("/header")]["items"][0]["attributes"]["Price"]["text"] == "₹249"
+    assert read() == first
+    assert set(site.unchanged) == set(site.pages) - {"/old"}
+    assert analyst("changes").stderr == f"No changes, in {len(first)} lists\n"
+
+
+def a_bad_day(analyst, site):
+    """Each page answers with something else for one crawl, and then as before."""
+    form = "<h2>{n}. {name}</h2><p>{text}</p>"
+    purposes = [f"{word} Cookies" for word in "Basic Useful Video Social Advert Other".split()]
+    paywall = "<p>Subscribe to continue reading.</p>"
+    bad = {
+        "/away": Reply(status=302, headers={"Location": "/home"}),
+        "/gone": Reply(status=301, headers={"Location": "/hub"}),
+        "/paywall": trees(TREES[:4], "The Best Trees for Paywall", paywall),
+        "/cut": trees(TREES[:4], "The Best Trees for Cut"),
+        "/asking": page(
+            "The Best Trees for Asking", each(form, purposes), headline="We value your privacy"
+        ),
+        "/missing": page(
+            "The Best Trees for Missing", each(form, STORIES), headline="Page not found"
+        ),
+    }
+    good = {path: trees(TREES, f"The Best Trees for {path[1:].title()}") for path in bad}
+    others = {path: trees(KETTLES, f"The 5 Best Kettles at {path}") for path in ("/home", "/hub")}
+    start = ",".join(map(site.url, good))
+
+    def crawl(pages):
+        site.pages = pages | others
+        analyst.crawl(start, "-a", "depth=0")
+        stored = {record["url"].removeprefix(site.root): record for record in analyst.lists()}
+        assert all([item["name"] for item in stored[path]["items"]] == TREES for path in good)
+        return {path for path, record in stored.items() if record["stale"]}
+
+    assert crawl(good) == set()
+    assert crawl(bad) == set(bad)
+    assert f"it redirects to {site.url('/home')}" in analyst("changes").stderr
+    assert crawl(good) == set()
+    assert analyst.changes() == []
+
+
+def nul_characters(analyst):
+    entries = [{"name": name, "brand": "Green\0wood", "description": "\0"} for name in TREES]
+    data = json.dumps({"@type": "ItemList", "itemListElement": entries})
+    script = f'<script type="application/ld+json">{data}</script>'
+    (analyst.folder / "a.html").write_text(trees(TREES, "The 6 Best Tr\0ees", script))
+    (analyst.folder / "b.html").write_text(trees(KETTLES, "The 5 Best Kettles"))
+    done = analyst("extract", "a.html", "b.html")
+    assert (done.status, len(done.printed)) == (0, 2)
+    for record in (done.printed[0], analyst.lists()[0]):
+        assert record["title"] == "The 6 Best Trees"
+        assert record["items"][0]["attributes"]["Brand"]["text"] == "Greenwood"

@@ -7,11 +7,6 @@ from tests.mockserver import Reply
 from tests.store import scenarios
 
 
-@pytest.fixture
-def analyst(run, tmp_path):
-    return scenarios.Analyst(run, f"sqlite:///{tmp_path / 'new folder' / 'topk.db'}", tmp_path)
-
-
 @pytest.mark.slow
 def test_good_error_good_then_a_change(analyst, site):
     scenarios.good_error_good_then_a_change(analyst, site)
@@ -56,3 +51,16 @@ def test_a_store_that_cannot_be_used_is_one_line(analyst, site, tmp_path):
     assert site.requests == []
     analyst.env["TOPK_DATABASE_URL"] = "mysql://me:secret@127.0.0.1/topk"
     assert "secret" not in analyst("changes").error
+
+
+@pytest.mark.slow
+def test_a_second_read_of_anything_unchanged_changes_nothing(analyst, site):
+    scenarios.every_kind_of_fetch_twice(analyst, site)
+
+
+def test_a_bad_day_leaves_the_good_versions(analyst, site):
+    scenarios.a_bad_day(analyst, site)
+
+
+def test_a_nul_costs_that_character_alone(analyst):
+    scenarios.nul_characters(analyst)

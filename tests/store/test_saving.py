@@ -1,33 +1,13 @@
 from datetime import UTC, datetime
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.store.records import record
+from tests.store.records import kept, record, recorded
 from topkcrawl.cli.changes import in_words
 from topkcrawl.store.diff import differences
 
 ABC = ["Ash", "Beech", "Cedar"]
-
-
-@pytest.fixture
-def save(store):
-    from topkcrawl.store.saving import save_record
-
-    return save_record
-
-
-def recorded():
-    from topkcrawl.store.history import changes
-
-    return [(c.kind, c.name, c.old, c.new) for _, batch in changes(None, None) for c in batch]
-
-
-def kept():
-    from topkcrawl.store.reading import versions
-
-    return [[item["name"] for item in version["items"]] for _, version in versions()]
 
 
 def test_each_kind_of_change(save):

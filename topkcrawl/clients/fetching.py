@@ -3,6 +3,7 @@
 import asyncio
 from time import monotonic
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -10,13 +11,16 @@ from scrapy.http import HtmlResponse, Response
 
 from topkcrawl.clients.middlewares import DEADLINE
 from topkcrawl.clients.obstacles import obstacle
+from topkcrawl.crawl.aliases import other_addresses
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.documents import as_page
 from topkcrawl.crawl.failures import describe
+from topkcrawl.crawl.recorder import why_no_list
 from topkcrawl.crawl.rendering.text import is_shell
 from topkcrawl.crawl.scope import HOME, HOPS
 from topkcrawl.extraction import NoList
 from topkcrawl.page.source import Source
+from topkcrawl.records import list_id
 
 if TYPE_CHECKING:
     from topkcrawl.crawl.rendering.renderer import Renderer
@@ -60,10 +64,31 @@ class Fetcher:
                     source.html, source.rendered = html, True
         return source
 
+    def other_addresses(self, url: str) -> tuple[list[str], str | None]:
+        pages = [answer for answer in self._answers().values() if isinstance(answer, Response)]
+        found = [other_addresses(page, url) for page in pages if page.url == url]
+        return max(found, key=lambda aliases: len(aliases[0]), default=([], None))
+
+    def failures(self) -> dict[str, str]:
+        """For the id of each address asked for: why, if no list turns up there."""
+        return {
+            list_id(url): answer if isinstance(answer, str) else why_no_list(url, answer.url)
+            for url, answer in self._answers().items()
+        }
+
+    def _answers(self) -> dict[str, Response | str]:
+        return {url: task.result() for url, task in self.downloads.items() if task.done()}
+
     async def _download(self, url: str, site: str | None) -> Response | str:
         meta = {HOPS: 1 if site else 0, HOME: site, DEADLINE: self.deadline}
         try:
             response = await self.crawler.engine.download_async(Request(url, meta=meta))
         except Exception as error:
             return describe(error)[1]
+        if site and _is_home(response.url) and not _is_home(url):
+            return "it redirects to the home page"
         return response if 200 <= response.status < 300 else f"HTTP {response.status}"
+
+
+def _is_home(url: str) -> bool:
+    return not urlsplit(url).path.strip("/")

@@ -4,6 +4,9 @@ import asyncio
 import logging
 from contextlib import suppress
 from time import monotonic
+from urllib.parse import urlsplit
+
+from django.utils import timezone
 
 from topkcrawl.clients import claims, saving
 from topkcrawl.clients.fetching import Fetcher
@@ -13,6 +16,7 @@ from topkcrawl.clients.pages import known_sections
 from topkcrawl.clients.results import Outcome
 from topkcrawl.clients.visit import Visit
 from topkcrawl.crawl.store_thread import StoreFailed, StoreThread
+from topkcrawl.store.staleness import mark_failures
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +37,7 @@ async def poll(client: Client, fetcher: Fetcher, store: StoreThread) -> Outcome 
 
 
 async def _read_and_save(client: Client, fetcher: Fetcher, store: StoreThread) -> Outcome | None:
+    started = timezone.now()
     visit = Visit(fetcher, client.kind, await store.call(known_sections, client))
     results = await visit.read(client.urls)
     if not (outcome := await store.call(saving.save_poll, client, results, fetcher.config)):
@@ -41,6 +46,15 @@ async def _read_and_save(client: Client, fetcher: Fetcher, store: StoreThread) -
     with suppress(TimeoutError):
         async with asyncio.timeout(fetcher.deadline - monotonic()):
             async for found in ListFinder(fetcher).lists(visit.sources):
-                stored.add(await store.call(saving.save_list, client, found.to_dict()))
+                aliases = fetcher.other_addresses(found.url)
+                stored.add(await store.call(saving.save_list, client, found.to_dict(), *aliases))
+            await store.call(
+                mark_failures, fetcher.failures(), _outage(client, outcome), stored, started
+            )
     outcome.lists = len(stored)
     return outcome
+
+
+def _outage(client: Client, outcome: Outcome) -> dict[str, str]:
+    """A site that gave no page at all also failed for the lists that were never reached."""
+    return {urlsplit(url).netloc: outcome.problem for url in client.urls if outcome.is_down}

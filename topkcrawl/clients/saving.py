@@ -19,6 +19,7 @@ from topkcrawl.crawl.config import Config
 from topkcrawl.entries import FoundEntry
 from topkcrawl.records import list_id
 from topkcrawl.store import Record
+from topkcrawl.store.ages import without_ages
 from topkcrawl.store.saving import save_record
 
 MAX_ENTRIES = 5000
@@ -51,8 +52,10 @@ def save_poll(
         return outcome
 
 
-def save_list(claimed: Client, record: Record) -> int:
-    stored = save_record(record)
+def save_list(
+    claimed: Client, record: Record, moved_from: Sequence[str] = (), canonical: str | None = None
+) -> int:
+    stored = save_record(record, moved_from, canonical)
     with transaction.atomic():
         if client := claims.held(claimed).select_for_update().first():
             LocalList.objects.get_or_create(client=client, list=stored)
@@ -117,11 +120,16 @@ def _revise(
         changes |= {"retired_at": None if is_live else now, "changed_at": now}
         outcome.revived += is_live
         outcome.retired += not is_live
-    elif is_live and EDITED_FIELDS & changes.keys():
+    elif is_live and any(_is_edit(row, name, value) for name, value in changes.items()):
         changes["changed_at"] = now
         outcome.edited += 1
     if changes:
         Entry.objects.filter(pk=row.pk).update(**changes)
+
+
+def _is_edit(row: Entry, name: str, value: Any) -> bool:
+    old, new = (without_ages(str(text).lower(), None) for text in (getattr(row, name), value))
+    return name in EDITED_FIELDS and old != new
 
 
 def _without_tracking(url: str) -> tuple[str, str]:

@@ -6,8 +6,9 @@ from urllib.parse import urlsplit
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import Response
 
+from topkcrawl.crawl.aliases import other_addresses
 from topkcrawl.crawl.backlog import Backlog
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.jobdir import Job
@@ -17,9 +18,15 @@ from topkcrawl.crawl.tally import Tally
 from topkcrawl.records import list_id
 
 NO_LIST = "no list was found on the page"
+REDIRECTS = "it redirects to"
+UNDECIDED = (NO_LIST, REDIRECTS)
 # These say that one page is gone. Any other failure of a start page is the site's.
 PAGE_ERRORS = ("HTTP 404", "HTTP 410")
 IN_JOURNAL = "the store"
+
+
+def why_no_list(asked_for: str, reached: str) -> str:
+    return NO_LIST if list_id(asked_for) == list_id(reached) else f"{REDIRECTS} {reached}"
 
 
 class Recorder:
@@ -75,15 +82,12 @@ class Recorder:
             return
         for url in (*request.meta.get("redirect_urls", ()), request.url):
             if (address := list_id(url)) in self.known:
-                self.failures[address] = why
+                self.failures[address] = why_no_list(url, request.url) if why == NO_LIST else why
         if is_start(request) and why not in (NO_LIST, *PAGE_ERRORS):
             self.outages[urlsplit(request.url).netloc] = why
 
     async def item_scraped(self, item: dict[str, Any], response: Response) -> None:
-        is_own_page = response.url == item["url"] and isinstance(response, HtmlResponse)
-        redirects = response.meta.get("redirect_urls", []) if is_own_page else []
-        canonical = _canonical(response) if is_own_page else None
-        await self.backlog.add(item, redirects, canonical)
+        await self.backlog.add(item, *other_addresses(response, item["url"]))
 
     async def spider_closed(self, reason: str) -> None:
         await self.backlog.close()
@@ -94,7 +98,7 @@ class Recorder:
         found = lost | self.job.journal.earlier if self.job else lost
         failures = {address: why for address, why in self.failures.items() if address not in found}
         if reason not in ("finished", "failed"):  # cut short, so a list may have been on its way
-            failures = {address: why for address, why in failures.items() if why != NO_LIST}
+            failures = {a: why for a, why in failures.items() if not why.startswith(UNDECIDED)}
         # A site that gave no page at all also failed for the lists that were never reached.
         outages = {host: why for host, why in self.outages.items() if host not in self.answering}
         try:
@@ -103,12 +107,3 @@ class Recorder:
             )
         except StoreFailed as error:
             self.tally.fail(f"the store failed: {error}")
-
-
-def _canonical(response: Response) -> str | None:
-    href = response.xpath("//link[@rel='canonical']/@href").get()
-    try:
-        url = response.urljoin(href.strip()) if href else None
-        return url if url and list_id(url) else None
-    except ValueError:
-        return None

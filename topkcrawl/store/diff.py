@@ -9,10 +9,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from topkcrawl.store import Record
+from topkcrawl.store.ages import AGE, is_age, without_ages
+from topkcrawl.store.order import places
 
 # Typography that a new theme or editor changes: quotes, dashes and a closing full stop.
 TYPOGRAPHY = re.compile(r"""["'‘’“”«»„]|\.$""")
 DASHES = re.compile(r"\s?[-‐‑–—]\s?")
+
+Key = tuple[str, int]  # a name, and which of the items of that name it is
 
 
 class Difference(NamedTuple):
@@ -34,49 +38,74 @@ def fingerprint(record: Record) -> str:
 
 
 def digest(record: Record) -> str:
-    """Differs where a new version is due: in the title, a name, a rank or a cell."""
-    cells = [sorted(_cells(item).items()) for item in record["items"]]
-    return _hash([fingerprint(record), [[(k, _meaning(c)) for k, (_, c) in row] for row in cells]])
+    """A hash of the title, names, ranks and cells."""
+    rows = [sorted(_cells(item).items()) for item in record["items"]]
+    meanings = [[(column, _meaning(cell, record)) for column, (_, cell) in row] for row in rows]
+    return _hash([fingerprint(record), meanings])
+
+
+def has_same_headings(old: Record, new: Record) -> bool:
+    return _title(old) == _title(new) and columns_of(old) == columns_of(new)
+
+
+def columns_of(record: Record) -> set[str]:
+    return {folded(column["name"]) for column in record["schema"]}
 
 
 def differences(old: Record, new: Record) -> Iterator[Difference]:
-    before, after = _by_name(old), _by_name(new)
+    before, after = items_by_name(old), items_by_name(new)
+    placed_before = dict(zip(before, places(old), strict=True))
     # A whole column that comes or goes says more about the markup than about the items.
-    columns = {folded(c["name"]) for c in old["schema"]} & {
-        folded(c["name"]) for c in new["schema"]
-    }
-    for key, item in after.items():
+    columns = columns_of(old) & columns_of(new)
+    for (key, item), place in zip(after.items(), places(new), strict=True):
         if key not in before:
             yield Difference("added", item["name"], None, item["rank"])
             continue
-        if before[key]["rank"] != item["rank"]:
+        if before[key]["rank"] != item["rank"] and placed_before[key] != place:
             yield Difference("moved", item["name"], before[key]["rank"], item["rank"])
         was, now = _cells(before[key]), _cells(item)
         for column, (name, _) in (was | now).items():
             a, b = (cells[column][1] if column in cells else {} for cells in (was, now))
-            if column in columns and _meaning(a) != _meaning(b):
+            if column in columns and a != b and not _says_the_same(a, b, new):
                 yield Difference("changed", item["name"], a.get("text"), b.get("text"), name)
     for key, item in before.items():
         if key not in after:
             yield Difference("removed", item["name"], item["rank"], None)
 
 
-def _by_name(record: Record) -> dict[tuple[str, int], Record]:
+def earlier_ranks(old: Record, new: Record) -> list[int]:
+    """The old ranks of the items that stayed, in their new order."""
+    before = items_by_name(old)
+    return [before[key]["rank"] for key in items_by_name(new) if key in before]
+
+
+def items_by_name(record: Record) -> dict[Key, Record]:
     """Namesakes in one list are told apart by their order."""
     seen: Counter[str] = Counter()
     items = {}
     for item in record["items"]:
-        seen[name := folded(item["name"])] += 1
+        seen[name := without_ages(folded(item["name"]), record["language"])] += 1
         items[name, seen[name]] = item
     return items
+
+
+def _title(record: Record) -> str:
+    return without_ages(folded(record["title"]), record["language"])
 
 
 def _cells(item: Record) -> dict[str, tuple[str, Record]]:
     return {folded(name): (name, cell) for name, cell in item["attributes"].items()}
 
 
-def _meaning(cell: Record) -> str:
-    return folded(cell.get("text", "")).replace(" ", "")
+def _says_the_same(old: Record, new: Record, record: Record) -> bool:
+    """After a day or a week, sites give the date in place of the age."""
+    was = _meaning(old, record)
+    return was == _meaning(new, record) or (was == AGE and isinstance(new.get("value"), str))
+
+
+def _meaning(cell: Record, record: Record) -> str:
+    text, language = folded(cell.get("text", "")), record["language"]
+    return AGE if is_age(text, language) else without_ages(text, language).replace(" ", "")
 
 
 def _hash(value: object) -> str:

@@ -1,8 +1,12 @@
 """The store's tables."""
 
+import json
 from typing import ClassVar
 
 from django.db import models
+
+from topkcrawl.records import list_id
+from topkcrawl.store import Record
 
 
 class StoredList(models.Model):
@@ -17,9 +21,22 @@ class StoredList(models.Model):
     confirmed_at = models.DateTimeField()
     stale_since = models.DateTimeField(null=True)
     stale_reason = models.TextField(default="")
+    # Since when the page has shown something that may be a wall in place of the list.
+    doubted_since = models.DateTimeField(null=True)
+    shuffles = models.SmallIntegerField(default=0)  # see order.count_shuffles
 
     class Meta:
         indexes: ClassVar = [models.Index(fields=["fingerprint"])]
+
+    @property
+    def record(self) -> Record:
+        assert self.current
+        record: Record = json.loads(self.current.record)
+        return record
+
+    def serialised(self, record: Record) -> str:
+        """Under the list's own address, whichever one it was read at."""
+        return json.dumps(record | {"url": self.url, "id": list_id(self.url)}, ensure_ascii=False)
 
 
 class Address(models.Model):

@@ -19,10 +19,8 @@ def lists_at(url: str | None) -> QuerySet[StoredList]:
 
 def record_of(stored: StoredList) -> Record:
     """The last good version, with whether the page has failed since."""
-    assert stored.current
-    record: Record = json.loads(stored.current.record)
     since = stored.stale_since and timestamp(stored.stale_since)
-    return record | {"stale": bool(since), "stale_since": since}
+    return stored.record | {"stale": bool(since), "stale_since": since}
 
 
 def current_records(url: str | None = None) -> Iterator[Record]:

@@ -1,87 +1,121 @@
 """Writes a crawl's lists to the store. Saving the same record again changes nothing."""
 
-import json
-import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import Any
 from urllib.parse import urlsplit
 
-from topkcrawl.records import list_id
-from topkcrawl.store import Record
+from topkcrawl.store import Record, addresses, likeness
 from topkcrawl.store.database import exclusively
-from topkcrawl.store.diff import differences, digest, fingerprint, folded
+from topkcrawl.store.diff import (
+    Difference,
+    differences,
+    digest,
+    earlier_ranks,
+    fingerprint,
+    has_same_headings,
+)
 from topkcrawl.store.models import Address, Change, StoredList, Version
+from topkcrawl.store.order import SHUFFLES_AS_PROOF, count_shuffles
 from topkcrawl.store.search.index import index_list
+from topkcrawl.text import well_formed
 
-EDITION = re.compile(r"^(?:www\d?|m|amp|mobile)\.")
+# A doubtful page that stays as it is for so long has really changed.
+DOUBT_LASTS = timedelta(days=7)
 
 
 def save_record(
-    record: Record, redirected_from: Sequence[str] = (), canonical: str | None = None
+    record: Record, moved_from: Sequence[str] = (), canonical: str | None = None
 ) -> StoredList:
-    url, at, content = record["url"], datetime.fromisoformat(record["fetched_at"]), digest(record)
-    site = EDITION.sub("", urlsplit(url).hostname or "")
-    with exclusively(site):
+    """`moved_from` are the addresses that redirect to the record's for good."""
+    record = _storable(record)
+    url, at, content = record["url"], _time_of(record), digest(record)
+    with exclusively(likeness.site_of(record)):
         address = Address.objects.select_related("list__current").filter(id=record["id"]).first()
-        stored = address.list if address else _known_list(record, site, redirected_from, canonical)
-        if stored is None:
-            stored = StoredList.objects.create(url=url, site=site, confirmed_at=at)
-        elif at < stored.confirmed_at and address:
-            return stored  # a slower crawl, with an older copy of the page
-        if _is_cut_short(record, stored):
-            stored.stale_since = stored.stale_since or at
-            stored.stale_reason = "only part of the list could be read"
-            stored.save(update_fields=["stale_since", "stale_reason"])
-            return stored
-        if stored.current and stored.current.digest == content:
-            _refresh(stored.current, record | {"url": stored.url, "id": list_id(stored.url)})
-        elif address is None or address.digest != content:
-            _add_version(stored, record | {"url": stored.url, "id": list_id(stored.url)}, content)
+        if address and at < address.list.confirmed_at:
+            return address.list  # a slower crawl, with an older copy of the page
+        if address is None:
+            stored = addresses.list_to_join(record, moved_from, canonical) or _new_list(record)
+        elif addresses.has_parted(address, record, content):
+            stored = _list_of_its_own(address, record)
+        else:
+            stored = address.list
+        if not (address and addresses.lags_behind(address, content)):
+            if why := _reason_to_withhold(stored, record):
+                stored.stale_since, stored.stale_reason = stored.stale_since or at, why
+                stored.save(update_fields=["stale_since", "stale_reason", "doubted_since"])
+                return stored
+            _update(stored, record, content)
         stored.confirmed_at = max(at, stored.confirmed_at)
-        stored.stale_since, stored.stale_reason = None, ""
+        stored.stale_since, stored.stale_reason, stored.doubted_since = None, "", None
         stored.save()
         Address(record["id"], stored.pk, url, urlsplit(url).netloc, content, at).save()
         return stored
 
 
-def _serialised(record: Record) -> str:
-    return json.dumps(record, ensure_ascii=False)
+def _storable(value: Any) -> Any:
+    """A record may come from a file that an earlier release wrote."""
+    if isinstance(value, dict):
+        return {_storable(key): _storable(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return list(map(_storable, value))
+    return well_formed(value) if isinstance(value, str) else value
 
 
-def _known_list(
-    record: Record, site: str, redirected_from: Sequence[str], canonical: str | None
-) -> StoredList | None:
-    lists = StoredList.objects.select_related("current")
-    if moved := lists.filter(addresses__id__in=[*map(list_id, redirected_from)]).first():
-        moved.url, moved.site = record["url"], site
-        return moved
-    # Some sites name their home page as every page's canonical address, so the title must agree.
-    named = lists.filter(addresses__id=list_id(canonical)).first() if canonical else None
-    if named and named.site == site and folded(named.title) == folded(record["title"]):
-        return named
-    return lists.filter(site=site, fingerprint=fingerprint(record)).first()
+def _time_of(record: Record) -> datetime:
+    return datetime.fromisoformat(record["fetched_at"])
 
 
-def _is_cut_short(record: Record, stored: StoredList) -> bool:
-    """Later pages that failed to load have not removed their items."""
-    if record["complete"] or not stored.current:
-        return False
-    return len(record["items"]) < len(json.loads(stored.current.record)["items"])
+def _new_list(record: Record) -> StoredList:
+    site = likeness.site_of(record)
+    return StoredList.objects.create(url=record["url"], site=site, confirmed_at=_time_of(record))
 
 
-def _refresh(version: Version, record: Record) -> None:
-    """Links, pictures and descriptions follow the page without making a new version."""
-    version.record = _serialised(record)
-    version.save(update_fields=["record"])
+def _list_of_its_own(address: Address, record: Record) -> StoredList:
+    """It begins with what the address showed last, so that its next change is not lost."""
+    earlier, stored = addresses.last_shown(address), _new_list(record)
+    addresses.leave(address)
+    if earlier:
+        _add_version(stored, earlier, address.digest, [])
+    stored.save()
+    address.list = stored
+    address.save()
+    return stored
 
 
-def _add_version(stored: StoredList, record: Record, content: str) -> None:
-    at, previous = datetime.fromisoformat(record["fetched_at"]), stored.current
-    version = Version.objects.create(list=stored, at=at, digest=content, record=_serialised(record))
-    if previous:
-        Change.objects.bulk_create(
-            Change(list=stored, version=version, at=at, **difference._asdict())
-            for difference in differences(json.loads(previous.record), record)
-        )
-    index_list(stored.pk, record)
+def _reason_to_withhold(stored: StoredList, record: Record) -> str | None:
+    if not stored.current:
+        return None
+    if likeness.is_partly_read(stored.record, record):
+        return likeness.PARTLY_READ
+    if not (doubt := likeness.doubt_about(stored.record, record)):
+        return None
+    stored.doubted_since = stored.doubted_since or _time_of(record)
+    return doubt if _time_of(record) - stored.doubted_since < DOUBT_LASTS else None
+
+
+def _update(stored: StoredList, record: Record, content: str) -> None:
+    if not stored.current:
+        _add_version(stored, record, content, [])
+        return
+    old = stored.record
+    stored.shuffles = count_shuffles(stored.shuffles, record, earlier_ranks(old, record))
+    found = list(differences(old, record))
+    if stored.shuffles >= SHUFFLES_AS_PROOF:
+        found = [difference for difference in found if difference.kind != "moved"]
+    if found or not has_same_headings(old, record):
+        _add_version(stored, record, content, found)
+    else:  # links, pictures, descriptions, ages and the order of ties follow the page
+        stored.current.record, stored.current.digest = stored.serialised(record), content
+        stored.current.save(update_fields=["record", "digest"])
+        stored.fingerprint = fingerprint(record)
+
+
+def _add_version(stored: StoredList, record: Record, content: str, found: list[Difference]) -> None:
+    at, text = _time_of(record), stored.serialised(record)
+    version = Version.objects.create(list=stored, at=at, digest=content, record=text)
+    Change.objects.bulk_create(
+        Change(list=stored, version=version, at=at, **difference._asdict()) for difference in found
+    )
+    index_list(stored.pk, record | {"url": stored.url})
     stored.current, stored.title, stored.fingerprint = version, record["title"], fingerprint(record)

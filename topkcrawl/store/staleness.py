@@ -6,6 +6,7 @@ from datetime import datetime
 from django.utils import timezone
 
 from topkcrawl.store.models import Address, StoredList
+from topkcrawl.text import well_formed
 
 
 def known_addresses() -> set[str]:
@@ -26,5 +27,5 @@ def mark_failures(
             reasons |= dict.fromkeys(found, why)
     for stored_id in reasons.keys() - set(confirmed):
         StoredList.objects.filter(id=stored_id, stale_since=None, confirmed_at__lte=started).update(
-            stale_since=timezone.now(), stale_reason=reasons[stored_id]
+            stale_since=timezone.now(), stale_reason=well_formed(reasons[stored_id])
         )

@@ -1,0 +1,28 @@
+"""The other addresses that a site gives for a page."""
+
+from itertools import takewhile
+
+from scrapy.http import HtmlResponse, Response
+
+from topkcrawl.records import list_id
+
+PERMANENT_REDIRECTS = (301, 308)
+
+
+def other_addresses(response: Response, url: str) -> tuple[list[str], str | None]:
+    """Those that have moved to `url` for good, and its canonical address."""
+    if response.url != url or not isinstance(response, HtmlResponse):
+        return [], None
+    meta = response.meta
+    hops = zip(meta.get("redirect_urls", ()), meta.get("redirect_reasons", ()), strict=True)
+    lasting = takewhile(lambda hop: hop[1] in PERMANENT_REDIRECTS, reversed(list(hops)))
+    return [address for address, _ in lasting], _canonical(response)
+
+
+def _canonical(response: Response) -> str | None:
+    href = response.xpath("//link[@rel='canonical']/@href").get()
+    try:
+        url = response.urljoin(href.strip()) if href else None
+        return url if url and list_id(url) else None
+    except ValueError:
+        return None

@@ -1,0 +1,81 @@
+"""Which stored list an address shows. It may join one, and leave it when it proves different."""
+
+import json
+from collections.abc import Sequence
+
+from topkcrawl.records import list_id
+from topkcrawl.store import Record
+from topkcrawl.store.diff import differences, fingerprint, folded
+from topkcrawl.store.likeness import (
+    ANOTHER_LIST,
+    doubt_about,
+    is_for_another_market,
+    is_one_list,
+    site_of,
+)
+from topkcrawl.store.models import Address, StoredList
+
+
+def list_to_join(
+    record: Record, moved_from: Sequence[str], canonical: str | None
+) -> StoredList | None:
+    """For an address that is new to the store."""
+    lists, site = StoredList.objects.select_related("current"), site_of(record)
+    for moved in lists.filter(addresses__id__in=[*map(list_id, moved_from)]):
+        if is_one_list(moved.record, record):
+            moved.url, moved.site = record["url"], site
+            return moved
+    for named in lists.filter(addresses__id=list_id(canonical), site=site) if canonical else ():
+        # Some sites name their home page as every page's canonical address.
+        if folded(named.title) == folded(record["title"]) and is_one_list(named.record, record):
+            return named
+    twins = lists.filter(site=site, fingerprint=fingerprint(record)).order_by("id")
+    return next((twin for twin in twins if not any(differences(twin.record, record))), None)
+
+
+def lags_behind(address: Address, content: str) -> bool:
+    """It shows what it did before, while another address of its list has moved on."""
+    return content == address.digest and _is_behind(address) and bool(_others(address))
+
+
+def has_parted(address: Address, record: Record, content: str) -> bool:
+    """Whether an address shows another list than the other addresses of its list do."""
+    stored = address.list
+    assert stored.current
+    if content == stored.current.digest or not _others(address):
+        return False
+    if is_for_another_market(stored.record, record):
+        return True
+    if not _is_behind(address):
+        return False
+    if doubt_about(stored.record, last_shown(address) or record) == ANOTHER_LIST:
+        return True
+    # A copy that lags catches up. One that goes on to prices of its own was never a copy.
+    was_seen_to_lag = address.confirmed_at > stored.current.at
+    is_unknown = content != address.digest and not stored.versions.filter(digest=content).exists()
+    return was_seen_to_lag and is_unknown and fingerprint(record) == stored.fingerprint
+
+
+def last_shown(address: Address) -> Record | None:
+    version = address.list.versions.filter(digest=address.digest).order_by("id").last()
+    return json.loads(version.record) if version else None
+
+
+def leave(address: Address) -> None:
+    """The list and its history stay with the other addresses."""
+    stored = address.list
+    assert stored.current
+    if address.pk == list_id(stored.url):
+        stored.url = _others(address)[0].url
+        stored.save(update_fields=["url"])
+        stored.current.record = stored.serialised(stored.record)
+        stored.current.save()
+
+
+def _is_behind(address: Address) -> bool:
+    assert address.list.current
+    return address.digest != address.list.current.digest
+
+
+def _others(address: Address) -> list[Address]:
+    return list(address.list.addresses.exclude(pk=address.pk).order_by("-confirmed_at"))

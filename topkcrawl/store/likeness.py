@@ -1,0 +1,83 @@
+"""Whether two records are one list, and whether a new reading of a page can be believed."""
+
+import re
+from urllib.parse import urlsplit
+
+from topkcrawl.store import Record
+from topkcrawl.store.diff import columns_of, folded, items_by_name
+
+EDITION = re.compile(r"^(?:www\d?|m|amp|mobile)\.")
+NUMBERS = re.compile(r"\d+")
+# Shares of the names that two records have in common.
+MOSTLY_THE_SAME = 0.5
+HARDLY_THE_SAME = 0.25
+# A list that keeps no more than this share of its length has not just lost an item or two.
+MUCH_SHORTER = 0.7
+
+PARTLY_READ = "only part of the list could be read"
+ONLY_ITS_START = "the page shows only the start of the list"
+ANOTHER_LIST = "the page shows another list"
+
+
+def site_of(record: Record) -> str:
+    return EDITION.sub("", urlsplit(record["url"]).hostname or "")
+
+
+def is_one_list(old: Record, new: Record) -> bool:
+    """For two addresses, which a redirect or a link says are one page."""
+    if is_for_another_market(old, new):
+        return False
+    has_same_title = NUMBERS.sub("", folded(old["title"])) == NUMBERS.sub("", folded(new["title"]))
+    shared = _shared_names(old, new)
+    if has_same_title:
+        return shared >= HARDLY_THE_SAME or site_of(old) == site_of(new)
+    return shared >= MOSTLY_THE_SAME and _has_same_topic(old, new)
+
+
+def is_for_another_market(old: Record, new: Record) -> bool:
+    currencies = _currencies(old), _currencies(new)
+    places = [folded(record["location"]) for record in (old, new) if record["location"]]
+    return (all(currencies) and currencies[0].isdisjoint(currencies[1])) or len(set(places)) > 1
+
+
+def is_partly_read(old: Record, new: Record) -> bool:
+    """Later pages that failed to load, or lie behind a paywall, have not removed their items."""
+    return not new["complete"] and len(new["items"]) < len(old["items"])
+
+
+def doubt_about(old: Record, new: Record) -> str | None:
+    """Why a page that answers as usual may be a wall or an error page, in any language."""
+    size, former_size = len(new["items"]), len(old["items"])
+    is_much_shorter = size <= MUCH_SHORTER * former_size and new["k"] != size
+    if is_much_shorter and _in_page_order(new) == _in_page_order(old)[:size]:
+        return ONLY_ITS_START
+    if _shared_names(old, new) >= HARDLY_THE_SAME:
+        return None
+    # A chart whose entries have all changed keeps its topic and its form.
+    has_lost_numbers = old["order"] != "none" and new["order"] == "none"
+    has_lost_columns = bool(old["schema"]) and columns_of(old).isdisjoint(columns_of(new))
+    is_unlike = is_much_shorter or has_lost_numbers or has_lost_columns
+    return ANOTHER_LIST if is_unlike or not _has_same_topic(old, new) else None
+
+
+def _shared_names(old: Record, new: Record) -> float:
+    before, after = items_by_name(old).keys(), items_by_name(new).keys()
+    return len(before & after) / max(len(before), len(after), 1)
+
+
+def _has_same_topic(old: Record, new: Record) -> bool:
+    """By the title, or by a word that both concepts have."""
+    before, after = (set(folded(record["concept"] or "").split()) for record in (old, new))
+    is_unknown = not (before or after)
+    return folded(old["title"]) == folded(new["title"]) or is_unknown or bool(before & after)
+
+
+def _in_page_order(record: Record) -> list[str]:
+    names = [name for name, _ in items_by_name(record)]
+    return names[::-1] if record["order"] == "desc" else names
+
+
+def _currencies(record: Record) -> set[str]:
+    prices = [column["name"] for column in record["schema"] if column["type"] == "money"]
+    cells = (item["attributes"].get(name, {}) for item in record["items"] for name in prices)
+    return {cell["unit"] for cell in cells if cell.get("unit")}

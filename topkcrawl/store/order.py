@@ -1,0 +1,62 @@
+"""What a list's order says: which of its items are tied, and whether it looks shuffled."""
+
+from bisect import bisect, insort
+from itertools import groupby, pairwise
+from typing import Any
+
+from topkcrawl.store import Record
+
+SHUFFLES_AS_PROOF = 3
+# A cache, or chance, may give a shuffled list in much the same order so many times.
+CALM_READINGS = 3
+MIN_SHUFFLED_ITEMS = 3
+# A random order inverts half of all pairs, and a chart from one day to the next a few.
+MIN_INVERTED_SHARE = 0.2
+# A column with fewer different values than this share may be in order by chance.
+MIN_DISTINCT_SHARE = 0.4
+
+
+def places(record: Record) -> list[int]:
+    """Each item's rank, but tied items share that of the first of them."""
+    items = record["items"]
+    stated = [item.get("stated_rank") for item in items]
+    marks = stated if any(stated) else _sorting_values(record) or [None] * len(items)
+    found: list[int] = []
+    for mark, tied in groupby(zip(marks, items, strict=True), key=lambda pair: pair[0]):
+        ranks = [item["rank"] for _, item in tied]
+        found += ranks if mark is None else ranks[:1] * len(ranks)
+    return found
+
+
+def count_shuffles(count: int, record: Record, earlier_ranks: list[int]) -> int:
+    """The evidence, after one more reading, that a site shuffles the list for each visitor."""
+    if record["order"] != "none":
+        return 0
+    is_proven = count >= SHUFFLES_AS_PROOF
+    if _is_scrambled(earlier_ranks) and (is_proven or not _sorting_values(record)):
+        return count + 1 if count + 1 < SHUFFLES_AS_PROOF else SHUFFLES_AS_PROOF + CALM_READINGS
+    if is_proven:
+        return count - 1 if count > SHUFFLES_AS_PROOF else 0
+    return 0 if earlier_ranks == sorted(earlier_ranks) else count
+
+
+def _is_scrambled(ranks: list[int]) -> bool:
+    size, inverted = len(ranks), 0
+    seen: list[int] = []
+    for rank in ranks:
+        inverted += len(seen) - bisect(seen, rank)
+        insort(seen, rank)
+    displaced = sum(rank != in_order for rank, in_order in zip(ranks, seen, strict=True))
+    is_mixed = inverted >= MIN_INVERTED_SHARE * size * (size - 1) / 2
+    return size >= MIN_SHUFFLED_ITEMS and is_mixed and displaced > size / 2
+
+
+def _sorting_values(record: Record) -> list[Any] | None:
+    """The numbers by which a list is sorted, such as a league's points."""
+    for column in record["schema"]:
+        values = [i["attributes"].get(column["name"], {}).get("value") for i in record["items"]]
+        if all(isinstance(value, int | float) for value in values):
+            steps = {(b > a) - (b < a) for a, b in pairwise(values)} - {0}
+            if len(steps) == 1 and len(set(values)) > max(2, MIN_DISTINCT_SHARE * len(values)):
+                return values
+    return None
