@@ -209,7 +209,7 @@ def test_no_request_reaches_a_private_address(allowed, private, new_site, crawl,
     assert {page["url"] for page in result.records} == set(sound)
     expected = {"private_address": len(refused), "bad_certificate": 1, "unknown_host": 1}
     assert result.counts("skipped") == expected
-    assert result.stats["retry/count"] == 2 * 2 * 2  # the last two and their robots.txt, twice
+    assert result.stats["retry/count"] == 2 * 2  # the robots.txt of the last two, twice
     assert "uses no proxy" in result.stderr
 
 

@@ -32,7 +32,6 @@ def test_its_lists_and_schedules_go_on(released):
 
 
 @pytest.mark.slow
-@pytest.mark.xfail(strict=True, reason="the page fails on a schedule that has never run")
 def test_the_operators_page_shows_a_schedule_that_has_never_run(released):
     with released.portal() as (root, _):
         page = logged_in(root, OPERATOR).get("/operator").text

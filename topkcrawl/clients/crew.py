@@ -23,7 +23,7 @@ from topkcrawl.messages import printable
 
 logger = logging.getLogger(__name__)
 
-# A bot that is running answers a ping sooner than a new one, but it never forgets a robots.txt.
+# A bot that is running answers a ping sooner than a new one, but keeps a robots.txt for a day.
 SHIFT_SECONDS = 1800
 HANDOVER_SECONDS = 20
 RESTART_SECONDS = 5

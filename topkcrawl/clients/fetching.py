@@ -15,8 +15,10 @@ from topkcrawl.crawl.aliases import other_addresses
 from topkcrawl.crawl.config import Config
 from topkcrawl.crawl.documents import as_page
 from topkcrawl.crawl.failures import describe
+from topkcrawl.crawl.nofollow import Nofollow, has_nofollow_header, nofollow_in_page
 from topkcrawl.crawl.recorder import why_no_list
 from topkcrawl.crawl.rendering.text import is_shell
+from topkcrawl.crawl.robots import robot_name
 from topkcrawl.crawl.scope import HOME, HOPS
 from topkcrawl.extraction import NoList
 from topkcrawl.page.source import Source
@@ -78,6 +80,17 @@ class Fetcher:
 
     def _answers(self) -> dict[str, Response | str]:
         return {url: task.result() for url, task in self.downloads.items() if task.done()}
+
+    async def nofollow(self, source: Source) -> Nofollow:
+        """The links that are not to be followed from a page of this poll."""
+        if not self.config.obey_nofollow:
+            return Nofollow()
+        robot = robot_name(self.crawler.settings)
+        answers = self._answers().values()
+        own = (one for one in answers if isinstance(one, Response) and one.url == source.url)
+        if any(has_nofollow_header(response, robot) for response in own):
+            return Nofollow(is_whole_page=True)
+        return await asyncio.to_thread(nofollow_in_page, source.html, source.url, robot)
 
     async def _download(self, url: str, site: str | None) -> Response | str:
         meta = {HOPS: 1 if site else 0, HOME: site, DEADLINE: self.deadline}

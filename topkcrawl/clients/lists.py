@@ -10,6 +10,7 @@ from scrapy.linkextractors import IGNORED_EXTENSIONS
 from topkcrawl.clients.fetching import Fetcher, Unreadable
 from topkcrawl.crawl.continuations import Gatherer, Walk
 from topkcrawl.crawl.links import ANNOUNCED, links_of
+from topkcrawl.crawl.nofollow import Nofollow
 from topkcrawl.crawl.titles import announcement_in, surely_announces
 from topkcrawl.crawl.urls import site_of
 from topkcrawl.crawl.workers.pool import PageItem, Workers
@@ -32,7 +33,9 @@ class ListFinder:
 
     async def lists(self, sources: list[Source]) -> AsyncIterator[RankedList]:
         sources = sorted(sources, key=lambda source: len(source.url))  # the home page first
-        pages: list[Source | str] = [*sources, *await asyncio.to_thread(_announced_links, sources)]
+        marked = [await self.fetcher.nofollow(source) for source in sources]
+        linked = await asyncio.to_thread(_announced_links, sources, marked)
+        pages: list[Source | str] = [*sources, *linked]
         for page in pages:
             try:
                 yield await self._list(page)
@@ -55,6 +58,9 @@ class ListFinder:
         return await asyncio.to_thread(Extraction(step, self.options).run)
 
     async def _walk_on(self, walk: Walk) -> Walk | Source:
+        last = (walk.source.continuations or [walk.source])[-1]
+        if walk.url in await self.fetcher.nofollow(last):
+            return await self.gatherer.turn_away(walk, was_fetched=False)
         try:
             page = await self._fetch(walk.url, render=walk.source.rendered)
         except Unreadable:
@@ -72,12 +78,12 @@ def _response(source: Source) -> HtmlResponse:
     return HtmlResponse(source.url, body=source.html, encoding="utf-8")
 
 
-def _announced_links(sources: list[Source]) -> list[str]:
+def _announced_links(sources: list[Source], marked: list[Nofollow]) -> list[str]:
     read = {list_id(source.url) for source in sources}
     urls = {
         list_id(url): url
-        for source in sources
+        for source, nofollow in zip(sources, marked, strict=True)
         for url, promise in links_of(source.html, source.url, IGNORED_EXTENSIONS).items()
-        if site_of(url) == site_of(source.url) and promise == ANNOUNCED
+        if site_of(url) == site_of(source.url) and promise == ANNOUNCED and url not in nofollow
     }
     return [url for key, url in urls.items() if key not in read][:MAX_LINKED_LISTS]

@@ -11,9 +11,8 @@ from topkcrawl.clients.middlewares import TOO_SLOW
 from topkcrawl.clients.results import PageResult
 from topkcrawl.clients.sections import sections_to_follow
 from topkcrawl.crawl.listings import listed_pages, parse_feed
-from topkcrawl.crawl.nofollow import Nofollow, has_nofollow_header, nofollow_in_page
+from topkcrawl.crawl.nofollow import Nofollow
 from topkcrawl.crawl.rendering.text import SCRIPT, is_shell
-from topkcrawl.crawl.robots import robot_name
 from topkcrawl.crawl.urls import site_of, web_url
 from topkcrawl.entries import Reading, read_page, with_feed
 from topkcrawl.page.limits import PageTooLarge
@@ -47,7 +46,7 @@ class Visit:
         try:
             response = await self.fetcher.fetch(url, site)
             source, reading = await self._reading(response)
-            nofollow = await self._nofollow(source, response)
+            nofollow = await self.fetcher.nofollow(source)
             if reading.feed and reading.feed in nofollow:
                 reading.feed = None
             result = PageResult(url, entries=reading.entries, feed_failed=bool(reading.feed))
@@ -87,14 +86,6 @@ class Visit:
             raise Unreadable("scripts build the page, and no browser rendered it")
         self.sources.append(source)
         return source, reading
-
-    async def _nofollow(self, source: Source, response: Response) -> Nofollow:
-        if not self.fetcher.config.obey_nofollow:
-            return Nofollow()
-        robot = robot_name(self.fetcher.crawler.settings)
-        if has_nofollow_header(response, robot):
-            return Nofollow(is_whole_page=True)
-        return await asyncio.to_thread(nofollow_in_page, source.html, source.url, robot)
 
     def _sections(
         self, url: str, source: Source, reading: Reading, nofollow: Nofollow
