@@ -23,15 +23,17 @@ if TYPE_CHECKING:
 CLIENTS_AT_ONCE = 64
 LOOK_SECONDS = 0.25
 RENEW_SECONDS = 5
+PATIENCE_SECONDS = 60  # a bot has no other output to get on with
 
 
 class ClientsSpider(Spider):
     name = "clients"
 
-    def __init__(self, config: Config, orders: "Orders") -> None:
+    def __init__(self, config: Config, orders: "Orders", store: StoreThread) -> None:
         super().__init__()
         self.config, self.orders = config, orders
-        self.store = StoreThread(config.store_url())
+        self.store = store
+        store.patience, store.is_stopping = PATIENCE_SECONDS, orders.is_dismissed.is_set
         self.scope = Scope([])  # each request names its own site
         self.renderer: Renderer | None = None
         self.polls: dict[asyncio.Task[None], Client] = {}
@@ -44,7 +46,7 @@ class ClientsSpider(Spider):
         if "orders" not in kwargs:
             raise BadInput("clients are read by `topkcrawl client poll` and `topkcrawl daemon`")
         config = Config.from_settings(crawler.settings)
-        spider = super().from_crawler(crawler, config, kwargs["orders"])
+        spider = super().from_crawler(crawler, config, kwargs["orders"], StoreThread.of(crawler))
         crawler.signals.connect(spider.opened, signals.spider_opened)
         return spider
 

@@ -7,11 +7,13 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Callable
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from uuid import uuid4
 
+import psutil
 import psycopg
 import pytest
 
@@ -53,6 +55,7 @@ class Server(NamedTuple):
     url: str
     start: Callable[[], None]
     stop: Callable[[], None]
+    frozen: Callable[[], AbstractContextManager[None]]
 
 
 @pytest.fixture(scope="session")
@@ -81,8 +84,24 @@ def postgresql():
         def stop():
             call("pg_ctl", "-w", "-m", "immediate", "stop")
 
+        @contextmanager
+        def frozen():
+            """Its machine still accepts connections and data, but nothing answers."""
+            first = psutil.Process(int(Path(folder, "data/postmaster.pid").read_text().split()[0]))
+            first.suspend()
+            processes = [first, *first.children()]
+            try:
+                for process in processes:
+                    with suppress(psutil.NoSuchProcess):
+                        process.suspend()
+                yield
+            finally:
+                for process in processes:
+                    with suppress(psutil.NoSuchProcess):
+                        process.resume()
+
         start()
-        yield Server(f"postgresql://topk@127.0.0.1:{port}", start, stop)
+        yield Server(f"postgresql://topk@127.0.0.1:{port}", start, stop, frozen)
         stop()
 
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from threading import Event
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.stored import opened_store
+from topkcrawl.cli.stored import opened_store, stop_despite_silence
 from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config, check_settings
 
@@ -39,18 +39,21 @@ def main(argv: list[str]) -> int:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
             signal.signal(number, lambda *_: is_ending.set())
+    last_steps = stop_despite_silence(is_ending)
     handler = logging.StreamHandler(sys.stdout)
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    for shown in (logger, logging.getLogger("topkcrawl.clients")):
+    for shown in (logger, *map(logging.getLogger, ("topkcrawl.clients", "topkcrawl.store"))):
         shown.addHandler(handler)
         shown.setLevel(logging.INFO)
     with opened_store() as config:
-        serve(config, options.port, options.scrapyd, is_ending)
+        serve(config, options.port, options.scrapyd, is_ending, last_steps)
     logger.info("Stopped")
     return 0
 
 
-def serve(config: Config, port: int, node_urls: list[str], is_ending: Event) -> None:
+def serve(
+    config: Config, port: int, node_urls: list[str], is_ending: Event, last_steps: ExitStack
+) -> None:
     from topkcrawl.clients.crew import Crew
     from topkcrawl.schedules.dispatch import Dispatcher
     from topkcrawl.schedules.local_scrapyd import LocalScrapyd
@@ -63,6 +66,7 @@ def serve(config: Config, port: int, node_urls: list[str], is_ending: Event) -> 
         dispatcher = Dispatcher(nodes, config.data_folder())
         if local:
             at_end.callback(local.stop)
+            last_steps.callback(local.stop)
             local.start(is_ending)
         else:
             dispatcher.deploy()

@@ -9,9 +9,10 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.stored import opened_portal
+from topkcrawl.cli.stored import opened_portal, stop_despite_silence
 from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config, check_settings
 from topkcrawl.errors import BadInput
@@ -43,7 +44,8 @@ def main(argv: list[str]) -> int:
             at_end.enter_context(running_bots(config))
         host = f"[{options.host}]" if ":" in options.host else options.host
         print(f"The portal is at http://{host}:{listener.getsockname()[1]}/", flush=True)
-        serve_on(listener)
+        stop_despite_silence(is_ending := Event())  # the bots end with their parent
+        serve_on(listener, is_ending)
     return 0
 
 

@@ -1,13 +1,17 @@
 """Opens the store for a command."""
 
+import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from threading import Event, Thread
+from time import sleep
 from typing import Any
 
 from topkcrawl.crawl import process
 from topkcrawl.crawl.config import Config
-from topkcrawl.errors import BadInput
+from topkcrawl.errors import BadInput, print_error
 from topkcrawl.extras import require
+from topkcrawl.store.watch import LOOK_SECONDS, STOPPING_SECONDS, watch
 
 
 @contextmanager
@@ -34,3 +38,24 @@ def opened_portal(config: Config, host: str = "127.0.0.1") -> AbstractContextMan
     from topkcrawl.portal.configuration import portal_settings
 
     return opened_store(config, **portal_settings(config, host))
+
+
+def stop_despite_silence(is_ending: Event) -> ExitStack:
+    """Once a server is told to stop, threads that wait for the store would keep it alive.
+
+    Returns a stack for what must be done even then.
+    """
+    last_steps = ExitStack()
+
+    def stand_by() -> None:
+        is_ending.wait()
+        while watch.silence() < STOPPING_SECONDS:
+            sleep(LOOK_SECONDS)
+        try:
+            last_steps.close()
+            print_error("stopped without an answer from the store")
+        finally:
+            os._exit(1)
+
+    Thread(target=stand_by, daemon=True).start()
+    return last_steps

@@ -6,13 +6,14 @@ from collections import deque
 from time import monotonic
 from typing import Any
 
-from topkcrawl.crawl.store_thread import StoreDown, StoreFailed, StoreThread
+from topkcrawl.crawl.store_thread import StoreDown, StoreFailed, StoreSilent, StoreThread
 from topkcrawl.crawl.tally import STORED, Tally
 
 logger = logging.getLogger(__name__)
 
 MAX_WAITING = 1000
 GRACE_SECONDS = 10  # enough for a server to restart
+SILENT_GRACE_SECONDS = 20  # another program may be in a long transaction
 RETRY_SECONDS = 0.5
 
 
@@ -46,11 +47,15 @@ class Backlog:
             while self.waiting:
                 self.store.end_rest()
                 await self._save_waiting()
-                if self.outage and monotonic() < self.down_since + self.grace:
+                if self.outage and self._may_come_back():
                     await asyncio.sleep(RETRY_SECONDS)
                     continue
                 while self.outage and self.waiting:
                     self._lose_first(self.outage)
+
+    def _may_come_back(self) -> bool:
+        grace = SILENT_GRACE_SECONDS if isinstance(self.outage, StoreSilent) else self.grace
+        return monotonic() < self.down_since + grace and not self.store.is_stopping()
 
     async def _save_waiting(self) -> None:
         while self.waiting:

@@ -3,16 +3,19 @@
 import errno
 import logging
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.settings import Settings
 from w3lib.url import file_uri_to_path
 
 from topkcrawl.crawl.config import check_settings
 from topkcrawl.crawl.failures import hide_fetch_tracebacks
 from topkcrawl.crawl.stopping import INTERRUPTED, stop_for_fault
+from topkcrawl.crawl.store_thread import StoreThread
 from topkcrawl.crawl.tally import Tally
 from topkcrawl.errors import BadInput, cause, print_error
 
@@ -66,6 +69,9 @@ def run(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any
     """Returns the exit status."""
     hide_fetch_tracebacks()
     _fail_on_full_disk(crawler)
+    with suppress(NotConfigured):
+        # Opening may have to wait, and Ctrl-C cannot end a wait inside the reactor.
+        StoreThread.of(crawler).is_stopping = lambda: not crawler.crawling
     crawl = process.crawl(crawler, **arguments)
     process.start()
     if not crawl.done():  # a second Ctrl-C

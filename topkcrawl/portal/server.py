@@ -7,10 +7,10 @@ from threading import Event, Thread
 from types import FrameType
 
 import uvicorn
-from django.core.handlers.asgi import ASGIHandler
 
 from topkcrawl.clients.crew import Crew
 from topkcrawl.crawl.config import Config
+from topkcrawl.portal.handler import PooledHandler
 from topkcrawl.portal.views.live import heartbeat
 from topkcrawl.store.database import outlasting_faults
 
@@ -18,14 +18,19 @@ SHUTDOWN_SECONDS = 5
 
 
 class Server(uvicorn.Server):
+    def __init__(self, settings: uvicorn.Config, is_ending: Event) -> None:
+        super().__init__(settings)
+        self.is_ending = is_ending
+
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Live streams never end by themselves, and the bots must be stopped afterwards."""
         heartbeat.is_ending = self.should_exit = True
+        self.is_ending.set()
 
 
-def serve_on(listener: socket.socket) -> None:
+def serve_on(listener: socket.socket, is_ending: Event) -> None:
     settings = uvicorn.Config(
-        ASGIHandler(),
+        PooledHandler(),
         lifespan="off",
         proxy_headers=False,  # TOPK_TRUSTED_PROXIES decides
         access_log=False,  # addresses hold secrets
@@ -33,7 +38,7 @@ def serve_on(listener: socket.socket) -> None:
         server_header=False,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
-    Server(settings).run([listener])
+    Server(settings, is_ending).run([listener])
 
 
 @contextmanager

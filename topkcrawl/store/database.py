@@ -14,17 +14,23 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import Error, connection, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+
+from topkcrawl.store.watch import watch
 
 logger = logging.getLogger(__name__)
 
 APPS = ["topkcrawl.store", "topkcrawl.schedules", "topkcrawl.clients"]
-BUSY_SECONDS = 60
+BUSY_SECONDS = 1  # for one try; the watch tries again
 CONNECT_SECONDS = 10
 # Without these, a call to a server whose machine has gone waits for many minutes.
 LIVENESS = {"keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 SQLITE = "sqlite:///"
+# A thread keeps its connection. The portal tests it before each request.
+KEPT = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 
 
 class StoreError(Exception):
@@ -35,13 +41,14 @@ def open_store(url: str, **more_settings: Any) -> None:
     """Django has one configuration a process, so a process opens one store."""
     if not settings.configured:
         own = {
-            "DATABASES": {"default": database_settings(url)},
+            "DATABASES": {"default": database_settings(url) | KEPT},
             "INSTALLED_APPS": APPS,
             "DEFAULT_AUTO_FIELD": "django.db.models.BigAutoField",
             "TIME_ZONE": "UTC",
             "LOGGING_CONFIG": None,
         }
         settings.configure(**own | more_settings)
+    connection_created.connect(_watch_statements)
     try:
         django.setup()
         _migrate()
@@ -89,6 +96,25 @@ def outlasting_faults() -> Iterator[None]:
         logger.warning("The store failed: %s", one_line(error))
 
 
+def connection_limit() -> int | None:
+    """How many connections this user may have to this database. SQLite has no limit."""
+    if connection.vendor == "sqlite":
+        return None
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT least(current_setting('max_connections')::int"
+            " - current_setting('superuser_reserved_connections')::int,"
+            " nullif(rolconnlimit, -1), nullif(datconnlimit, -1)) FROM pg_roles, pg_database"
+            " WHERE rolname = session_user AND datname = current_database()"
+        )
+        return int(cursor.fetchone()[0])
+
+
+def _watch_statements(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    if not connection.execute_wrappers:  # they outlast a reconnection
+        connection.execute_wrappers.append(watch.execute)
+
+
 def _migrate() -> None:
     with _migration_lock():
         executor = MigrationExecutor(connection)
@@ -107,11 +133,14 @@ def _migration_lock() -> Iterator[None]:
     if connection.vendor == "sqlite":
         path = Path(connection.settings_dict["NAME"])
         path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{path}.lock"):
+        with watch.waiting():
+            held = FileLock(f"{path}.lock").acquire()
+        with held:
             _execute("PRAGMA journal_mode = WAL")
             yield
     else:
-        _execute("SELECT pg_advisory_lock(0)")
+        with watch.waiting():
+            _execute("SELECT pg_advisory_lock(0)")
         try:
             yield
         finally:

@@ -51,7 +51,6 @@ heartbeat = Heartbeat()
 
 def live(request: HttpRequest) -> StreamingHttpResponse:
     area = home_of(request).area
-    connection.close()  # it would otherwise be held for as long as the page is open
     headers = {"X-Accel-Buffering": "no"}
     return StreamingHttpResponse(_versions(area), "text/event-stream", headers=headers)
 

@@ -1,0 +1,55 @@
+"""Answers requests on a few threads, each of which keeps one connection to the store.
+
+Django alone gives each request a thread and a connection, until the database has none left. Here
+requests wait their turn, and hold neither while they wait or while their answer is being sent.
+"""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from django.core.handlers.asgi import ASGIHandler
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
+
+from topkcrawl.portal.responses import wants_json
+from topkcrawl.store.database import connection_limit
+from topkcrawl.store.watch import watch
+
+MAX_THREADS = 8
+SHARE_OF_CONNECTIONS = 0.25  # the rest are for bots, crawls and other portals
+PATIENCE_SECONDS = 5
+NO_ANSWER = "the store does not answer"
+
+
+class PooledHandler(ASGIHandler):
+    def __init__(self) -> None:
+        self.load_middleware(is_async=False)
+        limit = connection_limit()
+        connection.close()
+        threads = min(MAX_THREADS, int(limit * SHARE_OF_CONNECTIONS)) if limit else MAX_THREADS
+        self.threads = ThreadPoolExecutor(max(threads, 1), thread_name_prefix="request")
+
+    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
+        answer = asyncio.wrap_future(self.threads.submit(self._respond, request))
+        try:
+            while not (await asyncio.wait([answer], timeout=PATIENCE_SECONDS))[0]:
+                if watch.silence() > PATIENCE_SECONDS:
+                    return _unavailable(request)
+            return answer.result()
+        finally:
+            answer.cancel()  # a visitor who has left gives up their place
+
+    def _respond(self, request: HttpRequest) -> HttpResponseBase:
+        with watch.waiting():  # the server may have dropped the connection since its last use
+            connection.close_if_unusable_or_obsolete()
+            connection.close_if_health_check_failed()
+        return self.get_response(request)
+
+
+def _unavailable(request: HttpRequest) -> HttpResponse:
+    """Without the pages' frame, which reads the store."""
+    headers = {"Retry-After": "10", "Cache-Control": "no-store"}
+    if wants_json(request):
+        return JsonResponse({"error": NO_ANSWER}, status=503, headers=headers)
+    return HttpResponse(f"{NO_ANSWER}\n", "text/plain", status=503, headers=headers)
