@@ -13,7 +13,7 @@ from topkcrawl.store.likeness import (
     is_one_list,
     site_of,
 )
-from topkcrawl.store.models import Address, StoredList
+from topkcrawl.store.models import Address, StoredList, Version
 
 
 def list_to_join(
@@ -52,12 +52,13 @@ def has_parted(address: Address, record: Record, content: str) -> bool:
         return True
     # A copy that lags catches up. One that goes on to prices of its own was never a copy.
     was_seen_to_lag = address.confirmed_at > stored.current.at
-    is_unknown = content != address.digest and not stored.versions.filter(digest=content).exists()
+    is_known = Version.objects.filter(list=stored, digest=content).exists()
+    is_unknown = content != address.digest and not is_known
     return was_seen_to_lag and is_unknown and fingerprint(record) == stored.fingerprint
 
 
 def last_shown(address: Address) -> Record | None:
-    version = address.list.versions.filter(digest=address.digest).order_by("id").last()
+    version = Version.objects.filter(list=address.list, digest=address.digest).order_by("id").last()
     return json.loads(version.record) if version else None
 
 
@@ -74,8 +75,9 @@ def leave(address: Address) -> None:
 
 def _is_behind(address: Address) -> bool:
     assert address.list.current
-    return address.digest != address.list.current.digest
+    return bool(address.digest != address.list.current.digest)
 
 
 def _others(address: Address) -> list[Address]:
-    return list(address.list.addresses.exclude(pk=address.pk).order_by("-confirmed_at"))
+    others = Address.objects.filter(list=address.list).exclude(pk=address.pk)
+    return list(others.order_by("-confirmed_at"))
