@@ -4,6 +4,7 @@ import re
 from html import escape
 
 from topkcrawl.page.headlines import read_headlines
+from topkcrawl.page.plaintext import COLOUR_CODE
 
 MAX_CHARACTERS = 2_000_000  # converting is far slower than parsing HTML
 FRONT_MATTER = re.compile(
@@ -23,6 +24,7 @@ def markdown_to_html(text: str) -> str:
     """The title is the front matter's, or else the main heading, or else the first line."""
     from markdown_it import MarkdownIt
 
+    text = COLOUR_CODE.sub("", text).replace("\0", "")
     text, title = re.sub(r"\r\n?", "\n", text).lstrip("\ufeff\n"), ""
     if front := FRONT_MATTER.match(text):
         text = text[front.end() :]

@@ -11,8 +11,8 @@ from w3lib.encoding import html_to_unicode
 from w3lib.html import get_base_url
 
 BOM = b"\xef\xbb\xbf"
-HEADER_LINES = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)+")
-PAGE_TYPE = re.compile(rb"^content-type:\s*(?:multipart/related|text/html)", re.I | re.M)
+HEADER_LINES = re.compile(rb"(?:[\w-]+:[^\r\n]*+(?:\r\n?+|\n)(?:[ \t][^\r\n]*+(?:\r\n?+|\n))*+)+")
+PAGE_TYPE = re.compile(rb"\bcontent-type:\s*(?:multipart/related|text/html)", re.IGNORECASE)
 MAX_HEADERS_SIZE = 1 << 16
 PROLOGUE = re.compile(r"(?:\s*<(?:!doctype|\?xml|html|head)\b[^<>]*>)*", re.IGNORECASE)
 LINK = re.compile(r"<link\s[^<>]*>", re.IGNORECASE)
@@ -26,7 +26,9 @@ def is_mhtml(body: bytes) -> bool:
 
 def mhtml_to_html(body: bytes) -> str:
     """The main frame, with its stylesheets inside it. Raises ValueError if that is not whole."""
-    message = message_from_bytes(body.removeprefix(BOM).lstrip())
+    # RFC 2045, 6.7: spaces at the end of a line are no part of it. Python's decoder keeps them.
+    lines = body.removeprefix(BOM).lstrip().splitlines()
+    message = message_from_bytes(b"\n".join(line.rstrip(b" \t") for line in lines))
     parts = [part for part in message.walk() if not part.is_multipart()]
     pages = [p for p in parts if p.get_content_type() in ("text/html", "application/xhtml+xml")]
     if not pages:
