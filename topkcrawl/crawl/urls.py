@@ -12,7 +12,9 @@ BARE_LOCAL = re.compile(r"(?:localhost|\d+(?:\.\d+){3})(?::\d+)?(?:[/?]\S*)?", r
 BARE_DOMAIN = re.compile(r"(?:[\w-]+\.)+(?P<ending>[^\W\d_]{2,})(?::\d+)?(?:[/?]\S*)?")
 # "urls.txt" is a file that may be missing, never a host.
 FILE_ENDINGS = re.compile(
-    r"atom|csv|dat|gz|html?|jsonl?|list|lst|md|rss|text|tsv|txt|urls|xlsx?|xml", re.IGNORECASE
+    r"atom|csv|dat|gz|html?|jsonl?|list|lst|markdown|md|[mx]ht(?:ml)?|"
+    r"rss|text|tsv|txt|urls|xlsx?|xml",
+    re.IGNORECASE,
 )
 
 

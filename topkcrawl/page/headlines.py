@@ -43,6 +43,12 @@ def read_headlines(html: str) -> Headlines:
     while opening := OPENING.search(html, position):
         tag, position = (opening["tag"] or "comment").lower(), opening.end()
         if tag in CLOSING:
+            if (
+                tag != "comment"
+                and (rest := TAG_REST.match(html, position))
+                and rest[0][-2:] == "/>"
+            ):
+                continue  # XHTML's empty element
             if tag not in unclosed and (closing := CLOSING[tag].search(html, position)):
                 position = closing.end()
             else:
