@@ -120,8 +120,8 @@ def test_ctrl_c_while_a_resumed_job_waits_for_the_store(run, site, start_crawl, 
         running = start_crawl(*arguments, TOPK_DATABASE_URL=url)
         running.wait_for(WARNING)
         running.press_ctrl_c()
-        assert running.process.wait(STOP_SECONDS) == 1
-    assert "Missing from the store: 1 list" in running.finish().stderr
+        assert running.process.wait(STOP_SECONDS) == 130
+    assert "Stored 1 list" in start_crawl(*arguments, TOPK_DATABASE_URL=url).finish().stderr
 
 
 def test_a_round_of_polls_warns_and_stops(any_store, run, start, site):

@@ -45,8 +45,6 @@ class Stopping:
         if not self.is_stopping and not self.crawler.crawling:
             self.is_stopping = True
             logger.warning("Stopping after the pages under way. Ctrl-C again stops at once.")
-            if self.crawler.engine.running:  # Scrapy misses a stop that comes while it starts
-                deferred_from_coro(self.crawler.engine.stop_async())
         if self.is_stopping:
             self._put_back()
 
