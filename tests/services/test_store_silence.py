@@ -164,3 +164,16 @@ def test_the_portal_says_so_and_stops(any_store, start):
         assert visitor.get("/healthz").status_code == (200 if any_store.is_sqlite else 503)
         process.terminate()
         assert process.wait(STOP_SECONDS) == 1
+
+
+def test_extract_writes_its_file_before_it_waits_for_the_store(run, start, environment, tmp_path):
+    environment["TOPK_DATABASE_URL"] = f"sqlite:///{tmp_path}/topk.db"
+    assert run("topkcrawl", "client", "list").status == 0
+    for number, page in enumerate(distinct_lists(3).values()):
+        (tmp_path / f"{number}.html").write_text(page)
+    with locked(tmp_path / "topk.db"):
+        process = start(*TOPKCRAWL, "extract", ".", "-o", "lists.json")
+        wait_for(lambda: lists_in(tmp_path / "lists.json") == 3)
+        assert WARNING in process.said()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(STOP_SECONDS) == 130

@@ -2,8 +2,6 @@
 
 import argparse
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +17,7 @@ from topkcrawl.archives.spread import Spread
 from topkcrawl.archives.streams import scheme_of
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
-from topkcrawl.cli.stored import opened_store
+from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.crawl import process
 from topkcrawl.crawl.arguments import is_file, local_path
 from topkcrawl.crawl.config import Config
@@ -52,10 +50,13 @@ def main(argv: list[str]) -> int:
         urls += [url_of(path) for path in paths if not is_plain_text(path)]
         paths = [path for path in paths if is_plain_text(path)]
 
+    store = None
     if paths or archives:
+        store = StoreWriter(config.database_url) if config.database_url else None
         workers = config.workers or usable_cores()
-        with _store(config) as store, Pool(workers) as pool:
-            run = Run(Spread(_harvester(config, settings), pool, workers), write, store)
+        with Pool(workers) as pool:
+            spread = Spread(_harvester(config, settings), pool, workers)
+            run = Run(spread, write, store.write if store else None)
             if paths:
                 statuses.append(run.files(paths))
             if archives:
@@ -64,6 +65,8 @@ def main(argv: list[str]) -> int:
         statuses.append(_crawl(urls, settings, output))
     if output:
         output.close(even_if_empty=not all(statuses))
+    if store:
+        statuses.append(store.close())
     return max(statuses)
 
 
@@ -123,17 +126,6 @@ def _harvester(config: Config, settings: Settings) -> Harvester:
     knowledge, models = (path and path.absolute() for path in (config.knowledge, config.models))
     options = replace(config.extraction_options(), knowledge=knowledge, models=models)
     return Harvester(options, settings.getint("DOWNLOAD_MAXSIZE"))
-
-
-@contextmanager
-def _store(config: Config) -> Iterator[Writer | None]:
-    if not config.database_url:
-        yield None
-        return
-    with opened_store(config):
-        from topkcrawl.store.saving import save_record
-
-        yield save_record
 
 
 def _crawl(urls: list[str], settings: Settings, output: Output | None) -> int:
