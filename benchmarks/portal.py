@@ -22,7 +22,7 @@ import aiohttp
 from django.utils import timezone
 
 from topkcrawl.cli.stored import opened_portal
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.entries import KINDS
 from topkcrawl.knowledge.areas import find_areas
 

@@ -19,7 +19,7 @@ from urllib.request import urlopen
 import trafilatura
 
 import topkcrawl
-from topkcrawl.crawl.rendering.browser import program_on_path
+from topkcrawl.rendering.browser import program_on_path
 from topkcrawl.training.corpus import read_corpus
 
 PROGRAMS = Path(sys.executable).parent

@@ -1,7 +1,7 @@
 """Step 2: find the groups of similar nodes that could be the list."""
 
-from topkcrawl.crawl.workers.pool import PageItem
 from topkcrawl.extraction import Extraction
+from topkcrawl.workers.pool import PageItem
 
 from .stage import Stage
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from topkcrawl.crawl.workers.pool import PageItem
 from topkcrawl.extraction import Extraction
+from topkcrawl.workers.pool import PageItem
 
 from .stage import Stage
 

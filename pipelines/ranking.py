@@ -1,7 +1,7 @@
 """Step 3: choose one candidate, or none."""
 
-from topkcrawl.crawl.workers.pool import PageItem
 from topkcrawl.extraction import Extraction
+from topkcrawl.workers.pool import PageItem
 
 from .stage import Stage
 

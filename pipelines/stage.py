@@ -7,8 +7,8 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from topkcrawl.crawl.tally import Tally
-from topkcrawl.crawl.workers.pool import PageItem
 from topkcrawl.extraction import NoList
+from topkcrawl.workers.pool import PageItem
 
 
 class Stage(ABC):

@@ -1,7 +1,7 @@
 """Step 1: read k, concept, criterion, time and location from the page's titles."""
 
-from topkcrawl.crawl.workers.pool import PageItem
 from topkcrawl.extraction import Extraction
+from topkcrawl.workers.pool import PageItem
 
 from .stage import Stage
 

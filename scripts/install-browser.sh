@@ -4,7 +4,7 @@
 python=$1
 
 has_browser() {
-    problem=$("$python" -m topkcrawl.crawl.rendering.check 2>&1)
+    problem=$("$python" -m topkcrawl.rendering.check 2>&1)
     case $? in
         0) return 0 ;;
         3) return 1 ;;

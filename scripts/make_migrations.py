@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from django.core.management import call_command
 
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.portal.configuration import portal_settings
 from topkcrawl.store.database import open_store
 

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, Self
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.crawl.scope import Scope
-from topkcrawl.crawl.store_thread import StoreFailed, StoreThread
 from topkcrawl.errors import BadInput
+from topkcrawl.store.thread import StoreFailed, StoreThread
 
 # Scrapy imports every spider for any crawl, so this one imports the rest when it runs.
 if TYPE_CHECKING:
     from topkcrawl.clients.bot import Orders
     from topkcrawl.clients.models import Client
-    from topkcrawl.crawl.rendering.renderer import Renderer
+    from topkcrawl.rendering.renderer import Renderer
 
 CLIENTS_AT_ONCE = 64
 LOOK_SECONDS = 0.25
@@ -52,7 +52,7 @@ class ClientsSpider(Spider):
 
     def opened(self) -> None:
         if self.config.render != "never":
-            from topkcrawl.crawl.rendering.renderer import Renderer
+            from topkcrawl.rendering.renderer import Renderer
 
             self.renderer = Renderer(self.crawler, self.config)
 

@@ -11,26 +11,26 @@ from scrapy.link import Link
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 from twisted.python.failure import Failure
 
-from topkcrawl.crawl.arguments import Arguments
-from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.continuations import Gatherer, Walk
-from topkcrawl.crawl.documents import as_page, html_of, unpacked
+from topkcrawl.config import Config
 from topkcrawl.crawl.failures import describe
-from topkcrawl.crawl.links import links_of, promise
-from topkcrawl.crawl.listings import is_sitemap_index, listed_pages
-from topkcrawl.crawl.nofollow import Nofollow, has_nofollow_header, nofollow_in_page
-from topkcrawl.crawl.rendering.more import Growth
-from topkcrawl.crawl.rendering.text import is_shell
-from topkcrawl.crawl.robots import robot_name
+from topkcrawl.crawl.middlewares.robots import robot_name
 from topkcrawl.crawl.scope import HOME, HOPS, WALK, Scope, is_start
+from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.crawl.tally import CONTINUATIONS, NOFOLLOW_LINKS, PAGES, Tally
-from topkcrawl.crawl.titles import announcement_in, is_worth_rendering, surely_announces
-from topkcrawl.crawl.workers.pool import PageItem, Workers
 from topkcrawl.extraction import NoList
 from topkcrawl.page.source import Source
+from topkcrawl.page.text import is_shell
+from topkcrawl.paging.gathering import Gatherer, Walk
+from topkcrawl.paging.growth import Growth
+from topkcrawl.paging.titles import announcement_in, is_worth_rendering, surely_announces
+from topkcrawl.sources.documents import as_page, html_of, unpacked
+from topkcrawl.sources.links import links_of, promise
+from topkcrawl.sources.listings import is_sitemap_index, listed_pages
+from topkcrawl.sources.nofollow import Nofollow, has_nofollow_header, nofollow_in_page
+from topkcrawl.workers.pool import PageItem, Workers
 
 if TYPE_CHECKING:
-    from topkcrawl.crawl.rendering.renderer import Renderer
+    from topkcrawl.rendering.renderer import Renderer
 
 START_PRIORITY = 100
 PROMISE_PRIORITY = 10
@@ -62,7 +62,7 @@ class TopkSpider(Spider):
     def opened(self) -> None:
         self.tally = Tally(self.crawler.stats)
         if self.config.render != "never":
-            from topkcrawl.crawl.rendering.renderer import Renderer
+            from topkcrawl.rendering.renderer import Renderer
 
             self.renderer = Renderer(self.crawler, self.config)
 

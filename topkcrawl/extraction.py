@@ -15,10 +15,10 @@ from topkcrawl.page.document import Document, read_document
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.limits import PageTooLarge
 from topkcrawl.page.obstacles import ends_at_paywall, is_behind_gate, obstacle_in, own_headlines
-from topkcrawl.page.paging import Pager, Paging, is_partly_read
-from topkcrawl.page.paging_spans import single_page_shares, spans_pages
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
+from topkcrawl.paging.pager import Pager, Paging, is_partly_read
+from topkcrawl.paging.spans import single_page_shares, spans_pages
 from topkcrawl.ranking.features import describe
 from topkcrawl.ranking.order import MIN_SHARE_OF_COUNT, SURE_COUNT, lacks_its_top, order_of
 from topkcrawl.ranking.ranker import Scored, rank_learned, rank_plain

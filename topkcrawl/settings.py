@@ -1,4 +1,4 @@
-"""Scrapy's settings for this project. The TOPK_ ones are in topkcrawl.crawl.config."""
+"""Scrapy's settings for this project. The TOPK_ ones are in topkcrawl.config."""
 
 BOT_NAME = "topkcrawl"
 SPIDER_MODULES = ["topkcrawl.spiders"]
@@ -14,24 +14,24 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
     "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-    "topkcrawl.crawl.recorder.Recorder": 50,
-    "topkcrawl.crawl.robots.Robots": 100,
-    "topkcrawl.crawl.revalidation.Revalidation": 150,
-    "topkcrawl.crawl.pacing.Pacing": 560,
-    "topkcrawl.crawl.redirects.MetaRefreshWithinSites": 580,
-    "topkcrawl.crawl.redirects.RedirectWithinSites": 600,
+    "topkcrawl.crawl.middlewares.recorder.Recorder": 50,
+    "topkcrawl.crawl.middlewares.robots.Robots": 100,
+    "topkcrawl.crawl.middlewares.revalidation.Revalidation": 150,
+    "topkcrawl.crawl.middlewares.pacing.Pacing": 560,
+    "topkcrawl.crawl.middlewares.redirects.MetaRefreshWithinSites": 580,
+    "topkcrawl.crawl.middlewares.redirects.RedirectWithinSites": 600,
 }
-SPIDER_MIDDLEWARES = {"topkcrawl.crawl.dead_ends.DeadEnds": 950}
+SPIDER_MIDDLEWARES = {"topkcrawl.crawl.middlewares.dead_ends.DeadEnds": 950}
 EXTENSIONS = {
     "scrapy.extensions.feedexport.FeedExporter": None,
     "scrapy.extensions.spiderstate.SpiderState": None,
     "scrapy.extensions.memusage.MemoryUsage": None,
     "topkcrawl.crawl.guard.addon.GuardCheck": 0,
-    "topkcrawl.crawl.memory.MemoryUsageWithBrowser": 0,
-    "topkcrawl.crawl.stopping.Stopping": 0,
-    "topkcrawl.crawl.jobdir.Job": 10,  # it must see each list before any output does
-    "topkcrawl.crawl.feed_export.FeedExport": 20,
-    "topkcrawl.crawl.report.Report": 100,
+    "topkcrawl.crawl.extensions.memory.MemoryUsageWithBrowser": 0,
+    "topkcrawl.crawl.extensions.stopping.Stopping": 0,
+    "topkcrawl.crawl.resume.jobdir.Job": 10,  # it must see each list before any output does
+    "topkcrawl.crawl.extensions.feed_export.FeedExport": 20,
+    "topkcrawl.crawl.extensions.report.Report": 100,
 }
 
 # Polite
@@ -64,14 +64,14 @@ CONCURRENT_ITEMS = 1
 SCHEDULER_DISK_QUEUE = "scrapy.squeues.PickleFifoDiskQueue"
 SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 
-PLAYWRIGHT_BROWSER_PROVIDER = "topkcrawl.crawl.rendering.browser.BrowserProvider"
+PLAYWRIGHT_BROWSER_PROVIDER = "topkcrawl.rendering.browser.BrowserProvider"
 
 ADDONS = {
     "topkcrawl.exporters.feeds.Feeds": 0,
-    "topkcrawl.crawl.shared.addon.SharedCrawl": 500,
+    "topkcrawl.crawl.redis.addon.SharedCrawl": 500,
     "topkcrawl.crawl.guard.addon.Guard": 1000,
 }
-FEED_STORAGES = dict.fromkeys(("", "file"), "topkcrawl.crawl.feed_files.FeedFile")
+FEED_STORAGES = dict.fromkeys(("", "file"), "topkcrawl.exporters.feed_files.FeedFile")
 FEED_EXPORTERS = {
     "csv": "topkcrawl.exporters.csv.CsvExporter",
     "htm": "topkcrawl.exporters.html.HtmlExporter",

@@ -4,7 +4,7 @@ import pytest
 
 from tests.conftest import Run
 from topkcrawl.cli import main
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from tests.mockserver.pages import in_turn, list_page
 from topkcrawl.archives import backoff, streams
 from topkcrawl.archives.shards import Shard
 from topkcrawl.cli import main
-from topkcrawl.crawl.arguments import Arguments
+from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.errors import BadInput
 
 

@@ -10,12 +10,12 @@ from scrapy.http import Response
 
 import topkcrawl
 from tests.mockserver.pages import CITIES, TITLE, list_page, list_text, sitemap
-from topkcrawl.crawl.arguments import Arguments
-from topkcrawl.crawl.documents import as_page, html_of
-from topkcrawl.crawl.saved import advice_to_crawl, read_page
+from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.errors import BadInput
 from topkcrawl.extraction import NoList
-from topkcrawl.page.xhtml import xhtml_to_html
+from topkcrawl.sources.documents import as_page, html_of
+from topkcrawl.sources.saved import advice_to_crawl, read_page
+from topkcrawl.sources.xhtml import xhtml_to_html
 
 LINKED = [f'<a href="/city/{rank}">{name}</a>' for rank, name in enumerate(CITIES, 1)]
 ITEMS = "".join(

@@ -1,6 +1,6 @@
 import pytest
 
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from topkcrawl.clients.results import PageResult
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.entries import FoundEntry
 
 HOME = "https://example.com/"

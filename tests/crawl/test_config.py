@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from scrapy.settings import Settings
 
-from topkcrawl.crawl.config import Config, check_settings
+from topkcrawl.config import Config, check_settings
 from topkcrawl.errors import BadInput
 
 ROOT = Path(__file__).parents[2]

@@ -18,7 +18,7 @@ from scrapy.settings import Settings
 
 from tests.mockserver import Reply, resolver
 from tests.mockserver.pages import list_page, redirect, refresh, sitemap
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.guard.addon import GuardCheck
 from topkcrawl.crawl.guard.addresses import PrivateAddress, check_url, is_permitted, resolve

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scrapy.http import Response
 
 from tests.mockserver.pages import list_text, sitemap
-from topkcrawl.crawl.listings import is_sitemap_index, listed_pages, parse_feed
-from topkcrawl.crawl.urls import web_url
+from topkcrawl.sources.listings import is_sitemap_index, listed_pages, parse_feed
+from topkcrawl.urls import web_url
 
 A, B = "http://a.test/a?x=1&copy=2&region=3", "http://a.test/caf%C3%A9?x=1&y=2"
 RAW_B = "http://a.test/café?x=1&y=2"

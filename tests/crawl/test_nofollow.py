@@ -4,7 +4,7 @@ from scrapy.http import Response
 from tests.mockserver import Reply
 from tests.mockserver.paged import series
 from tests.mockserver.pages import list_page, plain_page
-from topkcrawl.crawl.nofollow import has_nofollow_header, nofollow_in_page
+from topkcrawl.sources.nofollow import has_nofollow_header, nofollow_in_page
 
 META = '<meta name="robots" content="noindex, nofollow">'
 HEADER = {"X-Robots-Tag": "nofollow"}

@@ -8,10 +8,10 @@ from scrapy.statscollectors import MemoryStatsCollector
 
 from tests.mockserver.pages import list_page
 from topkcrawl.crawl.tally import SKIPPED, Tally
-from topkcrawl.crawl.workers.pool import PageItem, Workers
 from topkcrawl.extraction import Options
 from topkcrawl.page.source import Source
 from topkcrawl.pipelines.ranking import Ranker
+from topkcrawl.workers.pool import PageItem, Workers
 
 
 def test_a_title_with_no_list_below_it_is_dropped_quietly(site, crawl):

@@ -5,9 +5,9 @@ from parsel import Selector
 
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, TITLE, list_page, list_text, plain_page, sitemap
-from topkcrawl.crawl.rendering.text import is_shell
-from topkcrawl.crawl.titles import announcement_in, is_worth_rendering
 from topkcrawl.page.source import MEASUREMENTS
+from topkcrawl.page.text import is_shell
+from topkcrawl.paging.titles import announcement_in, is_worth_rendering
 
 NO_BROWSER = {"TOPK_BROWSER_PATH": "/nowhere/chromium"}
 SHELL = "<title>App</title><div id=app></div><script>{}</script>"

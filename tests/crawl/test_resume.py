@@ -11,8 +11,8 @@ from tests.mockserver import Reply
 from tests.mockserver.faults import Held, distinct_lists, wait_until
 from tests.mockserver.paged import series
 from tests.mockserver.pages import in_turn, list_page, plain_page
-from topkcrawl.crawl.jobdir import Job
-from topkcrawl.crawl.journal import Journal
+from topkcrawl.crawl.resume.jobdir import Job
+from topkcrawl.crawl.resume.journal import Journal
 from topkcrawl.errors import BadInput
 
 PAGED = ["/paged", "/paged?page=2", "/paged?page=3"]

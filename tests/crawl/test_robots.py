@@ -10,8 +10,8 @@ from scrapy.statscollectors import MemoryStatsCollector
 
 from tests.mockserver import Reply, faults
 from tests.mockserver.pages import in_turn, list_page, redirect
-from topkcrawl.crawl import robots
 from topkcrawl.crawl.failures import Refused
+from topkcrawl.crawl.middlewares import robots
 
 RULES = "User-agent: *\nDisallow: /private"
 

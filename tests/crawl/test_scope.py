@@ -1,7 +1,7 @@
 import pytest
 
 from tests.mockserver.pages import in_turn, list_page, plain_page, redirect, refresh, sitemap
-from topkcrawl.crawl.urls import is_within, site_of
+from topkcrawl.urls import is_within, site_of
 
 
 def test_links_are_followed_to_depth_from_a_sitemaps_entries(site, crawl):

@@ -9,9 +9,9 @@ from scrapy.settings import Settings
 
 from tests.mockserver.pages import list_page
 from topkcrawl import extras
-from topkcrawl.crawl.arguments import Arguments
-from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.shared.addon import CRAWL_COMMAND, SCHEDULER, SharedCrawl
+from topkcrawl.config import Config
+from topkcrawl.crawl.redis.addon import CRAWL_COMMAND, SCHEDULER, SharedCrawl
+from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.errors import BadInput
 
 URL = "redis://127.0.0.1:1"

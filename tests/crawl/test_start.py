@@ -7,9 +7,9 @@ from scrapy.responsetypes import responsetypes
 
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, list_page, list_text, plain_page, sitemap
-from topkcrawl.crawl.arguments import Arguments
-from topkcrawl.crawl.documents import as_page
+from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.errors import BadInput
+from topkcrawl.sources.documents import as_page
 
 RSS = '<rss version="2.0"><channel><link>{0}</link><item><link>{0}rss</link></item></channel></rss>'
 ATOM = """<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>A</title>

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from scrapy.http import HtmlResponse
 
-from topkcrawl.crawl.rendering import tab
+from topkcrawl.rendering import tab
 
 
 def test_a_tab_does_not_wait_for_a_page_from_a_dead_browser(monkeypatch):

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topkcrawl.crawl.arguments import Arguments
-from topkcrawl.crawl.urllist import read_url_list
-from topkcrawl.crawl.urls import web_url
+from topkcrawl.crawl.start.arguments import Arguments
+from topkcrawl.crawl.start.urllist import read_url_list
 from topkcrawl.errors import BadInput
+from topkcrawl.urls import web_url
 
 A, B = "https://a.test/top-10", "https://b.test/best?y=1"
 

@@ -8,11 +8,11 @@ import psutil
 import pytest
 
 from tests.mockserver.pages import CITIES, list_page
-from topkcrawl.crawl.trial import try_list
-from topkcrawl.crawl.workers import desk
-from topkcrawl.crawl.workers.pool import PageItem, Workers
 from topkcrawl.extraction import Extraction, NoList, Options
 from topkcrawl.page.source import Source
+from topkcrawl.paging.trial import try_list
+from topkcrawl.workers import desk
+from topkcrawl.workers.pool import PageItem, Workers
 
 STEPS = (Extraction.recognise_title, Extraction.pick_candidates, Extraction.rank_candidates)
 

@@ -2,8 +2,8 @@
 
 import json
 
-from topkcrawl.crawl.output import Output
 from topkcrawl.crawl.process import project_settings
+from topkcrawl.exporters.output import Output
 from topkcrawl.records import Cell, Column, Item, RankedList, list_id
 
 FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(1,1)", " =2*3"]

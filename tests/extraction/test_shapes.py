@@ -6,7 +6,7 @@ import pytest
 
 import topkcrawl
 from tests.extraction.pages import TREES, each, page, remark
-from topkcrawl.page.plaintext import text_to_html
+from topkcrawl.sources.plaintext import text_to_html
 
 TITLE = "The 6 Best Trees for Small Gardens"
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]

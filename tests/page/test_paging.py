@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 import topkcrawl
 from tests.mockserver.paged import CITIES, INTRO, UNCOUNTED, entries, link, page, rows, series
 from topkcrawl.extraction import Extraction
-from topkcrawl.page.paging import Neighbour, read_paging
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
+from topkcrawl.paging.pager import Neighbour, read_paging
 
 URL = "https://example.com/best"
 LABELS = [

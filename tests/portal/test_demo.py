@@ -2,7 +2,7 @@ import json
 from datetime import timedelta
 from urllib.request import ProxyHandler, build_opener
 
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 
 KINDS = {
     "offers": "offer",

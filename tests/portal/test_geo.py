@@ -10,7 +10,7 @@ import pytest
 
 from tests.portal.mmdb import record_of, write_mmdb
 from topkcrawl.cli import main
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.knowledge.areas import find_areas
 from topkcrawl.knowledge.nearby import distance_km, nearest_area

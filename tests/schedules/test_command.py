@@ -89,7 +89,7 @@ def test_a_run_excludes_another_and_ends_at_its_time_cap_with_its_lists(schedule
 
 
 def test_a_remote_node_is_refused_with_sqlite():
-    from topkcrawl.crawl.config import Config
+    from topkcrawl.config import Config
     from topkcrawl.schedules.nodes import given_nodes
 
     # This only reads the address; no node is called.

@@ -10,8 +10,8 @@ from tests.extraction.pages import TREES
 from tests.portal.mmdb import write_mmdb
 from tests.portal.running import PASSWORD, Person, portal
 from tests.store.scenarios import trees
-from topkcrawl.crawl.rendering.browser import program_on_path
 from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.rendering.browser import program_on_path
 
 
 def test_sign_up_search_and_watch_an_edit(run, environment, new_site, postgresql_url, tmp_path):

@@ -19,7 +19,7 @@ from tests.mockserver import Reply, paged
 from tests.mockserver.pages import in_turn, list_page, plain_page, redirect
 from tests.services import waiting
 from tests.services.waiting import free_port
-from topkcrawl.crawl.shared.run import Run
+from topkcrawl.crawl.redis.run import Run
 
 BIN = Path(sys.executable).parent
 PASSWORD = "hunter2"

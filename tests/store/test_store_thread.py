@@ -13,11 +13,12 @@ from scrapy.statscollectors import MemoryStatsCollector
 
 from tests.store.records import record
 from topkcrawl.cli.store_writer import StoreWriter
-from topkcrawl.crawl import backlog, store_thread
-from topkcrawl.crawl.recorder import NO_LIST, Recorder
-from topkcrawl.crawl.revalidation import Revalidation
-from topkcrawl.crawl.store_thread import StoreDown, StoreSilent, StoreThread
+from topkcrawl.crawl import backlog
+from topkcrawl.crawl.middlewares.recorder import NO_LIST, Recorder
+from topkcrawl.crawl.middlewares.revalidation import Revalidation
 from topkcrawl.crawl.tally import Tally
+from topkcrawl.store import thread as store_thread
+from topkcrawl.store.thread import StoreDown, StoreSilent, StoreThread
 
 
 @pytest.fixture

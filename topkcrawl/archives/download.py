@@ -11,7 +11,7 @@ import requests
 from urllib3.exceptions import HTTPError
 
 from topkcrawl.archives.backoff import Backoff
-from topkcrawl.crawl.pacing import seconds_to_wait
+from topkcrawl.crawl.middlewares.pacing import seconds_to_wait
 from topkcrawl.errors import cause
 from topkcrawl.settings import DOWNLOAD_TIMEOUT, USER_AGENT
 

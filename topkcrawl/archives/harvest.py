@@ -9,13 +9,13 @@ from typing import Any
 from topkcrawl.archives.backoff import Backoff
 from topkcrawl.archives.payload import Capture, source_of
 from topkcrawl.archives.pool import limit_worker
-from topkcrawl.crawl.documents import html_of
-from topkcrawl.crawl.saved import read_page
-from topkcrawl.crawl.workers.desk import MAX_CPU_SECONDS, MAX_MEMORY
 from topkcrawl.extraction import Extraction, NoList, Options, without_collector
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.page.source import Source
+from topkcrawl.sources.documents import html_of
+from topkcrawl.sources.saved import read_page
 from topkcrawl.trained import load_models
+from topkcrawl.workers.desk import MAX_CPU_SECONDS, MAX_MEMORY
 
 Page = Path | Capture
 # An archive is full of such things, but a file was saved as a page.

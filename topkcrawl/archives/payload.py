@@ -10,10 +10,10 @@ from sys import maxsize, version_info
 from scrapy.http import Headers, Response
 from w3lib.http import headers_raw_to_dict
 
-from topkcrawl.crawl.documents import as_page, html_of
 from topkcrawl.extraction import NoList
 from topkcrawl.page.source import Source
 from topkcrawl.records import list_id, timestamp
+from topkcrawl.sources.documents import as_page, html_of
 
 STATUS_LINE = re.compile(rb"HTTP/[\d.]+ +(\d{3})")
 HEADERS_END = re.compile(rb"\r?\n\r?\n")

@@ -6,7 +6,7 @@ from collections import Counter
 from time import monotonic
 
 from topkcrawl.archives.harvest import Harvest
-from topkcrawl.crawl.report import ERASE_LINE, PROGRESS_INTERVAL
+from topkcrawl.crawl.extensions.report import ERASE_LINE, PROGRESS_INTERVAL
 from topkcrawl.errors import print_error
 from topkcrawl.messages import counted, printable, reasons
 

@@ -14,9 +14,9 @@ from topkcrawl.archives.progress import Progress
 from topkcrawl.archives.shards import Shard
 from topkcrawl.archives.spread import Reading, Spread
 from topkcrawl.archives.streams import shown
-from topkcrawl.crawl.stdin import STDIN
 from topkcrawl.exporters.jsonlines import Reader
 from topkcrawl.messages import counted
+from topkcrawl.sources.stdin import STDIN
 
 Writer = Callable[[dict[str, Any]], object]
 

@@ -4,8 +4,8 @@ import argparse
 import sys
 from importlib import import_module
 
-from topkcrawl.crawl.display import abandon_standard_output
 from topkcrawl.errors import BadInput, print_error
+from topkcrawl.exporters.terminal import abandon_standard_output
 
 # Only the chosen command's module is imported.
 COMMANDS = {

@@ -7,9 +7,9 @@ from typing import Any
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.moments import read_moment
 from topkcrawl.cli.stored import opened_store
-from topkcrawl.crawl.arguments import typed_url_or_error
-from topkcrawl.crawl.display import write_json_line
+from topkcrawl.crawl.start.arguments import typed_url_or_error
 from topkcrawl.errors import BadInput
+from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.messages import counted, printable
 
 Row = dict[str, Any]

@@ -8,9 +8,9 @@ from typing import Any
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store
+from topkcrawl.config import Config, check_settings
 from topkcrawl.crawl import process
-from topkcrawl.crawl.config import Config, check_settings
-from topkcrawl.crawl.display import write_json_line
+from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.messages import printable
 
 NO_CLIENTS = "No clients. Add one: topkcrawl client add --name N --kind K --area CITY --url U"

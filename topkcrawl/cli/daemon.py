@@ -8,8 +8,8 @@ from threading import Event
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store, stop_despite_silence
+from topkcrawl.config import Config, check_settings
 from topkcrawl.crawl import process
-from topkcrawl.crawl.config import Config, check_settings
 
 DEFAULT_PORT = 6800
 

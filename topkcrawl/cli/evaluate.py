@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from topkcrawl.cli import command_parser
+from topkcrawl.config import Config
 from topkcrawl.crawl import process
-from topkcrawl.crawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.extras import require
 from topkcrawl.training.corpus import CorpusError, read_corpus

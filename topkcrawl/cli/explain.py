@@ -9,18 +9,8 @@ from scrapy.settings import Settings
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
-from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.documents import html_of
+from topkcrawl.config import Config
 from topkcrawl.crawl.process import check_writable
-from topkcrawl.crawl.saved import (
-    PAGE_FILES,
-    advice_to_crawl,
-    find_pages,
-    is_plain_text,
-    read_page,
-    url_of,
-)
-from topkcrawl.crawl.stdin import STDIN, StdinMiddleware
 from topkcrawl.errors import BadInput
 from topkcrawl.explain.fetch import fetch
 from topkcrawl.explain.outcome import Outcome
@@ -29,6 +19,16 @@ from topkcrawl.explain.screenshot import NoScreenshot, Screenshot, take_screensh
 from topkcrawl.extraction import Extraction, NoList
 from topkcrawl.messages import printable
 from topkcrawl.page.source import Source
+from topkcrawl.sources.documents import html_of
+from topkcrawl.sources.saved import (
+    PAGE_FILES,
+    advice_to_crawl,
+    find_pages,
+    is_plain_text,
+    read_page,
+    url_of,
+)
+from topkcrawl.sources.stdin import STDIN, StdinMiddleware
 
 STANDARD_OUTPUT = Path("-")
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store
-from topkcrawl.crawl.output import Output
 from topkcrawl.crawl.process import project_settings
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.base import Record
 from topkcrawl.exporters.csv import HistoryExporter
 from topkcrawl.exporters.jsonlines import STDIN, Reader
+from topkcrawl.exporters.output import Output
 from topkcrawl.messages import counted
 from topkcrawl.records import list_id, timestamp
 

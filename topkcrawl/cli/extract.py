@@ -18,16 +18,16 @@ from topkcrawl.archives.streams import scheme_of
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
 from topkcrawl.cli.store_writer import StoreWriter
+from topkcrawl.config import Config
 from topkcrawl.crawl import process
-from topkcrawl.crawl.arguments import is_file, local_path
-from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.display import show
-from topkcrawl.crawl.output import Output
-from topkcrawl.crawl.saved import PAGE_FILES, advice_to_crawl, find_pages, is_plain_text, url_of
-from topkcrawl.crawl.stdin import STDIN, StdinMiddleware
+from topkcrawl.crawl.start.arguments import is_file, local_path
 from topkcrawl.crawl.tally import LOST_STARTS
-from topkcrawl.crawl.workers.pool import usable_cores
 from topkcrawl.errors import BadInput, print_error
+from topkcrawl.exporters.output import Output
+from topkcrawl.exporters.terminal import show
+from topkcrawl.sources.saved import PAGE_FILES, advice_to_crawl, find_pages, is_plain_text, url_of
+from topkcrawl.sources.stdin import STDIN, StdinMiddleware
+from topkcrawl.workers.pool import usable_cores
 
 
 def main(argv: list[str]) -> int:

@@ -2,8 +2,8 @@
 
 from topkcrawl import extras
 from topkcrawl.cli import command_parser
+from topkcrawl.config import Config
 from topkcrawl.crawl import process
-from topkcrawl.crawl.config import Config
 from topkcrawl.messages import printable
 
 

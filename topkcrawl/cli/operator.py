@@ -5,8 +5,8 @@ from getpass import getpass
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_portal
+from topkcrawl.config import Config
 from topkcrawl.crawl import process
-from topkcrawl.crawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import printable
 

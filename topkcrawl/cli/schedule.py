@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store
-from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.display import write_json_line
+from topkcrawl.config import Config
 from topkcrawl.errors import BadInput, print_error
+from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.messages import printable
 
 if TYPE_CHECKING:

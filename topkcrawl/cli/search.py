@@ -11,8 +11,8 @@ from rich.text import Text
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store
-from topkcrawl.crawl.display import show, write_json_line
 from topkcrawl.errors import BadInput
+from topkcrawl.exporters.terminal import show, write_json_line
 from topkcrawl.messages import printable
 
 MAX_LIMIT = 1000

@@ -8,10 +8,10 @@ from scrapy.crawler import Crawler
 from scrapy.statscollectors import MemoryStatsCollector
 
 from topkcrawl.crawl.backlog import Backlog
-from topkcrawl.crawl.store_thread import StoreThread
 from topkcrawl.crawl.tally import Tally
 from topkcrawl.errors import print_error
 from topkcrawl.messages import counted
+from topkcrawl.store.thread import StoreThread
 
 
 class StoreWriter:

@@ -7,8 +7,8 @@ from threading import Event, Thread
 from time import sleep
 from typing import Any
 
+from topkcrawl.config import Config
 from topkcrawl.crawl import process
-from topkcrawl.crawl.config import Config
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.extras import require
 from topkcrawl.store.watch import LOOK_SECONDS, STOPPING_SECONDS, watch

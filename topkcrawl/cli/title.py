@@ -7,8 +7,8 @@ from io import TextIOWrapper
 from pathlib import Path
 
 from topkcrawl.cli import command_parser
-from topkcrawl.crawl.display import write_json_line
 from topkcrawl.errors import BadInput
+from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.title import TitleModel, read_title
 
 FIELDS = ("k", "concept", "criterion", "time", "location")

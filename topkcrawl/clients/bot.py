@@ -14,12 +14,12 @@ from scrapy.settings import Settings
 
 from topkcrawl.clients.results import Outcome
 from topkcrawl.crawl import process
-from topkcrawl.crawl.display import write_json_line
 from topkcrawl.errors import BadInput, print_error
+from topkcrawl.exporters.terminal import write_json_line
 
 MIDDLEWARES = {
-    "topkcrawl.crawl.recorder.Recorder": None,
-    "topkcrawl.crawl.revalidation.Revalidation": None,
+    "topkcrawl.crawl.middlewares.recorder.Recorder": None,
+    "topkcrawl.crawl.middlewares.revalidation.Revalidation": None,
     "topkcrawl.clients.middlewares.OwnPace": 10,
     "topkcrawl.clients.middlewares.RevalidateEveryPage": 150,
 }
@@ -52,7 +52,9 @@ def bot_settings(*, trusted: bool) -> Settings:
     settings = process.project_settings()
     settings.setdict(SETTINGS | {"PUBLIC_ADDRESSES_ONLY": not trusted}, priority="project")
     settings["DOWNLOADER_MIDDLEWARES"].update(MIDDLEWARES, priority="project")
-    settings["EXTENSIONS"].update({"topkcrawl.crawl.report.Report": None}, priority="project")
+    settings["EXTENSIONS"].update(
+        {"topkcrawl.crawl.extensions.report.Report": None}, priority="project"
+    )
     process.prepare(settings)
     return settings
 

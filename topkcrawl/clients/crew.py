@@ -18,7 +18,7 @@ from typing import Any
 from topkcrawl.clients import claims
 from topkcrawl.clients.models import Client
 from topkcrawl.clients.results import Outcome
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.messages import printable
 
 logger = logging.getLogger(__name__)

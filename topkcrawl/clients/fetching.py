@@ -11,21 +11,21 @@ from scrapy.http import HtmlResponse, Response
 
 from topkcrawl.clients.middlewares import DEADLINE
 from topkcrawl.clients.obstacles import obstacle
+from topkcrawl.config import Config
 from topkcrawl.crawl.aliases import other_addresses
-from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.documents import as_page
 from topkcrawl.crawl.failures import describe
-from topkcrawl.crawl.nofollow import Nofollow, has_nofollow_header, nofollow_in_page
-from topkcrawl.crawl.recorder import why_no_list
-from topkcrawl.crawl.rendering.text import is_shell
-from topkcrawl.crawl.robots import robot_name
+from topkcrawl.crawl.middlewares.recorder import why_no_list
+from topkcrawl.crawl.middlewares.robots import robot_name
 from topkcrawl.crawl.scope import HOME, HOPS
 from topkcrawl.extraction import NoList
 from topkcrawl.page.source import Source
+from topkcrawl.page.text import is_shell
 from topkcrawl.records import list_id
+from topkcrawl.sources.documents import as_page
+from topkcrawl.sources.nofollow import Nofollow, has_nofollow_header, nofollow_in_page
 
 if TYPE_CHECKING:
-    from topkcrawl.crawl.rendering.renderer import Renderer
+    from topkcrawl.rendering.renderer import Renderer
 
 
 class Unreadable(Exception):

@@ -8,15 +8,15 @@ from scrapy.http import HtmlResponse
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 
 from topkcrawl.clients.fetching import Fetcher, Unreadable
-from topkcrawl.crawl.continuations import Gatherer, Walk
-from topkcrawl.crawl.links import ANNOUNCED, links_of
-from topkcrawl.crawl.nofollow import Nofollow
-from topkcrawl.crawl.titles import announcement_in, surely_announces
-from topkcrawl.crawl.urls import site_of
-from topkcrawl.crawl.workers.pool import PageItem, Workers
 from topkcrawl.extraction import Extraction, NoList
 from topkcrawl.page.source import Source
+from topkcrawl.paging.gathering import Gatherer, Walk
+from topkcrawl.paging.titles import announcement_in, surely_announces
 from topkcrawl.records import RankedList, list_id
+from topkcrawl.sources.links import ANNOUNCED, links_of
+from topkcrawl.sources.nofollow import Nofollow
+from topkcrawl.urls import site_of
+from topkcrawl.workers.pool import PageItem, Workers
 
 logger = logging.getLogger(__name__)
 

@@ -7,10 +7,10 @@ from scrapy.core.downloader import Downloader
 from scrapy.http import Response
 
 from topkcrawl.crawl.failures import Refused
-from topkcrawl.crawl.revalidation import Revalidation
+from topkcrawl.crawl.middlewares.revalidation import Revalidation
 from topkcrawl.crawl.scope import HOPS, is_start
-from topkcrawl.crawl.urls import site_of
 from topkcrawl.records import list_id
+from topkcrawl.urls import site_of
 
 DEADLINE = "topk_deadline"  # by time.monotonic()
 TOO_SLOW = "no answer within TOPK_POLL_TIME_CAP"

@@ -1,8 +1,8 @@
 """Pages that a site shows a bot in place of its own, with status 200."""
 
-from topkcrawl.crawl.rendering.text import has_text
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.obstacles import obstacle_in, own_headlines
+from topkcrawl.page.text import has_text
 
 MAX_CHARS = 1500
 

@@ -15,8 +15,8 @@ from topkcrawl.clients.models import Client
 from topkcrawl.clients.pages import known_sections
 from topkcrawl.clients.results import Outcome
 from topkcrawl.clients.visit import Visit
-from topkcrawl.crawl.store_thread import StoreFailed, StoreThread
 from topkcrawl.store.staleness import mark_failures
+from topkcrawl.store.thread import StoreFailed, StoreThread
 
 logger = logging.getLogger(__name__)
 

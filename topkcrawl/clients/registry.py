@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from topkcrawl.clients.identity import text_key
 from topkcrawl.clients.models import Client
-from topkcrawl.crawl.urls import typed_url
 from topkcrawl.errors import BadInput
 from topkcrawl.knowledge.areas import Area, find_areas
 from topkcrawl.messages import printable
 from topkcrawl.records import list_id
+from topkcrawl.urls import typed_url
 
 KINDS = ("mall", "news", "hospital", "other")
 MAX_NAME_CHARS = 100

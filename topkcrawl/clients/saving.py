@@ -15,7 +15,7 @@ from topkcrawl.clients.identity import Sighting, distinct, has_passed, pair_up
 from topkcrawl.clients.models import Client, ClientPage, Entry, LocalList
 from topkcrawl.clients.pages import entries_of, update_pages
 from topkcrawl.clients.results import Outcome, PageResult
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.entries import FoundEntry
 from topkcrawl.records import list_id
 from topkcrawl.store import Record

@@ -10,14 +10,14 @@ from topkcrawl.clients.fetching import Fetcher, Unreadable
 from topkcrawl.clients.middlewares import TOO_SLOW
 from topkcrawl.clients.results import PageResult
 from topkcrawl.clients.sections import sections_to_follow
-from topkcrawl.crawl.listings import listed_pages, parse_feed
-from topkcrawl.crawl.nofollow import Nofollow
-from topkcrawl.crawl.rendering.text import SCRIPT, is_shell
-from topkcrawl.crawl.urls import site_of, web_url
 from topkcrawl.entries import Reading, read_page, with_feed
 from topkcrawl.page.limits import PageTooLarge
 from topkcrawl.page.source import Source
+from topkcrawl.page.text import SCRIPT, is_shell
 from topkcrawl.records import list_id
+from topkcrawl.sources.listings import listed_pages, parse_feed
+from topkcrawl.sources.nofollow import Nofollow
+from topkcrawl.urls import site_of, web_url
 
 logger = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from collections import deque
 from time import monotonic
 from typing import Any
 
-from topkcrawl.crawl.store_thread import StoreDown, StoreFailed, StoreSilent, StoreThread
 from topkcrawl.crawl.tally import STORED, Tally
+from topkcrawl.store.thread import StoreDown, StoreFailed, StoreSilent, StoreThread
 
 logger = logging.getLogger(__name__)
 

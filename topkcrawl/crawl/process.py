@@ -12,12 +12,12 @@ from scrapy.exceptions import NotConfigured
 from scrapy.settings import Settings
 from w3lib.url import file_uri_to_path
 
-from topkcrawl.crawl.config import check_settings
+from topkcrawl.config import check_settings
+from topkcrawl.crawl.extensions.stopping import INTERRUPTED, stop_for_fault
 from topkcrawl.crawl.failures import hide_fetch_tracebacks
-from topkcrawl.crawl.stopping import INTERRUPTED, stop_for_fault
-from topkcrawl.crawl.store_thread import StoreThread
 from topkcrawl.crawl.tally import Tally
 from topkcrawl.errors import BadInput, cause, print_error
+from topkcrawl.store.thread import StoreThread
 
 SETTINGS_MODULE = "topkcrawl.settings"
 STOPPED = 130

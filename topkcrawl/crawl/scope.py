@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from scrapy import Request
 
-from topkcrawl.crawl.urls import is_within, site_of
+from topkcrawl.urls import is_within, site_of
 
 HOPS = "topk_hops"  # links followed since a start page
 HOME = "topk_home"  # the site on which that start page was found, after its redirects

@@ -8,15 +8,15 @@ from scrapy.http import Response, TextResponse
 from scrapy.settings import Settings
 
 from topkcrawl.crawl import process
-from topkcrawl.crawl.documents import as_page, html_of, unpacked
 from topkcrawl.crawl.failures import Refused
-from topkcrawl.crawl.listings import listed_pages
 from topkcrawl.crawl.scope import HOPS
 from topkcrawl.crawl.tally import Tally
-from topkcrawl.crawl.workers.pool import PageItem
 from topkcrawl.errors import print_error
 from topkcrawl.extraction import NoList
 from topkcrawl.page.source import Source
+from topkcrawl.sources.documents import as_page, html_of, unpacked
+from topkcrawl.sources.listings import listed_pages
+from topkcrawl.workers.pool import PageItem
 
 AFTER_REDIRECTS = 50  # responses pass the middlewares from the highest number to the lowest
 
@@ -62,7 +62,7 @@ def fetch(url: str, settings: Settings) -> tuple[TextResponse, Source] | None:
         "JOBDIR": None,
     }
     settings.setdict(quiet | {"DOWNLOADER_MIDDLEWARES": middlewares}, priority="cmdline")
-    extensions = settings.getdict("EXTENSIONS") | {"topkcrawl.crawl.report.Report": None}
+    extensions = settings.getdict("EXTENSIONS") | {"topkcrawl.crawl.extensions.report.Report": None}
     settings.set("EXTENSIONS", extensions, priority="cmdline")
     runner = AsyncCrawlerProcess(settings)
     crawler = runner.create_crawler("topk")

@@ -11,13 +11,13 @@ from playwright.async_api import Browser, Error, Playwright, async_playwright
 from scrapy.http import TextResponse
 
 from topkcrawl.candidates.awards import LINES_SEARCHED
-from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.rendering.browser import HOW_TO_INSTALL, NoBrowser, program
-from topkcrawl.crawl.rendering.tab import VIEWPORT
-from topkcrawl.crawl.rendering.visit import Visit
+from topkcrawl.config import Config
 from topkcrawl.explain.outcome import Outcome
 from topkcrawl.page.document import parse_html
 from topkcrawl.page.limits import REFUSALS
+from topkcrawl.rendering.browser import HOW_TO_INSTALL, NoBrowser, program
+from topkcrawl.rendering.tab import VIEWPORT
+from topkcrawl.rendering.visit import Visit
 
 WIDTH, SCREEN_HEIGHT = VIEWPORT["width"], VIEWPORT["height"]
 MAX_HEIGHT, MARGIN = 16_000, 300

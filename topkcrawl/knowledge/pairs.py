@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from topkcrawl.knowledge.phrases import phrase_key
-from topkcrawl.page.plaintext import COLOUR_CODE
+from topkcrawl.sources.plaintext import COLOUR_CODE
 
 DELIMITERS = ",;\t|"
 HEADER = ["concept", "instance"]

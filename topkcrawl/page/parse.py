@@ -8,9 +8,9 @@ from topkcrawl.page.document import Document, read_document
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.limits import MAX_DEPTH, MAX_NODES, PageTooLarge
 from topkcrawl.page.model import Line, Node, Page
-from topkcrawl.page.paging_repeats import drop_repeats, make_absolute
 from topkcrawl.page.regions import TAG_REGIONS, mark_regions, region_of_names
 from topkcrawl.page.source import MEASUREMENTS, Source
+from topkcrawl.paging.repeats import drop_repeats, make_absolute
 
 INLINE = {
     "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i",

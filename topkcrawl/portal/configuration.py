@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 from django.core.management.utils import get_random_secret_key
 from filelock import FileLock
 
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.store.database import APPS
 
 CONTRIB_APPS = ("auth", "contenttypes", "sessions", "messages")

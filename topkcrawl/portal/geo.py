@@ -10,7 +10,7 @@ from typing import Any
 
 from maxminddb import InvalidDatabaseError, Reader, open_database
 
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.knowledge.areas import Area, area_by_id, find_areas
 from topkcrawl.knowledge.nearby import distance_km, nearest_area

@@ -9,7 +9,7 @@ from types import FrameType
 import uvicorn
 
 from topkcrawl.clients.crew import Crew
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.portal.handler import PooledHandler
 from topkcrawl.portal.views.live import heartbeat
 from topkcrawl.store.database import outlasting_faults

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
+from topkcrawl.config import Config
 from topkcrawl.crawl import process
-from topkcrawl.crawl.arguments import Arguments, is_file, local_path, split_start
-from topkcrawl.crawl.config import Config
+from topkcrawl.crawl.start.arguments import Arguments, is_file, local_path, split_start
 from topkcrawl.errors import BadInput
 from topkcrawl.schedules.masking import masked
 

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from django.db import Error, connection
 
-from topkcrawl.crawl.arguments import Arguments, is_file
+from topkcrawl.crawl.start.arguments import Arguments, is_file
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import printable
 from topkcrawl.schedules import runs

@@ -15,9 +15,9 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.extensions.feedexport import FeedExporter
 from scrapy.settings import BaseSettings, Settings
 
+from topkcrawl.config import Config
 from topkcrawl.crawl import process, tally
-from topkcrawl.crawl.config import Config
-from topkcrawl.crawl.shared import STANDING, Standing
+from topkcrawl.crawl.redis import STANDING, Standing
 from topkcrawl.errors import BadInput
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status

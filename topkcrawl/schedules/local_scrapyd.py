@@ -12,7 +12,7 @@ from time import monotonic
 
 import psutil
 
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.schedules.nodes import Node, NodeDown, given_nodes, job_environment
 

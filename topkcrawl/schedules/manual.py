@@ -3,7 +3,7 @@
 import logging
 from time import sleep
 
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.schedules import dispatch, runs
 from topkcrawl.schedules.models import Run, Schedule, Status
 from topkcrawl.schedules.nodes import OwnProcess

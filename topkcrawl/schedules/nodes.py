@@ -14,7 +14,7 @@ from urllib.parse import quote, unquote, urlsplit
 import requests
 from requests.auth import HTTPBasicAuth
 
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.schedules.definition import absolute_paths
 from topkcrawl.schedules.egg import Egg

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.messages import printable
 from topkcrawl.schedules.nodes import Node, NodeDown, given_nodes, joined
 

@@ -10,8 +10,8 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import BaseSettings
 
 from topkcrawl.cli.stored import opened_store
+from topkcrawl.config import Config
 from topkcrawl.crawl.commands import crawl
-from topkcrawl.crawl.config import Config
 from topkcrawl.errors import BadInput, print_error
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from urllib.parse import urlsplit
 
 from topkcrawl.crawl.failures import Refused
-from topkcrawl.crawl.urls import web_url
+from topkcrawl.urls import web_url
 
 Address = IPv4Address | IPv6Address
 Networks = Sequence[IPv4Network | IPv6Network]

@@ -17,7 +17,7 @@ from twisted.internet.error import ConnectError, DNSLookupError
 from twisted.internet.threads import deferToThread
 from twisted.web.client import HTTPConnectionPool
 
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.crawl.guard.addresses import Address, Networks, PrivateAddress, check_url, resolve
 
 NEXT_ADDRESS_SECONDS = 5

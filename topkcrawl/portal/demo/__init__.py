@@ -9,7 +9,7 @@ from topkcrawl.clients.models import Client
 from topkcrawl.clients.registry import add_client, one_area
 from topkcrawl.clients.results import PageResult
 from topkcrawl.clients.saving import save_poll
-from topkcrawl.crawl.config import Config
+from topkcrawl.config import Config
 from topkcrawl.entries import read_page
 from topkcrawl.knowledge.areas import Area
 from topkcrawl.portal.demo.lists import publish_lists

@@ -1,0 +1,1 @@
+"""The crawl's downloader and spider middlewares."""

@@ -1,0 +1,100 @@
+"""Waits as long as a site asks: Retry-After on a 429 or 503, and Crawl-delay in robots.txt."""
+
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from time import monotonic
+from typing import Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.robotstxt import RobotParser
+
+from topkcrawl.config import Config
+from topkcrawl.crawl.failures import Refused
+from topkcrawl.crawl.middlewares.robots import robot_name
+
+BUSY_STATUSES = (429, 503)
+MAX_CRAWL_DELAY = 120  # unless TOPK_MAX_RETRY_AFTER allows a longer wait
+CLOSED = ("retry_after", "the site asks for a wait past TOPK_MAX_RETRY_AFTER")
+asked_to_wait = object()  # a signal, with `host`, `seconds` and `is_too_long`
+
+
+class Pacing:
+    """Acts on the host's download slot, so that requests already queued there wait too."""
+
+    def __init__(self, crawler: Crawler, max_wait: float, robot_name: str) -> None:
+        self.crawler = crawler
+        self.max_wait = max_wait
+        self.robot_name = robot_name
+        self.crawl_delays: dict[str, float] = {}
+        self.closed_until: dict[str, float] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        settings = crawler.settings
+        pacing = cls(crawler, Config.from_settings(settings).max_retry_after, robot_name(settings))
+        for name in ("robots_parsed", "request_reached_downloader", "response_downloaded"):
+            crawler.signals.connect(getattr(pacing, name), getattr(signals, name))
+        return pacing
+
+    def process_request(self, request: Request) -> None:
+        if self.closed_until and monotonic() < self.closed_until.get(self._host(request), 0):
+            raise Refused(*CLOSED)
+
+    def robots_parsed(self, robotparser: RobotParser, request: Request) -> None:
+        if delay := robotparser.crawl_delay(self.robot_name):
+            self.crawl_delays[self._host(request)] = min(delay, max(self.max_wait, MAX_CRAWL_DELAY))
+
+    def request_reached_downloader(self, request: Request) -> None:
+        # Scrapy forgets a slot that has been idle for a minute, as between a bot's polls.
+        self._keep_crawl_delay(self._host(request))
+
+    def response_downloaded(self, response: Response, request: Request) -> None:
+        host = self._host(request)
+        self._keep_crawl_delay(host)  # AutoThrottle has just set a delay of its own
+        if response.status not in BUSY_STATUSES:
+            return
+        wait = seconds_to_wait(_header(response, "Retry-After"), _header(response, "Date"))
+        if wait:
+            self.crawler.signals.send_catch_log(
+                asked_to_wait, host=host, seconds=wait, is_too_long=wait > self.max_wait
+            )
+        if wait > self.max_wait:
+            self.closed_until[host] = monotonic() + wait
+        elif wait and (slot := self.crawler.engine.downloader.slots.get(host)):
+            self.crawler.stats.inc_value("topk/retry_after_waits")
+            slot.lastseen = max(slot.lastseen, monotonic() + wait)
+            # A slot with no delay never looks at the time.
+            slot.delay, slot.jitter = max(slot.delay, 0.01), 0
+
+    def _keep_crawl_delay(self, host: str) -> None:
+        if host in self.crawl_delays and (slot := self.crawler.engine.downloader.slots.get(host)):
+            slot.delay, slot.jitter = max(slot.delay, self.crawl_delays[host]), 0
+
+    def _host(self, request: Request) -> str:
+        return self.crawler.engine.downloader.get_slot_key(request)
+
+
+def seconds_to_wait(retry_after: str, date: str = "") -> float:
+    """The header holds seconds or a date. One that cannot be read asks for nothing.
+
+    `date` is the reply's own, since the site's clock may differ from ours.
+    """
+    if retry_after.strip().replace(".", "", 1).isdecimal():
+        return float(retry_after)
+    if not (until := _moment(retry_after)):
+        return 0
+    return max(0, (until - (_moment(date) or datetime.now(UTC))).total_seconds())
+
+
+def _moment(date: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(date)
+    except (ValueError, OverflowError):
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
+
+
+def _header(response: Response, name: str) -> str:
+    return (response.headers.get(name) or b"").decode("latin-1")

@@ -1,0 +1,126 @@
+"""scrapy-redis's scheduler, with leases, with keys of one run, and with an end."""
+
+from collections import deque
+from datetime import UTC, datetime, timedelta
+from time import monotonic
+from typing import Any, Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.dupefilters import RFPDupeFilter
+from scrapy.utils.asyncio import create_looping_call
+from scrapy_redis.scheduler import Scheduler
+
+from topkcrawl.config import Config
+from topkcrawl.crawl.extensions.stopping import Stopping
+from topkcrawl.crawl.redis import STANDING, Standing
+from topkcrawl.crawl.redis.leases import LEASE
+from topkcrawl.crawl.redis.queue import LeasingQueue
+from topkcrawl.crawl.redis.run import Run, crawl_key
+from topkcrawl.crawl.redis.state import shared_state
+from topkcrawl.crawl.redis.storing import Storing
+from topkcrawl.crawl.redis.turns import Turns
+from topkcrawl.crawl.tally import LOST_STARTS, PAGES, Tally
+
+POLL_SECONDS = 0.2
+
+
+class SharedScheduler(Scheduler):  # type: ignore[misc]
+    def __init__(self, crawler: Crawler, run: Run) -> None:
+        # This filter only spares Redis the links that every page of a site repeats.
+        super().__init__(run.server, dupefilter=RFPDupeFilter.from_crawler(crawler))
+        self.crawler, self.run = crawler, run
+        self.tally = Tally(crawler.stats)
+        self.queue = LeasingQueue(crawler, run)
+        self.follow_ups: deque[Request] = deque()
+        self.is_fit = False  # a spider that cannot work, as with no browser, yields no start page
+        self.poll = create_looping_call(self._poll)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        config, spider = Config.from_settings(crawler.settings), vars(crawler.spider)
+        assert config.redis_url
+        key = crawl_key(spider["arguments"], spider.get("_run"))
+        run = Run(config.redis_url, key, config.redis_lease, Tally(crawler.stats).fail)
+        return cls(crawler, run)
+
+    def open(self, spider: Any) -> None:
+        self.spider = spider
+        spider.state.update(shared_state())
+        engine: Any = self.crawler.engine
+        # Scrapy offers no other way to see a request's very end, or to announce new ones.
+        self.engine_slot = engine._slot
+        engine.downloader.handlers = Turns(self.crawler, self.run, self._is_stopping)
+        self.is_scheduled = hasattr(spider, "_run")
+        age = self.run.join(is_once=self.is_scheduled)
+        self.store = Storing(self.crawler, self.run, datetime.now(UTC) - timedelta(seconds=age))
+        self.poll.start(POLL_SECONDS, now=False)
+
+    def close(self, reason: str) -> None:
+        if self.poll.running:
+            self.poll.stop()
+        self._settle()
+        self.store.spare_what_others_read()
+        # A crawl that has reached a limit is as done as its user wants it.
+        is_final = reason.startswith(("closespider_", "output_closed")) or self.is_scheduled
+        others = self.run.leave(has_failed=bool(self.tally.error), is_final=is_final)
+        self._note(is_last=not others)
+
+    def enqueue_request(self, request: Request) -> bool:
+        self.is_fit = True
+        if not (lease := self.queue.leases.get(request.meta.get(LEASE, 0))):
+            return bool(super().enqueue_request(request))
+        if not request.dont_filter and lease.mark(self.queue.mark_of(request), "") is not None:
+            self.df.log(request, self.spider)
+            return False
+        self.follow_ups.append(request)
+        return True
+
+    def next_request(self) -> Request | None:
+        self._settle()
+        if self.follow_ups:
+            return self.follow_ups.popleft()
+        return super().next_request() if self._takes_part() and not self.store.is_behind() else None
+
+    def has_pending_requests(self) -> bool:
+        """Asked when this worker has nothing to do. Any page that another holds may yet come."""
+        self._settle()
+        if self._takes_part():
+            self.run.ask("finish_if_done")
+        if self.follow_ups or self._takes_part():
+            return True
+        if self.run.pages and not self.tally.count(PAGES):  # others did fetch a start page
+            self.tally.stats.set_value(LOST_STARTS, 0)
+        return False
+
+    def _takes_part(self) -> bool:
+        return self.is_fit and not (self.run.is_over or self.tally.error)
+
+    def _is_stopping(self) -> bool:
+        return self.engine_slot.closing is not None
+
+    def _poll(self) -> None:
+        self.run.stirred_at = monotonic()
+        self.store.catch_up()
+        self._settle()
+        self._note()
+        if not self._is_stopping():
+            self.engine_slot.nextcall.schedule()
+        elif stopping := self.crawler.get_extension(Stopping):
+            # At a limit too: with every worker awaiting its turns, the rest would take long.
+            stopping.is_stopping = True
+
+    def _settle(self) -> None:
+        """A page is done with once the engine has let go of it: its list is exported and stored."""
+        self.queue.send()
+        under_way = (*self.engine_slot.inprogress, *self.follow_ups)
+        done = self.queue.leases.keys() - {request.meta.get(LEASE) for request in under_way}
+        # After an error a list may be missing, and so the page is for another worker.
+        if done and not (self.tally.error or self.store.is_behind()):
+            self.queue.settle(done)
+
+    def _note(self, *, is_last: bool = False) -> None:
+        run, stats = self.run, self.tally.stats
+        stats.set_value("scheduler/enqueued", self.tally.count("scheduler/dequeued") + len(self))
+        has_last_word = run.is_lost or (bool(run.name) and (run.is_over or is_last))
+        stats.set_value(STANDING, Standing(run.pages, run.lists, has_last_word))

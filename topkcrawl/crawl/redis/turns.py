@@ -1,0 +1,71 @@
+"""Makes the workers take turns at a host, so that together they keep the pace of one."""
+
+import asyncio
+from collections.abc import Callable
+from math import ceil
+from typing import Any
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from topkcrawl.crawl.failures import Refused
+from topkcrawl.crawl.middlewares import pacing
+from topkcrawl.crawl.redis.leases import LEASE
+from topkcrawl.crawl.redis.run import Run
+
+MAX_HOLD = 86_400
+MAX_SLEEP = 0.5
+
+
+class NotSent(Exception):
+    """The worker is stopping, and the request has not had its turn."""
+
+
+class PutBack:
+    """A downloader middleware. The request's lease stays open, and so goes to another worker."""
+
+    def process_exception(self, request: Request, exception: Exception) -> Request | None:
+        return request.replace(dont_filter=True) if isinstance(exception, NotSent) else None
+
+
+class Turns:
+    """Wraps the download handlers, since after any middleware a request may wait in its slot."""
+
+    def __init__(self, crawler: Crawler, run: Run, is_stopping: Callable[[], bool]) -> None:
+        self.is_stopping = is_stopping
+        self.downloader, self.run = crawler.engine.downloader, run
+        self.handlers = self.downloader.handlers
+        crawler.signals.connect(self.asked_to_wait, pacing.asked_to_wait)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.handlers, name)
+
+    async def download_request_async(self, request: Request) -> Response:
+        if host := self.downloader.get_slot_key(request):  # a file has none
+            await self._await_turn(host, request)
+        return await self.handlers.download_request_async(request)
+
+    def asked_to_wait(self, host: str, seconds: float, is_too_long: bool) -> None:
+        field = "closed" if is_too_long else "next"
+        self.run.ask("hold", {"host": host, "field": field, "ms": _ms(seconds)})
+
+    async def _await_turn(self, host: str, request: Request) -> None:
+        slot = self.downloader.slots[host]
+        # Drawn once, or the shortest of several draws would count.
+        spread = slot.download_delay() / slot.delay if slot.delay else 1
+        while True:
+            # `least` also binds a worker that has yet to learn the host's Crawl-delay.
+            delay, least = slot.delay * spread, slot.delay * max(0, 1 - slot.jitter)
+            wait = self.run.ask("turn", {"host": host, "delay": _ms(delay), "least": _ms(least)})
+            if not wait:
+                return
+            if wait < 0:
+                raise Refused(*pacing.CLOSED)
+            await asyncio.sleep(min(wait / 1000, MAX_SLEEP))
+            if self.is_stopping() and LEASE in request.meta:  # robots.txt is being waited for
+                raise NotSent
+
+
+def _ms(seconds: float) -> int:
+    return ceil(min(seconds, MAX_HOLD) * 1000)

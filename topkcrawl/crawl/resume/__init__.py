@@ -1,0 +1,1 @@
+"""JOBDIR: what a crawl keeps so that it can go on later."""

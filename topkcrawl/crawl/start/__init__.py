@@ -1,0 +1,1 @@
+"""Where a crawl starts: the spider's arguments, and files of URLs."""

@@ -1,0 +1,73 @@
+"""What a crawl reads from titles: whether a page is worth its time, and which are of one list."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from topkcrawl.page.headlines import Headlines, read_headlines
+from topkcrawl.paging import words
+from topkcrawl.title import Announcement, read_title, recognise
+from topkcrawl.title.reading import LIKELY
+from topkcrawl.trained import load_models
+
+SEPARATOR = re.compile(r"\s[-–—/]\s|[|:·•»«()\[\],]")
+RANGE = re.compile(r"#?\b\d{1,3} ?(?:[-–]|to) ?#?\d{1,4}\b")
+# Below this a page seldom holds a list. It is still read, but not rendered.
+WORTH_RENDERING = 0.3
+
+
+@dataclass(frozen=True)
+class ListTitle:
+    parts: list[str]  # without page numbers
+    core: str  # the part that announces the list
+    has_count: bool
+
+    @classmethod
+    def of(cls, announcement: Announcement) -> "ListTitle":
+        parts = _parts(announcement.title_for(None).text) or [""]
+
+        def announces(part: str) -> tuple[bool, bool, int]:
+            title = read_title(part)
+            return title.announces_list, title.k is not None, len(part)
+
+        has_count = max(announcement.counts.values(), default=0) >= LIKELY
+        return cls(parts, max(parts, key=announces), has_count)
+
+    def is_among(self, parts: list[str], *, is_surely_linked: bool) -> bool:
+        """A slide adds its name to the title, but so does the next article of a series."""
+        needed = [self.core] if is_surely_linked or self.has_count else self.parts
+        years = [part for part in self.parts if re.fullmatch(r"\d{4}", part)]
+        return {*needed, *years} <= set(parts)
+
+
+def title_parts(headlines: Headlines) -> list[str]:
+    texts = (headlines.title, headlines.og_title, *headlines.h1[:1])
+    return [part for text in texts for part in _parts(text)]
+
+
+def announcement_in(html: str, models: Path | None) -> Announcement | None:
+    return _recognised(read_headlines(html), models)
+
+
+def surely_announces(announcement: Announcement) -> bool:
+    return _chance(announcement) >= LIKELY
+
+
+def is_worth_rendering(announcement: Announcement | None) -> bool:
+    return announcement is not None and _chance(announcement) >= WORTH_RENDERING
+
+
+@lru_cache(maxsize=128)  # a render seldom changes the headlines
+def _recognised(headlines: Headlines, models: Path | None) -> Announcement | None:
+    return recognise(headlines, load_models(models).title)
+
+
+def _chance(announcement: Announcement) -> float:
+    is_open_count = announcement.at_least is not None
+    return max(is_open_count, announcement.ranking, *announcement.counts.values())
+
+
+def _parts(headline: str) -> list[str]:
+    text = RANGE.sub("", words.without_page_mark(headline))
+    return list(filter(None, map(words.plain, SEPARATOR.split(text))))

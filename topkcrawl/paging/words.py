@@ -1,0 +1,48 @@
+"""The words on pagers and "load more" buttons, in every language at once."""
+
+import re
+import tomllib
+from importlib.resources import files
+
+_LANGUAGES = tomllib.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
+
+
+def _any(kind: str) -> str:
+    return f"(?:{'|'.join(words[kind] for words in _LANGUAGES.values())})"
+
+
+WORD = re.compile(r"[^\W_]+")
+_PAGE, _OF = _any("page"), _any("of")
+_UNIT = rf"(?:{_PAGE}|\d+)"
+
+# These match a whole label, as `plain` gives it. A step's group is set where it names its unit.
+STEPS = {
+    step: re.compile(
+        rf"(?:(?:go to|zur|zum) )?(?:{_any(kind)}( {_UNIT})?|({_UNIT} ){_any(kind)})(?: \d+)?"
+    )
+    for step, kind in ((1, "next"), (-1, "previous"))
+}
+MORE = re.compile(rf"{_any('more')}(?: \w+){{0,4}}")
+REVEAL = re.compile(rf"{_any('reveal')}(?: \w+){{0,3}}")
+NUMBER = re.compile(rf"(?:(?:go to )?{_PAGE} )?(\d{{1,4}})")
+
+# These are searched for in lower-case text.
+DIRECTIONS = {
+    step: re.compile(rf"\W*{_any(kind)}\b[\w ]{{0,12}}:")
+    for step, kind in ((1, "next"), (-1, "previous"))
+}
+OTHER = re.compile(rf"\b{_any('other')}\b")
+COUNTER = re.compile(rf"(?<![\d/.,])(\d{{1,3}}) ?(?:/|{_OF}) ?(\d{{1,3}})(?![\d/])")
+PAGE_MARK = re.compile(
+    rf"\b{_PAGE}\.? ?(\d{{1,4}})(?: ?(?:/|{_OF}) ?\d+)?\b"
+    rf"|\b(\d{{1,3}}) ?(?:/|{_OF}) ?\d{{1,3}}\b(?! \w)"
+)
+
+
+def plain(text: str) -> str:
+    """Lower-case words, without arrows or punctuation."""
+    return " ".join(WORD.findall(text.lower()))
+
+
+def without_page_mark(headline: str) -> str:
+    return PAGE_MARK.sub("", headline.lower())

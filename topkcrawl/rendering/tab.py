@@ -1,0 +1,166 @@
+"""A browser page that is reused from one render to the next, in a context of its own."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from itertools import count
+from typing import Any
+
+from playwright.async_api import Page, Route
+from playwright.async_api import Request as BrowserRequest
+from scrapy import Request
+from scrapy.http import TextResponse
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+
+from topkcrawl.paging.growth import Growth
+from topkcrawl.rendering.visit import RenderFailed, Visit, script
+
+LAUNCH_SECONDS = 60
+CLOSE_SECONDS = 10
+WATCH_SECONDS = 0.1
+REOPEN_SECONDS = 8  # for scrapy-playwright's own second try
+VIEWPORT = {"width": 1280, "height": 900}
+CONTEXT_NUMBERS = count(1)
+FIRST_ADDRESS = "http://localhost/"  # answered by the tab itself, and never fetched
+STATS_LISTENERS = {"request": "_increment_request_stats", "response": "_increment_response_stats"}
+
+
+class Tab:
+    def __init__(
+        self,
+        handler: ScrapyPlaywrightDownloadHandler,
+        context_options: dict[str, Any],
+        timeout: float,
+        uses: int,
+    ) -> None:
+        self.handler = handler
+        self.context_options = context_options
+        self.timeout = timeout
+        self.max_uses = uses
+        self._page: Page | None = None
+        self._uses = 0
+        self._visit: Visit | None = None
+
+    async def render(
+        self, response: TextResponse, growth: Growth | None, is_wanted: Callable[[], bool] = bool
+    ) -> str:
+        """`is_wanted` tells whether another page is waiting for this tab."""
+        if self._uses >= self.max_uses or (self._page and self._page.is_closed()):
+            await self.close()  # a context's memory only ever grows
+        visit = Visit(response, self.timeout, growth)
+        try:
+            await self.open()
+            self._uses += 1
+            await self._show(visit, is_wanted)
+        except (Exception, asyncio.CancelledError):
+            await self.close()  # it may be hung, and would fail the next page too
+            raise
+        finally:
+            self._visit = None
+            visit.end()
+        return visit.result()
+
+    async def open(self) -> None:
+        """scrapy-playwright launches the browser if need be, and opens the page."""
+        if self._page:
+            return
+        meta: dict[str, Any] = {
+            "playwright": True,
+            "playwright_context": f"tab-{next(CONTEXT_NUMBERS)}",
+            "playwright_context_kwargs": {
+                **self.context_options,
+                "viewport": VIEWPORT,
+                "service_workers": "block",
+                "accept_downloads": False,
+            },
+            "playwright_include_page": True,
+            "playwright_page_init_callback": self._prepare,
+        }
+        opening = self.handler.download_request(Request(FIRST_ADDRESS, meta=meta))
+        try:
+            async with asyncio.timeout(LAUNCH_SECONDS):
+                if not await _ends_first(opening, self._until_stranded()):
+                    raise ConnectionError("the browser died while it was opening a page")
+        except TimeoutError:
+            raise RenderFailed("timeout") from None
+
+    async def close(self) -> None:
+        page, self._page, self._uses = self._page, None, 0
+        if page:
+            with suppress(Exception):  # the browser may be gone
+                await asyncio.wait_for(page.context.close(), CLOSE_SECONDS)
+
+    async def _show(self, visit: Visit, is_wanted: Callable[[], bool]) -> None:
+        assert self._page
+        page, url, has_arrived = self._page, visit.response.url, False
+
+        def renew_deadline() -> None:
+            deadline.reschedule(asyncio.get_running_loop().time() + self.timeout)
+
+        async def load_and_measure() -> None:
+            nonlocal has_arrived
+            if "#" in url:  # or the last page might only be scrolled
+                await page.goto("about:blank", timeout=0)
+            self._visit = visit
+            await page.goto(url, wait_until="commit", timeout=0)
+            has_arrived = True
+            await page.wait_for_load_state("domcontentloaded", timeout=0)
+            await visit.measure(page, renew_deadline)
+            # Its scripts must not run on. Leaving is thorough, but costs as much as a small page.
+            await (page.evaluate("topkcrawlHalt()") if is_wanted() else page.goto("about:blank"))
+
+        try:
+            async with asyncio.timeout(self.timeout) as deadline:
+                if not await _ends_first(load_and_measure(), visit.tried_to_leave.wait()):
+                    raise RenderFailed("navigated_away")
+        except TimeoutError:
+            if self._uses > 1 and not has_arrived:
+                raise ConnectionError("the page before this one held the tab") from None
+            raise RenderFailed("timeout") from None
+
+    async def _until_stranded(self) -> None:
+        """Playwright never answers a call for a new page if the browser dies during it."""
+        browser = None
+        while browser is None or browser.is_connected():
+            browser = browser or getattr(self.handler, "browser", None)
+            await asyncio.sleep(WATCH_SECONDS)
+        await asyncio.sleep(REOPEN_SECONDS)
+
+    async def _prepare(self, page: Page, _request: Request) -> None:
+        self._page = page
+        # While anything listens, Playwright reports every picture that a page is refused.
+        for event, listener in STATS_LISTENERS.items():
+            with suppress(AttributeError, KeyError):
+                page.remove_listener(event, getattr(self.handler, listener))
+        await page.context.route("**", _refuse)  # reached by pop-ups alone
+        await page.add_init_script(script("watch.js"))
+        await page.route("**", self._route)
+
+    async def _route(self, route: Route, request: BrowserRequest) -> None:
+        if self._visit:
+            await self._visit.route(route, request)
+        elif not self._uses:
+            with suppress(Exception):
+                await route.fulfill(body="<link rel=icon href=data:,>", content_type="text/html")
+        else:
+            await _refuse(route)
+
+
+async def _ends_first(work: Coroutine[Any, Any, Any], rival: Coroutine[Any, Any, Any]) -> bool:
+    """Runs both until one ends, and raises what the work raises if that is the one."""
+    tasks = asyncio.create_task(work), asyncio.create_task(rival)
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        if tasks[1].done():
+            return False
+        tasks[0].result()
+        return True
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _refuse(route: Route) -> None:
+    with suppress(Exception):
+        await route.abort("aborted")

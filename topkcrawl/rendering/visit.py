@@ -1,0 +1,177 @@
+"""One page's time in the browser: it is handed its HTML, runs, settles and is measured."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from time import monotonic
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.async_api import Error, Page, Request, Route
+from scrapy.http import TextResponse
+
+from topkcrawl.page.source import MEASUREMENTS
+from topkcrawl.page.text import is_shell, was_wiped
+from topkcrawl.paging.growth import Control, Growth
+
+LOADED_RESOURCES = {"stylesheet", "script", "xhr", "fetch"}
+POLICY = "content-security-policy"
+# The browser loads none, but would report each picture that the page's policy forbids.
+ANY_PICTURE = "img-src * data: blob:;"
+# The other headers describe the transfer, or would make the browser fetch more.
+KEPT_HEADERS = (POLICY, "set-cookie", "x-dns-prefetch-control")
+REQUEST_ENDS: tuple[Any, ...] = ("requestfinished", "requestfailed")
+MAX_ELEMENTS = 200_000
+POLL_SECONDS = 0.05
+# Live pages are never idle. A shell has nothing to show yet, so it is given longer.
+PATIENCE_SECONDS = 2.0
+SHELL_PATIENCE_SECONDS = 5.0
+SHELL_LEAST_SECONDS = 1
+LATE_ANSWER_SECONDS = 3
+
+
+class RenderFailed(Exception):
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@cache
+def script(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+class Visit:
+    def __init__(self, response: TextResponse, timeout: float, growth: Growth | None) -> None:
+        self.growth = growth
+        self.response = response
+        self.timeout = timeout
+        self.html = ""
+        self.tried_to_leave = asyncio.Event()
+        self._followed: Page | None = None
+        self._is_served = False
+        self._is_growing = False
+        self._is_patient = True
+        self._awaited: set[Request] = set()
+
+    async def route(self, route: Route, request: Request) -> None:
+        with suppress(Error):  # the page may be closed at any moment
+            if request.is_navigation_request():
+                await self._navigate(route, request)
+            elif self._is_served and self._may_load(request):
+                if self._is_patient:
+                    self._awaited.add(request)
+                self._follow_requests(request.frame.page)
+                await self._load(route, request)
+            else:
+                await route.abort()
+
+    def end(self) -> None:
+        if self._followed:
+            for event in REQUEST_ENDS:
+                self._followed.remove_listener(event, self._request_ended)
+
+    def _follow_requests(self, page: Page) -> None:
+        """Not before it is needed, since each request that is followed costs time."""
+        if not self._followed:
+            self._followed = page
+            for event in REQUEST_ENDS:
+                page.on(event, self._request_ended)
+
+    def _request_ended(self, request: Request) -> None:
+        self._awaited.discard(request)
+
+    async def measure(self, page: Page, renew_deadline: Callable[[], None]) -> None:
+        async def ask(control: Control) -> bool:
+            renew_deadline()
+            self._is_growing = self._is_patient = True
+            return bool(await page.evaluate(script("more.js"), control and list(control)))
+
+        html = await self._settle(page, began_as_shell=is_shell(self.response.text))
+        if html and self.growth:
+            html = await self.growth.grow(html, ask, lambda: self._settle(page))
+        self.html = html
+
+    async def _settle(self, page: Page, *, began_as_shell: bool = False) -> str:
+        patience = SHELL_PATIENCE_SECONDS if began_as_shell else PATIENCE_SECONDS
+        patience = min(patience, self.timeout / 3)
+        last_answer = min(patience + LATE_ANSWER_SECONDS, self.timeout * 2 / 3)
+        started = monotonic()
+        while True:
+            waited = monotonic() - started
+            self._is_patient = waited < patience
+            is_last_try = waited >= last_answer
+            html = await self._snapshot(page) if is_last_try or not self._awaited else None
+            # Not all that an app waits for can be seen: a module that it imports, a next frame.
+            is_unbuilt = began_as_shell and waited < SHELL_LEAST_SECONDS and is_shell(html or "")
+            if html is not None and (is_last_try or not (self._awaited or is_unbuilt)):
+                if self._awaited and self._is_growing and self.growth:
+                    self.growth.is_cut_short = True  # what was asked for never came
+                return html
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def _snapshot(self, page: Page) -> str | None:
+        options = {
+            "attribute": MEASUREMENTS,
+            "canWait": self._is_patient,
+            "maxElements": MAX_ELEMENTS,
+        }
+        html: str | None = await page.evaluate(script("measure.js"), options)
+        return html
+
+    def result(self) -> str:
+        if not self.html:
+            raise RenderFailed("too_large")
+        if was_wiped(self.response.text, self.html):
+            raise RenderFailed("wiped")
+        return self.html
+
+    async def _navigate(self, route: Route, request: Request) -> None:
+        is_top = request.frame.parent_frame is None
+        if is_top and not self._is_served:
+            self._is_served = True
+            # Already decoded, so that both routes read the same text, and the site is asked once.
+            body = self.response.text.encode(errors="replace")
+            await route.fulfill(body=body, headers=self._headers())
+            return
+        if is_top and not self._is_growing:
+            self.tried_to_leave.set()
+        await route.abort("aborted")
+
+    async def _load(self, route: Route, request: Request) -> None:
+        if not self._is_own_intranet_host(request.url):
+            await route.continue_()
+            return
+        try:
+            await route.fulfill(response=await route.fetch(max_redirects=0))
+        except Error:
+            await route.abort()
+
+    def _is_own_intranet_host(self, url: str) -> bool:
+        """Chromium takes a page handed to it for public, and bars it from private addresses.
+
+        That is right for every host but the page's own, which Playwright then asks instead.
+        """
+        address, page = self.response.ip_address, urlsplit(self.response.url)
+        if address is None or address.is_global or self.response.meta.get("proxy"):
+            return False
+        is_known_as_local = address.is_loopback and page.hostname == str(address)
+        return not is_known_as_local and urlsplit(url).netloc == page.netloc
+
+    def _headers(self) -> dict[str, str]:
+        headers = {"content-type": "text/html; charset=utf-8"}
+        for name in KEPT_HEADERS:
+            if values := self.response.headers.getlist(name):
+                joiner = b"\n" if name == "set-cookie" else b", "
+                headers[name] = joiner.join(values).decode("latin-1")
+        if policies := headers.get(POLICY):
+            headers[POLICY] = ",".join(ANY_PICTURE + policy for policy in policies.split(","))
+        return headers
+
+    def _may_load(self, request: Request) -> bool:
+        # A saved page loads the files saved beside it, and nothing from the network.
+        is_on_disk = self.response.url.startswith("file:")
+        is_in_reach = request.url.startswith("file:") == is_on_disk
+        return is_in_reach and request.resource_type in LOADED_RESOURCES

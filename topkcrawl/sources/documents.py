@@ -1,0 +1,120 @@
+"""Turns what was fetched or saved into a page's HTML, in one way for both."""
+
+import gzip
+import re
+import zlib
+from io import BytesIO
+from pathlib import PurePosixPath
+from typing import Literal
+from urllib.parse import urlsplit
+
+from scrapy.http import HtmlResponse, Response, TextResponse
+
+from topkcrawl.extraction import NoList
+from topkcrawl.sources import markdown
+from topkcrawl.sources.mhtml import is_mhtml, mhtml_to_html
+from topkcrawl.sources.plaintext import text_to_html
+from topkcrawl.sources.xhtml import has_empty_raw_text, xhtml_to_html
+
+Format = Literal["html", "xhtml", "mhtml", "markdown", "text"]
+
+FORMATS_BY_SUFFIX: dict[str, Format] = {
+    ".html": "html", ".htm": "html", ".xhtml": "xhtml", ".xht": "xhtml",
+    ".mhtml": "mhtml", ".mht": "mhtml", ".md": "markdown", ".markdown": "markdown", ".txt": "text",
+}  # fmt: skip
+FORMATS_BY_TYPE: dict[bytes, Format] = {
+    b"text/html": "html",
+    b"application/xhtml+xml": "xhtml",
+    b"text/markdown": "markdown",
+    b"text/x-markdown": "markdown",
+    b"text/plain": "text",
+}
+VAGUE_TYPES = (b"", b"text/plain", b"application/octet-stream")
+DOCUMENT_TAG = re.compile(r"<(?:!doctype html|html|head|title|body)[\s>]", re.IGNORECASE)
+END_TAG = re.compile(r"</[a-z]\w*>|<br\b", re.IGNORECASE)
+HEADING = re.compile(r"^#{1,6} +\S", re.MULTILINE)
+HTML_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*<(?:!--|(?:!doctype html|html|head|title|meta|body)\b)", re.IGNORECASE
+)
+
+
+def unpacked(response: Response, max_size: int) -> Response:
+    """The content of a .gz file. Scrapy undoes only the compression of the transfer."""
+    if not response.body.startswith(b"\x1f\x8b"):
+        return response
+    try:
+        body = gzip.GzipFile(fileobj=BytesIO(response.body)).read(max_size + 1 if max_size else -1)
+    except (OSError, EOFError, zlib.error):
+        raise NoList("broken_gzip") from None
+    if 0 < max_size < len(body):
+        raise NoList("too_large")
+    return Response(response.url, body=body, request=response.request)
+
+
+def as_page(response: Response) -> TextResponse:
+    """A TextResponse for plain text, and an HtmlResponse for all else that is a page."""
+    form = _format_of(response)
+    if form == "mhtml":
+        try:
+            return _as_html(response, xhtml_to_html(mhtml_to_html(response.body)))
+        except (ValueError, RecursionError):
+            raise NoList("broken_mhtml") from None
+    kind = TextResponse if form in ("text", "markdown") else HtmlResponse
+    page = response if type(response) is kind else response.replace(cls=kind)
+    assert isinstance(page, TextResponse)
+    if form == "markdown":
+        if len(page.text) > markdown.MAX_CHARACTERS:
+            raise NoList("too_large")
+        return _as_html(page, markdown.markdown_to_html(page.text))
+    if form == "xhtml" or (form == "html" and has_empty_raw_text(page.text)):
+        # In its own encoding, on which the addresses of its links depend.
+        html = xhtml_to_html(page.text).encode(page.encoding, "xmlcharrefreplace")
+        return page.replace(body=html)
+    return page
+
+
+def format_by_name(name: str) -> Format | None:
+    return FORMATS_BY_SUFFIX.get(PurePosixPath(name.lower().removesuffix(".gz")).suffix)
+
+
+def html_of(page: TextResponse) -> str:
+    return page.text if isinstance(page, HtmlResponse) else text_to_html(page.text)
+
+
+def _format_of(response: Response) -> Format:
+    if response.body.startswith(b"%PDF-"):
+        raise NoList("not_a_page")
+    if is_mhtml(response.body):
+        return "mhtml"
+    declared = (response.headers.get("Content-Type") or b"").split(b";")[0].strip().lower()
+    named = format_by_name(urlsplit(response.url).path)
+    if named == "markdown" and declared in VAGUE_TYPES:
+        return named
+    if declared in FORMATS_BY_TYPE:
+        return FORMATS_BY_TYPE[declared]
+    if named == "text" and not declared:
+        return named
+    if response.url.startswith("file:"):
+        is_renamed = named == "mhtml" and HTML_START.match(response.body)
+        return named if named and not is_renamed else _format_by_content(response)
+    if HTML_START.match(response.body):
+        return "html"
+    raise NoList("not_a_page")
+
+
+def _format_by_content(saved: Response) -> Format:
+    """For standard input, and a file whose name says nothing."""
+    text = TextResponse(saved.url, body=saved.body).text
+    if text.lstrip().startswith("<?xml"):
+        return "xhtml"
+    # Markdown may hold tags too, but not those of a whole document.
+    if DOCUMENT_TAG.search(text) or (END_TAG.search(text) and not HEADING.search(text)):
+        return "html"
+    return "markdown" if markdown.looks_like_markdown(text) else "text"
+
+
+def _as_html(response: Response, html: str) -> HtmlResponse:
+    headers = response.headers.copy()
+    headers["Content-Type"] = "text/html; charset=utf-8"
+    body = html.encode(errors="replace")
+    return response.replace(cls=HtmlResponse, headers=headers, body=body, encoding="utf-8")

@@ -1,0 +1,95 @@
+"""Pages saved on disk, or piped in."""
+
+import re
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+
+from scrapy.http import Response, TextResponse
+
+from topkcrawl.crawl.start.arguments import is_file, is_url_list, local_path, typed_url_or_error
+from topkcrawl.errors import BadInput
+from topkcrawl.extraction import NoList
+from topkcrawl.paging.titles import announcement_in, surely_announces
+from topkcrawl.sources.documents import as_page, format_by_name, html_of, unpacked
+from topkcrawl.sources.listings import listed_pages
+from topkcrawl.sources.stdin import STDIN, stdin_bytes, stdin_url
+
+PAGE_FILES = ".html, .xhtml, .mhtml, .md or .txt"
+NUMBERED_LINE = re.compile(r"^[# ]*\d+[.):] ", re.MULTILINE)
+MAX_INSPECTED_SIZE = 1 << 26
+
+
+def find_pages(entries: Iterable[str]) -> tuple[list[Path], list[str]]:
+    """The files, with those inside any folder, and the URLs among a command's arguments."""
+    paths: list[Path] = []
+    urls: list[str] = []
+    for entry in entries:
+        if entry == "-" or Path(entry) == STDIN:
+            stdin_bytes()  # its absence is bad input, and no fault of a page
+            paths.append(STDIN)
+        elif is_file(entry):
+            paths.append(local_path(entry))
+        elif entry and "://" not in entry and Path(entry).is_dir():
+            paths += _pages_in(Path(entry))
+        else:
+            urls.append(typed_url_or_error(entry))
+    return list(dict.fromkeys(paths)), urls
+
+
+def has_page_name(path: Path) -> bool:
+    return format_by_name(path.name) is not None
+
+
+def is_plain_text(path: Path) -> bool:
+    return format_by_name(path.name) == "text"
+
+
+def url_of(path: Path) -> str:
+    return stdin_url() if path == STDIN else path.absolute().as_uri()
+
+
+def advice_to_crawl(path: Path, models: Path | None) -> str | None:
+    """What to tell someone who gave a file of URLs, a sitemap or a feed for a page."""
+    is_repeatable = path == STDIN or path.is_file()  # another pipe can be read only once
+    if not is_repeatable or format_by_name(path.name) in ("html", "xhtml", "mhtml"):
+        return None
+    try:
+        content = _content(path, MAX_INSPECTED_SIZE)
+        text = TextResponse(content.url, body=content.body).text
+        if not (is_url_list(text) or listed_pages(content)):
+            return None
+        # "The 5 best websites" may have addresses for items, but then they are numbered.
+        if NUMBERED_LINE.search(text) and _has_title(content, models):
+            return None
+    except (NoList, BadInput, OSError):  # it is reported when it is read as a page
+        return None
+    name, start = ("standard input", "-") if path == STDIN else (path, shlex.quote(str(path)))
+    command = f"topkcrawl crawl -a start={start} -a depth=0"
+    return f"{name} lists URLs, and is not a page; to fetch them, run: {command}"
+
+
+def read_page(path: Path, max_size: int) -> TextResponse:
+    response = _content(path, max_size)
+    if response.body.startswith(b"WARC/"):  # many pages, which would be read as one
+        raise NoList("not_a_page")
+    return as_page(response)
+
+
+def _content(path: Path, max_size: int) -> Response:
+    if 0 < max_size < (len(stdin_bytes()) if path == STDIN else path.stat().st_size):
+        raise NoList("too_large")
+    body = stdin_bytes() if path == STDIN else path.read_bytes()
+    return unpacked(Response(url_of(path), body=body), max_size)
+
+
+def _has_title(content: Response, models: Path | None) -> bool:
+    announcement = announcement_in(html_of(as_page(content)), models)
+    return announcement is not None and surely_announces(announcement)
+
+
+def _pages_in(folder: Path) -> list[Path]:
+    pages = [path for path in sorted(folder.rglob("*")) if has_page_name(path) and path.is_file()]
+    if not pages:
+        raise BadInput(f"{folder} holds no saved pages ({PAGE_FILES}) and no WARC files")
+    return pages

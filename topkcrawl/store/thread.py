@@ -1,0 +1,141 @@
+"""Runs the store's blocking calls beside the crawl, one at a time and in order."""
+
+import asyncio
+import atexit
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from queue import SimpleQueue
+from threading import Thread
+from time import monotonic
+from typing import Any, ClassVar, TypeVar
+from weakref import WeakKeyDictionary
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from topkcrawl.config import Config
+from topkcrawl.errors import BadInput
+from topkcrawl.extras import require
+from topkcrawl.store.watch import LOOK_SECONDS, STOPPING_SECONDS, watch
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 10
+REST_PER_SECOND_LOST = 3
+MAX_REST_SECONDS = 60
+CLOSE_SECONDS = 5
+
+
+class StoreFailed(Exception):
+    """One call did not reach the store."""
+
+
+class StoreDown(StoreFailed):
+    """The fault is the store's and not the call's, so the same call may succeed later."""
+
+
+class StoreSilent(StoreDown):
+    """No answer came in time. The call may still take effect, if it had begun."""
+
+
+class StoreThread:
+    """The thread is a daemon, since nothing can end a call to a frozen server."""
+
+    _of_crawler: ClassVar[WeakKeyDictionary[Crawler, "StoreThread"]] = WeakKeyDictionary()
+
+    def __init__(self, url: str) -> None:
+        require("server")
+        from topkcrawl.store.database import StoreError, open_store
+
+        self.patience: float = PATIENCE_SECONDS
+        self.is_stopping: Callable[[], bool] = lambda: False
+        self._rests_until, self._outage = 0.0, ""
+        self._calls: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
+        self._thread = Thread(target=self._work, name="store", daemon=True)
+        self._thread.start()
+        atexit.register(self._close)
+        try:
+            self._submit(partial(open_store, url)).result()
+        except StoreError as error:
+            raise BadInput(str(error)) from None
+
+    @classmethod
+    def of(cls, crawler: Crawler) -> "StoreThread":
+        """The one that all parts of a crawl share. Raises NotConfigured if it has no store."""
+        if crawler not in cls._of_crawler:
+            if not (url := Config.from_settings(crawler.settings).database_url):
+                raise NotConfigured
+            cls._of_crawler[crawler] = cls(url)
+        return cls._of_crawler[crawler]
+
+    async def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        self._check_silence()
+        answer = asyncio.wrap_future(self._submit(partial(self._call, function, arguments)))
+        try:
+            while not (await asyncio.wait([answer], timeout=LOOK_SECONDS))[0]:
+                self._check_silence()
+            return answer.result()
+        finally:
+            answer.cancel()
+
+    def end_rest(self) -> None:
+        self._rests_until = 0
+
+    def _check_silence(self) -> None:
+        patience = STOPPING_SECONDS if self.is_stopping() else self.patience
+        if watch.silence(self._thread.ident) > patience:
+            raise StoreSilent("no answer; it may be locked or frozen")
+
+    def _submit(self, call: Callable[[], T]) -> Future[T]:
+        answer: Future[T] = Future()
+        self._calls.put((answer, call))
+        return answer
+
+    def _work(self) -> None:
+        from django.db import connections
+
+        for answer, call in iter(self._calls.get, None):
+            if answer.set_running_or_notify_cancel():
+                try:
+                    answer.set_result(call())
+                except BaseException as error:
+                    answer.set_exception(error)
+        connections.close_all()
+
+    def _close(self) -> None:
+        """Closing moves what SQLite's log holds into the database's own file."""
+        self._calls.put(None)
+        if watch.silence(self._thread.ident) < LOOK_SECONDS:
+            self._thread.join(CLOSE_SECONDS)
+
+    def _call(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        """A store that is slow to fail gets a rest, or every page would wait for it in turn."""
+        if (began := monotonic()) < self._rests_until:
+            raise StoreDown(self._outage)
+        try:
+            with watch.waiting():
+                return _with_retry(function, arguments)
+        except StoreDown as error:
+            if (lost := monotonic() - began) > 1:
+                self._rests_until = monotonic() + min(REST_PER_SECOND_LOST * lost, MAX_REST_SECONDS)
+                self._outage = str(error)
+            raise
+
+
+def _with_retry(function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    """A server may have dropped the connection; every write is safe to repeat."""
+    from django.db import Error, InterfaceError, OperationalError, connection
+
+    from topkcrawl.store.database import one_line
+
+    try:
+        return function(*arguments)
+    except Error:
+        connection.close()
+    try:
+        return function(*arguments)
+    except Error as error:
+        connection.close()
+        is_down = isinstance(error, InterfaceError | OperationalError)
+        raise (StoreDown if is_down else StoreFailed)(one_line(error)) from None
