@@ -1,10 +1,10 @@
 """Carries one page through the four steps. The crawl, the command and extract() all use this."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, wraps
+from functools import cached_property
 from pathlib import Path
 
 from topkcrawl.candidates.leads import Candidate
@@ -58,23 +58,6 @@ class Options:
     models: Path | None = None  # a folder that `topkcrawl train` wrote
 
 
-def _once(step: Callable[["Extraction"], None]) -> Callable[["Extraction"], None]:
-    """A crawl may try a page before its pipelines do. They then get the same outcome for free."""
-
-    @wraps(step)
-    def take(extraction: "Extraction") -> None:
-        if step not in extraction.refusals:
-            try:
-                step(extraction)
-                extraction.refusals[step] = None
-            except NoList as no_list:
-                extraction.refusals[step] = no_list.reason
-        if reason := extraction.refusals[step]:
-            raise NoList(reason)
-
-    return take
-
-
 @dataclass(eq=False, repr=False)
 class Extraction:
     """Each step fills in the fields that the next one reads, or raises NoList."""
@@ -88,7 +71,6 @@ class Extraction:
     candidates: list[Candidate] = field(init=False, default_factory=list)
     ranking: list[Scored] = field(init=False, default_factory=list)
     title: Title = field(init=False)
-    refusals: dict[object, str | None] = field(init=False, default_factory=dict)  # by step taken
 
     def __repr__(self) -> str:
         return f"<Extraction {self.source.url}>"
@@ -116,7 +98,6 @@ class Extraction:
         self.rank_candidates()
         return self.extract_content()
 
-    @_once
     def recognise_title(self) -> None:
         headlines = read_headlines(self.source.html)
         if (announcement := recognise(headlines, self._models().title)) is None:
@@ -127,7 +108,6 @@ class Extraction:
             raise NoList("error_page")
         self.announcement, self.title = announcement, announcement.title_for(None)
 
-    @_once
     def pick_candidates(self) -> None:
         try:
             page = parse_page(self.source, self.document)
@@ -142,7 +122,6 @@ class Extraction:
         if not self.candidates:
             raise NoList("no_candidates")
 
-    @_once
     def rank_candidates(self) -> None:
         instances = Knowledge.load(self.options.knowledge).instances(self.title.concept or "")
         features = describe(self.candidates, self.survey, self.announcement, instances)

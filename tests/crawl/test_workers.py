@@ -10,7 +10,6 @@ import pytest
 from tests.mockserver.pages import CITIES, list_page
 from topkcrawl.extraction import Extraction, NoList, Options
 from topkcrawl.page.source import Source
-from topkcrawl.paging.trial import try_list
 from topkcrawl.workers import desk
 from topkcrawl.workers.pool import PageItem, Workers
 
@@ -79,15 +78,3 @@ def test_a_call_past_a_cap_is_refused_by_name_and_the_next_is_answered():
     assert [refusal.reason for refusal in refusals] == ["out_of_memory", "too_slow", "worker_died"]
     assert slept is None
     assert seconds_left == pytest.approx(desk.MAX_CPU_SECONDS, abs=1)
-
-
-def test_a_tried_page_keeps_its_outcome_and_is_not_worked_on_again():
-    source = Source("http://a.test/", list_page())
-    accepted, refused = Extraction(source), Extraction(source, Options(min_confidence=1.01))
-    assert try_list(accepted).is_whole
-    assert not try_list(refused).is_whole
-    ranking = accepted.ranking
-    assert [item.name for item in accepted.run().items] == CITIES
-    assert accepted.ranking is ranking
-    with pytest.raises(NoList, match="low_confidence"):
-        refused.run()
