@@ -6,7 +6,7 @@ import pytest
 
 from tests.crawl.outputs import FULL, missing, urls
 from tests.mockserver.faults import serve_lists
-from topkcrawl.exporters.replacement import Replacement
+from topkcrawl.atomic import AtomicFile
 
 FORMATS = ("jsonl", "csv", "parquet", "xlsx", "md", "html", "json", "xml")
 needs_full_device = pytest.mark.skipif(not FULL.exists(), reason="no /dev/full")
@@ -56,7 +56,7 @@ def test_full_outputs_take_nothing_from_the_one_with_room(site, start_crawl, tmp
 
 @needs_full_device
 def test_a_draft_is_not_taken_for_whole_after_a_failed_write():
-    replacement = Replacement(FULL)
+    replacement = AtomicFile(FULL)
     with pytest.raises(OSError, match="No space"):
         replacement.file.write(bytes(100_000))
     with pytest.raises(OSError, match="No space"):

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from topkcrawl.archives.streams import scheme_of, shown
+from topkcrawl.atomic import AtomicFile
 from topkcrawl.errors import cause
-from topkcrawl.exporters.replacement import Replacement
 
 
 class Shard:
@@ -23,7 +23,7 @@ class Shard:
         self.address = address
         self.path = folder / f"{stem or 'archive'}-{digest}.jsonl"
         self.partial = self.path.with_suffix(".partial")
-        self._draft: Replacement | None = None
+        self._draft: AtomicFile | None = None
 
     def is_finished(self) -> bool:
         if not self.path.is_file():
@@ -49,9 +49,9 @@ class Shard:
                     self.partial.replace(self.path)
 
     @contextmanager
-    def _writing(self) -> Iterator[Replacement]:
+    def _writing(self) -> Iterator[AtomicFile]:
         try:
-            self._draft = self._draft or Replacement(self.partial)
+            self._draft = self._draft or AtomicFile(self.partial)
             yield self._draft
         except OSError as error:
             raise OSError(f"could not write {self.path}: {cause(error)}") from None

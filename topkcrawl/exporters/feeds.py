@@ -10,9 +10,9 @@ from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
+from topkcrawl.atomic import AtomicFile
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.base import ListExporter
-from topkcrawl.exporters.replacement import Replacement
 from topkcrawl.extras import require
 
 JSON_LINES = ("jsonl", "jsonlines", "jl")
@@ -56,7 +56,7 @@ class FileStorage(FileFeedStorage):
         is_text = bool(exporter or format.lower() in JSON_LINES)
         self._adds_lines = appends and is_text and "postprocessing" not in feed_options
         self._replaces = bool(exporter) and not appends
-        self._replacement: Replacement | None = None
+        self._draft: AtomicFile | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: dict[str, Any]) -> Self:
@@ -64,8 +64,8 @@ class FileStorage(FileFeedStorage):
 
     def open(self, spider: Spider) -> IO[bytes]:
         if self._replaces:
-            self._replacement = Replacement(Path(self.path))
-            return self._replacement.file
+            self._draft = AtomicFile(Path(self.path))
+            return self._draft.file
         if not self._adds_lines:
             return super().open(spider)
         file = Path(self.path).open("a+b")  # noqa: SIM115 (closed in store)
@@ -75,6 +75,6 @@ class FileStorage(FileFeedStorage):
         return file
 
     def store(self, file: IO[bytes]) -> None:
-        if self._replacement and not file.closed:
-            self._replacement.commit()
+        if self._draft and not file.closed:
+            self._draft.commit()
         file.close()

@@ -10,10 +10,10 @@ from scrapy.exporters import BaseItemExporter, JsonLinesItemExporter
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
+from topkcrawl.atomic import AtomicFile
 from topkcrawl.crawl.process import check_writable
 from topkcrawl.errors import BadInput, cause
 from topkcrawl.exporters.feeds import require_libraries
-from topkcrawl.exporters.replacement import Replacement
 
 
 class Output:
@@ -37,7 +37,7 @@ class Output:
         self.path = path
         self._exporter_class: Any = exporter or JsonLinesItemExporter
         self._exporter: BaseItemExporter | None = None
-        self._replacement: Replacement | None = None
+        self._draft: AtomicFile | None = None
 
     def write(self, item: dict[str, Any]) -> None:
         with self._naming_faults():
@@ -47,8 +47,8 @@ class Output:
         if self._exporter or even_if_empty:
             with self._naming_faults():
                 self._opened().finish_exporting()
-                if self._replacement:
-                    self._replacement.commit()
+                if self._draft:
+                    self._draft.commit()
                 else:
                     sys.stdout.flush()
 
@@ -65,8 +65,8 @@ class Output:
 
     def _opened(self) -> BaseItemExporter:
         if self._exporter is None:
-            self._replacement = Replacement(self.path) if self.path else None
-            file = self._replacement.file if self._replacement else sys.stdout.buffer
+            self._draft = AtomicFile(self.path) if self.path else None
+            file = self._draft.file if self._draft else sys.stdout.buffer
             self._exporter = self._exporter_class(file, encoding="utf-8")
             self._exporter.start_exporting()
         return self._exporter
