@@ -69,3 +69,12 @@ def test_a_list_that_a_redirect_once_replaced_comes_back(save):
     save(record(TREES, day=2))
     assert [found["items"][0]["name"] for found in current_records()] == [KETTLES[0], TREES[0]]
     assert recorded() == []
+
+
+def test_an_address_that_keeps_its_own_prices_parts(save):
+    for day, price in enumerate(["$49", "$69", "$69", "$69"], 1):
+        save(priced(UK, price, day) if day > 1 else priced(US, "$49"))
+        save(priced(US, "$49", day) | {"fetched_at": f"2026-01-0{day}T10:00:00Z"})
+        save(priced(UK, price, day) | {"fetched_at": f"2026-01-0{day}T11:00:00Z"})
+    assert current() == {US: "$49", UK: "$69"}
+    assert len(recorded()) == 1

@@ -18,6 +18,8 @@ TEN = [*TREES, "Yew", "Holly", "Alder", "Hazel"]
         record(STORIES, title="Lo más leído", concept="leído", day=2),
         record(STORIES, order="none", day=2),
         record(STORIES[:4], day=2),
+        record([*STORIES, "Select basic ads", "Measure content"], day=2),
+        record(TEN, prices=dict.fromkeys(TEN[3:], "Subscribe to see"), day=2),
     ],
 )
 def test_a_wall_in_any_language_leaves_the_list_stale(save, wall):
@@ -32,6 +34,7 @@ def test_a_wall_in_any_language_leaves_the_list_stale(save, wall):
     [
         record([f"Song {letter}" for letter in "ABCDEFGHIJ"], day=2),
         record([f"Song {letter}" for letter in "ABCDEFGHIJ"], title="Top Trees in May", day=2),
+        record([f"Song {n}" for n in "ABCDEFGHIJ"], title="The Best Tunes", concept="Tunes", day=2),
         record(TEN[:8], day=2),
         record(TEN[::2], day=2),
         record(TEN[:4], title="The 4 Best Trees", k=4, day=2),
@@ -77,7 +80,7 @@ def test_a_duration_is_no_age(save):
     assert len(recorded()) == 1
 
 
-@pytest.mark.parametrize("ranks", ["1 =2 =2 4 5 6", "1 T2 T2 4 5 6", None])
+@pytest.mark.parametrize("ranks", ["1 =2 =2 4 5 6", "1 T2 T2 4 5 6", "1 2 = 4 5 6", None])
 def test_tied_rows_may_swap(save, ranks):
     def table(names):
         marks = [f"<td>{rank}" for rank in ranks.split()] if ranks else [""] * 6
@@ -129,3 +132,12 @@ def test_numbered_lists_and_small_edits_always_report_moves(save):
         save(record(names, order="none", day=day))
         save(record(random.sample(TEN, 10), url="https://example.org/chart", day=day))
     assert len(kept()) == 16
+
+
+def test_a_box_of_links_does_not_replace_described_items(save):
+    def read(form, names):
+        return extract(page("The 6 Best Trees", form(names)), "https://example.com/").to_dict()
+
+    save(read(lambda names: each("<h2>{n}. {name}</h2><p>{text}</p>", names), TREES))
+    box = read(lambda names: f"<ol>{each('<li><a href=/{n}>{name}</a>', names)}</ol>", STORIES)
+    assert save(box).stale_since

@@ -13,6 +13,7 @@ from topkcrawl.page.grid import Cell, Grid
 from topkcrawl.page.model import Node
 
 NAME_COLUMNS_TRIED = 3
+DITTO_MARKS = ("=", '"', "〃")  # in a rank column, like an empty cell: tied with the row above
 RANK_CELL = re.compile(r"T?\W{0,2}(\d{1,5})(?:\W{0,2}|st|nd|rd|th|\s.*|[-–]\d+)")
 
 
@@ -128,7 +129,11 @@ def ranks_in_table(candidate: Candidate) -> list[int | None] | None:
     """What its table's rank column says of each lead, ties and all."""
     if not candidate.grid or (column := _rank_column(candidate.grid)) is None:
         return None
-    return [_rank(lead.row[column]) if lead.row else None for lead in candidate.leads]
+    ranks: list[int | None] = []
+    for cell in (lead.row[column] if lead.row else [] for lead in candidate.leads):
+        is_ditto = ranks and (not cell or cell[0].text in DITTO_MARKS)
+        ranks.append(ranks[-1] if is_ditto else _rank(cell))
+    return ranks
 
 
 def _rank(cell: Cell) -> int | None:

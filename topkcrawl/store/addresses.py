@@ -50,11 +50,11 @@ def has_parted(address: Address, record: Record, content: str) -> bool:
         return False
     if doubt_about(stored.record, last_shown(address) or record) == ANOTHER_LIST:
         return True
-    # A copy that lags catches up. One that goes on to prices of its own was never a copy.
+    # A copy that lags catches up. One that keeps to prices of its own was never a copy.
     was_seen_to_lag = address.confirmed_at > stored.current.at
     is_known = Version.objects.filter(list=stored, digest=content).exists()
-    is_unknown = content != address.digest and not is_known
-    return was_seen_to_lag and is_unknown and fingerprint(record) == stored.fingerprint
+    is_catching_up = is_known and content != address.digest
+    return was_seen_to_lag and not is_catching_up and fingerprint(record) == stored.fingerprint
 
 
 def last_shown(address: Address) -> Record | None:

@@ -3,6 +3,9 @@
 import re
 from urllib.parse import urlsplit
 
+from rapidfuzz import fuzz
+
+from topkcrawl.page.obstacles import LOCKED
 from topkcrawl.store import Record
 from topkcrawl.store.diff import columns_of, folded, items_by_name
 
@@ -13,6 +16,9 @@ MOSTLY_THE_SAME = 0.5
 HARDLY_THE_SAME = 0.25
 # A list that keeps no more than this share of its length has not just lost an item or two.
 MUCH_SHORTER = 0.7
+SIMILAR_TITLE = 65
+# Cells that say "Subscribe to see" in place of their values.
+MIN_LOCKED_CELLS, MAX_LOCK_CHARS = 2, 50
 
 PARTLY_READ = "only part of the list could be read"
 ONLY_ITS_START = "the page shows only the start of the list"
@@ -42,13 +48,15 @@ def is_for_another_market(old: Record, new: Record) -> bool:
 
 def is_partly_read(old: Record, new: Record) -> bool:
     """Later pages that failed to load, or lie behind a paywall, have not removed their items."""
-    return not new["complete"] and len(new["items"]) < len(old["items"])
+    is_cut_short = not new["complete"] and len(new["items"]) < len(old["items"])
+    return is_cut_short or _locked_cells(new) >= _locked_cells(old) + MIN_LOCKED_CELLS
 
 
 def doubt_about(old: Record, new: Record) -> str | None:
     """Why a page that answers as usual may be a wall or an error page, in any language."""
     size, former_size = len(new["items"]), len(old["items"])
-    is_much_shorter = size <= MUCH_SHORTER * former_size and new["k"] != size
+    is_resized = size != former_size and new["k"] != size
+    is_much_shorter = is_resized and size <= MUCH_SHORTER * former_size
     if is_much_shorter and _in_page_order(new) == _in_page_order(old)[:size]:
         return ONLY_ITS_START
     if _shared_names(old, new) >= HARDLY_THE_SAME:
@@ -56,8 +64,22 @@ def doubt_about(old: Record, new: Record) -> str | None:
     # A chart whose entries have all changed keeps its topic and its form.
     has_lost_numbers = old["order"] != "none" and new["order"] == "none"
     has_lost_columns = bool(old["schema"]) and columns_of(old).isdisjoint(columns_of(new))
-    is_unlike = is_much_shorter or has_lost_numbers or has_lost_columns
-    return ANOTHER_LIST if is_unlike or not _has_same_topic(old, new) else None
+    is_unlike = is_resized or has_lost_numbers or has_lost_columns or _form(old) != _form(new)
+    is_retitled = fuzz.token_sort_ratio(folded(old["title"]), folded(new["title"])) < SIMILAR_TITLE
+    return ANOTHER_LIST if is_unlike or (is_retitled and not _has_same_topic(old, new)) else None
+
+
+def _form(record: Record) -> list[bool]:
+    """Whether most of its items have a link, a picture and a description."""
+    items, fields = record["items"], ("url", "image", "description")
+    return [sum(bool(item[field]) for item in items) > len(items) / 2 for field in fields]
+
+
+def _locked_cells(record: Record) -> int:
+    cells = (cell for item in record["items"] for cell in item["attributes"].values())
+    return sum(
+        bool(LOCKED.search(cell["text"])) for cell in cells if len(cell["text"]) < MAX_LOCK_CHARS
+    )
 
 
 def _shared_names(old: Record, new: Record) -> float:
