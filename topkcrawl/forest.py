@@ -33,12 +33,13 @@ class Forest:
     @cached_property
     def _tests(self) -> tuple[Ints, Floats, Ints]:
         """Each distinct feature and threshold, and which of these each node of each tree asks."""
-        pairs = self.feature.T + 1j * self.threshold.T
-        distinct, asked = np.unique(pairs, return_inverse=True)
+        splits = np.stack([self.feature.T.ravel(), self.threshold.T.ravel()], axis=1)
+        distinct, asked = np.unique(splits, axis=0, return_inverse=True)
+        feature, threshold = distinct.T
         return (
-            distinct.real.astype(np.intp),
-            distinct.imag[:, None].copy(),
-            asked.reshape(pairs.shape),
+            feature.astype(np.intp),
+            threshold[:, None].copy(),
+            asked.reshape(self.feature.T.shape),
         )
 
     def _score(self, columns: Floats) -> Floats:

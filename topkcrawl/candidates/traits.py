@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from zlib import crc32
 
 import numpy as np
@@ -33,6 +34,10 @@ def is_advice(title: Title) -> bool:
     return bool(vocabulary.pattern("advice").search((title.concept or "").lower()))
 
 
+def _floats(values: Iterable[float]) -> Floats:
+    return np.fromiter(values, float)
+
+
 class Traits:
     def __init__(self, page: Page, leads: list[Lead], title: Title, counts: set[int]) -> None:
         self.page = page
@@ -40,24 +45,21 @@ class Traits:
         self.wording = Wording(page, leads, title, counts)
         self.is_advice = is_advice(title)
         lines = page.lines
-        values: list[float] = []
-        kinds_seen: dict[object, int] = {}
-        for lead in leads:
-            line = lead.line
-            text, block, node = line.text, line.block, line.lead
-            values += (
-                len(text), block.heading, node.size, node.weight >= BOLD, node.link is not None,
-                node.link is not None and node.link[:1] == "#", not node.visible, line.region,
-                block.depth, block.tag == "li", block.tag == "td",
-                ":" in text and LABELLED.match(text) is not None, is_priced(text[:60]),
-                kinds_seen.setdefault((node.path, class_key(block)), len(kinds_seen)),
-                block.path * 4 + lead.emphasis,
-            )  # fmt: skip
-        columns = np.fromiter(values, float, len(values)).reshape(len(lines), -1).T.copy()
-        length, level, size, bold, link, anchor, hidden, region, depth = columns[:9]
-        bullets, cells, labels, prices, markup, kinds = columns[9:]
-        self.regions, self.markup = region.astype(int), markup.astype(int)
-        self.level, self.depth, self.size = level, depth, size
+        blocks, nodes = [line.block for line in lines], [line.lead for line in lines]
+        length = _floats(len(line.text) for line in lines)
+        level = self.level = _floats(block.heading for block in blocks)
+        size = self.size = _floats(node.size for node in nodes)
+        self.depth = _floats(block.depth for block in blocks)
+        self.regions = np.array([line.region for line in lines])
+        link = _floats(node.link is not None for node in nodes)
+        bullets = _floats(block.tag == "li" for block in blocks)
+        cells = _floats(block.tag == "td" for block in blocks)
+        labels = _floats(":" in line.text and bool(LABELLED.match(line.text)) for line in lines)
+        prices = _floats(is_priced(line.text[:60]) for line in lines)
+        looks: dict[object, int] = {}
+        markups = ((line.lead.path, class_key(line.block)) for line in lines)
+        self.markup = np.array([looks.setdefault(markup, len(looks)) for markup in markups])
+        kinds = np.array([lead.line.block.path * 4 + lead.emphasis for lead in leads])
         text_length = length * (self.regions == 0)
         prose = text_length * (1 - link)
         weights = prose * (level == 0) + 1e-9
@@ -65,20 +67,24 @@ class Traits:
         self.headline = self._find_headline(title)
         self.line: Features = {
             "length": np.log1p(length), "level": np.where(level > 0, level, 8),
-            "size": size / max(body_size, 1), "bold": bold, "link": link, "anchor": anchor,
-            "hidden": hidden, "list_item": bullets, "cell": cells, "labelled": labels,
+            "size": size / max(body_size, 1), "link": link,
+            "bold": _floats(node.weight >= BOLD for node in nodes),
+            "anchor": _floats((node.link or "")[:1] == "#" for node in nodes),
+            "hidden": _floats(not node.visible for node in nodes),
+            "list_item": bullets, "cell": cells, "labelled": labels,
             "after_headline": (np.arange(len(lines)) > self.headline).astype(float),
             **{flag.name.lower(): (self.regions & flag.value > 0) * 1.0 for flag in Region},
         }  # fmt: skip
         self.line_table = np.array(list(self.line.values()))
         images = np.bincount([index for index, _ in page.images], minlength=len(lines) + 1)
-        amounts = (
-            prose, images[1:], link, bullets, cells, labels, prices, level > 0, text_length,
-            length * size**2,
-        )  # fmt: skip
+        amounts = {
+            "prose": prose, "images": images[1:], "links": link, "bullets": bullets, "cells": cells,
+            "labels": labels, "prices": prices, "headings": level > 0, "text": text_length,
+            "area": length * size**2,
+        }  # fmt: skip
         # Running totals: the amount in lines[a:b] is total[b] - total[a].
         self.totals = np.zeros((len(AMOUNTS), len(lines) + 1))
-        np.cumsum(amounts, axis=1, out=self.totals[:, 1:])
+        np.cumsum([amounts[name] for name in AMOUNTS], axis=1, out=self.totals[:, 1:])
         self.total = dict(zip(AMOUNTS, self.totals, strict=True))
         self.levels_total = np.cumsum(np.append(0, level)[:, None] == LEVELS, axis=0)
         self.fingerprint_total = self._fingerprints(kinds.astype(np.int64))

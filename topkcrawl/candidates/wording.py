@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,14 +27,67 @@ GAP = r"(?:(?!: | [-–—|] )[^\w—])"
 KEY = re.compile(rf"{GAP}*+(\w+)(?:{GAP}++(\w+)(?:{GAP}++(\w+))?)?")
 QUESTION_WORDS = frozenset("what how why which who when where is are do does can should".split())
 PRONOUNS = frozenset("you your we our us".split())
-WORDING = (
-    "words", "question", "asks", "stop", "closing", "method", "part", "award", "action", "capitals",
-    "lower", "digits", "separator", "quoted", "addresses", "gerund", "award_only", "praise",
-    "shouts", "priced", "concept", "concept_plural", "title_share", "says_title", "has_count",
-    "colon", "bonus", "repeats", "echoes", "linked_echo", "recurs", "rest", "emphasis",
-    "has_number", "common_words", "in_table", "in_data", "in_picture", "in_address", "dated",
-)  # fmt: skip
+MAX_READ_CHARS = 150
+MAX_HEADING_WORDS = 13
+MAX_LABEL_WORDS = 4
+MAX_DATED_WORDS = 5
+# Larger amounts say no more.
+MANY_REPEATS, MANY_ECHOES, LONG_REST = 6, 8, 400
+EMPHASIS = {STRONG: 1, LINK: 0.5}
 Key = tuple[str, ...]
+
+
+class OfText(NamedTuple):
+    """The features that a lead's words decide."""
+
+    words: float
+    question: float
+    asks: float  # opens with a question word
+    stop: float  # ends as a sentence does
+    closing: float
+    method: float
+    part: float
+    award: float
+    action: float
+    capitals: float  # the share of words that have one
+    lower: float  # opens in lower case
+    digits: float
+    separator: float
+    quoted: float
+    addresses: float  # speaks to the reader
+    gerund: float
+    award_only: float
+    praise: float
+    shouts: float
+    priced: float
+    concept: float  # holds its stem
+    concept_plural: float
+    title_share: float  # the share of its words that are the title's
+    says_title: float  # the share of the title's words that it has
+    has_count: float
+
+
+class InPage(NamedTuple):
+    """The features that depend on its line, and on the rest of its page."""
+
+    colon: float
+    bonus: float
+    repeats: float  # lines with the same text
+    echoes: float  # lines with the same first words
+    linked_echo: float  # one of those is a link
+    recurs: float  # the text below names it again
+    rest: float  # characters after it on its line
+    emphasis: float
+    has_number: float
+    common_words: float  # the share that the page also writes in lower case
+    in_table: float
+    in_data: float  # in schema.org data
+    in_picture: float
+    in_address: float
+    dated: float
+
+
+WORDING = OfText._fields + InPage._fields
 
 
 def key_of(text: str) -> Key:
@@ -50,7 +104,7 @@ class Wording:
         self.line_leads = leads
         self.texts = [line.text for line in lines]
         self.repeats = Counter(self.texts)
-        self.keys = [key_of(lead.text) if len(lead.text) < 150 else () for lead in leads]
+        self.keys = [key_of(lead.text) if len(lead.text) < MAX_READ_CHARS else () for lead in leads]
         self.echoes = Counter(self.keys)
         links = [line.lead.link for line in lines]
         self.linked = {key for key, link in zip(self.keys, links, strict=True) if link}
@@ -75,7 +129,7 @@ class Wording:
         self.leads: list[Lead] = []
         self.table: Floats = np.zeros((0, len(WORDING)))
         self._rows: dict[Lead, int] = {}
-        self._of_text: dict[str, tuple[list[str], tuple[float, ...]]] = {}
+        self._of_text: dict[str, tuple[list[str], OfText]] = {}
 
     def rows(self, leads: Sequence[Lead]) -> Ints:
         """The place of each in `leads` and `table`."""
@@ -94,7 +148,7 @@ class Wording:
         return self.keys[index] if lead is self.line_leads[index] else key_of(lead.text)
 
     def _read(self, lead: Lead) -> tuple[float, ...]:
-        text = lead.text[:150] or lead.whole[:150] or " "
+        text = lead.text[:MAX_READ_CHARS] or lead.whole[:MAX_READ_CHARS] or " "
         words, of_text = self._of_text.get(text) or self._read_text(text)
         line, key = lead.line, self.key(lead)
         index, name, pair = line.index, key or words, key[:2]
@@ -107,59 +161,58 @@ class Wording:
             near = " ".join(self.addresses[index : index + 6])
             in_address = "-".join(pair) in near.lower().replace("_", "-")
         repeats, echoes, rest = self.repeats[line.text], self.echoes[key], len(lead.rest)
-        return (
-            *of_text,
-            text[-1] == ":" or lead.rest[:1] == ":",
-            _mentions("bonus", lead.whole[:30].lower()),
-            repeats if repeats < 6 else 6,
-            echoes if echoes < 8 else 8,
-            key in self.linked,
-            recurs,
-            rest if rest < 400 else 400,
-            1 if lead.emphasis == STRONG else 0.5 if lead.emphasis == LINK else 0,
-            lead.number is not None,
-            sum(map(self.lower_case_words.__contains__, name)) / len(name),
-            pair in self.tabled and line.block.tag != "td",
-            pair in self.declared,
-            in_picture,
-            in_address,
-            len(words) < 6 and _is_dated(line.text[:24]),
+        return of_text + InPage(
+            colon=text[-1] == ":" or lead.rest[:1] == ":",
+            bonus=_mentions("bonus", lead.whole[:30].lower()),
+            repeats=min(repeats, MANY_REPEATS),
+            echoes=min(echoes, MANY_ECHOES),
+            linked_echo=key in self.linked,
+            recurs=recurs,
+            rest=min(rest, LONG_REST),
+            emphasis=EMPHASIS.get(lead.emphasis, 0),
+            has_number=lead.number is not None,
+            common_words=sum(map(self.lower_case_words.__contains__, name)) / len(name),
+            in_table=pair in self.tabled and line.block.tag != "td",
+            in_data=pair in self.declared,
+            in_picture=in_picture,
+            in_address=in_address,
+            dated=len(words) <= MAX_DATED_WORDS and _is_dated(line.text[:24]),
         )
 
-    def _read_text(self, text: str) -> tuple[list[str], tuple[float, ...]]:
+    def _read_text(self, text: str) -> tuple[list[str], OfText]:
         lower, tokens = text.lower(), text.split() or [text]
         words = WORD.findall(lower) or [""]
         size, distinct = len(words), set(words)
-        short = lower[:70] if size < 14 else ""
+        short = lower[:70] if size <= MAX_HEADING_WORDS else ""
         award = vocabulary.pattern("award").match(lower) is not None
         separator = SEPARATOR.search(text) is not None
         of_title = len(distinct & self.title_words)
-        values = (
-            size,
-            "?" in text,
-            words[0] in QUESTION_WORDS,
-            text[-1] in ".!",
-            size < 14 and _mentions("closing", short),
-            size < 14 and _mentions("method", short),
-            size < 5 and _mentions("part", short[:30]),
-            award,
-            vocabulary.pattern("action").match(lower) is not None,
-            len([token for token in tokens if token[0].isupper()]) / len(tokens),
-            text[0].islower(),
-            sum(map(str.isdigit, words)) / size,
-            separator,
-            text[0] in "\"“«„‘'",
-            not PRONOUNS.isdisjoint(distinct),
-            words[0].endswith("ing"),
-            award and not separator,
-            "best" in distinct,
-            text.isupper(),
-            is_priced(text),
-            self.stem in lower,
-            self.concept in distinct,
-            of_title and sum(map(self.title_words.__contains__, words)) / size,
-            of_title and of_title / len(self.title_words),
-            not self.counts.isdisjoint(distinct),
+        values = OfText(
+            words=size,
+            question="?" in text,
+            asks=words[0] in QUESTION_WORDS,
+            stop=text[-1] in ".!",
+            closing=size <= MAX_HEADING_WORDS and _mentions("closing", short),
+            method=size <= MAX_HEADING_WORDS and _mentions("method", short),
+            part=size <= MAX_LABEL_WORDS and _mentions("part", short[:30]),
+            award=award,
+            action=vocabulary.pattern("action").match(lower) is not None,
+            capitals=len([token for token in tokens if token[0].isupper()]) / len(tokens),
+            lower=text[0].islower(),
+            digits=sum(map(str.isdigit, words)) / size,
+            separator=separator,
+            quoted=text[0] in "\"“«„‘'",
+            addresses=not PRONOUNS.isdisjoint(distinct),
+            gerund=words[0].endswith("ing"),
+            award_only=award and not separator,
+            praise="best" in distinct,
+            shouts=text.isupper(),
+            priced=is_priced(text),
+            concept=self.stem in lower,
+            concept_plural=self.concept in distinct,
+            title_share=of_title and sum(map(self.title_words.__contains__, words)) / size,
+            says_title=of_title and of_title / len(self.title_words),
+            has_count=not self.counts.isdisjoint(distinct),
         )
         known = self._of_text[text] = words, values
         return known

@@ -2,55 +2,71 @@
 
 import argparse
 import json
-import sys
-from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from topkcrawl.cli import command_parser
+from topkcrawl.cli.assignments import settings_with
+from topkcrawl.cli.training import add_corpus_arguments, opened_trainer
 from topkcrawl.config import Config
-from topkcrawl.crawl import process
 from topkcrawl.errors import BadInput
-from topkcrawl.extras import require
-from topkcrawl.training.corpus import CorpusError, read_corpus
+from topkcrawl.messages import printable
 from topkcrawl.training.figures import FIGURES
+
+if TYPE_CHECKING:
+    from topkcrawl.training.evaluation import Prediction
 
 
 def main(argv: list[str]) -> int:
-    parser = command_parser("evaluate")
-    add = parser.add_argument
-    add("corpus", type=Path, metavar="CORPUS", help="a folder with labels.jsonl and pages/")
-    add("--fold", type=int, action="append", help="measure only this fold; may be repeated")
-    add("-o", "--output", type=Path, metavar="FILE", help="also write the records, as JSON lines")
-    add("--seed", type=int, default=0, metavar="N", help="for the random choices (default: 0)")
-    options = parser.parse_args(argv)
-    require("train")
-    if options.output and not options.output.parent.is_dir():
-        raise BadInput(f"the folder {options.output.parent} does not exist")
-    try:
-        _evaluate(options)
-    except CorpusError as error:
-        raise BadInput(str(error)) from None
+    options = _parse(argv)
+    config = Config.from_settings(settings_with([], render=False))
+    with opened_trainer(options, config) as trainer:
+        from topkcrawl.training.evaluation import cross_validate
+
+        folds = sorted(set(options.fold or trainer.folds))
+        if not set(folds) <= set(trainer.folds):
+            raise BadInput(f"the corpus has only the folds {', '.join(map(str, trainer.folds))}")
+        predictions = cross_validate(trainer, folds)
+        for corpus in trainer.corpora:
+            if len(trainer.corpora) > 1:
+                print(f"\n{corpus}")
+            own = [prediction for prediction in predictions if prediction.example.corpus == corpus]
+            _print_figures(own, config)
+            if headlines := trainer.headline_figures(corpus):
+                print(f"{'headline_f1':15} {headlines['f1']:.3f}")
+            _print_errors(own, config, with_pages=options.errors)
+    if options.output:
+        records = filter(None, (each.kept(config.min_confidence) for each in predictions))
+        rows = (json.dumps(record.to_dict(), ensure_ascii=False) + "\n" for record in records)
+        options.output.write_text("".join(rows), encoding="utf-8")
     return 0
 
 
-def _evaluate(options: argparse.Namespace) -> None:
-    from topkcrawl.training.evaluation import CONFIDENCE_BANDS, cross_validate, figures_of
-    from topkcrawl.training.titles import cross_validate_headlines
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = command_parser("evaluate")
+    add_corpus_arguments(parser)
+    add = parser.add_argument
+    add("--fold", type=int, action="append", help="measure only this fold; may be repeated")
+    add("--errors", action="store_true", help="name the pages under each kind of error")
+    add("-o", "--output", type=Path, metavar="FILE", help="also write the records, as JSON lines")
+    options = parser.parse_intermixed_args(argv)
+    if options.output and not options.output.parent.is_dir():
+        raise BadInput(f"the folder {options.output.parent} does not exist")
+    return options
 
-    cut = Config.from_settings(process.project_settings()).min_confidence
-    examples = read_corpus(options.corpus)
-    known = sorted({example.fold for example in examples})
-    folds = sorted(set(options.fold or known))
-    if not set(folds) <= set(known):
-        raise CorpusError(f"the corpus has only the folds {', '.join(map(str, known))}")
-    report = partial(print, file=sys.stderr)
-    outcomes = cross_validate(options.corpus, examples, folds, options.seed, report)
-    figures = figures_of(outcomes, cut)
+
+def _print_figures(predictions: list["Prediction"], config: Config) -> None:
+    from topkcrawl.training.evaluation import CONFIDENCE_BANDS, figures_of
+
+    figures = figures_of(predictions, config.min_confidence)
     for name in (*FIGURES, "candidates", *(f"confidence_{low}" for low in CONFIDENCE_BANDS)):
         print(figures.line(name))
-    if headlines := cross_validate_headlines(options.corpus, seed=options.seed):
-        print(f"{'headline_f1':15} {headlines['f1']:.3f}")
-    if options.output:
-        records = filter(None, (outcome.kept(cut) for outcome in outcomes))
-        rows = (json.dumps(record.to_dict(), ensure_ascii=False) + "\n" for record in records)
-        options.output.write_text("".join(rows), encoding="utf-8")
+
+
+def _print_errors(predictions: list["Prediction"], config: Config, *, with_pages: bool) -> None:
+    from topkcrawl.training.errors import errors_by_kind
+
+    for kind, examples in errors_by_kind(predictions, config.min_confidence).items():
+        print(f"{len(examples):4} {kind}")
+        for label in (example.label for example in examples if with_pages):
+            print(printable(f"       {label['id']} {label.get('title') or ''}"[:100]))

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,14 @@ class Example:
     path: Path
 
     @property
+    def corpus(self) -> Path:
+        return self.path.parent.parent
+
+    @property
+    def site(self) -> str:
+        return str(self.label["site"])
+
+    @property
     def fold(self) -> int:
         return int(self.label["fold"])
 
@@ -43,7 +52,23 @@ class Example:
 
 
 def decode(body: bytes) -> str:
-    return html_to_unicode(None, body)[1]
+    """Pages that were saved again as UTF-8 often keep the charset that they first declared."""
+    try:
+        return body.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return html_to_unicode(None, body)[1]
+
+
+def read_corpora(folders: Sequence[Path]) -> list[Example]:
+    unique = {folder.resolve(): folder for folder in folders}
+    return [example for folder in unique.values() for example in read_corpus(folder)]
+
+
+def check_folds(examples: Sequence[Example]) -> None:
+    fold_of_site: dict[tuple[Path, str], int] = {}
+    for example in examples:
+        if fold_of_site.setdefault((example.corpus, example.site), example.fold) != example.fold:
+            raise CorpusError(f"the site {example.site} is in more than one fold")
 
 
 def read_corpus(folder: Path) -> list[Example]:

@@ -1,73 +1,67 @@
 """Measures the whole extractor on sites that its models did not learn from."""
 
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from topkcrawl.content.names import name_items
 from topkcrawl.extraction import Extraction, NoList, Options
-from topkcrawl.ranking.order import in_rank_order
 from topkcrawl.records import RankedList
 from topkcrawl.trained import Models
-from topkcrawl.training.corpus import CorpusError, Example
+from topkcrawl.training.corpus import Example, check_folds
 from topkcrawl.training.figures import Figures, is_right
-from topkcrawl.training.matching import lists_match
-from topkcrawl.training.trainer import Report, in_parallel, train
+from topkcrawl.training.ranker_samples import holds_names
+from topkcrawl.training.trainer import Trainer, in_parallel
 
 CONFIDENCE_BANDS = (0.0, 0.3, 0.5, 0.7, 0.9)
+PAGES_AT_ONCE = 25  # the models travel with each batch
 
 
 @dataclass
-class Outcome:
+class Prediction:
     example: Example
     record: RankedList | None  # however low its confidence
+    refusal: str | None  # why there is none
     among_candidates: bool
 
     def kept(self, min_confidence: float) -> RankedList | None:
         return self.record if self.record and self.record.confidence >= min_confidence else None
 
 
-def cross_validate(
-    corpus: Path, examples: Sequence[Example], folds: Collection[int], seed: int, report: Report
-) -> list[Outcome]:
-    """For each of these folds, train every model on the others, and extract its pages."""
-    fold_of_site: dict[str, int] = {}
-    for example in examples:
-        if fold_of_site.setdefault(example.label["site"], example.fold) != example.fold:
-            raise CorpusError(f"the site {example.label['site']} is in more than one fold")
-    outcomes = []
-    for fold in folds:
-        report(f"Fold {fold}")
-        models = train(corpus, [e for e in examples if e.fold != fold], seed, report)
-        outcomes += in_parallel(outcome_of, [(e, models) for e in examples if e.fold == fold])
-    return outcomes
+def cross_validate(trainer: Trainer, folds: Sequence[int]) -> list[Prediction]:
+    """Each of these folds' pages, as models that learned from the other folds read them."""
+    check_folds(trainer.examples)
+    calls = []
+    for fold, models in zip(folds, trainer.models(folds), strict=True):
+        own = [example for example in trainer.examples if example.fold == fold]
+        calls += [
+            (own[at : at + PAGES_AT_ONCE], models) for at in range(0, len(own), PAGES_AT_ONCE)
+        ]
+    trainer.report("Extracting the lists")
+    return [prediction for batch in in_parallel(_predict_all, calls) for prediction in batch]
 
 
-def outcome_of(example: Example, models: Models, ranker: str = "learned") -> Outcome:
-    extraction = Extraction(example.source(), Options(0, ranker), models)
-    record = None
-    with suppress(NoList):
+def _predict_all(examples: list[Example], models: Models) -> list[Prediction]:
+    return [_predict(example, models) for example in examples]
+
+
+def _predict(example: Example, models: Models) -> Prediction:
+    extraction = Extraction(example.source(), Options(min_confidence=0), models)
+    record = refusal = None
+    try:
         record = extraction.run()
-    found = (
-        in_rank_order(
-            name_items(candidate, extraction.survey.traits.page, extraction.title), candidate
-        )
-        for candidate in extraction.candidates
-        if len(candidate.leads) == len(example.items)
-    )
-    among = any(lists_match([name.text for name in names], example.items) for names in found)
-    return Outcome(example, record, among)
+    except NoList as no_list:
+        refusal = no_list.reason
+    among = any(holds_names(candidate, example.items) for candidate in extraction.candidates)
+    return Prediction(example, record, refusal, among)
 
 
-def figures_of(outcomes: Sequence[Outcome], min_confidence: float) -> Figures:
+def figures_of(predictions: Sequence[Prediction], min_confidence: float) -> Figures:
     figures = Figures()
-    for outcome in outcomes:
-        label = outcome.example.label
-        figures.judge(outcome.kept(min_confidence), label)
-        if outcome.example.items:
-            figures.count("candidates", outcome.among_candidates)
-        if record := outcome.record:
+    for prediction in predictions:
+        label = prediction.example.label
+        figures.judge(prediction.kept(min_confidence), label)
+        if prediction.example.items:
+            figures.count("candidates", prediction.among_candidates)
+        if record := prediction.record:
             band = max(low for low in CONFIDENCE_BANDS if record.confidence >= low)
             figures.count(f"confidence_{band}", is_right(record, label))
     return figures

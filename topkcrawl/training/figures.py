@@ -9,8 +9,8 @@ from topkcrawl.training.corpus import Label
 
 TITLE_FIELDS = ("concept", "criterion", "time", "location")
 FIGURES = (
-    "topk_precision", "topk_recall", "open_precision", "open_recall", "precision", "names", "cells",
-    *TITLE_FIELDS,
+    "topk_precision", "topk_recall", "open_precision", "open_recall", "precision", "recall",
+    "names", "cells", "ranks", "complete", *TITLE_FIELDS,
 )  # fmt: skip
 NAMES_JUDGED = 20
 
@@ -24,15 +24,18 @@ class Figures:
         self.hits[figure] += is_hit
         self.totals[figure] += 1
 
+    def share(self, figure: str) -> float:
+        return self.hits[figure] / max(self.totals[figure], 1)
+
     def line(self, figure: str) -> str:
-        hits, total = self.hits[figure], self.totals[figure]
-        return f"{figure:15} {hits / max(total, 1):.3f}  ({hits}/{total})"
+        return f"{figure:15} {self.share(figure):.3f}  ({self.hits[figure]}/{self.totals[figure]})"
 
     def judge(self, record: RankedList | None, label: Label) -> None:
         correct = record is not None and is_right(record, label)
         if label["kind"] in ("topk", "open"):
             self.count(f"{label['kind']}_recall", correct)
-        if record is None:
+            self.count("recall", correct)
+        if record is None or is_admitted_part(record, label):
             return
         self.count("precision", correct)
         self.count(f"{'topk' if record.k == len(record.items) else 'open'}_precision", correct)
@@ -40,6 +43,12 @@ class Figures:
             self._judge_content(record, label)
 
     def _judge_content(self, record: RankedList, label: Label) -> None:
+        self.count("complete", record.complete == label.get("complete", True))
+        if "ranks" in label:
+            same = sum(
+                i.stated_rank == n for i, n in zip(record.items, label["ranks"], strict=False)
+            )
+            self.count("ranks", same >= matching.LIST_OVERLAP * len(record.items))
         for item, name in zip(record.items[:NAMES_JUDGED], label["items"], strict=False):
             self.count("names", matching.name_is_clean(item.name, name))
         for rank, attribute, value in label.get("cells", []):
@@ -47,7 +56,9 @@ class Figures:
         for name in TITLE_FIELDS:
             found, labelled = getattr(record, name) or "", str(label.get(name) or "")
             if found or labelled:
-                self.count(name, matching.fields_match(name, found, labelled))
+                self.count(
+                    name, matching.fields_match(name, found, labelled, label.get("language"))
+                )
 
 
 def is_right(record: RankedList, label: Label) -> bool:
@@ -55,9 +66,13 @@ def is_right(record: RankedList, label: Label) -> bool:
     return has_count and matching.lists_match([item.name for item in record.items], label["items"])
 
 
-def _has_cell(item: Item, attribute: str, value: str) -> bool:
+def is_admitted_part(record: RankedList, label: Label) -> bool:
+    return label["kind"] == "partial" and not record.complete
+
+
+def _has_cell(item: Item, attribute: str | None, value: str) -> bool:
     return any(
-        matching.names_match(cell.label or name, attribute)
+        (attribute is None or matching.names_match(cell.label or name, attribute))
         and matching.values_match(cell.text, str(value))
         for name, cell in item.attributes.items()
     )

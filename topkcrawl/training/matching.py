@@ -7,8 +7,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 TOKEN = re.compile(r"\d+(?:[.,]\d+)+|\w+")
+UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")  # each of these counts as a word
 CLOSING_BRACKETS = re.compile(r"(?<=\S)\s*\([^()]*\)\W*$")
 PLURAL_ENDING = re.compile(r"(?:ies|es|s|y|e)$")
+HEAD_FIRST = frozenset("ar es fr id it pl pt ro ru sq uk vi".split())
+AFTER_HEAD = frozenset("of to for that you".split())
 LONGEST_NAME = 40
 NAME_OVERLAP = 0.8
 LIST_OVERLAP = 0.9
@@ -16,7 +19,12 @@ LIST_OVERLAP = 0.9
 
 @lru_cache(maxsize=65536)
 def tokens(text: str) -> Counter[str]:
-    return Counter(TOKEN.findall(unicodedata.normalize("NFKC", text).casefold()))
+    return Counter(_words(text))
+
+
+def _words(text: str) -> list[str]:
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return TOKEN.findall(UNSPACED.sub(r" \g<0> ", folded))
 
 
 def _overlap(a: str, b: str) -> tuple[int, int, int]:
@@ -48,18 +56,21 @@ def lists_match(found: Sequence[str], labelled: Sequence[str]) -> bool:
     return len(found) == len(labelled) and hits >= LIST_OVERLAP * len(labelled)
 
 
-def fields_match(field: str, found: str, labelled: str) -> bool:
+def fields_match(field: str, found: str, labelled: str, language: str | None) -> bool:
     common, got, wanted = _overlap(found, labelled)
     if not got or not wanted:
         return got == wanted
     if field == "concept":
-        return _head(found) == _head(labelled)
+        return _concepts_match(_words(found), _words(labelled), language)
     return common == min(got, wanted) and abs(got - wanted) <= 2
 
 
-def _head(concept: str) -> str:
-    last = TOKEN.findall(unicodedata.normalize("NFKC", concept).casefold())[-1]
-    return PLURAL_ENDING.sub("", last, count=1)
+def _concepts_match(found: list[str], labelled: list[str], language: str | None) -> bool:
+    """They have one head noun. One may go on after it: "juegos de guerra", "signs of pride"."""
+    short, long = sorted((found, labelled), key=len)
+    goes_on = language in HEAD_FIRST or not AFTER_HEAD.isdisjoint(long[len(short) :][:1])
+    heads = {PLURAL_ENDING.sub("", words[-1], count=1) for words in (found, labelled)}
+    return len(heads) == 1 or (goes_on and long[: len(short)] == short)
 
 
 def values_match(found: str, labelled: str) -> bool:

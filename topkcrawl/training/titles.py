@@ -21,6 +21,7 @@ from topkcrawl.training.titles_examples import (
 from topkcrawl.training.titles_weak import weak_examples
 
 Row = dict[str, Any]
+HEADLINE_FILES = LABELLED, UNLABELLED = "headlines.jsonl", "headlines-unlabelled.txt.gz"
 FOLDS = 5
 INVERSE_PENALTY = 0.7
 MIN_FEATURE_USES = 2
@@ -28,10 +29,11 @@ MIN_WEIGHT = 0.01
 
 
 def train_title_model(
-    corpus: Path, examples: Sequence[tuple[Headlines, Row]], seed: int = 0
+    corpus: Path | Sequence[Path], examples: Sequence[tuple[Headlines, Row]], seed: int = 0
 ) -> TitleModel:
-    """Learn from labelled pages, from made-up titles, and from the corpus's headlines, if any."""
-    return _train(corpus, examples, _read_headlines(corpus), seed)
+    """Learn from labelled pages, from made-up titles, and from the corpora's headlines, if any."""
+    corpora = [corpus] if isinstance(corpus, Path) else corpus
+    return _train(corpora, examples, [row for c in corpora for row in _read_headlines(c)], seed)
 
 
 def cross_validate_headlines(
@@ -44,7 +46,7 @@ def cross_validate_headlines(
     answers: list[tuple[int | None, int | None]] = []
     for fold in range(FOLDS):
         learned = [row for number, row in enumerate(rows) if number % FOLDS != fold]
-        model = _train(corpus, examples, learned, seed)
+        model = _train([corpus], examples, learned, seed)
         answers += [(read_title(r["title"], model=model).k, r["k"]) for r in rows[fold::FOLDS]]
     right = sum(k is not None and k == label for k, label in answers)
     found = sum(k is not None for k, _ in answers)
@@ -57,7 +59,7 @@ def cross_validate_headlines(
 
 
 def _read_headlines(corpus: Path) -> list[Row]:
-    path = corpus / "headlines.jsonl"
+    path = corpus / LABELLED
     if not path.exists():
         return []
     rows = []
@@ -74,13 +76,13 @@ def _read_headlines(corpus: Path) -> list[Row]:
 
 
 def _train(
-    corpus: Path, pages: Sequence[tuple[Headlines, Row]], headlines: list[Row], seed: int
+    corpora: Sequence[Path], pages: Sequence[tuple[Headlines, Row]], headlines: list[Row], seed: int
 ) -> TitleModel:
     examples = [
         *(example for page, label in pages for example in page_examples(page, label)),
         *(example for row in headlines for example in headline_examples(row)),
         *made_up_examples(seed),
-        *weak_examples(corpus / "headlines-unlabelled.txt.gz"),
+        *(example for corpus in corpora for example in weak_examples(corpus / UNLABELLED)),
     ]
     return TitleModel(
         count_weights=_fit([example for example in examples if example.task == "count"]),

@@ -19,7 +19,7 @@ LIST_SIZES = range(7, 100)
 LIST_WORDS = frozenset({"you", "your", "you'll", "that", "who", "these", "here", "every", "how"})
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def weak_examples(unlabelled: Path) -> list[TitleExample]:
     if not unlabelled.exists():
         return []

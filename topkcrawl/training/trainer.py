@@ -1,23 +1,34 @@
-"""Trains the three models on labelled pages."""
+"""Trains the three models on labelled pages: on all of them, or without one fold.
+
+Each model learns from the earlier ones' output on sites that those did not learn from, since that
+is the quality of output that it will meet.
+"""
 
 import warnings
 from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 
 from topkcrawl.forest import Forest
-from topkcrawl.page.headlines import read_headlines
+from topkcrawl.page.headlines import Headlines, read_headlines
 from topkcrawl.title import Announcement, TitleModel, recognise
 from topkcrawl.trained import Models
-from topkcrawl.training.boosting import Sample, fit_members, fit_ranker
+from topkcrawl.training.cache import Cache, key_of
 from topkcrawl.training.corpus import CorpusError, Example
-from topkcrawl.training.samples import member_samples, ranker_samples
-from topkcrawl.training.titles import train_title_model
+from topkcrawl.training.member_fit import fit_members
+from topkcrawl.training.member_samples import member_samples
+from topkcrawl.training.ranker_fit import fit_ranker
+from topkcrawl.training.ranker_samples import ranker_samples
+from topkcrawl.training.sample import Sample
+from topkcrawl.training.titles import HEADLINE_FILES, cross_validate_headlines, train_title_model
 
 T = TypeVar("T")
 Report = Callable[[str], None]
+Fold = int | None  # the one that is left out
+PageSamples = list[tuple[Example, list[Sample]]]
 MIN_LIST_PAGES = 10
 
 
@@ -28,53 +39,101 @@ def in_parallel(function: Callable[..., T], calls: Sequence[tuple[Any, ...]]) ->
         return list(Parallel(n_jobs=-1)(delayed(function)(*arguments) for arguments in calls))
 
 
-def train(corpus: Path, examples: Sequence[Example], seed: int, report: Report) -> Models:
-    title, members, pages = prepare(corpus, examples, seed, report)
-    return Models(title, members, fit_ranker([s for _, samples in pages for s in samples], seed))
+class Trainer:
+    """Each stage is computed when it is first needed, unless the cache has it."""
 
+    def __init__(
+        self, examples: Sequence[Example], seed: int, cache: Cache, report: Report
+    ) -> None:
+        self.examples, self.seed, self.cache, self.report = examples, seed, cache, report
+        self.folds = sorted({example.fold for example in examples})
+        lists = [example for example in examples if example.items]
+        if len(lists) < MIN_LIST_PAGES or len({example.fold for example in lists}) < 2:
+            raise CorpusError(
+                f"training needs {MIN_LIST_PAGES} or more pages with a list, in two or more folds"
+            )
+        self.corpora = list(dict.fromkeys(example.corpus for example in examples))
+        self._sites = {f: {e.site for e in examples if e.fold == f} for f in (None, *self.folds)}
+        data: list[Any] = [part for example in examples for part in (example.label, example.path)]
+        data += (corpus / name for corpus in self.corpora for name in HEADLINE_FILES)
+        self.title_key = key_of(seed, *data, Example, train_title_model)
+        self.members_key = key_of(self.title_key, member_samples, fit_members)
+        self.samples_key = key_of(self.members_key, ranker_samples)
 
-def prepare(
-    corpus: Path, examples: Sequence[Example], seed: int, report: Report
-) -> tuple[TitleModel, Forest, list[tuple[Example, list[Sample]]]]:
-    """The first two models, and each page's rows for the ranker.
+    def models(self, folds: Sequence[Fold]) -> list[Models]:
+        """For each fold, models that have learned from none of its sites."""
 
-    Each model learns from the earlier ones' output on sites that those did not learn from,
-    since that is the quality of output that it will meet.
-    """
-    folds = sorted({example.fold for example in examples if example.items})
-    if len(folds) < 2 or sum(bool(example.items) for example in examples) < MIN_LIST_PAGES:
-        raise CorpusError(
-            f"training needs {MIN_LIST_PAGES} or more pages with a list, in two or more folds"
+        keys = {fold: key_of(self.samples_key, fit_ranker, fold) for fold in folds}
+        fitted: dict[Fold, Forest] = {}
+        if missing := [fold for fold in folds if not self.cache.holds("rankers", keys[fold])]:
+            calls = [(self.without(fold, self.ranker_samples), self.seed) for fold in missing]
+            self.report("Learning to rank candidates")
+            fitted = dict(zip(missing, in_parallel(fit_ranker, calls), strict=True))
+        rankers = {
+            f: self.cache.get("rankers", keys[f], partial(fitted.__getitem__, f)) for f in folds
+        }
+        return [Models(self.titles[fold], self.members[fold], rankers[fold]) for fold in folds]
+
+    def headline_figures(self, corpus: Path) -> dict[str, float]:
+        key = key_of(self.seed, cross_validate_headlines, *(corpus / f for f in HEADLINE_FILES))
+        return self.cache.get(
+            "headlines", key, lambda: cross_validate_headlines(corpus, (), self.seed)
         )
-    report(f"Learning titles from {len(examples)} pages")
-    titled = [(read_headlines(example.source().html), example.label) for example in examples]
-    title, *title_without = in_parallel(
-        train_title_model,
-        [(corpus, [row for row in titled if row[1]["fold"] != f], seed) for f in (None, *folds)],
-    )
-    title_for_fold = dict(zip(folds, title_without, strict=True))
-    announced: list[tuple[Example, Announcement]] = [
-        (example, announcement)
-        for example, (headlines, _) in zip(examples, titled, strict=True)
-        if (announcement := recognise(headlines, title_for_fold.get(example.fold, title)))
-    ]
 
-    report("Learning which members of a cluster are items")
-    per_page = in_parallel(member_samples, [(*pair, seed) for pair in announced])
-
-    def members_without(fold: int | None) -> tuple[list[Sample], int]:
-        pages = zip(announced, per_page, strict=True)
-        kept = [s for (example, _), samples in pages if example.fold != fold for s in samples]
+    def without(self, fold: Fold, pages: PageSamples) -> list[Sample]:
+        """Two corpora may have one site in different folds, so this goes by site."""
+        kept = [s for e, samples in pages if e.site not in self._sites[fold] for s in samples]
         if not kept:
             raise CorpusError("too few of the labelled lists were found in their pages")
-        return kept, seed
+        return kept
 
-    members, *without = in_parallel(fit_members, [members_without(f) for f in (None, *folds)])
-    members_for_fold: dict[int, Forest] = dict(zip(folds, without, strict=True))
+    @cached_property
+    def titles(self) -> dict[Fold, TitleModel]:
+        def fit() -> dict[Fold, TitleModel]:
+            self.report(f"Learning titles from {len(self.examples)} pages")
+            titled = list(zip(self._headlines, self.examples, strict=True))
+            calls = [
+                (self.corpora, [(h, e.label) for h, e in titled if e.site not in sites], self.seed)
+                for sites in self._sites.values()
+            ]
+            return dict(zip(self._sites, in_parallel(train_title_model, calls), strict=True))
 
-    report("Learning to rank candidates")
-    per_page = in_parallel(
-        ranker_samples,
-        [(e, said, members_for_fold.get(e.fold, members), seed) for e, said in announced],
-    )
-    return title, members, [(e, rows) for (e, _), rows in zip(announced, per_page, strict=True)]
+        return self.cache.get("titles", self.title_key, fit)
+
+    @cached_property
+    def members(self) -> dict[Fold, Forest]:
+        def fit() -> dict[Fold, Forest]:
+            self.report("Learning which members of a cluster are items")
+            found = in_parallel(member_samples, [(*pair, self.seed) for pair in self._announced])
+            calls = [(self.without(fold, self._by_page(found)), self.seed) for fold in self._sites]
+            return dict(zip(self._sites, in_parallel(fit_members, calls), strict=True))
+
+        return self.cache.get("members", self.members_key, fit)
+
+    @cached_property
+    def ranker_samples(self) -> PageSamples:
+        def describe() -> list[list[Sample]]:
+            calls = [(e, said, self.members[e.fold], self.seed) for e, said in self._announced]
+            self.report("Describing the candidates")
+            return in_parallel(ranker_samples, calls)
+
+        return self._by_page(self.cache.get("candidates", self.samples_key, describe))
+
+    @cached_property
+    def _headlines(self) -> list[Headlines]:
+        return in_parallel(_headlines_of, [(example,) for example in self.examples])
+
+    @cached_property
+    def _announced(self) -> list[tuple[Example, Announcement]]:
+        return [
+            (example, announcement)
+            for example, headlines in zip(self.examples, self._headlines, strict=True)
+            if (announcement := recognise(headlines, self.titles[example.fold]))
+        ]
+
+    def _by_page(self, samples: list[list[Sample]]) -> PageSamples:
+        return [(example, own) for (example, _), own in zip(self._announced, samples, strict=True)]
+
+
+def _headlines_of(example: Example) -> Headlines:
+    return read_headlines(example.source().html)

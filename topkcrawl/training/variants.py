@@ -1,27 +1,19 @@
-"""Turns a labelled page, and seeded variants of it, into rows for the two forests."""
+"""A labelled page, and seeded variants of it for the cases that a corpus has too few of."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
-import numpy as np
-
 from topkcrawl.candidates.leads import Candidate, Lead, read_leads
-from topkcrawl.candidates.members import Members, end_of_run
-from topkcrawl.candidates.picker import Survey, pick_candidates, survey_page
-from topkcrawl.content.names import name_items
-from topkcrawl.forest import Forest
-from topkcrawl.knowledge import Knowledge
+from topkcrawl.candidates.members import end_of_run
+from topkcrawl.candidates.picker import Survey, survey_page
 from topkcrawl.page.model import Page
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
-from topkcrawl.ranking.features import describe
-from topkcrawl.ranking.order import in_rank_order
 from topkcrawl.title import Announcement
 from topkcrawl.training import rewriting
-from topkcrawl.training.boosting import Sample
 from topkcrawl.training.corpus import Example
-from topkcrawl.training.matching import align, lists_match
+from topkcrawl.training.matching import align
 
 LONGEST_ALIGNED = 120
 LONGEST_REWRITTEN = 30
@@ -117,7 +109,7 @@ def _page_order(items: list[str], example: Example) -> list[str]:
     return items[::-1] if example.label["order"] == "desc" else items
 
 
-def _matched(candidate: Candidate, items: list[str]) -> list[int]:
+def matched_leads(candidate: Candidate, items: list[str]) -> list[int]:
     if len(candidate.leads) > 3 * LONGEST_ALIGNED or len(candidate.leads) < len(items) / 2:
         return []
     return align([" ".join(lead.text.split()[:25]) for lead in candidate.leads], items)
@@ -129,7 +121,7 @@ def _locate(variant: Variant, example: Example) -> list[Lead]:
     found = [
         [candidate.leads[at] for at in matched]
         for candidate in variant.survey.whole + variant.survey.groups
-        if len(matched := _matched(candidate, items)) == len(items)
+        if len(matched := matched_leads(candidate, items)) == len(items)
     ]
     prose = variant.survey.traits.total["prose"]
     return max(found, key=lambda f: prose[f[-1].line.index] - prose[f[0].line.index], default=[])
@@ -151,50 +143,3 @@ def _restyled(page: Page, random: Random) -> Page:
         if line.block.heading:
             line.lead.size = sizes[line.block.heading - 1]
     return page
-
-
-def member_samples(example: Example, announcement: Announcement, seed: int) -> list[Sample]:
-    """For each cluster that holds the list: which of its members are the items."""
-    if not 2 <= len(example.items) <= LONGEST_ALIGNED:
-        return []
-    samples = []
-    for variant in variants(example, announcement, seed):
-        if variant.kind in ("uncounted", "miscounted", "bare", "emptied"):
-            continue
-        orders = (variant.items, variant.items[::-1])
-        held = [
-            (group, matched)
-            for group in variant.survey.groups
-            if len(matched := max((_matched(group, items) for items in orders), key=len))
-            >= max(0.85 * len(variant.items), 2)
-        ]
-        if held:
-            members = Members([group.leads for group, _ in held], variant.survey.traits)
-            right = [np.isin(np.arange(len(group.leads)), matched) for group, matched in held]
-            weight = WEIGHTS[variant.kind] / len(held) ** 0.5
-            samples.append(Sample(members.in_context(), np.concatenate(right) * 1.0, weight))
-    return samples
-
-
-def ranker_sample(variant: Variant, member_model: Forest) -> Sample | None:
-    if not (candidates := pick_candidates(variant.survey, member_model)):
-        return None
-    title = variant.announcement.title_for(len(variant.items) or None)
-    instances = Knowledge.load().instances(variant.announcement.title_for(None).concept or "")
-    features = describe(candidates, variant.survey, variant.announcement, instances)
-    right = np.zeros(len(candidates))
-    for at, candidate in enumerate(candidates):
-        if len(candidate.leads) == len(variant.items):
-            names = [name.text for name in name_items(candidate, variant.page, title)]
-            right[at] = lists_match(in_rank_order(names, candidate), variant.items)
-    # A contents list has the right names but not the items' content: neither right nor wrong.
-    widest = features["coverage"][right == 1].max(initial=0)
-    right[(right == 1) & (features["coverage"] < widest / 2)] = -1
-    return Sample(features, right, WEIGHTS[variant.kind], variant.kind == "real")
-
-
-def ranker_samples(
-    example: Example, announcement: Announcement, member_model: Forest, seed: int
-) -> list[Sample]:
-    found = (ranker_sample(v, member_model) for v in variants(example, announcement, seed))
-    return list(filter(None, found))

@@ -1,0 +1,64 @@
+"""Fits the ranker: on each page, a softmax over the candidates and "no list"."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import lightgbm
+import numpy as np
+
+from topkcrawl.forest import Floats, Forest
+from topkcrawl.ranking.ranker import fixed_score
+from topkcrawl.training.boosting import COMMON, as_forest, stacked
+from topkcrawl.training.sample import Sample
+
+# The ranker is the mean of these two, which err on different pages.
+RANKERS = (
+    {"max_depth": 4, "learning_rate": 0.06, "feature_fraction": 0.25, "num_iterations": 500},
+    {"max_depth": 3, "learning_rate": 0.1, "feature_fraction": 0.15, "num_iterations": 500},
+)
+# What we know without data: more of these never makes a candidate less likely, or more.
+RISING = (
+    "count_match", "p_score", "v_score", "steady", "coverage", "likeness", "twin", "declared",
+    "mean_chance", "weakest", "size", "title_ranking", "distinct", "after_headline",
+    "highest_is_size", "name_header", "in_picture", "in_address", "title_plural",
+    "text_share", "same_markup",
+)  # fmt: skip
+FALLING = (
+    "regret", "strongest_left", "chance_left", "closing", "method", "bonus", "part", "award_only",
+    "action", "navigation", "aside", "comments", "caption", "numbered_left_out", "beyond_numbered",
+    "coverage_behind", "size_behind", "p_score_behind", "closing_last", "bonus_last",
+    "above_closing", "above_method", "above_bonus", "above_part", "widest_numbered", "widest_exact",
+    "falls_short", "priced", "dated", "says_title_first", "has_count_first",
+    "size_among", "recurs_among",
+    "in_picture_among", "in_address_among", "distinct_among", "p_score_among",
+)  # fmt: skip
+
+
+def fit_ranker(samples: Sequence[Sample], seed: int) -> Forest:
+    names, rows = stacked(samples)
+    start = np.concatenate([fixed_score(sample.features) for sample in samples])
+    directions = [(name in RISING) - (name in FALLING) for name in names]
+    settings = COMMON | {"min_data_in_leaf": 15, "monotone_constraints": directions}
+    settings["objective"] = _softmax_objective(samples)
+    data = lightgbm.Dataset(rows, np.zeros(len(rows)), init_score=start, free_raw_data=False)
+    boosters = [
+        lightgbm.train(settings | own | {"seed": seed + at}, data) for at, own in enumerate(RANKERS)
+    ]
+    return as_forest(boosters, names)
+
+
+def _softmax_objective(samples: Sequence[Sample]) -> Callable[[Any, Any], tuple[Floats, Floats]]:
+    """On each page the right candidates should win, or "no list" where there are none."""
+    sizes = np.array([len(sample.right) for sample in samples])
+    page = np.repeat(np.arange(len(samples)), sizes)
+    right = np.concatenate([sample.right for sample in samples])
+    weight = np.array([sample.weight for sample in samples])[page]
+
+    def objective(scores: Floats, _: object) -> tuple[Floats, Floats]:
+        odds = np.exp(np.clip(scores, -40, 40)) * (right >= 0)
+        chance = odds / (1 + np.bincount(page, odds))[page]
+        wanted = odds * (right == 1)
+        wanted /= np.maximum(np.bincount(page, wanted), 1e-300)[page]
+        return weight * (chance - wanted), weight * np.maximum(chance * (1 - chance), 1e-4)
+
+    return objective

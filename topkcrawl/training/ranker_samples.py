@@ -1,0 +1,52 @@
+"""Turns a labelled page into rows for the forest that ranks candidates."""
+
+import numpy as np
+
+from topkcrawl.candidates.leads import Candidate, Lead
+from topkcrawl.candidates.picker import pick_candidates
+from topkcrawl.forest import Forest
+from topkcrawl.knowledge import Knowledge
+from topkcrawl.ranking.features import describe
+from topkcrawl.ranking.order import in_rank_order
+from topkcrawl.title import Announcement
+from topkcrawl.training.corpus import Example
+from topkcrawl.training.matching import LIST_OVERLAP, names_match
+from topkcrawl.training.sample import Sample
+from topkcrawl.training.variants import WEIGHTS, Variant, variants
+
+MAX_OPENING_WORDS = 20
+
+
+def holds_names(candidate: Candidate, names: list[str]) -> bool:
+    """By the leads as they stand, so that no rule for cleaning names bears on the models."""
+    leads = in_rank_order(candidate.leads, candidate)
+    return len(leads) == len(names) and sum(map(_opens_with, leads, names)) >= LIST_OVERLAP * len(
+        names
+    )
+
+
+def _opens_with(lead: Lead, name: str) -> bool:
+    """A bold "Best overall:" has the name after it."""
+    words = lead.text.split()
+    if lead.text.endswith(":") or lead.rest.startswith(":"):
+        words += lead.rest.split()[: len(name.split()) + 2]
+    return names_match(" ".join(words[: MAX_OPENING_WORDS + len(name.split())]), name)
+
+
+def ranker_sample(variant: Variant, member_model: Forest) -> Sample | None:
+    if not (candidates := pick_candidates(variant.survey, member_model)):
+        return None
+    instances = Knowledge.load().instances(variant.announcement.title_for(None).concept or "")
+    features = describe(candidates, variant.survey, variant.announcement, instances)
+    right = np.array([holds_names(candidate, variant.items) for candidate in candidates], float)
+    # A contents list has the right names but not the items' content: neither right nor wrong.
+    widest = features["coverage"][right == 1].max(initial=0)
+    right[(right == 1) & (features["coverage"] < widest / 2)] = -1
+    return Sample(features, right, WEIGHTS[variant.kind], variant.kind == "real")
+
+
+def ranker_samples(
+    example: Example, announcement: Announcement, member_model: Forest, seed: int
+) -> list[Sample]:
+    found = (ranker_sample(v, member_model) for v in variants(example, announcement, seed))
+    return list(filter(None, found))
