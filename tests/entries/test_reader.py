@@ -8,8 +8,8 @@ from scrapy.http import Response
 from tests.entries.malls import DAYS, EVENTS, MALLS, OFFERS, SHOPS, TEXT, each
 from tests.extraction.pages import STORIES, page
 from tests.page.test_parse import soup
+from topkcrawl.dates.days import days_in
 from topkcrawl.entries import read_page, with_feed
-from topkcrawl.entries.days import days_in
 from topkcrawl.page.source import Source
 from topkcrawl.sources.listings import parse_feed
 

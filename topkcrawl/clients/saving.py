@@ -16,10 +16,10 @@ from topkcrawl.clients.models import Client, ClientPage, Entry, LocalList
 from topkcrawl.clients.pages import entries_of, update_pages
 from topkcrawl.clients.results import Outcome, PageResult
 from topkcrawl.config import Config
+from topkcrawl.dates.ages import without_ages
 from topkcrawl.entries import FoundEntry
 from topkcrawl.records import list_id
 from topkcrawl.store import Record
-from topkcrawl.store.ages import without_ages
 from topkcrawl.store.saving import save_record
 
 MAX_ENTRIES = 5000

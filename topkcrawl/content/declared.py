@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from html import unescape
 from math import isfinite
-from typing import Any
 
 from topkcrawl.candidates.leads import Lead
 from topkcrawl.content.pairs import Origin, Pair, is_label
 from topkcrawl.content.values import Value
 from topkcrawl.page.declared import declared_lists
+from topkcrawl.page.json_ld import Thing, text_of, thing_of, values_of
 from topkcrawl.page.model import Page
-from topkcrawl.text import well_formed
 
-Entry = dict[str, Any]
 PROPERTIES = {
     "brand": "Brand",
     "author": "Author",
@@ -28,12 +25,11 @@ PROPERTIES = {
 }
 ADDRESS = ("streetAddress", "addressLocality", "addressRegion", "postalCode", "addressCountry")
 RANK = re.compile(r"^#?\d{1,3}[.):]\s")
-TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
-def declared_entries(page: Page, leads: list[Lead], names: list[str]) -> list[Entry]:
+def declared_entries(page: Page, leads: list[Lead], names: list[str]) -> list[Thing]:
     """The entry of the same name as each item, or an empty one."""
-    known: dict[str, Entry] = {}
+    known: dict[str, Thing] = {}
     for entries in declared_lists(page.json_ld):
         for entry in entries:
             key = _key(text_of(entry["name"]))
@@ -47,25 +43,14 @@ def declared_entries(page: Page, leads: list[Lead], names: list[str]) -> list[En
     ]
 
 
-def text_of(value: Any, key: str = "name") -> str:
-    """A property may be text, a thing that has the text under `key`, or a list of either."""
-    value = _first(value)
-    value = _first(value.get(key)) if isinstance(value, dict) else value
-    is_text = isinstance(value, str | int | float) and not isinstance(value, bool)
-    if not is_text:
-        return ""
-    text = str(value) if key == "url" else TAG.sub(" ", unescape(str(value)))
-    return " ".join(well_formed(text).split())
-
-
-def declared_pairs(entry: Entry) -> Iterator[Pair]:
-    offer = _thing(entry.get("offers"))
+def declared_pairs(entry: Thing) -> Iterator[Pair]:
+    offer = thing_of(entry.get("offers"))
     price = text_of(offer.get("price", offer.get("lowPrice")))
     if price:
         currency = text_of(offer.get("priceCurrency"))
         yield _pair("Price", f"{price} {currency}".strip(), _value("money", price, currency))
-    review = _thing(entry.get("review"))
-    rating = _thing(entry.get("aggregateRating") or review.get("reviewRating"))
+    review = thing_of(entry.get("review"))
+    rating = thing_of(entry.get("aggregateRating") or review.get("reviewRating"))
     if score := text_of(rating.get("ratingValue")):
         stated = text_of(rating.get("bestRating"))
         # The standard's default is 5, which pages that rate out of 10 forget.
@@ -75,13 +60,13 @@ def declared_pairs(entry: Entry) -> Iterator[Pair]:
     if count := text_of(rating.get("reviewCount", rating.get("ratingCount"))):
         yield _pair("Reviews", count)
     for name, label in PROPERTIES.items():
-        if text := ", ".join(filter(None, map(text_of, _all(entry.get(name))))):
+        if text := ", ".join(filter(None, map(text_of, values_of(entry.get(name))))):
             yield _pair(label, text)
-    address = _thing(entry.get("address"))
+    address = thing_of(entry.get("address"))
     parts = (text_of(address.get(part)) for part in ADDRESS)
     if text := ", ".join(filter(None, parts)) or text_of(entry.get("address")):
         yield _pair("Address", text)
-    for extra in map(_thing, _all(entry.get("additionalProperty"))):
+    for extra in map(thing_of, values_of(entry.get("additionalProperty"))):
         if is_label(label := text_of(extra)) and (text := text_of(extra.get("value"))):
             yield _pair(label, f"{text} {text_of(extra.get('unitText'))}".strip())
 
@@ -103,15 +88,3 @@ def _value(kind: str, digits: str, unit: str) -> Value | None:
 
 def _key(name: str) -> str:
     return " ".join(re.findall(r"[\w+]+", RANK.sub("", name).casefold()))
-
-
-def _all(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
-def _first(value: Any) -> Any:
-    return next(iter(_all(value)), None)
-
-
-def _thing(value: Any) -> Entry:
-    return thing if isinstance(thing := _first(value), dict) else {}

@@ -6,6 +6,7 @@ from itertools import takewhile
 from unicodedata import category
 
 from topkcrawl.content.pairs import FOOTNOTE
+from topkcrawl.dates.years import YEAR_AFTER_NAME
 from topkcrawl.knowledge import place_kind
 from topkcrawl.page import vocabulary
 
@@ -14,7 +15,6 @@ MAX_PART_WORDS = 6
 LEADING_MARKS = re.compile(r"^[^\w\"'“‘«„¿¡$€£(\[.@#]+")
 TRAILING_MARKS = re.compile(r"[^\w\"'”’»“)\]?!%+°#$€£]+$")
 QUOTED = re.compile(r"[\"“‘«„']\s?([^\"“”«»]+?),?\s?[\"”’»“']")
-YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?:\s?[-–]\s?\w{0,7})?")
 PRICE = re.compile(r"(?:from |~)?(?:[$€£₹]\s?[\d.,]+\+?|[\d.,]+\s?[€₽])", re.IGNORECASE)
 CLAUSE = re.compile(r",? (?:is|are|was|has|have|offers|ist|est|es|é|è)\s|,\s")
 BRACKETED = re.compile(r"\s[(\[]([^()\[\]]+)[)\]]$")
@@ -35,10 +35,10 @@ class Name:
         if any(piece.count(" ") >= MAX_PART_WORDS for piece in pieces):
             pieces = [text]
         for piece in pieces:
-            if (bracket := BRACKETED.search(piece)) and YEAR.fullmatch(bracket[1]):
+            if (bracket := BRACKETED.search(piece)) and YEAR_AFTER_NAME.fullmatch(bracket[1]):
                 self.parts.setdefault("Year", bracket[1])
                 piece = piece[: bracket.start()]
-            key = "Year" if YEAR.fullmatch(piece) and len(pieces) > 1 else slot
+            key = "Year" if YEAR_AFTER_NAME.fullmatch(piece) and len(pieces) > 1 else slot
             free = (f"{key} {n}" for n in range(2, len(self.parts) + 3))
             if key in self.parts:
                 key = next(other for other in free if other not in self.parts)
@@ -66,12 +66,12 @@ def is_award(text: str) -> bool:
 def split_off_brackets(names: list[Name]) -> None:
     found = [BRACKETED.search(name.text) for name in names]
     shared = most([bool(match) for match in found], SHARED)
-    years = most([bool(match and YEAR.fullmatch(match[1])) for match in found])
+    years = most([bool(match and YEAR_AFTER_NAME.fullmatch(match[1])) for match in found])
     for name, match in zip(names, found, strict=True):
         if not match:
             continue
         later, name.parts = name.parts, {}  # the columns keep the order of the page
-        if years and YEAR.fullmatch(match[1]):
+        if years and YEAR_AFTER_NAME.fullmatch(match[1]):
             name.add("Year", match[1])
         elif not shared and PRICE.fullmatch(match[1]):
             name.add("Price", match[1])

@@ -1,12 +1,12 @@
 """Infers one schema from the pairs of all items: which columns there are, and their types."""
 
-import re
 from collections import Counter
 
 from topkcrawl.content.numbers import decimal_mark
 from topkcrawl.content.pairs import FOOTNOTE, Origin, Pair
 from topkcrawl.content.spellings import QUALIFIER, Pairs, gather_columns, without_echoes
 from topkcrawl.content.values import TEXT, Value, read_value
+from topkcrawl.dates.years import YEAR_IN_COLUMN
 from topkcrawl.page import vocabulary
 from topkcrawl.records import Cell, Column
 
@@ -26,7 +26,6 @@ TYPED_SHARE = 0.6
 BLANKS = frozenset(("", "-", "--", "–", "—", "?"))
 UNKNOWN = frozenset(("n/a", "na", "n.a.", "unknown", "tbd", "tba", "k. a.", "k.a.", "n/d"))
 FREE = frozenset(("free", "kostenlos", "gratis", "gratuit", "grátis", "бесплатно"))
-LIKELY_YEAR = re.compile(r"1[89]\d\d|20[0-3]\d")
 
 
 def infer_schema(
@@ -105,7 +104,7 @@ def _read_column(column: Pairs, language: str | None) -> tuple[str, dict[int, Va
         free = [at for at, pair in known.items() if pair.text.lower() in FREE]
         values |= dict.fromkeys(free, Value("money", 0))
         counts["money"] += len(free)
-    is_yearly = all(LIKELY_YEAR.fullmatch(pair.text) for pair in known.values())
+    is_yearly = all(YEAR_IN_COLUMN.fullmatch(pair.text) for pair in known.values())
     if is_yearly and counts["number"] == len(known) > 2:
         return "year", values
     kind = max(counts, key=lambda kind: (kind not in ("text", "number")) * counts[kind], default="")

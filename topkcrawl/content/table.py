@@ -5,7 +5,7 @@ from collections import Counter
 
 from topkcrawl.candidates.leads import Candidate
 from topkcrawl.candidates.picker import Survey
-from topkcrawl.content.declared import declared_entries, declared_pairs, text_of
+from topkcrawl.content.declared import declared_entries, declared_pairs
 from topkcrawl.content.description import description_of, shortened
 from topkcrawl.content.labelled import is_furniture, labelled_pairs, recurring_texts
 from topkcrawl.content.media import images_of, link_of, resolve
@@ -17,6 +17,7 @@ from topkcrawl.content.sections import Section, find_sections
 from topkcrawl.content.styled_rows import styled_rows
 from topkcrawl.content.tabular import comparison_pairs, own_rows, row_pairs, specification_pairs
 from topkcrawl.content.unlabelled import bare_pairs, name_pairs
+from topkcrawl.page.json_ld import text_of, url_of
 from topkcrawl.page.model import Line
 from topkcrawl.ranking.order import in_rank_order, stated_ranks
 from topkcrawl.records import Column, Item
@@ -43,8 +44,8 @@ def build_table(
         description = description_of(section, name.rest, page, used, repeats)
         link = link_of(section, name.text, page)
         if entry:
-            link = link or resolve(page, text_of(entry.get("url") or entry.get("item"), "url"))
-            image = image or resolve(page, text_of(entry.get("image"), "url"))
+            link = link or resolve(page, url_of(entry.get("url") or entry.get("item")))
+            image = image or resolve(page, url_of(entry.get("image")))
             description = description or text_of(entry.get("description"))
         items.append(Item(0, name.text, link, image, shortened(description), rows[at]))
     for item, stated in zip(items, stated_ranks(candidate), strict=True):

@@ -8,7 +8,8 @@ from itertools import count
 from topkcrawl.content.labelled import pairs_in_text
 from topkcrawl.content.pairs import Origin, Pair
 from topkcrawl.content.patterns import Name
-from topkcrawl.content.values import YEAR, Value, read_value
+from topkcrawl.content.values import Value, read_value
+from topkcrawl.dates.years import ANY_YEAR
 from topkcrawl.knowledge import place_kind
 from topkcrawl.page.model import Line
 from topkcrawl.title import Title
@@ -95,7 +96,7 @@ def bare_pairs(lines: list[Line], title: Title) -> Iterator[Pair]:
 def _kind_of(text: str, title: Title) -> str | None:
     if not FIGURES.search(text):
         return None
-    if YEAR.fullmatch(text):
+    if ANY_YEAR.fullmatch(text):
         return "Year"
     value = read_value(text, language=title.language)
     if value.type in ("text", "date", "rating"):

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from price_parser.parser import CURRENCY_CODES  # type: ignore[attr-defined]
 
-from topkcrawl.content.dates import read_date
 from topkcrawl.content.numbers import NUMBER, SCALE, decimal_mark, read_number
+from topkcrawl.dates.parse import read_date
+from topkcrawl.dates.years import ANY_YEAR
 from topkcrawl.page import vocabulary
 
 MAX_VALUE_CHARS = 60
@@ -23,7 +24,6 @@ HEDGE = re.compile(
     re.IGNORECASE,
 )
 ASIDE = re.compile(r"\s?(?:\([^()]*\)|\[[^\[\]]*\]|[*†]+)|\.$")
-YEAR = re.compile(r"1\d{3}|20\d\d")
 STARS = re.compile(r"([★⭐]{1,10})(½?)(☆{0,9})")
 RATING = re.compile(
     r"(\d{1,3}(?:[.,]\d\d?)?)\s?(?:(?:/|out of|of|von|sur|de|su|из)\s?(5|10|20|100)(?:[.,]0)?)?"
@@ -111,7 +111,7 @@ def _quantity(text: str, label: str, mark: str) -> Value:
 def _labelled_number(digits: str, scale: str | None, label: str, mark: str) -> Value:
     """A bare number takes its type, unit and scale from its label: "Revenue (USD millions)"."""
     kind, unit, label_scale = _read_label(label[:MAX_LABEL_CHARS])
-    if kind == "year" and not scale and YEAR.fullmatch(digits):
+    if kind == "year" and not scale and ANY_YEAR.fullmatch(digits):
         return Value("year", int(digits))
     number = read_number(digits, mark, scale or label_scale)
     if kind == "year" or (kind == "rating" and not 0 <= (number or 0) <= 100):

@@ -8,7 +8,7 @@ from topkcrawl.candidates.leads import PLAIN, Candidate, Lead
 from topkcrawl.candidates.traits import Traits
 from topkcrawl.content.media import images_of, link_of
 from topkcrawl.content.sections import Section, find_sections
-from topkcrawl.entries.days import is_dated, is_year_label, names_a_day
+from topkcrawl.dates.days import is_dated, is_year_label, names_a_day
 from topkcrawl.entries.words import kind_named
 from topkcrawl.page.model import BOLD, Line, Node, Page
 

@@ -4,9 +4,11 @@ from bisect import bisect_left
 from datetime import date
 
 from topkcrawl.content.description import shortened
+from topkcrawl.dates.days import UNTIL, days_in, is_only_a_date, is_year_label
+from topkcrawl.dates.parse import ISO_DAY_CHARS
+from topkcrawl.dates.years import YEAR_IN_TEXT
 from topkcrawl.entries.bounds import Record
 from topkcrawl.entries.content_area import ContentArea
-from topkcrawl.entries.days import UNTIL, YEAR, days_in, is_only_a_date, is_year_label
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
 from topkcrawl.entries.words import AGO, FURNITURE, kind_named, kind_of_address
 from topkcrawl.page.model import BOLD, Line
@@ -76,10 +78,10 @@ class Describer:
     ) -> tuple[date | None, date | None]:
         if kind in ("shop", "department", "doctor"):
             return None, None
-        stated = (found for line in above[:2] if (found := YEAR.search(line.text)))
+        stated = (found for line in above[:2] if (found := YEAR_IN_TEXT.search(line.text)))
         year = next((int(found[0]) for found in stated), None)
         marked = [
-            node.element.get("datetime", "")[:10]
+            node.element.get("datetime", "")[:ISO_DAY_CHARS]
             for line in lines
             for _, piece in line.pieces
             if (node := piece.closest("time"))

@@ -6,9 +6,9 @@ from statistics import fmean
 
 from topkcrawl.candidates.leads import STRONG, Candidate
 from topkcrawl.candidates.wording import PRICE
+from topkcrawl.dates.days import is_dated, is_only_a_date, is_year_label, names_a_day
 from topkcrawl.entries.bounds import Record
 from topkcrawl.entries.content_area import ContentArea
-from topkcrawl.entries.days import is_dated, is_only_a_date, is_year_label, names_a_day
 from topkcrawl.entries.words import kind_named
 from topkcrawl.page.model import Page
 

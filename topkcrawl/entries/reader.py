@@ -54,7 +54,7 @@ def read_page(source: Source, client_kind: str = "other") -> Reading:
     sections = set(map(list_id, reading.sections))
     # A tile that leads to "Offers" is a part of the menu.
     entries = [e for e in entries if not (e.url and list_id(e.url) in sections and _is_tile(e))]
-    declared = list(declared_entries(source.html, page))[:MAX_ENTRIES]
+    declared = list(declared_entries(document, page))[:MAX_ENTRIES]
     reading.entries = _distinct(_with_declared(entries, declared))
     reading.feed = feed_address(document, page)
     return reading

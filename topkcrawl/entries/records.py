@@ -11,9 +11,9 @@ from topkcrawl.candidates.clusters import clusters
 from topkcrawl.candidates.leads import Candidate, Lead, read_leads
 from topkcrawl.candidates.lists import table_columns
 from topkcrawl.candidates.traits import Traits
+from topkcrawl.dates.days import UNTIL, is_dated, is_only_a_date, names_a_day
 from topkcrawl.entries.bounds import MAX_CARD_LINES, Record, lone_record, records_of, title_of
 from topkcrawl.entries.content_area import ContentArea
-from topkcrawl.entries.days import UNTIL, is_dated, is_only_a_date, names_a_day
 from topkcrawl.entries.merit import LAST_RESORT, has_substance, is_box_of_links, merit
 from topkcrawl.entries.words import AGO, FURNITURE
 from topkcrawl.page.grid import grids

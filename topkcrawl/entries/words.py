@@ -12,9 +12,7 @@ def _whole(words: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W_])(?:{words})(?![^\W_])", re.IGNORECASE)
 
 
-ADVERT, AGO, FURNITURE, WEEKDAY = (
-    _whole(WORDS[name]) for name in ("advert", "ago", "furniture", "weekday")
-)
+ADVERT, AGO, FURNITURE = (_whole(WORDS[name]) for name in ("advert", "ago", "furniture"))
 KIND_WORDS = {kind: _whole(words) for kind, words in WORDS["kinds"].items()}
 # A town hall's "departments" and a newspaper's "shop" are not what their readers follow.
 FOLLOWED = {

@@ -6,29 +6,30 @@ from typing import Any
 
 from lxml import etree
 
+from topkcrawl.page.document import Document
+from topkcrawl.page.json_ld import Thing, all_things, parse_blocks
 from topkcrawl.page.model import Page
 
 MAX_UNSHOWN_LISTS = 5
 SAMPLED_NAMES = 20
+COMPARED_CHARS = 20
+MAX_POSITION_DIGITS = 7
 
 
-def declared_lists(json_ld: list[Any]) -> Iterator[list[dict[str, Any]]]:
+def list_blocks(documents: list[Document]) -> list[Any]:
+    """The JSON-LD blocks that may hold a list. Parsing the others would only cost time."""
+    scripts = (script for document in documents for script in document.json_ld_scripts)
+    return parse_blocks(scripts, mentioning="ItemList")
+
+
+def declared_lists(json_ld: list[Any]) -> Iterator[list[Thing]]:
     """The entries of each schema.org ItemList, in order of position, each with a name."""
-    pending = list(json_ld)
-    while pending:
-        value = pending.pop()
-        if isinstance(value, list):
-            pending += value
-        elif isinstance(value, dict):
-            pending += value.values()
-            elements = value.get("itemListElement")
-            if "ItemList" in str(value.get("@type")) and isinstance(elements, list):
-                entries = list(map(_entry, elements))
-                if len(entries) > 1 and all(
-                    isinstance(entry.get("name"), str) and entry["name"].strip()
-                    for entry in entries
-                ):
-                    yield sorted(entries, key=_position)
+    for thing in all_things(json_ld):
+        elements = thing.get("itemListElement")
+        if isinstance(elements, list) and "ItemList" in str(thing.get("@type")):
+            entries = list(map(_entry, elements))
+            if len(entries) > 1 and all(map(_has_name, entries)):
+                yield sorted(entries, key=_position)
 
 
 def unshown_lists(page: Page) -> Iterator[etree._Element]:
@@ -37,7 +38,7 @@ def unshown_lists(page: Page) -> Iterator[etree._Element]:
     for entries in list(declared_lists(page.json_ld))[:MAX_UNSHOWN_LISTS]:
         names = ["".join(filter(str.isprintable, unescape(entry["name"]))) for entry in entries]
         sample = names[:SAMPLED_NAMES]
-        if sum(name[:20].casefold() in text for name in sample) < len(sample) / 2:
+        if sum(name[:COMPARED_CHARS].casefold() in text for name in sample) < len(sample) / 2:
             root = etree.Element("html")
             ordered = etree.SubElement(root, "ol")
             for name in names:
@@ -45,12 +46,16 @@ def unshown_lists(page: Page) -> Iterator[etree._Element]:
             yield root
 
 
-def _entry(element: Any) -> dict[str, Any]:
+def _entry(element: Any) -> Thing:
     if not isinstance(element, dict):
         return {"name": element}
     return element | element["item"] if isinstance(element.get("item"), dict) else element
 
 
-def _position(entry: dict[str, Any]) -> int:
+def _has_name(entry: Thing) -> bool:
+    return isinstance(entry.get("name"), str) and bool(entry["name"].strip())
+
+
+def _position(entry: Thing) -> int:
     text = str(entry.get("position")).strip()
-    return int(text) if text.isdecimal() and len(text) < 8 else 0
+    return int(text) if text.isdecimal() and len(text) <= MAX_POSITION_DIGITS else 0

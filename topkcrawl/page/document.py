@@ -1,14 +1,13 @@
 """One page's DOM, without what no reader sees. Its lines and its pager are both read from this."""
 
-import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 from urllib.parse import urljoin
 
 from lxml import etree
 
+from topkcrawl.page.json_ld import find_scripts
 from topkcrawl.page.limits import MAX_CHARACTERS, MAX_NODES, PageTooLarge
 
 UNREAD = (
@@ -27,16 +26,13 @@ class Document:
     url: str
     base: str  # what relative links are resolved against
     title: str
-    json_ld: list[Any]  # the blocks that speak of an ItemList
+    json_ld_scripts: list[str]
 
 
 def read_document(html: str, url: str) -> Document:
     root = parse_html(html)
-    document = Document(root, url, base_of(root, url), root.findtext(".//title") or "", [])
-    for script in root.iter("script") if "ItemList" in html else ():
-        if "ld+json" in script.get("type", "") and "ItemList" in (script.text or ""):
-            with suppress(ValueError, RecursionError):
-                document.json_ld.append(json.loads(script.text or "", strict=False))
+    title = root.findtext(".//title") or ""
+    document = Document(root, url, base_of(root, url), title, find_scripts(root))
     etree.strip_elements(root, *UNREAD, with_tail=False)
     return document
 

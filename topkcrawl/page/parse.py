@@ -3,7 +3,7 @@
 from lxml import etree
 
 from topkcrawl.page import style
-from topkcrawl.page.declared import unshown_lists
+from topkcrawl.page.declared import list_blocks, unshown_lists
 from topkcrawl.page.document import Document, read_document
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.limits import MAX_DEPTH, MAX_NODES, PageTooLarge
@@ -37,7 +37,7 @@ def parse_page(source: Source, document: Document | None = None) -> Page:
         documents = [read_document(part.html, part.url) for part in sources]
     # Measured and estimated sizes don't compare, so one unrendered page has all estimated.
     page = Page(documents[0].base, all(part.rendered for part in sources))
-    page.json_ld = [block for part in documents for block in part.json_ld]
+    page.json_ld = list_blocks(documents)
     roots = [part.root for part in documents]
     if source.continuations:
         for later in documents[1:]:

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from topkcrawl.dates.ages import AGE, is_age, without_ages
 from topkcrawl.store import Record
-from topkcrawl.store.ages import AGE, is_age, without_ages
 from topkcrawl.store.order import places
 
 # Typography that a new theme or editor changes: quotes, dashes and a closing full stop.

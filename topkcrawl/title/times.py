@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from topkcrawl.dates.years import DECADE, RECENT, YEAR_SPAN
 from topkcrawl.title.mentions import NEVER_BEFORE
 from topkcrawl.title.tokens import Tokens
 
-YEAR = re.compile(r"(?:19|20)\d\d\b")
+YEAR = re.compile(rf"{RECENT}\b")  # not the start of a decade, such as "1990s"
 POSSESSIVE_YEAR = re.compile(r"(?<=\d{4})['’]s$")
-YEAR_SPAN = re.compile(r"(?:19|20)\d\d(?:[-–/](?:19|20)?\d\d|'s)")
-DECADE = re.compile(r"(?:19|20|')?\d0'?s|(?:19|20)?\d0(?:er|-х)")
 ORDINAL = re.compile(r"\d\d?(?:st|nd|rd|th|e|\.)?|x[xvi]+e?")
 
 

@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import Any
 
+from topkcrawl.dates.locales import locale_words
+
 AGE = "(age)"
 UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
 JUST_NOW = ("just now", "moments ago", "gerade eben", "à l'instant", "только что", "刚刚")
@@ -47,12 +49,8 @@ def _worded(language: str | None) -> set[str]:
 
 
 def _locales(language: str | None) -> list[dict[str, Any]]:
-    """dateparser's words for the list's language, and for English, which many templates speak."""
-    from dateparser.data import language_order
-    from dateparser.languages.loader import default_loader
-
-    codes = [code for code in dict.fromkeys([language, "en"]) if code in language_order]
-    return [default_loader.get_locale(code).info for code in codes]
+    """The list's language, and English, which many templates speak."""
+    return [words for code in dict.fromkeys([language, "en"]) if (words := locale_words(code))]
 
 
 def _any_of(words: list[str], without: str = "") -> str:

@@ -1,16 +1,21 @@
-"""Reads a date. One that could be either of two days is not read."""
+"""Reads a text that is one date. One that could be either of two days is not read."""
 
 import re
+from contextlib import suppress
 from datetime import date
 from functools import cache
 
-from topkcrawl.content.numbers import DECIMAL_COMMA_LANGUAGES
+from topkcrawl.dates.locales import locale_words
 from topkcrawl.knowledge.phrases import phrase_key
 
 LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "ru")
+DAY_FIRST_LANGUAGES = frozenset(
+    "de fr es pt it ru nl pl el tr sv da nb no fi cs sk uk hu ro bg id vi".split()
+)
 MONTHS = (
     "january february march april may june july august september october november december"
 ).split()
+ISO_DAY_CHARS = len("2019-03-08")
 ISO = re.compile(r"(\d{4})[-/](\d\d)[-/](\d\d)(?:T[\d:.+Z-]+)?")
 NUMERIC = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
 WORDED = re.compile(
@@ -26,7 +31,7 @@ def read_date(text: str, language: str | None) -> str | None:
             return date(*map(int, found.groups())).isoformat()
         if found := NUMERIC.fullmatch(text):
             first, second, year = int(found[1]), int(found[3]), int(found[4])
-            if language in DECIMAL_COMMA_LANGUAGES or first > 12 or first == second:
+            if language in DAY_FIRST_LANGUAGES or first > 12 or first == second:
                 return date(year, second, first).isoformat()
             return date(year, first, second).isoformat() if second > 12 else None
     except ValueError:
@@ -38,17 +43,22 @@ def read_date(text: str, language: str | None) -> str | None:
         return None
     day = found["before"] or found["after"]
     try:
-        return date(int(found["year"]), month, int(day or 1)).isoformat()[: 10 if day else 7]
+        iso = date(int(found["year"]), month, int(day or 1)).isoformat()
     except ValueError:
         return None
+    return iso if day else iso.removesuffix("-01")
+
+
+def read_iso_day(stamp: str) -> date | None:
+    """The day of an ISO 8601 date or time, in its own time zone."""
+    with suppress(ValueError):
+        return date.fromisoformat(stamp[:ISO_DAY_CHARS])
+    return None
 
 
 @cache
 def _months(language: str) -> dict[str, int]:
-    """dateparser's names for them. Its parser would take as long to warm up as ten pages do."""
-    from dateparser.languages.loader import default_loader
-
-    names = default_loader.get_locale(language).info
+    names = locale_words(language)
     return {
         phrase_key(name, singular=False): number
         for number, month in enumerate(MONTHS, 1)

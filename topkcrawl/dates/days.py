@@ -1,13 +1,19 @@
 """Finds the days that a line of text names."""
 
 import re
+import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
+from importlib.resources import files
 
-from topkcrawl.content.dates import read_date
-from topkcrawl.entries.words import WEEKDAY, WORDS
+from topkcrawl.dates.parse import read_date
+from topkcrawl.dates.years import RECENT, YEAR_IN_TEXT
 
+MAX_YEAR_LABEL_WORDS = 3
+MAX_STRAY_LETTERS = 2  # "at", "um"
+WORDS = tomllib.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
+WEEKDAY = re.compile(rf"(?<![^\W_])(?:{WORDS['weekday']})(?![^\W_])", re.IGNORECASE)
 MONTHS = [re.compile(words, re.IGNORECASE) for words in WORDS["months"]]
 MONTH = rf"(?<!\w)(?:{'|'.join(WORDS['months'])})(?!\w)"
 DAY = r"(?<![\d:$€£])[0-3]?\d(?:st|nd|rd|th|er|\.)?(?![\d:%])"
@@ -16,13 +22,12 @@ WORDED = re.compile(
     rf"(?:(?:(?P<from>{DAY}){RANGE})?(?P<day>{DAY})\s(?:de |of )?(?P<month>{MONTH})"
     rf"|(?P<month_first>{MONTH})\.?\s(?P<day_after>{DAY})"
     rf"(?:{RANGE}(?P<to>{DAY})(?!\s?(?:{MONTH}|[ap]\.?m)))?)"
-    r"(?:\.?,?\s(?:de )?(?P<year>(?:19|20)\d\d))?",
+    rf"(?:\.?,?\s(?:de )?(?P<year>{RECENT}))?",
     re.IGNORECASE,
 )
 NUMERIC = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?!\d)")
 UNTIL = re.compile(rf"\b(?:{WORDS['until']})\b", re.IGNORECASE)
-YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-MONTH_OF_YEAR = re.compile(rf"{MONTH} {YEAR.pattern}(?!$)", re.IGNORECASE)
+MONTH_OF_YEAR = re.compile(rf"{MONTH} {YEAR_IN_TEXT.pattern}(?!$)", re.IGNORECASE)
 CLOCK = re.compile(r"\d\d?(?:[:.]\d\d)?\s?(?:[ap]\.?m\b\.?|uhr)|\d\d?:\d\d", re.IGNORECASE)
 ANY_MONTH = re.compile(MONTH, re.IGNORECASE)
 
@@ -66,12 +71,13 @@ def is_dated(text: str) -> bool:
 
 def is_year_label(text: str) -> bool:
     """A line such as "2019 Minutes", which dates the lines below it."""
-    return bool(YEAR.match(text)) and text.count(" ") < 3 and not names_a_day(text)
+    is_short = text.count(" ") < MAX_YEAR_LABEL_WORDS
+    return bool(YEAR_IN_TEXT.match(text)) and is_short and not names_a_day(text)
 
 
 def is_only_a_date(text: str) -> bool:
     """Nothing is left but a weekday, a month, a year or a time of day."""
     rest = text
-    for pattern in (WORDED, NUMERIC, ANY_MONTH, WEEKDAY, CLOCK, YEAR):
+    for pattern in (WORDED, NUMERIC, ANY_MONTH, WEEKDAY, CLOCK, YEAR_IN_TEXT):
         rest = pattern.sub("", rest)
-    return rest != text and sum(map(str.isalpha, rest)) < 3
+    return rest != text and sum(map(str.isalpha, rest)) <= MAX_STRAY_LETTERS

@@ -1,0 +1,1 @@
+"""Reads years, dates and ages in text. Nothing here knows of pages."""

@@ -1,0 +1,12 @@
+"""dateparser's words for each language. Its parser would take as long to warm up as ten pages."""
+
+from typing import Any
+
+
+def locale_words(language: str | None) -> dict[str, Any]:
+    """Empty for a language that it does not know."""
+    # Imported here, since most pages and commands never need it.
+    from dateparser.data import language_order
+    from dateparser.languages.loader import default_loader
+
+    return dict(default_loader.get_locale(language).info) if language in language_order else {}
