@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 
 from topkcrawl.config import Config
 from topkcrawl.crawl.scope import Scope
+from topkcrawl.crawl.store import store_of
 from topkcrawl.errors import BadInput
 from topkcrawl.store.thread import StoreFailed, StoreThread
 
@@ -46,7 +47,7 @@ class ClientsSpider(Spider):
         if "orders" not in kwargs:
             raise BadInput("clients are read by `topkcrawl client poll` and `topkcrawl daemon`")
         config = Config.from_settings(crawler.settings)
-        spider = super().from_crawler(crawler, config, kwargs["orders"], StoreThread.of(crawler))
+        spider = super().from_crawler(crawler, config, kwargs["orders"], store_of(crawler))
         crawler.signals.connect(spider.opened, signals.spider_opened)
         return spider
 

@@ -14,15 +14,19 @@ from typing import Any, Self
 from urllib.parse import quote, urlsplit
 
 from platformdirs import user_data_path
-from scrapy.settings import BaseSettings, default_settings
+from scrapy.settings import BaseSettings, Settings, default_settings
+from w3lib.url import file_uri_to_path
 
+from topkcrawl.atomic import check_replaceable, check_writable
 from topkcrawl.errors import BadInput
 from topkcrawl.extraction import RANKERS, Options
 from topkcrawl.knowledge import Knowledge
+from topkcrawl.messages import masked
 from topkcrawl.trained import load_models
 
 PREFIX = "TOPK_"
-PASSWORD = re.compile(r"(?<=:)(?!//).*(?=@)|(?<=password=)[^&']*")
+SETTINGS_MODULE = "topkcrawl.settings"
+LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
 
 def _setting(default: Any, expected: str, parse: Callable[[Any], Any]) -> Any:
@@ -163,7 +167,7 @@ class Config:
                 values[setting.name] = setting.metadata["parse"](raw)
             except (TypeError, ValueError):
                 expected = setting.metadata["expected"]
-                shown = PASSWORD.sub("***", repr(raw))
+                shown = masked(repr(raw), is_malformed=True)
                 raise BadInput(f"{name} must be {expected}, not {shown}") from None
         return cls(**values)
 
@@ -181,6 +185,30 @@ class Config:
             knowledge=self.knowledge,
             models=self.models,
         )
+
+
+def project_settings() -> Settings:
+    """Ours, even inside the folder of another Scrapy project."""
+    settings = Settings()
+    settings.setmodule(SETTINGS_MODULE, priority="project")
+    return settings
+
+
+def prepare_settings(settings: Settings) -> None:
+    """Check the settings, and keep the console for progress and warnings."""
+    check_settings(settings)
+    if not settings["LOG_FILE"]:
+        settings.set("LOG_LEVEL", "WARNING", priority="project")
+    level = str(settings["LOG_LEVEL"]).upper()
+    if level not in LOG_LEVELS:
+        raise BadInput(f"LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}, not {level!r}")
+    settings.set("LOG_LEVEL", level, priority="cmdline")
+    for key, options in settings.getdict("FEEDS").items():
+        if (uri := str(key)).startswith("file:") or ":" not in uri:
+            path = Path(file_uri_to_path(uri) if uri.startswith("file:") else uri)
+            check_writable(path)
+            if options.get("overwrite"):
+                check_replaceable(path)
 
 
 def check_settings(settings: BaseSettings) -> None:

@@ -2,7 +2,7 @@
 
 import json
 
-from topkcrawl.crawl.process import project_settings
+from topkcrawl.config import project_settings
 from topkcrawl.exporters.output import Output
 from topkcrawl.records import Cell, Column, Item, RankedList, list_id
 

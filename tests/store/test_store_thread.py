@@ -13,10 +13,11 @@ from scrapy.statscollectors import MemoryStatsCollector
 
 from tests.store.records import record
 from topkcrawl.cli.store_writer import StoreWriter
-from topkcrawl.crawl import backlog
 from topkcrawl.crawl.middlewares.recorder import NO_LIST, Recorder
 from topkcrawl.crawl.middlewares.revalidation import Revalidation
+from topkcrawl.crawl.store import store_of
 from topkcrawl.crawl.tally import Tally
+from topkcrawl.store import backlog
 from topkcrawl.store import thread as store_thread
 from topkcrawl.store.thread import StoreDown, StoreSilent, StoreThread
 
@@ -49,7 +50,7 @@ def test_a_store_that_is_slow_to_fail_is_not_asked_again_at_once(crawler, monkey
         now[0] += 10
         raise OperationalError("timeout")
 
-    store = StoreThread.of(crawler)
+    store = store_of(crawler)
     for _ in range(3):
         with pytest.raises(StoreDown, match="timeout"):
             asyncio.run(store.call(time_out))
@@ -60,7 +61,7 @@ def test_a_store_that_is_slow_to_fail_is_not_asked_again_at_once(crawler, monkey
 
 def test_the_backlog_is_bounded_and_one_bad_list_holds_up_no_other(crawler, monkeypatch):
     monkeypatch.setattr(backlog, "MAX_WAITING", 3)
-    waiting = backlog.Backlog(tally := Tally(crawler.stats), StoreThread.of(crawler))
+    waiting = Recorder.from_crawler(crawler).backlog
 
     async def outage():
         waiting.save_record = Mock(side_effect=OperationalError("down"))
@@ -71,12 +72,12 @@ def test_the_backlog_is_bounded_and_one_bad_list_holds_up_no_other(crawler, monk
 
     asyncio.run(outage())
     assert (waiting.saved, waiting.lost) == ({2, 4}, {"a", "c"})
-    assert tally.losses == {"the store": (2, "down")}
+    assert Tally(crawler.stats).losses == {"the store": (2, "down")}
 
 
 def test_a_list_that_an_earlier_run_of_the_job_found_is_not_marked_stale(crawler):
     job = MagicMock(journal=MagicMock(earlier={"found"}))
-    recorder = Recorder(Tally(crawler.stats), StoreThread.of(crawler), job)
+    recorder = Recorder(Tally(crawler.stats), store_of(crawler), job)
     recorder.staleness = Mock()
     recorder.failures = dict.fromkeys(["found", "gone"], NO_LIST)
     asyncio.run(recorder.spider_closed("finished"))

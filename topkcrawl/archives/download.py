@@ -11,8 +11,8 @@ import requests
 from urllib3.exceptions import HTTPError
 
 from topkcrawl.archives.backoff import Backoff
-from topkcrawl.crawl.middlewares.pacing import seconds_to_wait
 from topkcrawl.errors import cause
+from topkcrawl.retry_after import seconds_to_wait
 from topkcrawl.settings import DOWNLOAD_TIMEOUT, USER_AGENT
 
 # Common Crawl throttles with 403 as well as 503.

@@ -12,8 +12,7 @@ from threading import Event, Thread
 from time import time
 
 from topkcrawl.archives.backoff import Backoff, HostState, HostStates
-from topkcrawl.crawl.extensions.report import ERASE_LINE
-from topkcrawl.messages import printable
+from topkcrawl.messages import ERASE_LINE, printable
 
 REMINDER_SECONDS = 30
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from topkcrawl.archives.streams import filesystem, is_web, opened, scheme_of, shown, why
-from topkcrawl.crawl.start.arguments import ARCHIVE_NAME, is_file, local_path
 from topkcrawl.errors import BadInput
 from topkcrawl.extras import require
+from topkcrawl.sources.inputs import ARCHIVE_NAME, is_file, local_path
 from topkcrawl.sources.saved import has_page_name
 
 LISTING_NAME = re.compile(r"\.paths(?:\.gz)?$", re.IGNORECASE)

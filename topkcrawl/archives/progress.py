@@ -6,9 +6,8 @@ from collections import Counter
 from time import monotonic
 
 from topkcrawl.archives.harvest import Harvest
-from topkcrawl.crawl.extensions.report import ERASE_LINE, PROGRESS_INTERVAL
 from topkcrawl.errors import print_error
-from topkcrawl.messages import counted, printable, reasons
+from topkcrawl.messages import ERASE_LINE, PROGRESS_INTERVAL, counted, printable, reasons
 
 LOG_INTERVAL = 30
 

@@ -2,12 +2,12 @@
 
 from scrapy.settings import Settings
 
-from topkcrawl.crawl import process
+from topkcrawl.config import prepare_settings, project_settings
 from topkcrawl.errors import BadInput
 
 
 def settings_with(assignments: list[str], *, render: bool) -> Settings:
-    settings = process.project_settings()
+    settings = project_settings()
     if render:
         settings.set("TOPK_RENDER", "always", priority="cmdline")
     for assignment in assignments:
@@ -15,5 +15,5 @@ def settings_with(assignments: list[str], *, render: bool) -> Settings:
         if not equals:
             raise BadInput(f"-s takes NAME=VALUE, not {assignment!r}")
         settings.set(name, value, priority="cmdline")
-    process.prepare(settings)
+    prepare_settings(settings)
     return settings

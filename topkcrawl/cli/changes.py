@@ -7,10 +7,10 @@ from typing import Any
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.moments import read_moment
 from topkcrawl.cli.stored import opened_store
-from topkcrawl.crawl.start.arguments import typed_url_or_error
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.messages import counted, printable
+from topkcrawl.sources.inputs import typed_url_or_error
 
 Row = dict[str, Any]
 

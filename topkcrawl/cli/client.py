@@ -8,8 +8,7 @@ from typing import Any
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store
-from topkcrawl.config import Config, check_settings
-from topkcrawl.crawl import process
+from topkcrawl.config import Config, check_settings, project_settings
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.messages import printable
 
@@ -108,7 +107,7 @@ def _poll(options: argparse.Namespace, config: Config) -> None:
     from topkcrawl.clients import claims, crew
     from topkcrawl.clients.registry import client_named
 
-    check_settings(process.project_settings())
+    check_settings(project_settings())
     clients = [client_named(name) for name in options.names] or list(claims.active())
     if not clients:
         print("No active clients to poll; see `topkcrawl client list`.")

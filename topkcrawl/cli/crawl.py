@@ -5,8 +5,8 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
 from topkcrawl.cli import command_parser
+from topkcrawl.config import project_settings
 from topkcrawl.crawl.commands.crawl import Command
-from topkcrawl.crawl.process import project_settings
 from topkcrawl.errors import BadInput
 
 

@@ -8,8 +8,7 @@ from threading import Event
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store, stop_despite_silence
-from topkcrawl.config import Config, check_settings
-from topkcrawl.crawl import process
+from topkcrawl.config import Config, check_settings, project_settings
 
 DEFAULT_PORT = 6800
 
@@ -34,7 +33,7 @@ def main(argv: list[str]) -> int:
         help="use this node instead, as in http://USER:PASS@HOST:6800; repeatable",
     )
     options = parser.parse_args(argv)
-    check_settings(process.project_settings())
+    check_settings(project_settings())
     is_ending = Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup

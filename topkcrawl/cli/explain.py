@@ -7,10 +7,10 @@ from pathlib import Path
 from scrapy.http import TextResponse
 from scrapy.settings import Settings
 
+from topkcrawl.atomic import check_writable
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
 from topkcrawl.config import Config
-from topkcrawl.crawl.process import check_writable
 from topkcrawl.errors import BadInput
 from topkcrawl.explain.fetch import fetch
 from topkcrawl.explain.outcome import Outcome

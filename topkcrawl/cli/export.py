@@ -9,7 +9,7 @@ from pathlib import Path
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store
-from topkcrawl.crawl.process import project_settings
+from topkcrawl.config import project_settings
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.base import Record
 from topkcrawl.exporters.csv import HistoryExporter

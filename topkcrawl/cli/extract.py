@@ -15,16 +15,17 @@ from topkcrawl.archives.pool import Pool
 from topkcrawl.archives.run import Run, Writer
 from topkcrawl.archives.spread import Spread
 from topkcrawl.archives.streams import scheme_of
+from topkcrawl.atomic import check_writable
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.config import Config
 from topkcrawl.crawl import process
-from topkcrawl.crawl.start.arguments import is_file, local_path
 from topkcrawl.crawl.tally import LOST_STARTS
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.terminal import show
+from topkcrawl.sources.inputs import is_file, local_path
 from topkcrawl.sources.saved import PAGE_FILES, advice_to_crawl, find_pages, is_plain_text, url_of
 from topkcrawl.sources.stdin import STDIN, StdinMiddleware
 from topkcrawl.workers.pool import usable_cores
@@ -40,7 +41,7 @@ def main(argv: list[str]) -> int:
         local = filter(Path.exists, [*paths, *map(Path, archives)])
         output = Output(options.file, settings, inputs=local)
     if options.folder:
-        process.check_writable(options.folder / "shard")
+        check_writable(options.folder / "shard")
     write: Writer = output.write if output else lambda record: show(record, config.print)
     pages = _without_url_lists(paths, options.inputs, config)
     statuses, paths = [1] if len(pages) < len(paths) else [], pages

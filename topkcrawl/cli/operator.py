@@ -5,8 +5,7 @@ from getpass import getpass
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_portal
-from topkcrawl.config import Config
-from topkcrawl.crawl import process
+from topkcrawl.config import Config, project_settings
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import printable
 
@@ -17,7 +16,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--revoke", action="store_true", help="make it an ordinary account again")
     options = parser.parse_args(argv)
     name = printable(options.name)
-    with opened_portal(Config.from_settings(process.project_settings())):
+    with opened_portal(Config.from_settings(project_settings())):
         from django.contrib.auth.models import User
 
         from topkcrawl.portal.staff import make_operator

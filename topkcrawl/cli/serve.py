@@ -13,8 +13,7 @@ from threading import Event
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_portal, stop_despite_silence
-from topkcrawl.config import Config, check_settings
-from topkcrawl.crawl import process
+from topkcrawl.config import Config, check_settings, project_settings
 from topkcrawl.errors import BadInput
 
 DEMO_OPERATOR = "demo-operator"
@@ -22,7 +21,7 @@ DEMO_OPERATOR = "demo-operator"
 
 def main(argv: list[str]) -> int:
     options = _parse(argv)
-    settings = process.project_settings()
+    settings = project_settings()
     check_settings(settings)
     config = Config.from_settings(settings)
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")

@@ -13,6 +13,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
 from topkcrawl.clients.results import Outcome
+from topkcrawl.config import prepare_settings, project_settings
 from topkcrawl.crawl import process
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.terminal import write_json_line
@@ -49,13 +50,13 @@ class Orders:
 
 
 def bot_settings(*, trusted: bool) -> Settings:
-    settings = process.project_settings()
+    settings = project_settings()
     settings.setdict(SETTINGS | {"PUBLIC_ADDRESSES_ONLY": not trusted}, priority="project")
     settings["DOWNLOADER_MIDDLEWARES"].update(MIDDLEWARES, priority="project")
     settings["EXTENSIONS"].update(
         {"topkcrawl.crawl.extensions.report.Report": None}, priority="project"
     )
-    process.prepare(settings)
+    prepare_settings(settings)
     return settings
 
 

@@ -1,7 +1,6 @@
 """An output file that a failure leaves in order: the earlier file whole, and no half list."""
 
 import os
-import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -9,6 +8,7 @@ from typing import IO, Any
 from scrapy import Spider
 from scrapy.settings import BaseSettings
 
+from topkcrawl.atomic import move_into_place
 from topkcrawl.exporters.feeds import FileStorage
 
 PART = ".part"
@@ -40,8 +40,7 @@ class FeedFile(FileStorage):
     def store(self, file: IO[bytes]) -> None:
         super().store(file)
         if self.displaces and not self.is_set_aside:
-            shutil.copymode(self.target, self.part)
-            self.part.replace(self.target)
+            move_into_place(self.part, self.target)
 
     def abandon(self) -> None:
         if not self._file:

@@ -10,8 +10,7 @@ from scrapy.exporters import BaseItemExporter, JsonLinesItemExporter
 from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
-from topkcrawl.atomic import AtomicFile
-from topkcrawl.crawl.process import check_writable
+from topkcrawl.atomic import AtomicFile, check_writable
 from topkcrawl.errors import BadInput, cause
 from topkcrawl.exporters.feeds import require_libraries
 

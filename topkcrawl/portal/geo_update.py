@@ -6,12 +6,12 @@ import tarfile
 import zlib
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 import requests
 from maxminddb import open_database
 
+from topkcrawl.atomic import atomic_write
 from topkcrawl.errors import BadInput
 from topkcrawl.portal.geo import UNREADABLE
 
@@ -23,11 +23,11 @@ WITHOUT_CITIES = ("country", "asn")  # in the types of the publishers' other dat
 
 def install(source: str | None, target: Path) -> str:
     """`source` is a file or URL, by default DB-IP's latest. Returns the database's type."""
-    if target.is_dir():
-        raise BadInput(f"TOPK_GEOIP_PATH must name a file, but {target} is a folder")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=target.parent) as folder:
-        packed, unpacked = Path(folder, "download"), Path(folder, "new.mmdb")
+    if target.exists() and not target.is_file():
+        what = "a folder" if target.is_dir() else "a device or pipe"
+        raise BadInput(f"TOPK_GEOIP_PATH must name a file, but {target} is {what}")
+    with atomic_write(target) as unpacked:
+        packed = unpacked.with_name(f"{unpacked.name}.download")  # it goes with the draft
         if not source:
             today = datetime.now(UTC)
             months = (today, today - timedelta(days=today.day))
@@ -46,7 +46,6 @@ def install(source: str | None, target: Path) -> str:
             raise BadInput("that is no whole .mmdb, .mmdb.gz or .tar.gz database") from None
         if any(word in kind.lower() for word in WITHOUT_CITIES):
             raise BadInput(f"{kind!r} has no cities; use the publisher's City database")
-        unpacked.replace(target)
     return kind
 
 

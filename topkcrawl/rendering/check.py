@@ -5,8 +5,7 @@ import sys
 
 from scrapy_playwright.handler import Config as HandlerConfig
 
-from topkcrawl.config import Config
-from topkcrawl.crawl.process import project_settings
+from topkcrawl.config import Config, project_settings
 from topkcrawl.rendering.browser import BrowserProvider, NoBrowser
 
 NO_BROWSER_STATUS = 3  # not 1, which is any crash

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from topkcrawl.config import Config
-from topkcrawl.crawl import process
-from topkcrawl.crawl.start.arguments import Arguments, is_file, local_path, split_start
+from topkcrawl.config import Config, prepare_settings, project_settings
+from topkcrawl.crawl.start.arguments import Arguments, split_start
 from topkcrawl.errors import BadInput
-from topkcrawl.schedules.masking import masked
+from topkcrawl.messages import masked
+from topkcrawl.sources.inputs import is_file, local_path
 
 # It names a folder, too.
 NAME = re.compile(r"\w(?:[\w .-]{0,62}\w)?")
@@ -50,9 +50,9 @@ def checked_settings(pairs: list[str]) -> dict[str, str]:
             raise BadInput(f"a schedule cannot set {name}: {RESERVED[name]}")
         if name != name.upper():
             raise BadInput(f"{name} is not a setting; their names are in capitals")
-    settings = process.project_settings()
+    settings = project_settings()
     settings.setdict(given, priority="cmdline")
-    process.prepare(settings)
+    prepare_settings(settings)
     paths = absolute_paths(Config.from_settings(settings))
     return {name: paths.get(name, value) for name, value in given.items()}
 

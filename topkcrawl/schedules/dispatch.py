@@ -11,13 +11,14 @@ from uuid import uuid4
 
 from django.db import Error, connection
 
-from topkcrawl.crawl.start.arguments import Arguments, is_file
+from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import printable
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status
 from topkcrawl.schedules.nodes import Node, NodeDown, NodeRefuses, joined
 from topkcrawl.schedules.overview import summary
+from topkcrawl.sources.inputs import is_file
 from topkcrawl.store.database import one_line
 
 logger = logging.getLogger(__name__)

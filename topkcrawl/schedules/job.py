@@ -15,7 +15,7 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.extensions.feedexport import FeedExporter
 from scrapy.settings import BaseSettings, Settings
 
-from topkcrawl.config import Config
+from topkcrawl.config import Config, prepare_settings
 from topkcrawl.crawl import process, tally
 from topkcrawl.crawl.redis import STANDING, Standing
 from topkcrawl.errors import BadInput
@@ -88,7 +88,7 @@ class Job:
         settings.set("FEEDS", BaseSettings(feeds, priority="cmdline"), priority="cmdline")
         settings.set("LOG_FILE", str(log), priority="cmdline")
         settings.set("CLOSESPIDER_TIMEOUT", schedule.time_cap, priority="cmdline")
-        process.prepare(settings)
+        prepare_settings(settings)
         runs.renew(self.row, output=str(shown), log=str(log))
 
     def _stats(self) -> dict[str, object]:

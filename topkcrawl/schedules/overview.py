@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from topkcrawl.messages import counted
+from topkcrawl.messages import counted, masked, masked_settings
 from topkcrawl.records import timestamp
 from topkcrawl.schedules import runs
-from topkcrawl.schedules.masking import masked, masked_settings
 from topkcrawl.schedules.models import Run, Schedule, Status
 from topkcrawl.schedules.timing import duration_text
 

@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from topkcrawl.schedules.masking import masked
+from topkcrawl.messages import masked
 from topkcrawl.schedules.models import Daemon, Run, Schedule, Status
 from topkcrawl.schedules.timing import next_by_cron, next_by_interval
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from scrapy.http import Response, TextResponse
 
-from topkcrawl.crawl.start.arguments import is_file, is_url_list, local_path, typed_url_or_error
 from topkcrawl.errors import BadInput
 from topkcrawl.extraction import NoList
 from topkcrawl.paging.titles import announcement_in, surely_announces
 from topkcrawl.sources.documents import as_page, format_by_name, html_of, unpacked
+from topkcrawl.sources.inputs import is_file, is_url_list, local_path, typed_url_or_error
 from topkcrawl.sources.listings import listed_pages
 from topkcrawl.sources.stdin import STDIN, stdin_bytes, stdin_url
 

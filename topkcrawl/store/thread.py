@@ -8,13 +8,8 @@ from functools import partial
 from queue import SimpleQueue
 from threading import Thread
 from time import monotonic
-from typing import Any, ClassVar, TypeVar
-from weakref import WeakKeyDictionary
+from typing import Any, TypeVar
 
-from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
-
-from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.extras import require
 from topkcrawl.store.watch import LOOK_SECONDS, STOPPING_SECONDS, watch
@@ -42,8 +37,6 @@ class StoreSilent(StoreDown):
 class StoreThread:
     """The thread is a daemon, since nothing can end a call to a frozen server."""
 
-    _of_crawler: ClassVar[WeakKeyDictionary[Crawler, "StoreThread"]] = WeakKeyDictionary()
-
     def __init__(self, url: str) -> None:
         require("server")
         from topkcrawl.store.database import StoreError, open_store
@@ -59,15 +52,6 @@ class StoreThread:
             self._submit(partial(open_store, url)).result()
         except StoreError as error:
             raise BadInput(str(error)) from None
-
-    @classmethod
-    def of(cls, crawler: Crawler) -> "StoreThread":
-        """The one that all parts of a crawl share. Raises NotConfigured if it has no store."""
-        if crawler not in cls._of_crawler:
-            if not (url := Config.from_settings(crawler.settings).database_url):
-                raise NotConfigured
-            cls._of_crawler[crawler] = cls(url)
-        return cls._of_crawler[crawler]
 
     async def call(self, function: Callable[..., T], *arguments: Any) -> T:
         self._check_silence()

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 
+from topkcrawl.config import prepare_settings
 from topkcrawl.crawl import process
 from topkcrawl.errors import BadInput, print_error
 
@@ -18,7 +19,7 @@ class Command(crawl.Command):
         super().process_options(args, opts)
         assert self.settings is not None
         try:
-            process.prepare(self.settings)
+            prepare_settings(self.settings)
         except BadInput as error:
             print_error(error)
             sys.exit(2)

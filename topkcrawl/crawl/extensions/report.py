@@ -17,12 +17,17 @@ from topkcrawl.crawl.extensions.feed_export import FeedExport
 from topkcrawl.crawl.extensions.printing import Printer
 from topkcrawl.crawl.resume.jobdir import Job
 from topkcrawl.crawl.tally import Tally
-from topkcrawl.messages import counted, printable, reasons, without_password
+from topkcrawl.messages import (
+    ERASE_LINE,
+    PROGRESS_INTERVAL,
+    counted,
+    printable,
+    reasons,
+    without_password,
+)
 
 logger = logging.getLogger(__name__)
 
-ERASE_LINE = "\r\x1b[K"
-PROGRESS_INTERVAL = 0.25
 MAX_NAMED = 10
 
 

@@ -1,7 +1,5 @@
 """Waits as long as a site asks: Retry-After on a 429 or 503, and Crawl-delay in robots.txt."""
 
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from time import monotonic
 from typing import Self
 
@@ -13,6 +11,7 @@ from scrapy.robotstxt import RobotParser
 from topkcrawl.config import Config
 from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.middlewares.robots import robot_name
+from topkcrawl.retry_after import seconds_to_wait
 
 BUSY_STATUSES = (429, 503)
 MAX_CRAWL_DELAY = 120  # unless TOPK_MAX_RETRY_AFTER allows a longer wait
@@ -74,26 +73,6 @@ class Pacing:
 
     def _host(self, request: Request) -> str:
         return self.crawler.engine.downloader.get_slot_key(request)
-
-
-def seconds_to_wait(retry_after: str, date: str = "") -> float:
-    """The header holds seconds or a date. One that cannot be read asks for nothing.
-
-    `date` is the reply's own, since the site's clock may differ from ours.
-    """
-    if retry_after.strip().replace(".", "", 1).isdecimal():
-        return float(retry_after)
-    if not (until := _moment(retry_after)):
-        return 0
-    return max(0, (until - (_moment(date) or datetime.now(UTC))).total_seconds())
-
-
-def _moment(date: str) -> datetime | None:
-    try:
-        moment = parsedate_to_datetime(date)
-    except (ValueError, OverflowError):
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC)
 
 
 def _header(response: Response, name: str) -> str:

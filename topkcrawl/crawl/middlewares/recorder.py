@@ -9,12 +9,13 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from topkcrawl.crawl.aliases import other_addresses
-from topkcrawl.crawl.backlog import Backlog
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.resume.jobdir import Job
 from topkcrawl.crawl.scope import HOPS, is_start
-from topkcrawl.crawl.tally import Tally
+from topkcrawl.crawl.store import store_of
+from topkcrawl.crawl.tally import STORED, Tally
 from topkcrawl.records import list_id
+from topkcrawl.store.backlog import Backlog
 from topkcrawl.store.thread import StoreFailed, StoreThread
 
 NO_LIST = "no list was found on the page"
@@ -36,7 +37,7 @@ class Recorder:
         from topkcrawl.store import staleness
 
         self.staleness = staleness
-        self.backlog = Backlog(tally, store)
+        self.backlog = Backlog(store, self._list_lost, self._list_saved)
         self.job = job
         self.tally = tally
         self.store = store
@@ -48,7 +49,7 @@ class Recorder:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        recorder = cls(Tally(crawler.stats), StoreThread.of(crawler), crawler.get_extension(Job))
+        recorder = cls(Tally(crawler.stats), store_of(crawler), crawler.get_extension(Job))
         for name in ("spider_opened", "item_scraped", "spider_closed"):
             crawler.signals.connect(getattr(recorder, name), getattr(signals, name))
         return recorder
@@ -88,6 +89,13 @@ class Recorder:
 
     async def item_scraped(self, item: dict[str, Any], response: Response) -> None:
         await self.backlog.add(item, *other_addresses(response, item["url"]))
+
+    def _list_saved(self) -> None:
+        self.tally.stats.set_value(STORED, len(self.backlog.saved))
+
+    def _list_lost(self, why: str) -> None:
+        self.tally.lose("the store", 1, why)
+        self.tally.fail(f"lists are missing from the store, which failed: {why}")
 
     async def spider_closed(self, reason: str) -> None:
         await self.backlog.close()

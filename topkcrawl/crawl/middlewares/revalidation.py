@@ -15,6 +15,7 @@ from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
 from topkcrawl.crawl.scope import HOPS, is_start
+from topkcrawl.crawl.store import store_of
 from topkcrawl.crawl.tally import NOT_MODIFIED
 from topkcrawl.records import list_id
 from topkcrawl.store.thread import StoreFailed, StoreThread
@@ -39,7 +40,7 @@ class Revalidation:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        middleware = cls(crawler, StoreThread.of(crawler))
+        middleware = cls(crawler, store_of(crawler))
         crawler.signals.connect(middleware.spider_opened, signals.spider_opened)
         crawler.signals.connect(middleware.item_scraped, signals.item_scraped)
         return middleware

@@ -19,8 +19,9 @@ from scrapy.core.scheduler import Scheduler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from topkcrawl.atomic import atomic_write
 from topkcrawl.crawl.extensions.stopping import stop_for_fault
-from topkcrawl.crawl.resume.journal import Journal, write_whole
+from topkcrawl.crawl.resume.journal import Journal
 from topkcrawl.crawl.tally import PAGES, Tally
 from topkcrawl.errors import BadInput, cause
 
@@ -70,7 +71,8 @@ class Job:
             self.journal.close()
             # Start pages that all failed must not count as seen.
             if not self.is_broken and (pages or reason != "failed"):
-                write_whole(self.folder / STATE, pickle.dumps(spider.state))
+                with atomic_write(self.folder / STATE) as draft:
+                    draft.write_bytes(pickle.dumps(spider.state))
 
     def note(self, output: str, end: int) -> None:
         with self.guard():

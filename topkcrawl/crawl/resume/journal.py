@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from topkcrawl.atomic import atomic_write
 from topkcrawl.records import list_id
 
 LISTS = "job-lists.jsonl"
@@ -46,13 +47,13 @@ class Journal:
         """Returns the number of the first list that the output must now be given."""
         self._in_use.append(output)
         first, end = self._ranges.setdefault(output, [self._handover] * 2)
-        write_whole(self._outputs_path, self._outputs() + b" " * ROOM_TO_GROW)
+        self._save_outputs()
         return first if is_replaced else end
 
     def enrol_for_all(self, output: str) -> int:
         """For a store, which takes a list twice without harm and so misses none."""
         first = self._ranges.setdefault(output, [0, 0])[1]
-        write_whole(self._outputs_path, self._outputs() + b" " * ROOM_TO_GROW)
+        self._save_outputs()
         return first
 
     def note(self, output: str, end: int) -> None:
@@ -69,6 +70,10 @@ class Journal:
         with self._file:
             os.fsync(self._file.fileno())
 
+    def _save_outputs(self) -> None:
+        with atomic_write(self._outputs_path) as draft:
+            draft.write_bytes(self._outputs() + b" " * ROOM_TO_GROW)
+
     def _outputs(self) -> bytes:
         return json.dumps({"ranges": self._ranges, "in_use": self._in_use}).encode()
 
@@ -80,9 +85,3 @@ class Journal:
                 self.earlier.add(list_id(json.loads(line)["url"]))
                 size += len(line)
         self._file.truncate(size)
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    draft = path.with_name(f"{path.name}.part")
-    draft.write_bytes(content)
-    draft.replace(path)

@@ -3,10 +3,10 @@
 import asyncio
 import logging
 from collections import deque
+from collections.abc import Callable
 from time import monotonic
 from typing import Any
 
-from topkcrawl.crawl.tally import STORED, Tally
 from topkcrawl.store.thread import StoreDown, StoreFailed, StoreSilent, StoreThread
 
 logger = logging.getLogger(__name__)
@@ -18,32 +18,38 @@ RETRY_SECONDS = 0.5
 
 
 class Backlog:
-    def __init__(self, tally: Tally, store: StoreThread) -> None:
+    def __init__(
+        self,
+        store: StoreThread,
+        on_lost: Callable[[str], None],
+        on_saved: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`on_lost` is told the cause, for each list that is given up."""
         from django.db import connection
 
         from topkcrawl.store.saving import save_record
 
         self.save_record = save_record
         self.grace = 0 if connection.vendor == "sqlite" else GRACE_SECONDS
-        self.tally = tally
+        self.on_lost, self.on_saved = on_lost, on_saved
         self.store = store
         self.waiting: deque[tuple[Any, ...]] = deque()
         self.saved: set[int] = set()  # the store's keys
         self.lost: set[str] = set()  # the records' ids
         self.outage: StoreDown | None = None
         self.down_since = 0.0
-        self.turn = asyncio.Lock()
+        self.lock = asyncio.Lock()
 
     async def add(self, record: dict[str, Any], *arguments: Any) -> None:
         """Takes what `save_record` takes."""
-        async with self.turn:
+        async with self.lock:
             self.waiting.append((record, *arguments))
             await self._save_waiting()
             if self.outage and len(self.waiting) > MAX_WAITING:
                 self._lose_first(self.outage)
 
     async def close(self) -> None:
-        async with self.turn:
+        async with self.lock:
             while self.waiting:
                 self.store.end_rest()
                 await self._save_waiting()
@@ -72,11 +78,10 @@ class Backlog:
             else:
                 self.waiting.popleft()
                 self.saved.add(stored.pk)
-                self.tally.stats.set_value(STORED, len(self.saved))
+                self.on_saved()
             self.outage = None
 
     def _lose_first(self, error: Exception) -> None:
         why = str(error) if isinstance(error, StoreFailed) else repr(error)
         self.lost.add(self.waiting.popleft()[0]["id"])
-        self.tally.lose("the store", 1, why)
-        self.tally.fail(f"lists are missing from the store, which failed: {why}")
+        self.on_lost(why)

@@ -1,0 +1,20 @@
+"""A crawl's connection to the store."""
+
+from weakref import WeakKeyDictionary
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from topkcrawl.config import Config
+from topkcrawl.store.thread import StoreThread
+
+_stores: WeakKeyDictionary[Crawler, StoreThread] = WeakKeyDictionary()
+
+
+def store_of(crawler: Crawler) -> StoreThread:
+    """The one that all parts of a crawl share. Raises NotConfigured if it has no store."""
+    if crawler not in _stores:
+        if not (url := Config.from_settings(crawler.settings).database_url):
+            raise NotConfigured
+        _stores[crawler] = StoreThread(url)
+    return _stores[crawler]
