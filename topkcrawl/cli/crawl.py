@@ -1,12 +1,12 @@
 """topkcrawl crawl: `scrapy crawl topk`, from any folder."""
 
-from scrapy.cmdline import ScrapyArgumentParser
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
 from topkcrawl.cli import command_parser
 from topkcrawl.config import project_settings
 from topkcrawl.crawl.commands.crawl import Command
+from topkcrawl.crawl.compat import ScrapyArgumentParser
 from topkcrawl.errors import BadInput
 
 

@@ -3,7 +3,6 @@
 from time import monotonic
 
 from scrapy import Request
-from scrapy.core.downloader import Downloader
 from scrapy.http import Response
 
 from topkcrawl.crawl.failures import Refused
@@ -20,7 +19,7 @@ class OwnPace:
     """Each site has its own queue, and is asked nothing more once its client's time is up."""
 
     def process_request(self, request: Request) -> None:
-        request.meta[Downloader.DOWNLOAD_SLOT] = site_of(request.url)
+        request.meta["download_slot"] = site_of(request.url)
         if DEADLINE in request.meta and monotonic() > request.meta[DEADLINE]:
             raise Refused("time_cap", TOO_SLOW)
 

@@ -8,6 +8,8 @@ from scrapy import exceptions
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.logger import globalLogBeginner
 
+from topkcrawl.crawl import compat
+
 BAD_CERTIFICATE = ("bad_certificate", "its TLS certificate could not be verified")
 KNOWN: dict[type[BaseException], tuple[str, str]] = {
     exceptions.CannotResolveHostError: ("unknown_host", "the host name is not known"),
@@ -50,7 +52,7 @@ def describe(error: BaseException) -> tuple[str, str]:
 def hide_fetch_tracebacks() -> None:
     """Twisted logs a bad certificate as a crash. The page that fails is reported in one line."""
     # Scrapy advises reading pages that broke off, which would pass half a list for a whole one.
-    downloads = logging.getLogger("scrapy.core.downloader.handlers.http11")
+    downloads = logging.getLogger(compat.DOWNLOAD_LOGGER)
     downloads.addFilter(lambda record: "DOWNLOAD_FAIL_ON_DATALOSS" not in record.getMessage())
     twisted = logging.getLogger("twisted")
     twisted.addFilter(lambda record: "while verifying certificate" not in record.getMessage())

@@ -8,6 +8,7 @@ from typing import Any
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.exceptions import NotConfigured
 
+from topkcrawl.crawl import compat
 from topkcrawl.crawl.extensions.stopping import INTERRUPTED, stop_for_fault
 from topkcrawl.crawl.failures import hide_fetch_tracebacks
 from topkcrawl.crawl.store import store_of
@@ -24,7 +25,7 @@ def run(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any
     _fail_on_full_disk(crawler)
     with suppress(NotConfigured):
         # Opening may have to wait, and Ctrl-C cannot end a wait inside the reactor.
-        store_of(crawler).is_stopping = lambda: not crawler.crawling
+        store_of(crawler).is_stopping = lambda: not compat.is_crawling(crawler)
     crawl = process.crawl(crawler, **arguments)
     process.start()
     if not crawl.done():  # a second Ctrl-C
@@ -48,5 +49,5 @@ def _fail_on_full_disk(crawler: Crawler) -> None:
         stop_for_fault(crawler)
         return False
 
-    logging.getLogger("scrapy.utils.signal").addFilter(is_other_fault)
+    logging.getLogger(compat.SIGNAL_LOGGER).addFilter(is_other_fault)
     logging.raiseExceptions = False  # the log file may be on that disk too

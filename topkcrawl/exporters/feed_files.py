@@ -17,9 +17,9 @@ PART = ".part"
 class FeedFile(FileStorage):
     def __init__(self, uri: str, feed_options: dict[str, Any], settings: BaseSettings) -> None:
         super().__init__(uri, feed_options, settings)
-        self.target = Path(self.path).resolve()
+        self.target = self.path.resolve()
         has_earlier = self.target.is_file() and self.target.stat().st_size > 0
-        self.displaces = has_earlier and self.write_mode == "wb"
+        self.displaces = has_earlier and self.overwrites
         self.part = self.target.with_name(self.target.name + PART)
         self.is_set_aside = False
         self._file: IO[bytes] | None = None

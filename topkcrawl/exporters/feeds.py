@@ -2,13 +2,14 @@
 
 import os
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import IO, Any, Self
 
 from scrapy import Spider
 from scrapy.crawler import Crawler
-from scrapy.extensions.feedexport import FileFeedStorage
+from scrapy.exporters import BaseItemExporter
 from scrapy.settings import BaseSettings
-from scrapy.utils.misc import load_object
+from w3lib.url import file_uri_to_path
 
 from topkcrawl.atomic import AtomicFile
 from topkcrawl.errors import BadInput
@@ -34,20 +35,28 @@ def require_libraries(format: str, settings: BaseSettings) -> None:
         require(exporter.extra)
 
 
+def exporter_class(format: str, settings: BaseSettings) -> type[BaseItemExporter] | None:
+    entry = settings.getwithbase("FEED_EXPORTERS").get(format)
+    exporter: type[BaseItemExporter] | None = (
+        resolve_name(entry) if entry and isinstance(entry, str) else entry
+    )
+    return exporter
+
+
 def _list_exporter(format: str, settings: BaseSettings) -> type[ListExporter] | None:
-    name = settings.getwithbase("FEED_EXPORTERS").get(format)
-    exporter = load_object(name) if name else None
+    exporter = exporter_class(format, settings)
     return exporter if exporter and issubclass(exporter, ListExporter) else None
 
 
-class FileStorage(FileFeedStorage):
+class FileStorage:
     """JSON lines go straight to their file, where they outlast a crawl that is killed."""
 
     def __init__(self, uri: str, feed_options: dict[str, Any], settings: BaseSettings) -> None:
-        super().__init__(uri, feed_options=feed_options)
-        path, format = Path(self.path), feed_options["format"]
+        self.path = path = Path(file_uri_to_path(uri) if uri.startswith("file:") else uri)
+        self.overwrites = bool(feed_options.get("overwrite"))
+        format = feed_options["format"]
         exporter = _list_exporter(format, settings)
-        appends = self.write_mode == "ab" and path.is_file() and path.stat().st_size > 0
+        appends = not self.overwrites and path.is_file() and path.stat().st_size > 0
         if appends and (not exporter.can_append if exporter else format in SCRAPY_DOCUMENTS):
             raise BadInput(
                 f"cannot append to {path}: use -O to replace it, "
@@ -64,11 +73,12 @@ class FileStorage(FileFeedStorage):
 
     def open(self, spider: Spider) -> IO[bytes]:
         if self._replaces:
-            self._draft = AtomicFile(Path(self.path))
+            self._draft = AtomicFile(self.path)
             return self._draft.file
         if not self._adds_lines:
-            return super().open(spider)
-        file = Path(self.path).open("a+b")  # noqa: SIM115 (closed in store)
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            return self.path.open("wb" if self.overwrites else "ab")
+        file = self.path.open("a+b")
         file.seek(-1, os.SEEK_END)
         if file.read() != b"\n":  # a cut-off last line must not swallow the next
             file.write(b"\n")

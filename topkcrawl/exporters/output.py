@@ -8,11 +8,10 @@ from typing import Any
 
 from scrapy.exporters import BaseItemExporter, JsonLinesItemExporter
 from scrapy.settings import Settings
-from scrapy.utils.misc import load_object
 
 from topkcrawl.atomic import AtomicFile, check_writable
 from topkcrawl.errors import BadInput, cause
-from topkcrawl.exporters.feeds import require_libraries
+from topkcrawl.exporters.feeds import exporter_class, require_libraries
 
 
 class Output:
@@ -73,11 +72,10 @@ class Output:
 
 def _exporter_for(path: Path, settings: Settings) -> type[BaseItemExporter]:
     format = path.suffix.lower().removeprefix(".")
-    if not (name := settings.getwithbase("FEED_EXPORTERS").get(format)):
+    if not (exporter := exporter_class(format, settings)):
         raise BadInput(
             f"cannot tell a format from the name {path}; "
             "end it in .jsonl, .csv, .parquet, .xlsx, .md or .html"
         )
     require_libraries(format, settings)
-    exporter: type[BaseItemExporter] = load_object(name)
     return exporter

@@ -7,6 +7,8 @@ from pathlib import Path
 from playwright.async_api import Browser, BrowserType, Error
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
+from topkcrawl.crawl import compat
+
 PROGRAMS = (
     "chromium-headless-shell",  # the same engine without a user interface, so it renders faster
     "chromium",
@@ -67,21 +69,25 @@ class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
 
     async def has_lost_driver(self) -> bool:
         """Playwright has no event for that, so it is asked for something that needs no browser."""
-        if self.browser_type is None:
+        if not (driver := compat.driver_of(self)):
             return False
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
-                await (await self.playwright.request.new_context()).dispose()
+                await (await driver.playwright.request.new_context()).dispose()
         except Exception:
             return True
         return False
 
     async def launch_browser(self) -> Browser:
-        if self.browser_type is None:
+        if not compat.driver_of(self):
             await super().start()
+        driver = compat.driver_of(self)
+        assert driver
         options = self.config.launch_options
         if not (self.config.cdp_url or self.config.connect_url or options.get("channel")):
-            options["executable_path"] = program(self.browser_type, options.get("executable_path"))
+            options["executable_path"] = program(
+                driver.browser_type, options.get("executable_path")
+            )
         try:
             browser: Browser = await super().launch_browser()
         except Error as error:

@@ -3,9 +3,8 @@
 import asyncio
 import sys
 
-from scrapy_playwright.handler import Config as HandlerConfig
-
 from topkcrawl.config import Config, project_settings
+from topkcrawl.crawl import compat
 from topkcrawl.rendering.browser import BrowserProvider, NoBrowser
 
 NO_BROWSER_STATUS = 3  # not 1, which is any crash
@@ -13,8 +12,9 @@ NO_BROWSER_STATUS = 3  # not 1, which is any crash
 
 async def problem() -> str | None:
     settings = project_settings()
-    provider = BrowserProvider(HandlerConfig.from_settings(settings))
-    provider.config.launch_options["executable_path"] = Config.from_settings(settings).browser_path
+    config = compat.browser_config_from(settings)
+    config.launch_options["executable_path"] = Config.from_settings(settings).browser_path
+    provider = BrowserProvider(config)
     try:
         await (await provider.launch_browser()).close()
     except NoBrowser as error:

@@ -6,8 +6,10 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from scrapy.statscollectors import StatsCollector
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
+from topkcrawl.crawl import compat
 from topkcrawl.rendering.browser import BrowserProvider
 from topkcrawl.rendering.loops import run_in
 from topkcrawl.rendering.tab import CLOSE_SECONDS
@@ -19,9 +21,9 @@ CHECK_SECONDS = 2
 
 
 class Driver:
-    def __init__(self, handler: ScrapyPlaywrightDownloadHandler) -> None:
-        self.handler = handler
-        self._is_threaded = handler.config.use_threaded_loop
+    def __init__(self, handler: ScrapyPlaywrightDownloadHandler, stats: StatsCollector) -> None:
+        self.handler, self.stats = handler, stats
+        self._is_threaded = compat.uses_own_thread(handler)
         self._restarts = 0
         self._checking = asyncio.Lock()
 
@@ -30,11 +32,11 @@ class Driver:
         if not (provider := self._provider()):
             return await work
         # The handler need not cross over again, which would put its calls beyond cancelling.
-        self.handler.config.use_threaded_loop = False
+        compat.use_own_thread(self.handler, False)
         return await run_in(provider.loop, self._watched(work, provider))
 
     async def close(self) -> None:
-        self.handler.config.use_threaded_loop = self._is_threaded  # so that it ends its thread
+        compat.use_own_thread(self.handler, self._is_threaded)  # so that it ends its thread
         with suppress(Exception):  # a browser that died has nothing left to close
             await asyncio.wait_for(self.handler.close(), CLOSE_SECONDS)
 
@@ -47,7 +49,7 @@ class Driver:
                 if not task.done() or task.exception():
                     async with self._checking:
                         if await provider.has_lost_driver():
-                            await self._forget(provider)
+                            await self._restart()
                 if task.done() and (restarts == self._restarts or not task.exception()):
                     return task.result()
                 if restarts != self._restarts:
@@ -56,23 +58,13 @@ class Driver:
             task.cancel()
             await asyncio.gather(task, return_exceptions=True)
 
-    async def _forget(self, provider: BrowserProvider) -> None:
-        """scrapy-playwright hears of a browser's death from the driver, so never of this one."""
+    async def _restart(self) -> None:
         logger.info("Playwright's driver died; starting another")
-        self.handler.stats.inc_value("topk/driver_restarts")
+        self.stats.inc_value("topk/driver_restarts")
         self._restarts += 1
-        async with self.handler.browser_launch_lock:
-            with suppress(Exception):
-                await asyncio.wait_for(provider.close(), CLOSE_SECONDS)
-            provider.browser_type = None  # the next launch starts a driver
-            with suppress(AttributeError):
-                del self.handler.browser
-            if self.handler.config.max_contexts:
-                for _ in self.handler.context_wrappers:
-                    self.handler.context_semaphore.release()
-            self.handler.context_wrappers.clear()
+        await compat.forget_driver(self.handler, CLOSE_SECONDS)  # the next launch starts one
 
     def _provider(self) -> BrowserProvider | None:
         """None where PLAYWRIGHT_BROWSER_PROVIDER names another."""
-        provider = getattr(self.handler, "browser_provider", None)
+        provider = compat.provider_of(self.handler)
         return provider if isinstance(provider, BrowserProvider) else None

@@ -12,11 +12,12 @@ from scrapy.http import HtmlResponse, TextResponse
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from topkcrawl.config import Config
+from topkcrawl.crawl import compat
 from topkcrawl.crawl.guard.addon import is_guarded
 from topkcrawl.crawl.guard.browser import confine
 from topkcrawl.crawl.guard.proxy import CheckingProxy
 from topkcrawl.crawl.tally import RENDER_FAILED, RENDERED
-from topkcrawl.paging.growth import Growth
+from topkcrawl.paging.rows import RowLoader
 from topkcrawl.rendering.browser import BROWSER_FLAGS, NoBrowser
 from topkcrawl.rendering.driver import Driver
 from topkcrawl.rendering.tab import Tab
@@ -33,10 +34,11 @@ class Renderer:
         """Must be made before the engine starts, which is when the handler gets ready."""
         self.stats = crawler.stats
         # Scrapy filters its log late. The handler would describe each request of a page first.
-        logging.getLogger("scrapy-playwright").setLevel(crawler.settings["LOG_LEVEL"])
+        logging.getLogger(compat.BROWSER_LOGGER).setLevel(crawler.settings["LOG_LEVEL"])
         self.handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
-        self.driver = Driver(self.handler)
-        options = self.handler.config.launch_options
+        self.driver = Driver(self.handler, self.stats)
+        browser_config = compat.browser_config(self.handler)
+        options = browser_config.launch_options
         options["args"] = [*BROWSER_FLAGS, *options.get("args", ()), *config.browser_args]
         options["handle_sigint"] = False  # Ctrl-C lets the renders under way finish
         if config.browser_path:
@@ -45,7 +47,7 @@ class Renderer:
         self.proxy: CheckingProxy | None = None
         if is_guarded(crawler.settings):
             self.proxy = CheckingProxy(config.allowed_networks, self.stats)
-            context |= confine(self.handler.config, self.proxy)
+            context |= confine(browser_config, self.proxy)
         self.has_browser = True
         self.waiting = 0  # renders that have no tab yet
         # Last in, first out: a slow crawl keeps to one tab, and never opens the others.
@@ -66,10 +68,12 @@ class Renderer:
             logger.debug("The browser started, but failed an empty page: %s", failure.reason)
         return None
 
-    async def render(self, response: TextResponse, growth: Growth | None = None) -> str | None:
+    async def render(
+        self, response: TextResponse, row_loader: RowLoader | None = None
+    ) -> str | None:
         """The page's measured DOM, or None where its plain HTML has to do."""
         try:
-            html = await self._render(response, growth)
+            html = await self._render(response, row_loader)
         except NoBrowser as error:
             if self.has_browser:
                 logger.warning("Estimating layout and running no scripts: %s", error)
@@ -88,7 +92,7 @@ class Renderer:
         if self.proxy:
             await self.proxy.close()
 
-    async def _render(self, response: TextResponse, growth: Growth | None = None) -> str:
+    async def _render(self, response: TextResponse, row_loader: RowLoader | None = None) -> str:
         if self.proxy:
             self.proxy.start()
         self.waiting += 1
@@ -102,7 +106,7 @@ class Renderer:
                     raise NoBrowser("no browser was found")
                 try:
                     return await self.driver.run(
-                        tab.render(response, growth, lambda: self.waiting > 0)
+                        tab.render(response, row_loader, lambda: self.waiting > 0)
                     )
                 except (NoBrowser, RenderFailed):
                     raise

@@ -12,7 +12,8 @@ from scrapy import Request
 from scrapy.http import TextResponse
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
-from topkcrawl.paging.growth import Growth
+from topkcrawl.crawl import compat
+from topkcrawl.paging.rows import RowLoader
 from topkcrawl.rendering.visit import RenderFailed, Visit, script
 
 LAUNCH_SECONDS = 60
@@ -22,7 +23,6 @@ REOPEN_SECONDS = 8  # for scrapy-playwright's own second try
 VIEWPORT = {"width": 1280, "height": 900}
 CONTEXT_NUMBERS = count(1)
 FIRST_ADDRESS = "http://localhost/"  # answered by the tab itself, and never fetched
-STATS_LISTENERS = {"request": "_increment_request_stats", "response": "_increment_response_stats"}
 
 
 class Tab:
@@ -42,12 +42,15 @@ class Tab:
         self._visit: Visit | None = None
 
     async def render(
-        self, response: TextResponse, growth: Growth | None, is_wanted: Callable[[], bool] = bool
+        self,
+        response: TextResponse,
+        row_loader: RowLoader | None,
+        is_wanted: Callable[[], bool] = bool,
     ) -> str:
         """`is_wanted` tells whether another page is waiting for this tab."""
         if self._uses >= self.max_uses or (self._page and self._page.is_closed()):
             await self.close()  # a context's memory only ever grows
-        visit = Visit(response, self.timeout, growth)
+        visit = Visit(response, self.timeout, row_loader)
         try:
             await self.open()
             self._uses += 1
@@ -79,7 +82,7 @@ class Tab:
         opening = self.handler.download_request(Request(FIRST_ADDRESS, meta=meta))
         try:
             async with asyncio.timeout(LAUNCH_SECONDS):
-                if not await _ends_first(opening, self._until_stranded()):
+                if not await _ends_first(opening, self._until_browser_dies()):
                     raise ConnectionError("the browser died while it was opening a page")
         except TimeoutError:
             raise RenderFailed("timeout") from None
@@ -118,20 +121,17 @@ class Tab:
                 raise ConnectionError("the page before this one held the tab") from None
             raise RenderFailed("timeout") from None
 
-    async def _until_stranded(self) -> None:
+    async def _until_browser_dies(self) -> None:
         """Playwright never answers a call for a new page if the browser dies during it."""
         browser = None
         while browser is None or browser.is_connected():
-            browser = browser or getattr(self.handler, "browser", None)
+            browser = browser or compat.browser_of(self.handler)
             await asyncio.sleep(WATCH_SECONDS)
         await asyncio.sleep(REOPEN_SECONDS)
 
     async def _prepare(self, page: Page, _request: Request) -> None:
         self._page = page
-        # While anything listens, Playwright reports every picture that a page is refused.
-        for event, listener in STATS_LISTENERS.items():
-            with suppress(AttributeError, KeyError):
-                page.remove_listener(event, getattr(self.handler, listener))
+        compat.stop_counting_requests(self.handler, page)
         await page.context.route("**", _refuse)  # reached by pop-ups alone
         await page.add_init_script(script("watch.js"))
         await page.route("**", self._route)

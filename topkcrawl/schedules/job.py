@@ -12,11 +12,10 @@ from typing import Self
 import psutil
 from django.db import Error, connection
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
-from scrapy.extensions.feedexport import FeedExporter
 from scrapy.settings import BaseSettings, Settings
 
 from topkcrawl.config import Config, prepare_settings
-from topkcrawl.crawl import process, tally
+from topkcrawl.crawl import compat, process, tally
 from topkcrawl.crawl.redis import STANDING, Standing
 from topkcrawl.errors import BadInput
 from topkcrawl.schedules import runs
@@ -157,7 +156,5 @@ class Job:
 
     def _flush_output(self) -> None:
         with suppress(OSError, RuntimeError, ValueError):  # not yet open, or closed by now
-            exporter = self.crawler.get_extension(FeedExporter) if self.crawler else None
-            for slot in exporter.slots if exporter else ():
-                if slot.file:
-                    slot.file.flush()
+            if self.crawler:
+                compat.flush_feeds(self.crawler)

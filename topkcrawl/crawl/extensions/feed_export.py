@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from scrapy import Spider, signals
-from scrapy.extensions.feedexport import FeedExporter, FeedSlot, StdoutFeedStorage
-from scrapy.utils.defer import ensure_awaitable
+from scrapy import Spider
 
 from topkcrawl.config import Config
+from topkcrawl.crawl.compat import Batch, ExtensibleFeedExporter
 from topkcrawl.crawl.extensions.stopping import FAULT, INTERRUPTED, stop_for_fault
 from topkcrawl.crawl.resume.jobdir import Job
 from topkcrawl.crawl.tally import Tally
@@ -34,12 +33,12 @@ class Progress:
     failure: str | None = None
 
 
-class FeedExport(FeedExporter):
+class FeedExport(ExtensibleFeedExporter):
     def open_spider(self, spider: Spider) -> None:
         super().open_spider(spider)
         self.tally = Tally(self.crawler.stats)
         self.job = self.crawler.get_extension(Job)
-        self.progress = {slot.uri_template: Progress(_name(slot)) for slot in self.slots}
+        self.progress = {batch.feed: Progress(_name(batch)) for batch in self.batches()}
         self.ending = ""
         self.written: list[str] = []
         if self.job:
@@ -47,8 +46,8 @@ class FeedExport(FeedExporter):
 
     def item_scraped(self, item: Any, spider: Spider) -> None:
         if not self.job or self.job.journal.is_new(item):
-            for place in range(len(self.slots)):
-                self._write(place, item, spider)
+            for index in range(len(self.progress)):
+                self._write(index, item, spider)
 
     async def close_spider(self, spider: Spider, reason: str = "") -> None:
         self.ending = reason
@@ -57,87 +56,78 @@ class FeedExport(FeedExporter):
             if feed.failure and self.tally.error:
                 self.tally.lose(without_password(uri), feed.given - feed.safe, feed.failure)
 
-    def _catch_up(self, job: Job, spider: Spider) -> None:
-        for place, slot in enumerate(list(self.slots)):
-            feed, is_replaced = self.progress[slot.uri_template], slot.feed_options.get("overwrite")
-            with job.guard():
-                feed.given = feed.safe = job.journal.enrol(feed.name, is_replaced=bool(is_replaced))
-                for record in job.journal.earlier_from(feed.given):
-                    self._write(place, record, spider)
-
-    def _write(self, place: int, item: Any, spider: Spider) -> None:
-        slots, slot = self.slots, self.slots[place]
-        feed = self.progress[slot.uri_template]
-        feed.given += 1
-        feed.given_by_batch[slot.batch_id] = feed.given
-        if feed.failure:
+    async def close_batch(self, batch: Batch) -> None:
+        feed = self.progress[batch.feed]
+        if feed.failure or (batch.is_empty and not self._stores_empty(batch)):
             return
-        self.slots = [slot]  # Scrapy writes to all, and would give up the rest at a failure
-        with self._guard(slot):
-            super().item_scraped(item, spider)
-            if isinstance(slot.exporter, ListExporter) and slot.exporter.failure:
-                raise slot.exporter.failure
-            if slot.format.lower() in JSON_LINES and "postprocessing" not in slot.feed_options:
-                self._flush(slot)
-        slots[place], self.slots = self.slots[0], slots
-
-    def _flush(self, slot: FeedSlot) -> None:
-        if isinstance(slot.storage, FeedFile):
-            slot.storage.flush()
-            if not slot.storage.displaces:
-                self._note_safe(slot)
-        elif isinstance(slot.storage, StdoutFeedStorage) and slot.file:
-            slot.file.flush()
-            self._note_safe(slot)
-
-    async def _close_slot(self, slot: FeedSlot, spider: Spider) -> None:
-        feed = self.progress[slot.uri_template]
-        if feed.failure or not (slot.itemcount or self._stores_empty(slot)):
-            return
-        file = slot.storage if isinstance(slot.storage, FeedFile) else None
+        file = batch.storage if isinstance(batch.storage, FeedFile) else None
         is_set_aside = bool(file and file.displaces and self.ending in CUT_SHORT)
         if file:
             file.is_set_aside = is_set_aside
-        with self._guard(slot):
-            slot.start_exporting()
-            slot.finish_exporting()
-            await ensure_awaitable(slot.storage.store(self._get_file(slot)))
-            if isinstance(slot.storage, StdoutFeedStorage):
-                self._get_file(slot).flush()
+        with self._guard(batch):
+            await batch.store()
             if not is_set_aside:
-                self._note_safe(slot)
-            self.written.append(without_password(slot.uri) + (PART if is_set_aside else ""))
-        outcome = "failed" if feed.failure else "success"
-        self.crawler.stats.inc_value(f"feedexport/{outcome}_count/{type(slot.storage).__name__}")
-        await self.crawler.signals.send_catch_log_async(signals.feed_slot_closed, slot=slot)
+                self._note_safe(batch)
+            self.written.append(without_password(batch.uri) + (PART if is_set_aside else ""))
+        await self.announce_closed(batch, has_failed=bool(feed.failure))
 
-    def _stores_empty(self, slot: FeedSlot) -> bool:
+    def _catch_up(self, job: Job, spider: Spider) -> None:
+        for index, batch in enumerate(self.batches()):
+            feed, is_replaced = self.progress[batch.feed], bool(batch.options.get("overwrite"))
+            with job.guard():
+                feed.given = feed.safe = job.journal.enrol(feed.name, is_replaced=is_replaced)
+                for record in job.journal.earlier_from(feed.given):
+                    self._write(index, record, spider)
+
+    def _write(self, index: int, item: Any, spider: Spider) -> None:
+        batch = self.batches()[index]
+        feed = self.progress[batch.feed]
+        feed.given += 1
+        feed.given_by_batch[batch.number] = feed.given
+        if feed.failure:
+            return
+        with self._guard(batch):
+            self.export_to(index, item, spider)
+            if isinstance(batch.exporter, ListExporter) and batch.exporter.failure:
+                raise batch.exporter.failure
+            if batch.format.lower() in JSON_LINES and "postprocessing" not in batch.options:
+                self._flush(batch)
+
+    def _flush(self, batch: Batch) -> None:
+        if isinstance(batch.storage, FeedFile):
+            batch.storage.flush()
+            if not batch.storage.displaces:
+                self._note_safe(batch)
+        elif batch.is_stdout and not batch.is_empty:
+            batch.flush()
+            self._note_safe(batch)
+
+    def _stores_empty(self, batch: Batch) -> bool:
         """A run that got nowhere must not empty the file that an earlier one wrote."""
         if self.tally.error or self.ending in (INTERRUPTED, *CUT_SHORT):
             return False
         is_spent = self.job and self.job.journal.earlier
-        if is_spent and isinstance(slot.storage, FeedFile) and slot.storage.displaces:
+        if is_spent and isinstance(batch.storage, FeedFile) and batch.storage.displaces:
             return False
-        return slot.store_empty and slot.batch_id == 1
+        return batch.stores_empty
 
-    def _note_safe(self, slot: FeedSlot) -> None:
-        feed = self.progress[slot.uri_template]
-        feed.safe = max(feed.safe, feed.given_by_batch.get(slot.batch_id, 0))
+    def _note_safe(self, batch: Batch) -> None:
+        feed = self.progress[batch.feed]
+        feed.safe = max(feed.safe, feed.given_by_batch.get(batch.number, 0))
         if self.job:
             self.job.note(feed.name, feed.safe)
 
     @contextmanager
-    def _guard(self, slot: FeedSlot) -> Iterator[None]:
+    def _guard(self, batch: Batch) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            is_standard = isinstance(slot.storage, StdoutFeedStorage)
-            if is_standard:
+            if batch.is_stdout:
                 abandon_standard_output()
-            elif isinstance(slot.storage, FeedFile):
-                slot.storage.abandon()
-            self.progress[slot.uri_template].failure = cause(error)
-            if is_standard and isinstance(error, BrokenPipeError):  # as after `| head`
+            elif isinstance(batch.storage, FeedFile):
+                batch.storage.abandon()
+            self.progress[batch.feed].failure = cause(error)
+            if batch.is_stdout and isinstance(error, BrokenPipeError):  # as after `| head`
                 stop_for_fault(self.crawler, "output_closed")
                 return
             self.tally.fail(f"could not write the lists: {cause(error)}")
@@ -146,6 +136,6 @@ class FeedExport(FeedExporter):
                 stop_for_fault(self.crawler)
 
 
-def _name(slot: FeedSlot) -> str:
-    storage = slot.storage
-    return str(storage.target) if isinstance(storage, FeedFile) else without_password(slot.uri)
+def _name(batch: Batch) -> str:
+    storage = batch.storage
+    return str(storage.target) if isinstance(storage, FeedFile) else without_password(batch.uri)

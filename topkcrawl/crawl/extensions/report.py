@@ -12,6 +12,7 @@ from scrapy.exceptions import CloseSpider
 from scrapy.utils.asyncio import create_looping_call
 
 from topkcrawl.config import Config
+from topkcrawl.crawl import compat
 from topkcrawl.crawl import tally as keys
 from topkcrawl.crawl.extensions.feed_export import FeedExport
 from topkcrawl.crawl.extensions.printing import Printer
@@ -135,7 +136,7 @@ class Report:
 
     def _draw_progress(self) -> None:
         queued = self.tally.count("scheduler/enqueued") - self.tally.count("scheduler/dequeued")
-        waiting = queued + len(self.crawler.engine.downloader.active)
+        waiting = queued + compat.active_downloads(self.crawler)
         line = f"Crawling: {self._totals()}, {waiting:,} to fetch"
         sys.stderr.write(ERASE_LINE + line[: shutil.get_terminal_size().columns - 1])
         sys.stderr.flush()

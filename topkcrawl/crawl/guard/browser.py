@@ -3,8 +3,6 @@
 import re
 from typing import Any
 
-from scrapy_playwright.handler import Config as HandlerConfig
-
 from topkcrawl.crawl.guard.proxy import HOST, CheckingProxy
 
 FLAGS = (
@@ -21,8 +19,8 @@ FLAGS = (
 RIVAL_FLAG = re.compile(r"--?(no-proxy-server|proxy-|host-(resolver-)?rules)")
 
 
-def confine(config: HandlerConfig, proxy: CheckingProxy) -> dict[str, Any]:
-    """Changes how the browser is launched, and returns the options for each of its contexts."""
+def confine(config: Any, proxy: CheckingProxy) -> dict[str, Any]:
+    """Changes the browser provider's `config`, and returns the options for each context."""
     # Any other browser would not take the flags.
     config.cdp_url = config.connect_url = None
     config.browser_type_name = "chromium"

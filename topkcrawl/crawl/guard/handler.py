@@ -5,6 +5,7 @@ Scrapy's resolver would be the plainer place, but all the crawls of a process sh
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from scrapy import Request
@@ -18,6 +19,7 @@ from twisted.internet.threads import deferToThread
 from twisted.web.client import HTTPConnectionPool
 
 from topkcrawl.config import Config
+from topkcrawl.crawl import compat
 from topkcrawl.crawl.guard.addresses import Address, Networks, PrivateAddress, check_url, resolve
 
 NEXT_ADDRESS_SECONDS = 5
@@ -29,7 +31,7 @@ class GuardedHandler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self.allowed = Config.from_settings(crawler.settings).allowed_networks
-        self._pool = CheckingPool(self._pool, self._contextFactory, self.allowed)
+        compat.replace_pool(self, partial(CheckingPool, allowed=self.allowed))
 
     async def download_request(self, request: Request) -> Response:
         check_url(request.url, self.allowed)
@@ -39,16 +41,15 @@ class GuardedHandler(HTTP11DownloadHandler):
 
 
 class CheckingPool(HTTPConnectionPool):
-    def __init__(self, plain: HTTPConnectionPool, tls_policy: Any, allowed: Networks) -> None:
-        super().__init__(plain._reactor)  # type: ignore[no-untyped-call]
-        self.maxPersistentPerHost = plain.maxPersistentPerHost
-        self._factory = plain._factory
+    def __init__(self, reactor: Any, tls_policy: Any, allowed: Networks) -> None:
+        super().__init__(reactor)  # type: ignore[no-untyped-call]
+        self.reactor = reactor
         self.tls_policy = tls_policy
         self.allowed = allowed
 
     def getConnection(self, key: Any, endpoint: Any) -> Deferred[Any]:
         scheme, host, port, bind_address = key
-        endpoint = CheckingEndpoint(self._reactor, host.decode(), port, bind_address, self.allowed)
+        endpoint = CheckingEndpoint(self.reactor, host.decode(), port, bind_address, self.allowed)
         if scheme == b"https":
             endpoint = wrapClientTLS(self.tls_policy.creatorForNetloc(host, port), endpoint)
         return super().getConnection(key, endpoint)

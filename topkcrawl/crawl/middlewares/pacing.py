@@ -9,6 +9,7 @@ from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
 
 from topkcrawl.config import Config
+from topkcrawl.crawl import compat
 from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.middlewares.robots import robot_name
 from topkcrawl.retry_after import seconds_to_wait
@@ -61,18 +62,15 @@ class Pacing:
             )
         if wait > self.max_wait:
             self.closed_until[host] = monotonic() + wait
-        elif wait and (slot := self.crawler.engine.downloader.slots.get(host)):
+        elif wait and compat.pause_host(self.crawler, host, monotonic() + wait):
             self.crawler.stats.inc_value("topk/retry_after_waits")
-            slot.lastseen = max(slot.lastseen, monotonic() + wait)
-            # A slot with no delay never looks at the time.
-            slot.delay, slot.jitter = max(slot.delay, 0.01), 0
 
     def _keep_crawl_delay(self, host: str) -> None:
-        if host in self.crawl_delays and (slot := self.crawler.engine.downloader.slots.get(host)):
-            slot.delay, slot.jitter = max(slot.delay, self.crawl_delays[host]), 0
+        if host in self.crawl_delays:
+            compat.raise_delay(self.crawler, host, self.crawl_delays[host])
 
     def _host(self, request: Request) -> str:
-        return self.crawler.engine.downloader.get_slot_key(request)
+        return compat.slot_key(self.crawler, request)
 
 
 def _header(response: Response, name: str) -> str:

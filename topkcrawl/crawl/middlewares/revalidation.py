@@ -12,8 +12,8 @@ from weakref import WeakKeyDictionary
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
-from scrapy.responsetypes import responsetypes
 
+from topkcrawl.crawl import compat
 from topkcrawl.crawl.scope import HOPS, is_start
 from topkcrawl.crawl.store import store_of
 from topkcrawl.crawl.tally import NOT_MODIFIED
@@ -66,7 +66,7 @@ class Revalidation:
         if response.status == 304 and kept:
             self.stats.inc_value(NOT_MODIFIED)
             headers = Headers(kept.headers, encoding="latin-1")
-            kind = responsetypes.from_args(headers, response.url, body=kept.body)
+            kind = compat.responsetypes.from_args(headers, response.url, body=kept.body)
             # Not `replace`, which would keep the encoding that was guessed for the empty reply.
             response = kind(response.url, headers=headers, body=kept.body, request=request)
         if is_start(request):

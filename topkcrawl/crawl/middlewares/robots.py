@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from time import monotonic
 from typing import Self
+from urllib.parse import urlsplit
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -12,9 +13,9 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http.request import NO_CALLBACK
 from scrapy.robotstxt import RobotParser
 from scrapy.settings import BaseSettings
-from scrapy.utils.httpobj import urlparse_cached
-from scrapy.utils.misc import build_from_crawler, load_object
+from scrapy.utils.misc import build_from_crawler
 
+from topkcrawl.crawl import compat
 from topkcrawl.crawl.failures import Refused, describe
 from topkcrawl.crawl.tally import Tally
 from topkcrawl.messages import without_password
@@ -58,13 +59,13 @@ class Robots:
         settings = crawler.settings
         if not settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
-        return cls(crawler, load_object(settings["ROBOTSTXT_PARSER"]), robot_name(settings))
+        return cls(crawler, compat.load_object(settings["ROBOTSTXT_PARSER"]), robot_name(settings))
 
     async def process_request(self, request: Request) -> Request | None:
         if RULES_OF in request.meta:
             self.sites[request.meta[RULES_OF]].was_redirected = "redirect_urls" in request.meta
             return None
-        url = urlparse_cached(request)
+        url = urlsplit(request.url)
         if url.scheme not in ("http", "https"):
             return None
         origin = f"{url.scheme}://{url.netloc}"
@@ -75,8 +76,8 @@ class Robots:
         if site.asking:
             await asyncio.shield(site.asking)
         if not site.rules:
-            if request.callback and not self.crawler.crawling:  # a resumed crawl asks again
-                return request.replace(dont_filter=True)
+            if request.callback and not compat.is_crawling(self.crawler):
+                return request.replace(dont_filter=True)  # a resumed crawl asks again
             raise self._refusal(origin, site)
         if not site.rules.allowed(request.url, self.name):
             self.crawler.stats.inc_value("robotstxt/forbidden")
@@ -86,7 +87,7 @@ class Robots:
     async def _ask(self, origin: str, site: Site, page: Request) -> None:
         try:
             while (pause := site.ask_at - monotonic()) > 0:
-                if not self.crawler.crawling:
+                if not compat.is_crawling(self.crawler):
                     return
                 await asyncio.sleep(min(pause, LOOK_SECONDS))
             body = await self._download(origin)

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.http import Response
-from scrapy.utils.asyncgen import as_async_generator
 
+from topkcrawl.crawl import compat
 from topkcrawl.crawl.redis.run import Run
 
 LEASE = "topk_lease"  # in Request.meta: the attempt that the request is part of
@@ -47,7 +47,7 @@ class Lease:
             current.set(self)  # Scrapy draws each callback's output in a task of its own
             if isinstance(result, Response):
                 self.answering_hosts.add(urlsplit(result.url).netloc)
-            async for output in as_async_generator(callback(result)):
+            async for output in compat.as_async_generator(callback(result)):
                 is_follow_up = isinstance(output, Request) and output.dont_filter
                 yield self.cover(output) if is_follow_up else output
 

@@ -12,6 +12,7 @@ from scrapy.utils.asyncio import create_looping_call
 from scrapy_redis.scheduler import Scheduler
 
 from topkcrawl.config import Config
+from topkcrawl.crawl import compat
 from topkcrawl.crawl.extensions.stopping import Stopping
 from topkcrawl.crawl.redis import STANDING, Standing
 from topkcrawl.crawl.redis.leases import LEASE
@@ -28,10 +29,11 @@ POLL_SECONDS = 0.2
 class SharedScheduler(Scheduler):  # type: ignore[misc]
     def __init__(self, crawler: Crawler, run: Run) -> None:
         # This filter only spares Redis the links that every page of a site repeats.
-        super().__init__(run.server, dupefilter=RFPDupeFilter.from_crawler(crawler))
+        self.dupefilter = RFPDupeFilter.from_crawler(crawler)
+        super().__init__(run.server, dupefilter=self.dupefilter)
         self.crawler, self.run = crawler, run
         self.tally = Tally(crawler.stats)
-        self.queue = LeasingQueue(crawler, run)
+        self.leasing = LeasingQueue(crawler, run)
         self.follow_ups: deque[Request] = deque()
         self.is_fit = False  # a spider that cannot work, as with no browser, yields no start page
         self.poll = create_looping_call(self._poll)
@@ -45,12 +47,11 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         return cls(crawler, run)
 
     def open(self, spider: Any) -> None:
-        self.spider = spider
+        compat.attach_queue(self, self.leasing, spider)
         spider.state.update(shared_state())
-        engine: Any = self.crawler.engine
-        # Scrapy offers no other way to see a request's very end, or to announce new ones.
-        self.engine_slot = engine._slot
-        engine.downloader.handlers = Turns(self.crawler, self.run, self._is_stopping)
+        self.engine = compat.EngineSlot(self.crawler)
+        turns = Turns(self.crawler, self.run, self.engine.is_closing)
+        compat.before_each_download(self.crawler, turns.await_turn)
         self.is_scheduled = hasattr(spider, "_run")
         age = self.run.join(is_once=self.is_scheduled)
         self.store = Storing(self.crawler, self.run, datetime.now(UTC) - timedelta(seconds=age))
@@ -68,10 +69,10 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
 
     def enqueue_request(self, request: Request) -> bool:
         self.is_fit = True
-        if not (lease := self.queue.leases.get(request.meta.get(LEASE, 0))):
+        if not (lease := self.leasing.leases.get(request.meta.get(LEASE, 0))):
             return bool(super().enqueue_request(request))
-        if not request.dont_filter and lease.mark(self.queue.mark_of(request), "") is not None:
-            self.df.log(request, self.spider)
+        if not request.dont_filter and lease.mark(self.leasing.mark_of(request), "") is not None:
+            self.dupefilter.log(request, self.leasing.spider)
             return False
         self.follow_ups.append(request)
         return True
@@ -96,28 +97,25 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
     def _takes_part(self) -> bool:
         return self.is_fit and not (self.run.is_over or self.tally.error)
 
-    def _is_stopping(self) -> bool:
-        return self.engine_slot.closing is not None
-
     def _poll(self) -> None:
         self.run.stirred_at = monotonic()
         self.store.catch_up()
         self._settle()
         self._note()
-        if not self._is_stopping():
-            self.engine_slot.nextcall.schedule()
+        if not self.engine.is_closing():
+            self.engine.ask_scheduler_again()
         elif stopping := self.crawler.get_extension(Stopping):
             # At a limit too: with every worker awaiting its turns, the rest would take long.
             stopping.is_stopping = True
 
     def _settle(self) -> None:
         """A page is done with once the engine has let go of it: its list is exported and stored."""
-        self.queue.send()
-        under_way = (*self.engine_slot.inprogress, *self.follow_ups)
-        done = self.queue.leases.keys() - {request.meta.get(LEASE) for request in under_way}
+        self.leasing.send()
+        under_way = (*self.engine.requests_in_progress(), *self.follow_ups)
+        done = self.leasing.leases.keys() - {request.meta.get(LEASE) for request in under_way}
         # After an error a list may be missing, and so the page is for another worker.
         if done and not (self.tally.error or self.store.is_behind()):
-            self.queue.settle(done)
+            self.leasing.settle(done)
 
     def _note(self, *, is_last: bool = False) -> None:
         run, stats = self.run, self.tally.stats

@@ -3,12 +3,11 @@
 import asyncio
 from collections.abc import Callable
 from math import ceil
-from typing import Any
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import Response
 
+from topkcrawl.crawl import compat
 from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.middlewares import pacing
 from topkcrawl.crawl.redis.leases import LEASE
@@ -30,33 +29,22 @@ class PutBack:
 
 
 class Turns:
-    """Wraps the download handlers, since after any middleware a request may wait in its slot."""
-
     def __init__(self, crawler: Crawler, run: Run, is_stopping: Callable[[], bool]) -> None:
         self.is_stopping = is_stopping
-        self.downloader, self.run = crawler.engine.downloader, run
-        self.handlers = self.downloader.handlers
+        self.crawler, self.run = crawler, run
         crawler.signals.connect(self.asked_to_wait, pacing.asked_to_wait)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.handlers, name)
-
-    async def download_request_async(self, request: Request) -> Response:
-        if host := self.downloader.get_slot_key(request):  # a file has none
-            await self._await_turn(host, request)
-        return await self.handlers.download_request_async(request)
 
     def asked_to_wait(self, host: str, seconds: float, is_too_long: bool) -> None:
         field = "closed" if is_too_long else "next"
         self.run.ask("hold", {"host": host, "field": field, "ms": _ms(seconds)})
 
-    async def _await_turn(self, host: str, request: Request) -> None:
-        slot = self.downloader.slots[host]
-        # Drawn once, or the shortest of several draws would count.
-        spread = slot.download_delay() / slot.delay if slot.delay else 1
+    async def await_turn(self, request: Request) -> None:
+        if not (host := compat.slot_key(self.crawler, request)):  # a file has none
+            return
+        host_delay = compat.HostDelay(self.crawler, host)
         while True:
             # `least` also binds a worker that has yet to learn the host's Crawl-delay.
-            delay, least = slot.delay * spread, slot.delay * max(0, 1 - slot.jitter)
+            delay, least = host_delay.drawn(), host_delay.least()
             wait = self.run.ask("turn", {"host": host, "delay": _ms(delay), "least": _ms(least)})
             if not wait:
                 return
