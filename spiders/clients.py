@@ -17,37 +17,37 @@ from topkcrawl.store.thread import StoreFailed, StoreThread
 
 # Scrapy imports every spider for any crawl, so this one imports the rest when it runs.
 if TYPE_CHECKING:
-    from topkcrawl.clients.bot import Orders
+    from topkcrawl.clients.bot import BotOptions
     from topkcrawl.clients.models import Client
     from topkcrawl.rendering.renderer import Renderer
 
 CLIENTS_AT_ONCE = 64
-LOOK_SECONDS = 0.25
+POLL_SECONDS = 0.25
 RENEW_SECONDS = 5
-PATIENCE_SECONDS = 60  # a bot has no other output to get on with
+TIMEOUT_SECONDS = 60  # a bot has no other output to get on with
 
 
 class ClientsSpider(Spider):
     name = "clients"
 
-    def __init__(self, config: Config, orders: "Orders", store: StoreThread) -> None:
+    def __init__(self, config: Config, options: "BotOptions", store: StoreThread) -> None:
         super().__init__()
-        self.config, self.orders = config, orders
+        self.config, self.options = config, options
         self.store = store
-        store.patience, store.is_stopping = PATIENCE_SECONDS, orders.is_dismissed.is_set
+        store.timeout, store.is_stopping = TIMEOUT_SECONDS, options.must_stop.is_set
         self.scope = Scope([])  # each request names its own site
         self.renderer: Renderer | None = None
         self.polls: dict[asyncio.Task[None], Client] = {}
-        self.waiting = set(orders.clients or ())
-        self.shift_ends = monotonic() + orders.seconds
+        self.waiting = set(options.clients or ())
+        self.claims_until = monotonic() + options.seconds
         self.renewed = monotonic()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        if "orders" not in kwargs:
+        if "options" not in kwargs:
             raise BadInput("clients are read by `topkcrawl client poll` and `topkcrawl daemon`")
         config = Config.from_settings(crawler.settings)
-        spider = super().from_crawler(crawler, config, kwargs["orders"], store_of(crawler))
+        spider = super().from_crawler(crawler, config, kwargs["options"], store_of(crawler))
         crawler.signals.connect(spider.opened, signals.spider_opened)
         return spider
 
@@ -67,20 +67,20 @@ class ClientsSpider(Spider):
             await asyncio.gather(*self.polls, return_exceptions=True)
             if self.renderer:
                 await self.renderer.close()
-        self.orders.finish()
+        self.options.finish()
         return
         yield
 
     async def _work(self) -> None:
-        while self.polls or self.waiting or monotonic() < self.shift_ends:
-            if self.orders.is_dismissed.is_set():
+        while self.polls or self.waiting or monotonic() < self.claims_until:
+            if self.options.must_stop.is_set():
                 return
             with suppress(StoreFailed):  # the daemon reports an outage, and a round waits it out
                 for client in await self._claim():
                     poll = asyncio.create_task(self._poll(client))
                     self.polls[poll] = client
                     poll.add_done_callback(self.polls.pop)
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
 
     async def _claim(self) -> list["Client"]:
         from topkcrawl.clients import claims
@@ -88,11 +88,11 @@ class ClientsSpider(Spider):
         if monotonic() - self.renewed > RENEW_SECONDS:
             await self.store.call(claims.renew, list(self.polls.values()))
             self.renewed = monotonic()
-        share = self.orders.trusted, CLIENTS_AT_ONCE - len(self.polls)
+        share = self.options.trusted, CLIENTS_AT_ONCE - len(self.polls)
         if self.waiting:
             claimed, self.waiting = await self.store.call(claims.claim_chosen, self.waiting, *share)
             return claimed
-        if monotonic() < self.shift_ends:
+        if monotonic() < self.claims_until:
             return await self.store.call(claims.claim_due, *share)
         return []
 
@@ -101,5 +101,5 @@ class ClientsSpider(Spider):
         from topkcrawl.clients.poll import poll
 
         fetcher = Fetcher(self.crawler, self.config, self.renderer)
-        if outcome := await poll(client, fetcher, self.store):
-            self.orders.report(outcome)
+        if result := await poll(client, fetcher, self.store):
+            self.options.report(result)

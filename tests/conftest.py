@@ -22,7 +22,7 @@ os.execve(sys.argv[2], sys.argv[2:], os.environ | {"PYTHONDONTWRITEBYTECODE": "1
 
 
 @dataclass
-class Run:
+class CommandResult:
     status: int
     stdout: str
     stderr: str
@@ -43,6 +43,9 @@ class Run:
     def counts(self, group):
         prefix = f"topk/{group}/"
         return {k.removeprefix(prefix): v for k, v in self.stats.items() if k.startswith(prefix)}
+
+
+Run = CommandResult  # the name by which tests/release imports it
 
 
 @pytest.fixture
@@ -85,7 +88,7 @@ def run(tmp_path, environment):
             env=environment | (env or {}),
             timeout=180,
         )
-        result = Run(done.returncode, done.stdout.decode(), done.stderr.decode())
+        result = CommandResult(done.returncode, done.stdout.decode(), done.stderr.decode())
         assert "Traceback" not in result.stderr, result.stderr
         return result
 
@@ -149,7 +152,7 @@ class Running:
         stdout, stderr = self.process.communicate(timeout=180)
         self.stderr += stderr
         assert "Traceback" not in self.stderr, self.stderr
-        return Run(self.process.returncode, stdout, self.stderr)
+        return CommandResult(self.process.returncode, stdout, self.stderr)
 
 
 @pytest.fixture

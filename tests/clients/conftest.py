@@ -16,8 +16,8 @@ def add(store):
 @pytest.fixture
 def poll(store, environment, monkeypatch):
     """One round by real bots. Keywords are settings; it returns the outcomes as they came."""
-    from topkcrawl.clients.crew import poll_now
     from topkcrawl.clients.models import Client
+    from topkcrawl.clients.supervisor import poll_now
 
     def poll(**settings):
         for name, value in (environment | {"TOPK_RENDER": "never"} | settings).items():

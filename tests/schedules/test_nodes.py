@@ -7,8 +7,8 @@ import pytest
 
 from tests.mockserver import Handler, Reply
 from topkcrawl.schedules.egg import Egg
+from topkcrawl.schedules.group import NodeGroup
 from topkcrawl.schedules.nodes import NodeDown, Scrapyd
-from topkcrawl.schedules.team import Team
 
 EGG = Egg(bytes(3 << 20), "1")
 OK = Reply(json.dumps({"status": "ok"}), "application/json")
@@ -61,10 +61,10 @@ def dispatched(store, tmp_path, monkeypatch):
     return dispatched
 
 
-@pytest.mark.parametrize("is_team", [False, True])
-def test_an_egg_that_is_too_large_fails_the_run_with_the_remedy(node, dispatched, caplog, is_team):
+@pytest.mark.parametrize("is_group", [False, True])
+def test_an_egg_that_is_too_large_fails_the_run_with_the_remedy(node, dispatched, caplog, is_group):
     limited = node(addversion=Reply("<h1>413 Request Entity Too Large</h1>", status=413))
-    said = dispatched(Team([limited]) if is_team else limited)
+    said = dispatched(NodeGroup([limited]) if is_group else limited)
     assert said.startswith(f"failed: {limited.name} refuses the upload as too large")
     assert "client_max_body_size 5m" in said and "HTTP 413" in said
     assert "down" not in (said + caplog.text).lower()
@@ -94,10 +94,10 @@ def test_the_cause_is_named(node, reply, cause):
         node(addversion=reply).deploy()
 
 
-def test_a_team_says_why_it_goes_on_without_a_node(node, caplog, tmp_path):
+def test_a_group_says_why_it_goes_on_without_a_node(node, caplog, tmp_path):
     limited, sound = node(addversion=Reply(status=413)), node()
-    team = Team([limited, sound])
-    team.deploy()
-    team.start("job", tmp_path)
+    group = NodeGroup([limited, sound])
+    group.deploy()
+    group.start("job", tmp_path)
     assert f"without a node: {limited.name} refuses the upload as too large" in caplog.text
     assert "/schedule.json" in sound.site.paths and "/schedule.json" not in limited.site.paths

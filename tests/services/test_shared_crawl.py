@@ -19,7 +19,7 @@ from tests.mockserver import Reply, paged
 from tests.mockserver.pages import in_turn, list_page, plain_page, redirect
 from tests.services import waiting
 from tests.services.waiting import free_port
-from topkcrawl.crawl.redis.run import Run
+from topkcrawl.crawl.redis.run import SharedRun
 
 BIN = Path(sys.executable).parent
 PASSWORD = "hunter2"
@@ -308,7 +308,7 @@ def member(server, environment):
 
     def member(key):
         failures = []
-        joined.append(run := Run(environment["TOPK_REDIS_URL"], key, 600, failures.append))
+        joined.append(run := SharedRun(environment["TOPK_REDIS_URL"], key, 600, failures.append))
         run.failures = failures
         run.join(is_once=False)
         return run

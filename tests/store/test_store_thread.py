@@ -32,7 +32,7 @@ def crawler(store):
 @pytest.fixture
 def other_program(store, monkeypatch):
     """It holds the store's lock until it rolls back."""
-    monkeypatch.setattr(store_thread, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(store_thread, "TIMEOUT_SECONDS", 0.1)
     with closing(sqlite3.connect(store.removeprefix("sqlite:///"), check_same_thread=False)) as db:
         db.execute("BEGIN IMMEDIATE")
         yield db
@@ -95,7 +95,7 @@ def test_calls_behind_an_unanswered_one_fail_and_are_never_made(store, other_pro
 
     assert list(map(type, asyncio.run(two_calls()))) == [StoreSilent] * 2
     other_program.rollback()
-    thread.patience = 60
+    thread.timeout = 60
     assert asyncio.run(thread.call(int)) == 0
     later.assert_not_called()
 
@@ -107,7 +107,7 @@ def test_long_work_is_not_taken_for_silence(store):
             sleep(0.02)
         return "done"
 
-    (thread := StoreThread(store)).patience = 0.8
+    (thread := StoreThread(store)).timeout = 0.8
     assert asyncio.run(thread.call(many_statements)) == "done"
 
 
@@ -132,5 +132,5 @@ def test_lists_that_a_locked_store_never_took_are_counted(
     assert writer.close() == 1
     assert "the store lacks 2 lists: no answer" in capsys.readouterr().err
     other_program.rollback()
-    writer.backlog.store.patience = 60
+    writer.backlog.store.timeout = 60
     asyncio.run(writer.backlog.store.call(int))  # or its write would land in the next test

@@ -104,7 +104,7 @@ def _remove(options: argparse.Namespace, config: Config) -> None:
 
 
 def _poll(options: argparse.Namespace, config: Config) -> None:
-    from topkcrawl.clients import claims, crew
+    from topkcrawl.clients import claims, supervisor
     from topkcrawl.clients.registry import client_named
 
     check_settings(project_settings())
@@ -112,7 +112,7 @@ def _poll(options: argparse.Namespace, config: Config) -> None:
     if not clients:
         print("No active clients to poll; see `topkcrawl client list`.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    crew.poll_now(clients, config, lambda outcome: print(printable(str(outcome)), flush=True))
+    supervisor.poll_now(clients, config, lambda result: print(printable(str(result)), flush=True))
 
 
 def _entries(options: argparse.Namespace, config: Config) -> None:

@@ -53,15 +53,15 @@ def main(argv: list[str]) -> int:
 def serve(
     config: Config, port: int, node_urls: list[str], is_ending: Event, last_steps: ExitStack
 ) -> None:
-    from topkcrawl.clients.crew import Crew
+    from topkcrawl.clients.supervisor import BotSupervisor
     from topkcrawl.schedules.dispatch import Dispatcher
+    from topkcrawl.schedules.group import nodes_or_group
     from topkcrawl.schedules.local_scrapyd import LocalScrapyd
-    from topkcrawl.schedules.team import nodes_or_team
     from topkcrawl.schedules.timer import Timer
 
     with ExitStack() as at_end:
         local = None if node_urls else LocalScrapyd(port, config)
-        nodes = [local.node] if local else nodes_or_team(node_urls, config)
+        nodes = [local.node] if local else nodes_or_group(node_urls, config)
         dispatcher = Dispatcher(nodes, config.data_folder())
         if local:
             at_end.callback(local.stop)
@@ -73,9 +73,9 @@ def serve(
             return
         # Jobs on other nodes go on, and record their own results.
         at_end.callback(dispatcher.close, stop_jobs=bool(local))
-        timer, crew = Timer(dispatcher), Crew(config)
-        at_end.callback(crew.stop)
-        timer.repeat(crew.tend, seconds=1)
+        timer, supervisor = Timer(dispatcher), BotSupervisor(config)
+        at_end.callback(supervisor.stop)
+        timer.repeat(supervisor.check, seconds=1)
         timer.start()
         at_end.callback(timer.stop)
         names = ", ".join(node.name for node in nodes)

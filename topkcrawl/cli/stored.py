@@ -10,7 +10,7 @@ from typing import Any
 from topkcrawl.config import Config, project_settings
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.extras import require
-from topkcrawl.store.watch import LOOK_SECONDS, STOPPING_SECONDS, watch
+from topkcrawl.store.watch import POLL_SECONDS, STOPPING_SECONDS, watch
 
 
 @contextmanager
@@ -49,7 +49,7 @@ def stop_despite_silence(is_ending: Event) -> ExitStack:
     def stand_by() -> None:
         is_ending.wait()
         while watch.silence() < STOPPING_SECONDS:
-            sleep(LOOK_SECONDS)
+            sleep(POLL_SECONDS)
         try:
             last_steps.close()
             print_error("stopped without an answer from the store")

@@ -1,6 +1,6 @@
-"""A bot's process: one crawl, of trusted clients or of the others. `crew.py` starts it.
+"""A bot's process: one crawl, of trusted clients or of the others. `supervisor.py` starts it.
 
-It reads its orders as one JSON line, writes one for each poll, and ends when its input closes.
+It reads its options as one JSON line, writes one for each poll, and ends when its input closes.
 """
 
 import json
@@ -12,7 +12,7 @@ from threading import Event, Thread
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
-from topkcrawl.clients.results import Outcome
+from topkcrawl.clients.results import PollResult
 from topkcrawl.config import prepare_settings, project_settings
 from topkcrawl.crawl import process
 from topkcrawl.errors import BadInput, print_error
@@ -34,15 +34,15 @@ SETTINGS = {
 
 
 @dataclass
-class Orders:
+class BotOptions:
     trusted: bool
     clients: list[int] | None = None  # to poll once; else those that come due
     seconds: float = 0  # for how long to take clients that come due
-    is_dismissed: Event = field(default_factory=Event)
+    must_stop: Event = field(default_factory=Event)
 
-    def report(self, outcome: Outcome) -> None:
-        if not self.is_dismissed.is_set():
-            write_json_line(asdict(outcome))
+    def report(self, result: PollResult) -> None:
+        if not self.must_stop.is_set():
+            write_json_line(asdict(result))
 
     def finish(self) -> None:
         """All is saved. Scrapy would go on waiting for the sites that ran out of time."""
@@ -61,16 +61,16 @@ def bot_settings(*, trusted: bool) -> Settings:
 
 
 def main() -> int:
-    orders = Orders(**json.loads(sys.stdin.readline()))
+    options = BotOptions(**json.loads(sys.stdin.readline()))
 
     def watch_input() -> None:
         os.read(0, 1)
-        orders.is_dismissed.set()
+        options.must_stop.set()
 
     Thread(target=watch_input, daemon=True).start()
     try:
-        crawls = AsyncCrawlerProcess(bot_settings(trusted=orders.trusted))
-        process.run(crawls, crawls.create_crawler("clients"), {"orders": orders})
+        crawls = AsyncCrawlerProcess(bot_settings(trusted=options.trusted))
+        process.run(crawls, crawls.create_crawler("clients"), {"options": options})
     except BadInput as error:
         print_error(error)
     return 1  # a crawl that went well has ended in `finish`

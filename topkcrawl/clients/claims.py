@@ -18,7 +18,7 @@ def active() -> QuerySet[Client]:
 
 
 def request_poll(client: Client) -> None:
-    """A bot on duty polls it at once, or again after the poll that is under way."""
+    """A running bot polls it at once, or again after the poll that is under way."""
     Client.objects.filter(pk=client.pk).update(poll_requested=True)
 
 

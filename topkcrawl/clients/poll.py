@@ -13,7 +13,7 @@ from topkcrawl.clients.fetching import Fetcher
 from topkcrawl.clients.lists import ListFinder
 from topkcrawl.clients.models import Client
 from topkcrawl.clients.pages import known_sections
-from topkcrawl.clients.results import Outcome
+from topkcrawl.clients.results import PollResult
 from topkcrawl.clients.visit import Visit
 from topkcrawl.store.staleness import mark_failures
 from topkcrawl.store.thread import StoreFailed, StoreThread
@@ -21,7 +21,7 @@ from topkcrawl.store.thread import StoreFailed, StoreThread
 logger = logging.getLogger(__name__)
 
 
-async def poll(client: Client, fetcher: Fetcher, store: StoreThread) -> Outcome | None:
+async def poll(client: Client, fetcher: Fetcher, store: StoreThread) -> PollResult | None:
     """None if the client was removed meanwhile."""
     try:
         return await _read_and_save(client, fetcher, store)
@@ -30,17 +30,17 @@ async def poll(client: Client, fetcher: Fetcher, store: StoreThread) -> Outcome 
         problem = f"the poll could not be saved ({type(error).__name__})"
         with suppress(StoreFailed):
             await store.call(claims.postpone, client, fetcher.config.poll_min_interval, problem)
-        return Outcome(client.name, is_down=True, problem=problem)
+        return PollResult(client.name, is_down=True, problem=problem)
     finally:
         with suppress(StoreFailed):  # the lease runs out
             await store.call(claims.release, client)
 
 
-async def _read_and_save(client: Client, fetcher: Fetcher, store: StoreThread) -> Outcome | None:
+async def _read_and_save(client: Client, fetcher: Fetcher, store: StoreThread) -> PollResult | None:
     started = timezone.now()
     visit = Visit(fetcher, client.kind, await store.call(known_sections, client))
     results = await visit.read(client.urls)
-    if not (outcome := await store.call(saving.save_poll, client, results, fetcher.config)):
+    if not (result := await store.call(saving.save_poll, client, results, fetcher.config)):
         return None
     stored: set[int] = set()
     with suppress(TimeoutError):
@@ -49,12 +49,12 @@ async def _read_and_save(client: Client, fetcher: Fetcher, store: StoreThread) -
                 aliases = fetcher.other_addresses(found.url)
                 stored.add(await store.call(saving.save_list, client, found.to_dict(), *aliases))
             await store.call(
-                mark_failures, fetcher.failures(), _outage(client, outcome), stored, started
+                mark_failures, fetcher.failures(), _outage(client, result), stored, started
             )
-    outcome.lists = len(stored)
-    return outcome
+    result.lists = len(stored)
+    return result
 
 
-def _outage(client: Client, outcome: Outcome) -> dict[str, str]:
+def _outage(client: Client, result: PollResult) -> dict[str, str]:
     """A site that gave no page at all also failed for the lists that were never reached."""
-    return {urlsplit(url).netloc: outcome.problem for url in client.urls if outcome.is_down}
+    return {urlsplit(url).netloc: result.problem for url in client.urls if result.is_down}

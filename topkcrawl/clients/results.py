@@ -16,7 +16,7 @@ class PageResult:
 
 
 @dataclass
-class Outcome:
+class PollResult:
     client: str
     new: int = 0
     edited: int = 0

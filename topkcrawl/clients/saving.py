@@ -14,7 +14,7 @@ from topkcrawl.clients import claims
 from topkcrawl.clients.identity import Sighting, distinct, has_passed, pair_up
 from topkcrawl.clients.models import Client, ClientPage, Entry, LocalList
 from topkcrawl.clients.pages import entries_of, update_pages
-from topkcrawl.clients.results import Outcome, PageResult
+from topkcrawl.clients.results import PageResult, PollResult
 from topkcrawl.config import Config
 from topkcrawl.dates.ages import without_ages
 from topkcrawl.entries import FoundEntry
@@ -30,26 +30,26 @@ EDITED_FIELDS = {"title", "summary", "date", "ends"}
 
 def save_poll(
     claimed: Client, results: Sequence[PageResult], config: Config, now: datetime | None = None
-) -> Outcome | None:
+) -> PollResult | None:
     """None, with nothing written, if the claim is no longer held."""
     now = now or timezone.now()
     with transaction.atomic():
         if not (client := claims.held(claimed).select_for_update().first()):
             return None
-        zone, outcome = ZoneInfo(client.timezone), Outcome(client.name)
+        zone, result = ZoneInfo(client.timezone), PollResult(client.name)
         today = now.astimezone(zone).date()
         pages = update_pages(client, results, now)
         found = distinct({page.url: entries_of(page) for page in pages})[:MAX_ENTRIES]
-        _update_entries(client, found, {page.url: page for page in pages}, today, now, outcome)
-        _note_health(client, pages, now, outcome)
-        _plan(client, config, now, outcome)
+        _update_entries(client, found, {page.url: page for page in pages}, today, now, result)
+        _note_health(client, pages, now, result)
+        _plan(client, config, now, result)
         tomorrow = today + timedelta(days=1)
         if any(has_passed(s.entry, tomorrow) for s in found if s.is_live):
             client.next_poll_at = min(client.next_poll_at, datetime.combine(tomorrow, time(), zone))
         client.polled_at = now
-        client.changed_at = now if outcome.has_changes else client.changed_at
+        client.changed_at = now if result.has_changes else client.changed_at
         client.save()
-        return outcome
+        return result
 
 
 def save_list(
@@ -68,24 +68,24 @@ def _update_entries(
     pages: dict[str, ClientPage],
     today: date,
     now: datetime,
-    outcome: Outcome,
+    result: PollResult,
 ) -> None:
     rows = _known_entries(client, found, pages, today)
     pairs, added = pair_up(found, list(rows)), []
     for sighting in found:
         sighting.is_live = not has_passed(sighting.entry, today)
-        outcome.entries += sighting.is_live
+        result.entries += sighting.is_live
         values = _values(sighting, pages[sighting.page])
         if sighting in pairs:
-            _revise(rows.pop(pairs[sighting]), values, sighting.is_live, now, outcome)
+            _revise(rows.pop(pairs[sighting]), values, sighting.is_live, now, result)
         else:
-            outcome.new += sighting.is_live
+            result.new += sighting.is_live
             times = {"first_seen": now, "changed_at": now}
             retired_at = None if sighting.is_live else now
             added.append(Entry(client=client, retired_at=retired_at, **times, **values))
     Entry.objects.bulk_create(added, batch_size=500)
     gone = [row.pk for row in rows.values() if not row.retired_at]
-    outcome.retired += Entry.objects.filter(pk__in=gone).update(retired_at=now, changed_at=now)
+    result.retired += Entry.objects.filter(pk__in=gone).update(retired_at=now, changed_at=now)
 
 
 def _known_entries(
@@ -111,18 +111,18 @@ def _values(sighting: Sighting, page: ClientPage) -> dict[str, Any]:
 
 
 def _revise(
-    row: Entry, values: dict[str, Any], is_live: bool, now: datetime, outcome: Outcome
+    row: Entry, values: dict[str, Any], is_live: bool, now: datetime, result: PollResult
 ) -> None:
     changes = {name: value for name, value in values.items() if getattr(row, name) != value}
     if "url" in changes and _without_tracking(row.url) == _without_tracking(changes["url"]):
         del changes["url"]
     if is_live == bool(row.retired_at):
         changes |= {"retired_at": None if is_live else now, "changed_at": now}
-        outcome.revived += is_live
-        outcome.retired += not is_live
+        result.revived += is_live
+        result.retired += not is_live
     elif is_live and any(_is_edit(row, name, value) for name, value in changes.items()):
         changes["changed_at"] = now
-        outcome.edited += 1
+        result.edited += 1
     if changes:
         Entry.objects.filter(pk=row.pk).update(**changes)
 
@@ -136,19 +136,21 @@ def _without_tracking(url: str) -> tuple[str, str]:
     return list_id(url), url.partition("#")[2]
 
 
-def _note_health(client: Client, pages: list[ClientPage], now: datetime, outcome: Outcome) -> None:
+def _note_health(
+    client: Client, pages: list[ClientPage], now: datetime, result: PollResult
+) -> None:
     # A link to a section that never gave anything is not the client's ill health.
     needed = [p for p in pages if p.url in client.urls or p.entries or p.feed_entries]
     failing = sorted((p for p in needed if p.problem), key=lambda p: p.url not in client.urls)
-    outcome.is_down = len(failing) == len(needed)
+    result.is_down = len(failing) == len(needed)
     if failing:
         first = failing[0]
-        outcome.problem = first.problem if outcome.is_down else f"{first.url}: {first.problem}"
-    client.problem = outcome.problem
-    client.down_since = (client.down_since or now) if outcome.is_down else None
+        result.problem = first.problem if result.is_down else f"{first.url}: {first.problem}"
+    client.problem = result.problem
+    client.down_since = (client.down_since or now) if result.is_down else None
 
 
-def _plan(client: Client, config: Config, now: datetime, outcome: Outcome) -> None:
+def _plan(client: Client, config: Config, now: datetime, result: PollResult) -> None:
     def bounded(seconds: float) -> float:
         return max(min(seconds, config.poll_max_interval), config.poll_min_interval)
 
@@ -156,6 +158,6 @@ def _plan(client: Client, config: Config, now: datetime, outcome: Outcome) -> No
         wait = bounded((now - client.down_since).total_seconds())
     else:
         wait = client.interval = bounded(
-            client.interval * (SOONER if outcome.has_changes else LATER)
+            client.interval * (SOONER if result.has_changes else LATER)
         )
     client.next_poll_at = now + timedelta(seconds=wait)

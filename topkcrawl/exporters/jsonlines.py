@@ -21,6 +21,7 @@ STDIN = Path("-")
 MAX_WARNINGS = 10
 REMARKS = (b"#", b"//", b"```")
 SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]|\xed[\xa0-\xbf]")
+EXACT_FLOAT_LIMIT = 2**53  # below it, a float holds any whole number exactly
 OTHER_FILES = {
     (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "is in UTF-16; save it as UTF-8",
     (b"[",): "is a JSON array, not JSON lines; convert it with jq -c '.[]'",
@@ -104,7 +105,7 @@ def _restore(record: Record) -> None:
             item["attributes"] = {name: cells[name] for name in columns if name in cells} | cells
             for cell in cells.values():
                 if isinstance(value := cell.get("value"), float) and value.is_integer():
-                    cell["value"] = int(value) if abs(value) < 2**53 else value
+                    cell["value"] = int(value) if abs(value) < EXACT_FLOAT_LIMIT else value
 
 
 def _may_be_cut_off(line: bytes, error: Exception) -> bool:

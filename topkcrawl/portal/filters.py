@@ -10,6 +10,8 @@ from topkcrawl.exporters.text import is_web_address
 
 register = template.Library()
 
+RECENT_SECONDS = 60
+
 
 @register.filter
 def web(url: str | None) -> str:
@@ -28,5 +30,5 @@ def ago(stamp: str | None) -> str:
     if not stamp:
         return "never"
     moment = datetime.fromisoformat(stamp)
-    is_recent = (timezone.now() - moment).total_seconds() < 60
+    is_recent = (timezone.now() - moment).total_seconds() < RECENT_SECONDS
     return "just now" if is_recent else f"{timesince(moment, depth=1)} ago"

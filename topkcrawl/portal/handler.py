@@ -18,7 +18,7 @@ from topkcrawl.store.watch import watch
 
 MAX_THREADS = 8
 SHARE_OF_CONNECTIONS = 0.25  # the rest are for bots, crawls and other portals
-PATIENCE_SECONDS = 5
+TIMEOUT_SECONDS = 5
 NO_ANSWER = "the store does not answer"
 
 
@@ -33,8 +33,8 @@ class PooledHandler(ASGIHandler):
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         answer = asyncio.wrap_future(self.threads.submit(self._respond, request))
         try:
-            while not (await asyncio.wait([answer], timeout=PATIENCE_SECONDS))[0]:
-                if watch.silence() > PATIENCE_SECONDS:
+            while not (await asyncio.wait([answer], timeout=TIMEOUT_SECONDS))[0]:
+                if watch.silence() > TIMEOUT_SECONDS:
                     return _unavailable(request)
             return answer.result()
         finally:

@@ -8,10 +8,10 @@ from types import FrameType
 
 import uvicorn
 
-from topkcrawl.clients.crew import Crew
+from topkcrawl.clients.supervisor import BotSupervisor
 from topkcrawl.config import Config
 from topkcrawl.portal.handler import PooledHandler
-from topkcrawl.portal.views.live import heartbeat
+from topkcrawl.portal.views.live import poller
 from topkcrawl.store.database import outlasting_faults
 
 SHUTDOWN_SECONDS = 5
@@ -24,7 +24,7 @@ class Server(uvicorn.Server):
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Live streams never end by themselves, and the bots must be stopped afterwards."""
-        heartbeat.is_ending = self.should_exit = True
+        poller.is_ending = self.should_exit = True
         self.is_ending.set()
 
 
@@ -43,18 +43,18 @@ def serve_on(listener: socket.socket, is_ending: Event) -> None:
 
 @contextmanager
 def running_bots(config: Config) -> Iterator[None]:
-    crew, is_ending = Crew(config), Event()
+    supervisor, is_ending = BotSupervisor(config), Event()
 
-    def tend() -> None:
+    def supervise() -> None:
         while not is_ending.is_set():
             with outlasting_faults():
-                crew.tend()
+                supervisor.check()
             is_ending.wait(1)
 
-    (thread := Thread(target=tend, daemon=True)).start()
+    (thread := Thread(target=supervise, daemon=True)).start()
     try:
         yield
     finally:
         is_ending.set()
         thread.join()
-        crew.stop()
+        supervisor.stop()

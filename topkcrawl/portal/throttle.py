@@ -22,7 +22,7 @@ def admits(limits: dict[str, int]) -> bool:
     return False
 
 
-def forgive(limits: dict[str, int]) -> None:
+def reset(limits: dict[str, int]) -> None:
     """The attempt succeeded, so it no longer counts."""
     for key in limits:
         if latest := Attempt.objects.filter(key=_hashed(key)).last():

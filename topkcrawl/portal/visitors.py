@@ -15,13 +15,13 @@ from topkcrawl.knowledge.nearby import distance_km
 from topkcrawl.portal import geo
 
 CHOSEN_AREA = "area"
-# Each shown client's id, area, when it last changed, and what ails it.
-Pulse = tuple[tuple[int, int, object, object], ...]
+# Each shown client's id, area, when it last changed, and its problem.
+ClientStates = tuple[tuple[int, int, object, object], ...]
 
 known_area = lru_cache(maxsize=4096)(area_by_id)
 
 
-def read_pulse() -> Pulse:
+def read_client_states() -> ClientStates:
     return tuple(active().order_by("pk").values_list("pk", "area", "changed_at", "problem"))
 
 
@@ -34,8 +34,9 @@ class Neighbourhood:
     version: str  # differs once anything shown here has changed
 
     @classmethod
-    def around(cls, area: Area, pulse: Pulse | None = None) -> "Neighbourhood":
-        rows = [row for row in (read_pulse() if pulse is None else pulse) if _is_near(area, row[1])]
+    def around(cls, area: Area, states: ClientStates | None = None) -> "Neighbourhood":
+        states = read_client_states() if states is None else states
+        rows = [row for row in states if _is_near(area, row[1])]
         return cls(area, tuple(row[0] for row in rows), f"{crc32(repr(rows).encode()):x}")
 
     def clients(self) -> QuerySet[Client]:

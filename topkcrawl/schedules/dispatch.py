@@ -16,7 +16,7 @@ from topkcrawl.errors import BadInput
 from topkcrawl.messages import printable
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status
-from topkcrawl.schedules.nodes import Node, NodeDown, NodeRefuses, joined
+from topkcrawl.schedules.nodes import MAX_CAUSE_LENGTH, Node, NodeDown, NodeRefuses, joined
 from topkcrawl.schedules.overview import summary
 from topkcrawl.sources.inputs import is_file
 from topkcrawl.store.database import one_line
@@ -44,7 +44,7 @@ class Dispatcher:
             self.launch(run)
 
     def launch(self, run: Run) -> None:
-        self.threads[run.pk] = Thread(target=self._see_through, args=[run], daemon=True)
+        self.threads[run.pk] = Thread(target=self._run_to_end, args=[run], daemon=True)
         self.threads[run.pk].start()
 
     def renew(self) -> None:
@@ -68,7 +68,7 @@ class Dispatcher:
             stop(list(self.threads))
         self.is_closed.set()
 
-    def _see_through(self, run: Run) -> None:
+    def _run_to_end(self, run: Run) -> None:
         row = runs.unfinished(pk=run.pk)
         try:
             if node := self._hand_over(run):
@@ -178,4 +178,6 @@ def _start_urls(run: Run) -> list[str]:
 
 def _cause(log: str) -> str:
     causes = re.findall(r"^(?:Failed: |topkcrawl: error: |(?=\w+Error: ))(.+)", log, re.MULTILINE)
-    return str(causes[-1])[:300] if causes else "its job ended without a result; see the node's log"
+    if not causes:
+        return "its job ended without a result; see the node's log"
+    return str(causes[-1])[:MAX_CAUSE_LENGTH]

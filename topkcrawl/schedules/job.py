@@ -16,7 +16,7 @@ from scrapy.settings import BaseSettings, Settings
 
 from topkcrawl.config import Config, prepare_settings
 from topkcrawl.crawl import compat, process, tally
-from topkcrawl.crawl.redis import STANDING, Standing
+from topkcrawl.crawl.redis import SHARED_PROGRESS, SharedProgress
 from topkcrawl.errors import BadInput
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status
@@ -26,6 +26,7 @@ BEAT_SECONDS = 1
 # How long pages under way may take to finish, after the time cap and after a request to stop.
 CAP_GRACE = 10
 STOP_GRACE = 3
+LEASE_SHARE = 0.75  # of its lease, for which a job goes on without the store
 
 
 class Job:
@@ -58,7 +59,7 @@ class Job:
             "start": self.run.start_urls,
             "_run": self.run.job,
         }
-        Thread(target=self._keep_watch, daemon=True).start()
+        Thread(target=self._watchdog, daemon=True).start()
         try:
             self.crawler = runner.create_crawler("topk")
             process.run(runner, self.crawler, arguments)
@@ -96,14 +97,14 @@ class Job:
         except (AttributeError, RuntimeError):  # the crawl has not begun
             return {}
 
-    def _standing(self) -> Standing | None:
-        standing = self._stats().get(STANDING)
-        return standing if isinstance(standing, Standing) else None
+    def _progress(self) -> SharedProgress | None:
+        progress = self._stats().get(SHARED_PROGRESS)
+        return progress if isinstance(progress, SharedProgress) else None
 
     def _counts(self) -> dict[str, object]:
         if self.is_shared:
-            standing = self._standing() or self.run
-            return {"pages": standing.pages, "lists": standing.lists}
+            progress = self._progress() or self.run
+            return {"pages": progress.pages, "lists": progress.lists}
         stats = self._stats()
         return {"pages": stats.get(tally.PAGES, 0), "lists": stats.get(tally.LISTS, 0)}
 
@@ -119,17 +120,17 @@ class Job:
             error = error or f"the crawl ended early ({ending})"
         elif self.is_shared and not counts["pages"]:
             error = error or "no start page could be fetched; see the nodes' logs"
-        if not self.is_shared or self._has_last_word() or status == Status.CAPPED:
+        if not self.is_shared or self._shared_crawl_has_ended() or status == Status.CAPPED:
             runs.finish(self.row, Status.FAILED if error else status, error, **counts)
         return 1 if error else 0
 
-    def _has_last_word(self) -> bool:
-        """Without it, the other nodes go on with a shared run, however this job ends."""
-        standing = self._standing()
-        return bool(standing and standing.has_last_word)
+    def _shared_crawl_has_ended(self) -> bool:
+        """Until then the other nodes go on with a shared run, however this job ends."""
+        progress = self._progress()
+        return bool(progress and progress.has_ended)
 
-    def _keep_watch(self) -> None:
-        """Shows signs of life, and ends a crawl that will not end by itself."""
+    def _watchdog(self) -> None:
+        """Renews the run's lease, and ends a crawl that will not end by itself."""
         renewed = monotonic()
         deadline, ending = renewed + self.run.schedule.time_cap + CAP_GRACE, "closespider_timeout"
         while monotonic() < deadline:
@@ -141,8 +142,8 @@ class Job:
             except Error:
                 connection.close()
                 # Stop before the run counts as lost, and the next may begin.
-                is_wanted = monotonic() - renewed < runs.LEASE.total_seconds() * 0.75
-            if not is_wanted and ending != "shutdown" and not self._has_last_word():
+                is_wanted = monotonic() - renewed < runs.LEASE.total_seconds() * LEASE_SHARE
+            if not is_wanted and ending != "shutdown" and not self._shared_crawl_has_ended():
                 deadline, ending = monotonic() + STOP_GRACE, "shutdown"
                 os.kill(os.getpid(), signal.SIGTERM)
         try:

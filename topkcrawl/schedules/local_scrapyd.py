@@ -19,6 +19,7 @@ from topkcrawl.schedules.nodes import Node, NodeDown, given_nodes, job_environme
 HOST = "127.0.0.1"
 PROGRAM = "topkcrawl.schedules.scrapyd_process"
 START_SECONDS = 120
+MAX_PORT = 65535
 CONFIGURATION = """\
 [scrapyd]
 bind_address = {host}
@@ -97,7 +98,7 @@ def kill_group(leader: int) -> None:
 
 
 def _free(port: int) -> int:
-    if not 0 <= port <= 65535:
+    if not 0 <= port <= MAX_PORT:
         raise BadInput(f"--port must be from 0 to 65535, not {port}")
     try:
         with socket.create_server((HOST, port)) as probe:

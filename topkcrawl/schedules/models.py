@@ -39,7 +39,7 @@ class Run(models.Model):
     alive_at = models.DateTimeField()
     must_stop = models.BooleanField(default=False)
     node = models.TextField(default="")  # without credentials
-    # New for each node or team that is tried, so that only the last one's jobs can take the run.
+    # New for each node or group that is tried, so that only the last one's jobs can take the run.
     job = models.CharField(max_length=32, default="", db_index=True)
     # Files of URLs are read before the job starts, since a node may not have them.
     start_urls = models.JSONField(default=list)

@@ -23,6 +23,7 @@ PROJECT = "topkcrawl"
 SPIDER = "topk"
 ANSWER_SECONDS = 10
 DEPLOY_SECONDS = 120
+MAX_CAUSE_LENGTH = 300
 
 
 class NodeDown(Exception):
@@ -120,7 +121,7 @@ class Scrapyd:
             cause = str(answer["message"]).strip().rpartition("\n")[2]  # of a traceback
         except (KeyError, TypeError, ValueError):
             raise NodeDown(f"{self.name} does not answer as Scrapyd does") from None
-        raise NodeDown(f"{self.name} refused: {cause[:300]}")
+        raise NodeDown(f"{self.name} refused: {cause[:MAX_CAUSE_LENGTH]}")
 
     def _request(self, method: str, path: str, **options: Any) -> requests.Response:
         try:

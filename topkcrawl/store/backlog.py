@@ -51,7 +51,7 @@ class Backlog:
     async def close(self) -> None:
         async with self.lock:
             while self.waiting:
-                self.store.end_rest()
+                self.store.end_backoff()
                 await self._save_waiting()
                 if self.outage and self._may_come_back():
                     await asyncio.sleep(RETRY_SECONDS)

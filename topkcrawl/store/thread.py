@@ -12,13 +12,14 @@ from typing import Any, TypeVar
 
 from topkcrawl.errors import BadInput
 from topkcrawl.extras import require
-from topkcrawl.store.watch import LOOK_SECONDS, STOPPING_SECONDS, watch
+from topkcrawl.store.watch import POLL_SECONDS, STOPPING_SECONDS, watch
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 10
-REST_PER_SECOND_LOST = 3
-MAX_REST_SECONDS = 60
+TIMEOUT_SECONDS = 10
+SLOW_FAILURE_SECONDS = 1
+BACKOFF_PER_SECOND_LOST = 3
+MAX_BACKOFF_SECONDS = 60
 CLOSE_SECONDS = 5
 
 
@@ -41,9 +42,9 @@ class StoreThread:
         require("server")
         from topkcrawl.store.database import StoreError, open_store
 
-        self.patience: float = PATIENCE_SECONDS
+        self.timeout: float = TIMEOUT_SECONDS
         self.is_stopping: Callable[[], bool] = lambda: False
-        self._rests_until, self._outage = 0.0, ""
+        self._backoff_until, self._outage = 0.0, ""
         self._calls: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
         self._thread = Thread(target=self._work, name="store", daemon=True)
         self._thread.start()
@@ -57,18 +58,18 @@ class StoreThread:
         self._check_silence()
         answer = asyncio.wrap_future(self._submit(partial(self._call, function, arguments)))
         try:
-            while not (await asyncio.wait([answer], timeout=LOOK_SECONDS))[0]:
+            while not (await asyncio.wait([answer], timeout=POLL_SECONDS))[0]:
                 self._check_silence()
             return answer.result()
         finally:
             answer.cancel()
 
-    def end_rest(self) -> None:
-        self._rests_until = 0
+    def end_backoff(self) -> None:
+        self._backoff_until = 0
 
     def _check_silence(self) -> None:
-        patience = STOPPING_SECONDS if self.is_stopping() else self.patience
-        if watch.silence(self._thread.ident) > patience:
+        timeout = STOPPING_SECONDS if self.is_stopping() else self.timeout
+        if watch.silence(self._thread.ident) > timeout:
             raise StoreSilent("no answer; it may be locked or frozen")
 
     def _submit(self, call: Callable[[], T]) -> Future[T]:
@@ -90,19 +91,21 @@ class StoreThread:
     def _close(self) -> None:
         """Closing moves what SQLite's log holds into the database's own file."""
         self._calls.put(None)
-        if watch.silence(self._thread.ident) < LOOK_SECONDS:
+        if watch.silence(self._thread.ident) < POLL_SECONDS:
             self._thread.join(CLOSE_SECONDS)
 
     def _call(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        """A store that is slow to fail gets a rest, or every page would wait for it in turn."""
-        if (began := monotonic()) < self._rests_until:
+        """Backs off from a store that is slow to fail, or every page would wait for it in turn."""
+        if (began := monotonic()) < self._backoff_until:
             raise StoreDown(self._outage)
         try:
             with watch.waiting():
                 return _with_retry(function, arguments)
         except StoreDown as error:
-            if (lost := monotonic() - began) > 1:
-                self._rests_until = monotonic() + min(REST_PER_SECOND_LOST * lost, MAX_REST_SECONDS)
+            if (lost := monotonic() - began) > SLOW_FAILURE_SECONDS:
+                self._backoff_until = monotonic() + min(
+                    BACKOFF_PER_SECOND_LOST * lost, MAX_BACKOFF_SECONDS
+                )
                 self._outage = str(error)
             raise
 

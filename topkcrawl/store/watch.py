@@ -13,11 +13,12 @@ logger = logging.getLogger(__name__)
 WARN_SECONDS = 4
 STOPPING_SECONDS = 3  # the silence that a program bears once it is told to stop
 LOCKED_SECONDS = 60
-LOOK_SECONDS = 0.2
+LOCK_RETRY_SECONDS = 0.01
+POLL_SECONDS = 0.2
 BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_BUSY_RECOVERY)
 
 
-class Watch:
+class Watchdog:
     """Time counts from a thread's last statement, so that long work is not taken for silence."""
 
     def __init__(self) -> None:
@@ -55,7 +56,7 @@ class Watch:
                     code = getattr(error.__cause__, "sqlite_errorcode", None)
                     if code not in BUSY or monotonic() > deadline:
                         raise
-                sleep(0.01)
+                sleep(LOCK_RETRY_SECONDS)
 
     def _start(self) -> None:
         with self._starting:
@@ -66,13 +67,13 @@ class Watch:
     def _warn(self) -> None:
         while True:
             while self.silence() < WARN_SECONDS:
-                sleep(LOOK_SECONDS)
+                sleep(POLL_SECONDS)
             logger.warning(
                 "The store has not answered for %g seconds; it may be locked or frozen",
                 WARN_SECONDS,
             )
-            while self.silence() > LOOK_SECONDS:
-                sleep(LOOK_SECONDS)
+            while self.silence() > POLL_SECONDS:
+                sleep(POLL_SECONDS)
 
 
-watch = Watch()
+watch = Watchdog()

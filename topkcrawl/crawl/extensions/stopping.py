@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 INTERRUPTED = "shutdown"  # Scrapy's word for Ctrl-C and SIGTERM
 FAULT = "write_failed"
-LOOK_SECONDS = 0.2
+POLL_SECONDS = 0.2
 START_POLL_SECONDS = 0.01
 
 
@@ -38,7 +38,7 @@ class Stopping:
         return stopping
 
     def engine_started(self) -> None:
-        self.poll.start(LOOK_SECONDS, now=False)
+        self.poll.start(POLL_SECONDS, now=False)
 
     def spider_closed(self) -> None:
         if self.poll.running:

@@ -1,6 +1,7 @@
 """Writes a crawl's lists to the store, and marks the known lists that it failed to read."""
 
 from datetime import UTC, datetime
+from http import HTTPStatus
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -69,7 +70,7 @@ class Recorder:
         self._note(request, NO_LIST)
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if response.status >= 400:
+        if response.status >= HTTPStatus.BAD_REQUEST:
             self._note(request, f"HTTP {response.status}")
         elif HOPS in request.meta:
             self.answering.add(urlsplit(request.url).netloc)

@@ -6,6 +6,7 @@ page hide a list that a killed crawl never stored.
 """
 
 from contextlib import suppress
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Self
 from weakref import WeakKeyDictionary
 
@@ -63,7 +64,7 @@ class Revalidation:
 
     async def process_response(self, request: Request, response: Response) -> Response:
         kept = self.copies.pop(request, None)
-        if response.status == 304 and kept:
+        if response.status == HTTPStatus.NOT_MODIFIED and kept:
             self.stats.inc_value(NOT_MODIFIED)
             headers = Headers(kept.headers, encoding="latin-1")
             kind = compat.responsetypes.from_args(headers, response.url, body=kept.body)
@@ -84,7 +85,7 @@ class Revalidation:
             if (value := response.headers.get(name))
         }
         is_small = len(response.body) <= MAX_KEPT_BYTES
-        if response.status == 200 and is_small and CONDITIONS.keys() & headers:
+        if response.status == HTTPStatus.OK and is_small and CONDITIONS.keys() & headers:
             kept = self.responses.Kept(headers, response.body)
             with suppress(StoreFailed):
                 await self.store.call(self.responses.keep, list_id(response.url), kept)

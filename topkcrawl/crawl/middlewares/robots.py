@@ -26,7 +26,7 @@ KEEP_SECONDS = 86_400
 # Pages wait out these pauses between failures, so that a hiccup does not empty the queue.
 SHORT_PAUSES = (1, 2, 4, 8, 15)
 LONG_PAUSE = 60
-LOOK_SECONDS = 0.2
+POLL_SECONDS = 0.2
 # As with a 404, there is no robots.txt to be had at the end of these redirects.
 NO_FILE = ("redirect_loop", "private_address")
 HOST_IS_DOWN = ("connection_refused", "unknown_host", "bad_certificate")
@@ -89,7 +89,7 @@ class Robots:
             while (pause := site.ask_at - monotonic()) > 0:
                 if not compat.is_crawling(self.crawler):
                     return
-                await asyncio.sleep(min(pause, LOOK_SECONDS))
+                await asyncio.sleep(min(pause, POLL_SECONDS))
             body = await self._download(origin)
             site.rules = build_from_crawler(self.parser, self.crawler, body)
         except Exception as error:  # rules that were read before still hold

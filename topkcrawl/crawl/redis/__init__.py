@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-STANDING = "topk/shared"  # in Scrapy's stats
+SHARED_PROGRESS = "topk/shared"  # in Scrapy's stats
 
 
-class Standing(NamedTuple):
+class SharedProgress(NamedTuple):
     """How the whole crawl stood when a worker last heard."""
 
     pages: int
     lists: int
-    has_last_word: bool  # the worker saw the crawl end, or left nobody to go on with it
+    has_ended: bool  # the worker saw the crawl end, or left nobody to go on with it

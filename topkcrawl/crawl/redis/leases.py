@@ -14,7 +14,7 @@ from scrapy import Request
 from scrapy.http import Response
 
 from topkcrawl.crawl import compat
-from topkcrawl.crawl.redis.run import Run
+from topkcrawl.crawl.redis.run import SharedRun
 
 LEASE = "topk_lease"  # in Request.meta: the attempt that the request is part of
 
@@ -23,7 +23,7 @@ current: ContextVar["Lease"] = ContextVar("lease")  # while the spider reads one
 
 @dataclass
 class Lease:
-    run: Run
+    run: SharedRun
     page: str
     attempt: int  # unique within the run
     deaths: int  # of workers that held the page before

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 
 from topkcrawl.crawl import tally as keys
 from topkcrawl.crawl.redis.leases import Lease
-from topkcrawl.crawl.redis.run import Run
+from topkcrawl.crawl.redis.run import SharedRun
 from topkcrawl.crawl.scope import is_start
 from topkcrawl.crawl.tally import Tally
 
@@ -20,7 +20,7 @@ MAX_DEATHS = 3
 
 
 class LeasingQueue:
-    def __init__(self, crawler: Crawler, run: Run) -> None:
+    def __init__(self, crawler: Crawler, run: SharedRun) -> None:
         self.crawler, self.run = crawler, run
         self.spider: Any = crawler.spider
         self.tally = Tally(crawler.stats)

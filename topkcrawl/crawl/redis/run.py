@@ -1,4 +1,4 @@
-"""One worker's line to the run that it shares. A failure of Redis ends here, as one message."""
+"""One worker's connection to a shared run. A failure of Redis ends here, as one message."""
 
 import json
 import logging
@@ -35,7 +35,7 @@ def crawl_key(arguments: Arguments, scheduled_run: str | None) -> str:
     return f"topk:crawl:{sha256(identity.encode()).hexdigest()[:16]}"
 
 
-class Run:
+class SharedRun:
     def __init__(self, url: str, key: str, lease: float, fail: Callable[[str], None]) -> None:
         self.key, self.lease, self.fail = key, lease, fail
         parts = urlsplit(url)
@@ -56,15 +56,15 @@ class Run:
         self.is_over = self.is_lost = False
         # Of the whole run, as of the last answer.
         self.queued = self.pages = self.lists = self.steps = 0
-        self.stirred_at = monotonic()
+        self.polled_at = monotonic()
         self.has_left = Event()
-        self.heart = Thread(target=self._beat, daemon=True)
+        self.heartbeat = Thread(target=self._beat, daemon=True)
 
     def join(self, *, is_once: bool) -> float:
         """Returns the run's age. With `is_once`, a crawl that has ended is not begun again."""
         if not (joined := self.ask("join", {"is_once": is_once})):
             return 0
-        self.heart.start()
+        self.heartbeat.start()
         if joined["workers"] == 1 and self.name != self.worker:
             logger.warning("Resuming the unfinished shared crawl %s", self.key)
         logger.info("Worker %d of the shared crawl %s", joined["workers"], self.key)
@@ -73,8 +73,8 @@ class Run:
     def leave(self, *, has_failed: bool, is_final: bool) -> int:
         """Returns how many workers remain. With none, `is_final` ends the run, done or not."""
         self.has_left.set()
-        if self.heart.is_alive():
-            self.heart.join()
+        if self.heartbeat.is_alive():
+            self.heartbeat.join()
         others = self.ask("leave", {"has_failed": has_failed, "is_final": is_final})
         self.server.close()
         return int(others or 0)
@@ -117,5 +117,5 @@ class Run:
     def _beat(self) -> None:
         """In a thread, so that a page that is slow to read does not cost the worker its leases."""
         while not self.has_left.wait(self.lease / BEATS_PER_LEASE):
-            if monotonic() - self.stirred_at < STUCK_LEASES * self.lease:
+            if monotonic() - self.polled_at < STUCK_LEASES * self.lease:
                 self.ask("beat")

@@ -14,10 +14,10 @@ from scrapy_redis.scheduler import Scheduler
 from topkcrawl.config import Config
 from topkcrawl.crawl import compat
 from topkcrawl.crawl.extensions.stopping import Stopping
-from topkcrawl.crawl.redis import STANDING, Standing
+from topkcrawl.crawl.redis import SHARED_PROGRESS, SharedProgress
 from topkcrawl.crawl.redis.leases import LEASE
 from topkcrawl.crawl.redis.queue import LeasingQueue
-from topkcrawl.crawl.redis.run import Run, crawl_key
+from topkcrawl.crawl.redis.run import SharedRun, crawl_key
 from topkcrawl.crawl.redis.state import shared_state
 from topkcrawl.crawl.redis.storing import Storing
 from topkcrawl.crawl.redis.turns import Turns
@@ -27,7 +27,7 @@ POLL_SECONDS = 0.2
 
 
 class SharedScheduler(Scheduler):  # type: ignore[misc]
-    def __init__(self, crawler: Crawler, run: Run) -> None:
+    def __init__(self, crawler: Crawler, run: SharedRun) -> None:
         # This filter only spares Redis the links that every page of a site repeats.
         self.dupefilter = RFPDupeFilter.from_crawler(crawler)
         super().__init__(run.server, dupefilter=self.dupefilter)
@@ -35,7 +35,9 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         self.tally = Tally(crawler.stats)
         self.leasing = LeasingQueue(crawler, run)
         self.follow_ups: deque[Request] = deque()
-        self.is_fit = False  # a spider that cannot work, as with no browser, yields no start page
+        self.can_crawl = (
+            False  # a spider that cannot work, as with no browser, yields no start page
+        )
         self.poll = create_looping_call(self._poll)
 
     @classmethod
@@ -43,7 +45,7 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         config, spider = Config.from_settings(crawler.settings), vars(crawler.spider)
         assert config.redis_url
         key = crawl_key(spider["arguments"], spider.get("_run"))
-        run = Run(config.redis_url, key, config.redis_lease, Tally(crawler.stats).fail)
+        run = SharedRun(config.redis_url, key, config.redis_lease, Tally(crawler.stats).fail)
         return cls(crawler, run)
 
     def open(self, spider: Any) -> None:
@@ -61,14 +63,14 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         if self.poll.running:
             self.poll.stop()
         self._settle()
-        self.store.spare_what_others_read()
+        self.store.keep_others_lists_fresh()
         # A crawl that has reached a limit is as done as its user wants it.
         is_final = reason.startswith(("closespider_", "output_closed")) or self.is_scheduled
         others = self.run.leave(has_failed=bool(self.tally.error), is_final=is_final)
-        self._note(is_last=not others)
+        self._update_stats(is_last=not others)
 
     def enqueue_request(self, request: Request) -> bool:
-        self.is_fit = True
+        self.can_crawl = True
         if not (lease := self.leasing.leases.get(request.meta.get(LEASE, 0))):
             return bool(super().enqueue_request(request))
         if not request.dont_filter and lease.mark(self.leasing.mark_of(request), "") is not None:
@@ -95,13 +97,13 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         return False
 
     def _takes_part(self) -> bool:
-        return self.is_fit and not (self.run.is_over or self.tally.error)
+        return self.can_crawl and not (self.run.is_over or self.tally.error)
 
     def _poll(self) -> None:
-        self.run.stirred_at = monotonic()
+        self.run.polled_at = monotonic()
         self.store.catch_up()
         self._settle()
-        self._note()
+        self._update_stats()
         if not self.engine.is_closing():
             self.engine.ask_scheduler_again()
         elif stopping := self.crawler.get_extension(Stopping):
@@ -117,8 +119,8 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         if done and not (self.tally.error or self.store.is_behind()):
             self.leasing.settle(done)
 
-    def _note(self, *, is_last: bool = False) -> None:
+    def _update_stats(self, *, is_last: bool = False) -> None:
         run, stats = self.run, self.tally.stats
         stats.set_value("scheduler/enqueued", self.tally.count("scheduler/dequeued") + len(self))
-        has_last_word = run.is_lost or (bool(run.name) and (run.is_over or is_last))
-        stats.set_value(STANDING, Standing(run.pages, run.lists, has_last_word))
+        has_ended = run.is_lost or (bool(run.name) and (run.is_over or is_last))
+        stats.set_value(SHARED_PROGRESS, SharedProgress(run.pages, run.lists, has_ended))

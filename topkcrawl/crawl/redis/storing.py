@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 from scrapy.crawler import Crawler
 
 from topkcrawl.crawl.middlewares.recorder import Recorder
-from topkcrawl.crawl.redis.run import Run
+from topkcrawl.crawl.redis.run import SharedRun
 
 
 class Storing:
-    def __init__(self, crawler: Crawler, run: Run, began: datetime) -> None:
+    def __init__(self, crawler: Crawler, run: SharedRun, began: datetime) -> None:
         self.recorder = crawler.get_downloader_middleware(Recorder)
         self.run, self.began = run, began
         self.retrying: asyncio.Task[None] | None = None
@@ -29,7 +29,7 @@ class Storing:
         if backlog and backlog.outage and backlog.waiting and not self._is_retrying():
             self.retrying = asyncio.ensure_future(backlog.close())
 
-    def spare_what_others_read(self) -> None:
+    def keep_others_lists_fresh(self) -> None:
         """Neither a list that another worker stored nor a host that answered it is stale."""
         if not (recorder := self.recorder):
             return

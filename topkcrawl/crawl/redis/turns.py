@@ -11,7 +11,7 @@ from topkcrawl.crawl import compat
 from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.middlewares import pacing
 from topkcrawl.crawl.redis.leases import LEASE
-from topkcrawl.crawl.redis.run import Run
+from topkcrawl.crawl.redis.run import SharedRun
 
 MAX_HOLD = 86_400
 MAX_SLEEP = 0.5
@@ -29,7 +29,7 @@ class PutBack:
 
 
 class Turns:
-    def __init__(self, crawler: Crawler, run: Run, is_stopping: Callable[[], bool]) -> None:
+    def __init__(self, crawler: Crawler, run: SharedRun, is_stopping: Callable[[], bool]) -> None:
         self.is_stopping = is_stopping
         self.crawler, self.run = crawler, run
         crawler.signals.connect(self.asked_to_wait, pacing.asked_to_wait)

@@ -15,6 +15,7 @@ BETWEEN_WORDS = re.compile(r"\s+|[,;](?=[\"']?https?://)", re.IGNORECASE)
 # Words after a URL's path, which no mark sets off as a remark.
 SPACED_URL = re.compile(r"https?://[^\s/]+/\S*[^\s/,;](?: +(?!\S*://)[\w%]\S*)+", re.IGNORECASE)
 URL_ENDING = re.compile(r"(?:/|\.[a-z]{3,4}|[?&]\w+=\S*)$", re.IGNORECASE)
+MAX_QUOTED_LENGTH = 200
 
 
 def read_url_list(text: str, name: str) -> list[str]:
@@ -82,7 +83,7 @@ def _urls_in(cell: str, *, is_whole: bool) -> list[str]:
     for word in words:
         if "://" in word:
             if not (url := typed_url(word)):
-                raise ValueError(f"{word[:200]!r} is not an http or https URL")
+                raise ValueError(f"{word[:MAX_QUOTED_LENGTH]!r} is not an http or https URL")
             urls.append(url)
     # Without a scheme, only a whole cell counts: "see example.com" is a remark.
     return urls or list(filter(None, [typed_url(cell)]))

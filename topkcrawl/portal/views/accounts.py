@@ -1,6 +1,7 @@
 """Signing up, logging in and resetting a password, with Django's own forms and views."""
 
 import unicodedata
+from http import HTTPStatus
 from typing import Any
 
 from django import forms
@@ -52,8 +53,8 @@ class LogIn(views.LoginView):
         if not throttle.admits(limits):
             return problem(request, 429, throttle.TOO_MANY)
         response = super().post(request, *args, **kwargs)
-        if response.status_code == 302:
-            throttle.forgive(limits)
+        if response.status_code == HTTPStatus.FOUND:
+            throttle.reset(limits)
         return response
 
 

@@ -23,6 +23,8 @@ from topkcrawl.portal.visitors import known_area
 from topkcrawl.schedules.overview import describe_all
 
 HIDDEN_SHOWN = 96
+MAX_ID_DIGITS = 18  # more would overflow the column
+MAX_LABEL_LENGTH = 100
 CLIENT_ACTIONS = {
     "approve": {"approved": True},
     "pause": {"paused": True},
@@ -76,7 +78,7 @@ def change_entry(request: HttpRequest, entry_id: int) -> HttpResponse:
 @require_POST
 @for_operators
 def change_tokens(request: HttpRequest) -> HttpResponse:
-    if (revoked := request.POST.get("revoke", "")[:18]).isdecimal():
+    if (revoked := request.POST.get("revoke", "")[:MAX_ID_DIGITS]).isdecimal():
         AreaToken.objects.filter(pk=int(revoked)).delete()
         return redirect("operator")
     try:
@@ -84,5 +86,6 @@ def change_tokens(request: HttpRequest) -> HttpResponse:
     except BadInput as error:
         messages.error(request, f"No token was issued: {error}.")
     else:
-        AreaToken.objects.create(area=area.id, label=printable(request.POST.get("label", ""))[:100])
+        label = printable(request.POST.get("label", ""))[:MAX_LABEL_LENGTH]
+        AreaToken.objects.create(area=area.id, label=label)
     return redirect("operator")

@@ -8,6 +8,7 @@ from topkcrawl.knowledge.places import Place, leading_place
 from topkcrawl.title.lexicon import lexicon_for
 
 CYRILLIC = re.compile("[а-я]")
+MIN_INFLECTED_LETTERS = 4
 
 
 class PlaceSpan(NamedTuple):
@@ -53,7 +54,7 @@ def _narrowed(places: list[Place], following: list[str]) -> tuple[int, list[Plac
 def _leading(words: list[str]) -> tuple[int, list[Place]]:
     """The place that the words open with, perhaps under a Russian case ending."""
     found = leading_place(words)
-    if not found[0] and len(words[0]) > 3 and CYRILLIC.match(words[0]):
+    if not found[0] and len(words[0]) >= MIN_INFLECTED_LETTERS and CYRILLIC.match(words[0]):
         for change in lexicon_for("ru").endings["place"]:
             old, new = change.split(">")
             if words[0].endswith(old) and (base := leading_place([words[0][: -len(old)] + new]))[0]:

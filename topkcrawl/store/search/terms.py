@@ -22,6 +22,10 @@ UNDATED_AGE = 2  # years, so that an undated list follows the recent ones and le
 HYPHENATED = re.compile(r"\b[^\W\d]+-[^\W\d]+")
 SITE_NAME = re.compile(r" [-–—|] (?:(?! [-–—|] ).)*$")
 YEAR_SPAN = re.compile(r"\b(19|20)\d\d[-–/](\d\d)\b")
+# Parts of an entry's order, each bounded by the bits that it has there.
+UNPLACED_SIZE = len(SIZES) + 1
+LAST_YEAR, MAX_AGE = 2100, 255
+DEFAULT_BREADTH, MAX_BREADTH = 3, 15
 
 
 @dataclass(frozen=True)
@@ -68,10 +72,13 @@ def entry_of(record: Record) -> Entry:
             item_terms.update([f"name:{name.key}"], phrase_terms(name))
             item_terms.update(f"word:{word}" for word in name.words)
 
-    size = max((SIZES.index(place.kind) + 1 for place in settings), default=6 * (not is_anywhere))
+    size = max(
+        (SIZES.index(place.kind) + 1 for place in settings),
+        default=UNPLACED_SIZE * (not is_anywhere),
+    )
     year = max(map(int, years), default=int(record["fetched_at"][:4]) - UNDATED_AGE)
-    age = min(max(2100 - year, 0), 255)
-    breadth = min(len(concept & stems) or 3, 15)
+    age = min(max(LAST_YEAR - year, 0), MAX_AGE)
+    breadth = min(len(concept & stems) or DEFAULT_BREADTH, MAX_BREADTH)
     order = (bool(ranking) + is_worst) << 16 | breadth << 12 | size << 9 | age << 1 | (not years)
     place_words = {word for id_ in place_ids for word in id_.partition("|")[0].split()}
     return Entry(terms, item_terms, {*words, *stems, *place_words}, item_words, order)

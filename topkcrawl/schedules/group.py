@@ -14,13 +14,13 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-def nodes_or_team(urls: list[str], config: Config) -> list[Node]:
+def nodes_or_group(urls: list[str], config: Config) -> list[Node]:
     if not config.redis_url or len(urls) == 1:
         return given_nodes(urls, config)
-    return [Team(given_nodes(urls, config, config.redis_url))]
+    return [NodeGroup(given_nodes(urls, config, config.redis_url))]
 
 
-class Team:
+class NodeGroup:
     """It is down only when all its members are."""
 
     def __init__(self, members: list[Node]) -> None:

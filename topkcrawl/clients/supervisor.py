@@ -17,32 +17,34 @@ from typing import Any
 
 from topkcrawl.clients import claims
 from topkcrawl.clients.models import Client
-from topkcrawl.clients.results import Outcome
+from topkcrawl.clients.results import PollResult
 from topkcrawl.config import Config
 from topkcrawl.messages import printable
 
 logger = logging.getLogger(__name__)
 
 # A bot that is running answers a ping sooner than a new one, but keeps a robots.txt for a day.
-SHIFT_SECONDS = 1800
-HANDOVER_SECONDS = 20
+LIFETIME_SECONDS = 1800
+OVERLAP_SECONDS = 20
 RESTART_SECONDS = 5
 STOP_SECONDS = 15
 
 
 class Bot:
-    def __init__(self, config: Config, report: Callable[[Outcome], None], **orders: Any) -> None:
+    def __init__(
+        self, config: Config, report: Callable[[PollResult], None], **options: Any
+    ) -> None:
         self.started = monotonic()
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "topkcrawl.clients.bot"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"TOPK_DATABASE_URL": config.store_url()},
-            start_new_session=True,  # Ctrl-C is for its parent, which dismisses it
+            start_new_session=True,  # Ctrl-C is for its parent, which stops it
         )
         assert self.process.stdin
         self.input = self.process.stdin
-        self.input.write(json.dumps(orders).encode() + b"\n")
+        self.input.write(json.dumps(options).encode() + b"\n")
         self.input.flush()
         self.reader = Thread(target=self._read, args=(report,), daemon=True)
         self.reader.start()
@@ -64,15 +66,17 @@ class Bot:
             self.process.kill()
             self.process.wait()
 
-    def _read(self, report: Callable[[Outcome], None]) -> None:
+    def _read(self, report: Callable[[PollResult], None]) -> None:
         assert self.process.stdout
         with self.process.stdout as lines:
             for line in lines:
                 with suppress(BrokenPipeError):  # nobody reads the report, but the polls go on
-                    report(Outcome(**json.loads(line)))
+                    report(PollResult(**json.loads(line)))
 
 
-def poll_now(clients: Sequence[Client], config: Config, report: Callable[[Outcome], None]) -> None:
+def poll_now(
+    clients: Sequence[Client], config: Config, report: Callable[[PollResult], None]
+) -> None:
     """Polls each client once, after any poll of it that is under way."""
     with ExitStack() as at_end:
         bots = []
@@ -85,33 +89,33 @@ def poll_now(clients: Sequence[Client], config: Config, report: Callable[[Outcom
         raise OSError("a bot ended before its round was over")
 
 
-class Crew:
-    """The bots that stay on duty. Call `tend` every second."""
+class BotSupervisor:
+    """Keeps a bot running for each kind of client. Call `check` every second."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.on_duty: dict[bool, Bot] = {}
-        self.leaving: list[Bot] = []
+        self.current: dict[bool, Bot] = {}
+        self.replaced: list[Bot] = []
         self.problems: dict[str, str] = {}
 
-    def tend(self) -> None:
-        self.leaving = [bot for bot in self.leaving if bot.is_running]
+    def check(self) -> None:
+        self.replaced = [bot for bot in self.replaced if bot.is_running]
         for trusted in claims.active().values_list("trusted", flat=True).distinct():
-            if bot := self.on_duty.get(trusted):
-                due = SHIFT_SECONDS - HANDOVER_SECONDS if bot.is_running else RESTART_SECONDS
+            if bot := self.current.get(trusted):
+                due = LIFETIME_SECONDS - OVERLAP_SECONDS if bot.is_running else RESTART_SECONDS
                 if monotonic() - bot.started < due:
                     continue
                 if bot.process.returncode:
                     logger.warning("A bot ended; starting another")
-                self.leaving.append(bot)
-            orders = {"trusted": trusted, "seconds": SHIFT_SECONDS}
-            self.on_duty[trusted] = Bot(self.config, self._log, **orders)
+                self.replaced.append(bot)
+            options = {"trusted": trusted, "seconds": LIFETIME_SECONDS}
+            self.current[trusted] = Bot(self.config, self._log, **options)
 
     def stop(self) -> None:
-        for bot in (*self.on_duty.values(), *self.leaving):
+        for bot in (*self.current.values(), *self.replaced):
             bot.stop()
 
-    def _log(self, outcome: Outcome) -> None:
-        if outcome.has_changes or outcome.problem != self.problems.get(outcome.client, ""):
-            logger.info("%s", printable(str(outcome)))
-        self.problems[outcome.client] = outcome.problem
+    def _log(self, result: PollResult) -> None:
+        if result.has_changes or result.problem != self.problems.get(result.client, ""):
+            logger.info("%s", printable(str(result)))
+        self.problems[result.client] = result.problem
