@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import chain
 
-from topkcrawl.content.labelled import is_furniture
+from topkcrawl.content.labelled import is_caption_or_control
 from topkcrawl.content.pairs import clean_label
 from topkcrawl.content.sections import Section
 from topkcrawl.page import vocabulary
@@ -13,7 +13,9 @@ MAX_DESCRIPTION_CHARS = 600
 MIN_PROSE_WORDS = 8
 MIN_UNSPACED_CHARS = 20
 MAX_REPEATS = 2
-MAX_POINTER_CHARS = 100
+MAX_CROSS_REFERENCE_CHARS = 100  # of a line such as "Read more: ..."
+MAX_CROSS_REFERENCE_LABEL_CHARS = 30
+MAX_LINKED_SHARE = 0.7
 
 
 def description_of(
@@ -50,12 +52,20 @@ def _is_prose(text: str) -> bool:
 
 
 def _is_body(line: Line, lead: Line) -> bool:
-    if line.block.heading or line.region & ~lead.region & ~Region.ASIDE or is_furniture(line, lead):
+    if (
+        line.block.heading
+        or line.region & ~lead.region & ~Region.ASIDE
+        or is_caption_or_control(line, lead)
+    ):
         return False
     linked = sum(len(text.strip()) for text, node in line.pieces if node.link)
-    label, colon, _ = line.text[:30].lower().partition(":")
-    is_pointer = colon or (linked and len(line.text) < MAX_POINTER_CHARS)
-    if is_pointer and vocabulary.pattern("remark").fullmatch(clean_label(label).lstrip("(")):
+    label, colon, _ = line.text[:MAX_CROSS_REFERENCE_LABEL_CHARS].lower().partition(":")
+    is_cross_reference = colon or (linked and len(line.text) < MAX_CROSS_REFERENCE_CHARS)
+    if is_cross_reference and vocabulary.pattern("remark").fullmatch(
+        clean_label(label).lstrip("(")
+    ):
         return False
     # A row of shop buttons is all links, unless the whole card is one.
-    return linked < 0.7 * len(line.text) or line.block.link == lead.block.link is not None
+    return (
+        linked < MAX_LINKED_SHARE * len(line.text) or line.block.link == lead.block.link is not None
+    )

@@ -13,6 +13,10 @@ MAX_VALUE_CHARS = 400
 MAX_BULLETS = 12
 MAX_PLAIN_LABEL_WORDS = 4
 SHORT_VALUE_WORDS = 7
+MAX_FIGURE_WORDS = 3
+MAX_TILE_LINES = 3
+MAX_PAIR_LINES = 3  # of an element that holds just one label and its value
+FIGURE_OFFSET = 3  # room for a sign or a currency before the first digit
 LABELLED = re.compile(
     r"([^:：|]{1,50}?)\s?(?:：|(?<!\d):(?!//)|:(?!//|\d)|(?<=\?)(?=\s))\s?(.*)", re.DOTALL
 )
@@ -30,7 +34,7 @@ def recurring_texts(sections: list[list[Line]]) -> set[str]:
     return {text for text, count in seen.items() if count >= needed and is_label(text)}
 
 
-def is_furniture(line: Line, lead: Line) -> bool:
+def is_caption_or_control(line: Line, lead: Line) -> bool:
     """Captions, buttons and code say nothing of the item in the form of a pair."""
     if line.region & ~lead.region & (Region.CAPTION | Region.COMMENTS):
         return True
@@ -43,7 +47,7 @@ def labelled_pairs(lines: list[Line], recurring: set[str]) -> Iterator[Pair]:
     while at < len(lines):
         pairs = (
             _within_line(lines[at], recurring)
-            or _label_below(lines[at : at + 3], recurring)
+            or _label_below(lines[at : at + MAX_TILE_LINES], recurring)
             or _label_above(lines[at : at + 1 + MAX_BULLETS], recurring)
         )
         yield from (pair for pair in pairs if _names_attribute(pair.label))
@@ -86,11 +90,15 @@ def _within_line(line: Line, recurring: set[str]) -> list[Pair]:
     opening = _opening(line)
     if opening in recurring and line.text.startswith(opening) and not line.lead.link:
         value = line.text[len(opening) :].lstrip(" :-–—")
-        is_figure = any(map(str.isdecimal, value[:3])) and _is_short(value)
+        is_figure = _opens_with_figure(value) and _is_short(value)
         is_value = 0 < len(value) <= MAX_VALUE_CHARS and not value[0].islower()
         if is_value and not opening[0].islower() and (is_set_off or is_figure):
             return [Pair(clean_label(opening), value, Origin.RECURRING, (line,))]
     return []
+
+
+def _opens_with_figure(text: str) -> bool:
+    return any(map(str.isdecimal, text[:FIGURE_OFFSET]))
 
 
 def _is_short(text: str) -> bool:
@@ -121,24 +129,24 @@ def _label_below(lines: list[Line], recurring: set[str]) -> list[Pair]:
     figure = lines[0]
     tile = figure.block.common_ancestor(lines[1].block)
     caption = lines[1 : tile.end - tile.start]
-    is_figure = any(map(str.isdecimal, figure.text[:3])) and figure.text.count(" ") < 3
+    is_figure = _opens_with_figure(figure.text) and figure.text.count(" ") < MAX_FIGURE_WORDS
     is_tile = tile.start == figure.index and tile.end <= lines[-1].index + 1
     label = " ".join(line.text for line in caption)
-    if is_figure and is_tile and all(map(_is_caption, caption)) and label:
+    if is_figure and is_tile and all(map(_may_be_label, caption)) and label:
         is_whole = all(line.text in recurring for line in caption)
         pair = Pair(clean_label(label), figure.text, Origin.RECURRING, (*caption, figure))
         return [pair] if is_whole else []
     return []
 
 
-def _is_caption(line: Line) -> bool:
+def _may_be_label(line: Line) -> bool:
     return line.text[-1] != ":" and not vocabulary.pattern("action").match(line.text.lower())
 
 
 def _label_above(lines: list[Line], recurring: set[str]) -> list[Pair]:
     label = lines[0]
     is_marked = label.text[-1] in ":：" or label.block.tag == "dt"
-    is_recurring = label.text in recurring and not label.lead.link and _is_caption(label)
+    is_recurring = label.text in recurring and not label.lead.link and _may_be_label(label)
     if len(lines) < 2 or not (is_label(label.text) if is_marked else is_recurring):
         return []
     value = _value_below(label, lines[1:], recurring)
@@ -165,7 +173,7 @@ def _value_below(label: Line, below: list[Line], recurring: set[str]) -> list[Li
         end = next((at for at, line in enumerate(below) if not line.block.closest("dd")), None)
         return below[:end]
     both = label.block.common_ancestor(first.block)
-    if both.start == label.index and both.end - both.start <= 3:
+    if both.start == label.index and both.end - both.start <= MAX_PAIR_LINES:
         return [first]
     box = label.block.parent
     if box and box.start < label.index and box.end == label.index + 1:

@@ -10,6 +10,11 @@ from topkcrawl.page.model import Node, Page
 
 MIN_IMAGE_PIXELS = 40
 MIN_HOST_LETTERS = 4
+MAX_EXTRA_LINK_CHARS = 20  # beside the name, as in "Visit the ... website"
+MAX_BUTTON_CHARS = 30
+MAX_PICTURES_TRIED = 4
+MAX_ITEMS_SHARING_PICTURE = 2  # or a third of them, if that is more
+MAX_SIZE_DIGITS = 6
 IMAGE_SOURCES = (
     "data-src", "data-lazy-src", "data-original", "data-lazy", "src", "data-srcset", "srcset",
 )  # fmt: skip
@@ -32,7 +37,9 @@ def link_of(section: Section, name: str, page: Page) -> str | None:
             words = " ".join(text.casefold().split())
             is_part = line is lead.line and len(words) > 1 and words in wanted
             # A longer text that mentions the name links to some article about it.
-            is_name = wanted in words and (line is lead.line or len(words) < len(wanted) + 20)
+            is_name = wanted in words and (
+                line is lead.line or len(words) < len(wanted) + MAX_EXTRA_LINK_CHARS
+            )
             if (is_part or is_name) and (url := resolve(page, node.link)):
                 return url
             host = HOME_PAGE.match(node.link.lower()) if len(letters) >= MIN_HOST_LETTERS else None
@@ -48,7 +55,7 @@ def _only_link(section: Section, page: Page) -> str | None:
         return None
     lines = page.lines[card.start : card.end]
     links = {node.link for line in lines for _, node in line.pieces if node.link}
-    is_button = any(line.lead.link and len(line.text) < 30 for line in lines)
+    is_button = any(line.lead.link and len(line.text) < MAX_BUTTON_CHARS for line in lines)
     return resolve(page, links.pop()) if is_button and len(links) == 1 else None
 
 
@@ -70,18 +77,20 @@ def images_of(sections: list[Section], page: Page) -> list[str | None]:
         if not own and not holds_item:
             span = (section.start, section.start) if above else (section.start + 1, section.end)
             own = pictures(*span)
-        options.append([url for node in own[:4] if (url := _source(node, page))])
+        options.append([url for node in own[:MAX_PICTURES_TRIED] if (url := _source(node, page))])
     if len(sections) > 2 and not any(options[:-1]):
         options[-1] = []  # what follows the last item alone is the page's: an author, a banner
     # A picture that many items share is a badge or a divider.
     uses = Counter(url for urls in options for url in set(urls))
-    most = max(2, len(sections) / 3)
-    return [next((url for url in urls if uses[url] <= most), None) for urls in options]
+    max_uses = max(MAX_ITEMS_SHARING_PICTURE, len(sections) / 3)
+    return [next((url for url in urls if uses[url] <= max_uses), None) for urls in options]
 
 
 def _is_picture(image: Node) -> bool:
     sizes = (image.element.get(name, "") for name in ("width", "height"))
-    return not any(size.isdecimal() and int(size[:6]) < MIN_IMAGE_PIXELS for size in sizes)
+    return not any(
+        size.isdecimal() and int(size[:MAX_SIZE_DIGITS]) < MIN_IMAGE_PIXELS for size in sizes
+    )
 
 
 def _source(image: Node, page: Page) -> str | None:

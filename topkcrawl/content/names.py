@@ -13,6 +13,7 @@ from topkcrawl.page.model import Page
 from topkcrawl.title import Title
 
 MAX_SENTENCE_WORDS = 15
+MIN_COUNTING_REGULARITY = 0.3
 
 
 def name_items(candidate: Candidate, page: Page, title: Title) -> list[Name]:
@@ -56,7 +57,7 @@ def name_items(candidate: Candidate, page: Page, title: Title) -> list[Name]:
 def _unnumbered(candidate: Candidate) -> list[str]:
     """A leading number is a rank only where the list counts by it: "12 Angry Men" keeps its own."""
     own = [lead.number for lead in candidate.leads]
-    counted = regularity(own) >= 0.3
+    counted = regularity(own) >= MIN_COUNTING_REGULARITY
     forms = Counter(lead.form for lead in candidate.leads if lead.form)
     usual = max(forms, key=lambda form: forms[form], default="")
     return [

@@ -30,13 +30,14 @@ TURKISH_I = str.maketrans("İı", "ii")  # a pattern takes these for i, and case
 # "1.234" and "1,234" are the only forms that can be read in two ways.
 AMBIGUOUS = re.compile(r"\D?[1-9]\d{0,2}[.,]\d{3}")
 DIGITS = re.compile(r"\d[\d.,]*\d")
+SEARCHED_CHARS = 40
 
 
 def decimal_mark(texts: Iterable[str], language: str | None) -> str:
     """The mark that a column's unambiguous numbers use, else that of the language."""
     votes = 0
     for text in texts:
-        found = DIGITS.search(text, 0, 40)
+        found = DIGITS.search(text, 0, SEARCHED_CHARS)
         if found and re.fullmatch(NUMBER, found[0]) and not AMBIGUOUS.fullmatch(found[0]):
             votes += {",": 1, ".": -1, None: 0}[_own_mark(found[0])]
     return "," if votes > 0 or (not votes and language in DECIMAL_COMMA_LANGUAGES) else "."

@@ -10,8 +10,14 @@ from topkcrawl.dates.years import YEAR_AFTER_NAME
 from topkcrawl.knowledge import place_kind
 from topkcrawl.page import vocabulary
 
-SHARED = 0.7
+PATTERN_SHARE = 0.7  # of the names, for a part to be the list's pattern and not a name's own
 MAX_PART_WORDS = 6
+MAX_PLACE_WORDS = 4
+MAX_SUBJECT_WORDS = 4
+MIN_SENTENCE_WORDS = 7
+MIN_SUBJECT_SHARE = 0.8
+MAX_TAIL_CHARS = 200
+MAX_STOPPED_TAIL_WORDS = 3  # with more words and a full stop, it is a sentence
 LEADING_MARKS = re.compile(r"^[^\w\"'“‘«„¿¡$€£(\[.@#]+")
 TRAILING_MARKS = re.compile(r"[^\w\"'”’»“)\]?!%+°#$€£]+$")
 QUOTED = re.compile(r"[\"“‘«„']\s?([^\"“”«»]+?),?\s?[\"”’»“']")
@@ -65,7 +71,7 @@ def is_award(text: str) -> bool:
 
 def split_off_brackets(names: list[Name]) -> None:
     found = [BRACKETED.search(name.text) for name in names]
-    shared = most([bool(match) for match in found], SHARED)
+    shared = most([bool(match) for match in found], PATTERN_SHARE)
     years = most([bool(match and YEAR_AFTER_NAME.fullmatch(match[1])) for match in found])
     for name, match in zip(names, found, strict=True):
         if not match:
@@ -93,7 +99,7 @@ def split_off_author(names: list[Name], language: str | None, is_work: bool) -> 
         rf"(?:(?:directed|composed|designed|produced|written) )?{word} ([^\Wa-z\d].*|[a-z]\S+)"
     )
     found = [by.fullmatch(name.text) for name in names]
-    if not most([bool(match) for match in found], SHARED):
+    if not most([bool(match) for match in found], PATTERN_SHARE):
         return
     for name, match in zip(names, found, strict=True):
         if match:
@@ -103,7 +109,7 @@ def split_off_author(names: list[Name], language: str | None, is_work: bool) -> 
 def split_off_figure(names: list[Name]) -> None:
     """The length of "Nile, 6,650 km"."""
     found = [CLOSING_FIGURE.search(name.text) for name in names]
-    if most([bool(match) for match in found], SHARED):
+    if most([bool(match) for match in found], PATTERN_SHARE):
         for name, match in zip(names, found, strict=True):
             if match:
                 name.text = name.text[: match.start()]
@@ -113,9 +119,9 @@ def split_off_figure(names: list[Name]) -> None:
 def split_off_place(names: list[Name]) -> None:
     """The country of "Tokyo, Japan"."""
     found = [name.text.partition(", ") for name in names]
-    short = [0 < len(place.split()) <= 4 for _, _, place in found]
-    if most(short, SHARED) and most(
-        [bool(place_kind(p.rpartition(", ")[2])) for _, _, p in found], SHARED
+    short = [0 < len(place.split()) <= MAX_PLACE_WORDS for _, _, place in found]
+    if most(short, PATTERN_SHARE) and most(
+        [bool(place_kind(p.rpartition(", ")[2])) for _, _, p in found], PATTERN_SHARE
     ):
         for name, (own, _, place), is_short in zip(names, found, short, strict=True):
             if is_short:
@@ -125,9 +131,9 @@ def split_off_place(names: list[Name]) -> None:
 def split_off_clause(names: list[Name]) -> None:
     """Sentences that open with their subject: "Bay laurel is a great shrub"."""
     found = [CLAUSE.search(name.text) for name in names]
-    sentences = [len(name.text.split()) > 6 for name in names]
-    short = [bool(m and len(m.string[: m.start()].split()) <= 4) for m in found]
-    if most(short, 0.8) and most(sentences):
+    sentences = [len(name.text.split()) >= MIN_SENTENCE_WORDS for name in names]
+    short = [bool(m and len(m.string[: m.start()].split()) <= MAX_SUBJECT_WORDS) for m in found]
+    if most(short, MIN_SUBJECT_SHARE) and most(sentences):
         for name, match, is_short in zip(names, found, short, strict=True):
             if match and is_short:
                 name.rest = f"{name.text}. {name.rest}".strip()
@@ -137,13 +143,13 @@ def split_off_clause(names: list[Name]) -> None:
 def read_rests(names: list[Name], language: str | None) -> None:
     """The parts that follow a name set in bold or linked: "**Alien** (1979) - Ridley Scott"."""
     brackets = [OPENING_BRACKET.match(name.rest) for name in names]
-    if most([bool(match) for match in brackets], SHARED):
+    if most([bool(match) for match in brackets], PATTERN_SHARE):
         for name, match in zip(names, brackets, strict=True):
             if match:
                 name.add("Note", match[1])
                 name.rest = name.rest[match.end() :]
     rests = [name.rest.lstrip(" ,:|-–—") for name in names]
-    if not most(list(map(_is_tail, rests)), SHARED):
+    if not most(list(map(_is_tail, rests)), PATTERN_SHARE):
         return
     by = re.compile(rf"{vocabulary.alternatives('by', language or 'en')} (?=[^\Wa-z])")
     for name, rest in zip(names, rests, strict=True):
@@ -155,7 +161,9 @@ def read_rests(names: list[Name], language: str | None) -> None:
 
 def _is_tail(text: str) -> bool:
     """A few words or figures, and no sentence."""
-    if not 0 < len(text) < 200 or (text[-1] in ".!?" and text.count(" ") > 2):
+    if not 0 < len(text) < MAX_TAIL_CHARS or (
+        text[-1] in ".!?" and text.count(" ") >= MAX_STOPPED_TAIL_WORDS
+    ):
         return False
     if text[0].islower() and text.islower() and not any(map(str.isdigit, text)):
         return False  # "chat for teams" describes the item

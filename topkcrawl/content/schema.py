@@ -4,7 +4,7 @@ from collections import Counter
 
 from topkcrawl.content.numbers import decimal_mark
 from topkcrawl.content.pairs import FOOTNOTE, Origin, Pair
-from topkcrawl.content.spellings import QUALIFIER, Pairs, gather_columns, without_echoes
+from topkcrawl.content.spellings import QUALIFIER, Pairs, gather_columns, without_duplicates
 from topkcrawl.content.values import TEXT, Value, read_value
 from topkcrawl.dates.years import YEAR_IN_COLUMN
 from topkcrawl.page import vocabulary
@@ -23,6 +23,8 @@ NEEDED_SHARE = {
 PROSE_SHARE = 0.5
 PROSE_WORDS = 9
 TYPED_SHARE = 0.6
+MIN_YEARS = 3  # fewer may be counts that look like years
+MAX_ACTION_CHARS = 30
 BLANKS = frozenset(("", "-", "--", "–", "—", "?"))
 UNKNOWN = frozenset(("n/a", "na", "n.a.", "unknown", "tbd", "tba", "k. a.", "k.a.", "n/d"))
 FREE = frozenset(("free", "kostenlos", "gratis", "gratuit", "grátis", "бесплатно"))
@@ -35,7 +37,7 @@ def infer_schema(
     columns = [column for column in gather_columns(items) if _is_attribute(column, len(items))]
     schema: list[Column] = []
     rows: list[dict[str, Cell]] = [{} for _ in items]
-    for column in without_echoes(columns[: 2 * MAX_COLUMNS])[:MAX_COLUMNS]:
+    for column in without_duplicates(columns[: 2 * MAX_COLUMNS])[:MAX_COLUMNS]:
         name = _name(column, {known.name for known in schema})
         filled = {at: pair for at, pair in column.items() if not _is_blank(pair.text)}
         kind, values = _read_column(filled, language)
@@ -72,7 +74,9 @@ def _is_below_its_label(pair: Pair) -> bool:
 
 
 def _is_button(pair: Pair) -> bool:
-    if not pair.lines or not vocabulary.pattern("action").match(pair.text[:30].lower()):
+    if not pair.lines or not vocabulary.pattern("action").match(
+        pair.text[:MAX_ACTION_CHARS].lower()
+    ):
         return False
     last = pair.lines[-1]
     is_linked = any(node.link for _, node in last.pieces) or last.block.closest("button")
@@ -105,7 +109,7 @@ def _read_column(column: Pairs, language: str | None) -> tuple[str, dict[int, Va
         values |= dict.fromkeys(free, Value("money", 0))
         counts["money"] += len(free)
     is_yearly = all(YEAR_IN_COLUMN.fullmatch(pair.text) for pair in known.values())
-    if is_yearly and counts["number"] == len(known) > 2:
+    if is_yearly and counts["number"] == len(known) >= MIN_YEARS:
         return "year", values
     kind = max(counts, key=lambda kind: (kind not in ("text", "number")) * counts[kind], default="")
     # A bare number among ratings or prices is one of them, with its unit left out.

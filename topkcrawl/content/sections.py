@@ -8,6 +8,8 @@ from topkcrawl.candidates.members import end_of_run
 from topkcrawl.candidates.traits import Traits
 from topkcrawl.page.model import Line, Node, Page
 
+MAX_LAST_SECTION_RATIO = 4  # to the longest of the others
+
 
 @dataclass
 class Section:
@@ -28,7 +30,10 @@ def find_sections(candidate: Candidate, traits: Traits) -> list[Section]:
     ]
     last = leads[-1].line.index
     longest = max((b - a for a, b in pairwise(starts)), default=1)
-    ends = [*starts[1:], end_of_run(leads, traits, longest=4 * longest if longest > 1 else 1)]
+    ends = [
+        *starts[1:],
+        end_of_run(leads, traits, longest=MAX_LAST_SECTION_RATIO * longest if longest > 1 else 1),
+    ]
     sections = []
     for lead, card, start, end in zip(leads, cards, starts, ends, strict=True):
         index, level = lead.line.index, lead.line.block.heading

@@ -10,6 +10,7 @@ Pairs = dict[int, Pair]  # one column: the pair of each item that has one
 
 MAX_SPELLINGS = 400
 SAME_SPELLING = 88
+MIN_DUPLICATE_VALUES = 3  # two columns of yes and no may agree by chance
 QUALIFIER = re.compile(r"\s?\([^()]*\)")
 WORD = re.compile(r"[\w%]+")
 ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
@@ -58,12 +59,14 @@ def gather_columns(items: list[list[Pair]]) -> list[Pairs]:
     return [merged[spelling] for spelling in spellings if spelling in merged]
 
 
-def without_echoes(columns: list[Pairs]) -> list[Pairs]:
+def without_duplicates(columns: list[Pairs]) -> list[Pairs]:
     """A summary table or a card's badge often repeats an attribute under another label."""
     kept: list[Pairs] = []
     for column in columns:
         is_secondary = all(p.origin in (Origin.BARE, Origin.ELSEWHERE) for p in column.values())
-        at = next((n for n, own in enumerate(kept) if is_secondary and _echoes(column, own)), None)
+        at = next(
+            (n for n, own in enumerate(kept) if is_secondary and _duplicates(column, own)), None
+        )
         if at is None:
             kept.append(column)
         else:
@@ -71,14 +74,14 @@ def without_echoes(columns: list[Pairs]) -> list[Pairs]:
     return kept
 
 
-def _echoes(column: Pairs, other: Pairs) -> bool:
+def _duplicates(column: Pairs, other: Pairs) -> bool:
     shared = column.keys() & other.keys()
     texts = set()
     for at in shared:
         if column[at].origin == other[at].origin or column[at].text != other[at].text:
             return False
         texts.add(column[at].text)
-    return len(texts) > 2  # two columns of yes and no may agree by chance
+    return len(texts) >= MIN_DUPLICATE_VALUES
 
 
 def _may_merge(a: Pairs, b: Pairs, is_restated: bool) -> bool:

@@ -7,7 +7,7 @@ from topkcrawl.candidates.leads import Candidate
 from topkcrawl.candidates.picker import Survey
 from topkcrawl.content.declared import declared_entries, declared_pairs
 from topkcrawl.content.description import description_of, shortened
-from topkcrawl.content.labelled import is_furniture, labelled_pairs, recurring_texts
+from topkcrawl.content.labelled import is_caption_or_control, labelled_pairs, recurring_texts
 from topkcrawl.content.media import images_of, link_of, resolve
 from topkcrawl.content.names import name_items
 from topkcrawl.content.pairs import Pair
@@ -64,14 +64,14 @@ def _gather_pairs(
     rows = own_rows(candidate, survey.grids) or styled_rows(sections, survey.traits.page)
     for at, pair in row_pairs(rows, title):
         pairs[at].append(pair)
-    tabled = {line for own in pairs for pair in own for line in pair.lines}
-    compared = _read_tables(survey, sections, names, pairs, tabled, has_rows=bool(rows))
+    table_lines = {line for own in pairs for pair in own for line in pair.lines}
+    compared = _read_tables(survey, sections, names, pairs, table_lines, has_rows=bool(rows))
     lines = [
         [
             line
             for line in section.lines(survey.traits.page)
-            if not (line is section.lead.line or line in tabled)
-            and not is_furniture(line, section.lead.line)
+            if not (line is section.lead.line or line in table_lines)
+            and not is_caption_or_control(line, section.lead.line)
         ]
         for section in sections
     ]
@@ -89,22 +89,22 @@ def _read_tables(
     sections: list[Section],
     names: list[Name],
     pairs: list[list[Pair]],
-    tabled: set[Line],
+    table_lines: set[Line],
     *,
     has_rows: bool,
 ) -> list[dict[int, list[Pair]]]:
-    """Adds spec tables to `pairs`, and the lines read to `tabled`. Returns the comparisons."""
+    """Adds spec tables to `pairs`, and the lines read to `table_lines`. Returns the comparisons."""
     starts = [section.start for section in sections]
     leads = [section.lead.line.index for section in sections]
     texts = [name.text for name in names]
     compared = []
     for grid in survey.grids:
         start, end = grid.node.start, grid.node.end
-        held = bisect_left(leads, end) - bisect_left(leads, start)
-        if held and has_rows:
+        leads_inside = bisect_left(leads, end) - bisect_left(leads, start)
+        if leads_inside and has_rows:
             continue  # the list's own table
         at = bisect_right(starts, start) - 1
-        is_inside = at >= 0 and start < sections[at].end and held < 2
+        is_inside = at >= 0 and start < sections[at].end and leads_inside < 2
         found = list(specification_pairs(grid)) if is_inside else []
         # Between two items, a table of labels and values is the first one's own.
         is_own = found and len(grid.header) == 2 and at < len(sections) - 1
@@ -112,7 +112,7 @@ def _read_tables(
             compared.append(matched)
         elif found:
             pairs[at] += found
-        if not held and len(grid.header) > 1 and (found or any(grid.header)):
-            tabled.update(survey.traits.page.lines[start:end])
-        tabled.update(line for pair in found for line in pair.lines)
+        if not leads_inside and len(grid.header) > 1 and (found or any(grid.header)):
+            table_lines.update(survey.traits.page.lines[start:end])
+        table_lines.update(line for pair in found for line in pair.lines)
     return compared

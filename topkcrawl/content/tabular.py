@@ -18,6 +18,13 @@ from topkcrawl.title import Title
 SAME_NAME = 88
 MAX_COMPARED = 300
 MAX_UNLABELLED_WORDS = 8
+MAX_COMPARED_CHARS = 150
+RANK_COLUMNS = 2  # a rank stands in one of the first two
+NAME_COLUMNS = 3
+MAX_RANK_DIGITS = 6
+MIN_RANK_SHARE = 0.8
+MAX_BUTTON_WORDS = 4
+TIE_BREAK_DIVISOR = 10  # likeness of the whole text only settles near ties
 
 Row = tuple[Lead, list[str], list[Cell]]  # an item, its table's header and its cells
 
@@ -52,7 +59,7 @@ def row_pairs(rows: dict[int, Row], title: Title) -> Iterator[tuple[int, Pair]]:
     for (column, heading), cells in sorted(columns.items()):
         texts = [cell_text(cell) for cell in cells.values()]
         label = clean_label(heading)
-        may_rank = column < 2 and (not label or _is_rank(label))
+        may_rank = column < RANK_COLUMNS and (not label or _is_rank(label))
         if may_rank and _are_ranks([cell[0].text for cell in cells.values()]):
             continue
         if not label:
@@ -73,8 +80,8 @@ def _is_control(line: Line) -> bool:
 def _are_ranks(texts: list[str]) -> bool:
     """Ranks that say no more than the order does. Bands such as "501-510" say more."""
     markers = [text.strip("#=.)T ").rstrip("stndrh") for text in texts]
-    numbers = [int(text) for text in markers if text.isdecimal() and len(text) < 7]
-    return len(numbers) >= 0.8 * len(texts) and max(numbers) <= 2 * len(texts)
+    numbers = [int(text) for text in markers if text.isdecimal() and len(text) <= MAX_RANK_DIGITS]
+    return len(numbers) >= MIN_RANK_SHARE * len(texts) and max(numbers) <= 2 * len(texts)
 
 
 def specification_pairs(grid: Grid) -> Iterator[Pair]:
@@ -110,7 +117,7 @@ def comparison_pairs(grid: Grid, names: list[str]) -> dict[int, list[Pair]]:
     table = [grid.header] * any(grid.header) + [list(map(cell_text, row)) for row in grid.rows]
     best: dict[int, list[Pair]] = {}
     for header, *rows in (table, list(map(list, zip(*table, strict=True)))) if table else ():
-        for column in range(min(3, len(header))):
+        for column in range(min(NAME_COLUMNS, len(header))):
             cells = [row[column] for row in rows]
             matched = _match_names(cells, names)
             if matched and len(_match_names([header[column], *cells], names)) > len(matched):
@@ -128,7 +135,9 @@ def comparison_pairs(grid: Grid, names: list[str]) -> dict[int, list[Pair]]:
 
 
 def _is_fact(label: str, text: str) -> bool:
-    is_button = text.count(" ") < 4 and vocabulary.pattern("action").match(text.lower())
+    is_button = text.count(" ") < MAX_BUTTON_WORDS and vocabulary.pattern("action").match(
+        text.lower()
+    )
     return bool(text) and not is_button and not _is_rank(label)
 
 
@@ -142,15 +151,18 @@ def _match_names(cells: list[str], names: list[str]) -> dict[int, int]:
         cell[marker.end :] if (marker := read_marker(cell)) and marker.form == "." else cell
         for cell in cells
     ]
-    held, alike = (
+    contained, alike = (
         process.cdist(
-            names, [cell[:150] for cell in cells], scorer=scorer, processor=default_process
+            names,
+            [cell[:MAX_COMPARED_CHARS] for cell in cells],
+            scorer=scorer,
+            processor=default_process,
         )
         for scorer in (fuzz.token_set_ratio, fuzz.ratio)
     )
     matched: dict[int, int] = {}
-    close = zip(*(held >= SAME_NAME).nonzero(), strict=True)
-    for item, row in sorted(close, key=lambda at: -(held[at] + alike[at] / 10)):
+    close = zip(*(contained >= SAME_NAME).nonzero(), strict=True)
+    for item, row in sorted(close, key=lambda at: -(contained[at] + alike[at] / TIE_BREAK_DIVISOR)):
         if (
             item not in matched
             and row not in matched.values()

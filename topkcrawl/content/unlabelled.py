@@ -18,7 +18,8 @@ AGREEING_SHARE = 0.7
 MAX_BARE_CHARS = 40
 MAX_PRICE = 100_000
 LINES_SEARCHED = 12
-SAMPLE = 30
+SAMPLED_VALUES = 30
+MIN_NOUN_CHARS = 5  # "floors" names its column, and "lbs" does not
 FIGURES = re.compile(r"[\d★⭐]")
 LENGTHS = r"k?m|ft|feet|mi|miles|(?:kilo)?met(?:re|er)s"
 # A ranking word of the title, the units that fit it, and what is then measured.
@@ -39,19 +40,19 @@ MEASURES = (
 
 def column_name(texts: list[str], title: Title) -> str | None:
     """What most of the texts are, or None if they are just text."""
-    names = Counter(_kind_of(text, title) for text in texts[:SAMPLE])
+    names = Counter(_kind_of(text, title) for text in texts[:SAMPLED_VALUES])
     if {"Price", "Amount"} <= names.keys():
         names["Amount"] += names.pop("Price")
     name, votes = max(names.items(), key=lambda entry: entry[1], default=(None, 0))
     if name and votes >= AGREEING_SHARE * names.total():
         return name
-    places = sum(bool(place_kind(text.rpartition(", ")[2])) for text in texts[:SAMPLE])
+    places = sum(bool(place_kind(text.rpartition(", ")[2])) for text in texts[:SAMPLED_VALUES])
     return "Location" if places >= max(2, AGREEING_SHARE * names.total()) else None
 
 
 def name_pairs(names: list[Name], title: Title) -> list[list[Pair]]:
     """What the items' opening lines say besides the name."""
-    _rejoin_strays(names)
+    _merge_rare_parts(names)
     slots: dict[str, list[str]] = {}
     for name in names:
         for slot, text in name.parts.items():
@@ -73,7 +74,7 @@ def name_pairs(names: list[Name], title: Title) -> list[list[Pair]]:
     ]
 
 
-def _rejoin_strays(names: list[Name]) -> None:
+def _merge_rare_parts(names: list[Name]) -> None:
     """A second part that few items have is no column: "March 7-8; 14-15" is one note."""
     counts = Counter(slot for name in names for slot in name.parts)
     for name in names:
@@ -116,5 +117,7 @@ def _plain_name(value: Value) -> str:
     if value.type == "money":
         return "Price" if float(value.value or 0) < MAX_PRICE else "Amount"
     unit = value.unit or ""
-    is_counted = len(unit) > 4 and unit.endswith("s") and not re.fullmatch(LENGTHS, unit)
+    is_counted = (
+        len(unit) >= MIN_NOUN_CHARS and unit.endswith("s") and not re.fullmatch(LENGTHS, unit)
+    )
     return unit.capitalize() if is_counted else value.type.title()

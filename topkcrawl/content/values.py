@@ -13,6 +13,7 @@ from topkcrawl.page import vocabulary
 
 MAX_VALUE_CHARS = 60
 MAX_LABEL_CHARS = 200  # the search for a label's currency takes quadratic time
+USUAL_SCALE, LONG_SCALE, MAX_RATING = 5, 10, 100
 CURRENCY = (
     r"(?:[A-Z]{1,2} ?)?\$|[€£¥₹₽₩₺₪₫₱₴฿円元]|(?<![^\W\d])(?:"
     + "|".join(sorted(CURRENCY_CODES))
@@ -73,7 +74,8 @@ def read_value(
         return TEXT
     text = ASIDE.sub("", text).replace("\ufe0f", "").strip()
     if stars := STARS.fullmatch(text.replace(" ", "")):
-        scale = len(stars[0]) if stars[3] else 5 if len(stars[0]) <= 5 else 10
+        shown = len(stars[0])
+        scale = shown if stars[3] else USUAL_SCALE if shown <= USUAL_SCALE else LONG_SCALE
         return Value("rating", len(stars[1]) + (0.5 if stars[2] else 0), f"/{scale}")
     if len(text) > MAX_VALUE_CHARS or not any(map(str.isdecimal, text)):
         return TEXT
@@ -88,7 +90,7 @@ def read_value(
     if day := read_date(text, language):
         return Value("date", day)
     if (found := RATING.fullmatch(text)) and (found[2] or found[3]):
-        score, best = read_number(found[1], mark), int(found[2] or 5)
+        score, best = read_number(found[1], mark), int(found[2] or USUAL_SCALE)
         if score is not None and score <= best:
             return Value("rating", score, f"/{best}")
     if (found := MONEY.fullmatch(text)) and (found[2] or found[5]):
@@ -114,7 +116,7 @@ def _labelled_number(digits: str, scale: str | None, label: str, mark: str) -> V
     if kind == "year" and not scale and ANY_YEAR.fullmatch(digits):
         return Value("year", int(digits))
     number = read_number(digits, mark, scale or label_scale)
-    if kind == "year" or (kind == "rating" and not 0 <= (number or 0) <= 100):
+    if kind == "year" or (kind == "rating" and not 0 <= (number or 0) <= MAX_RATING):
         kind = "number"
     return Value(kind, number, unit)
 

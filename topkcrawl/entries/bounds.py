@@ -13,7 +13,15 @@ from topkcrawl.entries.words import kind_named
 from topkcrawl.page.model import BOLD, Line, Node, Page
 
 MAX_CARD_LINES = 14
-PEER_REACH = 40
+PEER_REACH = 40  # lines on either side
+MAX_SMALL_CARD_LINES = 4
+MAX_LONE_CARD_LINES = 7
+MAX_LINES_ABOVE_TITLE = 3
+MAX_LINES_ABOVE_LONE_TITLE = 2
+MAX_DETAIL_LINES = 3
+MIN_STORY_WORDS = 4  # a shorter title may be a button or a section's name
+MAX_SUFFIX_WORDS = 4  # after a name, and still a part of the title
+MAX_DAY_CHARS = 30
 
 
 @dataclass
@@ -27,22 +35,28 @@ class Record:
 def title_of(lead: Lead) -> str:
     """The whole line, unless it opens with a name and runs on into a sentence."""
     runs_on = (
-        lead.emphasis != PLAIN and lead.rest.count(" ") > 3 and not names_a_day(lead.rest[:30])
+        lead.emphasis != PLAIN
+        and lead.rest.count(" ") >= MAX_SUFFIX_WORDS
+        and not names_a_day(lead.rest[:MAX_DAY_CHARS])
     )
     return (lead.whole if runs_on else lead.line.text).strip(" :>›»→")
+
+
+def is_story_title(text: str) -> bool:
+    return text.count(" ") + 1 >= MIN_STORY_WORDS
 
 
 def records_of(candidate: Candidate, traits: Traits) -> Iterator[Record]:
     page = traits.page
     sections = find_sections(candidate, traits)
     for section in sections:
-        _tighten(section, page)
+        _trim(section, page)
     for section, image in zip(sections, images_of(sections, page), strict=True):
         title = title_of(section.lead)
         yield Record(section, title, link_of(section, title, page), image)
 
 
-def _tighten(section: Section, page: Page) -> None:
+def _trim(section: Section, page: Page) -> None:
     """Other blocks stand between the records of a front page; they belong to neither."""
     line, card = section.lead.line, section.card
     if card and _holds_peer(card, line, page):
@@ -51,19 +65,23 @@ def _tighten(section: Section, page: Page) -> None:
             *takewhile(lambda n: not _holds_peer(n, line, page), line.block.lineage()),
         ][-1]
         section.start = max(card.start, line.index if _holds_peer(card, line, page) else 0)
-    elif card and card.end - card.start > MAX_CARD_LINES and card.start < line.index - 3:
+    elif (
+        card
+        and card.end - card.start > MAX_CARD_LINES
+        and card.start < line.index - MAX_LINES_ABOVE_TITLE
+    ):
         card = section.card = _small_card(line.block)
         section.start = card.start
     if card and card.end > line.index + 1 and card.tag != "p" and not _holds_peer(card, line, page):
         section.end = card.end
     elif not line.block.heading:
-        below = page.lines[line.index + 1 : min(section.end, line.index + 4)]
+        below = page.lines[line.index + 1 : min(section.end, line.index + 1 + MAX_DETAIL_LINES)]
         parts = takewhile(lambda other: _is_detail(other, line), below)
         section.end = line.index + 1 + len(list(parts))
     if line.lead.link and not line.block.heading:  # a link with a title of its own is a record too
         below = page.lines[line.index + 1 : section.end]
         others = (x for x in below if x.lead.link not in (None, line.lead.link))
-        section.end = next((x.index for x in others if x.text.count(" ") > 2), section.end)
+        section.end = next((x.index for x in others if is_story_title(x.text)), section.end)
 
 
 def _holds_peer(node: Node, line: Line, page: Page) -> bool:
@@ -92,21 +110,24 @@ def _is_detail(other: Line, line: Line) -> bool:
 
 
 def _small_card(block: Node) -> Node:
-    small = (node for node in block.lineage() if node.end - node.start <= MAX_CARD_LINES // 3)
+    small = (node for node in block.lineage() if node.end - node.start <= MAX_SMALL_CARD_LINES)
     return [block, *small][-1]
 
 
 def lone_record(lead: Lead, page: Page) -> Record | None:
     line = lead.line
     card = next((n for n in line.block.lineage() if n.end - n.start > 1), line.block)
-    if card.end - card.start > MAX_CARD_LINES // 2 or card.start < line.index - 2:
+    if (
+        card.end - card.start > MAX_LONE_CARD_LINES
+        or card.start < line.index - MAX_LINES_ABOVE_LONE_TITLE
+    ):
         card = line.block
     end = card.end
-    while card is line.block and end < min(line.index + 4, len(page.lines)):
+    while card is line.block and end < min(line.index + 1 + MAX_DETAIL_LINES, len(page.lines)):
         if page.lines[end].block.heading or page.lines[end].block.parent is not card.parent:
             break
         end += 1
     section, title = Section(lead, card.start, end, card), title_of(lead)
-    if title.count(" ") < 3 and kind_named(title):
+    if not is_story_title(title) and kind_named(title):
         return None
     return Record(section, title, link_of(section, title, page), images_of([section], page)[0])

@@ -6,8 +6,8 @@ from topkcrawl.entries.words import ADVERT
 from topkcrawl.page.model import Line, Node, Page, Region
 from topkcrawl.page.regions import WORD
 
-CHROME_ROLES = ("banner", "navigation", "contentinfo", "search", "dialog")
-CHROME_WORDS = frozenset(
+BOILERPLATE_ROLES = ("banner", "navigation", "contentinfo", "search", "dialog")
+BOILERPLATE_WORDS = frozenset(
     "cookie consent newsletter modal popup social skip topbar toolbar login paywall".split()
 )
 SIDEBAR_WORDS = frozenset(("sidebar", "rail"))
@@ -22,7 +22,7 @@ MAX_ADVERT_LINES = 8
 class ContentArea:
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.chrome: set[int] = set()
+        self.boilerplate: set[int] = set()
         self.sidebar: set[int] = set()
         main: Node | None = None
         seen: set[Node] = set()
@@ -35,9 +35,9 @@ class ContentArea:
                     main = main or node
                 self._mark(node, line)
             if line.region & (Region.NAVIGATION | Region.COMMENTS):
-                self.chrome.add(line.index)
+                self.boilerplate.add(line.index)
             elif ADVERT.fullmatch(line.text.strip(" -:[]()")):
-                self.chrome.update(_advert_around(line))
+                self.boilerplate.update(_advert_around(line))
         self.start, self.end = 0, len(page.lines)
         if main and main.end - main.start >= MIN_MAIN_LINES:
             self.start, self.end = main.start, main.end
@@ -45,7 +45,7 @@ class ContentArea:
         self.headlines = [line for line in inside if line.block.heading == 1]
 
     def holds(self, line: Line) -> bool:
-        return self.start <= line.index < self.end and line.index not in self.chrome
+        return self.start <= line.index < self.end and line.index not in self.boilerplate
 
     def is_central(self, line: Line) -> bool:
         """Below the page's headline, and in no sidebar."""
@@ -63,14 +63,14 @@ class ContentArea:
         is_page_header = (node.tag == "header" or element.get("id") == "header") and not (
             node.closest("article", "main", "section", "li", "a") or _is_repeated(node)
         )
-        if is_page_header or element.get("role") in CHROME_ROLES:
-            self.chrome.update(span)
+        if is_page_header or element.get("role") in BOILERPLATE_ROLES:
+            self.boilerplate.update(span)
         elif len(span) > WRAPPER_SHARE * len(self.page.lines):
             return
-        elif words & CHROME_WORDS or any(map(ADVERT.fullmatch, words)):
-            self.chrome.update(span)
+        elif words & BOILERPLATE_WORDS or any(map(ADVERT.fullmatch, words)):
+            self.boilerplate.update(span)
         elif "sponsored" in element.get("rel", ""):
-            self.chrome.update(_advert_around(line))
+            self.boilerplate.update(_advert_around(line))
         elif (node.tag == "aside" or words & SIDEBAR_WORDS) and not self._has_headline(span):
             self.sidebar.update(span)
 

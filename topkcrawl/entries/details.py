@@ -10,17 +10,23 @@ from topkcrawl.dates.years import YEAR_IN_TEXT
 from topkcrawl.entries.bounds import Record
 from topkcrawl.entries.content_area import ContentArea
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
-from topkcrawl.entries.words import AGO, FURNITURE, kind_named, kind_of_address
+from topkcrawl.entries.words import AGO, SITE_LINK, kind_named, kind_of_address
 from topkcrawl.page.model import BOLD, Line
 
 MAX_LABEL_CHARS = 60
 MIN_SUMMARY_CHARS = 50
 MAX_DATE_LINE_CHARS = 90
 MAX_DETAIL_LINES = 3
+MAX_DOCTOR_WORDS = 6
+MAX_KIND_HEADING_WORDS = 4
+MAX_CALENDAR_LINE_CHARS = 10
+NEAREST_HEADINGS = 2
+# Below <h1>-<h6>: a bold line governs plain text, and no heading.
+LABEL_LEVEL, TEXT_LEVEL = 8, 9
 DOCTOR_TITLES = ("dr ", "dr. ", "prof ", "prof. ")
 
 
-class Describer:
+class DetailReader:
     def __init__(
         self,
         area: ContentArea,
@@ -53,17 +59,21 @@ class Describer:
 
     def _above(self, line: Line) -> list[Line]:
         """The headings that govern a line, nearest first."""
-        level, found = line.block.heading or 9, []
+        level, found = line.block.heading or TEXT_LEVEL, []
         for label in reversed(self.labels[: bisect_left(self.labels, line.index, key=_index)]):
-            if (label.block.heading or 8) < level:
-                level = label.block.heading or 8
+            if (label.block.heading or LABEL_LEVEL) < level:
+                level = label.block.heading or LABEL_LEVEL
                 found.append(label)
         return found
 
     def _kind(self, record: Record, above: list[Line], page_kind: str | None) -> str | None:
         if page_kind != "headline" and record.title.lower().startswith(DOCTOR_TITLES):
-            return "doctor" if record.title.count(" ") < 6 else page_kind
-        near = [line.text for line in above[:2] if line.text.count(" ") < 4]
+            return "doctor" if record.title.count(" ") < MAX_DOCTOR_WORDS else page_kind
+        near = [
+            line.text
+            for line in above[:NEAREST_HEADINGS]
+            if line.text.count(" ") < MAX_KIND_HEADING_WORDS
+        ]
         # A newspaper's "Events" section holds articles about them.
         named = filter(None, (kind_named(text, self.client_kind) for text in near))
         by_heading = None if page_kind == "headline" else next(named, None)
@@ -78,7 +88,9 @@ class Describer:
     ) -> tuple[date | None, date | None]:
         if kind in ("shop", "department", "doctor"):
             return None, None
-        stated = (found for line in above[:2] if (found := YEAR_IN_TEXT.search(line.text)))
+        stated = (
+            found for line in above[:NEAREST_HEADINGS] if (found := YEAR_IN_TEXT.search(line.text))
+        )
         year = next((int(found[0]) for found in stated), None)
         marked = [
             node.element.get("datetime", "")[:ISO_DAY_CHARS]
@@ -98,8 +110,10 @@ class Describer:
                 else len(line.text) < MIN_SUMMARY_CHARS
             )
         ]
-        if spans:  # a calendar leaf puts day and month on lines of their own
-            texts.append(" ".join(line.text for line in lines if len(line.text) < 10))
+        if spans:  # a date badge puts day and month on lines of their own
+            texts.append(
+                " ".join(line.text for line in lines if len(line.text) < MAX_CALENDAR_LINE_CHARS)
+            )
         texts += [line.text for line in above[:1] if is_only_a_date(line.text)]
         for text in (" ".join(marked), *texts):
             if days := days_in(text, self.language, self.today, year):
@@ -117,7 +131,7 @@ class Describer:
             if (line.lead.link is None or line.block.link or line.lead.link == lead.line.lead.link)
             # "3 hours ago" would make an edit of every poll.
             and (text := AGO.sub("", line.text).strip(" |·•-–"))
-            and not FURNITURE.fullmatch(text.strip(" .…>›»→"))
+            and not SITE_LINK.fullmatch(text.strip(" .…>›»→"))
             and not is_only_a_date(UNTIL.sub("", text))
         ]
         prose = next((text for text in (rest, *texts) if len(text) >= MIN_SUMMARY_CHARS), None)

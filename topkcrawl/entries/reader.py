@@ -8,7 +8,7 @@ from urllib.parse import urldefrag, urlsplit
 from topkcrawl.content.media import resolve
 from topkcrawl.entries.content_area import ContentArea
 from topkcrawl.entries.declared import declared_entries
-from topkcrawl.entries.details import Describer
+from topkcrawl.entries.details import DetailReader
 from topkcrawl.entries.entry import FoundEntry
 from topkcrawl.entries.feeds import feed_address
 from topkcrawl.entries.records import find_records
@@ -24,6 +24,8 @@ DEFAULT_KINDS = {"news": "headline", "mall": "notice", "hospital": "notice", "ot
 MAX_SECTION_WORDS = 4
 MAX_SECTIONS_OF_A_KIND = 2
 MAX_ENTRIES = 1000
+MAX_HEADLINES = 2
+MAX_HOME_HEADLINE_WORDS = 2
 NO_PAGE = re.compile(r"\.(?!s?html?|php|aspx?|jsp|cfm)[a-z]{3,4}$|/(?:feed|rss)/?$", re.IGNORECASE)
 
 
@@ -47,8 +49,8 @@ def read_page(source: Source, client_kind: str = "other") -> Reading:
         area = ContentArea(page)
         records = find_records(area, is_listing=named not in (None, "headline", "notice"))
         today = datetime.fromisoformat(source.fetched_at).date()
-        describer = Describer(area, records[:MAX_ENTRIES], client_kind, headlines.language, today)
-        entries = [describer.entry(r, named, reading.kind) for r in records[:MAX_ENTRIES]]
+        details = DetailReader(area, records[:MAX_ENTRIES], client_kind, headlines.language, today)
+        entries = [details.entry(r, named, reading.kind) for r in records[:MAX_ENTRIES]]
     stories = {entry.url for entry in entries if not _is_tile(entry)}
     reading.sections = _sections(page, client_kind, stories)
     sections = set(map(list_id, reading.sections))
@@ -65,8 +67,8 @@ def _page_kind(url: str, headlines: Headlines, client_kind: str) -> str | None:
         return kind_of_address(url, client_kind) or "headline"
     # A home page's title is a slogan: "Shops, dining and events".
     is_home = urlsplit(url).path.strip("/") in ("", "index.html", "index.php", "home")
-    texts = [*headlines.h1[:2], headlines.title.partition(" | ")[0]]
-    texts = [text for text in texts if not is_home or text.count(" ") < 2]
+    texts = [*headlines.h1[:MAX_HEADLINES], headlines.title.partition(" | ")[0]]
+    texts = [text for text in texts if not is_home or text.count(" ") < MAX_HOME_HEADLINE_WORDS]
     named = (kind_named(text, client_kind) for text in texts)
     return next(filter(None, named), None) or kind_of_address(url, client_kind)
 

@@ -12,10 +12,17 @@ from topkcrawl.candidates.leads import Candidate, Lead, read_leads
 from topkcrawl.candidates.lists import table_columns
 from topkcrawl.candidates.traits import Traits
 from topkcrawl.dates.days import UNTIL, is_dated, is_only_a_date, names_a_day
-from topkcrawl.entries.bounds import MAX_CARD_LINES, Record, lone_record, records_of, title_of
+from topkcrawl.entries.bounds import (
+    MAX_LONE_CARD_LINES,
+    Record,
+    is_story_title,
+    lone_record,
+    records_of,
+    title_of,
+)
 from topkcrawl.entries.content_area import ContentArea
 from topkcrawl.entries.merit import LAST_RESORT, has_substance, is_box_of_links, merit
-from topkcrawl.entries.words import AGO, FURNITURE
+from topkcrawl.entries.words import AGO, SITE_LINK
 from topkcrawl.page.grid import grids
 from topkcrawl.page.model import Region
 from topkcrawl.title import Title
@@ -23,6 +30,7 @@ from topkcrawl.title import Title
 MAX_TITLE_WORDS = 32
 MAX_DATED_CHARS = 90
 SAMPLED_ITEMS = 30
+MAX_TITLES_INSIDE = 2  # a long record with more is a group of records
 
 
 def find_records(area: ContentArea, is_listing: bool) -> list[Record]:
@@ -44,19 +52,19 @@ def find_records(area: ContentArea, is_listing: bool) -> list[Record]:
         sample = replace(candidate, leads=candidate.leads[:SAMPLED_ITEMS])
         rated.append((merit(sample, list(records_of(sample, traits)), area, is_listing), candidate))
     linked_headings = [lead for lead in own if lead.line.block.heading and lead.line.lead.link]
-    claims = _Claims({lead.line.index for lead in dated + linked_headings})
+    selection = _Selection({lead.line.index for lead in dated + linked_headings})
     for value, candidate in sorted(rated, key=lambda row: (-round(row[0], 1), -len(row[1].leads))):
-        is_wanted = value > LAST_RESORT or (value and not claims.records)
-        if is_wanted and any(lead.line.index not in claims.lines for lead in candidate.leads):
-            claims.take(r for r in records_of(candidate, traits) if not is_box_of_links(r, area))
+        is_wanted = value > LAST_RESORT or (value and not selection.records)
+        if is_wanted and any(lead.line.index not in selection.lines for lead in candidate.leads):
+            selection.take(r for r in records_of(candidate, traits) if not is_box_of_links(r, area))
     for lead in own:  # a lead story, or the only offer, has no cluster
         if lead.line.block.heading and (record := lone_record(lead, page)):
-            is_story = record.url and record.title.count(" ") >= 3 and claims.records
-            is_only = is_listing and has_substance(record, page) and not claims.records
+            is_story = record.url and is_story_title(record.title) and selection.records
+            is_only = is_listing and has_substance(record, page) and not selection.records
             if (is_story and lead.line.index not in area.sidebar) or is_only:
-                claims.take([record])
+                selection.take([record])
     # A tile such as "Contact us" still claims its lines, so that they are no records either.
-    kept = [r for r in claims.records if not FURNITURE.fullmatch(r.title.strip(" .…"))]
+    kept = [r for r in selection.records if not SITE_LINK.fullmatch(r.title.strip(" .…"))]
     return sorted(kept, key=lambda record: record.section.start)
 
 
@@ -64,7 +72,7 @@ def _is_dated_line(lead: Lead) -> bool:
     return len(lead.line.text) < MAX_DATED_CHARS and is_dated(lead.line.text)
 
 
-class _Claims:
+class _Selection:
     def __init__(self, likely_titles: set[int]) -> None:
         self.likely_titles = likely_titles
         self.records: list[Record] = []
@@ -87,8 +95,8 @@ class _Claims:
 
     def _heads_others(self, record: Record) -> bool:
         span = range(record.section.start, record.section.end)
-        is_long = len(span) > MAX_CARD_LINES // 2 and not names_a_day(record.title)
-        return is_long and len(self.likely_titles.intersection(span[1:])) > 2
+        is_long = len(span) > MAX_LONE_CARD_LINES and not names_a_day(record.title)
+        return is_long and len(self.likely_titles.intersection(span[1:])) > MAX_TITLES_INSIDE
 
 
 def _may_be_title(lead: Lead, area: ContentArea) -> bool:
@@ -96,7 +104,7 @@ def _may_be_title(lead: Lead, area: ContentArea) -> bool:
     return (
         sum(map(str.isalpha, title)) > 1
         and title.count(" ") < MAX_TITLE_WORDS
-        and bool(lead.line.block.heading or not FURNITURE.fullmatch(title.strip(" .…")))
+        and bool(lead.line.block.heading or not SITE_LINK.fullmatch(title.strip(" .…")))
         and not (UNTIL.match(title) and is_only_a_date(UNTIL.sub("", title)))
         and not AGO.fullmatch(title)
         and not lead.line.region & Region.CONTENTS

@@ -12,7 +12,7 @@ def _whole(words: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W_])(?:{words})(?![^\W_])", re.IGNORECASE)
 
 
-ADVERT, AGO, FURNITURE = (_whole(WORDS[name]) for name in ("advert", "ago", "furniture"))
+ADVERT, AGO, SITE_LINK = (_whole(WORDS[name]) for name in ("advert", "ago", "site_link"))
 KIND_WORDS = {kind: _whole(words) for kind, words in WORDS["kinds"].items()}
 # A town hall's "departments" and a newspaper's "shop" are not what their readers follow.
 FOLLOWED = {

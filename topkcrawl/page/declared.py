@@ -1,6 +1,6 @@
 """The lists that a page declares as schema.org data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import unescape
 from typing import Any
 
@@ -16,7 +16,7 @@ COMPARED_CHARS = 20
 MAX_POSITION_DIGITS = 7
 
 
-def list_blocks(documents: list[Document]) -> list[Any]:
+def list_blocks(documents: Iterable[Document]) -> list[Any]:
     """The JSON-LD blocks that may hold a list. Parsing the others would only cost time."""
     scripts = (script for document in documents for script in document.json_ld_scripts)
     return parse_blocks(scripts, mentioning="ItemList")
