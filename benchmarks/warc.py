@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from fastwarc.warc import ArchiveIterator, WarcRecordType
 
-from topkcrawl.archives.harvest import Harvester
+from topkcrawl.archives.batch import BatchReader
 from topkcrawl.archives.shards import Shard
 from topkcrawl.extraction import Options
 from topkcrawl.settings import DOWNLOAD_MAXSIZE
@@ -50,11 +50,11 @@ def only_read(archive: Path) -> None:
 
 
 def extract(archive: Path) -> None:
-    harvest = Harvester(Options(), DOWNLOAD_MAXSIZE).archive(str(archive))
-    if harvest.damage or harvest.faults:
-        raise SystemExit(f"the run was not clean: {harvest.damage or harvest.faults[0]}")
+    batch = BatchReader(Options(), DOWNLOAD_MAXSIZE).archive(str(archive))
+    if batch.damage or batch.faults:
+        raise SystemExit(f"the run was not clean: {batch.damage or batch.faults[0]}")
     shard = Shard(archive.parent, str(archive))
-    for ranked in harvest.records:
+    for ranked in batch.records:
         shard.write(ranked)
     shard.close(is_whole=True)
 

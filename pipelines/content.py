@@ -1,13 +1,16 @@
-"""Step 4: turn the chosen items into the record that is exported."""
+"""Step 4: turn the best candidate into the record that is exported."""
 
 from typing import Any
 
-from topkcrawl.extraction import Extraction
-from topkcrawl.workers.pool import PageItem
+from topkcrawl.extraction import NoList
+from topkcrawl.items import PageItem
 
 from .stage import Stage
 
 
 class ContentProcessor(Stage):
-    async def step(self, page: PageItem) -> dict[str, Any]:
-        return (await page.take(Extraction.extract_content)).to_dict()
+    async def step(self, item: PageItem) -> dict[str, Any]:
+        kept = (ranked for ranked in item.ranking if ranked.candidate in item.candidates)
+        if not (best := next(kept, None)):
+            raise NoList("no_candidates")
+        return (await self.extractor.content(item.source, best)).to_dict()

@@ -1,12 +1,14 @@
-"""Step 3: choose one candidate, or none."""
+"""Step 3: rank the candidates, and drop the page unless the best is good enough."""
 
-from topkcrawl.extraction import Extraction
-from topkcrawl.workers.pool import PageItem
+from topkcrawl.extraction import NoList
+from topkcrawl.items import PageItem
 
 from .stage import Stage
 
 
 class Ranker(Stage):
-    async def step(self, page: PageItem) -> PageItem:
-        await page.take(Extraction.rank_candidates)
-        return page
+    async def step(self, item: PageItem) -> PageItem:
+        if not item.candidates:
+            raise NoList("no_candidates")
+        item.ranking = await self.extractor.ranking(item.source, item.candidates)
+        return item

@@ -3,32 +3,52 @@
 from abc import ABC, abstractmethod
 from typing import Any, Self
 
+from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from topkcrawl.crawl.tally import Tally
+from topkcrawl.crawl.tally import SKIPPED, Tally
 from topkcrawl.extraction import NoList
-from topkcrawl.workers.pool import PageItem
+from topkcrawl.items import PageItem
+from topkcrawl.workers.extractor import Extractor
+
+
+class Skipped(DropItem):
+    """A drop by one of our stages, which has counted it under its reason."""
 
 
 class Stage(ABC):
-    def __init__(self, tally: Tally) -> None:
-        self.tally = tally
+    def __init__(self, extractor: Extractor, tally: Tally) -> None:
+        self.extractor, self.tally = extractor, tally
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(Tally(crawler.stats))
+        # A function is connected once, however many stages ask.
+        crawler.signals.connect(_count_drop, signals.item_dropped)
+        crawler.signals.connect(_count_error, signals.item_error)
+        return cls(crawler.spider.extractor, Tally(crawler.stats))  # type: ignore[union-attr]
 
     @abstractmethod
-    async def step(self, page: PageItem) -> PageItem | dict[str, Any]:
+    async def step(self, item: PageItem) -> PageItem | dict[str, Any]:
         """Do this stage's work, and return the item for the next."""
 
     async def process_item(self, item: PageItem) -> PageItem | dict[str, Any]:
+        if not isinstance(item, PageItem):
+            raise TypeError(f"the stage before {type(self).__name__} must return its item")
         try:
             return await self.step(item)
         except NoList as no_list:
             self.tally.skip(item.source.url, no_list.reason)
-            raise DropItem(no_list.reason, log_level="DEBUG") from None
+            raise Skipped(no_list.reason, log_level="DEBUG") from None
         except Exception as error:
             self.tally.skip_after_error(item.source.url, error)
-            raise DropItem("error", log_level="DEBUG") from None
+            raise Skipped("error", log_level="DEBUG") from None
+
+
+def _count_drop(exception: DropItem, spider: Spider) -> None:
+    if not isinstance(exception, Skipped):
+        spider.crawler.stats.inc_value(SKIPPED + "dropped")
+
+
+def _count_error(spider: Spider) -> None:
+    spider.crawler.stats.inc_value(SKIPPED + "pipeline_error")

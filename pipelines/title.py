@@ -1,12 +1,11 @@
 """Step 1: read k, concept, criterion, time and location from the page's titles."""
 
-from topkcrawl.extraction import Extraction
-from topkcrawl.workers.pool import PageItem
+from topkcrawl.items import PageItem
 
 from .stage import Stage
 
 
 class TitleClassifier(Stage):
-    async def step(self, page: PageItem) -> PageItem:
-        await page.take(Extraction.recognise_title)
-        return page
+    async def step(self, item: PageItem) -> PageItem:
+        item.title = await self.extractor.title(item.source)
+        return item

@@ -12,18 +12,19 @@ from topkcrawl.candidates.picker import Survey, pick_candidates, survey_page
 from topkcrawl.content.table import build_table
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.page.document import Document, read_document
-from topkcrawl.page.headlines import read_headlines
+from topkcrawl.page.headlines import Headlines, read_headlines
 from topkcrawl.page.limits import PageTooLarge
 from topkcrawl.page.obstacles import ends_at_paywall, is_behind_gate, obstacle_in, own_headlines
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
 from topkcrawl.paging.pager import Pager, Paging, is_partly_read
+from topkcrawl.paging.repeats import joined_documents
 from topkcrawl.paging.spans import single_page_shares, spans_pages
 from topkcrawl.ranking.features import describe
 from topkcrawl.ranking.order import MIN_SHARE_OF_COUNT, SURE_COUNT, lacks_its_top, order_of
 from topkcrawl.ranking.ranker import Scored, rank_learned, rank_plain
 from topkcrawl.records import RankedList, list_id
-from topkcrawl.title import Announcement, Title, read_title, recognise
+from topkcrawl.title import Announcement, Title, TitleModel, read_title, recognise
 from topkcrawl.trained import Models, load_models
 
 DEFAULT_MIN_CONFIDENCE = 0.5
@@ -58,6 +59,16 @@ class Options:
     models: Path | None = None  # a folder that `topkcrawl train` wrote
 
 
+def read_announcement(headlines: Headlines, model: TitleModel) -> Announcement:
+    if (announcement := recognise(headlines, model)) is None:
+        raise NoList("no_list_title")
+    # "The 10 best 404 pages" is no error page.
+    telling = (text for text in own_headlines(headlines) if obstacle_in([text]))
+    if any(not read_title(text).announces_list for text in telling):
+        raise NoList("error_page")
+    return announcement
+
+
 @dataclass(eq=False, repr=False)
 class Extraction:
     """Each step fills in the fields that the next one reads, or raises NoList."""
@@ -84,12 +95,9 @@ class Extraction:
         return Pager(self.document)
 
     @cached_property
-    def _paging(self) -> Paging:
-        return self.pager.read()
-
-    def read_paging(self) -> Paging:
+    def paging(self) -> Paging:
         """For the crawl, which asks before the steps whether the list has other pages."""
-        return self._paging
+        return self.pager.read()
 
     @without_collector()
     def run(self) -> RankedList:
@@ -100,17 +108,15 @@ class Extraction:
 
     def recognise_title(self) -> None:
         headlines = read_headlines(self.source.html)
-        if (announcement := recognise(headlines, self._models().title)) is None:
-            raise NoList("no_list_title")
-        # "The 10 best 404 pages" is no error page.
-        telling = (text for text in own_headlines(headlines) if obstacle_in([text]))
-        if any(not read_title(text).announces_list for text in telling):
-            raise NoList("error_page")
-        self.announcement, self.title = announcement, announcement.title_for(None)
+        self.announcement = read_announcement(headlines, self._models().title)
+        self.title = self.announcement.title_for(None)
 
     def pick_candidates(self) -> None:
         try:
-            page = parse_page(self.source, self.document)
+            documents = (
+                joined_documents(self.source) if self.source.continuations else [self.document]
+            )
+            page = parse_page(self.source, *documents)
             if page.lines:
                 self.survey = survey_page(page, self.announcement)
         except PageTooLarge as refusal:
@@ -123,15 +129,22 @@ class Extraction:
             raise NoList("no_candidates")
 
     def rank_candidates(self) -> None:
-        instances = Knowledge.load(self.options.knowledge).instances(self.title.concept or "")
-        features = describe(self.candidates, self.survey, self.announcement, instances)
+        self.ranking = self.score(self.candidates)
+        self.check_best()
+
+    def score(self, candidates: list[Candidate]) -> list[Scored]:
+        concept = self.announcement.title_for(None).concept
+        instances = Knowledge.load(self.options.knowledge).instances(concept or "")
+        features = describe(candidates, self.survey, self.announcement, instances)
         if self.options.ranker == "plain":
-            self.ranking = rank_plain(self.candidates, features)
-            is_sure = self.ranking[0].confidence > 0
-        else:
-            self.ranking = rank_learned(self.candidates, features, self._models().ranker)
-            is_sure = self.ranking[0].confidence >= self.options.min_confidence
-        if not is_sure:
+            return rank_plain(candidates, features)
+        return rank_learned(candidates, features, self._models().ranker)
+
+    def check_best(self) -> None:
+        """Raises NoList unless the first of the ranking is the list. Settles the title's count."""
+        confidence = self.ranking[0].confidence
+        is_plain = self.options.ranker == "plain"
+        if not (confidence > 0 if is_plain else confidence >= self.options.min_confidence):
             raise NoList("low_confidence")
         best = self.ranking[0].candidate
         self.title = self.announcement.title_for(self._stated_count(len(best.leads)))
@@ -165,10 +178,14 @@ class Extraction:
             items=items,
         )
 
+    def likeliest_title(self) -> Title:
+        """With the count that the headlines alone suggest."""
+        return self.announcement.title_for(self._stated_count(None))
+
     def _models(self) -> Models:
         return self.models or load_models(self.options.models)
 
-    def _stated_count(self, size: int) -> int | None:
+    def _stated_count(self, size: int | None) -> int | None:
         counts = self.announcement.counts
         if size in counts:
             return size

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.conftest import Run
+from tests.conftest import CommandResult
 from topkcrawl.cli import main
 from topkcrawl.config import Config
 
@@ -14,6 +14,6 @@ def extract(tmp_path, monkeypatch, capsys):
     for name in Config.names():
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("TOPK_WORKERS", "2")
-    monkeypatch.setattr("topkcrawl.cli.extract.Pool", ThreadPoolExecutor)
+    monkeypatch.setattr("topkcrawl.cli.extract.PoolExecutor", ThreadPoolExecutor)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    return lambda *arguments: Run(main(["extract", *map(str, arguments)]), *capsys.readouterr())
+    return lambda *arguments: CommandResult(main(["extract", *map(str, arguments)]), *capsys.readouterr())

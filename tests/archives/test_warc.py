@@ -11,7 +11,7 @@ import pytest
 
 from tests.archives.warcs import DATE, HTML, packed, record, response, urls
 from tests.mockserver.pages import CITIES, list_page, plain_page
-from topkcrawl.archives.harvest import Harvester
+from topkcrawl.archives.batch import BatchReader
 from topkcrawl.archives.warc import Archive
 from topkcrawl.extraction import Extraction, Options
 
@@ -39,12 +39,12 @@ def encoded(name, body, *headers):
 
 
 @pytest.fixture
-def harvest(tmp_path):
-    def harvest(*records):
+def batch(tmp_path):
+    def batch(*records):
         (tmp_path / "a.warc.gz").write_bytes(packed(*records))
-        return Harvester(Options(), LIMIT).archive(str(tmp_path / "a.warc.gz"))
+        return BatchReader(Options(), LIMIT).archive(str(tmp_path / "a.warc.gz"))
 
-    return harvest
+    return batch
 
 
 WHOLE = {
@@ -67,9 +67,9 @@ WHOLE = {
 
 
 @pytest.mark.parametrize("capture", WHOLE.values(), ids=range(len(WHOLE)))
-def test_a_page_gives_the_same_list_however_it_was_sent(harvest, capture):
+def test_a_page_gives_the_same_list_however_it_was_sent(batch, capture):
     others = [record(kind, URL, PAGE) for kind in ("warcinfo", "request", "metadata")]
-    found = harvest(*others, capture, record("resource", "metadata://wget/log", b"done"))
+    found = batch(*others, capture, record("resource", "metadata://wget/log", b"done"))
     (ranked,) = found.records
     assert (ranked["url"], ranked["fetched_at"]) == (URL, DATE)
     assert [item["name"] for item in ranked["items"]] == CITIES
@@ -98,26 +98,26 @@ SKIPPED = [
 
 
 @pytest.mark.parametrize(("reason", "capture"), SKIPPED, ids=[reason for reason, _ in SKIPPED])
-def test_any_other_record_is_counted_and_the_next_is_read(harvest, reason, capture):
-    found = harvest(capture, response(f"{URL}/next"))
+def test_any_other_record_is_counted_and_the_next_is_read(batch, reason, capture):
+    found = batch(capture, response(f"{URL}/next"))
     assert [ranked["url"] for ranked in found.records] == [f"{URL}/next"]
     assert (found.skipped, found.faults, found.damage) == ({reason: 1}, [], None)
 
 
-def test_a_bomb_is_never_held_in_memory(harvest, tmp_path):
+def test_a_bomb_is_never_held_in_memory(batch, tmp_path):
     bomb = bytes(200 * LIMIT)
-    harvest(encoded("gzip", gzip.compress(bomb)), response(URL, bomb))
+    batch(encoded("gzip", gzip.compress(bomb)), response(URL, bomb))
     tracemalloc.start()
-    found = Harvester(Options(), LIMIT).archive(str(tmp_path / "a.warc.gz"))
+    found = BatchReader(Options(), LIMIT).archive(str(tmp_path / "a.warc.gz"))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert found.skipped == {"too_large": 2}
     assert peak < len(bomb) / 10
 
 
-def test_a_page_that_raises_is_named(harvest, monkeypatch):
+def test_a_page_that_raises_is_named(batch, monkeypatch):
     monkeypatch.setattr(Extraction, "run", lambda _: 1 / 0)
-    found = harvest(response(URL), response(URL))
+    found = batch(response(URL), response(URL))
     assert (found.skipped, found.damage) == ({"error": 2}, None)
     assert found.faults[0].startswith(f"could not read {URL}: ZeroDivisionError")
 

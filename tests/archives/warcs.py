@@ -6,7 +6,7 @@ import os
 import signal
 
 from tests.mockserver.pages import list_page
-from topkcrawl.archives.harvest import Harvester
+from topkcrawl.archives.batch import BatchReader
 
 DATE = "2024-02-20T21:10:55Z"
 HTML = "Content-Type: text/html; charset=utf-8"
@@ -46,7 +46,7 @@ def urls_in(*paths):
     return [json.loads(line)["url"] for path in paths for line in path.read_bytes().splitlines()]
 
 
-class Fragile(Harvester):
+class Fragile(BatchReader):
     """Its process dies on any page whose address says "deadly", as it would of a parser's crash."""
 
     def _source(self, page):

@@ -1,38 +1,179 @@
 import asyncio
+import json
+import pickle
+import re
+import shlex
+from collections import Counter
 
 import pytest
+from itemadapter import ItemAdapter, is_item
 from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 from scrapy.statscollectors import MemoryStatsCollector
+from scrapy.utils.misc import load_object
 
-from tests.mockserver.pages import list_page
+from tests.conftest import ROOT
+from tests.mockserver.paged import CITIES, COUNTED, entries, page, series
+from topkcrawl import extract, extraction
 from topkcrawl.crawl.tally import SKIPPED, Tally
 from topkcrawl.extraction import Options
-from topkcrawl.page.source import Source
-from topkcrawl.pipelines.ranking import Ranker
-from topkcrawl.workers.pool import PageItem, Workers
+from topkcrawl.items import Candidate, PageItem, Source
+from topkcrawl.paging.needs import Browser, FetchedPage, MoreRows, NextPage
+from topkcrawl.paging.paginator import Paginator
+from topkcrawl.paging.partial import PartialList
+from topkcrawl.paging.reader import ListReader
+from topkcrawl.settings import ITEM_PIPELINES
+from topkcrawl.workers import steps
+from topkcrawl.workers.extractor import Extractor
+from topkcrawl.workers.pool import Pool
+
+URL = "http://a.test/cities"
+WHOLE = page(entries(range(1, 13)))
 
 
-def test_a_title_with_no_list_below_it_is_dropped_quietly(site, crawl):
-    site.pages = {"/": list_page(names=[])}
-    result = crawl(site.url())
-    assert (result.status, result.records) == (0, [])
-    assert sum(result.counts("skipped").values()) == result.stats["item_dropped_count"] == 1
-    assert "WARNING" not in result.stderr
+class Stages:
+    """Ours, in this process."""
+
+    def __init__(self, options=None):
+        self.extractor = Extractor(Pool(0), options or Options())
+        self.tally = Tally(MemoryStatsCollector(Crawler(Spider)))
+        self.stages = [load_object(path)(self.extractor, self.tally) for path in ITEM_PIPELINES]
+
+    def run(self, item, first=1, last=4):
+        for stage in self.stages[first - 1 : last]:
+            item = asyncio.run(stage.process_item(item))
+        return item
+
+    def reader(self, render):
+        return ListReader(Paginator({}, self.extractor, 10, None), render, None)
+
+
+def names(record):
+    return [item["name"] for item in record["items"]]
+
+
+def test_the_documented_stages_drop_a_page_and_remove_a_candidate(site, crawl, tmp_path):
+    doc = (ROOT / "docs/pipelines.md").read_text()
+    code, command = re.findall(r"```\w+\n(.*?)```", doc, re.DOTALL)
+    faulty = """
+class Faulty:
+    def process_item(self, item):
+        return None if item.source.url.endswith("faulty") else item
+"""
+    (tmp_path / "mystages.py").write_text(code + faulty)
+    stages = json.loads(shlex.split(command)[-1].removeprefix("ITEM_PIPELINES="))
+    advertised = WHOLE.replace("</a></h2>", " Sponsored</a></h2>")
+    assert "Sponsored" in extract(advertised).items[0].name
+    site.pages = {
+        "/cities": WHOLE,
+        "/towns": WHOLE.replace("Cities", "Towns"),
+        "/adverts": advertised,
+        "/empty": f"<title>{COUNTED}</title>",
+        "/faulty": WHOLE,
+    }
+    result = crawl(
+        ",".join(map(site.url, site.pages)),
+        depth=0,
+        ITEM_PIPELINES=json.dumps(stages | {"mystages.Faulty": 350}),
+        LOG_FILE=tmp_path / "log",
+        env={"PYTHONPATH": f"{ROOT}:."},
+    )
+    found = {record["url"].removeprefix(site.root): names(record) for record in result.records}
+    assert found.pop("/cities") == CITIES
+    assert "Sponsored" not in str(found.pop("/adverts", ""))
+    assert not found
+    skipped = result.counts("skipped")
+    assert (skipped["dropped"], skipped["pipeline_error"], skipped["no_candidates"]) == (1, 1, 1)
+    log = (tmp_path / "log").read_text()
+    assert "1 dropped" in log
+    assert "the stage before ContentProcessor must return its item" in log
+    assert "WARNING" not in log
+
+
+def test_each_stage_fills_its_field_with_values_that_can_travel():
+    stages, item = Stages(), PageItem(Source(URL, WHOLE))
+    for number in (1, 2, 3):
+        item = pickle.loads(pickle.dumps(stages.run(item, number, number)))
+        assert is_item(item)
+        filled = [name for name, value in ItemAdapter(item).asdict().items() if value]
+        assert filled == ["source", "title", "candidates", "ranking"][: number + 1]
+    assert (item.title.k, item.title.concept) == (12, "Cities")
+    best = item.ranking[0]
+    assert (list(best.candidate.names), best.candidate.count) == (CITIES, 12)
+    assert best.candidate.origins
+    expected = extract(WHOLE, URL).to_dict() | {"fetched_at": item.source.fetched_at}
+    assert stages.run(item, first=4) == expected
+    assert expected["confidence"] == round(best.confidence, 3)
+
+
+@pytest.mark.parametrize(("after", "field"), [(2, "candidates"), (3, "candidates"), (3, "ranking")])
+def test_a_removed_candidate_is_not_the_list(after, field):
+    def without_cities(stages):
+        item = stages.run(PageItem(Source(URL, html)), last=after)
+        values = getattr(item, field)
+        values[:] = [v for v in values if "Trains" in getattr(v, "candidate", v).names]
+        return stages.run(item, first=after + 1)
+
+    html = WHOLE.replace("aside>", "div>")
+    assert names(without_cities(Stages(Options(min_confidence=0))))[0] == "Trains"
+    with pytest.raises(DropItem, match="low_confidence"):
+        without_cities(Stages(Options(min_confidence=0.99)))
+
+
+def test_an_edited_source_is_read_afresh():
+    stages = Stages()
+    item = stages.run(PageItem(Source(URL, WHOLE)), last=3)
+    item.source.html = WHOLE.replace("Prague", "Łódź")
+    assert names(stages.run(item))[1] == "Łódź"
 
 
 def test_a_fault_in_a_step_costs_one_page(caplog):
-    async def rank_before_picking():
-        workers = Workers(1)
-        try:
-            page = PageItem(Source("http://a.test/", list_page()), Options(), workers)
-            await Ranker(tally).process_item(page)
-        finally:
-            await workers.close()
-
-    tally = Tally(MemoryStatsCollector(Crawler(Spider)))
+    stages = Stages()
+    made_up = PageItem(Source(URL, WHOLE), candidates=[Candidate(0, ("Atlantis",), ())])
     with pytest.raises(DropItem):
-        asyncio.run(rank_before_picking())
-    assert tally.by_reason(SKIPPED) == {"error": 1}
-    assert "Could not read http://a.test/: AttributeError(" in caplog.text
+        stages.run(made_up, first=3)
+    assert stages.tally.by_reason(SKIPPED) == {"error": 1}
+    assert f"Could not read {URL}: ValueError('a stage may remove" in caplog.text
+
+
+def test_no_step_is_repeated_for_the_same_pages_of_a_list(monkeypatch):
+    calls = Counter()
+
+    def count(name, function):
+        monkeypatch.setattr(extraction, name, lambda *a: calls.update([name]) or function(*a))
+
+    for name in ("recognise", "pick_candidates", "describe"):
+        count(name, getattr(extraction, name))
+    steps._announcement.cache_clear()
+    # The third page is not needed, as a trial of the first two shows.
+    first, second, third = (Source(f"{URL}?page={n}" if n > 1 else URL, "") for n in (1, 2, 3))
+    pages = series([first.url, second.url, third.url], ranks=[*range(1, 13), *range(1, 7)])
+    first.html, second.html, _ = pages.values()
+    stages = Stages()
+    reader = stages.reader("never")
+
+    need = asyncio.run(reader.read(FetchedPage(first)))
+    assert (type(need), need.url) == (NextPage, second.url)
+    partial = PartialList.from_meta(need.partial.to_meta())
+    item = asyncio.run(reader.read(FetchedPage(second, partial)))
+    assert names(stages.run(item)) == CITIES
+    assert calls == {"recognise": 1, "pick_candidates": 2, "describe": 2}
+
+
+@pytest.mark.parametrize(
+    ("render", "html", "need"),
+    [
+        ("auto", WHOLE, MoreRows),
+        ("auto", "<div id=app></div><script src=app.js></script>", MoreRows),
+        ("always", page(entries([1, 2, 3]), title="About us"), Browser),
+        ("sparing", WHOLE, Browser),
+    ],
+    ids=["list", "shell", "always", "bots"],
+)
+def test_a_page_asks_for_the_browser_once(render, html, need):
+    reader = Stages().reader(render)
+    asked = asyncio.run(reader.read(FetchedPage(Source(URL, html))))
+    assert type(asked) is need
+    rendered = Source(URL, WHOLE, rendered=True)
+    assert asyncio.run(reader.after_browser(asked, rendered)) == PageItem(rendered)

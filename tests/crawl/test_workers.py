@@ -1,80 +1,131 @@
 import asyncio
-import gc
 import os
 import signal
+import subprocess
+import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
 
 from tests.mockserver.pages import CITIES, list_page
-from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.extraction import Options
 from topkcrawl.page.source import Source
-from topkcrawl.workers import desk
-from topkcrawl.workers.pool import PageItem, Workers
+from topkcrawl.workers import child, steps
+from topkcrawl.workers.child import WorkerFailed
+from topkcrawl.workers.executor import PoolExecutor
+from topkcrawl.workers.extractor import Extractor
+from topkcrawl.workers.pool import Pool
 
-STEPS = (Extraction.recognise_title, Extraction.pick_candidates, Extraction.rank_candidates)
+UNGUARDED_SCRIPT = """import os, signal
+from topkcrawl.workers.executor import PoolExecutor
+print(PoolExecutor(1).submit(os.getpid).result(), flush=True)
+os.kill(os.getpid(), signal.SIGKILL)"""
 
 
-def with_workers(scenario, most=1):
+def with_pool(scenario, size=1):
     async def run():
-        workers = Workers(most)
+        pool = Pool(size)
         try:
-            return await scenario(workers)
+            return await scenario(pool)
         finally:
-            await workers.close()
+            await pool.close()
 
     return asyncio.run(run())
 
 
-def new_page(workers):
-    return PageItem(Source("http://a.test/", list_page()), Options(), workers)
+async def best_of(extractor, source):
+    return (await extractor.ranking(source, await extractor.candidates(source)))[0]
 
 
-@pytest.mark.parametrize("most", [0, 1])
-def test_the_steps_run_in_a_child_unless_there_are_no_workers(most):
-    async def scenario(workers):
-        page = new_page(workers)
-        for step in STEPS:
-            await page.take(step)
-        return await page.take(Extraction.extract_content), await workers.call(os.getpid)
+def wait_for_end(pid):
+    with suppress(psutil.NoSuchProcess):
+        for _ in range(1000):
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return
+            time.sleep(0.01)
+        pytest.fail("the worker is still running")
 
-    ranked, pid = with_workers(scenario, most)
+
+@pytest.mark.parametrize("size", [0, 1])
+def test_the_steps_run_in_a_child_unless_there_are_no_workers(size):
+    async def scenario(pool):
+        extractor, source = Extractor(pool, Options()), Source("http://a.test/", list_page())
+        ranked = await extractor.content(source, await best_of(extractor, source))
+        return ranked, await pool.call(os.getpid)
+
+    ranked, pid = with_pool(scenario, size)
     assert [item.name for item in ranked.items] == CITIES
-    assert (pid == os.getpid()) is (most == 0)
-    assert most == 0 or not psutil.pid_exists(pid)
+    assert (pid == os.getpid()) is (size == 0)
+    assert size == 0 or not psutil.pid_exists(pid)
 
 
 def test_a_killed_worker_loses_no_page_and_a_finished_page_is_forgotten():
-    async def scenario(workers):
-        pages = [new_page(workers) for _ in range(3)]
-        for step in STEPS:
-            await asyncio.gather(*(page.take(step) for page in pages))
-        os.kill(await workers.call(os.getpid), signal.SIGKILL)
-        lists = await asyncio.gather(*(page.take(Extraction.extract_content) for page in pages))
-        held = f"len(__import__('sys').modules[{desk.__name__!r}].extractions)"
-        before = await workers.call(eval, held)
-        pages.clear()
-        gc.collect()
+    async def scenario(pool):
+        extractor = Extractor(pool, Options())
+        sources = [Source("http://a.test/", list_page()) for _ in range(3)]
+        bests = [await best_of(extractor, source) for source in sources]
+        os.kill(await pool.call(os.getpid), signal.SIGKILL)
+        lists = await asyncio.gather(*map(extractor.content, sources, bests))
+        held = f"len(__import__('sys').modules[{steps.__name__!r}]._pages)"
+        before = await pool.call(eval, held)
+        sources.clear()
         await asyncio.sleep(0)
-        return [len(ranked.items) for ranked in lists], before, await workers.call(eval, held)
+        return [len(ranked.items) for ranked in lists], before, await pool.call(eval, held)
 
-    assert with_workers(scenario) == ([len(CITIES)] * 3, 3, 0)
+    assert with_pool(scenario) == ([len(CITIES)] * 3, 3, 0)
 
 
 def test_a_call_past_a_cap_is_refused_by_name_and_the_next_is_answered():
-    async def scenario(workers):
+    async def scenario(pool):
         return await asyncio.gather(
-            workers.call(bytearray, desk.MAX_MEMORY),
-            workers.call(signal.raise_signal, signal.SIGPROF),  # as when its time is up
-            workers.call(os._exit, 1),
-            workers.call(time.sleep, 0),
-            workers.call(signal.getitimer, signal.ITIMER_PROF),
+            pool.call(bytearray, child.MAX_MEMORY),
+            pool.call(signal.raise_signal, signal.SIGPROF),  # as when its time is up
+            pool.call(os._exit, 1),
+            pool.call(time.sleep, 0),
+            pool.call(signal.getitimer, signal.ITIMER_PROF),
             return_exceptions=True,
         )
 
-    *refusals, slept, (seconds_left, _) = with_workers(scenario)
-    assert all(isinstance(refusal, NoList) for refusal in refusals)
+    *refusals, slept, (seconds_left, _) = with_pool(scenario)
+    assert all(isinstance(refusal, WorkerFailed) for refusal in refusals)
     assert [refusal.reason for refusal in refusals] == ["out_of_memory", "too_slow", "worker_died"]
     assert slept is None
-    assert seconds_left == pytest.approx(desk.MAX_CPU_SECONDS, abs=1)
+    assert seconds_left == pytest.approx(child.MAX_CPU_SECONDS, abs=1)
+
+
+def test_a_death_or_an_error_fails_only_its_own_task():
+    with PoolExecutor(2) as pool:
+        deadly, raising = pool.submit(signal.raise_signal, signal.SIGKILL), pool.submit(int, "x")
+        unpicklable = pool.submit(exec, "raise ValueError(lambda: 0)")
+        assert [pool.submit(abs, -n).result() for n in range(4)] == [0, 1, 2, 3]
+        assert isinstance(deadly.exception(), WorkerFailed)
+        assert isinstance(raising.exception(), ValueError)
+        assert str(unpicklable.exception()).startswith("ValueError(<function")
+
+
+def test_a_worker_that_died_idle_is_replaced_and_leaving_ends_a_busy_one():
+    with PoolExecutor(1) as pool:
+        first = pool.submit(os.getpid).result()
+        os.kill(first, signal.SIGKILL)
+        wait_for_end(first)
+        second = pool.submit(os.getpid).result()
+        busy, queued = pool.submit(time.sleep, 600), pool.submit(time.sleep, 600)
+    assert first != second
+    assert not psutil.pid_exists(second)
+    assert busy.done() and queued.done()
+
+
+def test_workers_that_cannot_start_end_the_run(monkeypatch):
+    monkeypatch.setattr("sys.executable", "false")
+    with PoolExecutor(1) as pool, pytest.raises(OSError, match="end as they start"):
+        pool.submit(abs, 1).result()
+
+
+def test_a_worker_does_not_run_the_main_script_and_ends_with_a_killed_parent(tmp_path):
+    (script := tmp_path / "unguarded.py").write_text(UNGUARDED_SCRIPT)
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60)
+    (pid,) = done.stdout.split()
+    assert not done.stderr
+    wait_for_end(int(pid))

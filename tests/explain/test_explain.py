@@ -5,7 +5,7 @@ import pytest
 from parsel import Selector
 
 from tests.mockserver import Reply
-from topkcrawl.explain.outcome import Outcome
+from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.report import write_report
 from topkcrawl.extraction import Extraction, Options
 from topkcrawl.page.source import Source
@@ -24,8 +24,10 @@ def page(title="The 5 longest rivers in the world", extra="", start=1):
 
 
 def report_of(html, **options):
-    outcome = Outcome.of(Extraction(Source("https://example.com/", html), Options(**options)))
-    return Selector(write_report(outcome, "it was not asked for"))
+    explanation = Explanation.of(
+        Extraction(Source("https://example.com/", html), Options(**options))
+    )
+    return Selector(write_report(explanation, "it was not asked for"))
 
 
 def text(report, css):

@@ -10,6 +10,7 @@ from topkcrawl.extraction import Extraction
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
 from topkcrawl.paging.pager import Neighbour, read_paging
+from topkcrawl.paging.repeats import joined_documents
 
 URL = "https://example.com/best"
 LABELS = [
@@ -69,7 +70,7 @@ def test_a_stated_count_decides_whatever_the_pager_says():
 def lines_of(pages):
     first, *later = (Source(f"https://example.com{path}", html) for path, html in pages.items())
     first.continuations = later
-    return [line.text for line in parse_page(first).lines]
+    return [line.text for line in parse_page(first, *joined_documents(first)).lines]
 
 
 def test_what_every_page_repeats_is_read_once():

@@ -17,9 +17,9 @@ from distributed import Client
 from tests.archives.warcs import Fragile, packed, response, urls, urls_in, write_warc
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, list_page, plain_page
-from topkcrawl.archives.pool import Pool
-from topkcrawl.archives.spread import MIN_FILES_TO_SHARE, Spread
+from topkcrawl.archives.dispatch import MIN_FILES_TO_SHARE, Dispatcher
 from topkcrawl.extraction import Options
+from topkcrawl.workers.executor import PoolExecutor
 
 PROGRAMS = Path(sys.executable).parent
 DASK_PATIENCE = "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"
@@ -87,13 +87,13 @@ def test_what_wget_wrote_and_many_saved_pages_keep_their_order(site, run, tmp_pa
 def test_a_page_that_kills_its_workers_is_the_only_one_lost(tmp_path):
     first = write_warc(tmp_path / "a.warc.gz", urls("a", 2) + urls("deadly") + urls("b", 20))
     second = write_warc(tmp_path / "c.warc.gz", urls("c"))
-    with Pool(2) as pool:
-        spread = Spread(Fragile(Options(), 0), pool, 2)
-        readings = spread.archives([str(first), str(second)], in_order=True)
-        harvests = [harvest for _, parts in readings for harvest in parts]
-    found = [record["url"] for harvest in harvests for record in harvest.records]
+    with PoolExecutor(2) as pool:
+        dispatcher = Dispatcher(Fragile(Options(), 0), pool, 2)
+        readings = dispatcher.archives([str(first), str(second)], in_order=True)
+        batches = [batch for _, parts in readings for batch in parts]
+    found = [record["url"] for batch in batches for record in batch.records]
     assert found == urls("a", 2) + urls("b", 20) + urls("c")
-    (fault,) = (fault for harvest in harvests for fault in harvest.faults)
+    (fault,) = (fault for batch in batches for fault in batch.faults)
     assert fault.startswith(f"could not read {urls('deadly')[0]}")
 
 

@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from time import monotonic
 
-from topkcrawl.archives.harvest import Harvest
+from topkcrawl.archives.batch import BatchResult
 from topkcrawl.errors import print_error
 from topkcrawl.messages import ERASE_LINE, PROGRESS_INTERVAL, counted, printable, reasons
 
@@ -28,10 +28,10 @@ class Progress:
     def pages(self) -> int:
         return self.lists + self.skipped.total()
 
-    def add(self, harvest: Harvest) -> None:
-        self.lists += len(harvest.records)
-        self.skipped.update(harvest.skipped)
-        for fault in harvest.faults:
+    def add(self, batch: BatchResult) -> None:
+        self.lists += len(batch.records)
+        self.skipped.update(batch.skipped)
+        for fault in batch.faults:
             self.fail(fault)
         now = monotonic()
         if now - self._shown < (PROGRESS_INTERVAL if self._is_live else LOG_INTERVAL):

@@ -12,8 +12,8 @@ from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
+from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.fetch import fetch
-from topkcrawl.explain.outcome import Outcome
 from topkcrawl.explain.report import write_report
 from topkcrawl.explain.screenshot import NoScreenshot, Screenshot, take_screenshot
 from topkcrawl.extraction import Extraction, NoList
@@ -40,15 +40,15 @@ def main(argv: list[str]) -> int:
     if not (read := _read(options, settings, config)):
         return 1
     response, source = read
-    outcome = Outcome.of(Extraction(source, config.extraction_options()))
+    explanation = Explanation.of(Extraction(source, config.extraction_options()))
     screenshot: Screenshot | str
     try:
-        screenshot = take_screenshot(outcome, response, config, settings["USER_AGENT"])
+        screenshot = take_screenshot(explanation, response, config, settings["USER_AGENT"])
     except NoScreenshot as why:
         screenshot = str(why)
         print(f"No screenshot: {printable(screenshot)}", file=sys.stderr)
-    report = write_report(outcome, screenshot).encode(errors="replace")
-    print(("" if outcome.record else "No list. ") + outcome.verdict, file=sys.stderr)
+    report = write_report(explanation, screenshot).encode(errors="replace")
+    print(("" if explanation.record else "No list. ") + explanation.verdict, file=sys.stderr)
     if options.output == STANDARD_OUTPUT:
         sys.stdout.buffer.write(report)
     else:

@@ -9,11 +9,10 @@ from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
-from topkcrawl.archives.harvest import Harvester
+from topkcrawl.archives.batch import BatchReader
+from topkcrawl.archives.bulk import BulkExtraction, Writer
+from topkcrawl.archives.dispatch import Dispatcher
 from topkcrawl.archives.inputs import find_archives
-from topkcrawl.archives.pool import Pool
-from topkcrawl.archives.run import Run, Writer
-from topkcrawl.archives.spread import Spread
 from topkcrawl.archives.streams import scheme_of
 from topkcrawl.atomic import check_writable
 from topkcrawl.cli import command_parser
@@ -28,6 +27,7 @@ from topkcrawl.exporters.terminal import show
 from topkcrawl.sources.inputs import is_file, local_path
 from topkcrawl.sources.saved import PAGE_FILES, advice_to_crawl, find_pages, is_plain_text, url_of
 from topkcrawl.sources.stdin import STDIN, StdinMiddleware
+from topkcrawl.workers.executor import PoolExecutor
 from topkcrawl.workers.pool import usable_cores
 
 
@@ -55,13 +55,13 @@ def main(argv: list[str]) -> int:
     if paths or archives:
         store = StoreWriter(config.database_url) if config.database_url else None
         workers = config.workers or usable_cores()
-        with Pool(workers) as pool:
-            spread = Spread(_harvester(config, settings), pool, workers)
-            run = Run(spread, write, store.write if store else None)
+        with PoolExecutor(workers) as pool:
+            dispatcher = Dispatcher(_batch_reader(config, settings), pool, workers)
+            bulk = BulkExtraction(dispatcher, write, store.write if store else None)
             if paths:
-                statuses.append(run.files(paths))
+                statuses.append(bulk.files(paths))
             if archives:
-                statuses.append(run.archives(archives, options.folder, options.scheduler))
+                statuses.append(bulk.archives(archives, options.folder, options.scheduler))
     if urls:
         statuses.append(_crawl(urls, settings, output))
     if output:
@@ -122,11 +122,11 @@ def _without_url_lists(paths: list[Path], inputs: list[str], config: Config) -> 
     return pages
 
 
-def _harvester(config: Config, settings: Settings) -> Harvester:
+def _batch_reader(config: Config, settings: Settings) -> BatchReader:
     """With whole paths, since a cluster's workers stand in other folders."""
     knowledge, models = (path and path.absolute() for path in (config.knowledge, config.models))
     options = replace(config.extraction_options(), knowledge=knowledge, models=models)
-    return Harvester(options, settings.getint("DOWNLOAD_MAXSIZE"))
+    return BatchReader(options, settings.getint("DOWNLOAD_MAXSIZE"))
 
 
 def _crawl(urls: list[str], settings: Settings, output: Output | None) -> int:

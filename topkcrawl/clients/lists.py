@@ -8,15 +8,18 @@ from scrapy.http import HtmlResponse
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 
 from topkcrawl.clients.fetching import Fetcher, Unreadable
-from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.extraction import NoList
+from topkcrawl.items import PageItem
 from topkcrawl.page.source import Source
-from topkcrawl.paging.gathering import Gatherer, Walk
-from topkcrawl.paging.titles import announcement_in, surely_announces
+from topkcrawl.paging.needs import Browser, FetchedPage, Need, NextPage
+from topkcrawl.paging.paginator import Paginator
+from topkcrawl.paging.reader import SPARING, ListReader
 from topkcrawl.records import RankedList, list_id
 from topkcrawl.sources.links import ANNOUNCED, links_of
 from topkcrawl.sources.nofollow import Nofollow
 from topkcrawl.urls import site_of
-from topkcrawl.workers.pool import PageItem, Workers
+from topkcrawl.workers.extractor import Extractor
+from topkcrawl.workers.pool import Pool
 
 logger = logging.getLogger(__name__)
 
@@ -26,10 +29,11 @@ MAX_PAGES_OF_A_LIST = 12
 
 class ListFinder:
     def __init__(self, fetcher: Fetcher) -> None:
-        self.fetcher, self.config = fetcher, fetcher.config
-        self.options = self.config.extraction_options()
-        limit = min(self.config.max_list_pages, MAX_PAGES_OF_A_LIST)
-        self.gatherer = Gatherer({}, Workers(0), self.options, limit, deny=None)
+        self.fetcher, config = fetcher, fetcher.config
+        self.extractor = Extractor(Pool(0), config.extraction_options())
+        limit = min(config.max_list_pages, MAX_PAGES_OF_A_LIST)
+        paginator = Paginator({}, self.extractor, limit, deny=None)
+        self.reader = ListReader(paginator, SPARING if fetcher.renderer else "never", config.models)
 
     async def lists(self, sources: list[Source]) -> AsyncIterator[RankedList]:
         sources = sorted(sources, key=lambda source: len(source.url))  # the home page first
@@ -46,28 +50,28 @@ class ListFinder:
 
     async def _list(self, page: Source | str) -> RankedList:
         source = await self._fetch(page) if isinstance(page, str) else page
-        announcement = await asyncio.to_thread(announcement_in, source.html, self.config.models)
-        if not announcement:
-            raise NoList("no_list_title")
-        if surely_announces(announcement) and not source.rendered:
-            source = await self.fetcher.source(_response(source), render=True)
-        item = PageItem(source, self.options, self.gatherer.workers)
-        step = await self.gatherer.begin(item, announcement)
-        while isinstance(step, Walk):
-            step = await self._walk_on(step)
-        return await asyncio.to_thread(Extraction(step, self.options).run)
+        step = await self.reader.read(FetchedPage(source))
+        while not isinstance(step, PageItem):
+            step = await (
+                self._render(step) if isinstance(step, Browser) else self._next_page(step)
+            )
+        return await self.extractor.all_steps(step.source)
 
-    async def _walk_on(self, walk: Walk) -> Walk | Source:
-        last = (walk.source.continuations or [walk.source])[-1]
-        if walk.url in await self.fetcher.nofollow(last):
-            return await self.gatherer.turn_away(walk, was_fetched=False)
+    async def _render(self, need: Browser) -> Need | PageItem:
+        if partial := need.page.partial:
+            source = await self._fetch(partial.url, render=True)  # from the fetcher's memory
+        else:
+            source = await self.fetcher.source(_response(need.page.source), render=True)
+        return await self.reader.after_browser(need, source)
+
+    async def _next_page(self, need: NextPage) -> Need | PageItem:
+        if need.url in await self.fetcher.nofollow(need.partial.last_page):
+            return await self.reader.without_page(need.partial)
         try:
-            page = await self._fetch(walk.url, render=walk.source.rendered)
+            source = await self._fetch(need.url)
         except Unreadable:
-            return await self.gatherer.turn_away(walk, was_fetched=False)
-        if not self.gatherer.belongs(walk, page):
-            return await self.gatherer.turn_away(walk, was_fetched=True)
-        return await self.gatherer.advance(walk, page)
+            return await self.reader.without_page(need.partial)
+        return await self.reader.read(FetchedPage(source, need.partial))
 
     async def _fetch(self, url: str, *, render: bool = False) -> Source:
         response = await self.fetcher.fetch(url, site_of(url))
@@ -83,7 +87,7 @@ def _announced_links(sources: list[Source], marked: list[Nofollow]) -> list[str]
     urls = {
         list_id(url): url
         for source, nofollow in zip(sources, marked, strict=True)
-        for url, promise in links_of(source.html, source.url, IGNORED_EXTENSIONS).items()
-        if site_of(url) == site_of(source.url) and promise == ANNOUNCED and url not in nofollow
+        for url, rating in links_of(source.html, source.url, IGNORED_EXTENSIONS).items()
+        if site_of(url) == site_of(source.url) and rating == ANNOUNCED and url not in nofollow
     }
     return [url for key, url in urls.items() if key not in read][:MAX_LINKED_LISTS]

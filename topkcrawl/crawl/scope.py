@@ -11,11 +11,11 @@ from topkcrawl.urls import is_within, site_of
 
 HOPS = "topk_hops"  # links followed since a start page
 HOME = "topk_home"  # the site on which that start page was found, after its redirects
-WALK = "topk_walk"  # on a request for another page of a list: what has been gathered
+PARTIAL_LIST = "topk_walk"  # on a request for another page of a list: what has been gathered
 
 
 def is_start(request: Request) -> bool:
-    return request.meta.get(HOPS) == 0 and WALK not in request.meta
+    return request.meta.get(HOPS) == 0 and PARTIAL_LIST not in request.meta
 
 
 class Scope:

@@ -13,10 +13,10 @@ from topkcrawl.crawl.scope import HOPS
 from topkcrawl.crawl.tally import Tally
 from topkcrawl.errors import print_error
 from topkcrawl.extraction import NoList
+from topkcrawl.items import PageItem
 from topkcrawl.page.source import Source
 from topkcrawl.sources.documents import as_page, html_of, unpacked
 from topkcrawl.sources.listings import listed_pages
-from topkcrawl.workers.pool import PageItem
 
 AFTER_REDIRECTS = 50  # responses pass the middlewares from the highest number to the lowest
 

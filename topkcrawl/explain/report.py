@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 
 from topkcrawl.content.names import name_items
-from topkcrawl.explain.outcome import Outcome
+from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.screenshot import Screenshot
 from topkcrawl.exporters.text import is_web_address
 from topkcrawl.extraction import Extraction
@@ -36,21 +36,21 @@ ORIGINS = {
 }
 
 
-def write_report(outcome: Outcome, screenshot: Screenshot | str) -> str:
+def write_report(explanation: Explanation, screenshot: Screenshot | str) -> str:
     """`screenshot` is the picture, or the reason why there is none."""
-    extraction = outcome.extraction
+    extraction = explanation.extraction
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters["base64"] = lambda data: b64encode(data).decode()
     environment.tests["web_address"] = is_web_address
     return environment.from_string(_resource("report.html")).render(
         style=_resource("report.css"),
-        outcome=outcome,
-        record=outcome.record,
+        explanation=explanation,
+        record=explanation.record,
         source=extraction.source,
         options=extraction.options,
         headlines=read_headlines(extraction.source.html),
         announcement=getattr(extraction, "announcement", None),
-        title=outcome.title,
+        title=explanation.title,
         candidates=_candidates(extraction),
         total=len(extraction.ranking),
         screenshot=screenshot,

@@ -12,7 +12,7 @@ from scrapy.http import TextResponse
 
 from topkcrawl.candidates.awards import LINES_SEARCHED
 from topkcrawl.config import Config
-from topkcrawl.explain.outcome import Outcome
+from topkcrawl.explain.explanation import Explanation
 from topkcrawl.page.document import parse_html
 from topkcrawl.page.limits import REFUSALS
 from topkcrawl.rendering.browser import HOW_TO_INSTALL, NoBrowser, program
@@ -44,18 +44,18 @@ class Screenshot:
 
 
 def take_screenshot(
-    outcome: Outcome, response: TextResponse, config: Config, user_agent: str
+    explanation: Explanation, response: TextResponse, config: Config, user_agent: str
 ) -> Screenshot:
     if config.render == "never":
         raise NoScreenshot("TOPK_RENDER is never, so no browser was started")
-    if outcome.reason in REFUSALS:
+    if explanation.reason in REFUSALS:
         raise NoScreenshot("the page is too large")
-    html, items = _marked(outcome)
+    html, items = _marked(explanation)
     visit = Visit(response.replace(body=html, encoding="utf-8"), config.render_timeout, None)
     drawing = {
         "attribute": MARK,
         "items": items,
-        "colour": ACCEPTED if outcome.record else REJECTED,
+        "colour": ACCEPTED if explanation.record else REJECTED,
     }
     try:
         with asyncio.Runner(loop_factory=_new_loop) as runner:
@@ -72,15 +72,15 @@ def _new_loop() -> asyncio.AbstractEventLoop:
     return asyncio.new_event_loop()
 
 
-def _marked(outcome: Outcome) -> tuple[str, list[dict[str, Any]]]:
+def _marked(explanation: Explanation) -> tuple[str, list[dict[str, Any]]]:
     """The page without its active parts, and the element and words of each item on it."""
-    root = parse_html(outcome.extraction.source.html)
+    root = parse_html(explanation.extraction.source.html)
     if not len(root):
         raise NoScreenshot("the page is empty")
     items = []
-    ranks = {lead: rank for rank, lead in enumerate(outcome.leads, 1)}
+    ranks = {lead: rank for rank, lead in enumerate(explanation.leads, 1)}
     for lead in sorted(ranks, key=lambda lead: lead.line.index)[:MAX_OUTLINED]:
-        lines = outcome.extraction.survey.traits.page.lines
+        lines = explanation.extraction.survey.traits.page.lines
         # The name that an award stands for is on a line below it.
         below = lines[lead.line.index : lead.line.index + LINES_SEARCHED + 1] if lead.award else []
         element = next((line for line in below if lead.whole in line.text), lead.line).block.element

@@ -5,12 +5,10 @@ from lxml import etree
 from topkcrawl.page import style
 from topkcrawl.page.declared import list_blocks, unshown_lists
 from topkcrawl.page.document import Document, read_document
-from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.limits import MAX_DEPTH, MAX_NODES, PageTooLarge
 from topkcrawl.page.model import Line, Node, Page
 from topkcrawl.page.regions import TAG_REGIONS, mark_regions, region_of_names
 from topkcrawl.page.source import MEASUREMENTS, Source
-from topkcrawl.paging.repeats import drop_repeats, make_absolute
 
 INLINE = {
     "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i",
@@ -25,33 +23,25 @@ TELLING_TAGS = frozenset(
 INVISIBLE_CHARACTERS = "\u200b\u2060\ufeff\u00ad"
 
 
-def parse_page(source: Source, document: Document | None = None) -> Page:
+def parse_page(source: Source, *documents: Document) -> Page:
     """Read a page, and the later pages of its list, into one sequence of lines.
 
-    `document` is the first page's, if that has been parsed already.
+    `documents` are those pages, if they have been parsed already.
     """
     sources = [source, *source.continuations]
-    if document and not source.continuations:
-        documents = [document]
-    else:  # afresh, since joining pages changes them
-        documents = [read_document(part.html, part.url) for part in sources]
+    documents = documents or tuple(read_document(part.html, part.url) for part in sources)
     # Measured and estimated sizes don't compare, so one unrendered page has all estimated.
     page = Page(documents[0].base, all(part.rendered for part in sources))
-    page.json_ld = list_blocks(documents)
-    roots = [part.root for part in documents]
-    if source.continuations:
-        for later in documents[1:]:
-            make_absolute(later.root, later.base)
-        drop_repeats(roots, read_headlines(source.html).title)
+    page.json_ld = list_blocks(list(documents))
     paths: dict[tuple[int, str], int] = {}
-    for root in roots:
-        _Walk(page, paths).read(root)
+    for document in documents:
+        _LineReader(page, paths).read(document.root)
     for unshown in unshown_lists(page):
-        _Walk(page, paths).read(unshown)
+        _LineReader(page, paths).read(unshown)
     return page
 
 
-class _Walk:
+class _LineReader:
     """A page has thousands of elements, so the common ones cost a single call each."""
 
     def __init__(self, page: Page, paths: dict[tuple[int, str], int]) -> None:

@@ -6,8 +6,11 @@ from urllib.parse import urljoin
 
 from lxml.etree import _Element
 
+from topkcrawl.page.document import Document, read_document
+from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.model import Region
 from topkcrawl.page.regions import TAG_REGIONS, region_of_names
+from topkcrawl.page.source import Source
 from topkcrawl.page.style import HEADINGS
 from topkcrawl.paging import controls, words
 
@@ -22,7 +25,16 @@ ADDRESSES = ("href", "src", "srcset")
 Key = tuple[str, str]
 
 
-def drop_repeats(roots: list[_Element], title: str) -> None:
+def joined_documents(source: Source) -> list[Document]:
+    """Parsed afresh, since joining the pages changes them."""
+    documents = [read_document(part.html, part.url) for part in (source, *source.continuations)]
+    for later in documents[1:]:
+        _make_absolute(later.root, later.base)
+    _drop_repeats([document.root for document in documents], read_headlines(source.html).title)
+    return documents
+
+
+def _drop_repeats(roots: list[_Element], title: str) -> None:
     """Later pages lose what an earlier one said; the first loses only its menus and sidebars."""
     _demote_slide_names(roots, title)
     keys = [{block: _key(block) for block in root.iter(*BLOCKS)} for root in roots]
@@ -45,7 +57,7 @@ def drop_repeats(roots: list[_Element], title: str) -> None:
         earlier.update(own)
 
 
-def make_absolute(root: _Element, base: str) -> None:
+def _make_absolute(root: _Element, base: str) -> None:
     for element in root.iter("a", "img"):
         for name, value in element.items():
             if str(name).endswith((*ADDRESSES, "original")) and value.strip()[:1] not in "#":  # type: ignore[operator]

@@ -14,7 +14,7 @@ from scrapy.http import TextResponse
 
 from topkcrawl.page.source import MEASUREMENTS
 from topkcrawl.page.text import is_shell, was_wiped
-from topkcrawl.paging.growth import Control, Growth
+from topkcrawl.paging.rows import Control, RowLoader
 
 LOADED_RESOURCES = {"stylesheet", "script", "xhr", "fetch"}
 POLICY = "content-security-policy"
@@ -44,8 +44,10 @@ def script(name: str) -> str:
 
 
 class Visit:
-    def __init__(self, response: TextResponse, timeout: float, growth: Growth | None) -> None:
-        self.growth = growth
+    def __init__(
+        self, response: TextResponse, timeout: float, row_loader: RowLoader | None
+    ) -> None:
+        self.row_loader = row_loader
         self.response = response
         self.timeout = timeout
         self.html = ""
@@ -90,8 +92,8 @@ class Visit:
             return bool(await page.evaluate(script("more.js"), control and list(control)))
 
         html = await self._settle(page, began_as_shell=is_shell(self.response.text))
-        if html and self.growth:
-            html = await self.growth.grow(html, ask, lambda: self._settle(page))
+        if html and self.row_loader:
+            html = await self.row_loader.grow(html, ask, lambda: self._settle(page))
         self.html = html
 
     async def _settle(self, page: Page, *, began_as_shell: bool = False) -> str:
@@ -107,8 +109,8 @@ class Visit:
             # Not all that an app waits for can be seen: a module that it imports, a next frame.
             is_unbuilt = began_as_shell and waited < SHELL_LEAST_SECONDS and is_shell(html or "")
             if html is not None and (is_last_try or not (self._awaited or is_unbuilt)):
-                if self._awaited and self._is_growing and self.growth:
-                    self.growth.is_cut_short = True  # what was asked for never came
+                if self._awaited and self._is_growing and self.row_loader:
+                    self.row_loader.is_cut_short = True  # what was asked for never came
                 return html
             await asyncio.sleep(POLL_SECONDS)
 

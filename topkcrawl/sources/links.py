@@ -21,7 +21,7 @@ SLUG_NOISE = re.compile(r"\.\w{2,5}$|[-_+]")
 def links_of(
     html: str, url: str, skipped_extensions: Container[str], encoding: str = "utf-8"
 ) -> dict[str, int]:
-    """Each address that the page links to, in page order, with its promise."""
+    """Each address that the page links to, in page order, with its rating."""
     root = parse_html(html)
     base = base_of(root, url)
     texts: dict[str, list[str]] = {}
@@ -34,15 +34,15 @@ def links_of(
             address = link_address(urljoin(base, reference), encoding)
             extension = splitext(urlsplit(address or "").path)[1][1:].lower()
             if address and extension not in skipped_extensions:
-                links[address] = max(promise(address, *own), links.get(address, 0))
+                links[address] = max(rate_link(address, *own), links.get(address, 0))
     return links
 
 
-def promise(url: str, *texts: str) -> int:
+def rate_link(url: str, *texts: str) -> int:
     """Whether an anchor text or the URL's slug announces a list: surely, possibly or not."""
     slug = urlsplit(url).path.rstrip("/").rpartition("/")[2]
     texts = (*texts, SLUG_NOISE.sub(" ", unquote(slug)))
-    return max(_promise(" ".join(text.split())[:MAX_HEADLINE_CHARS]) for text in texts)
+    return max(_rate_text(" ".join(text.split())[:MAX_HEADLINE_CHARS]) for text in texts)
 
 
 @lru_cache(maxsize=4096)  # a site repeats its menus on every page
@@ -51,7 +51,7 @@ def link_address(url: str, encoding: str) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _promise(text: str) -> int:
+def _rate_text(text: str) -> int:
     if not may_announce_list(Headlines(title=text)):
         return UNANNOUNCED
     return ANNOUNCED if read_title(text).announces_list else HINTED

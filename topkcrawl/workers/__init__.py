@@ -1,1 +1,1 @@
-"""Child processes that parse and extract, so that the crawl's event loop only fetches."""
+"""The one process pool, in which crawls and `topkcrawl extract` parse and extract pages."""

@@ -15,7 +15,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 
-from topkcrawl.crawl.scope import HOPS, WALK
+from topkcrawl.crawl.scope import HOPS, PARTIAL_LIST
 from topkcrawl.crawl.tally import DEAD_END_EXAMPLE, DEAD_END_LINKS, DEAD_ENDS
 from topkcrawl.urls import site_of
 
@@ -49,10 +49,10 @@ class DeadEnds:
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
-        is_judged = response.meta.get(HOPS, 0) >= FREE_HOPS and WALK not in response.meta
+        is_judged = response.meta.get(HOPS, 0) >= FREE_HOPS and PARTIAL_LIST not in response.meta
         links: list[Request] = []
         async for output in result:
-            if is_judged and isinstance(output, Request) and WALK not in output.meta:
+            if is_judged and isinstance(output, Request) and PARTIAL_LIST not in output.meta:
                 links.append(output)
             else:
                 yield output

@@ -8,7 +8,7 @@ from scrapy.http import Response
 from w3lib.url import canonicalize_url
 
 from topkcrawl.crawl.failures import Refused
-from topkcrawl.crawl.scope import HOPS, WALK, Scope, is_start
+from topkcrawl.crawl.scope import HOPS, PARTIAL_LIST, Scope, is_start
 
 
 class RedirectWithinSites(RedirectMiddleware):
@@ -20,7 +20,7 @@ class RedirectWithinSites(RedirectMiddleware):
             if not is_start(request) and not _is_allowed(self.crawler.spider, request, target):
                 raise Refused("offsite_redirect", f"redirects off the start sites to {target.url}")
             # A site that sets a cookie and sends us back is not offering a duplicate.
-            target.dont_filter = _goes_back(target) or WALK in request.meta
+            target.dont_filter = _goes_back(target) or PARTIAL_LIST in request.meta
         return target
 
 

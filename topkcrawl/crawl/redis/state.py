@@ -1,4 +1,4 @@
-"""The Gatherer's memory, kept in Redis so that a list is given by one worker only."""
+"""The Paginator's memory, kept in Redis so that a list is given by one worker only."""
 
 import json
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ class FirstPages:
         return current.get().mark(f"first:{page}") is not None
 
     def add(self, page: str) -> None:
-        # The Gatherer has just found it absent, but another worker may have been quicker.
+        # The Paginator has just found it absent, but another worker may have been quicker.
         if current.get().mark(f"first:{page}", "") is not None:
             raise NoList("duplicate")
 
@@ -34,7 +34,7 @@ class LaterPages:
 
 
 class Claims:
-    """Redis orders the walks, since clocks differ. One that is redone keeps its place."""
+    """Redis orders the claims, since clocks differ. One that is redone keeps its place."""
 
     def setdefault(self, page: str, claim: Claim) -> None:
         current.get().mark(f"claim:{page}", json.dumps([claim[0], self._rank()]))

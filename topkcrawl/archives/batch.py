@@ -8,14 +8,13 @@ from typing import Any
 
 from topkcrawl.archives.backoff import Backoff
 from topkcrawl.archives.payload import Capture, source_of
-from topkcrawl.archives.pool import limit_worker
 from topkcrawl.extraction import Extraction, NoList, Options, without_collector
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.page.source import Source
 from topkcrawl.sources.documents import html_of
 from topkcrawl.sources.saved import read_page
 from topkcrawl.trained import load_models
-from topkcrawl.workers.desk import MAX_CPU_SECONDS, MAX_MEMORY
+from topkcrawl.workers.child import restart_cpu_timer
 
 Page = Path | Capture
 # An archive is full of such things, but a file was saved as a page.
@@ -23,7 +22,7 @@ UNREADABLE_FILES = ("broken_gzip", "broken_mhtml", "not_a_page")
 
 
 @dataclass
-class Harvest:
+class BatchResult:
     records: list[dict[str, Any]] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)  # one line for each page that was lost
@@ -35,39 +34,39 @@ class Harvest:
 
 
 @dataclass(frozen=True)
-class Harvester:
+class BatchReader:
     """It is sent to other processes and machines, so it holds plain values."""
 
     options: Options
     max_size: int
 
-    def pages(self, pages: Iterable[Page]) -> Harvest:
+    def pages(self, pages: Iterable[Page]) -> BatchResult:
         # On a machine that lacks these files, the run must fail, not each page.
         load_models(self.options.models)
         if self.options.knowledge:
             Knowledge.load(self.options.knowledge)
-        harvest = Harvest()
+        result = BatchResult()
         for page in pages:
-            limit_worker(MAX_MEMORY, MAX_CPU_SECONDS)
+            restart_cpu_timer()
             try:
                 with without_collector():  # until the page's objects are freed
                     ranked = Extraction(self._source(page), self.options).run()
-                harvest.records.append(ranked.to_dict())
+                result.records.append(ranked.to_dict())
             except NoList as no_list:
-                harvest.skipped[no_list.reason] += 1
+                result.skipped[no_list.reason] += 1
                 if isinstance(page, Path) and no_list.reason in UNREADABLE_FILES:
-                    harvest.faults.append(f"{page}: {no_list.reason.replace('_', ' ')}")
+                    result.faults.append(f"{page}: {no_list.reason.replace('_', ' ')}")
             except Exception as error:  # one bad page does not end the run
-                harvest.lose(page, "error", repr(error))
-        return harvest
+                result.lose(page, "error", repr(error))
+        return result
 
-    def archive(self, address: str, backoff: Backoff | None = None) -> Harvest:
+    def archive(self, address: str, backoff: Backoff | None = None) -> BatchResult:
         from topkcrawl.archives.warc import Archive  # needs the cluster extra
 
         archive = Archive(address, self.max_size, backoff)
-        harvest = self.pages(archive)
-        harvest.damage = archive.damage
-        return harvest
+        result = self.pages(archive)
+        result.damage = archive.damage
+        return result
 
     def _source(self, page: Page) -> Source:
         if isinstance(page, Capture):

@@ -1,18 +1,17 @@
 """Lets a list grow in the browser, by its "load more" control or by scrolling."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field, replace
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from topkcrawl.extraction import Extraction, Options
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.source import Source
 from topkcrawl.page.text import is_same_text
-from topkcrawl.paging.trial import Trial, try_list
+from topkcrawl.paging.trial import Trial
 from topkcrawl.rendering.loops import run_in
-from topkcrawl.workers.pool import PageItem, Workers
+from topkcrawl.workers.extractor import Extractor
 
 MAX_SECONDS = 90
 T = TypeVar("T")
@@ -20,21 +19,20 @@ Control = tuple[str, str] | None
 
 
 @dataclass
-class Growth:
-    """One page's loading of more. `is_cut_short` is its verdict, beside the HTML."""
+class RowLoader:
+    """Meets one page's need for MoreRows. `is_cut_short` is its verdict, beside the HTML."""
 
     source: Source
     max_loads: int
-    workers: Workers
-    options: Options
+    extractor: Extractor
     is_cut_short: bool = False
-    _latest: PageItem | None = None
+    _latest: Source | None = None
     _workers_loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
 
-    def page_of(self, source: Source) -> PageItem:
-        """Most pages do not grow, and a worker has then parsed them already."""
-        if not self._latest or self._latest.source != source:
-            self._latest = PageItem(source, self.options, self.workers)
+    def source_with(self, html: str) -> Source:
+        """The same object for the same HTML, so that a worker need not parse it again."""
+        if not self._latest or self._latest.html != html:
+            self._latest = replace(self.source, html=html, rendered=True)
         return self._latest
 
     async def grow(
@@ -47,7 +45,7 @@ class Growth:
         self.is_cut_short, trial = False, None
         deadline = monotonic() + MAX_SECONDS
         for loads in range(1, self.max_loads + 1):
-            paging = await self._take(html, Extraction.read_paging)
+            paging = await self._ask(self.extractor.paging, html)
             if paging.next and paging.next.is_sure and paging.next.url:
                 break  # the crawl fetches that, politely
             if paging.load_more:
@@ -78,11 +76,10 @@ class Growth:
         return html
 
     async def _try(self, html: str) -> Trial:
-        return await self._take(html, try_list)
+        return await self._ask(self.extractor.trial, html)
 
-    async def _take(self, html: str, step: Callable[[Extraction], T]) -> T:
-        page = self.page_of(replace(self.source, html=html, rendered=True))
-        return await run_in(self._workers_loop, page.take(step))
+    async def _ask(self, step: Callable[[Source], Coroutine[Any, Any, T]], html: str) -> T:
+        return await run_in(self._workers_loop, step(self.source_with(html)))
 
 
 def _has_new_article(before: str, after: str) -> bool:

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from topkcrawl.archives.backoff import NOT_ASKED_FOR
-from topkcrawl.archives.harvest import Harvest
+from topkcrawl.archives.batch import BatchResult
+from topkcrawl.archives.dispatch import Dispatcher, Reading
 from topkcrawl.archives.progress import Progress
 from topkcrawl.archives.shards import Shard
-from topkcrawl.archives.spread import Reading, Spread
 from topkcrawl.archives.streams import shown
 from topkcrawl.exporters.jsonlines import Reader
 from topkcrawl.messages import counted
@@ -22,10 +22,10 @@ Writer = Callable[[dict[str, Any]], object]
 
 
 @dataclass
-class Run:
+class BulkExtraction:
     """Each method returns an exit status."""
 
-    spread: Spread
+    dispatcher: Dispatcher
     write: Writer
     store: Writer | None = None
 
@@ -33,7 +33,7 @@ class Run:
         progress = Progress("file", len(paths))
         # Only this process has standard input, and a file on its own is read here.
         groups = (list(group) for _, group in groupby(paths, key=STDIN.__eq__))
-        self._take(chain.from_iterable(map(self.spread.files, groups)), self.write, progress)
+        self._take(chain.from_iterable(map(self.dispatcher.files, groups)), self.write, progress)
         if progress.skipped or len(paths) > 1:
             progress.summarise()
         return int(progress.has_failed)
@@ -47,10 +47,10 @@ class Run:
         damaged = 0
         not_asked_for: Counter[str] = Counter()  # they may be thousands, so they share a line
         with self._readings(addresses, scheduler, progress, in_order=not folder) as readings:
-            for number, (address, harvests) in enumerate(readings, 1):
+            for number, (address, batches) in enumerate(readings, 1):
                 shard = Shard(folder, address) if folder else None
                 pages, lists = progress.pages, progress.lists
-                damage = self._take(harvests, shard.write if shard else self.write, progress)
+                damage = self._take(batches, shard.write if shard else self.write, progress)
                 if shard:
                     shard.close(is_whole=not damage)
                 read = counted(progress.pages - pages, "page")
@@ -101,23 +101,25 @@ class Run:
 
             with connected(scheduler) as (cluster, workers):
                 announce(workers)
-                yield self.spread.on_cluster(cluster, addresses, in_order=in_order)
+                yield self.dispatcher.on_cluster(cluster, addresses, in_order=in_order)
         else:
-            announce(self.spread.workers)
-            yield self.spread.archives(addresses, in_order=in_order)
+            announce(self.dispatcher.workers)
+            yield self.dispatcher.archives(addresses, in_order=in_order)
 
-    def _take(self, harvests: Iterable[Harvest], write: Writer, progress: Progress) -> str | None:
+    def _take(
+        self, batches: Iterable[BatchResult], write: Writer, progress: Progress
+    ) -> str | None:
         """Returns the damage, if there was any."""
         damage = None
         try:
-            for harvest in harvests:
-                for record in harvest.records:
+            for batch in batches:
+                for record in batch.records:
                     if self.store:
                         self.store(record)
                     progress.erase()  # lists may go to the same terminal
                     write(record)
-                progress.add(harvest)
-                damage = harvest.damage
+                progress.add(batch)
+                damage = batch.damage
         finally:
             progress.erase()
         return damage

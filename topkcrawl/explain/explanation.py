@@ -6,7 +6,7 @@ from math import floor
 from topkcrawl.candidates.leads import Lead
 from topkcrawl.extraction import Extraction, NoList
 from topkcrawl.page.limits import REFUSALS
-from topkcrawl.ranking.order import SURE_COUNT, in_rank_order, lacks_its_top
+from topkcrawl.ranking.order import in_rank_order, lacks_its_top
 from topkcrawl.records import RankedList
 from topkcrawl.title import Title
 
@@ -20,13 +20,13 @@ REASONS = {
 
 
 @dataclass
-class Outcome:
+class Explanation:
     extraction: Extraction
     record: RankedList | None = None
     reason: str | None = None  # as a crawl counts it
 
     @classmethod
-    def of(cls, extraction: Extraction) -> "Outcome":
+    def of(cls, extraction: Extraction) -> "Explanation":
         try:
             return cls(extraction, record=extraction.run())
         except NoList as no_list:
@@ -40,9 +40,7 @@ class Outcome:
             return None
         if self.record or extraction.title.k:
             return extraction.title
-        counts = extraction.announcement.counts
-        sure = (k for k, chance in counts.items() if chance >= SURE_COUNT)
-        return extraction.announcement.title_for(next(sure, None))
+        return extraction.likeliest_title()
 
     @property
     def leads(self) -> list[Lead]:

@@ -11,16 +11,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from topkcrawl.archives.backoff import Backoff
-from topkcrawl.archives.harvest import Harvest, Harvester, Page
+from topkcrawl.archives.batch import BatchReader, BatchResult, Page
 from topkcrawl.archives.hosts import local_backoff
-from topkcrawl.archives.pool import Pool, WorkerDied
 from topkcrawl.archives.streams import is_web, shown
+from topkcrawl.workers.child import WorkerFailed
 
 if TYPE_CHECKING:
     from topkcrawl.archives.cluster import Cluster
 
 T = TypeVar("T")
-Reading = tuple[str, Iterable[Harvest]]  # an archive's address, and what it yields, part by part
+Reading = tuple[
+    str, Iterable[BatchResult]
+]  # an archive's address, and what it yields, part by part
 
 BATCH_PAGES = 16
 BATCH_BYTES = 1 << 22
@@ -32,28 +34,28 @@ CLUSTER_QUEUE = 4096
 
 
 @dataclass
-class Spread:
-    harvester: Harvester
-    pool: Pool
+class Dispatcher:
+    reader: BatchReader
+    pool: Executor
     workers: int
 
-    def files(self, paths: list[Path]) -> Iterator[Harvest]:
+    def files(self, paths: list[Path]) -> Iterator[BatchResult]:
         if len(paths) < MIN_FILES_TO_SHARE:
-            return (self.harvester.pages([path]) for path in paths)
+            return (self.reader.pages([path]) for path in paths)
         return self._pages(paths)
 
     def archives(self, addresses: list[str], *, in_order: bool) -> Iterator[Reading]:
-        """Many archives get a worker each. The pages of a few are dealt to all the workers."""
+        """Many archives get a worker each. The pages of a few are shared among all the workers."""
         with local_backoff() if any(map(is_web, addresses)) else nullcontext() as backoff:
             if self.workers == 1 or len(addresses) < min(self.workers, WORKERS_PER_READER):
-                yield from ((address, self._dealt(address, backoff)) for address in addresses)
+                yield from ((address, self._by_page(address, backoff)) for address in addresses)
                 return
-            read = partial(self.harvester.archive, backoff=backoff)
+            read = partial(self.reader.archive, backoff=backoff)
             for address, done in _run(self.pool, read, addresses, 2 * self.workers, in_order):
                 try:
                     yield address, [done.result()]
-                except WorkerDied:
-                    yield address, self._dealt(address, backoff)
+                except WorkerFailed:
+                    yield address, self._by_page(address, backoff)
 
     def on_cluster(
         self, cluster: "Cluster", addresses: list[str], *, in_order: bool
@@ -61,49 +63,49 @@ class Spread:
         from distributed import KilledWorker
 
         with cluster.backoff() if any(map(is_web, addresses)) else nullcontext() as backoff:
-            read = partial(self.harvester.archive, backoff=backoff)
+            read = partial(self.reader.archive, backoff=backoff)
             for address, done in _run(cluster.executor, read, addresses, CLUSTER_QUEUE, in_order):
                 try:
                     yield address, [done.result()]
                 except KilledWorker:  # Dask has tried it on several
-                    yield address, self._dealt(address, backoff)
+                    yield address, self._by_page(address, backoff)
                 except CancelledError:
                     raise
                 except Exception as error:
                     failure = f"the cluster could not read {shown(address)}: {error!r}"
                     raise OSError(failure) from None
 
-    def _dealt(self, address: str, backoff: Backoff | None) -> Iterator[Harvest]:
+    def _by_page(self, address: str, backoff: Backoff | None) -> Iterator[BatchResult]:
         from topkcrawl.archives.warc import Archive  # needs the cluster extra
 
-        archive = Archive(address, self.harvester.max_size, backoff)
+        archive = Archive(address, self.reader.max_size, backoff)
         yield from self._pages(archive)
-        yield Harvest(damage=archive.damage)
+        yield BatchResult(damage=archive.damage)
 
-    def _pages(self, pages: Iterable[Page]) -> Iterator[Harvest]:
-        read = self.harvester.pages
+    def _pages(self, pages: Iterable[Page]) -> Iterator[BatchResult]:
+        read = self.reader.pages
         for batch, done in _run(self.pool, read, _batches(pages), 4 * self.workers, True):
             try:
                 yield done.result()
-            except WorkerDied:
+            except WorkerFailed:
                 yield from map(self._alone, batch)
 
-    def _alone(self, page: Page) -> Harvest:
+    def _alone(self, page: Page) -> BatchResult:
         try:
-            return self.pool.submit(self.harvester.pages, [page]).result()
-        except WorkerDied:
-            harvest = Harvest()
-            harvest.lose(page, "worker_died", "two workers crashed on it, or ran out of time")
-            return harvest
+            return self.pool.submit(self.reader.pages, [page]).result()
+        except WorkerFailed:
+            result = BatchResult()
+            result.lose(page, "worker_died", "two workers crashed on it, or ran out of time")
+            return result
 
 
 def _run(
-    workers: Pool | Executor,
-    function: Callable[[T], Harvest],
+    workers: Executor,
+    function: Callable[[T], BatchResult],
     tasks: Iterable[T],
     queue: int,
     in_order: bool,
-) -> Iterator[tuple[T, Future[Harvest]]]:
+) -> Iterator[tuple[T, Future[BatchResult]]]:
     """Keeps at most `queue` tasks under way, so that memory does not grow with their number."""
     submitted = ((task, workers.submit(function, task)) for task in tasks)
     running = deque(islice(submitted, queue))

@@ -1,0 +1,68 @@
+"""Chooses the links that a crawl follows from a page, and how soon."""
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response, TextResponse
+from scrapy.link import Link
+from scrapy.linkextractors import IGNORED_EXTENSIONS
+
+from topkcrawl.crawl.middlewares.robots import robot_name
+from topkcrawl.crawl.scope import HOPS, Scope
+from topkcrawl.crawl.start.arguments import Arguments
+from topkcrawl.crawl.tally import NOFOLLOW_LINKS
+from topkcrawl.page.source import Source
+from topkcrawl.sources.links import links_of, rate_link
+from topkcrawl.sources.listings import is_sitemap_index
+from topkcrawl.sources.nofollow import Nofollow, has_nofollow_header, nofollow_in_page
+from topkcrawl.workers.pool import Pool
+
+START_PRIORITY = 100
+RATING_PRIORITY = 10
+
+Ranked = list[tuple[str, int]]  # addresses with their priorities, the highest first
+
+
+class LinkChooser:
+    def __init__(
+        self, crawler: Crawler, arguments: Arguments, scope: Scope, pool: Pool, obey_nofollow: bool
+    ) -> None:
+        self.crawler, self.arguments, self.scope, self.pool = crawler, arguments, scope, pool
+        self.obey_nofollow = obey_nofollow
+
+    def in_listing(self, listing: Response, entries: list[Link]) -> Ranked:
+        if not is_sitemap_index(listing):
+            entries = [link for link in entries if self.arguments.admits(link.url)]
+        ratings = [(entry.url, rate_link(entry.url, entry.text)) for entry in entries]
+        return _ranked(ratings, START_PRIORITY)
+
+    async def in_page(self, page: TextResponse, request: Request, html: str) -> Ranked:
+        """`html` is the page's own, or the browser's."""
+        hops = request.meta[HOPS] + 1
+        if hops > self.arguments.depth or not isinstance(page, HtmlResponse):
+            return []
+        links = await self.pool.call(links_of, html, page.url, IGNORED_EXTENSIONS, page.encoding)
+        wanted = [
+            (url, rating)
+            for url, rating in links.items()
+            if self.scope.allows(url, request) and self.arguments.admits(url)
+        ]
+        nofollow = await self.nofollow(Source(page.url, html), page)
+        followed = [(url, rating) for url, rating in wanted if url not in nofollow]
+        if marked := len(wanted) - len(followed):
+            self.crawler.stats.inc_value(NOFOLLOW_LINKS, marked)
+        return _ranked(followed, -hops)
+
+    async def nofollow(self, source: Source, page: TextResponse | None) -> Nofollow:
+        """`page` is the response that gave the source, if it is still at hand."""
+        if not self.obey_nofollow:
+            return Nofollow()
+        robot, encoding = robot_name(self.crawler.settings), page.encoding if page else "utf-8"
+        if page and has_nofollow_header(page, robot):
+            return Nofollow(is_whole_page=True)
+        return await self.pool.call(nofollow_in_page, source.html, source.url, robot, encoding)
+
+
+def _ranked(ratings: list[tuple[str, int]], base: int) -> Ranked:
+    """Sorted, since the first are on their way before the last are queued."""
+    links = [(url, base + RATING_PRIORITY * rating) for url, rating in ratings]
+    return sorted(links, key=lambda link: -link[1])

@@ -1,0 +1,79 @@
+"""Decides what a fetched page needs next, until its list is whole enough for the pipelines."""
+
+from pathlib import Path
+
+from topkcrawl.extraction import NoList
+from topkcrawl.items import PageItem
+from topkcrawl.page.source import Source
+from topkcrawl.page.text import is_shell
+from topkcrawl.paging.needs import Browser, FetchedPage, MoreRows, Need, NextPage
+from topkcrawl.paging.paginator import Paginator
+from topkcrawl.paging.partial import PartialList
+from topkcrawl.paging.titles import announcement_in, is_worth_rendering, surely_announces
+
+# For the bots, which render shells as they fetch them: only sure lists, and no more rows.
+SPARING = "sparing"
+
+
+class ListReader:
+    """Each method raises NoList for a page that is to be skipped."""
+
+    def __init__(self, paginator: Paginator, render: str, models: Path | None) -> None:
+        """`render` is a value of TOPK_RENDER, or SPARING."""
+        self.paginator, self.render, self.models = paginator, render, models
+
+    async def read(self, page: FetchedPage) -> Need | PageItem:
+        if page.partial:
+            return await self._read_later(page, page.partial)
+        return await self._read_first(page)
+
+    async def after_browser(self, need: Browser, rendered: Source | None) -> Need | PageItem:
+        """`rendered` is None where the plain HTML has to do."""
+        need.page.source, need.page.was_offered_browser = rendered or need.page.source, True
+        return await self.read(need.page)
+
+    async def without_page(self, partial: PartialList) -> NextPage | PageItem:
+        """The page that the list asked for could not be had."""
+        return _need_of(await self.paginator.end_at_gap(partial, was_fetched=False))
+
+    async def _read_first(self, page: FetchedPage) -> Need | PageItem:
+        if not page.was_offered_browser:
+            self.paginator.refuse_if_read(page.source.url)
+        # The gate: most pages go no further than their headlines. Scripts may have changed those.
+        page.announcement = announcement_in(page.source.html, self.models) or page.announcement
+        if self._may_render(page) and (need := self._browser_for_first(page)):
+            return need
+        if not page.announcement:
+            raise NoList("no_list_title")
+        return _need_of(await self.paginator.begin(page.source, page.announcement))
+
+    async def _read_later(self, page: FetchedPage, partial: PartialList) -> Need | PageItem:
+        page.is_continuation = self.paginator.belongs(partial, page.source)
+        if self._may_render(page) and (need := self._browser_for_later(page, partial)):
+            return need
+        if not page.is_continuation:
+            return _need_of(await self.paginator.end_at_gap(partial, was_fetched=True))
+        return _need_of(await self.paginator.add_page(partial, page.source))
+
+    def _may_render(self, page: FetchedPage) -> bool:
+        return self.render != "never" and not (page.was_offered_browser or page.source.rendered)
+
+    def _browser_for_first(self, page: FetchedPage) -> Browser | None:
+        announcement, html = page.announcement, page.source.html
+        is_sure = announcement is not None and surely_announces(announcement)
+        if self.render == SPARING:
+            return Browser(page) if is_sure else None
+        if is_sure or (not announcement and is_shell(html)):
+            return MoreRows(page)
+        if self.render == "always" or is_worth_rendering(announcement):
+            return Browser(page)
+        return Browser(page) if announcement and is_shell(html) else None
+
+    def _browser_for_later(self, page: FetchedPage, partial: PartialList) -> Browser | None:
+        if self.render == SPARING:
+            return Browser(page) if partial.source.rendered else None
+        return Browser(page) if page.is_continuation or is_shell(page.source.html) else None
+
+
+def _need_of(step: PartialList | Source) -> NextPage | PageItem:
+    return NextPage(step) if isinstance(step, PartialList) else PageItem(step)

@@ -1,0 +1,83 @@
+"""Runs the steps of an extraction in the pool, and keeps each page with one worker."""
+
+import weakref
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, TypeVar, cast
+
+from topkcrawl.extraction import Options
+from topkcrawl.items import Candidate, RankedCandidate
+from topkcrawl.page.source import Source
+from topkcrawl.paging.pager import Paging
+from topkcrawl.paging.trial import Trial
+from topkcrawl.records import RankedList
+from topkcrawl.title import Title
+from topkcrawl.workers import steps
+from topkcrawl.workers.pool import Pool
+from topkcrawl.workers.steps import ParsedPage
+from topkcrawl.workers.worker import Call, Worker
+
+T = TypeVar("T")
+KEYS = count()
+
+
+@dataclass
+class _Placement:
+    """Which worker has a source, and what the source held when it was sent."""
+
+    key: int = field(default_factory=KEYS.__next__)
+    worker: Worker | None = None
+    sent: Source | None = None
+
+
+class Extractor:
+    """Each method may raise NoList."""
+
+    def __init__(self, pool: Pool, options: Options) -> None:
+        self.pool, self.options = pool, options
+        self._placements: dict[int, _Placement] = {}  # by the id() of a source
+
+    async def title(self, source: Source) -> Title:
+        return await self._run(source, ParsedPage.title)
+
+    async def candidates(self, source: Source) -> list[Candidate]:
+        return await self._run(source, ParsedPage.candidates)
+
+    async def ranking(self, source: Source, candidates: list[Candidate]) -> list[RankedCandidate]:
+        by_id = {candidate.id: candidate for candidate in candidates}
+        scores = await self._run(source, ParsedPage.ranking, [by_id[id] for id in sorted(by_id)])
+        return [RankedCandidate(by_id[id], confidence, p, v) for id, confidence, p, v in scores]
+
+    async def content(self, source: Source, best: RankedCandidate) -> RankedList:
+        return await self._run(source, ParsedPage.content, best)
+
+    async def all_steps(self, source: Source) -> RankedList:
+        return await self._run(source, ParsedPage.all_steps)
+
+    async def paging(self, source: Source) -> Paging:
+        return await self._run(source, ParsedPage.paging)
+
+    async def trial(self, source: Source) -> Trial:
+        return await self._run(source, ParsedPage.trial)
+
+    async def _run(self, source: Source, step: Callable[..., T], *arguments: Any) -> T:
+        if not (place := self._placements.get(id(source))):
+            place = self._placements[id(source)] = _Placement()
+            # Pages take turns at each step, so a cache of fixed size would drop the next one due.
+            weakref.finalize(source, self._forget, id(source)).atexit = False
+
+        def call_for(worker: Worker) -> Call:
+            page = None
+            if worker is not place.worker or source != place.sent:
+                place.worker, place.sent = worker, deepcopy(source)  # which shares its strings
+                page = place.sent, self.options
+            return steps.run, (place.key, page, step, *arguments)
+
+        return cast(T, await self.pool.call_at(place.worker, call_for))
+
+    def _forget(self, source_id: int) -> None:
+        place = self._placements.pop(source_id)
+        if place.worker:
+            place.worker.notify((steps.forget, (place.key,)))
