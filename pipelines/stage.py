@@ -7,7 +7,7 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from topkcrawl.crawl.tally import SKIPPED, Tally
+from topkcrawl.crawl.stats import SKIPPED, CrawlStats
 from topkcrawl.extraction import NoList
 from topkcrawl.items import PageItem
 from topkcrawl.workers.extractor import Extractor
@@ -18,15 +18,15 @@ class Skipped(DropItem):
 
 
 class Stage(ABC):
-    def __init__(self, extractor: Extractor, tally: Tally) -> None:
-        self.extractor, self.tally = extractor, tally
+    def __init__(self, extractor: Extractor, stats: CrawlStats) -> None:
+        self.extractor, self.stats = extractor, stats
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         # A function is connected once, however many stages ask.
         crawler.signals.connect(_count_drop, signals.item_dropped)
         crawler.signals.connect(_count_error, signals.item_error)
-        return cls(crawler.spider.extractor, Tally(crawler.stats))  # type: ignore[union-attr]
+        return cls(crawler.spider.extractor, CrawlStats(crawler.stats))  # type: ignore[union-attr]
 
     @abstractmethod
     async def step(self, item: PageItem) -> PageItem | dict[str, Any]:
@@ -38,10 +38,10 @@ class Stage(ABC):
         try:
             return await self.step(item)
         except NoList as no_list:
-            self.tally.skip(item.source.url, no_list.reason)
+            self.stats.skip(item.source.url, no_list.reason)
             raise Skipped(no_list.reason, log_level="DEBUG") from None
         except Exception as error:
-            self.tally.skip_after_error(item.source.url, error)
+            self.stats.skip_after_error(item.source.url, error)
             raise Skipped("error", log_level="DEBUG") from None
 
 

@@ -15,7 +15,7 @@ from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.links import START_PRIORITY, LinkChooser
 from topkcrawl.crawl.scope import HOME, HOPS, PARTIAL_LIST, Scope, is_start
 from topkcrawl.crawl.start.arguments import Arguments
-from topkcrawl.crawl.tally import CONTINUATIONS, PAGES, Tally
+from topkcrawl.crawl.stats import CONTINUATIONS, PAGES, CrawlStats
 from topkcrawl.extraction import NoList
 from topkcrawl.items import PageItem
 from topkcrawl.page.source import Source
@@ -58,7 +58,7 @@ class TopkSpider(Spider):
         return spider
 
     def opened(self) -> None:
-        self.tally = Tally(self.crawler.stats)
+        self.stats = CrawlStats(self.crawler.stats)
         self.links = LinkChooser(
             self.crawler, self.arguments, self.scope, self.pool, self.config.obey_nofollow
         )
@@ -84,7 +84,7 @@ class TopkSpider(Spider):
     async def start(self) -> AsyncIterator[Request]:
         needs_browser = self.config.render == "always"
         if needs_browser and self.renderer and (advice := await self.renderer.missing_browser()):
-            self.tally.fail(f"TOPK_RENDER is always, but {advice}")
+            self.stats.fail(f"TOPK_RENDER is always, but {advice}")
             return
         self.pool.warm_up()  # while the first pages are fetched
         for url in self.start_urls:
@@ -101,13 +101,13 @@ class TopkSpider(Spider):
         assert failure.value is not None
         reason, why = describe(failure.value)
         self.logger.info("Could not fetch %s: %s", request.url, why)
-        self.tally.skip(request.url, reason)
+        self.stats.skip(request.url, reason)
         if PARTIAL_LIST in request.meta:
             partial = PartialList.from_meta(request.meta[PARTIAL_LIST])
             with self._counting_skips(partial.source.url):
                 yield await self._request_or_item(await self.reader.without_page(partial), request)
         if is_start(request):
-            self.tally.lose_start(request.url, why)
+            self.stats.lose_start(request.url, why)
 
     async def _read_page(self, response: Response) -> AsyncIterator[Request | PageItem]:
         """A start page, or one that a link led to."""
@@ -119,11 +119,11 @@ class TopkSpider(Spider):
             page = as_page(response) if entries is None else None
         except NoList as no_list:
             if is_start(request):
-                self.tally.lose_start(response.url, no_list.reason.replace("_", " "))
+                self.stats.lose_start(response.url, no_list.reason.replace("_", " "))
             raise
         if page is None:  # a sitemap, a feed or a file of URLs
             if not (listed := self.links.in_listing(response, entries or [])):
-                self.tally.lose_start(response.url, "it names no pages to fetch")
+                self.stats.lose_start(response.url, "it names no pages to fetch")
             for url, priority in listed:
                 yield self._request(url, priority, {HOPS: 0})
             return
@@ -184,7 +184,7 @@ class TopkSpider(Spider):
                 # Unfiltered, since a link may have led the crawl there already.
                 onward = self._request(step.url, CONTINUATION_PRIORITY, meta)
                 return onward.replace(dont_filter=True)
-            self.tally.skip(step.url, "nofollow")
+            self.stats.skip(step.url, "nofollow")
             step = await self.reader.without_page(step.partial)
         return step
 
@@ -209,9 +209,9 @@ class TopkSpider(Spider):
         try:
             yield
         except NoList as no_list:
-            self.tally.skip(url, no_list.reason)
+            self.stats.skip(url, no_list.reason)
         except Exception as error:
-            self.tally.skip_after_error(url, error)
+            self.stats.skip_after_error(url, error)
 
     def _request(self, url: str, priority: int, meta: dict[str, Any]) -> Request:
         return Request(url, self.parse, errback=self.not_fetched, priority=priority, meta=meta)

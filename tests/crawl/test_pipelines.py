@@ -16,7 +16,7 @@ from scrapy.utils.misc import load_object
 from tests.conftest import ROOT
 from tests.mockserver.paged import CITIES, COUNTED, entries, page, series
 from topkcrawl import extract, extraction
-from topkcrawl.crawl.tally import SKIPPED, Tally
+from topkcrawl.crawl.stats import SKIPPED, CrawlStats
 from topkcrawl.extraction import Options
 from topkcrawl.items import Candidate, PageItem, Source
 from topkcrawl.paging.needs import Browser, FetchedPage, MoreRows, NextPage
@@ -37,8 +37,8 @@ class Stages:
 
     def __init__(self, options=None):
         self.extractor = Extractor(Pool(0), options or Options())
-        self.tally = Tally(MemoryStatsCollector(Crawler(Spider)))
-        self.stages = [load_object(path)(self.extractor, self.tally) for path in ITEM_PIPELINES]
+        self.stats = CrawlStats(MemoryStatsCollector(Crawler(Spider)))
+        self.stages = [load_object(path)(self.extractor, self.stats) for path in ITEM_PIPELINES]
 
     def run(self, item, first=1, last=4):
         for stage in self.stages[first - 1 : last]:
@@ -133,7 +133,7 @@ def test_a_fault_in_a_step_costs_one_page(caplog):
     made_up = PageItem(Source(URL, WHOLE), candidates=[Candidate(0, ("Atlantis",), ())])
     with pytest.raises(DropItem):
         stages.run(made_up, first=3)
-    assert stages.tally.by_reason(SKIPPED) == {"error": 1}
+    assert stages.stats.by_reason(SKIPPED) == {"error": 1}
     assert f"Could not read {URL}: ValueError('a stage may remove" in caplog.text
 
 

@@ -15,8 +15,8 @@ from tests.store.records import record
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.crawl.middlewares.recorder import NO_LIST, Recorder
 from topkcrawl.crawl.middlewares.revalidation import Revalidation
+from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.crawl.store import store_of
-from topkcrawl.crawl.tally import Tally
 from topkcrawl.store import backlog
 from topkcrawl.store import thread as store_thread
 from topkcrawl.store.thread import StoreDown, StoreSilent, StoreThread
@@ -72,12 +72,12 @@ def test_the_backlog_is_bounded_and_one_bad_list_holds_up_no_other(crawler, monk
 
     asyncio.run(outage())
     assert (waiting.saved, waiting.lost) == ({2, 4}, {"a", "c"})
-    assert Tally(crawler.stats).losses == {"the store": (2, "down")}
+    assert CrawlStats(crawler.stats).losses == {"the store": (2, "down")}
 
 
 def test_a_list_that_an_earlier_run_of_the_job_found_is_not_marked_stale(crawler):
     job = MagicMock(journal=MagicMock(earlier={"found"}))
-    recorder = Recorder(Tally(crawler.stats), store_of(crawler), job)
+    recorder = Recorder(CrawlStats(crawler.stats), store_of(crawler), job)
     recorder.staleness = Mock()
     recorder.failures = dict.fromkeys(["found", "gone"], NO_LIST)
     asyncio.run(recorder.spider_closed("finished"))

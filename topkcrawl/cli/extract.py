@@ -20,7 +20,7 @@ from topkcrawl.cli.assignments import settings_with
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.config import Config
 from topkcrawl.crawl import process
-from topkcrawl.crawl.tally import LOST_STARTS
+from topkcrawl.crawl.stats import LOST_STARTS
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.terminal import show

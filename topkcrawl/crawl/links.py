@@ -9,7 +9,7 @@ from scrapy.linkextractors import IGNORED_EXTENSIONS
 from topkcrawl.crawl.middlewares.robots import robot_name
 from topkcrawl.crawl.scope import HOPS, Scope
 from topkcrawl.crawl.start.arguments import Arguments
-from topkcrawl.crawl.tally import NOFOLLOW_LINKS
+from topkcrawl.crawl.stats import NOFOLLOW_LINKS
 from topkcrawl.page.source import Source
 from topkcrawl.sources.links import links_of, rate_link
 from topkcrawl.sources.listings import is_sitemap_index

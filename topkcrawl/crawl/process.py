@@ -11,8 +11,8 @@ from scrapy.exceptions import NotConfigured
 from topkcrawl.crawl import compat
 from topkcrawl.crawl.extensions.stopping import INTERRUPTED, stop_for_fault
 from topkcrawl.crawl.failures import hide_fetch_tracebacks
+from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.crawl.store import store_of
-from topkcrawl.crawl.tally import Tally
 from topkcrawl.errors import cause, print_error
 
 STOPPED = 130
@@ -32,7 +32,7 @@ def run(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any
         print_error("stopped at once; lists may be missing from the output")
         return STOPPED
     crawl.result()
-    if error := Tally(crawler.stats).error:
+    if error := CrawlStats(crawler.stats).error:
         print_error(error)
         return 1
     return STOPPED if crawler.stats.get_value("finish_reason") == INTERRUPTED else 0
@@ -45,7 +45,7 @@ def _fail_on_full_disk(crawler: Crawler) -> None:
         error = record.exc_info[1] if record.exc_info else None
         if not isinstance(error, OSError) or error.errno not in NO_ROOM:
             return True
-        Tally(crawler.stats).fail(f"could not write the lists: {cause(error)}")
+        CrawlStats(crawler.stats).fail(f"could not write the lists: {cause(error)}")
         stop_for_fault(crawler)
         return False
 

@@ -10,7 +10,7 @@ from scrapy.settings import Settings
 from topkcrawl.crawl import process
 from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.scope import HOPS
-from topkcrawl.crawl.tally import Tally
+from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.errors import print_error
 from topkcrawl.extraction import NoList
 from topkcrawl.items import PageItem
@@ -70,7 +70,9 @@ def fetch(url: str, settings: Settings) -> tuple[TextResponse, Source] | None:
         return None
     keeper = crawler.get_downloader_middleware(OnePage)
     if keeper is None or keeper.page is None:
-        why = next(iter(Tally(crawler.stats).lost_start_examples), f"{url}: the fetch was stopped")
+        why = next(
+            iter(CrawlStats(crawler.stats).lost_start_examples), f"{url}: the fetch was stopped"
+        )
         print_error(f"could not fetch {why}")
         return None
     return keeper.page, keeper.source or Source(keeper.page.url, html_of(keeper.page))

@@ -16,7 +16,7 @@ from topkcrawl.crawl import compat
 from topkcrawl.crawl.guard.addon import is_guarded
 from topkcrawl.crawl.guard.browser import confine
 from topkcrawl.crawl.guard.proxy import CheckingProxy
-from topkcrawl.crawl.tally import RENDER_FAILED, RENDERED
+from topkcrawl.crawl.stats import RENDER_FAILED, RENDERED
 from topkcrawl.paging.rows import RowLoader
 from topkcrawl.rendering.browser import BROWSER_FLAGS, NoBrowser
 from topkcrawl.rendering.driver import Driver

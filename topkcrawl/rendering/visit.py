@@ -26,10 +26,11 @@ REQUEST_ENDS: tuple[Any, ...] = ("requestfinished", "requestfailed")
 MAX_ELEMENTS = 200_000
 POLL_SECONDS = 0.05
 # Live pages are never idle. A shell has nothing to show yet, so it is given longer.
-PATIENCE_SECONDS = 2.0
-SHELL_PATIENCE_SECONDS = 5.0
+SETTLE_SECONDS = 2.0
+SHELL_SETTLE_SECONDS = 5.0
 SHELL_LEAST_SECONDS = 1
 LATE_ANSWER_SECONDS = 3
+SETTLE_SHARE, LAST_ANSWER_SHARE = 1 / 3, 2 / 3  # the most of a render's timeout that each may take
 
 
 class RenderFailed(Exception):
@@ -55,7 +56,7 @@ class Visit:
         self._followed: Page | None = None
         self._is_served = False
         self._is_growing = False
-        self._is_patient = True
+        self._may_wait = True
         self._awaited: set[Request] = set()
 
     async def route(self, route: Route, request: Request) -> None:
@@ -63,7 +64,7 @@ class Visit:
             if request.is_navigation_request():
                 await self._navigate(route, request)
             elif self._is_served and self._may_load(request):
-                if self._is_patient:
+                if self._may_wait:
                     self._awaited.add(request)
                 self._follow_requests(request.frame.page)
                 await self._load(route, request)
@@ -88,7 +89,7 @@ class Visit:
     async def measure(self, page: Page, renew_deadline: Callable[[], None]) -> None:
         async def ask(control: Control) -> bool:
             renew_deadline()
-            self._is_growing = self._is_patient = True
+            self._is_growing = self._may_wait = True
             return bool(await page.evaluate(script("more.js"), control and list(control)))
 
         html = await self._settle(page, began_as_shell=is_shell(self.response.text))
@@ -97,13 +98,13 @@ class Visit:
         self.html = html
 
     async def _settle(self, page: Page, *, began_as_shell: bool = False) -> str:
-        patience = SHELL_PATIENCE_SECONDS if began_as_shell else PATIENCE_SECONDS
-        patience = min(patience, self.timeout / 3)
-        last_answer = min(patience + LATE_ANSWER_SECONDS, self.timeout * 2 / 3)
+        settle_time = SHELL_SETTLE_SECONDS if began_as_shell else SETTLE_SECONDS
+        settle_time = min(settle_time, self.timeout * SETTLE_SHARE)
+        last_answer = min(settle_time + LATE_ANSWER_SECONDS, self.timeout * LAST_ANSWER_SHARE)
         started = monotonic()
         while True:
             waited = monotonic() - started
-            self._is_patient = waited < patience
+            self._may_wait = waited < settle_time
             is_last_try = waited >= last_answer
             html = await self._snapshot(page) if is_last_try or not self._awaited else None
             # Not all that an app waits for can be seen: a module that it imports, a next frame.
@@ -117,7 +118,7 @@ class Visit:
     async def _snapshot(self, page: Page) -> str | None:
         options = {
             "attribute": MEASUREMENTS,
-            "canWait": self._is_patient,
+            "canWait": self._may_wait,
             "maxElements": MAX_ELEMENTS,
         }
         html: str | None = await page.evaluate(script("measure.js"), options)

@@ -15,7 +15,8 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import BaseSettings, Settings
 
 from topkcrawl.config import Config, prepare_settings
-from topkcrawl.crawl import compat, process, tally
+from topkcrawl.crawl import compat, process
+from topkcrawl.crawl import stats as keys
 from topkcrawl.crawl.redis import SHARED_PROGRESS, SharedProgress
 from topkcrawl.errors import BadInput
 from topkcrawl.schedules import runs
@@ -106,10 +107,10 @@ class Job:
             progress = self._progress() or self.run
             return {"pages": progress.pages, "lists": progress.lists}
         stats = self._stats()
-        return {"pages": stats.get(tally.PAGES, 0), "lists": stats.get(tally.LISTS, 0)}
+        return {"pages": stats.get(keys.PAGES, 0), "lists": stats.get(keys.LISTS, 0)}
 
     def _report(self, ending: str) -> int:
-        counts, error = self._counts(), str(self._stats().get(tally.ERROR, ""))
+        counts, error = self._counts(), str(self._stats().get(keys.ERROR, ""))
         status = Status.OK
         if ending == "shutdown":
             status, error = Status.STOPPED, ""

@@ -11,7 +11,7 @@ from topkcrawl.config import Config
 from topkcrawl.crawl.compat import Batch, ExtensibleFeedExporter
 from topkcrawl.crawl.extensions.stopping import FAULT, INTERRUPTED, stop_for_fault
 from topkcrawl.crawl.resume.jobdir import Job
-from topkcrawl.crawl.tally import Tally
+from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.errors import cause
 from topkcrawl.exporters.base import ListExporter
 from topkcrawl.exporters.feed_files import PART, FeedFile
@@ -36,7 +36,7 @@ class Progress:
 class FeedExport(ExtensibleFeedExporter):
     def open_spider(self, spider: Spider) -> None:
         super().open_spider(spider)
-        self.tally = Tally(self.crawler.stats)
+        self.stats = CrawlStats(self.crawler.stats)
         self.job = self.crawler.get_extension(Job)
         self.progress = {batch.feed: Progress(_name(batch)) for batch in self.batches()}
         self.ending = ""
@@ -53,8 +53,8 @@ class FeedExport(ExtensibleFeedExporter):
         self.ending = reason
         await super().close_spider(spider)
         for uri, feed in self.progress.items():
-            if feed.failure and self.tally.error:
-                self.tally.lose(without_password(uri), feed.given - feed.safe, feed.failure)
+            if feed.failure and self.stats.error:
+                self.stats.lose(without_password(uri), feed.given - feed.safe, feed.failure)
 
     async def close_batch(self, batch: Batch) -> None:
         feed = self.progress[batch.feed]
@@ -104,7 +104,7 @@ class FeedExport(ExtensibleFeedExporter):
 
     def _stores_empty(self, batch: Batch) -> bool:
         """A run that got nowhere must not empty the file that an earlier one wrote."""
-        if self.tally.error or self.ending in (INTERRUPTED, *CUT_SHORT):
+        if self.stats.error or self.ending in (INTERRUPTED, *CUT_SHORT):
             return False
         is_spent = self.job and self.job.journal.earlier
         if is_spent and isinstance(batch.storage, FeedFile) and batch.storage.displaces:
@@ -130,7 +130,7 @@ class FeedExport(ExtensibleFeedExporter):
             if batch.is_stdout and isinstance(error, BrokenPipeError):  # as after `| head`
                 stop_for_fault(self.crawler, "output_closed")
                 return
-            self.tally.fail(f"could not write the lists: {cause(error)}")
+            self.stats.fail(f"could not write the lists: {cause(error)}")
             has_store = Config.from_settings(self.settings).database_url
             if not has_store and all(feed.failure for feed in self.progress.values()):
                 stop_for_fault(self.crawler)

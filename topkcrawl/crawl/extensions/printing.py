@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 from topkcrawl.config import Config
 from topkcrawl.crawl.extensions.stopping import stop_for_fault
 from topkcrawl.crawl.resume.jobdir import Job
-from topkcrawl.crawl.tally import Tally
+from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.errors import cause
 from topkcrawl.exporters.terminal import abandon_standard_output, show
 
@@ -17,7 +17,7 @@ NAME = "standard output"
 class Printer:
     def __init__(self, crawler: Crawler, style: str) -> None:
         self.crawler = crawler
-        self.tally = Tally(crawler.stats)
+        self.stats = CrawlStats(crawler.stats)
         self.style = style
         self.job: Job | None = None
         self.printed = 0  # counted as a job's journal counts
@@ -47,7 +47,7 @@ class Printer:
                 if self.job:
                     self.job.note(NAME, self.printed)
         if self.failure:
-            self.tally.lose(NAME, 1, self.failure)
+            self.stats.lose(NAME, 1, self.failure)
 
     def _give_up(self, error: OSError) -> None:
         abandon_standard_output()
@@ -56,7 +56,7 @@ class Printer:
             stop_for_fault(self.crawler, "output_closed")
             return
         self.failure = cause(error)
-        self.tally.fail(f"could not write the lists: {self.failure}")
+        self.stats.fail(f"could not write the lists: {self.failure}")
         settings = self.crawler.settings
         if not settings.getdict("FEEDS") and not Config.from_settings(settings).database_url:
             stop_for_fault(self.crawler)

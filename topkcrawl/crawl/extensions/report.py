@@ -13,11 +13,11 @@ from scrapy.utils.asyncio import create_looping_call
 
 from topkcrawl.config import Config
 from topkcrawl.crawl import compat
-from topkcrawl.crawl import tally as keys
+from topkcrawl.crawl import stats as keys
 from topkcrawl.crawl.extensions.feed_export import FeedExport
 from topkcrawl.crawl.extensions.printing import Printer
 from topkcrawl.crawl.resume.jobdir import Job
-from topkcrawl.crawl.tally import Tally
+from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.messages import (
     ERASE_LINE,
     PROGRESS_INTERVAL,
@@ -35,7 +35,7 @@ MAX_NAMED = 10
 class Report:
     def __init__(self, crawler: Crawler, style: str, outputs: list[str], *, speaks: bool) -> None:
         self.crawler = crawler
-        self.tally = Tally(crawler.stats)
+        self.stats = CrawlStats(crawler.stats)
         self.printer = Printer(crawler, "none" if style == "auto" and outputs else style)
         self.outputs = outputs
         self.speaks = speaks
@@ -69,12 +69,12 @@ class Report:
 
     def spider_idle(self) -> None:
         job = self.crawler.get_extension(Job)
-        has_read = self.tally.count(keys.PAGES) or (job and job.earlier_pages)
-        if not has_read and (lost := self.tally.count(keys.LOST_STARTS)):
+        has_read = self.stats.count(keys.PAGES) or (job and job.earlier_pages)
+        if not has_read and (lost := self.stats.count(keys.LOST_STARTS)):
             others = f" (and {lost - 1} more)" if lost > 1 else ""
-            first = self.tally.lost_start_examples[0]
-            self.tally.fail(f"no start page could be fetched: {first}{others}")
-        if self.tally.error:
+            first = self.stats.lost_start_examples[0]
+            self.stats.fail(f"no start page could be fetched: {first}{others}")
+        if self.stats.error:
             raise CloseSpider("failed")
 
     def engine_stopped(self) -> None:
@@ -83,40 +83,40 @@ class Report:
         self._erase_progress()
         self.is_live = False
         if self.crawler.stats.get_value("finish_reason") == "memusage_exceeded":
-            self.tally.fail("the crawl took more memory than MEMUSAGE_LIMIT_MB")
+            self.stats.fail("the crawl took more memory than MEMUSAGE_LIMIT_MB")
         # Where nothing was read, the error says it all.
-        if not self.tally.error or self.tally.count(keys.PAGES) or self.tally.losses:
+        if not self.stats.error or self.stats.count(keys.PAGES) or self.stats.losses:
             if self.speaks:
                 print(*self._summary(), sep="\n", file=sys.stderr)
             else:
                 logger.info("%s", "\n".join(self._summary()))
-        if self.tally.error:
-            logger.info("Failed: %s", self.tally.error)
+        if self.stats.error:
+            logger.info("Failed: %s", self.stats.error)
 
     def _summary(self) -> list[str]:
         lines = [f"{self._totals()} in {monotonic() - self.started:.1f} s"]
         if (ending := self.crawler.stats.get_value("finish_reason")) not in ("finished", "failed"):
             lines[0] += f", stopped early ({ending})"
         for label, prefix in (("Skipped", keys.SKIPPED), ("Not rendered", keys.RENDER_FAILED)):
-            if counts := self.tally.by_reason(prefix):
+            if counts := self.stats.by_reason(prefix):
                 lines.append(f"{label}: {reasons(counts)}")
-        lines += [f"Not fetched: {printable(lost)}" for lost in self.tally.lost_start_examples]
-        for origin, (pages, why) in self.tally.unread_robots.items():
+        lines += [f"Not fetched: {printable(lost)}" for lost in self.stats.lost_start_examples]
+        for origin, (pages, why) in self.stats.unread_robots.items():
             left_out = f"{counted(pages, 'page')} of {origin}, whose robots.txt could not be read"
             lines.append(printable(f"Not crawled: {left_out} ({why})"))
-        if marked := self.tally.count(keys.NOFOLLOW_LINKS):
+        if marked := self.stats.count(keys.NOFOLLOW_LINKS):
             lines.append(f"Not followed: {counted(marked, 'link')} marked nofollow")
-        if dead_ends := self.tally.count(keys.DEAD_ENDS):
-            links = counted(self.tally.count(keys.DEAD_END_LINKS), "link")
+        if dead_ends := self.stats.count(keys.DEAD_ENDS):
+            links = counted(self.stats.count(keys.DEAD_END_LINKS), "link")
             example = printable(self.crawler.stats.get_value(keys.DEAD_END_EXAMPLE))
             lines.append(f"Not followed: {links} on {counted(dead_ends, 'dead end')}, as {example}")
-        if stored := self.tally.count(keys.STORED):
+        if stored := self.stats.count(keys.STORED):
             lines.append(f"Stored {counted(stored, 'list')}")
         if (export := self.crawler.get_extension(FeedExport)) and export.written:
             more = len(export.written) - MAX_NAMED
             names = [*export.written[:MAX_NAMED], *([f"and {more:,} more"] if more > 0 else [])]
             lines.append(f"Written to {', '.join(names)}")
-        for output, (lists, why) in self.tally.losses.items():
+        for output, (lists, why) in self.stats.losses.items():
             lines.append(printable(f"Missing from {output}: {counted(lists, 'list')} ({why})"))
         if job := self.crawler.get_extension(Job):
             lines.append(self._job_line(job, is_finished=ending == "finished"))
@@ -124,18 +124,18 @@ class Report:
 
     def _job_line(self, job: Job, *, is_finished: bool) -> str:
         kept = f"{counted(len(job.journal), 'list')} in {job.journal.path}"
-        if not is_finished or self.tally.error:
+        if not is_finished or self.stats.error:
             return f"The job has {kept}; run the same command to go on"
-        was = "is" if self.tally.count("scheduler/dequeued") else "was already"
+        was = "is" if self.stats.count("scheduler/dequeued") else "was already"
         return f"The job {was} finished, with {kept}; delete {job.folder} to crawl again"
 
     def _totals(self) -> str:
-        pages, lists = self.tally.count(keys.PAGES), self.tally.count(keys.LISTS)
-        rendered = self.tally.count(keys.RENDERED)
+        pages, lists = self.stats.count(keys.PAGES), self.stats.count(keys.LISTS)
+        rendered = self.stats.count(keys.RENDERED)
         return f"{counted(pages, 'page')} ({rendered:,} rendered), {counted(lists, 'list')}"
 
     def _draw_progress(self) -> None:
-        queued = self.tally.count("scheduler/enqueued") - self.tally.count("scheduler/dequeued")
+        queued = self.stats.count("scheduler/enqueued") - self.stats.count("scheduler/dequeued")
         waiting = queued + compat.active_downloads(self.crawler)
         line = f"Crawling: {self._totals()}, {waiting:,} to fetch"
         sys.stderr.write(ERASE_LINE + line[: shutil.get_terminal_size().columns - 1])

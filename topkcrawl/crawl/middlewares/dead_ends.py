@@ -16,7 +16,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 
 from topkcrawl.crawl.scope import HOPS, PARTIAL_LIST
-from topkcrawl.crawl.tally import DEAD_END_EXAMPLE, DEAD_END_LINKS, DEAD_ENDS
+from topkcrawl.crawl.stats import DEAD_END_EXAMPLE, DEAD_END_LINKS, DEAD_ENDS
 from topkcrawl.urls import site_of
 
 FREE_HOPS = 2  # links this near to a start page are always followed

@@ -13,8 +13,8 @@ from topkcrawl.crawl.aliases import other_addresses
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.resume.jobdir import Job
 from topkcrawl.crawl.scope import HOPS, is_start
+from topkcrawl.crawl.stats import STORED, CrawlStats
 from topkcrawl.crawl.store import store_of
-from topkcrawl.crawl.tally import STORED, Tally
 from topkcrawl.records import list_id
 from topkcrawl.store.backlog import Backlog
 from topkcrawl.store.thread import StoreFailed, StoreThread
@@ -34,13 +34,13 @@ def why_no_list(asked_for: str, reached: str) -> str:
 class Recorder:
     """A downloader middleware, to see every page that is asked for and how that ends."""
 
-    def __init__(self, tally: Tally, store: StoreThread, job: Job | None = None) -> None:
+    def __init__(self, stats: CrawlStats, store: StoreThread, job: Job | None = None) -> None:
         from topkcrawl.store import staleness
 
         self.staleness = staleness
         self.backlog = Backlog(store, self._list_lost, self._list_saved)
         self.job = job
-        self.tally = tally
+        self.stats = stats
         self.store = store
         self.started = datetime.now(UTC)
         self.known: set[str] = set()
@@ -50,7 +50,7 @@ class Recorder:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        recorder = cls(Tally(crawler.stats), store_of(crawler), crawler.get_extension(Job))
+        recorder = cls(CrawlStats(crawler.stats), store_of(crawler), crawler.get_extension(Job))
         for name in ("spider_opened", "item_scraped", "spider_closed"):
             crawler.signals.connect(getattr(recorder, name), getattr(signals, name))
         return recorder
@@ -59,7 +59,7 @@ class Recorder:
         try:
             self.known = await self.store.call(self.staleness.known_addresses)
         except StoreFailed as error:
-            self.tally.fail(f"the store failed: {error}")
+            self.stats.fail(f"the store failed: {error}")
         if self.job:  # an earlier run may have found lists that it could not store
             with self.job.guard():
                 journal = self.job.journal
@@ -92,11 +92,11 @@ class Recorder:
         await self.backlog.add(item, *other_addresses(response, item["url"]))
 
     def _list_saved(self) -> None:
-        self.tally.stats.set_value(STORED, len(self.backlog.saved))
+        self.stats.collector.set_value(STORED, len(self.backlog.saved))
 
     def _list_lost(self, why: str) -> None:
-        self.tally.lose("the store", 1, why)
-        self.tally.fail(f"lists are missing from the store, which failed: {why}")
+        self.stats.lose("the store", 1, why)
+        self.stats.fail(f"lists are missing from the store, which failed: {why}")
 
     async def spider_closed(self, reason: str) -> None:
         await self.backlog.close()
@@ -115,4 +115,4 @@ class Recorder:
                 self.staleness.mark_failures, failures, outages, self.backlog.saved, self.started
             )
         except StoreFailed as error:
-            self.tally.fail(f"the store failed: {error}")
+            self.stats.fail(f"the store failed: {error}")

@@ -16,8 +16,8 @@ from scrapy.http import Headers, Response
 
 from topkcrawl.crawl import compat
 from topkcrawl.crawl.scope import HOPS, is_start
+from topkcrawl.crawl.stats import NOT_MODIFIED
 from topkcrawl.crawl.store import store_of
-from topkcrawl.crawl.tally import NOT_MODIFIED
 from topkcrawl.records import list_id
 from topkcrawl.store.thread import StoreFailed, StoreThread
 

@@ -17,7 +17,7 @@ from scrapy.utils.misc import build_from_crawler
 
 from topkcrawl.crawl import compat
 from topkcrawl.crawl.failures import Refused, describe
-from topkcrawl.crawl.tally import Tally
+from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.messages import without_password
 
 RULES_OF = "topk_robots_of"  # on a request for robots.txt: the origin whose rules it gives
@@ -51,7 +51,7 @@ class Robots:
 
     def __init__(self, crawler: Crawler, parser: type[RobotParser], name: str) -> None:
         self.crawler, self.parser, self.name = crawler, parser, name
-        self.tally = Tally(crawler.stats)
+        self.stats = CrawlStats(crawler.stats)
         self.sites: defaultdict[str, Site] = defaultdict(Site)
 
     @classmethod
@@ -123,5 +123,5 @@ class Robots:
         reason, why = site.failure
         if reason in HOST_IS_DOWN and not site.was_redirected:
             return Refused(reason, why)  # the page would have failed just so
-        self.tally.miss_robots(without_password(origin), why)
+        self.stats.miss_robots(without_password(origin), why)
         return Refused(reason, f"robots.txt could not be read ({why})")

@@ -8,11 +8,11 @@ from typing import Any
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from topkcrawl.crawl import tally as keys
+from topkcrawl.crawl import stats as keys
 from topkcrawl.crawl.redis.leases import Lease
 from topkcrawl.crawl.redis.run import SharedRun
 from topkcrawl.crawl.scope import is_start
-from topkcrawl.crawl.tally import Tally
+from topkcrawl.crawl.stats import CrawlStats
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ class LeasingQueue:
     def __init__(self, crawler: Crawler, run: SharedRun) -> None:
         self.crawler, self.run = crawler, run
         self.spider: Any = crawler.spider
-        self.tally = Tally(crawler.stats)
+        self.stats = CrawlStats(crawler.stats)
         self.leases: dict[int, Lease] = {}  # by attempt
         self.unsent: list[dict[str, object]] = []
         self.reported = {"pages": 0, "lists": 0}
@@ -47,7 +47,7 @@ class LeasingQueue:
     def send(self) -> None:
         links, self.unsent = self.unsent, []
         if links and (repeats := self.run.ask("add", links)):
-            self.tally.stats.inc_value("dupefilter/filtered", repeats)
+            self.stats.collector.inc_value("dupefilter/filtered", repeats)
 
     def pop(self, timeout: float = 0) -> Request | None:
         self.send()
@@ -56,7 +56,7 @@ class LeasingQueue:
             request = self._decode(taken.pop("request"))
             lease = self.leases[taken["attempt"]] = Lease(self.run, **taken)
             if lease.deaths < MAX_DEATHS:
-                self.tally.stats.inc_value("scheduler/dequeued")
+                self.stats.collector.inc_value("scheduler/dequeued")
                 return lease.cover(request)
             self._give_up(request)
             self.settle([lease.attempt])
@@ -66,7 +66,7 @@ class LeasingQueue:
         """Ends these leases for good, once the links that they found are in Redis."""
         self.send()
         done = [self.leases.pop(attempt) for attempt in attempts]
-        counts = {"pages": self.tally.count(keys.PAGES), "lists": self.tally.count(keys.LISTS)}
+        counts = {"pages": self.stats.count(keys.PAGES), "lists": self.stats.count(keys.LISTS)}
         news = {name: count - self.reported[name] for name, count in counts.items()}
         self.reported = counts
         leases = [{"page": lease.page, "attempt": lease.attempt} for lease in done]
@@ -83,6 +83,6 @@ class LeasingQueue:
     def _give_up(self, request: Request) -> None:
         why = f"{MAX_DEATHS} workers died or failed while they held it"
         logger.warning("Gave up %s: %s", request.url, why)
-        self.tally.skip(request.url, "killed_workers")
+        self.stats.skip(request.url, "killed_workers")
         if is_start(request):
-            self.tally.lose_start(request.url, why)
+            self.stats.lose_start(request.url, why)

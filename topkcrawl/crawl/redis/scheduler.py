@@ -21,7 +21,7 @@ from topkcrawl.crawl.redis.run import SharedRun, crawl_key
 from topkcrawl.crawl.redis.state import shared_state
 from topkcrawl.crawl.redis.storing import Storing
 from topkcrawl.crawl.redis.turns import Turns
-from topkcrawl.crawl.tally import LOST_STARTS, PAGES, Tally
+from topkcrawl.crawl.stats import LOST_STARTS, PAGES, CrawlStats
 
 POLL_SECONDS = 0.2
 
@@ -32,7 +32,7 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         self.dupefilter = RFPDupeFilter.from_crawler(crawler)
         super().__init__(run.server, dupefilter=self.dupefilter)
         self.crawler, self.run = crawler, run
-        self.tally = Tally(crawler.stats)
+        self.stats = CrawlStats(crawler.stats)
         self.leasing = LeasingQueue(crawler, run)
         self.follow_ups: deque[Request] = deque()
         self.can_crawl = (
@@ -45,7 +45,7 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         config, spider = Config.from_settings(crawler.settings), vars(crawler.spider)
         assert config.redis_url
         key = crawl_key(spider["arguments"], spider.get("_run"))
-        run = SharedRun(config.redis_url, key, config.redis_lease, Tally(crawler.stats).fail)
+        run = SharedRun(config.redis_url, key, config.redis_lease, CrawlStats(crawler.stats).fail)
         return cls(crawler, run)
 
     def open(self, spider: Any) -> None:
@@ -66,7 +66,7 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         self.store.keep_others_lists_fresh()
         # A crawl that has reached a limit is as done as its user wants it.
         is_final = reason.startswith(("closespider_", "output_closed")) or self.is_scheduled
-        others = self.run.leave(has_failed=bool(self.tally.error), is_final=is_final)
+        others = self.run.leave(has_failed=bool(self.stats.error), is_final=is_final)
         self._update_stats(is_last=not others)
 
     def enqueue_request(self, request: Request) -> bool:
@@ -92,12 +92,12 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
             self.run.ask("finish_if_done")
         if self.follow_ups or self._takes_part():
             return True
-        if self.run.pages and not self.tally.count(PAGES):  # others did fetch a start page
-            self.tally.stats.set_value(LOST_STARTS, 0)
+        if self.run.pages and not self.stats.count(PAGES):  # others did fetch a start page
+            self.stats.collector.set_value(LOST_STARTS, 0)
         return False
 
     def _takes_part(self) -> bool:
-        return self.can_crawl and not (self.run.is_over or self.tally.error)
+        return self.can_crawl and not (self.run.is_over or self.stats.error)
 
     def _poll(self) -> None:
         self.run.polled_at = monotonic()
@@ -116,11 +116,13 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         under_way = (*self.engine.requests_in_progress(), *self.follow_ups)
         done = self.leasing.leases.keys() - {request.meta.get(LEASE) for request in under_way}
         # After an error a list may be missing, and so the page is for another worker.
-        if done and not (self.tally.error or self.store.is_behind()):
+        if done and not (self.stats.error or self.store.is_behind()):
             self.leasing.settle(done)
 
     def _update_stats(self, *, is_last: bool = False) -> None:
-        run, stats = self.run, self.tally.stats
-        stats.set_value("scheduler/enqueued", self.tally.count("scheduler/dequeued") + len(self))
+        run, collector = self.run, self.stats.collector
+        collector.set_value(
+            "scheduler/enqueued", self.stats.count("scheduler/dequeued") + len(self)
+        )
         has_ended = run.is_lost or (bool(run.name) and (run.is_over or is_last))
-        stats.set_value(SHARED_PROGRESS, SharedProgress(run.pages, run.lists, has_ended))
+        collector.set_value(SHARED_PROGRESS, SharedProgress(run.pages, run.lists, has_ended))

@@ -22,7 +22,7 @@ from scrapy.exceptions import NotConfigured
 from topkcrawl.atomic import atomic_write
 from topkcrawl.crawl.extensions.stopping import stop_for_fault
 from topkcrawl.crawl.resume.journal import Journal
-from topkcrawl.crawl.tally import PAGES, Tally
+from topkcrawl.crawl.stats import PAGES, CrawlStats
 from topkcrawl.errors import BadInput, cause
 
 logger = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ PAGES_READ = "topk_pages_read"
 class Job:
     def __init__(self, crawler: Crawler, folder: Path) -> None:
         self.crawler, self.folder = crawler, folder
-        self.tally = Tally(crawler.stats)
+        self.stats = CrawlStats(crawler.stats)
         self.is_broken = False
         folder.mkdir(parents=True, exist_ok=True)
         self._lock()
@@ -66,7 +66,7 @@ class Job:
                 self.journal.add(item)
 
     def spider_closed(self, spider: Any, reason: str) -> None:
-        pages = spider.state[PAGES_READ] = self.earlier_pages + self.tally.count(PAGES)
+        pages = spider.state[PAGES_READ] = self.earlier_pages + self.stats.count(PAGES)
         with self.guard():
             self.journal.close()
             # Start pages that all failed must not count as seen.
@@ -86,7 +86,7 @@ class Job:
         except Exception as error:
             if not self.is_broken:
                 self.is_broken = True
-                self.tally.fail(f"JOBDIR {self.folder} failed: {cause(error)}")
+                self.stats.fail(f"JOBDIR {self.folder} failed: {cause(error)}")
                 stop_for_fault(self.crawler)
 
     def _lock(self) -> None:

@@ -26,63 +26,63 @@ ERROR = "topk/error"
 MAX_EXAMPLES = 5
 
 
-class Tally:
-    def __init__(self, stats: StatsCollector) -> None:
-        self.stats = stats
+class CrawlStats:
+    def __init__(self, collector: StatsCollector) -> None:
+        self.collector = collector
 
     def count(self, key: str) -> int:
-        return int(self.stats.get_value(key, 0))
+        return int(self.collector.get_value(key, 0))
 
     def by_reason(self, prefix: str) -> dict[str, int]:
         """The commonest reason first."""
-        keys = sorted(key for key in self.stats.get_stats() if key.startswith(prefix))
+        keys = sorted(key for key in self.collector.get_stats() if key.startswith(prefix))
         keys.sort(key=self.count, reverse=True)
         return {key.removeprefix(prefix): self.count(key) for key in keys}
 
     def skip(self, url: str, reason: str) -> None:
-        self.stats.inc_value(SKIPPED + reason)
+        self.collector.inc_value(SKIPPED + reason)
         logger.debug("Skipped %s: %s", url, reason)
 
     def skip_after_error(self, url: str, error: Exception) -> None:
         """A fault of ours on one page is reported, and the crawl goes on."""
-        self.stats.inc_value(SKIPPED + "error")
+        self.collector.inc_value(SKIPPED + "error")
         logger.error("Could not read %s: %r", url, error)
         logger.debug("The error on %s", url, exc_info=error)
 
     def lose_start(self, url: str, why: str) -> None:
-        self.stats.inc_value(LOST_STARTS)
+        self.collector.inc_value(LOST_STARTS)
         examples = [*self.lost_start_examples, f"{url}: {why}"]
-        self.stats.set_value(LOST_START_EXAMPLES, examples[:MAX_EXAMPLES])
+        self.collector.set_value(LOST_START_EXAMPLES, examples[:MAX_EXAMPLES])
 
     @property
     def lost_start_examples(self) -> list[str]:
-        return list(self.stats.get_value(LOST_START_EXAMPLES, []))
+        return list(self.collector.get_value(LOST_START_EXAMPLES, []))
 
     def miss_robots(self, origin: str, why: str) -> None:
         """A page that was not asked for, since its site's robots.txt could not be read."""
         sites = self.unread_robots
         if origin in sites or len(sites) < MAX_EXAMPLES:
             pages, _ = sites.get(origin, (0, why))
-            self.stats.set_value(UNREAD_ROBOTS, sites | {origin: (pages + 1, why)})
+            self.collector.set_value(UNREAD_ROBOTS, sites | {origin: (pages + 1, why)})
 
     @property
     def unread_robots(self) -> dict[str, tuple[int, str]]:
-        return dict(self.stats.get_value(UNREAD_ROBOTS, {}))
+        return dict(self.collector.get_value(UNREAD_ROBOTS, {}))
 
     def lose(self, output: str, lists: int, why: str) -> None:
         """Lists that were found, and are missing from that output."""
         before, first_why = self.losses.get(output, (0, why))
-        self.stats.set_value(LOSSES, self.losses | {output: (before + lists, first_why)})
+        self.collector.set_value(LOSSES, self.losses | {output: (before + lists, first_why)})
 
     @property
     def losses(self) -> dict[str, tuple[int, str]]:
-        return dict(self.stats.get_value(LOSSES, {}))
+        return dict(self.collector.get_value(LOSSES, {}))
 
     def fail(self, message: str) -> None:
         """Make the crawl end with this one line and a non-zero exit."""
-        self.stats.set_value(ERROR, self.error or message)
+        self.collector.set_value(ERROR, self.error or message)
 
     @property
     def error(self) -> str | None:
-        message: str | None = self.stats.get_value(ERROR)
+        message: str | None = self.collector.get_value(ERROR)
         return message
