@@ -62,6 +62,10 @@ def test_a_doubtful_page_is_believed_after_a_week_but_a_part_never(save):
         ("en", "Updated 59 mins ago", "Updated about an hour ago"),
         ("en", "just now", "Yesterday"),
         ("en", "6 days ago", "March 3, 2026"),
+        ("en", "Today, 09:30", "Yesterday, 09:30"),
+        ("en", "Yesterday at 9:30 pm", "Dec 24"),
+        ("en", "Updated a day ago by Ann", "Updated last week by Ann"),
+        ("en", "2時間前", "3時間前"),
         ("de", "vor 2 Stunden", "vor einem Tag"),
         ("fr", "il y a 2 heures", "hier"),
         ("ru", "2 часа назад", "5 часов назад"),
@@ -141,3 +145,12 @@ def test_a_box_of_links_does_not_replace_described_items(save):
     save(read(lambda names: each("<h2>{n}. {name}</h2><p>{text}</p>", names), TREES))
     box = read(lambda names: f"<ol>{each('<li><a href=/{n}>{name}</a>', names)}</ol>", STORIES)
     assert save(box).stale_since
+
+
+@pytest.mark.parametrize(("label", "changes"), [("Posted", 0), ("Battery", 1)])
+def test_a_bare_span_is_an_age_only_under_such_a_label(save, label, changes):
+    for day, text in enumerate(["2h", "3h"], 1):
+        found = record(TREES, prices={"Rowan": text}, day=day)
+        found["items"][1]["attributes"]["Price"]["label"] = label
+        save(found)
+    assert len(recorded()) == changes

@@ -9,6 +9,11 @@ from topkcrawl.dates.locales import locale_words
 AGE = "(age)"
 UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
 JUST_NOW = ("just now", "moments ago", "gerade eben", "à l'instant", "только что", "刚刚")
+# Many templates speak English, and other scripts are never mistaken for the list's language.
+ALWAYS_READ = ("en", "ar", "hi", "ja", "ko", "ru", "zh")
+TIME_OF_DAY = r"(?:,? (?:\w{1,5} )?\d\d?:\d\d(?: ?[ap]m)?)?"
+WHEN = re.compile(r"\b(?:posted|updated|published|added|submitted|age|when|date|seen|active)\b")
+SHORT_AGE = re.compile(r"\d{1,2} ?(?:s|m|mins?|h|hrs?|d|w|mo|y)")
 HEDGES = r"(?:(?:about|almost|over|less than|a few|etwa|environ|около) )?"
 
 
@@ -17,9 +22,11 @@ def without_ages(text: str, language: str | None) -> str:
     return _counted(language).sub(AGE, text)
 
 
-def is_age(text: str, language: str | None) -> bool:
-    """Whether lower-case text is only that, as "yesterday" is."""
-    return text in _worded(language) or without_ages(text, language) == AGE
+def cell_without_ages(text: str, label: str, language: str | None) -> str:
+    """A cell may also say "yesterday, 09:30", or "2h" under "Posted". A name may be such words."""
+    if WHEN.search(label) and SHORT_AGE.fullmatch(text):
+        return AGE
+    return _worded(language).sub(AGE, without_ages(text, language))
 
 
 @cache
@@ -38,19 +45,20 @@ def _counted(language: str | None) -> re.Pattern[str]:
 
 
 @cache
-def _worded(language: str | None) -> set[str]:
-    return {
+def _worded(language: str | None) -> re.Pattern[str]:
+    forms = [
         form
         for words in _locales(language)
         for meaning, forms in words.get("relative-type", {}).items()
         for form in forms
-        if meaning.endswith(" ago")
-    } | set(JUST_NOW)
+        if meaning.endswith(" ago") and not meaning.startswith("0 second")  # "buy now"
+    ]
+    return re.compile(rf"\b{_any_of([*forms, *JUST_NOW])}\b{TIME_OF_DAY}|^now$")
 
 
 def _locales(language: str | None) -> list[dict[str, Any]]:
-    """The list's language, and English, which many templates speak."""
-    return [words for code in dict.fromkeys([language, "en"]) if (words := locale_words(code))]
+    codes = dict.fromkeys([language, *ALWAYS_READ])
+    return [words for code in codes if (words := locale_words(code))]
 
 
 def _any_of(words: list[str], without: str = "") -> str:

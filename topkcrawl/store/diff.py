@@ -8,13 +8,15 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from topkcrawl.dates.ages import AGE, is_age, without_ages
+from topkcrawl.dates.ages import AGE, cell_without_ages, without_ages
 from topkcrawl.store import Record
 from topkcrawl.store.order import places
 
 # Typography that a new theme or editor changes: quotes, dashes and a closing full stop.
 TYPOGRAPHY = re.compile(r"""["'‘’“”«»„]|\.$""")
 DASHES = re.compile(r"\s?[-‐‑–—]\s?")
+
+MAX_DATE_CHARS = 24
 
 Key = tuple[str, int]  # a name, and which of the items of that name it is
 
@@ -100,12 +102,13 @@ def _cells(item: Record) -> dict[str, tuple[str, Record]]:
 def _says_the_same(old: Record, new: Record, record: Record) -> bool:
     """After a day or a week, sites give the date in place of the age."""
     was = _meaning(old, record)
-    return was == _meaning(new, record) or (was == AGE and isinstance(new.get("value"), str))
+    now = _meaning(new, record)
+    return was == now or (was == AGE and len(now) <= MAX_DATE_CHARS and any(map(str.isdigit, now)))
 
 
 def _meaning(cell: Record, record: Record) -> str:
-    text, language = folded(cell.get("text", "")), record["language"]
-    return AGE if is_age(text, language) else without_ages(text, language).replace(" ", "")
+    text, label = folded(cell.get("text", "")), folded(cell.get("label", ""))
+    return cell_without_ages(text, label, record["language"]).replace(" ", "")
 
 
 def _hash(value: object) -> str:
