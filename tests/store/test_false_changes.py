@@ -36,6 +36,7 @@ def test_a_wall_in_any_language_leaves_the_list_stale(save, wall):
         record([f"Song {letter}" for letter in "ABCDEFGHIJ"], title="Top Trees in May", day=2),
         record([f"Song {n}" for n in "ABCDEFGHIJ"], title="The Best Tunes", concept="Tunes", day=2),
         record(TEN[:8], day=2),
+        record([*TEN, *(f"Oak {n}" for n in range(90))], day=2),
         record(TEN[::2], day=2),
         record(TEN[:4], title="The 4 Best Trees", k=4, day=2),
     ],

@@ -58,6 +58,7 @@ def test_a_second_read_of_anything_unchanged_changes_nothing(analyst, site):
     scenarios.every_kind_of_fetch_twice(analyst, site)
 
 
+@pytest.mark.slow
 def test_a_bad_day_leaves_the_good_versions(analyst, site):
     scenarios.a_bad_day(analyst, site)
 

@@ -11,7 +11,7 @@ from topkcrawl.store.diff import columns_of, folded, items_by_name
 
 EDITION = re.compile(r"^(?:www\d?|m|amp|mobile)\.")
 NUMBERS = re.compile(r"\d+")
-# Shares of the names that two records have in common.
+# Shares of the earlier names that a record still has.
 MOSTLY_THE_SAME = 0.5
 HARDLY_THE_SAME = 0.25
 # A list that keeps no more than this share of its length has not just lost an item or two.
@@ -84,7 +84,7 @@ def _locked_cells(record: Record) -> int:
 
 def _shared_names(old: Record, new: Record) -> float:
     before, after = items_by_name(old).keys(), items_by_name(new).keys()
-    return len(before & after) / max(len(before), len(after), 1)
+    return len(before & after) / max(len(before), 1)
 
 
 def _has_same_topic(old: Record, new: Record) -> bool:
