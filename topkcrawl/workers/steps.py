@@ -28,6 +28,7 @@ Score = tuple[int, float, float, float]  # a candidate's id, confidence, P-score
 class ParsedPage:
     def __init__(self, source: Source, options: Options) -> None:
         self._extraction = Extraction(source, options)
+        self._accepted: Scored | None = None
 
     def paging(self) -> Paging:
         return self._extraction.paging
@@ -45,8 +46,7 @@ class ParsedPage:
 
     def content(self, best: RankedCandidate) -> RankedList:
         found = self._find(best.candidate)
-        self._extraction.ranking = [Scored(found, best.confidence, best.p, best.v)]
-        self._extraction.check_best()  # a stage may have removed the one that was checked
+        self._accept([Scored(found, best.confidence, best.p, best.v)])
         return self._extraction.extract_content()
 
     def all_steps(self) -> RankedList:
@@ -79,11 +79,15 @@ class ParsedPage:
         return self._extraction.score(self._picked)
 
     def _rank(self, kept: list[leads.Candidate]) -> None:
-        extraction = self._extraction
-        extraction.ranking = (
-            self._ranking_of_all if kept == self._picked else extraction.score(kept)
-        )
-        extraction.check_best()
+        self._accept(self._ranking_of_all if kept == self._picked else self._extraction.score(kept))
+
+    def _accept(self, ranking: list[Scored]) -> None:
+        """Checks a best that is new, as it is where a stage has removed the one before."""
+        self._extraction.ranking = ranking
+        if ranking[0] != self._accepted:
+            self._accepted = None
+            self._extraction.check_best()
+            self._accepted = ranking[0]
 
     def _find(self, candidate: Candidate) -> leads.Candidate:
         for found in self._picked[candidate.id : candidate.id + 1]:
