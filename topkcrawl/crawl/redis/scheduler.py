@@ -32,7 +32,7 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         self.dupefilter = RFPDupeFilter.from_crawler(crawler)
         super().__init__(run.server, dupefilter=self.dupefilter)
         self.crawler, self.run = crawler, run
-        self.stats = CrawlStats(crawler.stats)
+        self.crawl_stats = CrawlStats(crawler.stats)  # the base class has a `stats` of its own
         self.leasing = LeasingQueue(crawler, run)
         self.follow_ups: deque[Request] = deque()
         self.can_crawl = (
@@ -66,7 +66,7 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         self.store.keep_others_lists_fresh()
         # A crawl that has reached a limit is as done as its user wants it.
         is_final = reason.startswith(("closespider_", "output_closed")) or self.is_scheduled
-        others = self.run.leave(has_failed=bool(self.stats.error), is_final=is_final)
+        others = self.run.leave(has_failed=bool(self.crawl_stats.error), is_final=is_final)
         self._update_stats(is_last=not others)
 
     def enqueue_request(self, request: Request) -> bool:
@@ -92,12 +92,12 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
             self.run.ask("finish_if_done")
         if self.follow_ups or self._takes_part():
             return True
-        if self.run.pages and not self.stats.count(PAGES):  # others did fetch a start page
-            self.stats.collector.set_value(LOST_STARTS, 0)
+        if self.run.pages and not self.crawl_stats.count(PAGES):  # others did fetch a start page
+            self.crawl_stats.collector.set_value(LOST_STARTS, 0)
         return False
 
     def _takes_part(self) -> bool:
-        return self.can_crawl and not (self.run.is_over or self.stats.error)
+        return self.can_crawl and not (self.run.is_over or self.crawl_stats.error)
 
     def _poll(self) -> None:
         self.run.polled_at = monotonic()
@@ -116,13 +116,13 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         under_way = (*self.engine.requests_in_progress(), *self.follow_ups)
         done = self.leasing.leases.keys() - {request.meta.get(LEASE) for request in under_way}
         # After an error a list may be missing, and so the page is for another worker.
-        if done and not (self.stats.error or self.store.is_behind()):
+        if done and not (self.crawl_stats.error or self.store.is_behind()):
             self.leasing.settle(done)
 
     def _update_stats(self, *, is_last: bool = False) -> None:
-        run, collector = self.run, self.stats.collector
+        run, collector = self.run, self.crawl_stats.collector
         collector.set_value(
-            "scheduler/enqueued", self.stats.count("scheduler/dequeued") + len(self)
+            "scheduler/enqueued", self.crawl_stats.count("scheduler/dequeued") + len(self)
         )
         has_ended = run.is_lost or (bool(run.name) and (run.is_over or is_last))
         collector.set_value(SHARED_PROGRESS, SharedProgress(run.pages, run.lists, has_ended))
