@@ -138,7 +138,7 @@ def lifecycle():
 
     # More terms than a tsvector holds.
     huge = [" ".join(map(str, range(start, start + 45))) for start in range(0, 45_000, 45)]
-    save_record(titled("Top 2 Trees", ["Oak", "Elm"], "trees"))
+    save_record(titled("Top 2 Trees", ["Oak", "Elm", *huge], "trees"))
     steps = [found("elm")]
     stored = save_record(titled("Top 2 Shrubs", ["Oak", "Box", *huge], "trees"))
     steps += [found("elm"), found("trees"), found("shrubs")]
