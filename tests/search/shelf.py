@@ -5,6 +5,7 @@ Run with a store's address, it fills that store and prints its answers.
 
 import json
 import sys
+from datetime import datetime
 
 from tests.store.records import record
 from topkcrawl.title import read_title
@@ -134,13 +135,16 @@ def lifecycle():
     from django.core.management import call_command
     from django.db import connection
 
-    from topkcrawl.store.saving import save_record
+    from topkcrawl.store.saving import DOUBT_LASTS, save_record
 
     # More terms than a tsvector holds.
     huge = [" ".join(map(str, range(start, start + 45))) for start in range(0, 45_000, 45)]
-    save_record(titled("Top 2 Trees", ["Oak", "Elm", *huge], "trees"))
+    save_record(titled("Top 2 Trees", ["Oak", "Elm"], "trees"))
     steps = [found("elm")]
-    stored = save_record(titled("Top 2 Shrubs", ["Oak", "Box", *huge], "trees"))
+    shrubs = titled("Top 2 Shrubs", ["Oak", "Box", *huge], "trees")
+    save_record(shrubs)  # so unlike the last that the store doubts it, until it has lasted
+    later = datetime.fromisoformat(shrubs["fetched_at"]) + DOUBT_LASTS
+    stored = save_record(shrubs | {"fetched_at": later.isoformat()})
     steps += [found("elm"), found("trees"), found("shrubs")]
     call_command("migrate", "store", "0001", verbosity=0)
     call_command("migrate", verbosity=0)
