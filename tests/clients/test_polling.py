@@ -114,7 +114,10 @@ def test_bots_keep_what_is_unchanged_and_outlast_a_bad_day(site, add, poll, show
     assert titles(shown(client)) == sorted(stories)
     site.pages["/cafes"] = redirect("/")
     poll()
-    assert StoredList.objects.get().stale_reason == "it redirects to the home page"
-    site.pages["/cafes"] = good
-    poll()
+    assert StoredList.objects.get().stale_reason == f"it redirects to {site.url()}"
+    home, site.pages["/sport"] = site.pages["/"], paper([f"Team {n} wins the cup" for n in "ABCD"])
+    site.pages["/"] = redirect("/sport")
+    assert poll()["paper"].problem == f"it redirects to {site.url('/sport')}"
+    site.pages |= {"/": home, "/cafes": good}
+    assert not poll()["paper"].has_changes
     assert (StoredList.objects.get().stale_since, Change.objects.count()) == (None, 0)

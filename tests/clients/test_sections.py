@@ -30,5 +30,7 @@ def test_only_a_front_page_leads_on(asked, ended, followed):
 def test_an_obstacle_is_a_short_page_with_a_telling_title():
     assert "challenge" in obstacle("<title>Just a moment...</title>")
     assert "error" in obstacle("<title>Mall</title><h1>Down for maintenance</h1>")
+    assert "consent" in obstacle("<title>Mall</title><h1>We value your privacy</h1>")
+    assert not obstacle("<h1>We value your privacy</h1><h1>Offers</h1>")
     assert not obstacle("<title>Road maintenance notices</title>")
     assert not obstacle("<title>Access denied to voters</title>" + "<p>A long report.</p>" * 200)

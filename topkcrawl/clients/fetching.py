@@ -3,7 +3,6 @@
 import asyncio
 from time import monotonic
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -98,10 +97,4 @@ class Fetcher:
             response = await self.crawler.engine.download_async(Request(url, meta=meta))
         except Exception as error:
             return describe(error)[1]
-        if site and _is_home(response.url) and not _is_home(url):
-            return "it redirects to the home page"
         return response if 200 <= response.status < 300 else f"HTTP {response.status}"
-
-
-def _is_home(url: str) -> bool:
-    return not urlsplit(url).path.strip("/")

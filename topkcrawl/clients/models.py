@@ -42,6 +42,7 @@ class ClientPage(models.Model):
 
     client = models.ForeignKey(Client, models.CASCADE, related_name="pages")
     url = models.TextField()
+    reached = models.TextField(default="")  # after any redirect
     entries = models.JSONField(default=list)
     feed_entries = models.JSONField(default=list)  # those that only its feed has
     sections = models.JSONField(default=list)

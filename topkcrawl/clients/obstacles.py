@@ -1,7 +1,7 @@
 """Pages that a site shows a bot in place of its own, with status 200."""
 
 from topkcrawl.page.headlines import read_headlines
-from topkcrawl.page.obstacles import obstacle_in, own_headlines
+from topkcrawl.page.obstacles import ASKS_CONSENT, obstacle_in, own_headlines
 from topkcrawl.page.text import has_text
 
 MAX_CHARS = 1500
@@ -9,4 +9,10 @@ MAX_CHARS = 1500
 
 def obstacle(html: str) -> str | None:
     """What stands in the way, if a short page's title says so."""
-    return None if has_text(html, MAX_CHARS) else obstacle_in(own_headlines(read_headlines(html)))
+    if has_text(html, MAX_CHARS):
+        return None
+    headlines = read_headlines(html)
+    # Beside a page's own headline, a request for consent is only a banner.
+    if headlines.h1 and all(map(ASKS_CONSENT.search, headlines.h1)):
+        return "the site asks for consent"
+    return obstacle_in(own_headlines(headlines))

@@ -8,6 +8,7 @@ from typing import Any
 from topkcrawl.clients.models import Client, ClientPage
 from topkcrawl.clients.results import PageResult
 from topkcrawl.entries import FoundEntry
+from topkcrawl.records import list_id
 from topkcrawl.text import well_formed
 
 EMPTY = "the page suddenly shows no entries"
@@ -46,6 +47,8 @@ def update_pages(client: Client, results: Sequence[PageResult], now: datetime) -
 
 
 def _update(page: ClientPage, result: PageResult, now: datetime, is_site_answering: bool) -> None:
+    if _leads_elsewhere(page, result):
+        result = PageResult(result.url, f"it redirects to {result.reached}")
     has_entries = bool(result.entries or result.feed_entries)
     lost_entries = page.entries or (page.feed_entries and not result.feed_failed)
     is_blank = not has_entries and bool(lost_entries or (page.sections and not result.sections))
@@ -71,6 +74,16 @@ def _update(page: ClientPage, result: PageResult, now: datetime, is_site_answeri
         page.feed_read_at = None if result.feed_failed else now
     page.entries, page.sections, page.read_at = list(map(_dumped, entries)), result.sections, now
     page.failing_since, page.empty_since, page.failures, page.problem = None, None, 0, ""
+    page.reached = result.reached
+
+
+def _leads_elsewhere(page: ClientPage, result: PageResult) -> bool:
+    """A new redirect to other entries is a fault, until it has outlasted the page's own."""
+    usual = {list_id(url) for url in (page.url, page.reached) if url}
+    if not (page.entries and page.reached and result.reached) or list_id(result.reached) in usual:
+        return False
+    titles = {entry.title for entry in result.entries}
+    return sum(entry["title"] in titles for entry in page.entries) < len(page.entries) / 2
 
 
 def _with_earlier_details(entries: list[FoundEntry], earlier: list[FoundEntry]) -> list[FoundEntry]:

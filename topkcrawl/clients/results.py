@@ -13,6 +13,7 @@ class PageResult:
     feed_entries: list[FoundEntry] = field(default_factory=list)  # those that only its feed has
     feed_failed: bool = False
     sections: list[str] = field(default_factory=list)
+    reached: str = ""  # after any redirect
 
 
 @dataclass

@@ -50,6 +50,7 @@ class Visit:
             if reading.feed and reading.feed in nofollow:
                 reading.feed = None
             result = PageResult(url, entries=reading.entries, feed_failed=bool(reading.feed))
+            result.reached = response.url
             if not site:
                 result.sections = self._sections(url, source, reading, nofollow)
                 sections = [section for section in sections if section not in nofollow]

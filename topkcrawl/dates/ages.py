@@ -19,7 +19,7 @@ HEDGES = r"(?:(?:about|almost|over|less than|a few|etwa|environ|около) )?"
 
 def without_ages(text: str, language: str | None) -> str:
     """Lower-case text, with one mark in place of each time that is counted back from now."""
-    return _counted(language).sub(AGE, text)
+    return _counted(language).sub(AGE, text) if _ago(language).search(text) else text
 
 
 def cell_without_ages(text: str, label: str, language: str | None) -> str:
@@ -27,6 +27,13 @@ def cell_without_ages(text: str, label: str, language: str | None) -> str:
     if WHEN.search(label) and SHORT_AGE.fullmatch(text):
         return AGE
     return _worded(language).sub(AGE, without_ages(text, language))
+
+
+@cache
+def _ago(language: str | None) -> re.Pattern[str]:
+    """Most text has no such word, and is spared the long pattern."""
+    words = [word for locale in _locales(language) for word in locale.get("ago", ())]
+    return re.compile(_any_of([*words, "قبل"]))
 
 
 @cache

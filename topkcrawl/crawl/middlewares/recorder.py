@@ -51,7 +51,7 @@ class Recorder:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         recorder = cls(CrawlStats(crawler.stats), store_of(crawler), crawler.get_extension(Job))
-        for name in ("spider_opened", "item_scraped", "spider_closed"):
+        for name in ("spider_opened", "request_dropped", "item_scraped", "spider_closed"):
             crawler.signals.connect(getattr(recorder, name), getattr(signals, name))
         return recorder
 
@@ -68,6 +68,12 @@ class Recorder:
 
     def process_request(self, request: Request) -> None:
         self._note(request, NO_LIST)
+
+    def request_dropped(self, request: Request) -> None:
+        """A redirect to a page that the crawl has seen goes no further."""
+        for url in request.meta.get("redirect_urls", ()):
+            if (address := list_id(url)) in self.known:
+                self.failures[address] = why_no_list(url, request.url)
 
     def process_response(self, request: Request, response: Response) -> Response:
         if response.status >= HTTPStatus.BAD_REQUEST:
