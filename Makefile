@@ -3,7 +3,7 @@ BIN := .venv/bin
 CORPUS ?= ../shared/corpus
 INSTALLED := .venv/.installed
 
-.PHONY: demo portal test test-services bench lint setup browser
+.PHONY: demo portal test test-services expectations accuracy bench lint setup browser
 
 demo: setup
 	$(BIN)/scrapy crawl topk -O lists.jsonl -s TOPK_PRINT=tables
@@ -18,6 +18,15 @@ test: setup
 test-services: setup
 	$(BIN)/pytest -n auto --dist loadgroup --ignore=tests/services -m slow
 	$(BIN)/pytest tests/services
+
+# Rewrites the JSON beside each page in tests/pages whose result has changed. Review the diff.
+expectations: setup
+	$(BIN)/pytest -q tests/pages --rewrite
+	@git status --short tests/pages
+
+# Fails when a figure is below its floor in benchmarks/floors.toml.
+accuracy: setup
+	$(BIN)/python benchmarks/accuracy.py $(CORPUS)
 
 # On an idle machine. CORPUS holds the labelled pages, with serve.py and yardstick.py.
 bench: setup

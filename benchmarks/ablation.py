@@ -5,17 +5,20 @@ Only the ranker is fitted again for each row, cross-validated by site.
 """
 
 import sys
-from dataclasses import replace
 from pathlib import Path
+
+from accuracy import trainer_for
 
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.ranking.ranker import fixed_score, plain_score
 from topkcrawl.title import recognise
 from topkcrawl.trained import load_models
-from topkcrawl.training.boosting import Sample, fit_ranker
-from topkcrawl.training.corpus import Example, read_corpus
-from topkcrawl.training.samples import ranker_sample, variants
-from topkcrawl.training.trainer import in_parallel, prepare
+from topkcrawl.training.corpus import Example
+from topkcrawl.training.ranker_fit import fit_ranker
+from topkcrawl.training.ranker_samples import ranker_sample
+from topkcrawl.training.sample import Sample
+from topkcrawl.training.trainer import in_parallel
+from topkcrawl.training.variants import variants
 
 Pages = list[tuple[Example, list[Sample]]]
 # The V-score goes with the other features that read font sizes.
@@ -28,7 +31,7 @@ REMOVED = {
 
 def without(sample: Sample, prefixes: tuple[str, ...]) -> Sample:
     kept = {name: v * (not name.startswith(prefixes)) for name, v in sample.features.items()}
-    return replace(sample, features=kept)
+    return Sample.of(kept, sample.right, sample.weight, is_real=sample.is_real)
 
 
 def learned_hits(pages: Pages, fold: int, prefixes: tuple[str, ...]) -> int:
@@ -53,8 +56,8 @@ def plain_hits(example: Example) -> list[bool]:
 
 
 def main(corpus: Path) -> None:
-    examples = read_corpus(corpus)
-    _, _, pages = prepare(corpus, examples, 0, lambda step: print(step, file=sys.stderr))
+    trainer = trainer_for(corpus)
+    examples, pages = trainer.examples, trainer.ranker_samples
     lists = sum(bool(example.items) for example in examples)
     folds = sorted({example.fold for example in examples})
     print(f"{'':12} plain learned   of {lists} list pages")

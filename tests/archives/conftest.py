@@ -16,4 +16,6 @@ def extract(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("TOPK_WORKERS", "2")
     monkeypatch.setattr("topkcrawl.cli.extract.PoolExecutor", ThreadPoolExecutor)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    return lambda *arguments: CommandResult(main(["extract", *map(str, arguments)]), *capsys.readouterr())
+    return lambda *arguments: CommandResult(
+        main(["extract", *map(str, arguments)]), *capsys.readouterr()
+    )

@@ -40,7 +40,8 @@ def corpus(tmp_path):
 @pytest.mark.slow
 def test_training_is_seeded_and_its_models_are_used(run, corpus, tmp_path):
     for folder in ("a", "b"):
-        assert run("topkcrawl", "train", corpus, "-o", folder).status == 0
+        no_cache = {"TOPK_DATA_DIR": f"data-{folder}"}
+        assert run("topkcrawl", "train", corpus, "-o", folder, env=no_cache).status == 0
     first, second = (Forest.load(tmp_path / folder / "ranker.npz") for folder in "ab")
     assert np.array_equal(first.leaf, second.leaf)
     own, shipped = (
@@ -51,6 +52,7 @@ def test_training_is_seeded_and_its_models_are_used(run, corpus, tmp_path):
     assert own["confidence"] != shipped["confidence"]
 
 
+@pytest.mark.slow
 def test_evaluate_agrees_with_the_corpus_scorer(run, corpus, tmp_path):
     printed = run("topkcrawl", "evaluate", corpus, "--fold", 0, "-o", "records.jsonl").stdout
     assert "topk_recall     1.000  (8/8)" in printed
@@ -59,6 +61,33 @@ def test_evaluate_agrees_with_the_corpus_scorer(run, corpus, tmp_path):
         labels.write_text((corpus / "labels.jsonl").read_text("utf-8-sig"))
         command = [sys.executable, SCORER, tmp_path / "records.jsonl", "--labels", labels]
         assert printed.startswith(subprocess.check_output([*command, "--fold", "0"], text=True))
+
+
+@pytest.mark.slow
+def test_several_corpora_are_reported_apart_and_a_second_run_trains_nothing(run, corpus, tmp_path):
+    (other := tmp_path / "autre café" / "pages").mkdir(parents=True)
+    (other / "q.html").write_text(page("The 6 Best Trees", each(FORMS[0], TREES)))
+    label = {"id": "q", "kind": "topk", "items": KETTLES, "fold": 0, "title": "Mislabelled"}
+    (other.parent / "labels.jsonl").write_text(json.dumps(label))
+    arguments = "topkcrawl", "evaluate", corpus, other.parent, "--fold", 0, "--errors"
+    first, second = run(*arguments), run(*arguments)
+    own, others = first.stdout.split(f"{other.parent}\n")
+    assert "wrong" not in own
+    assert others.endswith("   1 wrong: other names\n       q Mislabelled\n")
+    assert (second.stdout, second.stderr) == (first.stdout, "Extracting the lists\n")
+    (other / "q.html").write_text(page("The 5 Best Kettles", each(FORMS[0], KETTLES)))
+    third = run(*arguments)
+    assert "Learning" in third.stderr and "wrong" not in third.stdout
+
+
+def test_no_rule_for_content_bears_on_a_cached_stage():
+    from topkcrawl.training import cache, member_samples, ranker_fit, ranker_samples, titles
+
+    modules = (titles, member_samples, ranker_samples, ranker_fit)
+    used = {path for module in modules for path in cache._files_used_by(module.__name__)}
+    names = {path.relative_to(cache.PACKAGE).as_posix() for path in used}
+    assert {"ranking/features.py", "page/vocabulary.toml", "title/lexicons/de.txt"} <= names
+    assert not [name for name in names if name.startswith(("content/", "models/"))]
 
 
 @pytest.mark.parametrize(

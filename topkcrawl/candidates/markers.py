@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from topkcrawl.dates.years import YEARS
 from topkcrawl.page import vocabulary
 
 ORNAMENTS = r"(?:[^\w\"'“‘«„¿¡$€£.]|[ᐊᐅ_]){0,6}"
@@ -40,7 +41,7 @@ def read_marker(text: str) -> Marker | None:
     if ANY_DIGIT.search(opening) and (found := DIGITS.match(opening)):
         label, mark = (found["label"] or "").lower().strip(" #№."), found["mark"].strip()
         number = int(found["number"])
-        if not 1900 <= number <= 2100 or mark == ".":
+        if number not in YEARS or mark == ".":
             marked = mark or "#" in found[0] or "№" in found[0]
             return Marker(number, f"{label}{'.' if marked else ' '}", found.end())
     if opening[:3].isascii() and opening[1:3].isalpha() and opening[1].islower():

@@ -16,3 +16,4 @@ ANY_YEAR = re.compile(r"1\d{3}|20\d\d")
 # A title's words for longer times: "2024/25", "2025's", "the '90s".
 YEAR_SPAN = re.compile(rf"{RECENT}(?:[-–/]{CENTURY}?\d\d|'s)")
 DECADE = re.compile(rf"(?:{CENTURY}|')?\d0'?s|{CENTURY}?\d0(?:er|-х)")
+YEARS = range(1800, 2101)  # numbers that are taken for no count or rank

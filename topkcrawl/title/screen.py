@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from topkcrawl.dates.years import RECENT
 from topkcrawl.knowledge.english import parts_of_speech
 from topkcrawl.title.lexicon import ANY, LANGUAGES, lexicon_for, lexicon_lines
 
@@ -10,7 +11,8 @@ WORD = re.compile(r"[a-zß-ÿ\u0100-\u04ff]+")
 CUE_CLASSES = ("top", "best", "most", "list")
 # A short number that is no part of a word, price, time or score; or a script not split into words.
 SIGN = re.compile(
-    r"(?<![\da-z$€£#.,:/])\d{1,3}(?:[.,]?\d{3})?(?![\da-z%]|[.,:/-]\d)(?<!\b(?:19|20)\d\d)"
+    r"(?<![\da-z$€£#.,:/])\d{1,3}(?:[.,]?\d{3})?(?![\da-z%]|[.,:/-]\d)"
+    rf"(?<!\b{RECENT})"
     r"|[\u0590-\u1cff\u3040-\ud7af]"
 )
 SUPERLATIVE_ENDINGS = ("est", "sten", "ste", "йших", "йшие")

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from topkcrawl.dates.years import YEARS
 from topkcrawl.knowledge.english import parts_of_speech
 from topkcrawl.title.lexicon import ANY, Lexicon, lexicon_for
 
 MAX_PHRASE_WORDS = 3
-YEARS = range(1800, 2101)
 UNSPACED = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
 LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e])"
 DIGITS = re.compile(r"\d{1,4}|\d[.,\u00a0\u202f]\d{3}")

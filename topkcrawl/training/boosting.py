@@ -18,9 +18,7 @@ COMMON = {
 
 
 def stacked(samples: Sequence[Sample]) -> tuple[tuple[str, ...], Floats]:
-    names = tuple(samples[0].features)
-    columns = [np.concatenate([sample.features[name] for sample in samples]) for name in names]
-    return names, np.column_stack(columns)
+    return samples[0].names, np.concatenate([sample.columns.T for sample in samples])
 
 
 def as_forest(boosters: list[lightgbm.Booster], names: tuple[str, ...]) -> Forest:

@@ -2,15 +2,15 @@
 
 import ast
 import os
+import pickle
 from collections.abc import Callable, Iterator
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-import joblib
+from topkcrawl.atomic import atomic_write
 
 T = TypeVar("T")
 PACKAGE = Path(__file__).parent.parent
@@ -29,14 +29,14 @@ class Cache:
         path = self.folder / stage / key
         if path.exists():
             path.touch()
-            found: T = joblib.load(path)
+            found: T = pickle.loads(path.read_bytes())
             return found
         result = compute()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=self.folder) as drafts:
-            joblib.dump(result, Path(drafts, key))
-            Path(drafts, key).replace(path)
-        for unused in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-KEPT_FOR_EACH_STAGE]:
+        with atomic_write(path) as draft:
+            draft.write_bytes(pickle.dumps(result))
+        for unused in sorted(path.parent.glob("[!.]*"), key=os.path.getmtime)[
+            :-KEPT_FOR_EACH_STAGE
+        ]:
             unused.unlink(missing_ok=True)
         return result
 

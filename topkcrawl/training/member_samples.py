@@ -28,5 +28,5 @@ def member_samples(example: Example, announcement: Announcement, seed: int) -> l
             members = Members([group.leads for group, _ in held], variant.survey.traits)
             right = [np.isin(np.arange(len(group.leads)), matched) for group, matched in held]
             weight = WEIGHTS[variant.kind] / len(held) ** 0.5
-            samples.append(Sample(members.in_context(), np.concatenate(right) * 1.0, weight))
+            samples.append(Sample.of(members.in_context(), np.concatenate(right) * 1.0, weight))
     return samples

@@ -42,7 +42,7 @@ def ranker_sample(variant: Variant, member_model: Forest) -> Sample | None:
     # A contents list has the right names but not the items' content: neither right nor wrong.
     widest = features["coverage"][right == 1].max(initial=0)
     right[(right == 1) & (features["coverage"] < widest / 2)] = -1
-    return Sample(features, right, WEIGHTS[variant.kind], variant.kind == "real")
+    return Sample.of(features, right, WEIGHTS[variant.kind], is_real=variant.kind == "real")
 
 
 def ranker_samples(

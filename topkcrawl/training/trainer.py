@@ -32,6 +32,11 @@ PageSamples = list[tuple[Example, list[Sample]]]
 MIN_LIST_PAGES = 10
 
 
+def in_threads(fit: Callable[..., T], calls: Sequence[tuple[Any, ...]]) -> list[T]:
+    """LightGBM lets other threads run, and they need no copy of the rows."""
+    return list(Parallel(n_jobs=-1, prefer="threads")(delayed(fit)(*call) for call in calls))
+
+
 def in_parallel(function: Callable[..., T], calls: Sequence[tuple[Any, ...]]) -> list[T]:
     with warnings.catch_warnings():
         # joblib replaces a worker whose memory has grown, which loses nothing.
@@ -68,7 +73,7 @@ class Trainer:
         if missing := [fold for fold in folds if not self.cache.holds("rankers", keys[fold])]:
             calls = [(self.without(fold, self.ranker_samples), self.seed) for fold in missing]
             self.report("Learning to rank candidates")
-            fitted = dict(zip(missing, in_parallel(fit_ranker, calls), strict=True))
+            fitted = dict(zip(missing, in_threads(fit_ranker, calls), strict=True))
         rankers = {
             f: self.cache.get("rankers", keys[f], partial(fitted.__getitem__, f)) for f in folds
         }
@@ -106,7 +111,7 @@ class Trainer:
             self.report("Learning which members of a cluster are items")
             found = in_parallel(member_samples, [(*pair, self.seed) for pair in self._announced])
             calls = [(self.without(fold, self._by_page(found)), self.seed) for fold in self._sites]
-            return dict(zip(self._sites, in_parallel(fit_members, calls), strict=True))
+            return dict(zip(self._sites, in_threads(fit_members, calls), strict=True))
 
         return self.cache.get("members", self.members_key, fit)
 

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from topkcrawl.dates.years import CENTURY
 from topkcrawl.knowledge.places import Place
 from topkcrawl.store import Record
 from topkcrawl.store.search import vocabulary
@@ -21,7 +22,7 @@ MAX_ITEM_TERMS = 50_000  # a tsvector holds a megabyte
 UNDATED_AGE = 2  # years, so that an undated list follows the recent ones and leads the old
 HYPHENATED = re.compile(r"\b[^\W\d]+-[^\W\d]+")
 SITE_NAME = re.compile(r" [-–—|] (?:(?! [-–—|] ).)*$")
-YEAR_SPAN = re.compile(r"\b(19|20)\d\d[-–/](\d\d)\b")
+YEAR_SPAN = re.compile(rf"\b({CENTURY})\d\d[-–/](\d\d)\b")
 # Parts of an entry's order, each bounded by the bits that it has there.
 UNPLACED_SIZE = len(SIZES) + 1
 LAST_YEAR, MAX_AGE = 2100, 255

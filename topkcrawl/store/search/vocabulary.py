@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 
+from topkcrawl.dates.years import CENTURY, RECENT
 from topkcrawl.knowledge.english import parts_of_speech
 from topkcrawl.knowledge.phrases import phrase_key
 from topkcrawl.knowledge.words import plain_words
@@ -14,8 +15,8 @@ FOREIGN_ENDING = re.compile(
     r"|(?<=[α-ω]{4})(?:[αεοη]σ|ων|οι|[αοη])$"
 )
 POSSESSIVE = re.compile(r"(?<=\w)['’]s\b", re.IGNORECASE)
-YEAR = re.compile(r"(?:19|20)\d\d")
-DECADE = re.compile(r"(?:19|20)?(\d0s)")
+YEAR = re.compile(RECENT)
+DECADE = re.compile(rf"{CENTURY}?(\d0s)")
 SYNONYMS = {
     other: first
     for first, *others in map(
