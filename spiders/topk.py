@@ -13,7 +13,7 @@ from twisted.python.failure import Failure
 from topkcrawl.config import Config
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.links import START_PRIORITY, LinkChooser
-from topkcrawl.crawl.scope import HOME, HOPS, PARTIAL_LIST, Scope, is_start
+from topkcrawl.crawl.scope import HOME, HOPS, NAMED, PARTIAL_LIST, Scope, is_start
 from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.crawl.stats import CONTINUATIONS, PAGES, CrawlStats
 from topkcrawl.extraction import NoList
@@ -88,7 +88,7 @@ class TopkSpider(Spider):
             return
         self.pool.warm_up()  # while the first pages are fetched
         for url in self.start_urls:
-            yield self._request(url, START_PRIORITY, {HOPS: 0})
+            yield self._request(url, START_PRIORITY, {HOPS: 0, NAMED: True})
 
     async def parse(self, response: Response) -> AsyncIterator[Request | PageItem]:
         read = self._read_later_page if PARTIAL_LIST in response.meta else self._read_page
@@ -131,7 +131,7 @@ class TopkSpider(Spider):
         self.crawler.stats.inc_value(PAGES)
         for link in await self._follow(page, request, page.text):
             yield link
-        fetched = FetchedPage(Source(page.url, html_of(page)))
+        fetched = FetchedPage(Source(page.url, html_of(page)), is_named=NAMED in request.meta)
         output = await self._read_list(fetched, page, request)
         if fetched.source.rendered:
             for link in await self._follow(page, request, fetched.source.html):

@@ -124,6 +124,7 @@ class Config:
     browser_path: str | None = _setting(None, "a path", _program)
     browser_args: tuple[str, ...] = _setting((), 'a JSON list such as ["--lang=de"]', _flags)
     min_confidence: float = _number(Options().min_confidence, float, 0, 1)
+    partial: bool = _setting(False, "0 or 1", _switch)
     ranker: str = _choice(*RANKERS)
     knowledge: Path | None = field(default=None, metadata=A_PATH)
     models: Path | None = field(default=None, metadata=A_PATH)
@@ -184,6 +185,7 @@ class Config:
             ranker=self.ranker,
             knowledge=self.knowledge,
             models=self.models,
+            partial=self.partial,
         )
 
 

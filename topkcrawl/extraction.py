@@ -9,22 +9,23 @@ from pathlib import Path
 
 from topkcrawl.candidates.leads import Candidate
 from topkcrawl.candidates.picker import Survey, pick_candidates, survey_page
+from topkcrawl.completeness import Completeness
 from topkcrawl.content.table import build_table
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.page.document import Document, read_document
 from topkcrawl.page.headlines import Headlines, read_headlines
 from topkcrawl.page.limits import PageTooLarge
-from topkcrawl.page.obstacles import ends_at_paywall, is_behind_gate, obstacle_in, own_headlines
+from topkcrawl.page.obstacles import is_behind_gate, obstacle_in, own_headlines
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
-from topkcrawl.paging.pager import Pager, Paging, is_partly_read
+from topkcrawl.paging.pager import Pager, Paging
 from topkcrawl.paging.repeats import joined_documents
-from topkcrawl.paging.spans import single_page_shares, spans_pages
+from topkcrawl.paging.spans import single_page_shares
 from topkcrawl.ranking.features import describe
-from topkcrawl.ranking.order import MIN_SHARE_OF_COUNT, SURE_COUNT, lacks_its_top, order_of
+from topkcrawl.ranking.order import SURE_COUNT, order_of
 from topkcrawl.ranking.ranker import Scored, rank_learned, rank_plain
 from topkcrawl.records import RankedList, list_id
-from topkcrawl.title import Announcement, Title, TitleModel, read_title, recognise
+from topkcrawl.title import Announcement, Title, TitleModel, read_title, recognise, untitled
 from topkcrawl.trained import Models, load_models
 
 DEFAULT_MIN_CONFIDENCE = 0.5
@@ -57,15 +58,15 @@ class Options:
     ranker: str = "learned"
     knowledge: Path | None = None  # a CSV file of (concept, instance) pairs
     models: Path | None = None  # a folder that `topkcrawl train` wrote
+    partial: bool = False  # whether a part of a list is given, as not complete
 
 
 def read_announcement(headlines: Headlines, model: TitleModel) -> Announcement:
-    if (announcement := recognise(headlines, model)) is None:
-        raise NoList("no_list_title")
+    announcement = recognise(headlines, model) or untitled(headlines, model)
     # "The 10 best 404 pages" is no error page.
     telling = (text for text in own_headlines(headlines) if obstacle_in([text]))
     if any(not read_title(text).announces_list for text in telling):
-        raise NoList("error_page")
+        raise NoList("error_page" if announcement.is_titled else "no_list_title")
     return announcement
 
 
@@ -126,7 +127,7 @@ class Extraction:
         if self.source.continuations:
             self._drop_shares_of_pages()
         if not self.candidates:
-            raise NoList("no_candidates")
+            raise self._refusal("no_candidates")
 
     def rank_candidates(self) -> None:
         self.ranking = self.score(self.candidates)
@@ -145,14 +146,14 @@ class Extraction:
         confidence = self.ranking[0].confidence
         is_plain = self.options.ranker == "plain"
         if not (confidence > 0 if is_plain else confidence >= self.options.min_confidence):
-            raise NoList("low_confidence")
+            raise self._refusal("low_confidence")
         best = self.ranking[0].candidate
         self.title = self.announcement.title_for(self._stated_count(len(best.leads)))
         if is_behind_gate(
             self.survey.traits.page.lines[: best.leads[0].line.index], self.title.text
         ):
             raise NoList("wall")
-        if self._is_part(best):
+        if not self.options.partial and self._completeness().is_part():
             raise NoList("incomplete")
 
     def extract_content(self) -> RankedList:
@@ -173,7 +174,7 @@ class Extraction:
             confidence=round(best.confidence, 3),
             scores={"p": round(best.p, 3), "v": round(best.v, 3)},
             rendered=self.source.rendered,
-            complete=title.k == len(items) or not self._goes_on(best.candidate),
+            complete=self._completeness().is_complete(),
             schema=schema,
             items=items,
         )
@@ -199,20 +200,10 @@ class Extraction:
             if not is_share or len(candidate.leads) in self.announcement.counts
         ]
 
-    def _goes_on(self, candidate: Candidate) -> bool:
-        lines = [lead.line for lead in candidate.leads]
-        if self.source.continuations and not spans_pages(lines):
-            return True  # the other pages were fetched, but their items were not recognised
-        if ends_at_paywall(self.survey.traits.page.lines[lines[-1].index + 1 :]):
-            return True
-        return is_partly_read(self.source, self.pager, [line.block.element for line in lines])
+    def _completeness(self) -> Completeness:
+        best, page = self.ranking[0].candidate, self.survey.traits.page
+        return Completeness(best, self.title.k, page, self.source, self.pager)
 
-    def _is_part(self, candidate: Candidate) -> bool:
-        size, k = len(candidate.leads), self.title.k
-        if k is not None and size < k:
-            return (
-                self._goes_on(candidate)
-                or size < MIN_SHARE_OF_COUNT * k
-                or lacks_its_top(candidate)
-            )
-        return k != size and lacks_its_top(candidate)
+    def _refusal(self, reason: str) -> NoList:
+        """A page that announces nothing and shows no ranking is simply no list."""
+        return NoList(reason if self.announcement.is_titled else "no_list_title")

@@ -11,6 +11,7 @@ from topkcrawl.archives.payload import Capture, source_of
 from topkcrawl.extraction import Extraction, NoList, Options, without_collector
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.page.source import Source
+from topkcrawl.paging.titles import pass_gate
 from topkcrawl.sources.documents import html_of
 from topkcrawl.sources.saved import read_page
 from topkcrawl.trained import load_models
@@ -70,6 +71,9 @@ class BatchReader:
 
     def _source(self, page: Page) -> Source:
         if isinstance(page, Capture):
-            return source_of(page, self.max_size)
+            source = source_of(page, self.max_size)
+            if not pass_gate(source.html, self.options.models):
+                raise NoList("no_list_title")
+            return source
         saved = read_page(page, self.max_size)
         return Source(saved.url, html_of(saved))

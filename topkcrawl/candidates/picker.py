@@ -24,6 +24,7 @@ from topkcrawl.page.model import Line, Page, Region
 from topkcrawl.title import Announcement
 
 MIN_OPEN_ITEMS = 3
+MIN_UNTITLED_ITEMS, MIN_UNTITLED_REGULARITY = 5, 0.7
 # Candidates are compared in pairs, so their number must not grow with the page.
 MAX_WHOLE = 80
 MAX_GROUPS = 60
@@ -41,6 +42,7 @@ class Survey:
     whole: list[Candidate]  # lists, tables, sequences and prose, as the page bounds them
     groups: list[Candidate]  # clusters, which may hold strangers
     ranks: list[list[Lead]]  # numbers that stand alone on their lines
+    is_titled: bool = True
 
 
 def survey_page(page: Page, announcement: Announcement) -> Survey:
@@ -60,6 +62,8 @@ def survey_page(page: Page, announcement: Announcement) -> Survey:
         elif sequence[0].line.block.tag != "td":
             ranks.append(sequence)
             whole += (Candidate(named, {"beside"}) for named in beside_ranks(sequence, leads))
+    if not announcement.is_titled and not (ranks or any(map(_is_ranking, whole))):
+        return Survey(traits, counts, tables, [], [], [], is_titled=False)
     in_tables = {line for grid in tables for row in grid.rows for cell in row[1:] for line in cell}
     worded = [
         lead
@@ -74,7 +78,7 @@ def survey_page(page: Page, announcement: Announcement) -> Survey:
     whole, groups = _likeliest(whole, counts, MAX_WHOLE), _likeliest(groups, counts, MAX_GROUPS)
     groups += filter(None, [named_beside(group, traits) for group in groups])
     whole += filter(None, [named_beside(c, traits) for c in whole if "sequence" in c.origins])
-    return Survey(traits, counts, tables, whole, groups, ranks)
+    return Survey(traits, counts, tables, whole, groups, ranks, announcement.is_titled)
 
 
 def _likeliest(found: list[Candidate], counts: set[int], most: int) -> list[Candidate]:
@@ -102,6 +106,8 @@ def pick_candidates(survey: Survey, member_model: Forest) -> list[Candidate]:
             if candidate.facts["similarity"] >= MIN_SIMILARITY:
                 _number(candidate, survey.ranks)
                 candidates.append(candidate)
+    if not survey.is_titled:
+        return list(filter(_is_ranking, candidates))
     shortest = min(survey.counts, default=inf)
     numbered = [c for c in candidates if len(c.leads) > shortest and regularity(c.numbers) == 1]
     return [
@@ -109,6 +115,13 @@ def pick_candidates(survey: Survey, member_model: Forest) -> list[Candidate]:
         for c in candidates
         if not (len(c.leads) in survey.counts and is_cut_short(c, numbered, survey.traits))
     ]
+
+
+def _is_ranking(candidate: Candidate) -> bool:
+    """With no title to announce it, only its numbers can make a list."""
+    own = [lead.number for lead in candidate.leads]
+    is_numbered = max(regularity(own), regularity(candidate.numbers)) >= MIN_UNTITLED_REGULARITY
+    return len(own) >= MIN_UNTITLED_ITEMS and is_numbered
 
 
 def _may_open_item(lead: Lead) -> bool:

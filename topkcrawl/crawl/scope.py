@@ -11,6 +11,7 @@ from topkcrawl.urls import is_within, site_of
 
 HOPS = "topk_hops"  # links followed since a start page
 HOME = "topk_home"  # the site on which that start page was found, after its redirects
+NAMED = "topk_named"  # the user gave this address, and no sitemap or link
 PARTIAL_LIST = "topk_walk"  # on a request for another page of a list: what has been gathered
 
 

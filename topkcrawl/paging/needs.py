@@ -15,6 +15,7 @@ from topkcrawl.title import Announcement
 class FetchedPage:
     source: Source
     partial: PartialList | None = None  # the list that asked for this page
+    is_named: bool = False  # the user gave its address
     was_offered_browser: bool = False
     # The reader's findings.
     announcement: Announcement | None = None

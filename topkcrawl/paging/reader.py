@@ -4,12 +4,13 @@ from pathlib import Path
 
 from topkcrawl.extraction import NoList
 from topkcrawl.items import PageItem
+from topkcrawl.page.rank_column import has_rank_column
 from topkcrawl.page.source import Source
 from topkcrawl.page.text import is_shell
 from topkcrawl.paging.needs import Browser, FetchedPage, MoreRows, Need, NextPage
 from topkcrawl.paging.paginator import Paginator
 from topkcrawl.paging.partial import PartialList
-from topkcrawl.paging.titles import announcement_in, is_worth_rendering, surely_announces
+from topkcrawl.paging.titles import is_worth_rendering, pass_gate, surely_announces
 
 # For the bots, which render shells as they fetch them: only sure lists, and no more rows.
 SPARING = "sparing"
@@ -40,11 +41,16 @@ class ListReader:
         if not page.was_offered_browser:
             self.paginator.refuse_if_read(page.source.url)
         # The gate: most pages go no further than their headlines. Scripts may have changed those.
-        page.announcement = announcement_in(page.source.html, self.models) or page.announcement
+        found = pass_gate(page.source.html, self.models, is_named=page.is_named)
+        if found and (found.is_titled or not page.announcement):
+            page.announcement = found
         if self._may_render(page) and (need := self._browser_for_first(page)):
             return need
         if not page.announcement:
             raise NoList("no_list_title")
+        # An archive of news has later pages too, so these are fetched only for a ranking.
+        if not page.announcement.is_titled:
+            await self.paginator.extractor.require_list(page.source)
         return _need_of(await self.paginator.begin(page.source, page.announcement))
 
     async def _read_later(self, page: FetchedPage, partial: PartialList) -> Need | PageItem:
@@ -63,7 +69,10 @@ class ListReader:
         is_sure = announcement is not None and surely_announces(announcement)
         if self.render == SPARING:
             return Browser(page) if is_sure else None
-        if is_sure or (not announcement and is_shell(html)):
+        is_titled = announcement is not None and announcement.is_titled
+        if is_sure or (not is_titled and is_shell(html)):
+            return MoreRows(page)
+        if announcement and not is_titled and has_rank_column(html):
             return MoreRows(page)
         if self.render == "always" or is_worth_rendering(announcement):
             return Browser(page)

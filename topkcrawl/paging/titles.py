@@ -6,8 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from topkcrawl.page.headlines import Headlines, read_headlines
+from topkcrawl.page.rank_column import has_rank_column
 from topkcrawl.paging import words
-from topkcrawl.title import Announcement, read_title, recognise
+from topkcrawl.title import Announcement, read_title, recognise, untitled
 from topkcrawl.title.reading import LIKELY
 from topkcrawl.trained import load_models
 
@@ -48,6 +49,16 @@ def title_parts(headlines: Headlines) -> list[str]:
 
 def announcement_in(html: str, models: Path | None) -> Announcement | None:
     return _recognised(read_headlines(html), models)
+
+
+def pass_gate(html: str, models: Path | None, *, is_named: bool = False) -> Announcement | None:
+    """None for most pages of a wide crawl. The body of one that the user named is always read."""
+    headlines = read_headlines(html)
+    if announcement := _recognised(headlines, models):
+        return announcement
+    if is_named or has_rank_column(html):
+        return untitled(headlines, load_models(models).title)
+    return None
 
 
 def surely_announces(announcement: Announcement) -> bool:

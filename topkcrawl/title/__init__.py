@@ -1,7 +1,15 @@
 """Step 1: what list, if any, a title announces."""
 
-from topkcrawl.title.announcement import Announcement, may_announce_list, recognise
+from topkcrawl.title.announcement import Announcement, may_announce_list, recognise, untitled
 from topkcrawl.title.model import TitleModel
 from topkcrawl.title.reading import Title, read_title
 
-__all__ = ["Announcement", "Title", "TitleModel", "may_announce_list", "read_title", "recognise"]
+__all__ = [
+    "Announcement",
+    "Title",
+    "TitleModel",
+    "may_announce_list",
+    "read_title",
+    "recognise",
+    "untitled",
+]

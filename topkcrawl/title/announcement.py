@@ -1,6 +1,6 @@
 """What a page's headlines announce, taken together."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from topkcrawl.page.headlines import Headlines
 from topkcrawl.title.language import detect_language
@@ -25,6 +25,8 @@ class Announcement:
     at_least: int | None
     plural: bool
     language: str | None
+    # False where the headlines announce nothing, and only the body can show a ranking.
+    is_titled: bool = True
     _readings: tuple[Reading, ...] = field(default=(), repr=False, compare=False)
     _headings: tuple[str, ...] = field(default=(), repr=False, compare=False)
     _titles: dict[int | None, Title] = field(default_factory=dict, repr=False, compare=False)
@@ -37,10 +39,13 @@ class Announcement:
 
     def _read_title(self, k: int | None) -> Title:
         score = max(reading.score for reading in self._readings)
-        title = Title(self._text(k), k, language=self.language, announces_list=True, score=score)
+        title = Title(self._text(k), k, language=self.language, score=score)
+        title = replace(title, announces_list=self.is_titled)
         return with_fields(title, self._readings)
 
     def _text(self, k: int | None) -> str:
+        if not self.is_titled:
+            return self._plain_headline()
         options = []
         for reading in self._readings:
             stating = [(p, mention) for p, mention in reading.counts if mention.value == k]
@@ -52,6 +57,11 @@ class Announcement:
                     text = without_site_name(text, reading.tokens[mention.position].start)
                 options.append(((bool(stating), probability >= 0.5, is_heading), text))
         return max(options, key=lambda option: option[0])[1]
+
+    def _plain_headline(self) -> str:
+        texts = [reading.tokens.text for reading in self._readings]
+        own = (text for text in texts[1:] if text in self._headings and text in texts[0])
+        return next(own, None) or without_site_name(texts[0], 0)
 
 
 def page_titles(headlines: Headlines) -> dict[str, float]:
@@ -105,6 +115,14 @@ def recognise(headlines: Headlines, model: TitleModel | None = None) -> Announce
         _readings=tuple(by_text.get(text) or read(text) for text in titles),
         _headings=(*headlines.h1, headlines.h2),
     )
+
+
+def untitled(headlines: Headlines, model: TitleModel) -> Announcement:
+    """For a page that `recognise` passes over."""
+    texts = list(page_titles(headlines)) or [""]
+    language = detect_language(" ".join(texts), headlines.language)
+    readings = tuple(Reading(tokenise(text, language), model) for text in texts)
+    return Announcement({}, 0.0, None, False, language, False, readings, headlines.h1)
 
 
 def may_announce_list(headlines: Headlines, model: TitleModel | None = None) -> bool:

@@ -59,6 +59,9 @@ class Extractor:
     async def paging(self, source: Source) -> Paging:
         return await self._run(source, ParsedPage.paging)
 
+    async def require_list(self, source: Source) -> None:
+        await self._run(source, ParsedPage.require_list)
+
     async def trial(self, source: Source) -> Trial:
         return await self._run(source, ParsedPage.trial)
 

@@ -53,6 +53,14 @@ class ParsedPage:
         self._rank(self._picked)
         return self._extraction.extract_content()
 
+    def require_list(self) -> None:
+        """A part of one will do."""
+        try:
+            self._rank(self._picked)
+        except NoList as no_list:
+            if no_list.reason != "incomplete":
+                raise
+
     def trial(self) -> Trial:
         k, is_accepted = None, False
         with suppress(NoList):

@@ -1,0 +1,35 @@
+"""Whether the chosen candidate is the whole list, or a part of one."""
+
+from topkcrawl.candidates.leads import Candidate
+from topkcrawl.page.model import Page
+from topkcrawl.page.obstacles import ends_at_paywall
+from topkcrawl.page.source import Source
+from topkcrawl.paging.pager import Pager, is_partly_read
+from topkcrawl.paging.spans import spans_pages
+from topkcrawl.ranking.order import MIN_SHARE_OF_COUNT, lacks_its_top
+
+
+class Completeness:
+    def __init__(
+        self, candidate: Candidate, k: int | None, page: Page, source: Source, pager: Pager
+    ) -> None:
+        self.candidate, self.k = candidate, k
+        self.page, self.source, self.pager = page, source, pager
+
+    def is_part(self) -> bool:
+        """A part would pass for something that it is not, so it is written only on request."""
+        size, k = len(self.candidate.leads), self.k
+        if k is not None and size < k and (size < MIN_SHARE_OF_COUNT * k or self._goes_on()):
+            return True
+        return k != size and lacks_its_top(self.candidate)
+
+    def is_complete(self) -> bool:
+        return self.k == len(self.candidate.leads) or not (self.is_part() or self._goes_on())
+
+    def _goes_on(self) -> bool:
+        lines = [lead.line for lead in self.candidate.leads]
+        if self.source.continuations and not spans_pages(lines):
+            return True  # the other pages were fetched, but their items were not recognised
+        if ends_at_paywall(self.page.lines[lines[-1].index + 1 :]):
+            return True
+        return is_partly_read(self.source, self.pager, [line.block.element for line in lines])
