@@ -44,6 +44,13 @@ def script(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
+async def snapshot(page: Page, *, can_wait: bool) -> str | None:
+    """The measured DOM: None while the page is busy and can be waited for, "" if too large."""
+    options = {"attribute": MEASUREMENTS, "canWait": can_wait, "maxElements": MAX_ELEMENTS}
+    html: str | None = await page.evaluate(script("measure.js"), options)
+    return html
+
+
 class Visit:
     def __init__(
         self, response: TextResponse, timeout: float, row_loader: RowLoader | None
@@ -106,7 +113,8 @@ class Visit:
             waited = monotonic() - started
             self._may_wait = waited < settle_time
             is_last_try = waited >= last_answer
-            html = await self._snapshot(page) if is_last_try or not self._awaited else None
+            is_due = is_last_try or not self._awaited
+            html = await snapshot(page, can_wait=self._may_wait) if is_due else None
             # Not all that an app waits for can be seen: a module that it imports, a next frame.
             is_unbuilt = began_as_shell and waited < SHELL_LEAST_SECONDS and is_shell(html or "")
             if html is not None and (is_last_try or not (self._awaited or is_unbuilt)):
@@ -114,15 +122,6 @@ class Visit:
                     self.row_loader.is_cut_short = True  # what was asked for never came
                 return html
             await asyncio.sleep(POLL_SECONDS)
-
-    async def _snapshot(self, page: Page) -> str | None:
-        options = {
-            "attribute": MEASUREMENTS,
-            "canWait": self._may_wait,
-            "maxElements": MAX_ELEMENTS,
-        }
-        html: str | None = await page.evaluate(script("measure.js"), options)
-        return html
 
     def result(self) -> str:
         if not self.html:
