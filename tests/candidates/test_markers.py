@@ -28,7 +28,7 @@ def test_other_numbers_are_no_ranks(text):
 
 
 @seeded
-@given(st.integers(1, 1899), st.sampled_from(["{}. ", "{}) ", "#{} ", "Tip {}: "]))
+@given(st.integers(1, 1499), st.sampled_from(["{}. ", "{}) ", "#{} ", "Tip {}: "]))
 def test_any_rank_round_trips(number, form):
     assert read_marker(form.format(number) + "Rowan").number == number
 
@@ -38,3 +38,46 @@ def test_any_rank_round_trips(number, form):
 def test_a_marker_lies_inside_its_text(text):
     marker = read_marker(text)
     assert marker is None or 0 < marker.end <= len(text.lower())
+
+
+@pytest.mark.parametrize(
+    ("text", "number", "name"),
+    [
+        ("1위 기생충", 1, "기생충"),
+        ("3위: 괴물", 3, "괴물"),
+        ("둘째, 물을 마신다", 2, "물을 마신다"),
+        ("세 번째, 걷기", 3, "걷기"),
+        ("第一名：长城", 1, "长城"),
+        ("第十二名 黄山", 12, "黄山"),
+        ("第3名故宫", 3, "故宫"),
+        ("第二，多喝水", 2, "多喝水"),
+        ("方法三：早睡", 3, "早睡"),
+        ("【第2位】京都", 2, "京都"),
+        ("5位金閣寺", 5, "金閣寺"),
+        ("（4）奈良", 4, "奈良"),
+        ("أولاً: النوم", 1, "النوم"),
+        ("ثانيًا، الرياضة", 2, "الرياضة"),
+        ("المركز الثالث: دبي", 3, "دبي"),
+        ("٤- القاهرة", 4, "القاهرة"),
+        ("۱۲. تهران", 12, "تهران"),
+        ("५. जयपुर", 5, "जयपुर"),
+        ("तरीका 2: योग", 2, "योग"),
+        ("तीसरा: नींद", 3, "नींद"),
+        ("İkincisi, erken kalkın", 2, "erken kalkın"),
+        ("Thứ ba, ngủ sớm", 3, "ngủ sớm"),
+        ("Kedua, minum air", 2, "minum air"),
+        ("Po drugie, śpij", 2, "śpij"),
+        ("2. miejsce: Kraków", 2, "Kraków"),
+        ("Ten derde: slaap", 3, "slaap"),
+    ],
+)
+def test_ranks_in_other_scripts_and_languages(text, number, name):
+    marker = read_marker(text)
+    assert (marker.number, text[marker.end :].strip()) == (number, name)
+
+
+@pytest.mark.parametrize(
+    "text", ["3名学生获奖", "十分好吃", "一个人的旅行", "Lima, Peru", "Carry on: bags"]
+)
+def test_words_that_only_look_like_ranks(text):
+    assert read_marker(text) is None

@@ -8,10 +8,10 @@ _LANGUAGES = tomllib.loads((files(__package__) / "words.toml").read_text(encodin
 
 
 def _any(kind: str) -> str:
-    return f"(?:{'|'.join(words[kind] for words in _LANGUAGES.values())})"
+    return f"(?:{'|'.join(words[kind] for words in _LANGUAGES.values() if kind in words)})"
 
 
-WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963])+")  # Hindi's vowel signs are no \w
 _PAGE, _OF = _any("page"), _any("of")
 _UNIT = rf"(?:{_PAGE}|\d+)"
 
@@ -19,18 +19,23 @@ _UNIT = rf"(?:{_PAGE}|\d+)"
 STEPS = {
     step: re.compile(
         rf"(?:(?:go to|zur|zum) )?(?:{_any(kind)}( {_UNIT})?|({_UNIT} ){_any(kind)})(?: \d+)?"
+        rf"|{_any(kind)}( \d+ ){_any('rows')}"
     )
     for step, kind in ((1, "next"), (-1, "previous"))
 }
 MORE = re.compile(rf"{_any('more')}(?: \w+){{0,4}}")
 REVEAL = re.compile(rf"{_any('reveal')}(?: \w+){{0,3}}")
 NUMBER = re.compile(rf"(?:(?:go to )?{_PAGE} )?(\d{{1,4}})")
+RANGE = re.compile(r"(\d{1,5}) (\d{1,5})")
 
 # These are searched for in lower-case text.
 DIRECTIONS = {
     step: re.compile(rf"\W*{_any(kind)}\b[\w ]{{0,12}}:")
     for step, kind in ((1, "next"), (-1, "previous"))
 }
+PAGE = re.compile(rf"\b{_PAGE}\b")
+OF = re.compile(rf"/|\b{_OF}\b")
+PAGE_COUNTER = re.compile(rf"\b{_PAGE}\.? ?(\d{{1,4}}) ?(?:/|{_OF}) ?(\d{{1,4}})\b")
 OTHER = re.compile(rf"\b{_any('other')}\b")
 COUNTER = re.compile(rf"(?<![\d/.,])(\d{{1,3}}) ?(?:/|{_OF}) ?(\d{{1,3}})(?![\d/])")
 PAGE_MARK = re.compile(
