@@ -28,7 +28,7 @@ def test_other_numbers_are_no_ranks(text):
 
 
 @seeded
-@given(st.integers(1, 1499), st.sampled_from(["{}. ", "{}) ", "#{} ", "Tip {}: "]))
+@given(st.integers(1, 1799), st.sampled_from(["{}. ", "{}) ", "#{} ", "Tip {}: "]))
 def test_any_rank_round_trips(number, form):
     assert read_marker(form.format(number) + "Rowan").number == number
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-WORD = re.compile(r"\w+")
+WORD = re.compile(r"[\w\u0900-\u0963]+")  # Hindi's vowel signs are no \w
 ACCENTS = re.compile("[\u0300-\u036f]")
 # Not a lemma: it only has to bring "city" and "cities", or "movie" and "movies", together.
 ENDING = re.compile(r"(?<=\w\w)(?:ies|ie|y)$|(?<=\w\w[sxzho])es?$|(?<=\w[^\Ws])s$")

@@ -4,12 +4,12 @@ import re
 from functools import lru_cache
 
 from topkcrawl.knowledge.english import parts_of_speech
-from topkcrawl.title.lexicon import ANY, LANGUAGES, lexicon_for
+from topkcrawl.title.lexicon import ANY, LATIN, fold, lexicon_for
 
 WORD = re.compile(r"[^\W\d]+")
 # A script's commonest language, then the others for which a page's `lang` is believed.
 SCRIPTS = (
-    (re.compile("[\u3040-\u30ff]{2}"), ("ja",)),
+    (re.compile("[\u3040-\u30fa]|\\d選(?![擇手舉])"), ("ja",)),
     (re.compile("[\u4e00-\u9fff]{2}"), ("zh", "ja")),
     (re.compile("[\uac00-\ud7af]{2}"), ("ko",)),
     (re.compile("[\u0400-\u04ff]{3}"), ("ru", "uk", "bg", "sr", "be", "kk", "mk")),
@@ -19,7 +19,9 @@ SCRIPTS = (
     (re.compile("[\u0590-\u05ff]{3}"), ("he",)),
     (re.compile("[\u0e00-\u0e7f]{3}"), ("th",)),
 )
-LATIN = tuple(code for code in LANGUAGES if code != "ru")
+SHARED_CLASSES = frozenset({"top", "list", "unit", "label"})
+# Their letters are rare in names that other languages quote.
+DISTINCT_LETTERS = ("vi",)
 STATED_VOTE = 1.1
 # By length: a short word belongs to many languages.
 WORD_VOTES = (0.5, 0.9, 1.0, 1.4)
@@ -34,7 +36,7 @@ FOREIGN_LETTER_VOTE = 1.2
 
 def detect_language(text: str, stated: str | None = None) -> str | None:
     stated = stated[:2].lower() if stated else None
-    words = WORD.findall(text.lower())
+    words = WORD.findall(text.replace("İ", "i").lower())
     if not text.isascii():
         foreign = sum(len(word) for word in words if word[0] > "\u036f")
         for script, languages in SCRIPTS:
@@ -47,25 +49,34 @@ def detect_language(text: str, stated: str | None = None) -> str | None:
     votes[stated if stated in LATIN else None] += STATED_VOTE if stated else 0
     # Names are unknown in every language, so unknown words win only where little else speaks.
     if stated in (None, *LATIN) and max(votes[code] for code in LATIN) >= ENOUGH_VOTES:
-        votes[None] = FOREIGN_LETTER_VOTE * len(FOREIGN_LETTER.findall(text.lower()))
+        known = lexicon_for(max(LATIN, key=votes.__getitem__)).letters
+        letters = FOREIGN_LETTER.findall("".join(words))
+        votes[None] = FOREIGN_LETTER_VOTE * sum(letter not in known for letter in letters)
     winner = max(votes, key=votes.__getitem__)
     return winner or (None if stated in LATIN else stated)
 
 
 @lru_cache(maxsize=1 << 15)
 def _votes(word: str) -> tuple[tuple[str | None, float], ...]:
-    if word in lexicon_for(ANY).classes:
+    folded = fold(word)
+    if not SHARED_CLASSES.isdisjoint(lexicon_for(ANY).classes.get(folded, ())):
         return ()
     is_english = len(word) > 3 and parts_of_speech(word)[:1] not in ([], ["name"])
     votes: list[tuple[str | None, float]] = []
     for code in LATIN:
         lexicon = lexicon_for(code)
-        if word in lexicon.classes or word in lexicon.numbers:
+        if folded in lexicon.own_words and not (is_english and _is_loan(folded, code)):
             votes.append((code, WORD_VOTES[min(len(word), len(WORD_VOTES)) - 1]))
         elif not lexicon.letters.isdisjoint(word):
-            votes.append((code, LETTER_VOTE))
+            votes.append((code, LETTER_VOTE * (2 if code in DISTINCT_LETTERS else 1)))
         elif is_english and code == "en":
             votes.append((code, DICTIONARY_VOTE))
         elif not is_english and len(word) > 4 and lexicon.has_ending(word, "typical"):
             votes.append((code, ENDING_VOTE))
     return tuple(votes) or ((None, UNKNOWN_WORD_VOTE),)
+
+
+def _is_loan(word: str, code: str) -> bool:
+    """English nouns such as "hotel" and "drama" are at home in many languages, and tell none."""
+    classes = lexicon_for(code).classes.get(word, ())
+    return code in ("nl", "id", "vi", "tr", "pl") and not {"listed", "sited"}.isdisjoint(classes)

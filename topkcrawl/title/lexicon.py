@@ -1,13 +1,22 @@
 """Each language's words, by class, from lexicons/*.txt."""
 
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 
-LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "ru")
+LATIN = ("en", "de", "fr", "es", "pt", "it", "nl", "pl", "tr", "id", "vi")
+LANGUAGES = (*LATIN, "ru", "ar", "hi", "zh", "ja", "ko")
 ANY = "any"
 NUMBER_LINES = ("units", "teens", "tens", "compounds", "number")
+SETTING_LINES = ("head", "letters", "numberless")
+AFFIX_LINES = ("_endings", "_starts")
+# Spellings that differ from writer to writer, or that lower() cannot tell: Turkish I, Arabic alef.
+FOLDED = str.maketrans(
+    "’ё\u2011ıأإآ", "'е-iااا", "\u0307\u093c\u0640" + "".join(map(chr, range(0x64B, 0x653)))
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,13 +25,27 @@ class Lexicon:
     classes: dict[str, tuple[str, ...]]
     numbers: dict[str, int]
     phrase_starts: frozenset[str]
-    # Where a noun phrase has its head: last, first, capital or inflected.
+    # Where a noun phrase has its head: last, first, capital, inflected, run or final.
     head: str
     letters: frozenset[str]
     endings: dict[str, tuple[str, ...]]
+    starts: dict[str, tuple[str, ...]]
+    # Whether a noun may mean several things without showing it.
+    numberless: bool
+    # The words that are this language's own, not those of any language.
+    own_words: frozenset[str]
 
     def has_ending(self, word: str, kind: str) -> bool:
         return word.endswith(self.endings.get(kind, ()))
+
+
+def fold(word: str) -> str:
+    """The spelling under which a word is looked up."""
+    if word.isascii():
+        return word.lower()
+    return (
+        unicodedata.normalize("NFKC" if word.isalnum() else "NFC", word).lower().translate(FOLDED)
+    )
 
 
 @cache
@@ -43,8 +66,8 @@ def lexicon_for(language: str | None) -> Lexicon:
     own = lexicon_lines(code)
     classes: dict[str, tuple[str, ...]] = {}
     for name, words in [*own.items(), *(lexicon_lines(ANY).items() if code != ANY else ())]:
-        if name not in ("head", "letters", *NUMBER_LINES) and not name.endswith("_endings"):
-            for word in words:
+        if name not in (*SETTING_LINES, *NUMBER_LINES) and not name.endswith(AFFIX_LINES):
+            for word in map(fold, words):
                 classes[word] = (*classes.get(word, ()), name)
     numbers = _number_words(own)
     return Lexicon(
@@ -54,12 +77,19 @@ def lexicon_for(language: str | None) -> Lexicon:
         phrase_starts=frozenset(key.split()[0] for key in [*classes, *numbers] if " " in key),
         head=own.get("head", ["first"])[0],
         letters=frozenset(own.get("letters", ())),
-        endings={
-            name.removesuffix("_endings"): tuple(words)
-            for name, words in own.items()
-            if name.endswith("_endings")
-        },
+        endings=_affixes(own, "_endings"),
+        starts=_affixes(own, "_starts"),
+        numberless="numberless" in own,
+        own_words=frozenset(map(fold, chain(numbers, *own.values()))) & {*classes, *numbers},
     )
+
+
+def _affixes(lines: dict[str, list[str]], suffix: str) -> dict[str, tuple[str, ...]]:
+    return {
+        name.removesuffix(suffix): tuple(map(fold, words))
+        for name, words in lines.items()
+        if name.endswith(suffix)
+    }
 
 
 def _number_words(lines: dict[str, list[str]]) -> dict[str, int]:
@@ -73,4 +103,4 @@ def _number_words(lines: dict[str, list[str]]) -> dict[str, int]:
     for entry in lines["number"]:
         word, _, value = entry.partition("=")
         numbers[word] = int(value)
-    return {word: value for word, value in numbers.items() if value > 1}
+    return {fold(word): value for word, value in numbers.items() if value > 1}

@@ -1,6 +1,7 @@
 """The place that a title names."""
 
 import re
+from itertools import takewhile
 
 from topkcrawl.knowledge import place_kind
 from topkcrawl.title.lexicon import ANY
@@ -8,6 +9,7 @@ from topkcrawl.title.phrases import CLOSING_TAGS, RANKING_TAGS, Phrase
 from topkcrawl.title.tokens import Token, Tokens
 
 MAX_PLACE_TOKENS = 4
+CHART_NAME_TOKENS = 4
 POSSESSIVE = re.compile(r"['’]s$", re.IGNORECASE)
 STATE_CODE = re.compile("[A-Z]{2}")
 LARGE_PLACES = ("continent", "country", "region", "state")
@@ -56,7 +58,9 @@ def _place_at(tokens: Tokens, start: int) -> tuple[int, str | None]:
 def _base_forms(tokens: Tokens, name: str) -> list[str]:
     """The name, and what it may be without a case ending: "Москве" may be "Москва"."""
     changes = (change.split(">") for change in tokens.lexicon.endings.get("place", ()))
-    return [name, *(name[: -len(old)] + new for old, new in changes if name.endswith(old))]
+    forms = [name, *(name[: -len(old)] + new for old, new in changes if name.endswith(old))]
+    # Arabic joins "in" and "for" to the name.
+    return forms + [name[1:]] * name.startswith(tokens.lexicon.starts.get("place", ()))
 
 
 def _is_common_word(token: Token) -> bool:
@@ -68,7 +72,11 @@ def _is_plain_word(tokens: Tokens, position: int, kind: str) -> bool:
     token = tokens[position]
     if token.text.isupper() and len(token.word) <= len("usa") and not tokens.text.isupper():
         return False
-    if token.text.islower() and (tokens.lexicon.code == ANY or not tokens.text[1:].islower()):
+    # A query may be all in lower case, but a sentence with a capital gives its names one too.
+    is_cased = not tokens.text[tokens.lexicon.code == "en" :].islower()
+    if token.text.islower() and (tokens.lexicon.code == ANY or is_cased or kind == "spelling"):
+        return True
+    if tokens.lexicon.numberless and token.tag not in ("noun", "clause"):
         return True
     if token.word in tokens.lexicon.classes and token.tag != "noun":
         return not (token.word == "us" and tokens.at(position - 1).tag == "article")
@@ -91,6 +99,10 @@ def _is_setting(tokens: Tokens, start: int, stop: int, kind: str, phrase: Phrase
     in_head_clause = phrase.stop <= before + 1 and not any(
         token.tag in ("clause", "break") for token in tokens[phrase.stop : max(before, 0)]
     )
+    if tokens.lexicon.head == "final":  # the setting comes first: "भारत के", "京都の", "서울"
+        return start < max(phrase.stop, 1) or following.tag in ("in", "of")
+    if tokens.lexicon.head == "run" and start >= phrase.stop and in_head_clause:
+        return kind in (*LARGE_PLACES, "world") or previous.tag == "in" or stop > start + 1
     if tokens[stop - 1].tag == "possessive":  # "Japan's 10 best trains"
         opens_phrase = all(token.tag != "break" for token in tokens[stop : phrase.stop])
         return following.tag in (*RANKING_TAGS, "number") and opens_phrase
@@ -110,8 +122,17 @@ def _is_setting(tokens: Tokens, start: int, stop: int, kind: str, phrase: Phrase
     if following.tag in RANKING_TAGS or (start == phrase.stop and ends):  # "best hotels Rome"
         return True
     opens_title = start == 0 and following.word in (":", ",")
-    # "Chicago Restaurants" are in Chicago, but "Turkey Recipes" are not in Turkey.
-    return opens_title or (start == phrase.start < phrase.stop - 1 and _is_sited(phrase))
+    # "Chicago Restaurants" and "US exhibitions" are there, but "Turkey Recipes" are not in Turkey.
+    is_short_form = kind == "country" and tokens[start].text.isupper() and not tokens.text.isupper()
+    names_chart = start == 0 and kind in LARGE_PLACES and _names_chart(tokens)
+    modifies = start == phrase.start < phrase.stop - 1
+    return opens_title or names_chart or (modifies and (is_short_form or _is_sited(phrase)))
+
+
+def _names_chart(tokens: Tokens) -> bool:
+    """Whether the title opens like "Canada Singles Top 100" or "Japan Box Office"."""
+    opening = takewhile(lambda token: token.tag not in CLOSING_TAGS, tokens[:CHART_NAME_TOKENS])
+    return any(token.tag in ("top", "list") for token in opening)
 
 
 def _is_sited(phrase: Phrase) -> bool:
@@ -122,13 +143,15 @@ def _unlisted_place(tokens: Tokens, phrase: Phrase) -> str | None:
     """A small place, known only by its capital and by "in" after things that stand in places."""
     if not _is_sited(phrase):
         return None
+    if tokens.lexicon.head == "final":
+        return None
     for position in range(phrase.stop, min(len(tokens), phrase.stop + 4)):
         if tokens[position].tag == "in":
             start = stop = position + 1 + (tokens.at(position + 1).tag == "article")
             while _is_name(tokens.at(stop)):
                 stop += 1
             # English titles capitalise common words too, and German ones every noun.
-            capitals_tell = tokens.lexicon.head in ("first", "inflected")
+            capitals_tell = tokens.lexicon.head in ("first", "inflected", "run")
             if capitals_tell or not all(map(_is_common_word, tokens[start:stop])):
                 return _with_wider_place(tokens, start, stop) or None
     return None

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from topkcrawl.title.final_heads import read_final_phrase
 from topkcrawl.title.lexicon import ANY
 from topkcrawl.title.phrases import RANKING_TAGS, Phrase, read_phrase
 from topkcrawl.title.tokens import Token, Tokens
@@ -51,7 +52,8 @@ def count_mentions(tokens: Tokens) -> list[Mention]:
         if token.tag == "number" and token.value:
             value = token.value
             start = position - 1 if previous.tag in RANKING_TAGS - {"most"} else position + 1
-            phrase = read_phrase(tokens, start)
+            is_final = tokens.lexicon.head == "final"
+            phrase = read_final_phrase(tokens, position) if is_final else read_phrase(tokens, start)
         elif stepped := _stepped(tokens, position):
             value, phrase = stepped
         else:
@@ -71,23 +73,49 @@ def ranking_mentions(tokens: Tokens) -> list[Mention]:
     """Every "best", "most ...", superlative and "list of"."""
     mentions = []
     for position, token in enumerate(tokens):
-        if token.tag in RANKING_TAGS or _is_must(token):
-            phrase = read_phrase(tokens, position)
-        elif token.tag == "list":
-            names_it = tokens.at(position + 1).tag == "of" or tokens.at(position - 1).tag == "break"
-            start = position + 1 + (tokens.at(position + 1).word == ":")
-            phrase = read_phrase(tokens, start) if names_it else phrase_before(tokens, position)
-        else:
+        if token.tag not in (*RANKING_TAGS, "list") and not _is_must(token):
             continue
+        phrase = _ranked_phrase(tokens, position)
         features = _context_features(tokens, position, position + 1, phrase, token.tag)
         features += [f"cue={token.word}&opening={_opening(tokens, position)}"]
         features += [f"cue={token.word}", f"cue={token.word}&{_head_shape(phrase)}"]
+        if "chart" in token.classes:
+            features += _chart_features(tokens, position)
         mentions.append(Mention(position, phrase, features))
     return mentions
 
 
+def _ranked_phrase(tokens: Tokens, position: int) -> Phrase:
+    token, following = tokens[position], tokens.at(position + 1)
+    if tokens.lexicon.head == "final":
+        return read_final_phrase(tokens, position)
+    if token.tag != "list":
+        phrase = read_phrase(tokens, position)
+        follows_noun = tokens.at(position - 1).tag != "break" and tokens.lexicon.head == "run"
+        is_trailing = follows_noun or (tokens.lexicon.code == "ar" and token.word.startswith("ال"))
+        return phrase_before(tokens, position) if is_trailing and token.tag != "top" else phrase
+    if token.word.endswith("sellers") and following.word in ("in", ":"):
+        return replace(read_phrase(tokens, position + 2), criterion=token.text)
+    if following.tag == "of" or tokens.at(position - 1).tag == "break":
+        return read_phrase(tokens, position + 1 + (following.word == ":"))
+    return phrase_before(tokens, position)
+
+
+def _chart_features(tokens: Tokens, position: int) -> list[str]:
+    """A chart's own page names it and little more; news of it makes a sentence."""
+    start = position
+    while tokens.at(start - 1).tag != "break":
+        start -= 1
+    tags = {token.tag for token in tokens[start:position]}
+    in_sentence = not tags.isdisjoint((*VERB_TAGS, "clause", "preposition", "in", "determiner"))
+    following = tokens.at(position + 1).tag
+    return ["chart", f"chart&sentence={in_sentence}", f"chart&{in_sentence}&a1={following}"]
+
+
 def phrase_before(tokens: Tokens, position: int) -> Phrase:
     """The subject of "Bond films, ranked" or "Jazz Singles - Top 100"."""
+    if tokens.lexicon.head == "final":
+        return read_final_phrase(tokens, position)
     start = position
     while tokens.at(start - 1).tag in (",", "article", "determiner", "top", "best", "list") or (
         start > 0 and tokens[start - 1].tag == "break"
@@ -128,7 +156,8 @@ def _head_shape(phrase: Phrase) -> str:
     if head is None:
         return "none"
     return next(
-        (c for c in ("unit", "listed", "reason", "tally", "mass") if c in head.classes), head.tag
+        (c for c in ("unit", "listed", "reason", "tally", "sole", "mass") if c in head.classes),
+        head.tag,
     )
 
 
@@ -155,6 +184,9 @@ def _count_features(
     features += [f"predicate={predicate}", f"predicate={predicate}&listed={listed}"]
     features += [f"predicate={predicate}&small={value < 7 or form == 'word'}"]
     features += [f"lead={lead}", f"lead={lead}&listed={listed}"]
+    if tokens.at(position + 1).tag == "counter":
+        ending = tokens.at(max(phrase.stop, position + 2)).tag
+        features += [f"counter&then={ending}", f"counter&listed={listed}"]
     if token.word[0] == "0":
         features.append("leading zero")
     return features
@@ -192,6 +224,8 @@ def _context_features(
         f"role,opening={role},{opening}",
     ]
     features = [*tagged, *(f"{group}:{feature}" for feature in tagged)]
+    if tokens.lexicon.numberless:  # their word order differs, so they get weights of their own
+        features = [f"{tokens.lexicon.head}:{feature}" for feature in tagged] + features
     features += [f"word b1={b1.word}", f"word b2,b1={b2.word} {b1.word}", f"word a1={a1.word}"]
     features += [f"word a1,a2={a1.word} {a2.word}", f"word h1={h1.word}"]
     features += [f"word h1,h2={h1.word} {h2.word}", f"shape a1={_shape(a1)}"]

@@ -8,6 +8,7 @@ from topkcrawl.title.lexicon import ANY
 from topkcrawl.title.tokens import Token, Tokens
 
 MAX_PHRASE_TOKENS = 12
+MAX_RUN_TOKENS = 5
 MAX_QUOTED_TOKENS = 8
 RANKING_TAGS = frozenset({"top", "best", "most", "superlative"})
 CLOSING_TAGS = frozenset(
@@ -36,6 +37,8 @@ class Phrase:
 def read_phrase(tokens: Tokens, start: int) -> Phrase:
     """Read "of the very best dog breeds" from `start`."""
     start, criterion = _leading_criterion(tokens, _skip_partitive(tokens, start))
+    if tokens.lexicon.head == "run":
+        return _run_phrase(tokens, start, criterion)
     find_head = _last_head if tokens.lexicon.head == "last" else _first_head
     head = find_head(tokens, start)
     if head is None:
@@ -47,6 +50,29 @@ def read_phrase(tokens: Tokens, start: int) -> Phrase:
             start, criterion = _leading_criterion(tokens, position)
     start = min(start, head)
     return Phrase(tokens.verbatim(start, head + 1), criterion, tokens[head], start, head + 1)
+
+
+def _run_phrase(tokens: Tokens, start: int, criterion: str | None) -> Phrase:
+    """Where a noun takes several words, "địa điểm du lịch": all up to a criterion or a place."""
+    while tokens.at(start).tag in ("list", "article", "counter", "number", "+"):
+        start += 1
+    stop = start
+    while stop - start < MAX_RUN_TOKENS and tokens.at(stop).tag in NOUN_TAGS - {"list", "unit"}:
+        ends = "world" in tokens[stop].classes or "trailing_most" in tokens.at(stop + 1).classes
+        if stop > start and (ends or _opens_place(tokens, stop)):
+            break
+        stop += 1
+    if stop == start:
+        head = tokens.at(start) if tokens.at(start).tag == "unit" else None
+        return Phrase(None, criterion, head, start, start + bool(head))
+    if criterion is None or criterion.lower() == "top":
+        criterion = _trailing_criterion(tokens, stop) or criterion
+    return Phrase(tokens.verbatim(start, stop), criterion, tokens[start], start, stop)
+
+
+def _opens_place(tokens: Tokens, start: int) -> bool:
+    names = (tokens.verbatim(start, min(stop, len(tokens))) for stop in (start + 1, start + 2))
+    return any(name and name.istitle() and place_kind(name) == "country" for name in names)
 
 
 def _skip_partitive(tokens: Tokens, position: int) -> int:
@@ -114,7 +140,9 @@ def _criterion_stop(tokens: Tokens, position: int) -> int:
     while tokens.at(stop).tag in ("degree", "adv"):
         stop += 1
     tag = tokens.at(stop).tag
-    if tag == "most":
+    if tag == "most" and tokens.at(stop + 1).tag == "number" and tokens.lexicon.numberless:
+        pass  # "أكثر 10 دول": the adjective comes after the noun
+    elif tag == "most":
         stop += 1
         while tokens.at(stop).tag in ("degree", "adv") and tokens.at(stop + 1).tag != "plural":
             stop += 1
@@ -265,7 +293,7 @@ def _first_head(tokens: Tokens, start: int) -> int | None:
         return head
     if style == "inflected":
         return next((p for p in words if not tokens[p].word.isascii()), words[-1])
-    if tokens.lexicon.code == ANY:
+    if tokens.lexicon.code == ANY or tokens.lexicon.numberless:
         return words[0]
     return next((p for p in words[:2] if tokens[p].tag in ("plural", "unit")), words[0])
 
@@ -274,9 +302,12 @@ def _trailing_criterion(tokens: Tokens, start: int) -> str | None:
     """The criterion after the head, as in "villes les plus chères" or "ricette veloci"."""
     for position in range(start, start + 5):
         tag = tokens.at(position).tag
+        if "trailing_most" in tokens.at(position).classes:  # "sâu nhất"
+            return tokens.verbatim(position - 1, position + 1)
         if tag == "most" and tokens.at(position + 1).tag not in CLOSING_TAGS:
             return tokens.verbatim(position, position + 2)
-        if tag == "best" or (tag == "evaluative" and position <= start + 2):
+        is_near = tag == "evaluative" and position <= start + 2
+        if tag == "best" or is_near or (tag == "superlative" and tokens.lexicon.head == "run"):
             return tokens.verbatim(position, position + 1)
         if tag in ("break", "clause", "preposition", ","):
             break

@@ -2,39 +2,48 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from topkcrawl.dates.years import RECENT
 from topkcrawl.knowledge.english import parts_of_speech
-from topkcrawl.title.lexicon import ANY, LANGUAGES, lexicon_for, lexicon_lines
+from topkcrawl.title.lexicon import ANY, LATIN, fold, lexicon_for, lexicon_lines
 
-WORD = re.compile(r"[a-zß-ÿ\u0100-\u04ff]+")
-CUE_CLASSES = ("top", "best", "most", "list")
+WORD = re.compile(r"[a-zß-ÿ\u0100-\u04ff\u1e00-\u1eff]+")
+CUE_CLASSES = ("top", "best", "most", "list", "chart", "trailing_most")
 # A short number that is no part of a word, price, time or score; or a script not split into words.
 SIGN = re.compile(
     r"(?<![\da-z$€£#.,:/])\d{1,3}(?:[.,]?\d{3})?(?![\da-z%]|[.,:/-]\d)"
     rf"(?<!\b{RECENT})"
     r"|[\u0590-\u1cff\u3040-\ud7af]"
 )
+# Turkish for "most" and "ten".
+COMMON_ELSEWHERE = frozenset({"en", "on"})
+TURKISH_LETTERS = frozenset("ğşü'")
+SUPERLATIVE_STARTS = ("naj", "ter")
 SUPERLATIVE_ENDINGS = ("est", "sten", "ste", "йших", "йшие")
 
 
 @cache
 def _cue_words() -> frozenset[str]:
     cues = ["must", "essential"]
-    for code in (*LANGUAGES, ANY):
+    for code in (*LATIN, "ru", ANY):
         cues += lexicon_for(code).numbers
         cues += (word for name in CUE_CLASSES for word in lexicon_lines(code).get(name, ()))
-    phrases = [words for cue in cues if (words := WORD.findall(cue))]
-    single = {words[0] for words in phrases if len(words) == 1}
-    return frozenset(single | {max(w, key=len) for w in phrases if single.isdisjoint(w)})
+    phrases = [words for cue in cues if (words := WORD.findall(fold(cue)))]
+    single = {words[0] for words in phrases if len(words) == 1} - COMMON_ELSEWHERE
+    pairs = {" ".join(words[:2]) for words in phrases if words[1:] and single.isdisjoint(words)}
+    return frozenset(single | pairs)
 
 
 def has_cue(text: str) -> bool:
-    text = text.lower().replace("ё", "е")
+    text = fold(text)
     words = WORD.findall(text)
     return (
         not _cue_words().isdisjoint(words)
         or SIGN.search(text) is not None
+        or not _cue_words().isdisjoint(map(" ".join, pairwise(words)))
+        or ("en" in words and not TURKISH_LETTERS.isdisjoint(text))
+        or any(word.startswith(SUPERLATIVE_STARTS) and not parts_of_speech(word) for word in words)
         or any(word.endswith(SUPERLATIVE_ENDINGS) and _may_be_superlative(word) for word in words)
     )
 

@@ -27,14 +27,18 @@ def _dates(tokens: Tokens) -> Iterator[str]:
         if is_amount or before.tag == after.tag == "quote":
             continue
         if token.tag == "year" or YEAR_SPAN.fullmatch(token.word) or DECADE.fullmatch(token.word):
-            date = tokens.verbatim(_date_start(tokens, position), position + 1) or ""
+            date = (
+                tokens.verbatim(_date_start(tokens, position), _date_stop(tokens, position)) or ""
+            )
             yield POSSESSIVE_YEAR.sub("", date)
 
 
 def _period(tokens: Tokens) -> str | None:
     for position, token in enumerate(tokens):
         previous = tokens.at(position - 1)
-        if "period" in token.classes and not _is_adverb(tokens, position):
+        if "period" in token.classes and (
+            tokens.lexicon.numberless or not _is_adverb(tokens, position)
+        ):
             return token.text
         if "era" in token.classes and ORDINAL.fullmatch(previous.word) and previous.tag != "number":
             return tokens.text[previous.start : token.end]
@@ -48,8 +52,23 @@ def _period(tokens: Tokens) -> str | None:
     return None
 
 
+def _date_stop(tokens: Tokens, year: int) -> int:
+    """Past the "年3月" of "2024年3月"."""
+    stop = year + 1
+    if tokens.lexicon.head == "final" and "dated" in tokens.at(stop).classes:
+        stop += 1
+        while tokens.at(stop).tag == "number" and "dated" in tokens.at(stop + 1).classes:
+            stop += 2
+    return stop
+
+
 def _date_start(tokens: Tokens, year: int) -> int:
     start = year
+    if tokens.lexicon.head == "run" and "dated" in tokens.at(start - 1).classes:
+        start -= 1  # "tuần 2 năm 2020"
+        while tokens.at(start - 1).tag == "number" and "dated" in tokens.at(start - 2).classes:
+            start -= 2
+        return start if start < year - 1 else year
     if tokens.at(start - 1).word in (".", "de") and "month" in tokens.at(start - 2).classes:
         start -= 2
     elif tokens.at(start - 1).word == "," and "month" in tokens.at(start - 3).classes:

@@ -6,13 +6,14 @@ from functools import cache, lru_cache
 
 from topkcrawl.dates.years import YEARS
 from topkcrawl.knowledge.english import parts_of_speech
-from topkcrawl.title.lexicon import ANY, Lexicon, lexicon_for
+from topkcrawl.title.lexicon import Lexicon, fold
+from topkcrawl.title.scripts import UNSPACED, cut_words
 
 MAX_PHRASE_WORDS = 3
-UNSPACED = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
-LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e])"
+LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e])"
 DIGITS = re.compile(r"\d{1,4}|\d[.,\u00a0\u202f]\d{3}")
-BREAKS = frozenset("|:;!?()[]{}–—-•·»«›/…~.【】（）：｜！？、。，")
+CASE_ENDING = re.compile(r"['’]\w+$")
+BREAKS = frozenset("|:;!?()[]{}–—-•·»«›/…~.【】（）：｜！？、。，؟؛।「」『』《》〜～_")
 QUOTES = frozenset("\"'“”„‘")
 # A word's tag is the first of these classes that it has; failing that, its part of speech.
 TAG_CLASSES = (
@@ -21,7 +22,8 @@ TAG_CLASSES = (
     "degree",
 )
 RANKING_PREFIXES = ("best", "most", "least", "worst")
-FOLDED = str.maketrans("’ё\u2011", "'е-")
+# Classes that give their word the tag of another.
+IMPLIED = {"chart": "list", "trailing_counter": "counter", "trailing_most": "most", "dated": "unit"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +45,8 @@ class Tokens(list[Token]):
 
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         self.text, self.lexicon = text, lexicon
-        spans = [match.span() for match in _token_pattern().finditer(text)]
-        words = [text[start:end].lower().translate(FOLDED) for start, end in spans]
+        spans = _spans(text, lexicon)
+        words = [fold(text[start:end]) for start, end in spans]
         position, cased = 0, not text.isupper()
         while position < len(words):
             length = _phrase_length(words, position, lexicon)
@@ -67,20 +69,27 @@ class Tokens(list[Token]):
         return self.at(position).end == self.at(position + 1).start
 
 
+def _spans(text: str, lexicon: Lexicon) -> list[tuple[int, int]]:
+    spans: list[tuple[int, int]] = []
+    for match in _token_pattern().finditer(text.replace("_", "|")):
+        start, end = match.span()
+        if match["unspaced"]:
+            spans += cut_words(text, start, end, lexicon)
+        elif "in" in lexicon.endings and (ending := CASE_ENDING.search(text, start + 1, end)):
+            spans += [(start, ending.start()), ending.span()]
+        else:
+            spans.append((start, end))
+    return spans
+
+
 @cache
 def _token_pattern() -> re.Pattern[str]:
-    """Scripts without spaces are cut at lexicon words; one-letter ones only beside a number."""
-    lexicon = lexicon_for(ANY)
-    known = [w for w in [*lexicon.classes, *lexicon.numbers] if re.match(f"[{UNSPACED}]", w)]
-    words = "|".join([*sorted((w for w in known if len(w) > 1), key=len, reverse=True), "の|的"])
-    letters = "".join(word for word in known if len(word) == 1)
     return re.compile(
-        rf"""(?:top|топ)(?=-?(?:\d+|ten|five)\b)
+        rf"""(?:top|топ|best(?=\d))(?=-?(?:\d+|ten|five)(?![^\W{UNSPACED}]))
         | (?<=top-|топ-)\d+ | (?<=top[ ])\d+(?=-lij?st)
         | (?:[ldjcsn]|qu|un|dell|nell|sull|all)['’](?=[aeiouhyàâéèêîô])
         | (?:[a-z]\.){{2,}} | ['’]\d0s | \d[\u00a0\u202f]\d{{3}}\b
-        | {words} | (?<=\d)[{letters}] | [前第](?=\d)
-        | (?:(?!{words}|[前第]\d)[{UNSPACED}])+
+        | (?P<unspaced>[{UNSPACED}]+)
         | {LETTER}+(?:(?:[-\u2011'’.&/]|(?<=\d)[,:–](?=\d)){LETTER}+)*(?:(?<=[a-z])[+\#]+)?
         | (?!(?<=top|топ)-\d|(?<=top)-(?:ten|five))[^\s\u200b-\u200f\ufe0f\ufeff]""",
         re.IGNORECASE | re.VERBOSE,
@@ -99,6 +108,7 @@ def _phrase_length(words: list[str], position: int, lexicon: Lexicon) -> int:
 @lru_cache(maxsize=1 << 15)
 def _tag(word: str, written: str, lexicon: Lexicon) -> tuple[str, frozenset[str], int | None]:
     classes = frozenset(lexicon.classes.get(word, ()))
+    classes |= {IMPLIED[name] for name in classes & IMPLIED.keys()}
     if word in lexicon.numbers:
         return "number", classes, lexicon.numbers[word]
     if DIGITS.fullmatch(word):
@@ -113,7 +123,7 @@ def _tag(word: str, written: str, lexicon: Lexicon) -> tuple[str, frozenset[str]
     else:
         parts = _english_parts(word)
     if not classes.isdisjoint(("listed", "reason")):
-        parts = ["plural", *parts]
+        parts = ["plural", *(part for part in parts if not lexicon.numberless or part != "mass")]
     elif lexicon.has_ending(word, "evaluative"):
         classes |= {"evaluative"}
     tag = next((name for name in TAG_CLASSES if name in classes), parts[0])
@@ -142,8 +152,20 @@ def _parts(word: str, capital: bool, lexicon: Lexicon) -> list[str]:
     if word[0].isdigit():
         return ["figure"]
     classes = lexicon.classes.get(word, ())
+    if word[0] == "'" and "in" in lexicon.endings:
+        return ["in" if word in lexicon.endings["in"] else "preposition"]
+    if word not in lexicon.own_words:
+        if lexicon.has_ending(word, "clause"):
+            return ["clause"]
+        if word.startswith(lexicon.starts.get("superlative", ())) and len(word) > len("terus"):
+            return ["superlative"]
+    if lexicon.numberless:
+        return ["noun"] if "sole" in classes else ["noun", "mass"]
+    if "sole" in classes:
+        return ["noun"]
     if not (capital and lexicon.head == "capital"):
-        if lexicon.has_ending(word, "superlative") and len(word) > len("kosten"):
+        is_long = len(word) > len("kosten") and "descriptive" not in classes
+        if is_long and lexicon.has_ending(word, "superlative"):
             return ["superlative"]
         if lexicon.has_ending(word, "adjective") or "descriptive" in classes:
             return ["adj"]
