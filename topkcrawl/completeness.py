@@ -4,9 +4,11 @@ from topkcrawl.candidates.leads import Candidate
 from topkcrawl.page.model import Page
 from topkcrawl.page.obstacles import ends_at_paywall
 from topkcrawl.page.source import Source
+from topkcrawl.paging.counters import counts_more
 from topkcrawl.paging.pager import Pager, is_partly_read
 from topkcrawl.paging.spans import spans_pages
 from topkcrawl.ranking.order import MIN_SHARE_OF_COUNT, lacks_its_top
+from topkcrawl.ranking.positions import declared_part
 
 
 class Completeness:
@@ -21,15 +23,22 @@ class Completeness:
         size, k = len(self.candidate.leads), self.k
         if k is not None and size < k and (size < MIN_SHARE_OF_COUNT * k or self._goes_on()):
             return True
-        return k != size and lacks_its_top(self.candidate)
+        return k != size and lacks_its_top(self.candidate, self.page)
 
     def is_complete(self) -> bool:
-        return self.k == len(self.candidate.leads) or not (self.is_part() or self._goes_on())
+        if self.k == len(self.candidate.leads):
+            # Each page of a directory may be called "Top 10".
+            return not (lacks_its_top(self.candidate, self.page) and self._goes_on())
+        return not (self.is_part() or self._goes_on())
 
     def _goes_on(self) -> bool:
         lines = [lead.line for lead in self.candidate.leads]
         if self.source.continuations and not spans_pages(lines):
             return True  # the other pages were fetched, but their items were not recognised
         if ends_at_paywall(self.page.lines[lines[-1].index + 1 :]):
+            return True
+        if declared_part(self.candidate, self.page):
+            return True
+        if counts_more(self.page.lines, lines, 1 + len(self.source.continuations)):
             return True
         return is_partly_read(self.source, self.pager, [line.block.element for line in lines])

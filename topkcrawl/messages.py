@@ -20,6 +20,11 @@ def reasons(counts: dict[str, int]) -> str:
     return ", ".join(f"{count:,} {reason}" for reason, count in counts.items())
 
 
+def withheld(count: int) -> str:
+    lists = counted(count, "incomplete list")
+    return f"Withheld: {lists}; set TOPK_PARTIAL=1 to get such parts, marked complete: false"
+
+
 def masked(text: str, *, is_malformed: bool = False) -> str:
     """With a mask for the credentials of any URL in it."""
     credentials = MALFORMED_CREDENTIALS if is_malformed else CREDENTIALS

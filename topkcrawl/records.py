@@ -79,6 +79,12 @@ class RankedList:
         return own | {"scores": dict(self.scores), "schema": schema, "items": items}
 
 
+def shown_rank(item: dict[str, Any]) -> int:
+    """For people: the page's own number, where it gives one and the record has kept it."""
+    rank: int = item["rank"] if item.get("stated_rank") is None else item["stated_rank"]
+    return rank
+
+
 def timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
 

@@ -32,6 +32,9 @@ def main():
     for day, names in enumerate((["Ash", "Beech", "Cedar"], ["Cedar", "Ash", "Beech", MARKUP]), 1):
         save_record(record(names, day=day, prices=prices))
     save_record(record(["Ash", "Elm", "Cedar"], url="https://example.org/", title="Top Trees"))
+    part = {"url": "https://example.net/", "title": "Hot Songs", "concept": "Songs"}
+    for day, names in enumerate((["Tide", "Sky", "Lamp", "夜"], ["夜", "Tide", "Sky", "Lamp"]), 1):
+        save_record(record(names, day=day, stated_ranks=[11, 12, 12, 15], complete=False, **part))
 
 
 if __name__ == "__main__":

@@ -105,6 +105,15 @@ def test_search_and_a_list(person):
     assert "from 3 to 1" in member.get("/following").text
 
 
+def test_a_part_is_shown_with_its_stated_ranks(person):
+    member = person(PUNE).sign_up("listener")
+    page = member.get("/lists/3").text
+    assert re.findall(r'class="rank">(\d+)', page) == ["11", "12", "12", "15"]
+    assert "rose from 15 to 11" in page
+    assert '<li value="15">Lamp' in member.get("/search").text
+    assert "Lamp is #15" in member.get("/search?q=Lamp").text
+
+
 def test_text_from_pages_stays_text(person):
     visitor = person(PUNE)
     for path in ("/", "/lists/1", f"/search?q={MARKUP}"):

@@ -7,7 +7,7 @@ from time import monotonic
 
 from topkcrawl.archives.batch import BatchResult
 from topkcrawl.errors import print_error
-from topkcrawl.messages import ERASE_LINE, PROGRESS_INTERVAL, counted, printable, reasons
+from topkcrawl.messages import ERASE_LINE, PROGRESS_INTERVAL, counted, printable, reasons, withheld
 
 LOG_INTERVAL = 30
 
@@ -54,6 +54,8 @@ class Progress:
         self.say(self.totals())
         if self.skipped:
             self.say(f"Skipped: {reasons(dict(self.skipped.most_common()))}")
+        if parts := self.skipped["incomplete"]:
+            self.say(withheld(parts))
 
     def say(self, line: str) -> None:
         self.erase()

@@ -11,6 +11,7 @@ from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.messages import counted, printable
 from topkcrawl.sources.inputs import typed_url_or_error
+from topkcrawl.store.wording import as_shown
 
 Row = dict[str, Any]
 
@@ -57,17 +58,23 @@ def in_words(rows: list[Row]) -> Iterator[str]:
     removed = [row["old"] for row in rows if row["kind"] == "removed"]
     shifted = []
     for row in rows:
-        name, old, new = row["name"], row["old"], row["new"]
-        if row["kind"] == "added":
+        shown = as_shown(row)
+        name, old, new = shown["name"], shown["old"], shown["new"]
+        if shown["kind"] == "added":
             yield f"+ {name} is new at {new}"
-        elif row["kind"] == "removed":
+        elif shown["kind"] == "removed":
             yield f"- {name} left from {old}"
-        elif row["kind"] == "changed":
+        elif shown["kind"] == "changed":
             yield f"~ {name}, {row['attribute']}: {old or '(none)'} → {new or '(none)'}"
-        elif old - sum(rank < old for rank in removed) == new - sum(rank < new for rank in added):
-            shifted.append(row)
+        elif row["kind"] == "moved" and _among(row["old"], removed) == _among(row["new"], added):
+            shifted.append(shown)
         else:
             yield f"{'↑' if new < old else '↓'} {name}: {old} → {new}"
     if shifted:
         ways = {"up" if row["new"] < row["old"] else "down" for row in shifted}
         yield f"… {counted(len(shifted), 'other item')} shifted {' or '.join(sorted(ways))}"
+
+
+def _among(rank: int, others: list[int]) -> int:
+    """The rank, were the items at those other ranks not there."""
+    return rank - sum(other < rank for other in others)

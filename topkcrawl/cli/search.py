@@ -14,6 +14,7 @@ from topkcrawl.cli.stored import opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import show, write_json_line
 from topkcrawl.messages import printable
+from topkcrawl.records import shown_rank
 
 MAX_LIMIT = 1000
 
@@ -66,7 +67,9 @@ def _show_hit(record: dict[str, Any]) -> None:
     if record["stale"]:
         record = record | {"title": f"{record['title']} (stale since {record['stale_since']})"}
     if match := record["match"]:
-        place = f"#{match['rank']} of {len(record['items'])}"
+        place = f"#{shown_rank(match)}"
+        if record["complete"]:
+            place += f" of {max(len(record['items']), *map(shown_rank, record['items']))}"
         console.print(_text(f"{match['name']} is {place} in {record['title']}", "bold"))
         console.print(_text(record["url"], "dim"), end="\n\n")
     else:
@@ -80,7 +83,7 @@ def _show_consensus(consensus: dict[str, Any]) -> None:
     table.add_column("Name", overflow="fold")
     table.add_column("Rank in each source")
     for item in consensus["items"]:
-        ranks = ", ".join(f"[{numbers[s['list_id']]}] #{s['rank']}" for s in item["sources"])
+        ranks = ", ".join(f"[{numbers[s['list_id']]}] #{shown_rank(s)}" for s in item["sources"])
         table.add_row(*map(_text, (item["rank"], item["name"], ranks)))
     console = Console()
     console.print(table)

@@ -48,7 +48,7 @@ def build_table(
             image = image or resolve(page, url_of(entry.get("image")))
             description = description or text_of(entry.get("description"))
         items.append(Item(0, name.text, link, image, shortened(description), rows[at]))
-    for item, stated in zip(items, stated_ranks(candidate), strict=True):
+    for item, stated in zip(items, stated_ranks(candidate, page), strict=True):
         item.stated_rank = stated
     items = in_rank_order(items, candidate)
     for rank, item in enumerate(items, 1):

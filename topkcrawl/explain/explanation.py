@@ -58,7 +58,7 @@ class Explanation:
         if self.reason == "low_confidence":
             return self._doubt()
         if self.reason == "incomplete" and self.leads:
-            return f"{self._shortfall()} Part of a list is never passed off as the whole."
+            return f"{self._shortfall()} TOPK_PARTIAL=1 writes such a part, marked as one."
         return REASONS.get(self.reason or "", f"The page was skipped as {self.reason}.")
 
     def _doubt(self) -> str:
@@ -73,7 +73,7 @@ class Explanation:
 
     def _shortfall(self) -> str:
         size, k = len(self.leads), self.extraction.title.k
-        if lacks_its_top(self.extraction.ranking[0].candidate):
+        if lacks_its_top(self.extraction.ranking[0].candidate, self.extraction.survey.traits.page):
             return f"The {size:,} items here don't include rank 1, so the rest is on another page."
         if k:
             return f"The title announces {k:,} items, and only {size:,} were found."

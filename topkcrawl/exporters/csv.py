@@ -42,10 +42,11 @@ class HistoryExporter(ListExporter):
     """Takes each version as a record whose `fetched_at` is when it was first seen."""
 
     def write(self) -> None:
-        _start(self.file, ["list_id", "list_title", "list_url", "at", "rank", "name"])
+        own = ("rank", "name", "stated_rank")
+        _start(self.file, ["list_id", "list_title", "list_url", "at", *own])
         for record in self.records():
             version = [record.get(field) for field in ("id", "title", "url", "fetched_at")]
-            _write(self.file, ([*version, item["rank"], item["name"]] for item in record["items"]))
+            _write(self.file, ([*version, *map(item.get, own)] for item in record["items"]))
 
 
 def _start(file: BinaryIO, header: list[str]) -> None:

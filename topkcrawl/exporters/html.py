@@ -5,6 +5,7 @@ from importlib.resources import files
 from topkcrawl.exporters.base import ListExporter
 from topkcrawl.exporters.display import detail_columns, remarks
 from topkcrawl.exporters.text import is_web_address, without_controls
+from topkcrawl.records import shown_rank
 
 
 class HtmlExporter(ListExporter):
@@ -13,6 +14,7 @@ class HtmlExporter(ListExporter):
 
         environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
         environment.tests["web_address"] = is_web_address
+        environment.filters["shown_rank"] = shown_rank
         source = files(__package__).joinpath("lists.html").read_text(encoding="utf-8")
         page = environment.from_string(source).stream(
             count=self.count, records=self.records, columns_of=detail_columns, remarks=remarks

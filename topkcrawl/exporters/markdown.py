@@ -7,6 +7,7 @@ from urllib.parse import quote
 from topkcrawl.exporters.base import ListExporter, Record
 from topkcrawl.exporters.display import detail_columns, remarks
 from topkcrawl.exporters.text import is_web_address, without_controls
+from topkcrawl.records import shown_rank
 
 # GitHub reads $...$ as mathematics. Some dialects have no backslash before < and &.
 MARKUP = re.compile(r"[\\`*_\[\]|~$]|#(?=#*$)")
@@ -30,7 +31,7 @@ def _section(record: Record) -> Iterator[str]:
     yield _row(["---:", "---", *("---:" if column.is_figure else "---" for column in columns)])
     for row, item in enumerate(record["items"]):
         details = (_text(column.texts[row]) for column in columns)
-        yield _row([str(item["rank"]), _link(item["name"], item.get("url")), *details])
+        yield _row([str(shown_rank(item)), _link(item["name"], item.get("url")), *details])
     yield ""
 
 

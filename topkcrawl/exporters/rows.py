@@ -29,10 +29,11 @@ TRAILING = {
     "list_complete": "flag",
     "list_stale_since": "moment",
     "attributes": "attributes",
+    "stated_rank": "integer",  # last, so that the released columns keep their places
 }
 FIXED = LEADING | TRAILING
 LIST_FIELDS = {name: name.removeprefix("list_") for name in FIXED if name.startswith("list_")}
-ITEM_FIELDS = ("rank", "name", "description", "url", "image")
+ITEM_FIELDS = ("rank", "stated_rank", "name", "description", "url", "image")
 
 
 class Rows:

@@ -8,7 +8,7 @@ from typing import Any
 
 NULL = type(None)
 TEXT = (str, NULL)
-LARGEST = {"rank": 2**63, "k": 2**63, "value": 1e308, "confidence": 1e308}
+LARGEST = {"rank": 2**63, "stated_rank": 2**63, "k": 2**63, "value": 1e308, "confidence": 1e308}
 RECORD: dict[str, tuple[type, ...]] = {
     "items": (list,),
     "url": (str,),
@@ -24,6 +24,7 @@ RECORD: dict[str, tuple[type, ...]] = {
 COLUMN = {"name": (str,)}
 ITEM = {
     "rank": (int,),
+    "stated_rank": (int, NULL),
     "name": (str,),
     "url": TEXT,
     "image": TEXT,

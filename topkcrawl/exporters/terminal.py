@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 from topkcrawl.messages import printable
+from topkcrawl.records import shown_rank
 
 MAX_COLUMNS = 4
 
@@ -45,7 +46,7 @@ def _show_table(record: dict[str, Any]) -> None:
         table.add_column(text(name), overflow="fold")
     for item in record["items"]:
         cells = [item["attributes"].get(name, {}).get("text", "") for name in columns[:MAX_COLUMNS]]
-        table.add_row(*map(text, [item["rank"], item["name"], *cells]))
+        table.add_row(*map(text, [shown_rank(item), item["name"], *cells]))
 
     fields = ("k", "concept", "criterion", "time", "location", "confidence")
     facts = [f"{name}: {record[name]}" for name in fields if record[name] is not None]

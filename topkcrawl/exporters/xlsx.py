@@ -3,6 +3,7 @@
 from topkcrawl.exporters.attributes import AttributeColumns
 from topkcrawl.exporters.base import ListExporter, Record
 from topkcrawl.exporters.sheets import MAX_ROWS, Book, Link, Row, Sheet
+from topkcrawl.records import shown_rank
 
 # Spreadsheet programs slow to a halt with many more tabs, so later lists share sheets.
 MAX_OWN_SHEETS = 1000
@@ -18,6 +19,7 @@ INDEX = {
     "Fetched": 22,
     "Stale since": 22,
     "Source": 60,
+    "Complete": 12,
 }
 LINKS = {"Link": "url", "Image": "image"}
 MAX_WIDTH = 60
@@ -50,20 +52,25 @@ class XlsxExporter(ListExporter):
 
 def _summary(record: Record) -> Row:
     fields = ("concept", "criterion", "time", "location", "confidence", "fetched_at", "stale_since")
-    return [record["title"], len(record["items"]), *map(record.get, fields), Link(record["url"])]
+    facts = [*map(record.get, fields), Link(record["url"]), record.get("complete")]
+    return [record["title"], len(record["items"]), *facts]
 
 
 def _table(record: Record) -> list[Row]:
     items = record["items"]
-    attributes = AttributeColumns([record], taken=["Rank", "Name", "Description", *LINKS])
+    leading = ["Rank", "Name"]
+    if any(shown_rank(item) != item["rank"] for item in items):
+        leading.append("Stated rank")
+    attributes = AttributeColumns([record], taken=[*leading, "Description", *LINKS])
     rows = [
         {"Rank": item["rank"], "Name": item["name"], "Description": item.get("description")}
         | {column: Link(item[field]) for column, field in LINKS.items() if item.get(field)}
+        | {"Stated rank": item.get("stated_rank")}
         | attributes.cells(item, bare_numbers=True)
         for item in items
     ]
     filled = [name for name in ("Description", *LINKS) if any(row.get(name) for row in rows)]
-    header = ["Rank", "Name", *attributes.parts(), *filled]
+    header = [*leading, *attributes.parts(), *filled]
     return [list(header), *([row.get(name) for name in header] for row in rows)]
 
 

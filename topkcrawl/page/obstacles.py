@@ -58,7 +58,13 @@ PAYWALL = re.compile(
     r"(?:subscribers|members)|weiterlesen mit|(?:abo|anmeld|registr)\w*.{0,40}weiter(?:zu)?lesen|"
     r"suite est réservée|abonnez-vous pour (?:lire|continuer)|suscr[ií]bete para (?:seguir|leer)|"
     r"assine para (?:continuar|ler)|abbonati per (?:continuare|leggere)|"
-    r"подпис\w+.{0,20}чтобы (?:до|про)?читать|続きを読むには|订阅后(?:继续)?阅读",
+    r"подпис\w+.{0,20}чтобы (?:до|про)?читать|続きを読むには|订阅后(?:继续)?阅读|"
+    r"(?:登录|登入|付费|开通会员)后?.{0,4}(?:阅读|查看|閱讀)(?:全文|完整|剩余)|この記事は(?:有料)?会員限定|"
+    r"(?:구독|로그인).{0,15}(?:계속|전체|전문).{0,8}(?:읽|보)|okumaya devam etmek için|"
+    r"devamını okumak için (?:abone|giriş|üye)|(?:abonneer|log in).{0,30}verder te lezen|"
+    r"(?:zaloguj|subskryb|wykup)\w*.{0,40}czyta\w+ dalej|berlangganan untuk (?:\w+ )?membaca|"
+    r"(?:đăng ký|đăng nhập).{0,20}để đọc tiếp|اشترك.{0,20}(?:لمتابعة|لمواصلة) القراءة|"
+    r"पढ़ने के लिए.{0,20}(?:सब्सक्राइब|लॉग ?इन)",
     re.IGNORECASE,
 )
 LOCKED = re.compile(

@@ -11,8 +11,12 @@ from lxml.etree import _Element
 from topkcrawl.page.document import Document, read_document
 from topkcrawl.page.source import Source
 from topkcrawl.paging import controls, urls, words
-from topkcrawl.paging.search import ARROWS, NAMES, find_controls
+from topkcrawl.paging.ranges import are_pages, ranges_in
+from topkcrawl.paging.search import ARROWS, NAMES, classes_of, find_controls
+from topkcrawl.paging.selects import select_steps
 from topkcrawl.records import list_id
+
+FAR_HEADINGS = 5
 
 
 @dataclass(frozen=True)
@@ -75,11 +79,17 @@ class Pager:
         href = "" if base is None else base.get("href", "")
         self.base = _join(self.addresses[0], href) or url
         self.controls, self.endless = find_controls(root)
+        self.selects = document.selects
 
     def read(self, items: Sequence[_Element] = ()) -> Paging:
         self.reach = _reach(items)
         found: dict[int, list[Neighbour]] = {1: [], -1: []}
-        for step, neighbour in (*self._steps(), *self._numbers()):
+        for step, neighbour in (
+            *self._steps(),
+            *self._numbers(),
+            *self._ranges(),
+            *self._selects(),
+        ):
             found[step].append(neighbour)
         ahead, back = (
             max(found[step], key=lambda n: (n.is_sure, bool(n.url)), default=None)
@@ -90,7 +100,7 @@ class Pager:
     def _steps(self) -> Iterator[tuple[int, Neighbour]]:
         for control, label in self.controls:
             plain = words.plain(label)
-            names = f"{control.get('rel', '')} {control.get('class', '')}".lower()
+            names = f"{control.get('rel', '')} {classes_of(control, label)}".lower()
             is_more = bool(words.MORE.fullmatch(plain) or words.REVEAL.fullmatch(plain))
             for step in (1, -1):
                 worded = words.STEPS[step].fullmatch(plain)
@@ -103,6 +113,7 @@ class Pager:
                 if not (is_marked or (is_more and step == 1)) or not self._is_ours(control):
                     continue
                 names_unit = bool(worded and worded.lastindex)
+                names_unit |= is_more and control.get("rel") == "next"
                 if (target := self._target(control)) is None:
                     if is_marked and controls.is_in_pager(control) and self._is_near(control):
                         yield step, Neighbour(None, True)
@@ -137,10 +148,32 @@ class Pager:
                 if current + step not in pager or current + step < 1:
                     continue
                 control, target = pager[current + step], targets[current + step]
-                if (target and self._page_step(target) == step) or (
+                if (target and self._page_step(target) == step and not self._is_far(control)) or (
                     controls.is_in_pager(control) and self._is_near(control)
                 ):
                     yield step, Neighbour(target, True)
+
+    def _ranges(self) -> Iterator[tuple[int, Neighbour]]:
+        """As `_numbers`, for "1-50 | 51-100"."""
+        pagers: dict[str, dict[tuple[int, int], _Element]] = {}
+        for control, label in self.controls:
+            if (own := ranges_in(label)) and self._is_ours(control):
+                pagers.setdefault(controls.text_around(control), {})[own[0]] = control
+        for text, pager in pagers.items():
+            if not are_pages(ranges := ranges_in(text)):
+                continue
+            targets = [self._target(pager[r]) if r in pager else None for r in ranges]
+            marked = [at for at, r in enumerate(ranges) if r in pager and _is_current(pager[r])]
+            for at in (marked or [at for at, target in enumerate(targets) if not target])[:1]:
+                for step in (1, -1):
+                    if 0 <= at + step < len(targets) and targets[at + step]:
+                        yield step, Neighbour(targets[at + step], True)
+
+    def _selects(self) -> Iterator[tuple[int, Neighbour]]:
+        for select, box in self.selects:
+            for step, reference in select_steps(select, box, self.addresses[0]):
+                if self._is_ours(box) and self._is_lists(box):
+                    yield step, Neighbour(reference and _join(self.base, reference), True)
 
     def _unlinked_start(self) -> Neighbour | None:
         """A later page with no link back may still say what it is, in its address or title."""
@@ -185,6 +218,10 @@ class Pager:
 
     def _is_near(self, control: _Element) -> bool:
         return controls.headings_before(control) in self.reach and self._is_lists(control)
+
+    def _is_far(self, control: _Element) -> bool:
+        """A pager many sections below the list turns something else."""
+        return controls.headings_before(control) - self.reach.stop >= FAR_HEADINGS
 
     def _target(self, control: _Element) -> str | None:
         href = control.get("href", "").strip()

@@ -14,7 +14,10 @@ NAMES = {1: re.compile(r"(?<![a-z])next"), -1: re.compile(r"(?<![a-z])prev(?!iew
 ENDLESS = re.compile(r"(?:infinite|endless)[-_]?(?:scroll|load)", re.IGNORECASE)
 CONTAINERS = ("div", "ol", "ul", "table", "tbody", "section")
 WORDED = re.compile(
-    "|".join(p.pattern for p in (*words.STEPS.values(), words.MORE, words.REVEAL, words.NUMBER))
+    "|".join(
+        p.pattern
+        for p in (*words.STEPS.values(), words.MORE, words.REVEAL, words.NUMBER, words.RANGE)
+    )
 )
 DIRECTED = re.compile("|".join(pattern.pattern for pattern in words.DIRECTIONS.values()))
 
@@ -41,9 +44,15 @@ def find_controls(root: _Element) -> tuple[list[tuple[_Element, str]], list[_Ele
             ):
                 continue
         label = _label(element)
-        if _is_telling(label) or _names_step(element.get("rel"), element.get("class")):
+        if _is_telling(label) or _names_step(element.get("rel"), classes_of(element, label)):
             controls.append((element, label))
     return controls, endless
+
+
+def classes_of(control: _Element, label: str) -> str:
+    """A control with no words is known by the class of its icon too."""
+    icon = control[0].get("class", "") if not label and len(control) else ""
+    return f"{control.get('class', '')} {icon}"
 
 
 def _label(control: _Element) -> str:
@@ -65,7 +74,7 @@ def _is_telling(label: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _names_step(rel: str | None, classes: str | None) -> bool:
+def _names_step(rel: str | None, classes: str) -> bool:
     names = f"{rel} {classes}".lower()
     return bool(NAMES[1].search(names) or NAMES[-1].search(names))
 

@@ -1,6 +1,7 @@
 """Lays out a list's ranks over time, for a template to draw as SVG."""
 
 from topkcrawl.portal.responses import Data
+from topkcrawl.records import shown_rank
 from topkcrawl.store.diff import folded
 
 ITEMS = 10
@@ -16,6 +17,7 @@ def rank_history(versions: list[tuple[str, Data]]) -> Data:
     ]
     return {
         "times": [at for at, _ in versions],
+        "labels": [shown_rank(item) for item in versions[-1][1]["items"][:ITEMS]],
         "items": [
             {"name": item["name"], "ranks": [known.get(folded(item["name"])) for known in ranks]}
             for item in versions[-1][1]["items"][:ITEMS]
@@ -40,7 +42,9 @@ def lay_out(history: Data) -> Data | None:
     step = 1 + len(times) // 7
     return {
         "height": y(None) + 36,
-        "ranks": [(str(rank), y(rank)) for rank in range(1, rows + 1)] + [("out", y(None))],
+        "ranks": [
+            (str(label), y(rank)) for rank, label in enumerate([*history["labels"], "out"], 1)
+        ],
         "times": list(zip(times, xs, strict=True))[::-step],
         "lines": lines,
     }

@@ -7,8 +7,12 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 
 from topkcrawl.exporters.text import is_web_address
+from topkcrawl.records import shown_rank
+from topkcrawl.store.wording import as_shown
 
 register = template.Library()
+register.filter(shown_rank)
+register.filter(as_shown)
 
 RECENT_SECONDS = 60
 

@@ -60,6 +60,6 @@ def newest(found: QuerySet[Entry]) -> QuerySet[Entry]:
 
 
 def list_summary(list_id: int, record: Data, length: int) -> Data:
-    items = [{"rank": item["rank"], "name": item["name"]} for item in record["items"]]
-    fields = {name: record[name] for name in ("title", "url", "fetched_at", "stale")}
+    items = [{key: i.get(key) for key in ("rank", "stated_rank", "name")} for i in record["items"]]
+    fields = {name: record[name] for name in ("title", "url", "fetched_at", "stale", "complete")}
     return fields | {"list_id": list_id, "size": len(items), "items": items[:length]}

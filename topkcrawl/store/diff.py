@@ -9,14 +9,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from topkcrawl.dates.ages import AGE, cell_without_ages, without_ages
+from topkcrawl.records import shown_rank
 from topkcrawl.store import Record
-from topkcrawl.store.order import places
+from topkcrawl.store.order import earlier_places, has_stated_order, places
 
 # Typography that a new theme or editor changes: quotes, dashes and a closing full stop.
 TYPOGRAPHY = re.compile(r"""["'‘’“”«»„]|\.$""")
 DASHES = re.compile(r"\s?[-‐‑–—]\s?")
 
 MAX_DATE_CHARS = 24
+# The attribute that has changed where an item keeps its rank under another number, as in a new tie.
+STATED_RANK = "stated_rank"
 
 Key = tuple[str, int]  # a name, and which of the items of that name it is
 
@@ -27,6 +30,8 @@ class Difference(NamedTuple):
     old: int | str | None  # a rank, or for "changed" the attribute's text
     new: int | str | None
     attribute: str | None = None
+    old_stated_rank: int | None = None
+    new_stated_rank: int | None = None
 
 
 def folded(text: str) -> str:
@@ -56,23 +61,38 @@ def columns_of(record: Record) -> set[str]:
 
 def differences(old: Record, new: Record) -> Iterator[Difference]:
     before, after = items_by_name(old), items_by_name(new)
-    placed_before = dict(zip(before, places(old), strict=True))
+    placed_before = dict(zip(before, earlier_places(old, new), strict=True))
+    are_stated = has_stated_order(old) and has_stated_order(new)
     # A whole column that comes or goes says more about the markup than about the items.
     columns = columns_of(old) & columns_of(new)
     for (key, item), place in zip(after.items(), places(new), strict=True):
-        if key not in before:
-            yield Difference("added", item["name"], None, item["rank"])
+        name, rank = item["name"], item["rank"]
+        if not (earlier := before.get(key)):
+            if not _was_unread(item, old, new):
+                yield Difference("added", name, None, rank, None, None, item.get("stated_rank"))
             continue
-        if before[key]["rank"] != item["rank"] and placed_before[key] != place:
-            yield Difference("moved", item["name"], before[key]["rank"], item["rank"])
-        was, now = _cells(before[key]), _cells(item)
-        for column, (name, _) in (was | now).items():
+        stated = earlier.get("stated_rank"), item.get("stated_rank")
+        has_moved = stated[0] != stated[1] if are_stated else placed_before[key] != place
+        if has_moved and earlier["rank"] != rank:
+            yield Difference("moved", name, earlier["rank"], rank, None, *stated)
+        elif has_moved and are_stated:
+            yield Difference("changed", name, str(stated[0]), str(stated[1]), STATED_RANK, *stated)
+        was, now = _cells(earlier), _cells(item)
+        for column, (label, _) in (was | now).items():
             a, b = (cells[column][1] if column in cells else {} for cells in (was, now))
             if column in columns and a != b and not _says_the_same(a, b, new):
-                yield Difference("changed", item["name"], a.get("text"), b.get("text"), name)
+                yield Difference("changed", name, a.get("text"), b.get("text"), label, *stated)
     for key, item in before.items():
         if key not in after:
-            yield Difference("removed", item["name"], item["rank"], None)
+            name, rank = item["name"], item["rank"]
+            yield Difference("removed", name, rank, None, None, item.get("stated_rank"))
+
+
+def _was_unread(item: Record, old: Record, new: Record) -> bool:
+    """An item beyond the part that was read before may have been there all along."""
+    if old["complete"] or len(new["items"]) <= len(old["items"]) or not old["items"]:
+        return False
+    return not shown_rank(old["items"][0]) <= shown_rank(item) <= shown_rank(old["items"][-1])
 
 
 def earlier_ranks(old: Record, new: Record) -> list[int]:

@@ -33,6 +33,8 @@ def change_as_json(change: Change) -> dict[str, Any]:
         "new": change.new,
         "attribute": change.attribute,
         "title": change.list.title,
+        "old_stated_rank": change.old_stated_rank,
+        "new_stated_rank": change.new_stated_rank,
     }
 
 

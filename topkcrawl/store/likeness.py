@@ -48,12 +48,14 @@ def is_for_another_market(old: Record, new: Record) -> bool:
 
 def is_partly_read(old: Record, new: Record) -> bool:
     """Later pages that failed to load, or lie behind a paywall, have not removed their items."""
-    is_cut_short = not new["complete"] and len(new["items"]) < len(old["items"])
+    is_cut_short = old["complete"] and _is_lesser_part(old, new)
     return is_cut_short or _locked_cells(new) >= _locked_cells(old) + MIN_LOCKED_CELLS
 
 
 def doubt_about(old: Record, new: Record) -> str | None:
     """Why a page that answers as usual may be a wall or an error page, in any language."""
+    if _is_lesser_part(old, new):
+        return PARTLY_READ  # of a list that never was whole, and whose part may really shrink
     size, former_size = len(new["items"]), len(old["items"])
     is_resized = size != former_size and new["k"] != size
     is_much_shorter = is_resized and size <= MUCH_SHORTER * former_size
@@ -67,6 +69,13 @@ def doubt_about(old: Record, new: Record) -> str | None:
     is_unlike = is_resized or has_lost_numbers or has_lost_columns or _form(old) != _form(new)
     is_retitled = fuzz.token_sort_ratio(folded(old["title"]), folded(new["title"])) < SIMILAR_TITLE
     return ANOTHER_LIST if is_unlike or (is_retitled and not _has_same_topic(old, new)) else None
+
+
+def _is_lesser_part(old: Record, new: Record) -> bool:
+    if new["complete"]:
+        return False
+    was, now = ([item.get("stated_rank") for item in record["items"]] for record in (old, new))
+    return len(now) < len(was) or (was[:1] == [1] and (now[0] or 1) > 1)
 
 
 def _form(record: Record) -> list[bool]:

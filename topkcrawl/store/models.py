@@ -67,6 +67,8 @@ class Change(models.Model):
     attribute = models.TextField(null=True)
     old = models.JSONField(null=True)
     new = models.JSONField(null=True)
+    old_stated_rank = models.BigIntegerField(null=True)
+    new_stated_rank = models.BigIntegerField(null=True)
 
 
 class SavedResponse(models.Model):

@@ -1,7 +1,8 @@
 """What a list's order says: which of its items are tied, and whether it looks shuffled."""
 
 from bisect import bisect, insort
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise, repeat
+from sys import maxsize
 from typing import Any
 
 from topkcrawl.store import Record
@@ -26,6 +27,21 @@ def places(record: Record) -> list[int]:
         ranks = [item["rank"] for _, item in tied]
         found += ranks if mark is None else ranks[:1] * len(ranks)
     return found
+
+
+def earlier_places(old: Record, new: Record) -> list[int]:
+    """A record from before ranks were stated hides its ties, so today's stand in for them."""
+    if any("stated_rank" in item for item in old["items"]) or not has_stated_order(new):
+        return places(old)
+    return [
+        min(pair) for pair in zip(places(old), chain(places(new), repeat(maxsize)), strict=False)
+    ]
+
+
+def has_stated_order(record: Record) -> bool:
+    """Whether the page's numbers alone say where each item stands: they never start again."""
+    stated = [item.get("stated_rank") for item in record["items"]]
+    return None not in stated and stated == sorted(stated)
 
 
 def count_shuffles(count: int, record: Record, earlier_ranks: list[int]) -> int:

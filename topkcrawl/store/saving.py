@@ -103,7 +103,7 @@ def _update(stored: StoredList, record: Record, content: str) -> None:
     found = list(differences(old, record))
     if stored.shuffles >= SHUFFLES_AS_PROOF:
         found = [difference for difference in found if difference.kind != "moved"]
-    if found or not has_same_headings(old, record):
+    if found or len(old["items"]) != len(record["items"]) or not has_same_headings(old, record):
         _add_version(stored, record, content, found)
     else:  # links, pictures, descriptions, ages and the order of ties follow the page
         stored.current.record, stored.current.digest = stored.serialised(record), content

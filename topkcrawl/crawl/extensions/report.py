@@ -24,6 +24,7 @@ from topkcrawl.messages import (
     counted,
     printable,
     reasons,
+    withheld,
     without_password,
 )
 
@@ -100,6 +101,8 @@ class Report:
         for label, prefix in (("Skipped", keys.SKIPPED), ("Not rendered", keys.RENDER_FAILED)):
             if counts := self.stats.by_reason(prefix):
                 lines.append(f"{label}: {reasons(counts)}")
+        if parts := self.stats.by_reason(keys.SKIPPED).get("incomplete"):
+            lines.append(withheld(parts))
         lines += [f"Not fetched: {printable(lost)}" for lost in self.stats.lost_start_examples]
         for origin, (pages, why) in self.stats.unread_robots.items():
             left_out = f"{counted(pages, 'page')} of {origin}, whose robots.txt could not be read"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from topkcrawl.records import shown_rank
 from topkcrawl.store import Record
 from topkcrawl.store.search.matching import Hit
 from topkcrawl.store.search.names import Name, is_slip, read_name
@@ -22,6 +23,8 @@ class Vote(NamedTuple):
     rank: int
     spelling: str
     name: Name
+    stated_rank: int | None
+    place: int  # in the whole ranking, of which the list may be a later part
 
 
 def merge(hits: Sequence[Hit]) -> Record:
@@ -32,7 +35,7 @@ def merge(hits: Sequence[Hit]) -> Record:
         for hit in voters
     ]
     votes = [
-        Vote(voter, item["rank"], item["name"], read_name(item["name"]))
+        _vote(voter, item, is_part=not hit.record["complete"])
         for voter, hit in enumerate(voters)
         for item in hit.record["items"]
     ]
@@ -43,11 +46,20 @@ def merge(hits: Sequence[Hit]) -> Record:
             "rank": rank,
             "name": _usual_spelling(group),
             "score": round(_score(group), 5),
-            "sources": [lists[v.voter] | {"rank": v.rank, "name": v.spelling} for v in group],
+            "sources": [
+                lists[v.voter] | {"rank": v.rank, "stated_rank": v.stated_rank, "name": v.spelling}
+                for v in group
+            ],
         }
         for rank, group in enumerate(ranked[:k], 1)
     ]
     return {"k": k, "lists": lists, "items": items}
+
+
+def _vote(voter: int, item: Record, *, is_part: bool) -> Vote:
+    rank, name = item["rank"], item["name"]
+    place = shown_rank(item) if is_part else rank
+    return Vote(voter, rank, name, read_name(name), item.get("stated_rank"), place)
 
 
 def _voters(hits: Sequence[Hit]) -> list[Hit]:
@@ -107,7 +119,7 @@ def _one_each(votes: list[Vote]) -> list[Vote]:
 
 
 def _score(votes: list[Vote]) -> float:
-    return sum(1 / (DAMPING + rank) for rank in sorted(vote.rank for vote in votes))
+    return sum(1 / (DAMPING + rank) for rank in sorted(vote.place for vote in votes))
 
 
 def _usual_spelling(votes: list[Vote]) -> str:

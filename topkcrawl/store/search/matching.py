@@ -28,7 +28,7 @@ class Hit:
 
     def to_dict(self) -> Record:
         """The record, cut to k, with the name and rank of the item that was asked for."""
-        match = self.item and {"name": self.item["name"], "rank": self.item["rank"]}
+        match = self.item and {key: self.item.get(key) for key in ("name", "rank", "stated_rank")}
         return self.record | {"items": self.record["items"][: self.k], "match": match}
 
 

@@ -1,0 +1,23 @@
+"""Pagers that name each page by its ranks: "1-50", "51-100"."""
+
+import re
+from itertools import pairwise
+
+RANGE = re.compile(r"(?<![\d.,$€£-])(\d{1,5}) ?[-–—~〜～] ?(\d{1,5})(?![\d%])")
+MIN_WIDTH = 5
+
+Range = tuple[int, int]
+
+
+def ranges_in(text: str) -> list[Range]:
+    return [(int(first), int(last)) for first, last in RANGE.findall(text)]
+
+
+def are_pages(ranges: list[Range]) -> bool:
+    """Whether they cut a ranking into equal parts, counting up or down. Bands of size differ."""
+    if len(ranges) < 2 or 1 not in (ranges[0][0], ranges[-1][1]):
+        return False
+    step = 1 if ranges[0][0] == 1 else -1
+    *widths, last = [(end - start) * step + 1 for start, end in ranges]
+    is_even = len(set(widths)) == 1 and widths[0] >= max(last, MIN_WIDTH)
+    return is_even and all(b[0] == a[1] + step for a, b in pairwise(ranges))
