@@ -25,7 +25,8 @@ def trainer_for(corpus: Path) -> Trainer:
 
 def main(corpus: Path) -> int:
     trainer = trainer_for(corpus)
-    predictions, fallen = cross_validate(trainer, trainer.folds), 0
+    in_parts = [corpus / own["folder"] for own in SETS.values() if own.get("partial")]
+    predictions, fallen = cross_validate(trainer, trainer.folds, in_parts), 0
     for name, own in SETS.items():
         of_set = [each for each in predictions if each.example.corpus == corpus / own["folder"]]
         figures = figures_of(of_set, Config().min_confidence)

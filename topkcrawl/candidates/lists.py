@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from topkcrawl.candidates.clusters import MIN_ITEMS
+from topkcrawl.candidates.hints import class_hint
 from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.candidates.sequences import regularity
 from topkcrawl.page import vocabulary
@@ -13,6 +14,10 @@ from topkcrawl.page.grid import Cell, Grid
 from topkcrawl.page.model import Node
 
 NAME_COLUMNS_TRIED = 3
+SAMPLED_ROWS = 50
+MIN_RANKS_WITH_GAPS = 4
+MIN_FALLS = 3
+FIGURE = re.compile(r"\D{0,3}(\d[\d,]{0,20}(?:\.\d{1,9})?)")
 DITTO_MARKS = ("=", '"', "〃")  # in a rank column, like an empty cell: tied with the row above
 RANK_CELL = re.compile(r"T?\W{0,2}(\d{1,5})(?:\W{0,2}|st|nd|rd|th|\s.*|[-–]\d+)")
 
@@ -81,7 +86,9 @@ def _name_columns(grid: Grid, leads: list[Lead]) -> Iterator[Candidate]:
     if len(grid.rows) < MIN_ITEMS:
         return
     tried = 0
-    rank_column = _rank_column(grid)
+    if (rank_column := _rank_column(grid)) is not None:
+        grid = replace(grid, rows=_without_detail_rows(grid.rows, rank_column))
+    is_sorted = _is_sorted(grid, rank_column)
     for column, label in enumerate(grid.header):
         named = [(row, lead) for row in grid.rows if (lead := _cell_lead(row[column], leads))]
         worded = sum(sum(map(str.isalpha, lead.whole)) > len(lead.whole) / 3 for _, lead in named)
@@ -97,11 +104,38 @@ def _name_columns(grid: Grid, leads: list[Lead]) -> Iterator[Candidate]:
             candidate.numbers = _without_ties(ranks)
         is_name = vocabulary.pattern("name").search(label.lower())
         candidate.facts = {"column": tried, "name_header": bool(is_name)}
-        candidate.facts["columns"] = len(grid.header)
+        candidate.facts |= {"columns": len(grid.header), "sorted": is_sorted}
         if len(members) >= MIN_ITEMS:
             yield candidate
         if (tried := tried + 1) == NAME_COLUMNS_TRIED:
             return
+
+
+def _without_detail_rows(rows: list[list[Cell]], rank_column: int) -> list[list[Cell]]:
+    """An unranked row between ranks 4 and 5 is a note or an advert. Between 4 and 6 it is a tie."""
+    ranked = [(at, rank) for at, row in enumerate(rows) if (rank := _rank(row[rank_column]))]
+    details = {
+        at
+        for (start, rank), (end, following) in pairwise(ranked)
+        if abs(following - rank) == 1
+        for at in range(start + 1, end)
+    }
+    if len(details) > len(ranked) / 2:  # each item has some, so the last has too
+        details.update(range(ranked[-1][0] + 1, len(rows)))
+    return [row for at, row in enumerate(rows) if at not in details]
+
+
+def _is_sorted(grid: Grid, rank_column: int | None) -> bool:
+    """Whether the figures in some column fall from row to row, as a leaderboard's do."""
+    rows = grid.rows[:SAMPLED_ROWS]
+    for column in set(range(len(grid.header))) - {rank_column}:
+        found = [FIGURE.match(row[column][0].text) if row[column] else None for row in rows]
+        figures = [float(figure[1].replace(",", "")) for figure in found if figure]
+        falls = sum(a > b for a, b in pairwise(figures))
+        rises = sum(a < b for a, b in pairwise(figures))
+        if falls >= max(MIN_FALLS, len(rows) / 2) and rises <= len(rows) // 8:
+            return True
+    return False
 
 
 def _without_totals(members: list[Lead], rank_column: int | None) -> list[Lead]:
@@ -118,9 +152,13 @@ def _without_totals(members: list[Lead], rank_column: int | None) -> list[Lead]:
 
 
 def _cell_lead(cell: Cell, leads: list[Lead]) -> Lead | None:
-    def preference(lead: Lead) -> tuple[bool, bool, bool]:
-        block = lead.line.block
-        return any(map(str.isalpha, lead.whole)), bool(block.heading), block.visible
+    def preference(lead: Lead) -> tuple[bool, bool, bool, int, bool]:
+        block, has_words = lead.line.block, any(map(str.isalpha, lead.whole))
+        hint = class_hint(lead.line)
+        return has_words, bool(block.heading), block.visible, hint, not lead.whole.isupper()
+
+    if len(cell) == 1:
+        return leads[cell[0].index]
 
     return max((leads[line.index] for line in cell), key=preference, default=None)
 
@@ -151,11 +189,13 @@ def _without_ties(ranks: list[int | None]) -> list[int | None]:
 
 def _rank_column(grid: Grid) -> int | None:
     for column, label in enumerate(grid.header[:3]):
-        cells = [row[column] for row in grid.rows[:50]]
+        cells = [row[column] for row in grid.rows[:SAMPLED_ROWS]]
         if sum(len(cell) == 1 and len(cell[0].text) > 12 for cell in cells) > len(cells) / 2:
             continue
         ranks = list(map(_rank, cells))
         needed = 0.2 if vocabulary.pattern("rank").search(label.lower()) else 0.6
-        if regularity(ranks) >= needed:
+        known = [rank for rank in ranks if rank is not None]
+        has_gaps = len(known) >= max(MIN_RANKS_WITH_GAPS, len(ranks) / 4)
+        if regularity(known if has_gaps else ranks) >= needed:
             return column
     return None

@@ -18,6 +18,7 @@ COMPARED = (
     "span_prose", "span_images", "span_headings", "span_lines", "span_labels", "span_bullets",
     "span_links", "linked_echo", "common_words", "praise", "in_table", "in_data", "in_picture",
     "in_address", "says_title", "same_markup", "same_above", "same_below", "span_prices",
+    "class_hint", "like_most",
 )  # fmt: skip
 OF_NEIGHBOURS = (
     "closing", "method", "question", "concept_plural", "likeness", "has_number", "span_prose",
@@ -101,6 +102,8 @@ class Members:
         found["likeness"] = (np.einsum("ij,ij->i", shape, together) - (own > 0)) / fellows
         found["like_next"] = np.append(np.einsum("ij,ij->i", shape[:-1], shape[1:]), -1)
         found["like_next"][self.lasts] = -1
+        # A winner in a box of its own is unlike the rest as a whole, but like the item after it.
+        found["like_most"] = np.maximum(found["like_next"], self.before(found["like_next"]))
         return found
 
     def in_context(self) -> Features:

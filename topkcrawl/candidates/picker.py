@@ -7,6 +7,7 @@ from heapq import nlargest
 from math import inf
 from operator import attrgetter
 
+from topkcrawl.candidates.adverts import Adverts
 from topkcrawl.candidates.awards import named_beside
 from topkcrawl.candidates.bounds import is_cut_short, without_extras
 from topkcrawl.candidates.clusters import MIN_SIMILARITY, clusters, similarity
@@ -24,6 +25,7 @@ from topkcrawl.page.model import Line, Page, Region
 from topkcrawl.title import Announcement
 
 MIN_OPEN_ITEMS = 3
+SURE_OF_COUNT, MIN_SHARE_OF_ARTICLE = 0.7, 0.25
 MIN_UNTITLED_ITEMS, MIN_UNTITLED_REGULARITY = 5, 0.7
 # Candidates are compared in pairs, so their number must not grow with the page.
 MAX_WHOLE = 80
@@ -64,13 +66,18 @@ def survey_page(page: Page, announcement: Announcement) -> Survey:
             whole += (Candidate(named, {"beside"}) for named in beside_ranks(sequence, leads))
     if not announcement.is_titled and not (ranks or any(map(_is_ranking, whole))):
         return Survey(traits, counts, tables, [], [], [], is_titled=False)
+    adverts = Adverts(page.lines)
+    whole = [adverts.without(candidate, counts) for candidate in whole]
     in_tables = {line for grid in tables for row in grid.rows for cell in row[1:] for line in cell}
     worded = [
         lead
         for lead in content
         if lead.text and (lead.line not in in_tables or lead.emphasis != PLAIN)
     ]
-    groups = _merged(Candidate(members, {origin}) for origin, members in clusters(worded))
+    if any(_is_plainly_the_list(candidate, announcement, traits) for candidate in whole):
+        worded = []
+    found = (Candidate(members, {origin}) for origin, members in clusters(worded))
+    groups = [adverts.without(group, counts) for group in _merged(found)]
     smallest = min([MIN_OPEN_ITEMS, *counts])
     groups = [group for group in groups if len(group.leads) >= smallest and _is_varied(group)]
     if any(len(found.leads) > MAX_ITEMS for found in (*whole, *groups)):
@@ -79,6 +86,21 @@ def survey_page(page: Page, announcement: Announcement) -> Survey:
     groups += filter(None, [named_beside(group, traits) for group in groups])
     whole += filter(None, [named_beside(c, traits) for c in whole if "sequence" in c.origins])
     return Survey(traits, counts, tables, whole, groups, ranks, announcement.is_titled)
+
+
+def _is_plainly_the_list(candidate: Candidate, announcement: Announcement, traits: Traits) -> bool:
+    """Headings numbered 1 to k that take up the article. Clusters would add only work."""
+    leads = candidate.leads
+    if (
+        announcement.counts.get(len(leads), 0) < SURE_OF_COUNT
+        or "sequence" not in candidate.origins
+    ):
+        return False
+    numbers, prose = [lead.number or 0 for lead in leads], traits.total["prose"]
+    share = (prose[leads[-1].line.index] - prose[leads[0].line.index]) / max(prose[-1], 1)
+    are_headings = all(lead.line.block.heading and not lead.line.region for lead in leads)
+    is_counted = sorted(numbers) == list(range(1, len(leads) + 1))
+    return are_headings and is_counted and bool(share >= MIN_SHARE_OF_ARTICLE)
 
 
 def _likeliest(found: list[Candidate], counts: set[int], most: int) -> list[Candidate]:
@@ -95,9 +117,10 @@ def pick_candidates(survey: Survey, member_model: Forest) -> list[Candidate]:
         members = Members([group.leads for group in survey.groups], survey.traits)
         context = members.in_context()
         odds, breaks = member_model.score(context).tolist(), context["breaks_before"].tolist()
+        likeness = context["likeness"].tolist()
         for group, first, last in zip(survey.groups, members.firsts, members.lasts, strict=True):
             part = slice(first, last + 1)
-            found += cut_runs(group, odds[part], breaks[part], survey.counts)
+            found += cut_runs(group, odds[part], breaks[part], likeness[part], survey.counts)
     candidates = []
     for candidate in _merged(without_extras(c, survey.counts) for c in found):
         size = len(candidate.leads)

@@ -14,9 +14,14 @@ Cut = tuple[int, ...]
 
 
 def cut_runs(
-    group: Candidate, odds: list[float], breaks: list[float], counts: set[int]
+    group: Candidate,
+    odds: list[float],
+    breaks: list[float],
+    likeness: list[float],
+    counts: set[int],
 ) -> Iterator[Candidate]:
-    """`odds` are each member's log-odds of being an item; `breaks`, the higher headings before."""
+    """For each member: its log-odds of being an item, the higher headings before it, and how
+    like the other members it is inside."""
     origins: dict[Cut, set[str]] = {}
     for origin, cut in (*_by_odds(odds, counts), *_by_structure(group.leads, odds, breaks, counts)):
         if len(cut) >= MIN_ITEMS:
@@ -29,7 +34,14 @@ def cut_runs(
         inside, outside = pick(chances), chances[:start] + chances[end:]
         if end - start > len(cut):
             outside += [chances[at] for at in set(range(start, end)).difference(cut)]
+        usual = sum(pick(likeness)) / len(cut)
         facts = {
+            # How the members next to the cut compare with those in it.
+            "likeness_before": likeness[start - 1] - usual if start else -1,
+            "likeness_after": likeness[end] - usual if end < len(odds) else -1,
+            "break_before": breaks[start],
+            "break_after": breaks[end] if end < len(odds) else -1,
+            "breaks_inside": sum(count > 0 for count in breaks[start + 1 : end]),
             # How much less likely this cut is than the likeliest one, in nats.
             "regret": likeliest - sum(pick(odds)),
             "weakest": min(inside),

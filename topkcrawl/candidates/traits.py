@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topkcrawl.candidates.clusters import class_key
+from topkcrawl.candidates.hints import class_hint
 from topkcrawl.candidates.leads import Lead
 from topkcrawl.candidates.wording import WORDING, Wording, is_priced
 from topkcrawl.forest import Features, Floats, Ints
@@ -70,6 +71,7 @@ class Traits:
             "size": size / max(body_size, 1), "link": link,
             "bold": _floats(node.weight >= BOLD for node in nodes),
             "anchor": _floats((node.link or "")[:1] == "#" for node in nodes),
+            "class_hint": _floats(map(class_hint, lines)),
             "hidden": _floats(not node.visible for node in nodes),
             "list_item": bullets, "cell": cells, "labelled": labels,
             "after_headline": (np.arange(len(lines)) > self.headline).astype(float),

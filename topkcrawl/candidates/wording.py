@@ -14,7 +14,8 @@ from topkcrawl.page.declared import declared_lists
 from topkcrawl.page.model import Page
 from topkcrawl.title import Title
 
-WORD = re.compile(r"\w+")
+# In scripts without spaces, two characters count as a word.
+WORD = re.compile(r"[^\W\u3040-\u30ff\u3400-\u9fff]+|[\u3040-\u30ff\u3400-\u9fff]{1,2}")
 SEPARATOR = re.compile(r": | [-–—|] |—")
 PRICE = re.compile(r"[$€£₹]\s?\d|\d\s?[€₽]")
 CURRENCY = re.compile("[$€£₹₽]")
@@ -65,6 +66,7 @@ class OfText(NamedTuple):
     title_share: float  # the share of its words that are the title's
     says_title: float  # the share of the title's words that it has
     has_count: float
+    caseless: float  # its script has no capitals
 
 
 class InPage(NamedTuple):
@@ -189,9 +191,9 @@ class Wording:
         of_title = len(distinct & self.title_words)
         values = OfText(
             words=size,
-            question="?" in text,
+            question="?" in text or "？" in text or "؟" in text,
             asks=words[0] in QUESTION_WORDS,
-            stop=text[-1] in ".!",
+            stop=text[-1] in ".!。！",
             closing=size <= MAX_HEADING_WORDS and _mentions("closing", short),
             method=size <= MAX_HEADING_WORDS and _mentions("method", short),
             part=size <= MAX_LABEL_WORDS and _mentions("part", short[:30]),
@@ -213,6 +215,7 @@ class Wording:
             title_share=of_title and sum(map(self.title_words.__contains__, words)) / size,
             says_title=of_title and of_title / len(self.title_words),
             has_count=not self.counts.isdisjoint(distinct),
+            caseless=lower == text.upper() and any(map(str.isalpha, text)),
         )
         known = self._of_text[text] = words, values
         return known

@@ -26,7 +26,7 @@ def main(argv: list[str]) -> int:
         folds = sorted(set(options.fold or trainer.folds))
         if not set(folds) <= set(trainer.folds):
             raise BadInput(f"the corpus has only the folds {', '.join(map(str, trainer.folds))}")
-        predictions = cross_validate(trainer, folds)
+        predictions = cross_validate(trainer, folds, trainer.corpora if config.partial else ())
         for corpus in trainer.corpora:
             if len(trainer.corpora) > 1:
                 print(f"\n{corpus}")
@@ -56,10 +56,15 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
 
 def _print_figures(predictions: list["Prediction"], config: Config) -> None:
-    from topkcrawl.training.evaluation import CONFIDENCE_BANDS, figures_of
+    from topkcrawl.training.evaluation import CONFIDENCE_BANDS, STYLED, figures_of
 
     figures = figures_of(predictions, config.min_confidence)
-    for name in (*FIGURES, "candidates", *(f"confidence_{low}" for low in CONFIDENCE_BANDS)):
+    for name in (
+        *FIGURES,
+        "candidates",
+        *STYLED,
+        *(f"confidence_{low}" for low in CONFIDENCE_BANDS),
+    ):
         print(figures.line(name))
 
 

@@ -106,4 +106,6 @@ def _count_header_rows(placed: list[dict[int, Node]], lines: dict[Node, Cell]) -
         return all(line.lead.weight > 500 for line in filled.values()), numeric
 
     (bold, numeric), (next_bold, next_numeric), (_, third_numeric) = map(traits, placed[:3])
-    return int((bold and not next_bold) or (not numeric and bool(next_numeric & third_numeric)))
+    # A label or two may open with a digit, as "3P%" and "24h" do.
+    below = next_numeric & third_numeric
+    return int((bold and not next_bold) or (len(numeric) < len(below) / 3))

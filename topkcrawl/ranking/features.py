@@ -1,5 +1,6 @@
 """Describes each candidate, on its own and against the others on its page."""
 
+from collections.abc import Sequence
 from functools import cache, partial
 from math import log
 
@@ -14,6 +15,7 @@ from topkcrawl.forest import Features, Floats
 from topkcrawl.knowledge import Instances
 from topkcrawl.ranking.agreement import agreement
 from topkcrawl.ranking.order import MIN_SHARE_OF_COUNT, SURE_COUNT
+from topkcrawl.ranking.retired import retired_features
 from topkcrawl.ranking.scores import p_scores, v_scores
 from topkcrawl.title import Announcement
 
@@ -24,21 +26,15 @@ ORIGINS = (
 )  # fmt: skip
 FACTS = (
     "similarity", "regret", "weakest", "mean_chance", "strongest_left", "chance_left",
-    "group_share", "gaps", "column", "columns", "name_header", "own_numbers",
+    "group_share", "gaps", "column", "columns", "name_header", "own_numbers", "likeness_before",
+    "likeness_after", "break_before", "break_after", "breaks_inside", "sorted",
 )  # fmt: skip
 NO_FACTS: dict[str, float] = dict.fromkeys(FACTS, -1)
 SPREAD = ("words", "span_prose", "span_lines", "size", "level", "capitals", "has_number", "link")
-AT_ENDS = (
-    "closing",
-    "method",
-    "bonus",
-    "question",
-    "concept_plural",
-    "likeness",
-    "says_title",
-    "has_count",
-)
-AMONG_PARTS = ("size", "recurs", "in_picture", "in_address", "distinct", "p_score", "capitals")
+AMONG_PARTS = (
+    "size", "recurs", "in_picture", "in_address", "distinct", "p_score", "capitals", "class_hint",
+    "link", "bold", "length", "mixed_case", "name_header",
+)  # fmt: skip
 MIN_ARTICLE_WIDTH = 400
 AGAINST_BEST = (
     "coverage", "text_share", "likeness", "size", "p_score", "recurs", "steady", "span_prose",
@@ -47,8 +43,13 @@ AGAINST_BEST = (
 
 
 def describe(
-    candidates: list[Candidate], survey: Survey, announcement: Announcement, instances: Instances
+    candidates: list[Candidate],
+    survey: Survey,
+    announcement: Announcement,
+    instances: Instances,
+    wanted: Sequence[str] = (),
 ) -> Features:
+    """`wanted` are the features that a model names. One of an earlier release has more."""
     members = Members([candidate.leads for candidate in candidates], survey.traits)
     counted = cache(partial(_count, announcement))
     rows = [_numbering(c) | counted(len(c.leads)) for c in candidates]
@@ -67,10 +68,13 @@ def describe(
     found |= _of_members(members) | _placement(members) | agreement(candidates, members)
     beside = [_beside_the_article(candidate, survey.traits) for candidate in candidates]
     found["aside"] = np.maximum(found["aside"], beside)
+    found["rank_column"] = found["steady"] * (found["own_numbers"] == 0) * (found["from_list"] == 0)
+    found["mixed_case"] = 1 - found["shouts"]
     found |= _among_parts(found, members)
     for name in AGAINST_BEST:
         found[f"{name}_behind"] = found[name].max() - found[name]
-    return found | _rivals(found, members) | _of_title(announcement, len(candidates))
+    found |= _rivals(found, members) | _of_title(announcement, len(candidates))
+    return found | retired_features(found, members) if set(wanted) - found.keys() else found
 
 
 def _count(announcement: Announcement, size: int) -> dict[str, float]:
@@ -112,9 +116,8 @@ def _of_members(members: Members) -> Features:
     means = np.array([found[name] for name in SPREAD])
     variance = members.mean(members.stacked(SPREAD) ** 2) - means**2
     found |= named(SPREAD, "spread", np.sqrt(np.maximum(variance, 0)).round(4))
-    values, means = members.stacked(AT_ENDS), np.array([found[name] for name in AT_ENDS])
-    found |= named(AT_ENDS, "first", values[:, members.firsts] - means)
-    found |= named(AT_ENDS, "last", values[:, members.lasts] - means)
+    found["likeness_first"] = described["likeness"][members.firsts] - found["likeness"]
+    found["likeness_last"] = described["likeness"][members.lasts] - found["likeness"]
     for name in ("span_prose", "likeness"):
         found[f"{name}_least"] = np.minimum.reduceat(described[name], members.firsts) - found[name]
     longest = np.maximum.reduceat(described["span_prose"], members.firsts)
@@ -176,16 +179,14 @@ def _among_parts(found: Features, members: Members) -> Features:
 
 def _rivals(found: Features, members: Members) -> Features:
     """How each candidate stands to numbered lists, and to lists of the stated length."""
-    start, end = members.index[members.firsts], members.end[members.lasts]
     counted = (found["steady"] > 0.7) & (found["lowest"] <= 1)
     exact = found["count_match"] > 0
     natural = found["from_whole"] + found["from_section"] + found["from_list"] + found["from_table"]
 
     def widest(among: np.ndarray) -> Floats:
-        return np.full(len(start), found["coverage"][among].max(initial=-1))
+        return np.full(len(counted), found["coverage"][among].max(initial=-1))
 
-    runs_on = np.zeros(len(start))
-    cuts_short = np.zeros(len(start))
+    cuts_short = np.zeros(len(counted))
     for at in np.flatnonzero(counted).tolist():
         own = members.lines_of(at)
         is_own = np.zeros(len(members.traits.level), dtype=int)
@@ -193,15 +194,11 @@ def _rivals(found: Features, members: Members) -> Features:
         shared = np.add.reduceat(is_own[members.index], members.firsts)
         most = shared > members.sizes / 2
         cuts_short = np.maximum(cuts_short, most * (len(own) - shared))
-        runs_on = np.maximum(runs_on, (shared == len(own)) * (members.sizes - shared))
-    inside = (start[:, None] > start) & (end[:, None] <= end) & (counted | (exact & (natural > 0)))
     return {
         "numbered_left_out": cuts_short,
-        "beyond_numbered": runs_on,
         "widest_numbered": widest(counted) - found["coverage"],
         "widest_exact": widest(exact & ((natural > 0) | counted)) - found["coverage"],
         "widest_exact_numbered": widest(exact & counted),
-        "nested": (inside * (found["coverage"] - found["coverage"][:, None])).max(axis=1),
     }
 
 
@@ -211,5 +208,6 @@ def _of_title(announcement: Announcement, rows: int) -> Features:
         "title_ranking": announcement.ranking,
         "title_at_least": announcement.at_least is not None,
         "title_plural": announcement.plural,
+        "titled": announcement.is_titled,
     }
     return {name: np.full(rows, float(value)) for name, value in values.items()}

@@ -25,13 +25,20 @@ class Cache:
     def holds(self, stage: str, key: str) -> bool:
         return (self.folder / stage / key).exists()
 
-    def get(self, stage: str, key: str, compute: Callable[[], T]) -> T:
+    def get(
+        self,
+        stage: str,
+        key: str,
+        compute: Callable[[], T],
+        is_kept: Callable[[T], bool] = lambda _: True,
+    ) -> T:
         path = self.folder / stage / key
         if path.exists():
             path.touch()
             found: T = pickle.loads(path.read_bytes())
             return found
-        result = compute()
+        if not is_kept(result := compute()):
+            return result
         with atomic_write(path) as draft:
             draft.write_bytes(pickle.dumps(result))
         for unused in sorted(path.parent.glob("[!.]*"), key=os.path.getmtime)[

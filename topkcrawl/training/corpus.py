@@ -2,8 +2,9 @@
 
 import gzip
 import json
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -14,6 +15,10 @@ from topkcrawl.page.source import Source
 
 KINDS = ("topk", "open", "partial", "none")
 FOLDS = 5
+STYLE = re.compile(r"<style\b[^<]*", re.IGNORECASE)
+# Fonts come from other sites, and change no layout that we read.
+STYLESHEET_LINK = re.compile(r"<link\b(?![^<>]*font)[^<>]*rel=.?stylesheet", re.IGNORECASE)
+MIN_STYLE_CHARS = 5000
 Label = dict[str, Any]
 
 
@@ -25,6 +30,7 @@ class CorpusError(ValueError):
 class Example:
     label: Label
     path: Path
+    rendered_html: str | None = field(default=None, repr=False)  # with the browser's measurements
 
     @property
     def corpus(self) -> Path:
@@ -50,6 +56,10 @@ class Example:
             decode(gzip.decompress(body) if self.path.suffix == ".gz" else body),
         )
 
+    def rendered_source(self) -> Source | None:
+        html = self.rendered_html
+        return Source(self.path.resolve().as_uri(), html, rendered=True) if html else None
+
 
 def decode(body: bytes) -> str:
     """Pages that were saved again as UTF-8 often keep the charset that they first declared."""
@@ -57,6 +67,12 @@ def decode(body: bytes) -> str:
         return body.decode("utf-8-sig")
     except UnicodeDecodeError:
         return html_to_unicode(None, body)[1]
+
+
+def has_stylesheets(html: str) -> bool:
+    """Whether the page holds its own styles, and links to none that it lacks."""
+    styles = sum(len(style) for style in STYLE.findall(html))
+    return styles >= MIN_STYLE_CHARS and not STYLESHEET_LINK.search(html)
 
 
 def read_corpora(folders: Sequence[Path]) -> list[Example]:

@@ -1,7 +1,9 @@
 """Measures the whole extractor on sites that its models did not learn from."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from topkcrawl.extraction import Extraction, NoList, Options
 from topkcrawl.records import RankedList
@@ -12,6 +14,7 @@ from topkcrawl.training.ranker_samples import holds_names
 from topkcrawl.training.trainer import Trainer, in_parallel
 
 CONFIDENCE_BANDS = (0.0, 0.3, 0.5, 0.7, 0.9)
+STYLED = ("styled_plain", "styled_rendered")  # recall on pages that have their stylesheets
 PAGES_AT_ONCE = 25  # the models travel with each batch
 
 
@@ -21,17 +24,27 @@ class Prediction:
     record: RankedList | None  # however low its confidence
     refusal: str | None  # why there is none
     among_candidates: bool
+    rendered_record: RankedList | None = None  # of a page that has its stylesheets
 
     def kept(self, min_confidence: float) -> RankedList | None:
-        return self.record if self.record and self.record.confidence >= min_confidence else None
+        return _if_sure(self.record, min_confidence)
 
 
-def cross_validate(trainer: Trainer, folds: Sequence[int]) -> list[Prediction]:
-    """Each of these folds' pages, as models that learned from the other folds read them."""
+def cross_validate(
+    trainer: Trainer, folds: Sequence[int], partial: Container[Path] = ()
+) -> list[Prediction]:
+    """Each of these folds' pages, as models that learned from the other folds read them.
+
+    `partial` holds the corpora that are read with TOPK_PARTIAL.
+    """
     check_folds(trainer.examples)
     calls = []
     for fold, models in zip(folds, trainer.models(folds), strict=True):
-        own = [example for example in trainer.examples if example.fold == fold]
+        own = [
+            (example, example.corpus in partial)
+            for example in trainer.with_layout
+            if example.fold == fold
+        ]
         calls += [
             (own[at : at + PAGES_AT_ONCE], models) for at in range(0, len(own), PAGES_AT_ONCE)
         ]
@@ -39,19 +52,28 @@ def cross_validate(trainer: Trainer, folds: Sequence[int]) -> list[Prediction]:
     return [prediction for batch in in_parallel(_predict_all, calls) for prediction in batch]
 
 
-def _predict_all(examples: list[Example], models: Models) -> list[Prediction]:
-    return [_predict(example, models) for example in examples]
+def _predict_all(examples: list[tuple[Example, bool]], models: Models) -> list[Prediction]:
+    return [
+        _predict(e, Options(min_confidence=0, partial=partial), models) for e, partial in examples
+    ]
 
 
-def _predict(example: Example, models: Models) -> Prediction:
-    extraction = Extraction(example.source(), Options(min_confidence=0), models)
-    record = refusal = None
+def _predict(example: Example, options: Options, models: Models) -> Prediction:
+    extraction = Extraction(example.source(), options, models)
+    record = refusal = rendered_record = None
     try:
         record = extraction.run()
     except NoList as no_list:
         refusal = no_list.reason
     among = any(holds_names(candidate, example.items) for candidate in extraction.candidates)
-    return Prediction(example, record, refusal, among)
+    if rendered := example.rendered_source():
+        with suppress(NoList):
+            rendered_record = Extraction(rendered, options, models).run()
+    return Prediction(example, record, refusal, among, rendered_record)
+
+
+def _if_sure(record: RankedList | None, min_confidence: float) -> RankedList | None:
+    return record if record and record.confidence >= min_confidence else None
 
 
 def figures_of(predictions: Sequence[Prediction], min_confidence: float) -> Figures:
@@ -61,6 +83,12 @@ def figures_of(predictions: Sequence[Prediction], min_confidence: float) -> Figu
         figures.judge(prediction.kept(min_confidence), label)
         if prediction.example.items:
             figures.count("candidates", prediction.among_candidates)
+        if prediction.example.items and prediction.example.rendered_html:
+            for figure, read in zip(
+                STYLED, (prediction.record, prediction.rendered_record), strict=True
+            ):
+                sure = _if_sure(read, min_confidence)
+                figures.count(figure, sure is not None and is_right(sure, label))
         if record := prediction.record:
             band = max(low for low in CONFIDENCE_BANDS if record.confidence >= low)
             figures.count(f"confidence_{band}", is_right(record, label))

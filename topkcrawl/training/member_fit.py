@@ -9,8 +9,8 @@ from topkcrawl.forest import Forest
 from topkcrawl.training.boosting import COMMON, as_forest, stacked
 from topkcrawl.training.sample import Sample
 
-MEMBERS = {"learning_rate": 0.15, "feature_fraction": 0.3, "min_data_in_leaf": 20}
-MEMBER_TREES = 150
+MEMBERS = {"learning_rate": 0.1, "feature_fraction": 0.2, "min_data_in_leaf": 20}
+MEMBER_TREES = 300
 
 
 def fit_members(samples: Sequence[Sample], seed: int) -> Forest:

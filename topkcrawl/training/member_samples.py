@@ -15,7 +15,7 @@ def member_samples(example: Example, announcement: Announcement, seed: int) -> l
         return []
     samples = []
     for variant in variants(example, announcement, seed):
-        if variant.kind in ("uncounted", "miscounted", "bare", "emptied"):
+        if variant.kind in ("uncounted", "miscounted", "bare", "emptied", "part", "unannounced"):
             continue
         orders = (variant.items, variant.items[::-1])
         held = [

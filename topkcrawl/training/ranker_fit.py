@@ -11,26 +11,28 @@ from topkcrawl.ranking.ranker import fixed_score
 from topkcrawl.training.boosting import COMMON, as_forest, stacked
 from topkcrawl.training.sample import Sample
 
-# The ranker is the mean of these two, which err on different pages.
+# The ranker is the mean of these three, which err on different pages.
 RANKERS = (
     {"max_depth": 4, "learning_rate": 0.06, "feature_fraction": 0.25, "num_iterations": 500},
     {"max_depth": 3, "learning_rate": 0.1, "feature_fraction": 0.15, "num_iterations": 500},
+    {"learning_rate": 0.15, "feature_fraction": 0.2, "lambda_l2": 30, "num_iterations": 400},
 )
 # What we know without data: more of these never makes a candidate less likely, or more.
 RISING = (
     "count_match", "p_score", "v_score", "steady", "coverage", "likeness", "twin", "declared",
     "mean_chance", "weakest", "size", "title_ranking", "distinct", "after_headline",
     "highest_is_size", "name_header", "in_picture", "in_address", "title_plural",
-    "text_share", "same_markup",
+    "text_share", "same_markup", "titled", "class_hint", "rank_column", "sorted",
 )  # fmt: skip
 FALLING = (
     "regret", "strongest_left", "chance_left", "closing", "method", "bonus", "part", "award_only",
-    "action", "navigation", "aside", "comments", "caption", "numbered_left_out", "beyond_numbered",
-    "coverage_behind", "size_behind", "p_score_behind", "closing_last", "bonus_last",
+    "action", "navigation", "aside", "comments", "caption", "numbered_left_out",
+    "coverage_behind", "size_behind", "p_score_behind",
     "above_closing", "above_method", "above_bonus", "above_part", "widest_numbered", "widest_exact",
-    "falls_short", "priced", "dated", "says_title_first", "has_count_first",
+    "falls_short", "priced", "dated",
     "size_among", "recurs_among",
-    "in_picture_among", "in_address_among", "distinct_among", "p_score_among",
+    "in_picture_among", "in_address_among", "distinct_among", "p_score_among", "class_hint_among",
+    "name_header_among", "mixed_case_among", "likeness_before", "likeness_after",
 )  # fmt: skip
 
 

@@ -48,5 +48,7 @@ def ranker_sample(variant: Variant, member_model: Forest) -> Sample | None:
 def ranker_samples(
     example: Example, announcement: Announcement, member_model: Forest, seed: int
 ) -> list[Sample]:
+    if example.label["kind"] == "partial":  # it may hold items, but its label names none
+        return []
     found = (ranker_sample(v, member_model) for v in variants(example, announcement, seed))
     return list(filter(None, found))

@@ -117,7 +117,6 @@ def _declared(entries: list[Entry], random: Random) -> str:
     return f'<script type="application/ld+json">{data}</script>'
 
 
-CHART_SHAPES: list[Shape] = [_table, _table, _cards, _list_element]
 SHAPES: list[Shape] = [
     _list_element, _list_element, _line_breaks, _paragraphs, _headings, _headings,
     _definitions, _table,
@@ -126,10 +125,10 @@ SHAPES: list[Shape] = [
 SHORT_SHAPES: list[Shape] = [_ordinal_prose, _sentence] * 2
 
 
-def reshaped(entries: list[Entry], random: Random, shapes: list[Shape] = SHAPES) -> str:
+def reshaped(entries: list[Entry], random: Random) -> str:
     entries = [Entry(escape(entry.name), escape(entry.text or FILLER)) for entry in entries]
     short = 3 <= len(entries) <= len(ORDINALS)
-    return random.choice(shapes + SHORT_SHAPES * short)(entries, random)
+    return random.choice(SHAPES + SHORT_SHAPES * short)(entries, random)
 
 
 def _styled_pair(entries: list[Entry], others: list[Entry], random: Random) -> list[str]:
@@ -150,13 +149,7 @@ def _styled_pair(entries: list[Entry], others: list[Entry], random: Random) -> l
     return random.sample([styled(entries, "a", random.randint(18, 30), True), decoy], 2)
 
 
-def small_page(
-    title: str,
-    entries: list[Entry],
-    decoys: list[str],
-    random: Random,
-    shapes: list[Shape] = SHAPES,
-) -> str:
+def small_page(title: str, entries: list[Entry], decoys: list[str], random: Random) -> str:
     """A page with little but the list, and often a decoy. With no entries, only the decoy."""
     others = [Entry(name, "") for name in decoys[: len(entries) or None]]
     if entries and others and random.random() < 0.2:
@@ -164,11 +157,15 @@ def small_page(
     else:
         links = "".join(f'<li><a href="/y">{escape(entry.name)}</a></li>' for entry in others)
         frame = random.choice(DECOY_FRAMES + ["", ""] * bool(entries))
-        parts = [reshaped(entries, random, shapes) if entries else "", frame.format(links)]
+        parts = [reshaped(entries, random) if entries else "", frame.format(links)]
+    return framed(title, "".join(parts), random)
+
+
+def framed(title: str, body: str, random: Random) -> str:
     menu = "".join(f'<li><a href="/">{word}</a></li>' for word in MENU[: random.randint(3, 12)])
     top = random.choice(["", f"<nav><ul>{menu}</ul></nav>", f"<div><ul>{menu}</ul></div>"])
     introduction = f"<p>{FILLER}</p>" * random.randint(0, 2)
-    return f"{top}<h1>{escape(title)}</h1>{introduction}{''.join(parts)}"
+    return f"{top}<h1>{escape(title)}</h1>{introduction}{body}"
 
 
 def replace_lines(page: Page, start: int, end: int, markup: str) -> str:

@@ -6,6 +6,7 @@ is the quality of output that it will meet.
 
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,23 +14,27 @@ from typing import Any, TypeVar
 from joblib import Parallel, delayed
 
 from topkcrawl.forest import Forest
+from topkcrawl.messages import counted
 from topkcrawl.page.headlines import Headlines, read_headlines
-from topkcrawl.title import Announcement, TitleModel, recognise
+from topkcrawl.title import Announcement, TitleModel
 from topkcrawl.trained import Models
-from topkcrawl.training.cache import Cache, key_of
-from topkcrawl.training.corpus import CorpusError, Example
+from topkcrawl.training.cache import PACKAGE, Cache, key_of
+from topkcrawl.training.corpus import CorpusError, Example, has_stylesheets
 from topkcrawl.training.member_fit import fit_members
 from topkcrawl.training.member_samples import member_samples
 from topkcrawl.training.ranker_fit import fit_ranker
 from topkcrawl.training.ranker_samples import ranker_samples
+from topkcrawl.training.rendering import render_pages
 from topkcrawl.training.sample import Sample
 from topkcrawl.training.titles import HEADLINE_FILES, cross_validate_headlines, train_title_model
+from topkcrawl.training.variants import announcement_of
 
 T = TypeVar("T")
 Report = Callable[[str], None]
 Fold = int | None  # the one that is left out
 PageSamples = list[tuple[Example, list[Sample]]]
 MIN_LIST_PAGES = 10
+MEASURING_SCRIPT = PACKAGE / "rendering" / "measure.js"
 
 
 def in_threads(fit: Callable[..., T], calls: Sequence[tuple[Any, ...]]) -> list[T]:
@@ -62,7 +67,8 @@ class Trainer:
         data: list[Any] = [part for example in examples for part in (example.label, example.path)]
         data += (corpus / name for corpus in self.corpora for name in HEADLINE_FILES)
         self.title_key = key_of(seed, *data, Example, train_title_model)
-        self.members_key = key_of(self.title_key, member_samples, fit_members)
+        layouts = [example.rendered_html for example in self.with_layout]
+        self.members_key = key_of(self.title_key, layouts, member_samples, fit_members)
         self.samples_key = key_of(self.members_key, ranker_samples)
 
     def models(self, folds: Sequence[Fold]) -> list[Models]:
@@ -125,16 +131,31 @@ class Trainer:
         return self._by_page(self.cache.get("candidates", self.samples_key, describe))
 
     @cached_property
+    def with_layout(self) -> list[Example]:
+        """The examples. Those that were saved with their stylesheets are rendered too."""
+
+        def render() -> list[str | None]:
+            htmls = (example.source().html for example in self.examples)
+            pages = {at: html for at, html in enumerate(htmls) if has_stylesheets(html)}
+            if pages:
+                self.report(f"Rendering {counted(len(pages), 'page')}")
+            done = dict(zip(pages, render_pages([*pages.values()]) if pages else [], strict=True))
+            return [done.get(at) for at in range(len(self.examples))]
+
+        key = key_of(MEASURING_SCRIPT, *(example.path for example in self.examples))
+        rendered = self.cache.get("rendered", key, render, is_kept=any)  # a browser may come
+        return [
+            replace(e, rendered_html=html) for e, html in zip(self.examples, rendered, strict=True)
+        ]
+
+    @cached_property
     def _headlines(self) -> list[Headlines]:
         return in_parallel(_headlines_of, [(example,) for example in self.examples])
 
     @cached_property
     def _announced(self) -> list[tuple[Example, Announcement]]:
-        return [
-            (example, announcement)
-            for example, headlines in zip(self.examples, self._headlines, strict=True)
-            if (announcement := recognise(headlines, self.titles[example.fold]))
-        ]
+        pages = zip(self.with_layout, self._headlines, strict=True)
+        return [(e, announcement_of(headlines, self.titles[e.fold])) for e, headlines in pages]
 
     def _by_page(self, samples: list[list[Sample]]) -> PageSamples:
         return [(example, own) for (example, _), own in zip(self._announced, samples, strict=True)]

@@ -2,25 +2,31 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from random import Random
 
 from topkcrawl.candidates.leads import Candidate, Lead, read_leads
 from topkcrawl.candidates.members import end_of_run
 from topkcrawl.candidates.picker import Survey, survey_page
+from topkcrawl.page.headlines import Headlines
 from topkcrawl.page.model import Page
 from topkcrawl.page.parse import parse_page
+from topkcrawl.page.rank_column import has_rank_column
 from topkcrawl.page.source import Source
-from topkcrawl.title import Announcement
-from topkcrawl.training import rewriting
+from topkcrawl.title import Announcement, TitleModel, recognise, untitled
+from topkcrawl.training import charts, rewriting
 from topkcrawl.training.corpus import Example
 from topkcrawl.training.matching import align
 
 LONGEST_ALIGNED = 120
 LONGEST_REWRITTEN = 30
+MIN_CHART_ITEMS = 10
+CHART_SHARE, CHART_SIZES = 0.8, (10, 10, 15, 20, 25, 30, 50)
 # A variant counts for less than the real page; a wrong count, for about its share on the web.
 WEIGHTS = {
     "real": 1.0, "uncounted": 0.3, "unnumbered": 0.4, "miscounted": 0.06, "reshaped": 0.25,
-    "small": 0.25, "emptied": 0.1, "bare": 0.3,
+    "small": 0.25, "emptied": 0.1, "bare": 0.3, "rendered": 0.7,
+    "part": 0.15, "chart": 0.25, "unannounced": 0.4,
 }  # fmt: skip
 
 
@@ -30,43 +36,62 @@ class Variant:
     page: Page
     announcement: Announcement
     items: list[str]
-    survey: Survey
+
+    @cached_property
+    def survey(self) -> Survey:
+        return survey_page(self.page, self.announcement)
+
+
+def announcement_of(headlines: Headlines, model: TitleModel) -> Announcement:
+    return recognise(headlines, model) or untitled(headlines, model)
 
 
 def variants(example: Example, announcement: Announcement, seed: int) -> Iterator[Variant]:
-    def variant(kind: str, page: Page, said: Announcement, items: list[str]) -> Variant:
-        return Variant(kind, page, said, items, survey_page(page, said))
-
     random = Random(f"{seed} {example.label['id']}")
     source, items = example.source(), example.items
     if not (page := parse_page(source)).lines:
         return
-    yield (real := variant("real", page, announcement, items))
+    yield (real := Variant("real", page, announcement, items))
+    if rendered := example.rendered_source():
+        yield Variant("rendered", parse_page(rendered), announcement, items)
     if not 3 <= len(items) <= LONGEST_ALIGNED:
         return
     likely = random.uniform(0.7, 1)
-    uncounted = replace(announcement, counts={}, at_least=None, ranking=likely)
+    uncounted = replace(announcement, counts={}, at_least=None, ranking=likely, is_titled=True)
     counted = announcement if len(items) in announcement.counts else None
     counted = counted or replace(uncounted, counts={len(items): likely})
-    if random.random() < 0.4:  # a list that the title does not announce
-        stray = {len(items) + random.randint(9, 60): random.uniform(0.04, 0.3)}
-        silent = replace(uncounted, counts=random.choice([{}, stray]), ranking=likely - 0.7)
-        yield variant("emptied", page, silent, [])
+    stray = {len(items) + random.randint(9, 60): random.uniform(0.04, 0.3)}
+    faint = replace(uncounted, counts=random.choice([{}, stray]), ranking=likely - 0.7)
+    silent = replace(uncounted, ranking=0.0, plural=False, is_titled=False)
+    is_ranking = len(items) >= MIN_CHART_ITEMS and not real.survey.traits.is_advice
+    if is_ranking and has_rank_column(source.html):  # a chart is one whatever its title
+        yield Variant("unannounced", page, faint, items)
+        yield Variant("unannounced", page, silent, items)
+    elif random.random() < 0.5:
+        yield Variant("emptied", page, random.choice([faint, faint, silent]), [])
     if example.label["kind"] == "topk":
-        yield variant("uncounted", page, uncounted, items)
+        yield Variant("uncounted", page, uncounted, items)
         wrong = max(2, len(items) + random.choice([-2, -1, -1, 1]))
-        yield variant("miscounted", page, replace(counted, counts={wrong: likely}), items)
+        yield Variant("miscounted", page, replace(counted, counts={wrong: likely}), items)
         if random.random() < 0.4:  # the rest is on other pages
             whole = {len(items) * random.randint(2, 5): likely}
-            yield variant("emptied", page, replace(counted, counts=whole), [])
+            is_numbered = example.label["order"] != "none"
+            part = replace(counted, counts=whole)
+            yield (
+                Variant("part", page, part, items)
+                if is_numbered
+                else Variant("emptied", page, part, [])
+            )
+        if rendered:
+            yield Variant("uncounted", parse_page(rendered), uncounted, items)
     else:
-        yield variant("unnumbered", page, counted, items)
+        yield Variant("unnumbered", page, counted, items)
     if len(items) > LONGEST_REWRITTEN or not (leads := _locate(real, example)):
         return
     if any(lead.number for lead in leads):
         plain = _restyled(_without_numbers(parse_page(source)), random)
-        yield variant("unnumbered", plain, counted, items)
-        yield variant("bare", plain, uncounted, items)
+        yield Variant("unnumbered", plain, counted, items)
+        yield Variant("bare", plain, uncounted, items)
     entries = [_entry(name, lead, page) for name, lead in zip(items, leads, strict=False)]
     decoys = sorted({line.text for line in page.lines if line.region and 8 < len(line.text) < 60})
     decoys = [text for text in decoys if not align([text], items)]
@@ -78,25 +103,29 @@ def variants(example: Example, announcement: Announcement, seed: int) -> Iterato
             counted, counts={max(2, len(items) + random.choice([-2, -1, 1])): likely}
         )
         said = random.choices([counted, uncounted, miscounted], [0.65, 0.2, 0.15])[0]
-        yield variant("small", parse_page(Source(source.url, html)), said, items)
+        yield Variant("small", parse_page(Source(source.url, html)), said, items)
     if len(decoys) >= len(items) and random.random() < 0.5:
         html = rewriting.small_page(title, [], decoys[: len(items)], random)
-        yield variant("emptied", parse_page(Source(source.url, html)), counted, [])
-    if random.random() < 0.2:
-        names = [f"{name} {number}" for number in "I V X L C".split() for name in items]
-        chart = [rewriting.Entry(name, "") for name in names]
-        html = rewriting.small_page(title, chart, decoys, random, rewriting.CHART_SHAPES)
-        yield variant("small", parse_page(Source(source.url, html)), uncounted, names)
+        yield Variant("emptied", parse_page(Source(source.url, html)), counted, [])
     start, end = leads[0].line.index, end_of_run(leads, real.survey.traits)
     html = rewriting.replace_lines(page, start, end, "\0")
     reshaped = parse_page(
         Source(source.url, html.replace("\0", rewriting.reshaped(entries, random)))
     )
-    yield variant("reshaped", reshaped, counted, items)
+    yield Variant("reshaped", reshaped, counted, items)
     emptied = parse_page(Source(source.url, html))
     # A summary of the list may remain, and would be no wrong answer.
-    if emptied.lines and len(align([line.text for line in emptied.lines], items)) < len(items) / 2:
-        yield variant("emptied", emptied, counted, [])
+    is_gone = len(align([line.text for line in emptied.lines], items)) < len(items) / 2
+    if emptied.lines and is_gone:
+        yield Variant("emptied", emptied, counted, [])
+    if not real.survey.traits.is_advice and random.random() < CHART_SHARE:
+        names = charts.made_up_names(random.choice(CHART_SIZES), random)
+        markup = charts.chart(names, random, is_ranked=(is_ranked := random.random() < 0.8))
+        exact, more = (replace(counted, counts={len(names) * n: likely}) for n in (1, 4))
+        said = random.choice([uncounted, exact, *[faint, silent, silent, more] * is_ranked])
+        is_alone = not is_gone or random.random() < 0.4
+        html = rewriting.framed(title, markup, random) if is_alone else html.replace("\0", markup)
+        yield Variant("chart", parse_page(Source(source.url, html)), said, names)
 
 
 def _entry(name: str, lead: Lead, page: Page) -> rewriting.Entry:
