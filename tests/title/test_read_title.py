@@ -81,6 +81,14 @@ PIECES = [
     "лучших",
     "十大",
     "選",
+    "的",
+    "最も",
+    "순위",
+    "가지",
+    "nhất",
+    "أفضل",
+    "सबसे",
+    "İzmir'de",
     "१०",
     "²",
     "İ",
@@ -103,3 +111,8 @@ def test_any_text_gives_verbatim_fields(text):
     assert title.k is None or (title.k > 1 and title.announces_list)
     for name in FIELDS:
         assert getattr(title, name) is None or getattr(title, name) in text
+
+
+def test_the_page_language_tells_japanese_in_kanji_from_chinese():
+    assert read_title("日本三大夜景", "ja").language == "ja"
+    assert read_title("日本三大夜景").language == "zh"

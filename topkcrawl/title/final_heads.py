@@ -8,7 +8,7 @@ MAX_NOUNS = 4
 NOUN_TAGS = frozenset({"noun", "plural", "figure"})
 # These may stand between a count or a ranking word and its noun.
 MODIFIER_TAGS = frozenset({*RANKING_TAGS, "evaluative", "list", "counter", "number", "period", "+"})
-CRITERION_TAGS = ("most", "best", "evaluative", "top")
+CRITERION_TAGS = ("most", "best", "superlative", "evaluative", "top")
 
 
 def read_final_phrase(tokens: Tokens, position: int) -> Phrase:
@@ -90,6 +90,7 @@ def _nouns_before(tokens: Tokens, position: int) -> range:
         tag == "of" and tokens.at(stop).tag in (*RANKING_TAGS, "list")
     ):
         stop -= 1
+    stop -= tokens.at(stop - 1).word in ("」", "』", "》")  # "「住みたい街」ランキング"
     start = stop
     while _is_noun(tokens, start - 1) and stop - start < MAX_NOUNS:
         if _is_place(tokens[start - 1]):
@@ -109,5 +110,6 @@ def _criterion(tokens: Tokens, position: int) -> str | None:
         for at in range(start, stop):
             if tokens[at].tag == tag:
                 has_adjective = tag == "most" and at + 1 < stop
-                return tokens.verbatim(at, at + 1 + has_adjective)
+                has_ending = has_adjective and tokens.at(at + 2).word in ("い", "しい", "な")
+                return tokens.verbatim(at, at + 1 + has_adjective + has_ending)
     return None

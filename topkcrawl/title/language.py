@@ -9,7 +9,7 @@ from topkcrawl.title.lexicon import ANY, LATIN, fold, lexicon_for
 WORD = re.compile(r"[^\W\d]+")
 # A script's commonest language, then the others for which a page's `lang` is believed.
 SCRIPTS = (
-    (re.compile("[\u3040-\u30fa]|\\d選(?![擇手舉])"), ("ja",)),
+    (re.compile("[\u3040-\u30fa気駅県図売歴楽観絶桜円]|\\d選(?![擇手舉])"), ("ja",)),
     (re.compile("[\u4e00-\u9fff]{2}"), ("zh", "ja")),
     (re.compile("[\uac00-\ud7af]{2}"), ("ko",)),
     (re.compile("[\u0400-\u04ff]{3}"), ("ru", "uk", "bg", "sr", "be", "kk", "mk")),
@@ -21,7 +21,7 @@ SCRIPTS = (
 )
 SHARED_CLASSES = frozenset({"top", "list", "unit", "label"})
 # Their letters are rare in names that other languages quote.
-DISTINCT_LETTERS = ("vi",)
+DISTINCT_LETTERS = ("vi", "pl", "tr")
 STATED_VOTE = 1.1
 # By length: a short word belongs to many languages.
 WORD_VOTES = (0.5, 0.9, 1.0, 1.4)
@@ -79,4 +79,4 @@ def _votes(word: str) -> tuple[tuple[str | None, float], ...]:
 def _is_loan(word: str, code: str) -> bool:
     """English nouns such as "hotel" and "drama" are at home in many languages, and tell none."""
     classes = lexicon_for(code).classes.get(word, ())
-    return code in ("nl", "id", "vi", "tr", "pl") and not {"listed", "sited"}.isdisjoint(classes)
+    return code != "en" and not {"listed", "sited"}.isdisjoint(classes)

@@ -113,6 +113,9 @@ def _is_setting(tokens: Tokens, start: int, stop: int, kind: str, phrase: Phrase
         return (
             in_head_clause and (is_object or not is_english) and (ends or following.tag == "past")
         )
+    is_joined = tokens[start].word.startswith(tokens.lexicon.starts.get("place", ()))
+    if is_joined and start >= phrase.stop and not place_kind(tokens[start].text):
+        return True
     if previous.tag == "in":
         return ends or following.tag not in ("noun", "plural", "name")
     if previous.tag == "of":

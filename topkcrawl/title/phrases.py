@@ -72,7 +72,13 @@ def _run_phrase(tokens: Tokens, start: int, criterion: str | None) -> Phrase:
 
 def _opens_place(tokens: Tokens, start: int) -> bool:
     names = (tokens.verbatim(start, min(stop, len(tokens))) for stop in (start + 1, start + 2))
-    return any(name and name.istitle() and place_kind(name) == "country" for name in names)
+    return any(name and name.istitle() and _is_wide_or_long(name) for name in names)
+
+
+def _is_wide_or_long(name: str) -> bool:
+    """A city of one word may be a common word, in a title that capitalises them all."""
+    kind = place_kind(name)
+    return kind == "country" or (kind is not None and " " in name)
 
 
 def _skip_partitive(tokens: Tokens, position: int) -> int:
@@ -232,6 +238,8 @@ def _may_head(token: Token) -> bool:
 
 def _last_head(tokens: Tokens, start: int) -> int | None:
     words = _english_words(tokens, start)
+    if tokens.at(start - 1).tag != "number":  # "Rankings" is what the page is, not what it lists
+        words = [position for position in words if "chart" not in tokens[position].classes]
     plurals = [
         position
         for position in words

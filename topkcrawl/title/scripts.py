@@ -69,9 +69,14 @@ def _known_words(lexicon: Lexicon) -> re.Pattern[str]:
     numeral = f"[{HAN_NUMERALS}]{{1,3}}"
     bound = {*measures} - {*having("period", "listed")}
     words = _any_of([word for word in known if len(word) > 1 and word not in bound])
-    pattern = rf"""(?<=前){numeral} | {numeral}(?={counters}) | {after_digit}
-        | (?<=[{HAN_NUMERALS}])(?<!一){counters} | {words} | {particles} | (?<=[{HAN_NUMERALS}])名
-        | {_any_of(having("top", "label", "approx", "determiner"))}(?={numeral}|$(?<=[前第这這近约逾超約]))"""
+    # These stand before a number, in numerals or in the digits that end the run.
+    openers = _any_of(having("top", "label", "approx", "determiner"))
+    pattern = rf"""(?<=前){numeral} | (?!一(?![百十])){numeral}(?={counters}) | {after_digit}
+        | (?<=[{HAN_NUMERALS}])(?<!一)(?:{counters}|名) | {words} | {particles}
+        | (?<![目之以提空]){openers}(?={numeral}|$)"""
+    if lexicon.code == "zh":  # any other superlative: "最幸福的"
+        pattern = f"最(?![新近后後终終])[^的]{{1,4}}(?=的) | {pattern}"
     if lexicon.code == "ja":
-        pattern += f"| (?:(?!{words})[{HIRAGANA}])+"
+        # A particle that leads on to a word in hiragana, then any other run of hiragana.
+        pattern += f"| (?<![{HIRAGANA}])[のを] | (?:(?!{words})[^\\Wの](?<=[{HIRAGANA}]))+ | の"
     return re.compile(pattern, re.VERBOSE)

@@ -53,10 +53,16 @@ class Tokens(list[Token]):
             word = " ".join(words[position : position + length])
             start, end = spans[position][0], spans[position + length - 1][1]
             tagged = _tag(word, text[start:end] if cased else word, lexicon)
+            if tagged[0] in ("counter", "unit") and self._counts_nothing():
+                tagged = "plural" if "listed" in tagged[1] else "noun", tagged[1], None
             if words[position + 1 : position + 4] == ["(", str(tagged[2]), ")"]:  # "Seven (7)"
                 length += 3
             self.append(Token(text[start:end], word, start, end, *tagged))
             position += length
+
+    def _counts_nothing(self) -> bool:
+        """Whether the next word follows no number: Korean "곳" is then "place", not a counter."""
+        return self.lexicon.code == "ko" and not self.at(len(self) - 1).value
 
     def at(self, position: int) -> Token:
         """The token there, or a break beyond either end."""
@@ -147,6 +153,11 @@ def _english_parts(word: str) -> list[str]:
     return ["compound" if others else "name", "unknown"]
 
 
+def _is_long(word: str) -> bool:
+    """Whether more than a prefix is there: "terus" is no superlative, but "最幸福" is."""
+    return len(word) > len("terus") or not word[0].isascii()
+
+
 def _parts(word: str, capital: bool, lexicon: Lexicon) -> list[str]:
     """Without a dictionary, a guess from the word's ending."""
     if word[0].isdigit():
@@ -157,7 +168,7 @@ def _parts(word: str, capital: bool, lexicon: Lexicon) -> list[str]:
     if word not in lexicon.own_words:
         if lexicon.has_ending(word, "clause"):
             return ["clause"]
-        if word.startswith(lexicon.starts.get("superlative", ())) and len(word) > len("terus"):
+        if word.startswith(lexicon.starts.get("superlative", ())) and _is_long(word):
             return ["superlative"]
     if lexicon.numberless:
         return ["noun"] if "sole" in classes else ["noun", "mass"]
