@@ -77,6 +77,9 @@ def _votes(word: str) -> tuple[tuple[str | None, float], ...]:
 
 
 def _is_loan(word: str, code: str) -> bool:
-    """English nouns such as "hotel" and "drama" are at home in many languages, and tell none."""
+    """English nouns such as "hotel" and "drama" are at home in many languages.
+
+    German keeps its vote: its titles are short, and take such nouns into compounds ("HR-Trends").
+    """
     classes = lexicon_for(code).classes.get(word, ())
-    return code != "en" and not {"listed", "sited"}.isdisjoint(classes)
+    return code not in ("en", "de") and not {"listed", "sited"}.isdisjoint(classes)
