@@ -22,6 +22,8 @@ from topkcrawl.errors import BadInput
 from topkcrawl.extraction import RANKERS, Options
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.messages import masked
+from topkcrawl.rules.file import read_rules
+from topkcrawl.rules.rule import Rule
 from topkcrawl.trained import load_models
 
 PREFIX = "TOPK_"
@@ -117,7 +119,7 @@ A_PATH = {"expected": "a path", "parse": _path}
 class Config:
     """Each field is the setting of its name: `render` is TOPK_RENDER."""
 
-    render: str = _choice("auto", "always", "never")
+    render: str = _choice("auto", "unsure", "always", "never")
     render_tabs: int = _number(4, int, 1, 64)
     render_timeout: float = _number(20, float, 1, 600)
     renders_per_context: int = _number(50, int, 1, 10_000)
@@ -127,6 +129,7 @@ class Config:
     partial: bool = _setting(False, "0 or 1", _switch)
     ranker: str = _choice(*RANKERS)
     knowledge: Path | None = field(default=None, metadata=A_PATH)
+    rules: Path | None = field(default=None, metadata=A_PATH)
     models: Path | None = field(default=None, metadata=A_PATH)
     workers: int | None = _number(None, int, 1, 256)
     max_list_pages: int = _number(120, int, 1, 1000)
@@ -179,6 +182,17 @@ class Config:
         """The store that commands read. A crawl writes to one only if TOPK_DATABASE_URL is set."""
         return self.database_url or f"sqlite:///{quote(str(self.data_folder() / 'topk.sqlite3'))}"
 
+    def rules_file(self) -> Path:
+        return self.rules or self.data_folder() / "rules.toml"
+
+    def saved_rules(self) -> tuple[Rule, ...]:
+        """Read anew each time, so that a daemon needs no restart for a new rule."""
+        path = self.rules_file()
+        try:
+            return read_rules(path) if self.rules or os.path.isfile(path) else ()  # noqa: PTH113 (Path's own raises on a closed folder)
+        except ValueError as error:
+            raise BadInput(f"TOPK_RULES: {error}") from None
+
     def extraction_options(self) -> Options:
         return Options(
             min_confidence=self.min_confidence,
@@ -186,6 +200,7 @@ class Config:
             knowledge=self.knowledge,
             models=self.models,
             partial=self.partial,
+            rules=self.saved_rules(),
         )
 
 
@@ -218,6 +233,7 @@ def check_settings(settings: BaseSettings) -> None:
     config = Config.from_settings(settings)
     _check_loads("TOPK_KNOWLEDGE", config.knowledge, Knowledge.load)
     _check_loads("TOPK_MODELS", config.models, load_models)
+    config.saved_rules()
     known = Config.names()
     for name, value in settings.items():
         if name.startswith(PREFIX) and name not in known:

@@ -11,7 +11,7 @@ from topkcrawl.archives.payload import Capture, source_of
 from topkcrawl.extraction import Extraction, NoList, Options, without_collector
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.page.source import Source
-from topkcrawl.paging.titles import pass_gate
+from topkcrawl.paging.titles import by_rule, pass_gate
 from topkcrawl.sources.documents import html_of
 from topkcrawl.sources.saved import read_page
 from topkcrawl.trained import load_models
@@ -72,7 +72,7 @@ class BatchReader:
     def _source(self, page: Page) -> Source:
         if isinstance(page, Capture):
             source = source_of(page, self.max_size)
-            if not pass_gate(source.html, self.options.models):
+            if not (by_rule(source, self.options) or pass_gate(source.html, self.options.models)):
                 raise NoList("no_list_title")
             return source
         saved = read_page(page, self.max_size)

@@ -7,6 +7,13 @@ from topkcrawl.errors import BadInput
 
 
 def settings_with(assignments: list[str], *, render: bool) -> Settings:
+    settings = assigned(assignments, render=render)
+    prepare_settings(settings)
+    return settings
+
+
+def assigned(assignments: list[str], *, render: bool = False) -> Settings:
+    """Not yet checked."""
     settings = project_settings()
     if render:
         settings.set("TOPK_RENDER", "always", priority="cmdline")
@@ -15,5 +22,4 @@ def settings_with(assignments: list[str], *, render: bool) -> Settings:
         if not equals:
             raise BadInput(f"-s takes NAME=VALUE, not {assignment!r}")
         settings.set(name, value, priority="cmdline")
-    prepare_settings(settings)
     return settings

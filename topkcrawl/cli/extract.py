@@ -17,6 +17,7 @@ from topkcrawl.archives.streams import scheme_of
 from topkcrawl.atomic import check_writable
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
+from topkcrawl.cli.mend import add_mending_arguments, check_mending_arguments, mend
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.config import Config
 from topkcrawl.crawl import process
@@ -33,6 +34,8 @@ from topkcrawl.workers.pool import usable_cores
 
 def main(argv: list[str]) -> int:
     options = _parse(argv)
+    if options.like or options.no_list:
+        return mend(options)
     settings = settings_with(options.set, render=options.render)
     config = Config.from_settings(settings)
     archives, paths, urls = _inputs(options)
@@ -84,12 +87,14 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add("--render", action="store_true", help="run saved pages in the browser, offline")
     add("--scheduler", metavar="ADDRESS", help="read WARC files on this Dask cluster")
     add("-s", "--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
+    add_mending_arguments(parser)
     options = parser.parse_intermixed_args(argv)
     if scheme_of(options.output):
         raise BadInput(f"cannot write {options.output}: -o takes a path on this machine")
     path = None if options.output == "-" else Path(options.output)
     is_folder = path and (options.output.endswith(("/", os.sep)) or path.is_dir())
     options.folder, options.file = (path, None) if is_folder else (None, path)
+    check_mending_arguments(options)
     return options
 
 

@@ -15,6 +15,7 @@ REASONS = {
     "of things, as in “10 tallest buildings”, or a ranking word such as “best”.",
     "no_candidates": "The title announces a list, but the page has no run of similar lines that "
     "could be its items. If scripts build the list, the page has to be rendered.",
+    "ruled_out": "A rule in TOPK_RULES says that there is no list at this address.",
     **{name: f"The page is refused: it has {excess}." for name, excess in REFUSALS.items()},
 }
 
@@ -24,19 +25,20 @@ class Explanation:
     extraction: Extraction
     record: RankedList | None = None
     reason: str | None = None  # as a crawl counts it
+    why: str = ""
 
     @classmethod
     def of(cls, extraction: Extraction) -> "Explanation":
         try:
             return cls(extraction, record=extraction.run())
         except NoList as no_list:
-            return cls(extraction, reason=no_list.reason)
+            return cls(extraction, reason=no_list.reason, why=no_list.why)
 
     @property
     def title(self) -> Title | None:
         """Until a list is accepted, the count is the one that the title alone suggests."""
         extraction = self.extraction
-        if self.reason == "no_list_title":
+        if self.reason in ("no_list_title", "ruled_out"):
             return None
         if self.record or extraction.title.k:
             return extraction.title
@@ -54,7 +56,11 @@ class Explanation:
     def verdict(self) -> str:
         if self.record:
             size, confidence = len(self.record.items), self.record.confidence
+            if self.extraction.rule:
+                return f"A list of {size:,} items, by the rule for {self.extraction.rule.url}."
             return f"A list of {size:,} items, with confidence {confidence:.2f}."
+        if self.reason == "rule_unmatched":
+            return f"The page does not fit its rule: {self.why}."
         if self.reason == "low_confidence":
             return self._doubt()
         if self.reason == "incomplete" and self.leads:

@@ -33,6 +33,8 @@ ORIGINS = {
     "inline": "numbers in a paragraph",
     "sentence": "one sentence",
     "emphasised": "emphasised words",
+    "names": "between known names",
+    "rule": "a saved rule",
 }
 
 

@@ -24,13 +24,26 @@ class Instances:
 
     def longest_match(self, text: str) -> tuple[int, int]:
         """(words in the longest known instance in `text`, words in `text`)."""
-        words, best = phrase_words(text), 0
+        words = phrase_words(text)
+        return len(self._longest(words, len(words))), len(words)
+
+    def longest(self, text: str) -> str:
+        """The key of the longest known instance in `text`, or ""."""
+        words = phrase_words(text)
+        return " ".join(self._longest(words, len(words)))
+
+    def opening(self, text: str) -> str:
+        """As `longest`, for an instance with which `text` begins."""
+        return " ".join(self._longest(phrase_words(text), 1))
+
+    def _longest(self, words: list[str], starts: int) -> list[str]:
+        best: list[str] = []
         if self._longest_from.keys().isdisjoint(words):
-            return 0, len(words)
-        for start, word in enumerate(words):
-            if (longest := self._longest_from.get(word, 0)) > best:
-                for length in range(min(longest, len(words) - start), best, -1):
+            return best
+        for start, word in enumerate(words[:starts]):
+            if (longest := self._longest_from.get(word, 0)) > len(best):
+                for length in range(min(longest, len(words) - start), len(best), -1):
                     if " ".join(words[start : start + length]) in self._keys:
-                        best = length
+                        best = words[start : start + length]
                         break
-        return best, len(words)
+        return best

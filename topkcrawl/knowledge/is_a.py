@@ -1,14 +1,17 @@
 """What is an instance of what: the shipped table, and a user's own pairs."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 
 from topkcrawl.knowledge.instances import Instances
 from topkcrawl.knowledge.pairs import read_pairs
-from topkcrawl.knowledge.phrases import phrase_words
+from topkcrawl.knowledge.phrases import phrase_key, phrase_words
 from topkcrawl.knowledge.table import shipped_table
+from topkcrawl.knowledge.words import KATAKANA, SYLLABLES, THAI
 
 CACHED_CONCEPTS = 128
+UNSPACED = re.compile(f"[{SYLLABLES}{KATAKANA}{THAI}\u1100-\u11ff]")
 # "Dog breeds" and "pasta types" are kinds of dog and pasta.
 KIND_WORDS = frozenset(phrase_words("breed kind species type variety"))
 # WordNet files the instances of these everyday words under another.
@@ -38,6 +41,12 @@ class Knowledge:
         table = shipped_table("is_a")
         # Keyed by the known names alone, so "small cities" and "cheap cities" share one set.
         return self._cached(frozenset(n for n in names if n in self._pairs or table.row(n)))
+
+    def own_instances(self, title: str) -> Instances:
+        """The user's instances of each concept that a title names, however that title is read."""
+        text = f" {phrase_key(title)} "
+        concepts = [c for c in self._pairs if (c if UNSPACED.search(c) else f" {c} ") in text]
+        return Instances(name for concept in concepts for name in self._pairs[concept])
 
     def _gather(self, names: frozenset[str]) -> Instances:
         table = shipped_table("is_a")

@@ -3,8 +3,11 @@
 import csv
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TextIO
 
+from topkcrawl.exporters.text import looks_like_formula, without_controls
 from topkcrawl.knowledge.phrases import phrase_key
 from topkcrawl.sources.plaintext import COLOUR_CODE
 
@@ -50,6 +53,15 @@ def read_pairs(path: Path) -> dict[str, set[str]]:
     if not pairs:
         raise ValueError(f"{path}: no pairs; write one concept,instance pair a line")
     return dict(pairs)
+
+
+def write_pairs(file: TextIO, pairs: Iterable[tuple[str, str]]) -> None:
+    def cell(text: str) -> str:
+        text = " ".join(without_controls(text).split())
+        # Marks are no part of a key, so an apostrophe can keep it from being a formula or comment.
+        return f"'{text}" if looks_like_formula(text) or text.startswith(("#", "`")) else text
+
+    csv.writer(file, lineterminator="\n").writerows([HEADER, *(map(cell, pair) for pair in pairs)])
 
 
 def _filled_rows(path: Path, lines: list[str], delimiter: str) -> list[tuple[int, list[str]]]:

@@ -1,13 +1,16 @@
 """What a crawl reads from titles: whether a page is worth its time, and which are of one list."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from topkcrawl.extraction import NoList, Options
 from topkcrawl.page.headlines import Headlines, read_headlines
 from topkcrawl.page.rank_column import has_rank_column
+from topkcrawl.page.source import Source
 from topkcrawl.paging import words
+from topkcrawl.rules.rule import rule_for
 from topkcrawl.title import Announcement, read_title, recognise, untitled
 from topkcrawl.title.reading import LIKELY
 from topkcrawl.trained import load_models
@@ -59,6 +62,16 @@ def pass_gate(html: str, models: Path | None, *, is_named: bool = False) -> Anno
     if is_named or has_rank_column(html):
         return untitled(headlines, load_models(models).title)
     return None
+
+
+def by_rule(source: Source, options: Options) -> Announcement | None:
+    """A page with a rule passes the gate as a sure list, or is refused before it is rendered."""
+    if not (rule := rule_for(source.url, options.rules)):
+        return None
+    if rule.no_list:
+        raise NoList("ruled_out")
+    found = pass_gate(source.html, options.models, is_named=True)
+    return found and replace(found, ranking=1.0)
 
 
 def surely_announces(announcement: Announcement) -> bool:

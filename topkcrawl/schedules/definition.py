@@ -64,6 +64,7 @@ def absolute_paths(config: Config) -> dict[str, str]:
         "TOPK_DATA_DIR": config.data_folder(),
         "TOPK_KNOWLEDGE": config.knowledge,
         "TOPK_MODELS": config.models,
+        "TOPK_RULES": config.rules,
     }
     return {name: str(local_path(str(path)).absolute()) for name, path in paths.items() if path}
 

@@ -23,6 +23,7 @@ sys.path.insert(0, os.path.abspath(os.path.dirname(__file__)))
 from topkcrawl.schedules.job_settings import *
 SCHEDULES_STORE_URL = {store_url!r}
 SCHEDULES_REDIS_URL = {redis_url!r}
+SCHEDULES_RULES = {rules!a}
 """
 
 
@@ -30,10 +31,15 @@ SCHEDULES_REDIS_URL = {redis_url!r}
 class Egg:
     content: bytes
     version: str
+    servers: tuple[str, str] = ("", "")
+    rules_file: Path | None = None
+    rules: bytes = b""
 
     @classmethod
-    def build(cls, store_url: str, redis_url: str) -> Self:
-        module = SETTINGS.format(store_url=store_url, redis_url=redis_url)
+    def build(cls, store_url: str, redis_url: str, rules_file: Path | None = None) -> Self:
+        """The rules travel too, since a node may stand on another machine."""
+        rules = _content(rules_file)
+        module = SETTINGS.format(store_url=store_url, redis_url=redis_url, rules=rules)
         settings = {"topkcrawl_egg.py": module.encode()}
         buffer = BytesIO()
         with ZipFile(buffer, "w") as archive:
@@ -42,7 +48,19 @@ class Egg:
         # Slow, since the version is public and depends on the password.
         digest = pbkdf2_hmac("sha256", buffer.getvalue(), b"topkcrawl", 100_000, dklen=8)
         # It sorts first, so a version deployed by hand stays the node's default.
-        return cls(buffer.getvalue(), f"0dev{int.from_bytes(digest)}")
+        version = f"0dev{int.from_bytes(digest)}"
+        return cls(buffer.getvalue(), version, (store_url, redis_url), rules_file, rules)
+
+    def with_current_rules(self) -> Self:
+        is_current = _content(self.rules_file) == self.rules
+        return self if is_current else self.build(*self.servers, self.rules_file)
+
+
+def _content(path: Path | None) -> bytes:
+    try:
+        return path.read_bytes() if path else b""
+    except FileNotFoundError:
+        return b""
 
 
 def _sources() -> Iterator[tuple[str, bytes]]:

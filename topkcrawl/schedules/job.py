@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from threading import Event, Thread
 from time import monotonic
@@ -14,6 +15,7 @@ from django.db import Error, connection
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import BaseSettings, Settings
 
+from topkcrawl.atomic import atomic_write
 from topkcrawl.config import Config, prepare_settings
 from topkcrawl.crawl import compat, process
 from topkcrawl.crawl import stats as keys
@@ -28,6 +30,15 @@ BEAT_SECONDS = 1
 CAP_GRACE = 10
 STOP_GRACE = 3
 LEASE_SHARE = 0.75  # of its lease, for which a job goes on without the store
+
+
+def _saved(rules: bytes, settings: Settings) -> Path:
+    """The daemon's rules, as a file on this machine."""
+    folder = Config.from_settings(settings).data_folder() / "scrapyd"
+    path = folder / f"rules-{sha256(rules).hexdigest()[:16]}.toml"
+    with atomic_write(path) as draft:
+        draft.write_bytes(rules)
+    return path
 
 
 class Job:
@@ -85,6 +96,8 @@ class Job:
             output = output.with_stem(f"{stem}-{socket.gethostname()}-{os.getpid()}")
         log = Path(settings["LOG_FILE"] or output.with_suffix(".log")).absolute()
         feeds = settings.getdict("FEEDS") | {output.as_uri(): {"format": "jsonlines"}}
+        if rules := settings["SCHEDULES_RULES"]:  # a schedule's own TOPK_RULES comes first
+            settings.set("TOPK_RULES", str(_saved(rules, settings)), priority="cmdline")
         settings.setdict(schedule.settings, priority="cmdline")
         settings.set("FEEDS", BaseSettings(feeds, priority="cmdline"), priority="cmdline")
         settings.set("LOG_FILE", str(log), priority="cmdline")

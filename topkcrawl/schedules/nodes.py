@@ -85,6 +85,7 @@ class Scrapyd:
         return int(status.get("pending", 0) + status.get("running", 0))
 
     def deploy(self) -> None:
+        self.egg = self.egg.with_current_rules()
         project = {"project": PROJECT}
         versions = self._call("GET", "listversions.json", params=project).get("versions", ())
         if self.egg.version not in versions:
@@ -213,7 +214,7 @@ class OwnProcess:
 
 def given_nodes(urls: list[str], config: Config, redis_url: str = "") -> list[Node]:
     store_url = absolute_store_url(config)
-    egg = Egg.build(store_url, redis_url)
+    egg = Egg.build(store_url, redis_url, config.rules_file().absolute())
     nodes = [Scrapyd(url, egg) for url in urls]
     for node in nodes:
         if store_url.startswith("sqlite:") and not node.is_local:

@@ -15,6 +15,7 @@ from topkcrawl.extraction import Extraction, NoList, Options, read_announcement
 from topkcrawl.items import Candidate, RankedCandidate
 from topkcrawl.page.headlines import Headlines, read_headlines
 from topkcrawl.page.source import Source
+from topkcrawl.paging.doubt import doubt_about
 from topkcrawl.paging.pager import Paging
 from topkcrawl.paging.trial import Trial
 from topkcrawl.ranking.ranker import Scored
@@ -55,11 +56,20 @@ class ParsedPage:
 
     def require_list(self) -> None:
         """A part of one will do."""
+        if self._extraction.rule and self._extraction.rule.like:
+            return  # some of the names may be on its later pages
         try:
             self._rank(self._picked)
         except NoList as no_list:
             if no_list.reason != "incomplete":
                 raise
+
+    def doubt(self) -> str | None:
+        try:
+            self._rank(self._picked)
+        except NoList:
+            return doubt_about(self._extraction, is_accepted=False)
+        return doubt_about(self._extraction, is_accepted=True)
 
     def trial(self) -> Trial:
         k, is_accepted = None, False
@@ -72,6 +82,9 @@ class ParsedPage:
     @cached_property
     def _titled(self) -> Extraction:
         extraction = self._extraction
+        if extraction.rule:
+            extraction.recognise_title()
+            return extraction
         headlines = read_headlines(extraction.source.html)
         extraction.announcement = _announcement(headlines, extraction.options.models)
         extraction.title = extraction.announcement.title_for(None)

@@ -1,0 +1,147 @@
+"""topkcrawl extract --like and --no-list: read one page as the user says, and keep the lesson."""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from topkcrawl.atomic import check_writable
+from topkcrawl.cli.assignments import assigned, settings_with
+from topkcrawl.cli.one_page import read_one_page
+from topkcrawl.cli.store_writer import StoreWriter
+from topkcrawl.config import Config
+from topkcrawl.errors import BadInput, print_error
+from topkcrawl.exporters.output import Output
+from topkcrawl.exporters.terminal import show
+from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.messages import counted, printable, without_password
+from topkcrawl.page.text import is_shell
+from topkcrawl.records import RankedList
+from topkcrawl.rules.file import read_rules, save_rule
+from topkcrawl.rules.lesson import rule_from
+from topkcrawl.rules.rule import Rule, rule_for, rule_like
+from topkcrawl.sources.saved import find_pages, url_of
+
+
+def add_mending_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("mending one page").add_argument
+    like = "give the list that holds this name; best twice, for its first and last items"
+    add("--like", action="append", default=[], metavar="NAME", help=like)
+    add("--no-list", action="store_true", help="with --save: there is no list at this address")
+    add("--save", action="store_true", help="keep the lesson in the rules file, TOPK_RULES")
+    add("--pattern", metavar="URL", help="with --save: for these addresses; * stands for any text")
+
+
+def check_mending_arguments(options: argparse.Namespace) -> None:
+    if options.like and options.no_list:
+        raise BadInput("give either --like or --no-list")
+    if options.save and not (options.like or options.no_list):
+        raise BadInput("--save needs --like NAME, or --no-list")
+    if (options.no_list or options.pattern is not None) and not options.save:
+        raise BadInput(f"{'--no-list' if options.no_list else '--pattern'} needs --save")
+    if options.pattern is not None and not options.pattern.strip():
+        raise BadInput("--pattern needs an address, such as 'https://example.com/charts/*'")
+    if not all(name.strip() for name in options.like):
+        raise BadInput("--like needs a name")
+    if options.save and options.inputs == ["-"] and not options.pattern:
+        raise BadInput("standard input has no address: give --save one with --pattern")
+    if (options.like or options.no_list) and (
+        options.inputs[1:] or options.folder or options.scheduler
+    ):
+        raise BadInput("--like and --no-list are about one page, and write to a file, not a folder")
+
+
+def mend(options: argparse.Namespace) -> int:
+    rules_file = Config.from_settings(assigned(options.set)).rules_file()
+    if options.save:
+        check_writable(rules_file)
+        _saved_rules(rules_file)
+    if options.no_list:
+        if Path(options.inputs[0][:255]).is_dir():
+            raise BadInput(f"{options.inputs[0]} is a folder; name one page in it")
+        paths, urls = find_pages(options.inputs)
+        url = urls[0] if urls else url_of(paths[0])
+        _save(rules_file, Rule(_address(options, url), no_list=True), url)
+        return 0
+    with TemporaryDirectory() as folder:
+        # The crawl that fetches the page learns the names as it does any rule.
+        save_rule(names_file := Path(folder, "rules.toml"), rule_like(options.like))
+        settings = settings_with([*options.set, f"TOPK_RULES={names_file}"], render=options.render)
+        config = Config.from_settings(settings)
+        wanted = config.extraction_options()
+        output = Output(options.file, settings, inputs=[]) if options.file else None
+        read = read_one_page(options.inputs[0], settings, options.file, render=options.render)
+    if not read:
+        return 1
+    extraction = Extraction(read[1], wanted)
+    try:
+        ranked = extraction.run()
+    except NoList as no_list:
+        print_error(_why_none(no_list, extraction))
+        return 1
+    status = _write(ranked, output, config)
+    return max(status, _teach(extraction, ranked, options, rules_file) if options.save else 0)
+
+
+def _why_none(no_list: NoList, extraction: Extraction) -> str:
+    why = no_list.why or no_list.reason.replace("_", " ")
+    source = extraction.source
+    needs_browser = not source.rendered and is_shell(source.html)
+    return f"no list: {why}" + ("; if scripts build it, try --render" if needs_browser else "")
+
+
+def _write(ranked: RankedList, output: Output | None, config: Config) -> int:
+    record = ranked.to_dict()
+    if output:
+        output.write(record)
+        output.close(even_if_empty=True)
+    else:
+        show(record, config.print)
+    if not config.database_url:
+        return 0
+    store = StoreWriter(config.database_url)
+    store.write(record)
+    return store.close()
+
+
+def _teach(
+    extraction: Extraction, ranked: RankedList, options: argparse.Namespace, rules_file: Path
+) -> int:
+    """A rule is saved only if, without the names, it gives the same list again."""
+    assert extraction.taught
+    source = extraction.source
+    rule = rule_from(source.url, extraction.taught, extraction.survey)
+    names = [item.name for item in ranked.items]
+    try:
+        again = Extraction(source, replace(extraction.options, rules=(rule,))).run().items
+    except NoList:
+        again = []
+    if [item.name for item in again] != names:
+        print_error("no rule was saved: only their names tell these items from the rest")
+        return 1
+    remark = f"Taught with {counted(len(names), 'item')}, from “{names[0]}” to “{names[-1]}”"
+    _save(rules_file, replace(rule, url=_address(options, source.url)), source.url, remark)
+    return 0
+
+
+def _address(options: argparse.Namespace, url: str) -> str:
+    return str(options.pattern or without_password(url).replace("*", "%2A")).strip()
+
+
+def _saved_rules(path: Path) -> tuple[Rule, ...]:
+    try:
+        return read_rules(path) if path.exists() else ()
+    except ValueError as error:
+        raise BadInput(f"TOPK_RULES: {error}") from None
+
+
+def _save(path: Path, rule: Rule, url: str, remark: str = "") -> None:
+    try:
+        save_rule(path, rule, remark)
+    except ValueError as error:
+        raise BadInput(f"TOPK_RULES: {error}") from None
+    print(printable(f"Saved a rule for {rule.url} in {path}"), file=sys.stderr)
+    if url.startswith("http") and (obeyed := rule_for(url, _saved_rules(path))) != rule:
+        but = f"the rule for {obeyed.url} comes first" if obeyed else "it does not cover this page"
+        print(printable(f"But {but}"), file=sys.stderr)

@@ -1,0 +1,121 @@
+"""Builds runs of leads that reach from one given name to another, in the same markup."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from heapq import nlargest
+from itertools import product
+
+from topkcrawl.candidates.clusters import class_key, clusters
+from topkcrawl.candidates.leads import STRONG, Candidate, Lead
+from topkcrawl.candidates.picker import Survey
+from topkcrawl.candidates.sequences import regularity
+from topkcrawl.page.model import Line, Node
+from topkcrawl.rules.names import fit, text_key
+from topkcrawl.rules.openings import as_candidate, inline_lead, inline_texts
+
+ORIGIN = "names"
+PLACES_OF_A_NAME = 2  # in one group: a summary may share the list's markup
+MAX_RUNS = 150
+LEVELS_COMPARED = 4
+
+
+def runs_holding(keys: Sequence[str], survey: Survey, picked: list[Candidate]) -> list[Candidate]:
+    """The picker's candidates that hold every name, those cut to the names, and new ones."""
+    found = [candidate for candidate in picked if _holds(keys, candidate.leads)]
+    for candidate in found[:]:
+        for part in _spans(keys, candidate.leads):
+            leads, numbers = candidate.leads[part], candidate.numbers[part]
+            found.append(replace(candidate, leads=leads, numbers=numbers, origins={ORIGIN}))
+    runs: dict[tuple[Lead, ...], None] = {}
+    for group in _groups(keys, survey.traits.leads):
+        if _holds(keys, group):
+            for span in (*(group[part] for part in _spans(keys, group)), group):
+                runs |= dict.fromkeys(tuple(x) for x in _thinned(span) if _holds(keys, x))
+    found += [as_candidate(list(run), ORIGIN, survey) for run in list(runs)[:MAX_RUNS] if run[1:]]
+    unique: dict[tuple[tuple[Line, str], ...], Candidate] = {}
+    for candidate in found:
+        unique.setdefault(tuple((lead.line, lead.text) for lead in candidate.leads), candidate)
+    return [candidate for candidate in unique.values() if len(candidate.leads) > 1]
+
+
+def _holds(keys: Sequence[str], leads: list[Lead]) -> bool:
+    return all(any(fit(key, lead) for lead in leads) for key in keys)
+
+
+def _spans(keys: Sequence[str], leads: list[Lead]) -> Iterator[slice]:
+    def places(key: str) -> list[int]:
+        fits = {at: share for at, lead in enumerate(leads) if (share := fit(key, lead))}
+        return nlargest(PLACES_OF_A_NAME, fits, key=fits.__getitem__)
+
+    inner = [places(key)[0] for key in keys[1:-1]]
+    for ends in product(places(keys[0]), places(keys[-1])):
+        if (start := min(*ends, *inner)) < (end := max(*ends, *inner)):
+            yield slice(start, end + 1)
+
+
+def _groups(keys: Sequence[str], leads: list[Lead]) -> Iterator[list[Lead]]:
+    worded = [lead for lead in leads if lead.text or lead.whole in map(str.strip, keys)]
+    groups: dict[Hashable, list[Lead]] = {}
+    for lead in worded:
+        for kind in _kinds(lead):
+            groups.setdefault(kind, []).append(lead)
+    yield from groups.values()
+    yield from (members for _, members in clusters(worded))
+    yield from _inline_groups(keys[0], worded)
+
+
+def _kinds(lead: Lead) -> Iterator[Hashable]:
+    """Finer and coarser than the picker's clusters, since the names vouch for the result."""
+    line, block = lead.line, lead.line.block
+    opens = line.index == block.start
+    lineage = list(block.lineage())
+    for levels in range(1, LEVELS_COMPARED + 1):
+        yield block.path, opens, tuple(map(_place, lineage[:levels]))
+    yield block.path, opens, tuple(class_key(node) for node in lineage[:LEVELS_COMPARED])
+    yield line.lead.path, line.lead.classes, opens
+    yield block.tag, class_key(block)[0], lead.emphasis, opens
+    yield block.path, opens
+    if lead.number is not None:
+        yield "numbered"
+    if block.heading or lead.emphasis == STRONG:
+        yield "prominent"
+
+
+def _place(node: Node) -> int:
+    """Among its nearest siblings, as a cell's column. A long list's items have many."""
+    parent = node.element.getparent()
+    siblings = node.element.itersiblings(preceding=True)
+    return 0 if parent is None else sum(1 for _ in zip(siblings, range(12), strict=False))
+
+
+def _inline_groups(key: str, leads: list[Lead]) -> Iterator[list[Lead]]:
+    """Names in elements of their own, after other words of their lines."""
+    groups: dict[Hashable, dict[Line, Lead]] = {}
+    wanted = set()
+    for own in leads:
+        for node, text in inline_texts(own.line).items() if own.line.pieces[1:] else ():
+            kind = node.path, class_key(node)
+            groups.setdefault(kind, {}).setdefault(own.line, inline_lead(own, node, text))
+            if key in text_key(text):
+                wanted.add(kind)
+    yield from (list(group.values()) for kind, group in groups.items() if kind in wanted)
+
+
+def _thinned(span: list[Lead]) -> Iterator[list[Lead]]:
+    """The span, and what is left of it without each kind of stranger."""
+    first, last = span[0], span[-1]
+    repeats = Counter(text_key(lead.whole) for lead in span)
+    regions = first.line.region | last.line.region
+    kept = [
+        lead
+        for lead in span
+        if not lead.line.region & ~regions and repeats[text_key(lead.whole)] < 3
+    ]
+    yield kept
+    yield span
+    yield list({text_key(lead.text): lead for lead in reversed(kept)}.values())[::-1]
+    if first.number is not None and last.number is not None:
+        numbered = [lead for lead in kept if lead.number is not None]
+        if regularity([lead.number for lead in numbered]) > 0.5:
+            yield numbered

@@ -1,0 +1,106 @@
+"""Finds the list that a saved rule describes. It knows the markup, and none of the names."""
+
+from functools import lru_cache
+
+from lxml.cssselect import CSSSelector
+
+from topkcrawl.candidates.leads import Candidate, Lead
+from topkcrawl.candidates.picker import Survey
+from topkcrawl.page.model import Node
+from topkcrawl.rules.like import Scorer
+from topkcrawl.rules.names import Unmatched, text_key
+from topkcrawl.rules.openings import as_candidate, inline_lead, inline_texts
+from topkcrawl.rules.rule import Rule
+
+ORIGIN = "rule"
+EACH_LINE = "lines"
+# The picker's origins whose names are not the openings of lines.
+IN_TEXT = ("award", "ordinals", "inline", "sentence", "emphasised")
+READINGS = (EACH_LINE, *IN_TEXT)
+
+
+@lru_cache(maxsize=256)
+def compiled(selector: str) -> CSSSelector:
+    return CSSSelector(selector, translator="html")
+
+
+class Selection:
+    """A page's leads, by the elements that hold them."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.leads = survey.traits.leads
+        self.nodes: dict[object, Node] = {}
+        self.inline: dict[Node, Lead] = {}
+        for own in self.leads:
+            texts = inline_texts(own.line)
+            for node, text in texts.items():
+                self.inline.setdefault(node, inline_lead(own, node, text))
+            self.nodes |= {node.element: node for node in texts}
+            for node in own.line.block.lineage():
+                if node.element in self.nodes:
+                    break
+                self.nodes[node.element] = node
+        self.roots = [node.element for node in self.nodes.values() if node.parent is None]
+
+    def select(self, selector: str, *, each_line: bool = False) -> list[Lead]:
+        """One lead a line, in page order."""
+        found: dict[int, Lead] = {}
+        for element in (e for root in self.roots for e in compiled(selector)(root)):
+            if node := self.nodes.get(element):
+                end = node.end if each_line else node.start + 1
+                inline = self.inline.get(node)
+                for lead in [inline] if inline else self.leads[node.start : end]:
+                    found.setdefault(lead.line.index, lead)
+        return [found[index] for index in sorted(found)]
+
+
+def list_by_rule(rule: Rule, survey: Survey, picked: list[Candidate], score: Scorer) -> Candidate:
+    """Raises Unmatched."""
+    leads = Selection(survey).select(rule.items, each_line=bool(rule.read))
+    leads, is_bounded = _without_strangers(leads, rule, survey.traits.leads)
+    lines = {lead.line for lead in leads}
+    if rule.read in IN_TEXT or not is_bounded:
+        # The ranker chooses, among the runs of these lines.
+        inside = [c for c in picked if all(lead.line in lines for lead in c.leads)]
+        if rule.read in IN_TEXT:
+            inside, leads = [c for c in inside if rule.read in c.origins], []
+        else:
+            inside = [c for c in inside if len(c.leads) > len(leads) / 2]
+        if inside:
+            chosen = next(s.candidate for s in score(picked) if s.candidate in inside)
+            if rule.read in IN_TEXT:
+                return chosen
+            lines = {lead.line for lead in chosen.leads}
+            leads = [lead for lead in leads if lead.line in lines]
+    if len(leads) < 2:
+        raise Unmatched(f"the rule for {rule.url} finds no items at “{rule.items}”")
+    return as_candidate(leads, ORIGIN, survey)
+
+
+def _without_strangers(
+    leads: list[Lead], rule: Rule, everything: list[Lead]
+) -> tuple[list[Lead], bool]:
+    """And whether the page still has the lines that the rule takes for the list's bounds."""
+    start, end, is_bounded = -1, len(everything), True
+    if rule.after:
+        found = lines_saying(rule.after, everything)
+        start, is_bounded = next(iter(found), start), bool(found)
+    if rule.until:
+        first = next((lead.line.index for lead in leads if lead.line.index > start), start)
+        found = [index for index in lines_saying(rule.until, everything) if index > first]
+        end, is_bounded = next(iter(found), end), is_bounded and bool(found)
+    skipped = set(map(text_key, rule.skip))
+    kept = [
+        lead
+        for lead in leads
+        if start < lead.line.index < end
+        and text_key(lead.whole) not in skipped
+        and (lead.number is not None or not rule.numbered)
+    ]
+    return kept, is_bounded
+
+
+def lines_saying(text: str, leads: list[Lead]) -> list[int]:
+    """Headings before other lines, since a contents list repeats them."""
+    lines = [lead.line for lead in leads if text_key(lead.whole) == text_key(text)]
+    return [line.index for line in [line for line in lines if line.block.heading] or lines]
