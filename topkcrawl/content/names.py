@@ -5,10 +5,9 @@ from collections import Counter
 from topkcrawl.candidates import traits
 from topkcrawl.candidates.leads import PLAIN, Candidate, Lead
 from topkcrawl.candidates.sequences import regularity
-from topkcrawl.content import patterns
+from topkcrawl.content import markup, patterns, works
 from topkcrawl.content.patterns import QUOTED, Name, is_award, most, tidy
 from topkcrawl.content.separators import drop_shared_label, split_at_separator
-from topkcrawl.page import vocabulary
 from topkcrawl.page.model import Page
 from topkcrawl.title import Title
 
@@ -23,26 +22,35 @@ def name_items(candidate: Candidate, page: Page, title: Title) -> list[Name]:
         for lead, text in zip(leads, _unnumbered(candidate), strict=True)
     ]
     is_advice = traits.is_advice(title)
-    is_work = bool(vocabulary.pattern("work").search((title.concept or "").lower()))
-    is_work = is_work and not is_advice
+    is_work = works.are_works(title) and not is_advice
     unmarked = most([lead.emphasis == PLAIN and not lead.line.block.heading for lead in leads])
+    if not is_advice:
+        markup.replace_codes(names, leads, page)
+        markup.split_at_elements(names, leads)
+        patterns.split_off_opening_tag(names)
+        if works.are_recordings(title):
+            works.take_title_after_artist(names, leads)
+        works.split_off_other_titles(names, is_work)
     if not candidate.grid:
         _complete_short_lead_ins(names, leads)
         if not is_work:
             drop_shared_label(names)
         if unmarked or not is_advice:
             split_at_separator(
-                names, leads, page, unmarked=unmarked, is_advice=is_advice, is_work=is_work
+                names, leads, page, title, unmarked=unmarked, is_advice=is_advice, is_work=is_work
             )
     patterns.split_off_brackets(names)
     if not candidate.grid and not is_advice:
         patterns.split_off_author(names, title.language, is_work)
+        works.take_quoted_title(names, is_work)
         patterns.split_off_figure(names)
         patterns.split_off_brackets(names)
         if not is_work:
             patterns.split_off_place(names)
+            patterns.split_off_features(names)
         if unmarked:
             patterns.split_off_clause(names)
+    if not is_advice:
         patterns.read_rests(names, title.language)
     for name, lead in zip(names, leads, strict=True):
         words = name.text.split()

@@ -15,18 +15,24 @@ MAX_PART_WORDS = 6
 MAX_PLACE_WORDS = 4
 MAX_SUBJECT_WORDS = 4
 MIN_SENTENCE_WORDS = 7
+MIN_SHOP_TITLE_WORDS = 14
 MIN_SUBJECT_SHARE = 0.8
 MAX_TAIL_CHARS = 200
 MAX_STOPPED_TAIL_WORDS = 3  # with more words and a full stop, it is a sentence
-LEADING_MARKS = re.compile(r"^[^\w\"'“‘«„¿¡$€£(\[.@#]+")
-TRAILING_MARKS = re.compile(r"[^\w\"'”’»“)\]?!%+°#$€£]+$")
-QUOTED = re.compile(r"[\"“‘«„']\s?([^\"“”«»]+?),?\s?[\"”’»“']")
+LEADING_MARKS = re.compile(r"^[^\w\"'“‘«„¿¡$€£(\[.@#《「『（【]+")
+TRAILING_MARKS = re.compile(r"[^\w\"'”’»“)\]?!%+°#$€£》」』）】？！]+$")
+QUOTED = re.compile(r"[\"“‘«„'《「『]\s?([^\"“”«»《》「」『』]+?),?\s?[\"”’»“'》」』]")
+UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 PRICE = re.compile(r"(?:from |~)?(?:[$€£₹]\s?[\d.,]+\+?|[\d.,]+\s?[€₽])", re.IGNORECASE)
-CLAUSE = re.compile(r",? (?:is|are|was|has|have|offers|ist|est|es|é|è)\s|,\s")
-BRACKETED = re.compile(r"\s[(\[]([^()\[\]]+)[)\]]$")
-OPENING_BRACKET = re.compile(r"[(\[]([^()\[\]]{1,60})[)\]]")
-CLOSING_FIGURE = re.compile(r"(?<=.), ([$€£]?\d[\d.,/]*%?[a-z]*(?: [a-z]\S*){0,2})$")
-DIVIDER = re.compile(r"\s[-–—|•·]\s|;\s|(?<!\d),\s(?=\W?\d)|(?<=\d),\s(?!\d{4}$)")
+CLAUSE = re.compile(r",? (?:is|are|was|has|have|offers|ist|est|es|é|è)\s|,\s|，")
+# Chinese, Japanese and Korean put no space before a bracket.
+BRACKETED = re.compile(
+    r"(?:\s[(\[]|(?<=[\u3000-\ud7ff])[(\[]|(?<=\S)\s?[（【]|(?<=\S)\((?=\d{4}\)))"
+    r"([^()\[\]（）【】]+)[)\]）】]$"
+)
+OPENING_BRACKET = re.compile(r"[(\[（【]([^()\[\]（）【】]{1,60})[)\]）】]")
+CLOSING_FIGURE = re.compile(r"(?:(?<=.),|(?<=\))) ([$€£]?\d[\d.,/]*%?[a-z]*(?: [a-z]\S*){0,2})$")
+DIVIDER = re.compile(r"\s[-–—|•·]\s|｜|;\s|(?<!\d),\s(?=\W?\d)|(?<=\d),\s(?!\d{4}$)")
 
 
 @dataclass
@@ -49,6 +55,20 @@ class Name:
             if key in self.parts:
                 key = next(other for other in free if other not in self.parts)
             self.parts[key] = piece
+
+    def add_part(self, text: str) -> None:
+        """Files words that stood beside the name, without the marks that set them apart."""
+        text = tidy(text)
+        if bracket := OPENING_BRACKET.fullmatch(text):
+            self.add("Note", bracket[1])
+        elif text:
+            self.add("Award" if is_award(text) else "Detail", text)
+
+
+def word_count(text: str) -> int:
+    """In scripts without spaces, a word is about two characters."""
+    spaced, characters = UNSPACED.subn(" ", text)
+    return len(spaced.split()) + (characters + 1) // 2
 
 
 def most(flags: list[bool], share: float = 0.5) -> bool:
@@ -88,6 +108,32 @@ def split_off_brackets(names: list[Name]) -> None:
         if name.parts:
             name.text = name.text[: match.start()]
         name.parts |= later
+
+
+def split_off_opening_tag(names: list[Name]) -> None:
+    """The region or award of "【京都】清水寺"."""
+    found = [OPENING_BRACKET.match(name.text) if name.text[:1] in "【[" else None for name in names]
+    shared = most(list(map(bool, found)))
+    for name, match in zip(names, found, strict=True):
+        if match and not match[1].isdecimal():
+            rest = name.text[match.end() :].strip()
+            if not rest:
+                name.text = match[1]
+            elif match[0][0] == "【" or shared:
+                name.text = rest
+                name.add_part(match[1])
+
+
+def split_off_features(names: list[Name]) -> None:
+    """A shop's title runs on after the product: "Brewa Steel Kettle, 1.7 l, Cordless with..."."""
+    long = [word_count(name.text) >= MIN_SHOP_TITLE_WORDS for name in names]
+    found = [re.search(r",(?!\d)(?![^(]*\))", name.text) for name in names]
+    capitals = [sum(w[0].isupper() for w in n.text.split()) > n.text.count(" ") / 2 for n in names]
+    if most([all(signs) for signs in zip(long, found, capitals, strict=True)], PATTERN_SHARE):
+        for name, match in zip(names, found, strict=True):
+            if match and word_count(name.text[: match.start()]) > 1:
+                name.add("Detail", name.text[match.end() :].strip())
+                name.text = name.text[: match.start()]
 
 
 def split_off_author(names: list[Name], language: str | None, is_work: bool) -> None:
@@ -131,8 +177,8 @@ def split_off_place(names: list[Name]) -> None:
 def split_off_clause(names: list[Name]) -> None:
     """Sentences that open with their subject: "Bay laurel is a great shrub"."""
     found = [CLAUSE.search(name.text) for name in names]
-    sentences = [len(name.text.split()) >= MIN_SENTENCE_WORDS for name in names]
-    short = [bool(m and len(m.string[: m.start()].split()) <= MAX_SUBJECT_WORDS) for m in found]
+    sentences = [word_count(name.text) >= MIN_SENTENCE_WORDS for name in names]
+    short = [bool(m and word_count(m.string[: m.start()]) <= MAX_SUBJECT_WORDS) for m in found]
     if most(short, MIN_SUBJECT_SHARE) and most(sentences):
         for name, match, is_short in zip(names, found, short, strict=True):
             if match and is_short:
@@ -148,7 +194,7 @@ def read_rests(names: list[Name], language: str | None) -> None:
             if match:
                 name.add("Note", match[1])
                 name.rest = name.rest[match.end() :]
-    rests = [name.rest.lstrip(" ,:|-–—") for name in names]
+    rests = [name.rest.lstrip(" ,:|-–—，：｜") for name in names]
     if not most(list(map(_is_tail, rests)), PATTERN_SHARE):
         return
     by = re.compile(rf"{vocabulary.alternatives('by', language or 'en')} (?=[^\Wa-z])")
@@ -162,9 +208,9 @@ def read_rests(names: list[Name], language: str | None) -> None:
 def _is_tail(text: str) -> bool:
     """A few words or figures, and no sentence."""
     if not 0 < len(text) < MAX_TAIL_CHARS or (
-        text[-1] in ".!?" and text.count(" ") >= MAX_STOPPED_TAIL_WORDS
+        text[-1] in ".!?。！？" and word_count(text) > MAX_STOPPED_TAIL_WORDS
     ):
         return False
     if text[0].islower() and text.islower() and not any(map(str.isdigit, text)):
         return False  # "chat for teams" describes the item
-    return all(piece.count(" ") < MAX_PART_WORDS for piece in DIVIDER.split(text))
+    return all(word_count(piece) <= MAX_PART_WORDS for piece in DIVIDER.split(text))

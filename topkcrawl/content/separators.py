@@ -4,113 +4,140 @@ import re
 from collections import Counter
 
 from topkcrawl.candidates.leads import Lead
-from topkcrawl.content.patterns import DIVIDER, PATTERN_SHARE, QUOTED, Name, is_award, most, tidy
+from topkcrawl.content.patterns import (
+    DIVIDER,
+    PATTERN_SHARE,
+    QUOTED,
+    UNSPACED,
+    Name,
+    is_award,
+    most,
+    tidy,
+    word_count,
+)
+from topkcrawl.content.sides import (
+    FIGURE,
+    MAX_DETAIL_WORDS,
+    MAX_FUNCTION_WORD_CHARS,
+    MAX_NAME_WORDS,
+    Halves,
+    is_linked,
+    is_name_right,
+)
+from topkcrawl.content.works import IN_QUOTES
 from topkcrawl.page.model import Page
+from topkcrawl.title import Title
 
-MAX_NAME_WORDS = 9
-MAX_DETAIL_WORDS = 5
 MIN_LABEL_SHARE = 0.6
 MIN_SLOGAN_WORDS = 4
-MAX_FUNCTION_WORD_CHARS = 3  # "of" and "the" are in lower case in titles too
-SEARCHED_LINES = 11
-MIN_PROSE_CHARS = 81
-SEPARATOR = re.compile(r"(?:\s?:\s|\s[-–—|]+\s|\s?[–—](?!\d)\s?|：|(?<=\w)-\s(?=[A-Z]))(?![^(]*\))")
-FIGURE = re.compile(r"\W{0,2}\d[\d.,/ ]*\W?(?: ?[^\WA-Z\d]+){0,2}")
+MAX_WORDS_BEFORE_COLON = 3
+SEPARATOR = re.compile(
+    r"""(?:\s?:\s|\s(?:[-–—|]+|[•·])\s|\s?(?:[–—]+(?!\d)|[：｜―]+)\s?|(?<=\w)-\s(?=[A-Z])
+    |(?<=[\u3040-\ud7ff])[:|－])(?![^(（]*[)）])""",
+    re.VERBOSE,
+)
+NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+AMOUNT = re.compile(r"0\s?[%％$€£₽円元折]|[%$€£₹¥]\s?0")  # in a label whose numbers are zeroed
 SURE_AWARD = re.compile(r"\b(?:best|pick|choice|overall|runner.up|winner)\b", re.IGNORECASE)
 
 
 def drop_shared_label(names: list[Name]) -> None:
+    """Words that open most names: "Myth:", "Option #2:", "20% off:". "iPhone 13:" is a name."""
     splits = [SEPARATOR.split(name.text, maxsplit=1) for name in names]
-    label, count = Counter(split[0] for split in splits).most_common(1)[0]
-    if count >= max(2, MIN_LABEL_SHARE * len(names)):
-        for name, split in zip(names, splits, strict=True):
-            if split[0] == label:
-                name.text = split[-1]
+    forms = [NUMBER.sub("0", split[0]) for split in splits]
+    form, count = Counter(forms).most_common(1)[0]
+    if count < max(2, MIN_LABEL_SHARE * len(names)):
+        return
+    labelled = [(n, s) for n, s, own in zip(names, splits, forms, strict=True) if own == form]
+    numbers = {"".join(NUMBER.findall(split[0])) for _, split in labelled}
+    counts = {"1", "2"} <= numbers <= set(map(str, range(1, len(names) + 1)))
+    is_amount = bool(AMOUNT.search(form)) and len(numbers) > 1
+    if len(numbers) == 1 or counts or is_amount:
+        for name, split in labelled:
+            name.text = split[-1]
+            if is_amount and len(split) > 1:
+                name.add("Detail", split[0])
 
 
 def split_at_separator(
     names: list[Name],
     leads: list[Lead],
     page: Page,
+    title: Title,
     *,
     unmarked: bool,
     is_advice: bool,
     is_work: bool,
 ) -> None:
     # Titles of works hold colons of their own, so dashes are tried first.
-    dashed = most(
-        [any(":" not in m for m in SEPARATOR.findall(n.text)) for n in names], PATTERN_SHARE
-    )
+    dashed = most([any(map(_is_dash, SEPARATOR.findall(n.text))) for n in names], PATTERN_SHARE)
     halves = [_halves(name.text, dashed, is_work) for name in names]
-    awards = [is_award(left) - is_award(right) if right else 0 for left, right in halves]
+    awards = [is_award(left) - is_award(right) if right else 0 for left, _, right in halves]
     shared = _is_shared(halves, is_advice, needs_evidence=is_work and not dashed)
     shared = shared or (not is_advice and most(list(map(bool, awards))))
-    name_is_right = shared and not is_advice and _is_name_right(halves, leads, page, unmarked)
-    are_awards = 2 * sum(map(bool, awards)) >= sum(bool(right) for _, right in halves)
-    for name, (left, right), award in zip(names, halves, awards, strict=True):
+    name_is_right = shared and not is_advice and is_name_right(halves, leads, page, title, unmarked)
+    are_awards = 2 * sum(map(bool, awards)) >= sum(bool(half.right) for half in halves)
+    for name, lead, half, award in zip(names, leads, halves, awards, strict=True):
+        left, _, right = half
         # "Top Gun" and "Great Expectations" only look like awards.
         if (is_work and not are_awards) or not shared:
             award *= bool(SURE_AWARD.search(left if award > 0 else right)) and not is_work
-        if not right or not (shared or (award and not is_advice)):
+        is_own_slogan = not (is_work or unmarked) and _has_slogan(half, lead)
+        if not right or not (shared or ((award or is_own_slogan) and not is_advice)):
             continue
         if not is_advice and (award > 0 or (name_is_right and not award)):
             left, right = right, left
         name.text = tidy(left)
-        if unmarked and any(piece.count(" ") >= MAX_DETAIL_WORDS for piece in DIVIDER.split(right)):
-            name.rest = f"{right}. {name.rest}".strip()
+        if unmarked and any(word_count(part) > MAX_DETAIL_WORDS for part in DIVIDER.split(right)):
+            name.rest = f"{right}{'' if right[-1] == '。' else '.'} {name.rest}".strip()
         else:
-            name.add("Award" if are_awards or not shared else "Detail", tidy(right))
+            is_prize = are_awards if shared else award
+            name.add("Award" if is_prize else "Detail", tidy(right))
 
 
-def _is_shared(halves: list[tuple[str, str]], is_advice: bool, *, needs_evidence: bool) -> bool:
+def _has_slogan(half: Halves, lead: Lead) -> bool:
+    """One name may have a slogan that the others lack: in lower case, or outside its link."""
+    left, mark, right = half
+    if word_count(right) < 2 or is_award(left):
+        return False
+    if is_linked(left, lead) and not is_linked(right, lead):
+        return True
+    longest = MAX_DETAIL_WORDS if _is_dash(mark) else MAX_WORDS_BEFORE_COLON
+    return right.split()[0].islower() and right[0].isalpha() and word_count(left) <= longest
+
+
+def _is_shared(halves: list[Halves], is_advice: bool, *, needs_evidence: bool) -> bool:
     """A subtitle reads like a title. A figure, or a phrase in lower case, is something else."""
-    split = [bool(right) and len(left.split()) <= MAX_NAME_WORDS for left, right in halves]
+    split = [bool(right) and word_count(left) <= MAX_NAME_WORDS for left, _, right in halves]
     evidence = [
         bool(FIGURE.fullmatch(right) or FIGURE.fullmatch(left) or QUOTED.fullmatch(right))
+        or bool(QUOTED.fullmatch(left))
         or sum(word.islower() and len(word) > MAX_FUNCTION_WORD_CHARS for word in right.split()) > 1
-        for left, right in halves
+        or (bool(UNSPACED.search(right)) and word_count(right) > MAX_DETAIL_WORDS)
+        for left, _, right in halves
         if right
     ]
     if is_advice or not most(split):
         return most(split, PATTERN_SHARE)
-    slogans = most([right.count(" ") + 1 >= MIN_SLOGAN_WORDS for _, right in halves if right])
+    slogans = most([word_count(half.right) >= MIN_SLOGAN_WORDS for half in halves if half.right])
     return most(evidence) or (not needs_evidence and (slogans or most(split, PATTERN_SHARE)))
 
 
-def _is_name_right(
-    halves: list[tuple[str, str]], leads: list[Lead], page: Page, unmarked: bool
-) -> bool:
-    split = [(*half, lead) for half, lead in zip(halves, leads, strict=True) if half[1]]
-    # 1994: Pulp Fiction, or Queen - "Innuendo".
-    if most([bool(FIGURE.fullmatch(left) or QUOTED.fullmatch(right)) for left, right, _ in split]):
-        return not most([right.count(" ") > MAX_DETAIL_WORDS for _, right, _ in split])
-    if unmarked:
-        return False
-    votes = sum(
-        2 * (is_award(left) - is_award(right))
-        + (_recurs(right, lead, page) and not FIGURE.fullmatch(right))
-        - _recurs(left, lead, page)
-        for left, right, lead in split
-    )
-    return votes > len(split) / 2
+def _is_dash(mark: str) -> bool:
+    return ":" not in mark and "：" not in mark
 
 
-def _halves(text: str, dashed: bool, is_work: bool) -> tuple[str, str]:
+def _halves(text: str, dashed: bool, is_work: bool) -> Halves:
     found = [m for m in SEPARATOR.finditer(text) if m.start() > 0]
-    if quoted := QUOTED.match(text) if text[:1] in '"“«„' else None:
-        found = [m for m in found if m.start() >= quoted.end()]
+    for quoted in IN_QUOTES.finditer(text) if found else ():
+        found = [m for m in found if not quoted.start() < m.start() < quoted.end()]
     if dashed:
-        dashes = [m for m in found if ":" not in m[0]]
+        dashes = [m for m in found if _is_dash(m[0])]
         # The dash of "Mission: Impossible - Fallout (2018) - ..." comes before the bracket.
-        after_bracket = [m for m in dashes if text[m.start() - 1] == ")"]
+        after_bracket = [m for m in dashes if text[m.start() - 1] in ")）"]
         found = after_bracket or dashes or ([] if is_work else found)
     elif is_work and len(found) > 1 and not is_award(text):
         found = found[-1:]
-    return (text[: found[0].start()], text[found[0].end() :]) if found else (text, "")
-
-
-def _recurs(text: str, lead: Lead, page: Page) -> bool:
-    """An item's own text repeats its name, in the same case, and seldom its slogan."""
-    opening = " ".join(text.split()[:2])
-    below = page.lines[lead.line.index + 1 : lead.line.index + 1 + SEARCHED_LINES]
-    return any(opening in line.text for line in below if len(line.text) >= MIN_PROSE_CHARS)
+    if not found:
+        return Halves(text, "", "")
+    return Halves(text[: found[0].start()], found[0][0], text[found[0].end() :])
