@@ -1,7 +1,7 @@
 """topkcrawl beside its three yardsticks, on the same pages: python benchmarks/speed.py CORPUS
 
-CORPUS holds the labelled pages, with serve.py and yardstick.py. Name `never`, `auto` or
-`extract` after it to run only those.
+CORPUS holds the labelled pages, with serve.py and yardstick.py. Name `never`, `auto`,
+`unsure` or `extract` after it to run only those.
 """
 
 import json
@@ -24,7 +24,7 @@ from topkcrawl.training.corpus import read_corpus
 
 PROGRAMS = Path(sys.executable).parent
 BROWSER = os.environ.get("TOPK_BROWSER_PATH") or program_on_path()
-ROUNDS = {"never": 5, "auto": 3}
+ROUNDS = {"never": 5, "auto": 3, "unsure": 3}
 WARM_UP_PAGES = 10
 # As the yardsticks are set: no waiting, 16 requests at once, the same browser, and loopback alone.
 LIKE_THE_YARDSTICKS = {
@@ -98,9 +98,18 @@ def never(corpus: Path) -> None:
 
 
 def auto(corpus: Path) -> None:
-    ours, stock = crawl_times(corpus, "auto")
+    beside_stock(corpus, "auto", target=5)
+
+
+def unsure(corpus: Path) -> None:
+    beside_stock(corpus, "unsure", target=7)
+
+
+def beside_stock(corpus: Path, render: str, target: int) -> None:
+    ours, stock = crawl_times(corpus, render)
     print(f"  both with {BROWSER or 'the browser that Playwright installs'}")
-    print(f"  {ours:.0f} s, scrapy-playwright {stock:.0f} s: {stock / ours:.1f}× faster (target 5)")
+    ratio = f"{stock / ours:.1f}× faster (target {target})"
+    print(f"  {ours:.0f} s, scrapy-playwright {stock:.0f} s: {ratio}")
 
 
 def extract(corpus: Path) -> None:
@@ -125,7 +134,7 @@ def extract(corpus: Path) -> None:
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (extract, never, auto)}
+    measures = {measure.__name__: measure for measure in (extract, never, auto, unsure)}
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(measures):
         sys.exit(__doc__)
     for name in sys.argv[2:] or measures:

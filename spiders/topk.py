@@ -192,11 +192,12 @@ class TopkSpider(Spider):
         if not self.renderer or not isinstance(page, HtmlResponse):
             return None
         loader = RowLoader(need.page.source, self.config.max_list_pages, self.extractor)
-        html = await self.renderer.render(page, loader if isinstance(need, MoreRows) else None)
+        loader.may_load_more = isinstance(need, MoreRows)
+        html = await self.renderer.render(page, loader)
         if not html:
             return None
         source = loader.source_with(html)
-        source.has_unread_rest = loader.is_cut_short
+        source.has_unread_rest = loader.has_unread_rest
         return source
 
     async def _follow(self, page: TextResponse, request: Request, html: str) -> list[Request]:

@@ -77,7 +77,8 @@ class Visit:
                 return Source(response.url, ""), Reading("headline", items)
         source = await self.fetcher.source(response)
         reading = await asyncio.to_thread(read_page, source, self.kind)
-        was_tried = source.rendered or is_shell(source.html) or self.fetcher.config.render != "auto"
+        is_settled = self.fetcher.config.render in ("always", "never")
+        was_tried = source.rendered or is_shell(source.html) or is_settled
         if not reading.entries and not was_tried and SCRIPT.search(source.html):
             # A full menu and footer may stand around records that a script fetches.
             source = await self.fetcher.source(response, render=True)

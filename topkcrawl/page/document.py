@@ -2,11 +2,12 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urljoin
 
 from lxml import etree
 
+from topkcrawl.page.flatten import flatten
 from topkcrawl.page.json_ld import find_scripts
 from topkcrawl.page.limits import MAX_CHARACTERS, MAX_NODES, PageTooLarge
 
@@ -27,12 +28,17 @@ class Document:
     base: str  # what relative links are resolved against
     title: str
     json_ld_scripts: list[str]
+    # Each <select>, which may be a pager, with the element that held it.
+    selects: list[tuple[etree._Element, etree._Element]] = field(default_factory=list)
+    scripts: list[etree._Element] = field(default_factory=list)  # for the data in them
 
 
 def read_document(html: str, url: str) -> Document:
     root = parse_html(html)
     title = root.findtext(".//title") or ""
     document = Document(root, url, base_of(root, url), title, find_scripts(root))
+    document.selects = [(s, box) for s in root.iter("select") if (box := s.getparent()) is not None]
+    document.scripts = list(root.iter("script"))
     etree.strip_elements(root, *UNREAD, with_tail=False)
     return document
 
@@ -45,6 +51,12 @@ def base_of(root: etree._Element, url: str) -> str:
 
 
 def parse_html(html: str) -> etree._Element:
+    root = _parse(html)
+    flatten(root, _parse)
+    return root
+
+
+def _parse(html: str) -> etree._Element:
     if len(html) > MAX_CHARACTERS:
         raise PageTooLarge("too_large")
     if len(html) > MAX_TAGS and html.count("<") > MAX_TAGS:

@@ -4,7 +4,7 @@ import re
 
 # Every branch consumes what it scans, so that unclosed markup costs no more than closed.
 MARKUP = re.compile(
-    r"<(script|style|noscript|template|svg|title)(?=[\s>])"
+    r"<(script|style|noscript|template(?![^<>]{0,200}shadowroot)|svg|title)(?=[\s>])"
     r"[^<]*+(?:<(?!/\1[^<>]*+>)[^<]*+)*+(?:<[^>]*+>)?"
     r"|<!--.*?(?:-->|\Z)|<[^<>]*>?",
     re.IGNORECASE | re.DOTALL,

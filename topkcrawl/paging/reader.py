@@ -4,13 +4,14 @@ from pathlib import Path
 
 from topkcrawl.extraction import NoList
 from topkcrawl.items import PageItem
+from topkcrawl.page.frames import has_own_frame
 from topkcrawl.page.rank_column import has_rank_column
 from topkcrawl.page.source import Source
 from topkcrawl.page.text import is_shell
 from topkcrawl.paging.needs import Browser, FetchedPage, MoreRows, Need, NextPage
 from topkcrawl.paging.paginator import Paginator
 from topkcrawl.paging.partial import PartialList
-from topkcrawl.paging.titles import is_worth_rendering, pass_gate, surely_announces
+from topkcrawl.paging.titles import by_rule, is_worth_rendering, pass_gate, surely_announces
 
 # For the bots, which render shells as they fetch them: only sure lists, and no more rows.
 SPARING = "sparing"
@@ -41,10 +42,12 @@ class ListReader:
         if not page.was_offered_browser:
             self.paginator.refuse_if_read(page.source.url)
         # The gate: most pages go no further than their headlines. Scripts may have changed those.
-        found = pass_gate(page.source.html, self.models, is_named=page.is_named)
+        found = by_rule(page.source, self.paginator.extractor.options)
+        found = found or pass_gate(page.source.html, self.models, is_named=page.is_named)
         if found and (found.is_titled or not page.announcement):
             page.announcement = found
-        if self._may_render(page) and (need := self._browser_for_first(page)):
+        need = self._browser_for_first(page) if self._may_render(page) else None
+        if need and (self.render != "unsure" or await self._is_in_doubt(page)):
             return need
         if not page.announcement:
             raise NoList("no_list_title")
@@ -64,6 +67,10 @@ class ListReader:
     def _may_render(self, page: FetchedPage) -> bool:
         return self.render != "never" and not (page.was_offered_browser or page.source.rendered)
 
+    async def _is_in_doubt(self, page: FetchedPage) -> bool:
+        """The worker keeps this reading, so a page that needs no browser is not read twice."""
+        return is_shell(page.source.html) or await self.paginator.extractor.is_in_doubt(page.source)
+
     def _browser_for_first(self, page: FetchedPage) -> Browser | None:
         announcement, html = page.announcement, page.source.html
         is_sure = announcement is not None and surely_announces(announcement)
@@ -76,12 +83,15 @@ class ListReader:
             return MoreRows(page)
         if self.render == "always" or is_worth_rendering(announcement):
             return Browser(page)
-        return Browser(page) if announcement and is_shell(html) else None
+        is_elsewhere = announcement and (is_shell(html) or has_own_frame(html, page.source.url))
+        return Browser(page) if is_elsewhere else None
 
     def _browser_for_later(self, page: FetchedPage, partial: PartialList) -> Browser | None:
         if self.render == SPARING:
             return Browser(page) if partial.source.rendered else None
-        return Browser(page) if page.is_continuation or is_shell(page.source.html) else None
+        # Layout counts only where all of a list's pages have it.
+        is_useful = page.is_continuation and (self.render != "unsure" or partial.source.rendered)
+        return Browser(page) if is_useful or is_shell(page.source.html) else None
 
 
 def _need_of(step: PartialList | Source) -> NextPage | PageItem:

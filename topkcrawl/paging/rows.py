@@ -20,14 +20,20 @@ Control = tuple[str, str] | None
 
 @dataclass
 class RowLoader:
-    """Meets one page's need for MoreRows. `is_cut_short` is its verdict, beside the HTML."""
+    """Meets one page's need for MoreRows. `has_unread_rest` is its verdict, beside the HTML."""
 
     source: Source
     max_loads: int
     extractor: Extractor
+    may_load_more: bool = True  # if not, only the rows that a virtual list has already are read
     is_cut_short: bool = False
+    lacks_virtual_rows: bool = False
     _latest: Source | None = None
     _workers_loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
+
+    @property
+    def has_unread_rest(self) -> bool:
+        return self.is_cut_short or self.lacks_virtual_rows
 
     def source_with(self, html: str) -> Source:
         """The same object for the same HTML, so that a worker need not parse it again."""
@@ -42,7 +48,9 @@ class RowLoader:
         settle: Callable[[], Awaitable[str]],
     ) -> str:
         """The page as it was when its list last grew."""
-        self.is_cut_short, trial = False, None
+        if not self.may_load_more or self.lacks_virtual_rows:
+            return html
+        trial = None
         deadline = monotonic() + MAX_SECONDS
         for loads in range(1, self.max_loads + 1):
             paging = await self._ask(self.extractor.paging, html)

@@ -19,4 +19,6 @@ class Trial:
         if all(lead.line.region and lead.line.lead.link for lead in leads):
             leads = []
         is_whole = is_accepted and extraction.title.k == len(leads)
+        if extraction.embedded:  # which stays the same as the page shows more rows
+            leads = extraction.embedded.shown
         return cls([lead.text for lead in leads], k, is_whole)

@@ -1,25 +1,23 @@
 // Writes each element's layout into an attribute, and returns the page as HTML.
 // Returns null while the page is busy and may be waited for, and "" for one that is too large.
-({ attribute, canWait, maxElements }) => {
-  if (canWait && window.topkcrawlIsBusy?.()) return null;
-  const elements = document.querySelectorAll("body, body *:not(svg *)");
-  if (elements.length > maxElements) return "";
+() => {
+  if (options.canWait && window.topkcrawlIsBusy?.()) return null;
+  const elements = document.body ? [document.body, ...elementsIn(document.body)] : [];
+  if (elements.length > options.maxElements) return "";
 
-  // All reads come before the first write, which would make the browser lay the page out again.
-  const [left, top] = [window.scrollX, window.scrollY];
-  const measurements = [];
-  for (const element of elements) {
-    const style = getComputedStyle(element);
-    const box = element.getBoundingClientRect();
-    // An element with "display: contents" has no box, and its text is shown all the same.
-    const shown = style.display === "contents" ? element.parentElement : element;
-    const visible = shown.checkVisibility({ visibilityProperty: true });
-    const font = [parseFloat(style.fontSize), parseFloat(style.fontWeight)];
-    const numbers = [...font, box.x + left, box.y + top, box.width, box.height, visible];
-    measurements.push(numbers.map((number) => Math.round(number) || 0).join(","));
+  const frames = elements.filter(isFrame);
+  if (options.canWait) {
+    const lazy = frames.filter((frame) => frame.loading === "lazy");
+    for (const frame of lazy) frame.loading = "eager";
+    const isBusy = (frame) => bodyIn(frame) && frame.contentWindow.topkcrawlIsBusy?.();
+    if (lazy.length || frames.some(isBusy)) return null;
   }
-  elements.forEach((element, index) => element.setAttribute(attribute, measurements[index]));
+  measure(elements);
 
-  const html = "<!DOCTYPE html>" + (document.documentElement?.outerHTML ?? "");
+  const lists = (window.topkcrawlVirtualLists ?? []).filter((list) => list.hasGrown);
+  const rows = new Map(lists.map((list) => [list.holder(), list.rows.map((row) => row.copy)]));
+  const hasParts = rows.size || frames.some(bodyIn) || elements.some((element) => element.shadowRoot);
+  const root = hasParts ? flatCopy(document.documentElement, rows) : document.documentElement;
+  const html = "<!DOCTYPE html>" + (root?.outerHTML ?? "");
   return html.toWellFormed?.() ?? html;
 }

@@ -12,11 +12,13 @@ from urllib.parse import urlsplit
 from playwright.async_api import Error, Page, Request, Route
 from scrapy.http import TextResponse
 
+from topkcrawl.page.frames import UNWANTED, is_own_frame
+from topkcrawl.page.limits import MAX_ITEMS
 from topkcrawl.page.source import MEASUREMENTS
 from topkcrawl.page.text import is_shell, was_wiped
-from topkcrawl.paging.rows import Control, RowLoader
+from topkcrawl.paging.rows import MAX_SECONDS, Control, RowLoader
 
-LOADED_RESOURCES = {"stylesheet", "script", "xhr", "fetch"}
+LOADED_RESOURCES = {"document", "stylesheet", "script", "xhr", "fetch"}
 POLICY = "content-security-policy"
 # The browser loads none, but would report each picture that the page's policy forbids.
 ANY_PICTURE = "img-src * data: blob:;"
@@ -24,6 +26,7 @@ ANY_PICTURE = "img-src * data: blob:;"
 KEPT_HEADERS = (POLICY, "set-cookie", "x-dns-prefetch-control")
 REQUEST_ENDS: tuple[Any, ...] = ("requestfinished", "requestfailed")
 MAX_ELEMENTS = 200_000
+MAX_FRAMES = 8
 POLL_SECONDS = 0.05
 # Live pages are never idle. A shell has nothing to show yet, so it is given longer.
 SETTLE_SECONDS = 2.0
@@ -44,10 +47,18 @@ def script(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
+async def run_script(page: Page, name: str, **options: Any) -> Any:
+    """Calls the function in that file, with `options` and those of tree.js in its scope."""
+    options |= {"attribute": MEASUREMENTS, "unwantedFrame": UNWANTED.pattern}
+    code = f"(options) => {{\n{script('tree.js')}\nreturn (\n{script(name)})();\n}}"
+    return await page.evaluate(code, options)
+
+
 async def snapshot(page: Page, *, can_wait: bool) -> str | None:
     """The measured DOM: None while the page is busy and can be waited for, "" if too large."""
-    options = {"attribute": MEASUREMENTS, "canWait": can_wait, "maxElements": MAX_ELEMENTS}
-    html: str | None = await page.evaluate(script("measure.js"), options)
+    html: str | None = await run_script(
+        page, "measure.js", canWait=can_wait, maxElements=MAX_ELEMENTS
+    )
     return html
 
 
@@ -64,11 +75,13 @@ class Visit:
         self._is_served = False
         self._is_growing = False
         self._may_wait = True
+        self._frames = 0
+        self._scrolling_ends = 0.0
         self._awaited: set[Request] = set()
 
     async def route(self, route: Route, request: Request) -> None:
         with suppress(Error):  # the page may be closed at any moment
-            if request.is_navigation_request():
+            if request.is_navigation_request() and not self._admits_frame(request):
                 await self._navigate(route, request)
             elif self._is_served and self._may_load(request):
                 if self._may_wait:
@@ -97,12 +110,33 @@ class Visit:
         async def ask(control: Control) -> bool:
             renew_deadline()
             self._is_growing = self._may_wait = True
-            return bool(await page.evaluate(script("more.js"), control and list(control)))
+            return bool(await run_script(page, "more.js", control=control and list(control)))
+
+        async def settle_and_scroll() -> str:
+            return await self._with_virtual_rows(page, await self._settle(page), renew_deadline)
 
         html = await self._settle(page, began_as_shell=is_shell(self.response.text))
         if html and self.row_loader:
-            html = await self.row_loader.grow(html, ask, lambda: self._settle(page))
+            self._scrolling_ends = monotonic() + MAX_SECONDS
+            self.row_loader.is_cut_short = self.row_loader.lacks_virtual_rows = False
+            html = await self._with_virtual_rows(page, html, renew_deadline)
+            html = html and await self.row_loader.grow(html, ask, settle_and_scroll)
         self.html = html
+
+    async def _with_virtual_rows(
+        self, page: Page, html: str, renew_deadline: Callable[[], None]
+    ) -> str:
+        """The page with all the rows of the lists that draw only those near their window."""
+        assert self.row_loader
+        limits = {"maxLoads": self.row_loader.max_loads, "maxRows": MAX_ITEMS}
+        if not html or not await run_script(page, "virtual.js", **limits):
+            return html
+        self._is_growing, step = True, {"done": False}
+        while not step["done"] and monotonic() < self._scrolling_ends:
+            renew_deadline()
+            step = await page.evaluate("topkcrawlScrolling.next()")
+        self.row_loader.lacks_virtual_rows = not step.get("value")
+        return await snapshot(page, can_wait=False) or ""
 
     async def _settle(self, page: Page, *, began_as_shell: bool = False) -> str:
         settle_time = SHELL_SETTLE_SECONDS if began_as_shell else SETTLE_SECONDS
@@ -171,6 +205,12 @@ class Visit:
         if policies := headers.get(POLICY):
             headers[POLICY] = ",".join(ANY_PICTURE + policy for policy in policies.split(","))
         return headers
+
+    def _admits_frame(self, request: Request) -> bool:
+        if request.frame.parent_frame is None or not is_own_frame(request.url, self.response.url):
+            return False
+        self._frames += 1
+        return self._frames <= MAX_FRAMES
 
     def _may_load(self, request: Request) -> bool:
         # A saved page loads the files saved beside it, and nothing from the network.

@@ -69,6 +69,11 @@
       isHalted = true;
       for (let id = 1; id <= latestTimer; id++) clearTimer(id);
       stopLoading();
+      for (let at = 0; at < window.length; at++) {
+        try {
+          window[at].topkcrawlHalt();
+        } catch {} // a frame of another origin
+      }
     },
   });
 
@@ -76,6 +81,14 @@
   const unpainted = new CSSStyleSheet();
   unpainted.replaceSync("html { opacity: 0 !important }");
   document.adoptedStyleSheets = [unpainted];
+
+  // Tells what has begun since, on a page that may never be idle.
+  Object.defineProperty(window, "topkcrawlWorkFromNow", {
+    value: () => {
+      const [timer, open] = [latestTimer, requests];
+      return () => ({ timers: [...timers].some((id) => id > timer), requests: requests > open });
+    },
+  });
 
   window.open = () => null;
   Object.defineProperty(window, "topkcrawlIsBusy", {

@@ -62,6 +62,9 @@ class Extractor:
     async def require_list(self, source: Source) -> None:
         await self._run(source, ParsedPage.require_list)
 
+    async def is_in_doubt(self, source: Source) -> bool:
+        return await self._run(source, ParsedPage.doubt) is not None
+
     async def trial(self, source: Source) -> Trial:
         return await self._run(source, ParsedPage.trial)
 

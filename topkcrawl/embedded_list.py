@@ -1,0 +1,118 @@
+"""Finds the page's list in its embedded data, where its text has only the start of it, or none."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import escape
+
+from topkcrawl.candidates.leads import Candidate, Lead
+from topkcrawl.page.data_lists import NAME_WORDS, DataList, data_lists, words_of
+from topkcrawl.page.document import Document
+from topkcrawl.page.embedded import embedded_texts, values_in
+from topkcrawl.page.model import Page
+from topkcrawl.page.obstacles import ends_at_paywall
+from topkcrawl.page.parse import parse_page
+from topkcrawl.page.regions import region_of_names
+from topkcrawl.page.source import Source
+from topkcrawl.title import Title
+
+SAMPLED = 50
+MIN_UNTITLED_RECORDS = 5
+LIST_WORDS = re.compile(r"\b(?:charts?|rankings?|ranked|leaderboard|standings|leaders|top|best)\b")
+OTHER_WORDS = re.compile(
+    r"\b(?:links?|tabs|categories|languages|locales|options|filters|routes|authors|ads|similar)\b"
+)
+# What every way of writing JSON leaves as it is.
+UNESCAPED = re.compile(r"[A-Za-z][A-Za-z0-9]{2,}")
+
+
+@dataclass
+class EmbeddedList:
+    data: DataList
+    name_key: str
+    shown: list[Lead]  # its first items, as the page's text has them
+
+    def as_page(self, title: str, url: str) -> Page:
+        ranks = self.data.columns[key] if (key := self.data.rank_key()) else None
+        if not ranks and [lead.number for lead in self.shown[:2]] == [1, 2]:
+            ranks = [str(rank) for rank in range(1, self.data.size + 1)]
+        links = [lead.line.lead.link or "" for lead in self.shown]
+        table = self.data.as_table(self.name_key, ranks, links)
+        return parse_page(Source(url, f"<h1>{escape(title)}</h1>{table}"))
+
+    def is_all(self, candidate: Candidate) -> bool:
+        """Whether a candidate of that page is the names of all the records."""
+        are_names = all(lead.line.lead.closest("b") for lead in candidate.leads)
+        return are_names and len(candidate.leads) == self.data.size
+
+
+def find_embedded_list(
+    document: Document, page: Page, title: Title, best: list[Lead], *, is_accepted: bool
+) -> EmbeddedList | None:
+    """`best` is the likeliest list in the page's text, and may be empty."""
+    if is_accepted and title.k is not None and len(best) >= title.k:
+        return None
+    texts = embedded_texts(document)
+    # Looking for a word costs next to nothing, and parsing a large text as much as the whole page.
+    is_whole_text = is_accepted and title.k is None
+    if is_whole_text:
+        word = found[0] if (found := UNESCAPED.search(best[-1].text)) else ""
+        texts = [text for text in texts if word in text]
+    elif not title.announces_list:
+        texts = [text for text in texts if "rank" in text or "Rank" in text or "position" in text]
+    lists = [data for text in texts for value in values_in(text) for data in data_lists(value)]
+    if not lists or ends_at_paywall(page.lines):
+        return None
+    for data in lists:
+        data.sort()
+    if longer := list(_continuing(lists, best, title.k)):
+        return max(longer, key=lambda found: (found.data.size == title.k, found.data.size))
+    # Under no count, a ranking in the text that is in doubt is still likelier than another.
+    numbers = [lead.number for lead in best if not lead.line.region]
+    is_ranking = any(numbers) or any(lead.row for lead in best)
+    if is_whole_text or (title.k is None and is_ranking):
+        return None
+    text = "\n".join(line.text for line in page.lines).casefold()
+    weighed = [(weight, found) for data in lists for weight, found in _unshown(data, title, text)]
+    return max(weighed, key=lambda pair: pair[0])[1] if weighed else None
+
+
+def _continuing(lists: list[DataList], best: list[Lead], k: int | None) -> Iterator[EmbeddedList]:
+    """Those that begin with the items that the page shows."""
+    if len(best) < 2 or all(lead.line.region for lead in best):
+        return
+    shown = [lead.whole.casefold() for lead in best[:SAMPLED]]
+    for data in lists:
+        if len(best) < data.size <= (k or data.size):
+            for key in data.name_keys():
+                names = data.columns[key]
+                if all(name.casefold() in text for text, name in zip(shown, names, strict=False)):
+                    yield EmbeddedList(data, key, best)
+                    break
+
+
+def _unshown(data: DataList, title: Title, text: str) -> Iterator[tuple[int, EmbeddedList]]:
+    """The list with the weight of its evidence, if there is enough and the text lacks it."""
+    if not (keys := data.name_keys()) or data.size > (title.k or data.size):
+        return
+    title_words = words_of(title.text).split()
+    foreign = " ".join(word for word in data.path.split() if word not in title_words)
+    if region_of_names(foreign) or OTHER_WORDS.search(foreign):
+        return
+    names = data.columns[keys[0]][:SAMPLED]
+    if sum(name.casefold() in text for name in names) > 0.8 * len(names):
+        return
+    concept = words_of(title.concept or "").split()[-1:]
+    is_of_concept = any(word[: max(4, len(word) - 2)] in data.path for word in concept)
+    is_called_list = is_of_concept or bool(LIST_WORDS.search(data.path))
+    rank_key, has_count = data.rank_key(), data.size == title.k
+    has_names = keys[0].endswith(NAME_WORDS)
+    if not title.announces_list:
+        is_chart = rank_key and ("rank" in rank_key or is_called_list)
+        is_enough = bool(is_chart) and data.size >= MIN_UNTITLED_RECORDS
+    elif title.k is None:
+        is_enough = bool(rank_key) or (is_called_list and has_names)
+    else:
+        is_enough = bool(rank_key) or (has_count and (has_names or is_called_list))
+    if is_enough:
+        yield 3 * has_count + 2 * bool(rank_key) + is_called_list, EmbeddedList(data, keys[0], [])
