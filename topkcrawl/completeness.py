@@ -1,9 +1,12 @@
 """Whether the chosen candidate is the whole list, or a part of one."""
 
+from collections.abc import Callable
+
 from topkcrawl.candidates.leads import Candidate
 from topkcrawl.page.model import Page
 from topkcrawl.page.obstacles import ends_at_paywall
 from topkcrawl.page.source import Source
+from topkcrawl.page.virtual import lacks_rows
 from topkcrawl.paging.counters import counts_more
 from topkcrawl.paging.pager import Pager, is_partly_read
 from topkcrawl.paging.spans import spans_pages
@@ -13,8 +16,14 @@ from topkcrawl.ranking.positions import declared_part
 
 class Completeness:
     def __init__(
-        self, candidate: Candidate, k: int | None, page: Page, source: Source, pager: Pager
+        self,
+        candidate: Candidate,
+        k: int | None,
+        page: Page,
+        source: Source,
+        pager: Callable[[], Pager],
     ) -> None:
+        """`pager` is called only where the count leaves a doubt, since it reads all links."""
         self.candidate, self.k = candidate, k
         self.page, self.source, self.pager = page, source, pager
 
@@ -41,4 +50,7 @@ class Completeness:
             return True
         if counts_more(self.page.lines, lines, 1 + len(self.source.continuations)):
             return True
-        return is_partly_read(self.source, self.pager, [line.block.element for line in lines])
+        elements = [line.block.element for line in lines]
+        if not self.source.rendered and lacks_rows(elements):
+            return True
+        return is_partly_read(self.source, self.pager(), elements)

@@ -18,6 +18,8 @@ from topkcrawl.title import Title
 
 SAMPLED = 50
 MIN_UNTITLED_RECORDS = 5
+MAX_PROSE_CHARS = 2000
+IDENTIFIER = re.compile(r"[A-Za-z\d]+(?:_[A-Za-z\d]+)+|[a-z]+(?:[A-Z][a-z]+){2,}")
 LIST_WORDS = re.compile(r"\b(?:charts?|rankings?|ranked|leaderboard|standings|leaders|top|best)\b")
 OTHER_WORDS = re.compile(
     r"\b(?:links?|tabs|categories|languages|locales|options|filters|routes|authors|ads|similar)\b"
@@ -70,8 +72,12 @@ def find_embedded_list(
     # Under no count, a ranking in the text that is in doubt is still likelier than another.
     numbers = [lead.number for lead in best if not lead.line.region]
     is_ranking = any(numbers) or any(lead.row for lead in best)
-    if is_whole_text or (title.k is None and is_ranking):
+    if is_whole_text or (title.k is None and is_ranking) or len(best) == title.k:
         return None
+    # Beside a long article, such data is more likely a box of other stories.
+    prose = sum(len(line.text) for line in page.lines if not (line.region or line.lead.link))
+    if prose > MAX_PROSE_CHARS:
+        lists = [data for data in lists if data.size == title.k]
     text = "\n".join(line.text for line in page.lines).casefold()
     weighed = [(weight, found) for data in lists for weight, found in _unshown(data, title, text)]
     return max(weighed, key=lambda pair: pair[0])[1] if weighed else None
@@ -101,6 +107,8 @@ def _unshown(data: DataList, title: Title, text: str) -> Iterator[tuple[int, Emb
         return
     names = data.columns[keys[0]][:SAMPLED]
     if sum(name.casefold() in text for name in names) > 0.8 * len(names):
+        return
+    if sum(bool(IDENTIFIER.fullmatch(name)) for name in names) > len(names) / 3:
         return
     concept = words_of(title.concept or "").split()[-1:]
     is_of_concept = any(word[: max(4, len(word) - 2)] in data.path for word in concept)

@@ -317,7 +317,7 @@ class Extraction:
 
     def _completeness(self) -> Completeness:
         best, page = self.ranking[0].candidate, self.survey.traits.page
-        return Completeness(best, self.title.k, page, self.source, self.pager)
+        return Completeness(best, self.title.k, page, self.source, lambda: self.pager)
 
     def _refusal(self, reason: str) -> NoList:
         """A page that announces nothing and shows no ranking is simply no list."""

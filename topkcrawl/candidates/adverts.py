@@ -40,10 +40,10 @@ class Adverts:
         kept = [at for at in range(len(leads)) if not self._is_paid(leads, at)]
         if not len(leads) / 2 < len(kept) < len(leads):
             return candidate
-        numbers = candidate.numbers and [candidate.numbers[at] for at in kept]
+        numbers: list[int | None] = [candidate.numbers[at] for at in kept if candidate.numbers]
         if numbers and "list" in candidate.origins and (first := candidate.numbers[0]) is not None:
             step = 1 if first <= (candidate.numbers[-1] or 0) else -1
-            numbers = list(range(1, len(kept) + 1))[::step]  # <ol> counted them too
+            numbers = [*range(1, len(kept) + 1)[::step]]  # <ol> counted them too
         return replace(candidate, leads=[leads[at] for at in kept], numbers=numbers)
 
     def _is_paid(self, leads: list[Lead], at: int) -> bool:

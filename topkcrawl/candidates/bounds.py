@@ -1,5 +1,6 @@
 """Where a list ends. A wrong count in the title must never cut it or pad it."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 
@@ -7,9 +8,14 @@ from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.candidates.traits import Traits
 from topkcrawl.page import vocabulary
 
+MIN_TELLING_COUNT = 5
+DIGIT = re.compile(r"\d")
+
 
 def without_extras(candidate: Candidate, counts: set[int]) -> Candidate:
-    """Leave out a closing "Conclusion", and a marked bonus unless the title counts it."""
+    """Leave out an opening title, a closing "Conclusion", and a bonus that is not counted."""
+    if _opens_with_its_title(candidate.leads, counts):
+        candidate = replace(candidate, leads=candidate.leads[1:], numbers=candidate.numbers[1:])
     size = len(candidate.leads)
     while size > 1:
         last = candidate.leads[size - 1]
@@ -20,6 +26,16 @@ def without_extras(candidate: Candidate, counts: set[int]) -> Candidate:
     if size == len(candidate.leads):
         return candidate
     return replace(candidate, leads=candidate.leads[:size], numbers=candidate.numbers[:size])
+
+
+def _opens_with_its_title(leads: list[Lead], counts: set[int]) -> bool:
+    """A heading such as "Our 21 ideas" must not make 20 ideas up to the count."""
+    if len(leads) < MIN_TELLING_COUNT or len(leads) not in counts or leads[0].number is not None:
+        return False
+    count = re.compile(rf"(?:^|\s){len(leads)} [^\W\d]{{3}}")
+    return bool(count.search(leads[0].text)) and not any(
+        DIGIT.search(lead.text) for lead in leads[1:4]
+    )
 
 
 @lru_cache(maxsize=256)  # many candidates end in the same lead

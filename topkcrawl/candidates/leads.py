@@ -12,7 +12,7 @@ PLAIN, ITALIC, LINK, STRONG = range(4)
 SENTENCE_END = re.compile(
     r"""[.!?…。！？](?:(?<=[。！？])|
     (?<!\b[A-ZА-Я].)(?<!\b(?:Mr|Dr|St|Mt|Ms|Jr|Sr|vs|No|Co|Ft|ca).)
-    (?<!\b(?:Mrs|Inc|Ltd|Vol|Rep|Sen|Gov|bzw|[a-z]\.[a-z]).)(?<!\s[zdu].)
+    (?<!\b(?:Mrs|Inc|Ltd|Vol|Rep|Sen|Gov|bzw|[a-z]\.[a-z]).)(?<!\s[zdu].)(?<!\bfeat.)(?<!\bft.)
     [.!?…]{0,20}+["”’»]?(?=\s+[^a-zа-я\s]))""",
     re.VERBOSE,
 )

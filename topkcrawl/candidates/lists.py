@@ -147,6 +147,8 @@ def _without_totals(members: list[Lead], rank_column: int | None) -> list[Lead]:
         return is_ranked and not is_total and not lead.line.block.closest("tfoot")
 
     start = next((at for at, lead in enumerate(members[:3]) if is_item(lead)), 0)
+    if rank_column is not None and sum(map(is_item, members)) < 0.8 * len(members):
+        rank_column = None  # blank cells are ties, so the last rows may have them too
     dropped = next((at for at, lead in enumerate(members[:-5:-1]) if is_item(lead)), 0)
     return members[start : len(members) - dropped]
 
@@ -196,6 +198,8 @@ def _rank_column(grid: Grid) -> int | None:
         needed = 0.2 if vocabulary.pattern("rank").search(label.lower()) else 0.6
         known = [rank for rank in ranks if rank is not None]
         has_gaps = len(known) >= max(MIN_RANKS_WITH_GAPS, len(ranks) / 4)
-        if regularity(known if has_gaps else ranks) >= needed:
+        offsets = [rank - at for at, rank in enumerate(ranks) if rank is not None]
+        is_tied = has_gaps and sum(a == b for a, b in pairwise(offsets)) >= 0.6 * len(offsets)
+        if is_tied or regularity(known if has_gaps else ranks) >= needed:
             return column
     return None

@@ -22,7 +22,7 @@ RISING = (
     "count_match", "p_score", "v_score", "steady", "coverage", "likeness", "twin", "declared",
     "mean_chance", "weakest", "size", "title_ranking", "distinct", "after_headline",
     "highest_is_size", "name_header", "in_picture", "in_address", "title_plural",
-    "text_share", "same_markup", "titled", "class_hint", "rank_column", "sorted",
+    "text_share", "same_markup", "titled", "announced", "class_hint", "rank_column", "sorted",
 )  # fmt: skip
 FALLING = (
     "regret", "strongest_left", "chance_left", "closing", "method", "bonus", "part", "award_only",

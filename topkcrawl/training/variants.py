@@ -26,7 +26,7 @@ CHART_SHARE, CHART_SIZES = 0.8, (10, 10, 15, 20, 25, 30, 50)
 WEIGHTS = {
     "real": 1.0, "uncounted": 0.3, "unnumbered": 0.4, "miscounted": 0.06, "reshaped": 0.25,
     "small": 0.25, "emptied": 0.1, "bare": 0.3, "rendered": 0.7,
-    "part": 0.15, "chart": 0.25, "unannounced": 0.4,
+    "part": 0.15, "boxed": 0.4, "chart": 0.25, "unannounced": 0.4,
 }  # fmt: skip
 
 
@@ -36,10 +36,15 @@ class Variant:
     page: Page
     announcement: Announcement
     items: list[str]
+    boxed: int | None = None  # the line of an item that is to look as if in a box of its own
 
     @cached_property
     def survey(self) -> Survey:
-        return survey_page(self.page, self.announcement)
+        survey = survey_page(self.page, self.announcement)
+        if self.boxed:
+            around = survey.traits.markup[self.boxed - 1 : self.boxed + 2]
+            around[:] = len(self.page.lines) - 1  # a kind of markup that no other line has
+        return survey
 
 
 def announcement_of(headlines: Headlines, model: TitleModel) -> Announcement:
@@ -67,7 +72,7 @@ def variants(example: Example, announcement: Announcement, seed: int) -> Iterato
     if is_ranking and has_rank_column(source.html):  # a chart is one whatever its title
         yield Variant("unannounced", page, faint, items)
         yield Variant("unannounced", page, silent, items)
-    elif random.random() < 0.5:
+    elif random.random() < 0.7:
         yield Variant("emptied", page, random.choice([faint, faint, silent]), [])
     if example.label["kind"] == "topk":
         yield Variant("uncounted", page, uncounted, items)
@@ -88,10 +93,14 @@ def variants(example: Example, announcement: Announcement, seed: int) -> Iterato
         yield Variant("unnumbered", page, counted, items)
     if len(items) > LONGEST_REWRITTEN or not (leads := _locate(real, example)):
         return
-    if any(lead.number for lead in leads):
+    if not any(lead.number for lead in leads):
+        said = random.choice([announcement, uncounted])
+        yield Variant("boxed", page, said, items, boxed=leads[0].line.index)
+    else:
         plain = _restyled(_without_numbers(parse_page(source)), random)
         yield Variant("unnumbered", plain, counted, items)
-        yield Variant("bare", plain, uncounted, items)
+        winner = leads[0].line.index if random.random() < 0.3 else None
+        yield Variant("bare", plain, uncounted, items, boxed=winner)
     entries = [_entry(name, lead, page) for name, lead in zip(items, leads, strict=False)]
     decoys = sorted({line.text for line in page.lines if line.region and 8 < len(line.text) < 60})
     decoys = [text for text in decoys if not align([text], items)]
