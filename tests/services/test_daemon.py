@@ -11,6 +11,7 @@ import pytest
 import requests
 
 from tests.mockserver.pages import CITIES, list_page
+from tests.rules.pages import OTHERS, SHOPS, cards
 from tests.services.waiting import free_port, wait_for
 
 BIN = Path(sys.executable).parent
@@ -138,6 +139,24 @@ def test_a_schedule_runs_twice_and_the_store_shows_exactly_the_changes(
         ("moved", "Zürich", 1, 2),
         ("removed", "Lisbon", 5, None),
     ]
+
+
+def test_a_node_obeys_a_rule_that_is_saved_while_the_daemon_runs(
+    node, daemon, schedules, run, site, environment, tmp_path
+):
+    site.pages["/"] = cards(SHOPS)
+    node(port := free_port())
+    environment["TOPK_RULES"] = str(tmp_path / "unknown to the node.toml")
+    Path(environment["TOPK_RULES"]).touch()
+    daemon("--scrapyd", f"me:p%40ss%2F{PASSWORD}@127.0.0.1:{port}")
+    like = ("--like", SHOPS[0], "--like", SHOPS[-1], "-sTOPK_RENDER=never")
+    assert run("topkcrawl", "extract", site.url(), *like, "--save").status == 0
+
+    site.pages["/"] = cards(OTHERS)
+    schedules.add("shops", site.url())
+
+    output = Path(wait_for(lambda: schedules.last("shops"))["output"])
+    assert [item["name"] for item in json.loads(output.read_bytes())["items"]] == OTHERS
 
 
 def test_two_daemons_never_overlap_and_leave_no_child_however_they_end(daemon, schedules, site):

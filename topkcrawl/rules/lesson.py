@@ -22,9 +22,9 @@ def rule_from(url: str, candidate: Candidate, survey: Survey) -> Rule:
     nodes = [_node(lead, everything[lead.line.index]) for lead in leads]
     read = ""
     if None in nodes or len({lead.line for lead in leads}) < len(leads):
-        read = next((origin for origin in IN_TEXT if origin in candidate.origins), "")
+        read = next((origin for origin in IN_TEXT if origin in candidate.origins), EACH_LINE)
     blocks = [lead.line.block for lead in leads]
-    holders = blocks if read else [node or block for node, block in zip(nodes, blocks, strict=True)]
+    holders = [b if read in IN_TEXT else n or b for n, b in zip(nodes, blocks, strict=True)]
     selection = Selection(survey)
     pairs = zip(holders, leads, strict=True)
     if not read and any(n not in selection.inline and n.start != x.line.index for n, x in pairs):
@@ -32,10 +32,11 @@ def rule_from(url: str, candidate: Candidate, survey: Survey) -> Rule:
     by_path: dict[int, list[Node]] = {}
     for node in holders:
         by_path.setdefault(node.path, []).append(node)
-    own = {lead.line for lead in leads}
+    own = {(lead.line, lead.text) for lead in leads}
 
     def strangers(selector: str) -> list[Lead]:
-        return [x for x in selection.select(selector, each_line=bool(read)) if x.line not in own]
+        selected = selection.select(selector, each_line=bool(read))
+        return [lead for lead in selected if (lead.line, lead.text) not in own]
 
     selectors = []
     for alike in by_path.values():
@@ -56,7 +57,8 @@ def _node(lead: Lead, own: Lead) -> Node | None:
     texts = inline_texts(line)
     if lead.text == own.text:
         is_marked = not line.block.heading and texts.get(line.lead) in (own.text, own.whole.strip())
-        return line.lead if is_marked and line.block.tag == "p" else line.block
+        needs_mark = line.block.tag == "p" or line.index != line.block.start
+        return line.lead if is_marked and needs_mark else line.block
     return next((node for node, text in texts.items() if text == lead.text), None)
 
 

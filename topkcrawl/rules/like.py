@@ -1,33 +1,30 @@
 """Chooses the list that holds the names that a user gave."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from math import log
 
 from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.candidates.picker import Survey
 from topkcrawl.candidates.sequences import regularity
-from topkcrawl.page.model import Region
+from topkcrawl.page.model import Node, Region
 from topkcrawl.ranking.ranker import Scored
 from topkcrawl.rules.names import Unmatched, fit, spelling_on_page, text_key
 from topkcrawl.rules.runs import runs_holding
 
 Scorer = Callable[[list[Candidate]], list[Scored]]
 
-# In log-odds. The ranker has erred on this page, so its doubt counts only so far.
-MIN_CONFIDENCE, RANKER_WEIGHT = 0.002, 0.5
-FIT_WEIGHT = 6
-END_WEIGHT = 3.5
-COUNT_WEIGHT = 3
-NUMBERING_WEIGHT = 2
-CUT_WEIGHT = 11
-GAP_WEIGHT = 2
-REPEAT_WEIGHT = 6
-LENGTH_WEIGHT = 0.1
-OUTSIDE_WEIGHT = 1.5
+# The ranker may have erred on this page, so its doubt counts only so far.
+MIN_CONFIDENCE = 0.002
+END_FIT = 0.5
+GOOD_FIT = 0.75  # a heading that goes on after the name is as good as the bare name
+WEIGHTS = {
+    "ranker": 1, "fit": 6, "ends": 7, "count": 3, "numbering": 4, "length": 0.1,
+    "cut": -6, "repeats": -6, "outside": -2, "shared_rows": -8, "mixed": -1,
+}  # fmt: skip
 # Names that span less of a likely list than this are examples from it, and not its ends.
 MIN_SHARE_OF_LIKELY = 0.55
-LIKELY = 0.9  # of the confidence of the likeliest run
+LIKELY = 0.5
+LISTS = ("ul", "ol", "dl")
 OUTSIDE = Region.NAVIGATION | Region.CONTENTS | Region.CAPTION | Region.COMMENTS
 
 
@@ -35,7 +32,10 @@ def list_like(
     names: Sequence[str], survey: Survey, picked: list[Candidate], score: Scorer
 ) -> Candidate:
     """Raises Unmatched. The names may be any of the list's, but its ends say most."""
-    texts = [line.text for line in survey.traits.page.lines]
+    lines = survey.traits.page.lines
+    # Styles may part words that the markup joins, as in <b>Oslo</b><i>Norway</i>.
+    texts = [line.text for line in lines]
+    texts += [" ".join(text for text, _ in line.pieces) for line in lines if line.pieces[1:]]
     keys = list(dict.fromkeys(spelling_on_page(name, texts) for name in names))
     runs = runs_holding(keys, survey, picked)
     ranking = score([*picked, *(run for run in runs if run not in picked)]) if runs else []
@@ -44,7 +44,20 @@ def list_like(
         if len(keys) == 1:
             raise Unmatched(f"“{names[0]}” is in the page's text, but in no run of similar items")
         raise Unmatched("the names are in the page's text, but are not items of one list")
-    return max(holding, key=lambda s: _merit(keys, s, holding, survey)).candidate
+    leads = {lead for scored in holding for lead in scored.candidate.leads}
+    # A sentence that mentions a name ends no list, where the name also has a line of its own.
+    floors = {key: min(END_FIT, max(fit(key, lead) for lead in leads)) for key in keys}
+    terms = {s.candidate: _terms(floors, s, holding, survey) for s in holding}
+    likeliest = max(holding, key=lambda s: _merit(terms[s.candidate], with_ends=False))
+    own = {lead.line for lead in likeliest.candidate.leads}
+    parts = (run for run in terms if own.issuperset(lead.line for lead in run.leads))
+    # A table may hold the items in another order than the sections about them.
+    has_twin = any(len(run.leads) == len(own) and terms[run]["ends"] == 2 for run in terms)
+    if not has_twin and any(
+        terms[part]["ends"] == 2 and is_cut(part, [likeliest], survey) for part in parts
+    ):
+        return likeliest.candidate  # the names are examples from it, and not its ends
+    return max(terms, key=lambda run: _merit(terms[run], with_ends=True))
 
 
 def _are_apart(keys: list[str], leads: list[Lead]) -> bool:
@@ -52,62 +65,78 @@ def _are_apart(keys: list[str], leads: list[Lead]) -> bool:
     return sum(any(fit(key, lead) for key in keys) for lead in leads) >= len(keys)
 
 
-def _merit(keys: list[str], scored: Scored, others: list[Scored], survey: Survey) -> float:
+def _merit(terms: dict[str, float], *, with_ends: bool) -> float:
+    return sum(WEIGHTS[name] * term for name, term in terms.items() if with_ends or name != "ends")
+
+
+def _terms(
+    floors: dict[str, float], scored: Scored, others: list[Scored], survey: Survey
+) -> dict[str, float]:
     candidate, leads = scored.candidate, scored.candidate.leads
-    fits = [max(fit(key, lead) for lead in leads) for key in keys]
+    fits = {key: max(fit(key, lead) for lead in leads) for key in floors}
     ends = sum(
-        any(fit(key, end) >= 0.7 * best for key, best in zip(keys, fits, strict=True))
+        any(fit(key, end) >= max(0.7 * best, floors[key]) for key, best in fits.items())
         for end in (leads[0], leads[-1])
     )
-    return (
-        RANKER_WEIGHT * log(max(scored.confidence, MIN_CONFIDENCE))
-        + FIT_WEIGHT * sum(fits) / len(fits)
-        + END_WEIGHT * ends * (len(keys) > 1)
-        + COUNT_WEIGHT * (len(leads) in survey.counts)
-        + NUMBERING_WEIGHT * regularity(candidate.numbers)
-        - CUT_WEIGHT * is_cut(candidate, others, survey)
-        - GAP_WEIGHT * _has_gaps(leads, survey)
-        - REPEAT_WEIGHT * (1 - len({text_key(lead.whole) for lead in leads}) / len(leads))
-        - OUTSIDE_WEIGHT * sum(bool(lead.line.region & OUTSIDE) for lead in leads) / len(leads)
-        + LENGTH_WEIGHT * log(len(leads))
-    )
+    return {
+        "ranker": log(max(scored.confidence, MIN_CONFIDENCE)),
+        "fit": sum(min(share, GOOD_FIT) for share in fits.values()) / len(fits),
+        "ends": ends * (len(fits) > 1),
+        "count": len(leads) in survey.counts,
+        "numbering": regularity(candidate.numbers),
+        "length": log(len(leads)),
+        "cut": is_cut(candidate, others, survey),
+        "repeats": 1 - len({text_key(lead.whole) for lead in leads}) / len(leads),
+        "outside": sum(bool(lead.line.region & OUTSIDE) for lead in leads) / len(leads),
+        "shared_rows": _shares_rows(leads),
+        "mixed": len(_markups(candidate, survey)) > 1,
+    }
 
 
-def _has_gaps(leads: list[Lead], survey: Survey) -> bool:
-    """Whether a line between them is left out, though marked up just as most of them are."""
-    markup = survey.traits.markup
-    usual = Counter(markup[lead.line.index] for lead in leads).most_common(1)[0][0]
-    own = {lead.line for lead in leads}
-    between = survey.traits.leads[leads[0].line.index : leads[-1].line.index]
-    left = [x for x in between if markup[x.line.index] == usual and x.line not in own]
-    return 0 < len(left) < len(leads)
+def _shares_rows(leads: list[Lead]) -> bool:
+    """Whether they are the cells of several columns."""
+    cells = {lead.line.block for lead in leads if lead.line.block.tag == "td"}
+    return len({cell.parent for cell in cells}) < len(cells)
+
+
+def _markups(candidate: Candidate, survey: Survey) -> set[int]:
+    return {survey.traits.markup[lead.line.index] for lead in candidate.leads}
 
 
 def is_cut(candidate: Candidate, others: list[Scored], survey: Survey) -> bool:
     """Whether the page shows that the list goes on beyond these leads."""
-    leads = candidate.leads
-    if len(leads) in survey.counts and len(leads) > 2:
+    size = len(candidate.leads)
+    if size in survey.counts and size > 2:
         return False
-    first, last = leads[0].line.index, leads[-1].line.index
-    own = {lead.line for lead in leads}
-    likeliest = max((scored.confidence for scored in others), default=0)
+    first, last = candidate.leads[0].line.index, candidate.leads[-1].line.index
     for scored in others:
-        other = scored.candidate
-        before, after = other.leads[0].line.index < first, other.leads[-1].line.index > last
-        if not (before or after) or len(own.intersection(x.line for x in other.leads)) < len(own):
-            continue
-        # The ranker may take in a stranger at one end, but seldom at both.
-        is_much_more = (before and after) or len(leads) < MIN_SHARE_OF_LIKELY * len(other.leads)
-        if (
-            len(leads) == 2
-            or (is_much_more and scored.confidence >= LIKELY * likeliest)
-            or (regularity(other.numbers) == 1 and regularity(candidate.numbers) == 1)
-            or (other.origins & {"list", "table"} and _one_parent(other))
-        ):
-            return True
+        lines = [lead.line.index for lead in scored.candidate.leads]
+        if first in lines and last in lines:
+            before, after = lines.index(first), lines[::-1].index(last)
+            inside = len(lines) - before - after
+            if inside <= size and inside < len(lines):
+                # The ranker may take in a stranger at one end, but seldom at both.
+                is_much_more = bool(before and after) or inside < MIN_SHARE_OF_LIKELY * len(lines)
+                if size == 2 or _goes_on(candidate, scored, survey, is_much_more=is_much_more):
+                    return True
     return False
 
 
-def _one_parent(candidate: Candidate) -> bool:
-    ends = (candidate.leads[at].line.block.closest("table", "ul", "ol") for at in (0, -1))
-    return len(set(ends)) == 1
+def _goes_on(part: Candidate, longer: Scored, survey: Survey, *, is_much_more: bool) -> bool:
+    whole = longer.candidate
+    if regularity(whole.numbers) == 1:
+        return True
+    if regularity(part.numbers) == 1 and 1 in part.numbers:
+        return False
+    container = _container(whole)
+    if container is _container(part) and len(_markups(whole, survey)) == 1:
+        # Rows and cards, unlike the headings of an article, have no strangers among them.
+        is_boxed = all(lead.line.block.parent is not container for lead in whole.leads)
+        if container.tag in LISTS or (is_boxed and is_much_more):
+            return True
+    is_table = whole.grid is not None and container is _container(part)
+    return is_table or (is_much_more and longer.confidence >= LIKELY)
+
+
+def _container(candidate: Candidate) -> Node:
+    return candidate.leads[0].line.block.common_ancestor(candidate.leads[-1].line.block)

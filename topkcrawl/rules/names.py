@@ -44,7 +44,10 @@ def fit(key: str, lead: Lead) -> float:
     if key in text_key(lead.whole):
         return 0.9 if key == text_key(lead.whole) else 0.4
     line = text_key(f"{lead.text} {lead.rest}")
-    return 0.6 if line.startswith(key) else 0.15 if key in line else 0
+    if key in line:
+        return 0.6 if line.startswith(key) else 0.15
+    is_joined = key.rstrip() in own and any(key == text_key(text) for text, _ in lead.line.pieces)
+    return 0.6 if is_joined else 0
 
 
 def _stretches(key: str, keys: list[str]) -> Iterable[str]:

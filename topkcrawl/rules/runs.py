@@ -7,7 +7,7 @@ from heapq import nlargest
 from itertools import product
 
 from topkcrawl.candidates.clusters import class_key, clusters
-from topkcrawl.candidates.leads import STRONG, Candidate, Lead
+from topkcrawl.candidates.leads import PLAIN, STRONG, Candidate, Lead
 from topkcrawl.candidates.picker import Survey
 from topkcrawl.candidates.sequences import regularity
 from topkcrawl.page.model import Line, Node
@@ -27,11 +27,17 @@ def runs_holding(keys: Sequence[str], survey: Survey, picked: list[Candidate]) -
         for part in _spans(keys, candidate.leads):
             leads, numbers = candidate.leads[part], candidate.numbers[part]
             found.append(replace(candidate, leads=leads, numbers=numbers, origins={ORIGIN}))
+    traits = survey.traits
+    title = (
+        set(text_key(traits.leads[traits.headline].whole).split())
+        if traits.headline >= 0
+        else set()
+    )
     runs: dict[tuple[Lead, ...], None] = {}
     for group in _groups(keys, survey.traits.leads):
         if _holds(keys, group):
             for span in (*(group[part] for part in _spans(keys, group)), group):
-                runs |= dict.fromkeys(tuple(x) for x in _thinned(span) if _holds(keys, x))
+                runs |= dict.fromkeys(tuple(x) for x in _thinned(span, title) if _holds(keys, x))
     found += [as_candidate(list(run), ORIGIN, survey) for run in list(runs)[:MAX_RUNS] if run[1:]]
     unique: dict[tuple[tuple[Line, str], ...], Candidate] = {}
     for candidate in found:
@@ -80,6 +86,8 @@ def _kinds(lead: Lead) -> Iterator[Hashable]:
         yield "numbered"
     if block.heading or lead.emphasis == STRONG:
         yield "prominent"
+    if block.heading or (lead.emphasis != PLAIN and not lead.rest):
+        yield "alone"
 
 
 def _place(node: Node) -> int:
@@ -91,18 +99,28 @@ def _place(node: Node) -> int:
 
 def _inline_groups(key: str, leads: list[Lead]) -> Iterator[list[Lead]]:
     """Names in elements of their own, after other words of their lines."""
-    groups: dict[Hashable, dict[Line, Lead]] = {}
+    groups: dict[Hashable, list[Lead]] = {}
     wanted = set()
     for own in leads:
+        block = own.line.block
         for node, text in inline_texts(own.line).items() if own.line.pieces[1:] else ():
-            kind = node.path, class_key(node)
-            groups.setdefault(kind, {}).setdefault(own.line, inline_lead(own, node, text))
+            kind = node.path, class_key(node), _place(node) if node.parent is not block else 0
+            groups.setdefault(kind, []).append(inline_lead(own, node, text))
             if key in text_key(text):
                 wanted.add(kind)
-    yield from (list(group.values()) for kind, group in groups.items() if kind in wanted)
+    for group in (group for kind, group in groups.items() if kind in wanted):
+        firsts = list({lead.line: lead for lead in reversed(group)}.values())[::-1]
+        yield firsts
+        if len(firsts) < len(group):  # cards that are links make one line
+            yield group
 
 
-def _thinned(span: list[Lead]) -> Iterator[list[Lead]]:
+def _echoes(lead: Lead, title: set[str]) -> bool:
+    words = set(text_key(lead.text).split())
+    return len(words & title) > max(len(words) / 2, 2)
+
+
+def _thinned(span: list[Lead], title: set[str]) -> Iterator[list[Lead]]:
     """The span, and what is left of it without each kind of stranger."""
     first, last = span[0], span[-1]
     repeats = Counter(text_key(lead.whole) for lead in span)
@@ -114,6 +132,11 @@ def _thinned(span: list[Lead]) -> Iterator[list[Lead]]:
     ]
     yield kept
     yield span
+    # Headings that divide a list repeat its title's words, and items do not.
+    yield [x for x in kept if x in (first, last) or not _echoes(x, title)]
+    # An editor may give the first or last item another tag than the rest.
+    usual = Counter(lead.line.block.tag for lead in kept).most_common(1)
+    yield [x for x in kept if x.line.block.tag == usual[0][0] or x in (first, last)]
     yield list({text_key(lead.text): lead for lead in reversed(kept)}.values())[::-1]
     if first.number is not None and last.number is not None:
         numbered = [lead for lead in kept if lead.number is not None]

@@ -1,8 +1,11 @@
 """Finds the list that a saved rule describes. It knows the markup, and none of the names."""
 
+from collections.abc import Callable
 from functools import lru_cache
+from typing import cast
 
 from lxml.cssselect import CSSSelector
+from lxml.etree import _Element
 
 from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.candidates.picker import Survey
@@ -12,6 +15,8 @@ from topkcrawl.rules.names import Unmatched, text_key
 from topkcrawl.rules.openings import as_candidate, inline_lead, inline_texts
 from topkcrawl.rules.rule import Rule
 
+Select = Callable[[_Element], list[_Element]]
+
 ORIGIN = "rule"
 EACH_LINE = "lines"
 # The picker's origins whose names are not the openings of lines.
@@ -20,8 +25,8 @@ READINGS = (EACH_LINE, *IN_TEXT)
 
 
 @lru_cache(maxsize=256)
-def compiled(selector: str) -> CSSSelector:
-    return CSSSelector(selector, translator="html")
+def compiled(selector: str) -> Select:
+    return cast(Select, CSSSelector(selector, translator="html"))
 
 
 class Selection:
@@ -43,15 +48,15 @@ class Selection:
         self.roots = [node.element for node in self.nodes.values() if node.parent is None]
 
     def select(self, selector: str, *, each_line: bool = False) -> list[Lead]:
-        """One lead a line, in page order."""
-        found: dict[int, Lead] = {}
+        """In page order. Unless `each_line` is set, at most one from an element or a line."""
+        found: dict[object, Lead] = {}
         for element in (e for root in self.roots for e in compiled(selector)(root)):
             if node := self.nodes.get(element):
                 end = node.end if each_line else node.start + 1
                 inline = self.inline.get(node)
                 for lead in [inline] if inline else self.leads[node.start : end]:
-                    found.setdefault(lead.line.index, lead)
-        return [found[index] for index in sorted(found)]
+                    found.setdefault(lead if each_line else lead.line, lead)
+        return sorted(found.values(), key=lambda lead: lead.line.index)
 
 
 def list_by_rule(rule: Rule, survey: Survey, picked: list[Candidate], score: Scorer) -> Candidate:
