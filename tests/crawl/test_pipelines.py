@@ -177,3 +177,9 @@ def test_a_page_asks_for_the_browser_once(render, html, need):
     assert type(asked) is need
     rendered = Source(URL, WHOLE, rendered=True)
     assert asyncio.run(reader.after_browser(asked, rendered)) == PageItem(rendered)
+
+
+def test_a_table_that_lacks_our_stages_is_pointed_out(site, crawl):
+    site.pages["/"] = WHOLE
+    result = crawl(site.url(), ITEM_PIPELINES='{"topkcrawl.pipelines.title.TitleClassifier": 100}')
+    assert "ITEM_PIPELINES lacks topkcrawl.pipelines.candidates.CandidatePicker" in result.stderr

@@ -1,5 +1,6 @@
 import gzip
 import json
+from pathlib import Path
 
 import pytest
 from scrapy.http import Headers, HtmlResponse, TextResponse
@@ -126,3 +127,16 @@ def test_pages_are_told_by_their_type_then_their_name_and_content(url, declared,
     headers = {"Content-Type": declared}
     fetched = responsetypes.from_args(Headers(headers), url, body=body)(url, 200, headers, body)
     assert type(as_page(fetched)) is kind
+
+
+def test_a_chart_with_no_list_title_is_found_and_an_archive_is_not_paged_through(site, crawl):
+    pages = Path(__file__).parents[1] / "pages"
+    older = '<a rel="next" href="/?page=2">Next page</a><a href="/week">Music</a></main>'
+    news = (pages / "no-list/latest-news.html").read_text("utf-8")
+    site.pages["/"] = news.replace("</main>", older)
+    site.pages["/week"] = (pages / "charts/cards-with-no-list-title.html").read_text("utf-8")
+    result = crawl(site.url(), depth=1)
+    assert [(record["url"], len(record["items"])) for record in result.records] == [
+        (site.url("/week"), 12)
+    ]
+    assert "topk/continuations" not in result.stats

@@ -144,7 +144,9 @@ def _is_ranking(candidate: Candidate) -> bool:
     """With no title to announce it, only its numbers can make a list."""
     own = [lead.number for lead in candidate.leads]
     is_numbered = max(regularity(own), regularity(candidate.numbers)) >= MIN_UNTITLED_REGULARITY
-    return len(own) >= MIN_UNTITLED_ITEMS and is_numbered
+    # Any article may number a few headings of its own.
+    is_in_text = regularity(own) >= MIN_UNTITLED_REGULARITY
+    return is_numbered and len(own) >= MIN_UNTITLED_ITEMS * (2 if is_in_text else 1)
 
 
 def _may_open_item(lead: Lead) -> bool:

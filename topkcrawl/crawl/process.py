@@ -14,6 +14,9 @@ from topkcrawl.crawl.failures import hide_fetch_tracebacks
 from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.crawl.store import store_of
 from topkcrawl.errors import cause, print_error
+from topkcrawl.settings import ITEM_PIPELINES
+
+logger = logging.getLogger(__name__)
 
 STOPPED = 130
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -23,6 +26,7 @@ def run(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any
     """Returns the exit status."""
     hide_fetch_tracebacks()
     _fail_on_full_disk(crawler)
+    _warn_of_missing_stages(crawler)
     with suppress(NotConfigured):
         # Opening may have to wait, and Ctrl-C cannot end a wait inside the reactor.
         store_of(crawler).is_stopping = lambda: not compat.is_crawling(crawler)
@@ -36,6 +40,13 @@ def run(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any
         print_error(error)
         return 1
     return STOPPED if crawler.stats.get_value("finish_reason") == INTERRUPTED else 0
+
+
+def _warn_of_missing_stages(crawler: Crawler) -> None:
+    """`-s ITEM_PIPELINES=...` replaces the whole table, and pages would be exported as they are."""
+    named = crawler.settings.getdict("ITEM_PIPELINES")
+    if named and (missing := [stage for stage in ITEM_PIPELINES if stage not in named]):
+        logger.warning("ITEM_PIPELINES lacks %s", ", ".join(missing))
 
 
 def _fail_on_full_disk(crawler: Crawler) -> None:

@@ -108,4 +108,4 @@ def _count_header_rows(placed: list[dict[int, Node]], lines: dict[Node, Cell]) -
     (bold, numeric), (next_bold, next_numeric), (_, third_numeric) = map(traits, placed[:3])
     # A label or two may open with a digit, as "3P%" and "24h" do.
     below = next_numeric & third_numeric
-    return int((bold and not next_bold) or (len(numeric) < len(below) / 3))
+    return int((bold and not next_bold) or (bool(below) and len(numeric) <= len(below) / 3))

@@ -52,7 +52,8 @@ def list_like(
     own = {lead.line for lead in likeliest.candidate.leads}
     parts = (run for run in terms if own.issuperset(lead.line for lead in run.leads))
     # A table may hold the items in another order than the sections about them.
-    has_twin = any(len(run.leads) == len(own) and terms[run]["ends"] == 2 for run in terms)
+    twins = (s for s in holding if len(s.candidate.leads) == len(own))
+    has_twin = any(s.confidence > MIN_CONFIDENCE and terms[s.candidate]["ends"] == 2 for s in twins)
     if not has_twin and any(
         terms[part]["ends"] == 2 and is_cut(part, [likeliest], survey) for part in parts
     ):

@@ -41,7 +41,8 @@ class Announcement:
         score = max(reading.score for reading in self._readings)
         title = Title(self._text(k), k, language=self.language, score=score)
         title = replace(title, announces_list=self.is_titled)
-        return with_fields(title, self._readings)
+        title = with_fields(title, self._readings)
+        return title if self.is_titled else replace(title, concept=None, criterion=None)
 
     def _text(self, k: int | None) -> str:
         if not self.is_titled:
