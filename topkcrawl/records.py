@@ -27,12 +27,19 @@ class Cell:
     text: str
     value: int | float | str | None = None
     unit: str | None = None
+    value_max: int | float | None = None  # a range's upper end; `value` is the lower
+    base_value: int | float | None = None
+    base_value_max: int | float | None = None
+    base_unit: str | None = None
+    currency: str | None = None  # ISO 4217
+    period: str | None = None
 
 
 @dataclass
 class Column:
     name: str
     type: str
+    role: str | None = None
 
 
 @dataclass
@@ -44,6 +51,7 @@ class Item:
     description: str | None = None
     attributes: dict[str, Cell] = field(default_factory=dict)
     stated_rank: int | None = None  # the page's own number, with its ties and gaps
+    destination: str | None = None  # where `url` leads, without redirect or tracking
 
 
 @dataclass(kw_only=True)
