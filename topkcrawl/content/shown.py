@@ -1,0 +1,191 @@
+"""A line as a person sees it: without sort keys, footnote marks, ruby and struck prices."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+from topkcrawl.page.model import Line, Node
+from topkcrawl.page.parse import INVISIBLE_CHARACTERS
+
+MAX_PIECES = 80
+CONTEXT_CHARS = 30
+SIGN = r"(?:[$€£¥₹₽₩₺]|\b(?:USD|EUR|GBP|CHF|zł|kr|Kč|руб)(?![^\W\d]))"
+WHOLE = r"(?<![\d.,])\d+(?:[,.\s]\d{3})*"
+OPEN_PRICE = re.compile(rf"(?:({SIGN})\s*)?({WHOLE})([.,]?)\s*({SIGN})?\s*$")
+CENTS = re.compile(rf"({SIGN})?\s?([.,]?)(\d\d)(?:\s?({SIGN}))?")
+OPENS_WITH_SIGN = re.compile(rf"\s*{SIGN}")
+FOOTNOTE_MARK = re.compile(
+    r"(?:[\[(]?(?:\d{1,3}|[a-z]|[*†‡§¶]+)[\])]?[,\s]*){1,4}|\[[^\[\]]{1,30}\]"
+)
+EXPONENT = re.compile(r"[-−+]?\d{1,3}")
+BASE = re.compile(r"(?:[×x·*]\s?|^)10$")
+UNIT = re.compile(r"(?<![^\W\d])(?:[kcmd]?m|[кс]?м|ft|mi|in|yd|s)$", re.IGNORECASE)
+RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
+SORT_KEY_CLASS = re.compile(r"\bsort-?key\b")
+OFF_SCREEN_CLASS = re.compile(
+    r"sr-only|visually-?hidden|screen-?reader|off-?screen|show-for-sr", re.IGNORECASE
+)
+STRUCK_CLASS = re.compile(
+    r"strike(?:-?through)?(?![a-z])|line-through|\b(?:old|was)[-_]*price|price[-_]*(?:old|was)\b",
+    re.IGNORECASE,
+)
+CENTS_CLASS = re.compile(r"frac|cents?\b|decimal|penn", re.IGNORECASE)
+NOTE_CLASS = re.compile(r"\breference\b|footnote", re.IGNORECASE)
+
+
+class Look(Enum):
+    PLAIN = auto()
+    UNSEEN = auto()  # hidden, or a reading aid above the text
+    STRUCK = auto()
+    OFF_SCREEN = auto()  # for screen readers alone
+    UNSPOKEN = auto()  # for the eye alone
+    RAISED = auto()
+    NOTE = auto()
+
+
+TAG_LOOKS = {
+    "del": Look.STRUCK, "s": Look.STRUCK, "strike": Look.STRUCK, "sup": Look.RAISED,
+    "rt": Look.UNSEEN, "rp": Look.UNSEEN,
+}  # fmt: skip
+Run = tuple[str, Node, Look]
+
+
+def shown_text(line: Line) -> str:
+    """Never empty: a line that is wholly out of sight keeps its text. See `is_shown`."""
+    pieces = line.pieces
+    if len(pieces) == 1 or len(pieces) > MAX_PIECES:
+        return line.text
+    runs = [(text, node, _look_within(node, line.block)) for text, node in pieces]
+    if all(look is Look.PLAIN for _, _, look in runs) and not _has_cents(runs):
+        return line.text
+    text = _joined(_seen(runs))
+    for character in INVISIBLE_CHARACTERS:
+        text = text.replace(character, "")
+    return " ".join(text.split()) or line.text
+
+
+def is_shown(line: Line) -> bool:
+    """False for a line that is nothing but ruby, a sort key or a struck price."""
+    block = line.block
+    if block.tag in ("rt", "rp"):
+        return False
+    if len(line.text) > CONTEXT_CHARS:
+        return True
+    if block.parent and block.parent.end - block.parent.start == 1:
+        block = block.parent
+    looks = {_look_within(node, block) for text, node in line.pieces if not text.isspace()}
+    is_struck = looks == {Look.STRUCK} or (block.end - block.start == 1 and _is_struck(block))
+    if is_struck and any(map(str.isdigit, line.text)):
+        return False
+    return _look_of_class(line.lead.classes) is not Look.UNSEEN or len(looks) > 1
+
+
+def _is_struck(node: Node) -> bool:
+    return _look(node) is Look.STRUCK
+
+
+def _look_within(node: Node, block: Node) -> Look:
+    if block.visible and not node.visible:
+        return Look.OFF_SCREEN if _look(node) is Look.OFF_SCREEN else Look.UNSEEN
+    found = Look.PLAIN
+    while node is not block and node.parent:
+        look = _look(node)
+        if look in (Look.UNSEEN, Look.STRUCK, Look.NOTE):
+            return look
+        found = look if found is Look.PLAIN else found
+        node = node.parent
+    return found
+
+
+def _look(node: Node) -> Look:
+    if node.classes and (look := _look_of_class(node.classes)) is not Look.PLAIN:
+        return look
+    if node.tag in TAG_LOOKS:
+        return TAG_LOOKS[node.tag]
+    if style := node.element.get("style"):
+        if "line-through" in style:
+            return Look.STRUCK
+        if "super" in style:
+            return Look.RAISED
+    return Look.UNSPOKEN if node.element.get("aria-hidden") == "true" else Look.PLAIN
+
+
+@lru_cache(maxsize=2048)
+def _look_of_class(classes: str) -> Look:
+    for pattern, look in (
+        (SORT_KEY_CLASS, Look.UNSEEN),
+        (STRUCK_CLASS, Look.STRUCK),
+        (OFF_SCREEN_CLASS, Look.OFF_SCREEN),
+        (NOTE_CLASS, Look.NOTE),
+    ):
+        if pattern.search(classes):
+            return look
+    return Look.PLAIN
+
+
+def _has_cents(runs: list[Run]) -> bool:
+    return any(len(text) < CONTEXT_CHARS and CENTS.fullmatch(text.strip()) for text, _, _ in runs)
+
+
+def _seen(runs: list[Run]) -> list[Run]:
+    """Of two copies of a figure, the screen reader's is kept, since it is in one piece."""
+    runs = [run for run in runs if run[2] not in (Look.UNSEEN, Look.STRUCK)]
+    spoken = "".join(text for text, _, look in runs if look is Look.OFF_SCREEN)
+    if not spoken:
+        return runs
+    figures = _digits(spoken)
+    if figures and figures.startswith(
+        _digits("".join(text for text, _, look in runs if look is Look.UNSPOKEN))
+    ):
+        runs = [run for run in runs if run[2] is not Look.UNSPOKEN]
+    rest = "".join(text for text, _, look in runs if look is not Look.OFF_SCREEN)
+    if not any(map(str.isalnum, rest)):
+        return runs
+    return [
+        (f" {text} " if look is Look.OFF_SCREEN else text, node, look)
+        for text, node, look in runs
+        if look is not Look.OFF_SCREEN
+        or text.rstrip().endswith(":")
+        or _digits(text) not in _digits(rest)
+    ]
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdecimal, text))
+
+
+def _joined(runs: list[Run]) -> str:
+    shown = ""
+    for at, (text, node, look) in enumerate(runs):
+        word, before = text.strip(), shown[-CONTEXT_CHARS:]
+        is_raised = look is Look.RAISED
+        is_note = look is Look.NOTE or (is_raised and (node.link or "").startswith("#"))
+        if is_note and len(word) <= CONTEXT_CHARS:
+            continue
+        if (cents := CENTS.fullmatch(word)) and (price := OPEN_PRICE.search(before)):
+            after = "".join(text for text, _, _ in runs[at + 1 : at + 3])
+            sign = price[4] or cents[1] or cents[4]
+            is_money = price[1] or sign or OPENS_WITH_SIGN.match(after)
+            is_classed = CENTS_CLASS.search(node.classes)
+            if (is_money and (is_raised or is_classed or node.tag == "small")) or (
+                is_classed and not price[3]
+            ):
+                mark = price[3] or cents[2] or ("," if "." in price[2] else ".")
+                shown = shown[: len(shown) - len(before) + price.end(2)]
+                shown += f"{mark}{cents[3]}{f' {sign}' if sign else ''}"
+                shown += " " * text[-1].isspace()
+                continue
+        if is_raised and EXPONENT.fullmatch(word) and BASE.search(before) and before != "10":
+            text = text.translate(RAISED)
+        elif is_raised and shown.strip() and _is_footnote(word, before):
+            continue
+        shown += text
+    return shown
+
+
+def _is_footnote(word: str, before: str) -> bool:
+    """Neither the power of a unit (km², m³) nor the ending of an ordinal (2e, 1o)."""
+    if word in ("2", "3") and UNIT.search(before):
+        return False
+    is_ordinal = word in ("e", "o") and before[-1:].isalnum()
+    return word in ("[", "]") or (not is_ordinal and bool(FOOTNOTE_MARK.fullmatch(word)))
