@@ -56,6 +56,7 @@ class Adverts:
                 label, is_sure = self.labels[index]
                 entry = label.block.common_ancestor(line.block)
                 is_own = not any(entry.start <= other.index < entry.end for other in neighbours)
+                is_own |= bool(line.block.heading) and index == line.index + 1
                 if is_own and (is_sure or _links_as_advert(line)):
                     return True
         return False

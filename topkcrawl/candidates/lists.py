@@ -19,7 +19,9 @@ MIN_RANKS_WITH_GAPS = 4
 MIN_FALLS = 3
 FIGURE = re.compile(r"\D{0,3}(\d[\d,]{0,20}(?:\.\d{1,9})?)")
 DITTO_MARKS = ("=", '"', "〃")  # in a rank column, like an empty cell: tied with the row above
-RANK_CELL = re.compile(r"T?\W{0,2}(\d{1,5})(?:\W{0,2}|st|nd|rd|th|\s.*|[-–]\d+)")
+MEDALS = ("🥇", "🥈", "🥉")
+ANY_NUMBER = re.compile(r"#|№|n[or°º]?\.?|num(?:ber|mer|éro|ero)?\.?")
+RANK_CELL = re.compile(r"[T第]?\W{0,2}(\d{1,5})(?:\W{0,2}|[位名위]|st|nd|rd|th|\s.*|[-–]\d+)")
 
 
 def html_lists(leads: list[Lead]) -> Iterator[Candidate]:
@@ -125,6 +127,14 @@ def _without_detail_rows(rows: list[list[Cell]], rank_column: int) -> list[list[
     return [row for at, row in enumerate(rows) if at not in details]
 
 
+def only_enumerates(grid: Grid) -> bool:
+    """Tracks, rounds and shirts are numbered too, but not called ranks, nor sorted by a figure."""
+    if (column := _rank_column(grid)) is None or not (label := grid.header[column].lower()):
+        return False
+    says_rank = vocabulary.pattern("rank").search(label) and not ANY_NUMBER.fullmatch(label)
+    return not (says_rank or _is_sorted(grid, column))
+
+
 def _is_sorted(grid: Grid, rank_column: int | None) -> bool:
     """Whether the figures in some column fall from row to row, as a leaderboard's do."""
     rows = grid.rows[:SAMPLED_ROWS]
@@ -177,6 +187,8 @@ def ranks_in_table(candidate: Candidate) -> list[int | None] | None:
 
 
 def _rank(cell: Cell) -> int | None:
+    if cell and cell[0].text in MEDALS:
+        return MEDALS.index(cell[0].text) + 1
     found = RANK_CELL.fullmatch(cell[0].text) if cell else None
     return int(found[1]) if found else None
 

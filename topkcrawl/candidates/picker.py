@@ -12,7 +12,7 @@ from topkcrawl.candidates.awards import named_beside
 from topkcrawl.candidates.bounds import is_cut_short, without_extras
 from topkcrawl.candidates.clusters import MIN_SIMILARITY, clusters, similarity
 from topkcrawl.candidates.leads import PLAIN, Candidate, Lead, read_leads
-from topkcrawl.candidates.lists import html_lists, table_columns
+from topkcrawl.candidates.lists import html_lists, only_enumerates, table_columns
 from topkcrawl.candidates.members import Members
 from topkcrawl.candidates.prose import prose_candidates
 from topkcrawl.candidates.runs import cut_runs
@@ -23,6 +23,7 @@ from topkcrawl.page.grid import Grid, grids
 from topkcrawl.page.limits import MAX_ITEMS, PageTooLarge
 from topkcrawl.page.model import Line, Page, Region
 from topkcrawl.title import Announcement
+from topkcrawl.title.reading import LIKELY
 
 MIN_OPEN_ITEMS = 3
 SURE_OF_COUNT, MIN_SHARE_OF_ARTICLE = 0.7, 0.25
@@ -55,7 +56,13 @@ def survey_page(page: Page, announcement: Announcement) -> Survey:
         lead for lead in leads if _may_open_item(lead) and lead.line.index != traits.headline
     ]
     tables = grids(page)
-    whole = [*html_lists(content), *table_columns(tables, leads)]
+    ranked = tables
+    if announcement.chance < LIKELY:
+        plain = {grid.node for grid in tables if only_enumerates(grid)}
+        ranked = [grid for grid in tables if grid.node not in plain]
+        inside = {index for node in plain for index in range(node.start, node.end)}
+        content = [lead for lead in content if lead.line.index not in inside]
+    whole = [*html_lists(content), *table_columns(ranked, leads)]
     whole += prose_candidates(page.lines, counts)
     ranks = []
     for sequence in numbered_sequences(content):

@@ -75,21 +75,16 @@ def by_rule(source: Source, options: Options) -> Announcement | None:
 
 
 def surely_announces(announcement: Announcement) -> bool:
-    return _chance(announcement) >= LIKELY
+    return announcement.chance >= LIKELY
 
 
 def is_worth_rendering(announcement: Announcement | None) -> bool:
-    return announcement is not None and _chance(announcement) >= WORTH_RENDERING
+    return announcement is not None and announcement.chance >= WORTH_RENDERING
 
 
 @lru_cache(maxsize=128)  # a render seldom changes the headlines
 def _recognised(headlines: Headlines, models: Path | None) -> Announcement | None:
     return recognise(headlines, load_models(models).title)
-
-
-def _chance(announcement: Announcement) -> float:
-    is_open_count = announcement.at_least is not None
-    return max(is_open_count, announcement.ranking, *announcement.counts.values())
 
 
 def _parts(headline: str) -> list[str]:

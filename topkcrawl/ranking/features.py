@@ -208,9 +208,7 @@ def _of_title(announcement: Announcement, rows: int) -> Features:
         "title_ranking": announcement.ranking,
         "title_at_least": announcement.at_least is not None,
         "title_plural": announcement.plural,
-        "announced": max(
-            announcement.ranking, announcement.at_least is not None, *announcement.counts.values()
-        ),
+        "announced": announcement.chance,
         "titled": announcement.is_titled,
     }
     return {name: np.full(rows, float(value)) for name, value in values.items()}

@@ -31,6 +31,11 @@ class Announcement:
     _headings: tuple[str, ...] = field(default=(), repr=False, compare=False)
     _titles: dict[int | None, Title] = field(default_factory=dict, repr=False, compare=False)
 
+    @property
+    def chance(self) -> float:
+        """That the headlines announce a list of any kind."""
+        return max(self.at_least is not None, self.ranking, *self.counts.values())
+
     def title_for(self, k: int | None) -> Title:
         """The fields for the count that the body matched, or for none."""
         if k not in self._titles:
