@@ -3,10 +3,15 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from urllib.parse import urldefrag, urljoin
+from itertools import islice, takewhile
+from urllib.parse import parse_qsl, urldefrag, urljoin
+
+from lxml import etree
 
 from topkcrawl.content.sections import Section
+from topkcrawl.page.document import SPARE_PICTURE
 from topkcrawl.page.model import Node, Page
+from topkcrawl.records import TRACKING_PARAMETER
 
 MIN_IMAGE_PIXELS = 40
 MIN_HOST_LETTERS = 4
@@ -15,14 +20,24 @@ MAX_BUTTON_CHARS = 30
 MAX_PICTURES_TRIED = 4
 MAX_ITEMS_SHARING_PICTURE = 2  # or a third of them, if that is more
 MAX_SIZE_DIGITS = 6
+MAX_SIBLINGS = 8
 IMAGE_SOURCES = (
     "data-src", "data-lazy-src", "data-original", "data-lazy", "src", "data-srcset", "srcset",
+    "data-lazy-srcset", SPARE_PICTURE,
 )  # fmt: skip
 NO_PICTURE = re.compile(
     r"gravatar|emoji|placeholder|\b(?:spacer|blank|pixel|loading|spinner|lazy|rss|1x1)"
     r"\.(?:gif|png|svg)",
     re.IGNORECASE,
 )
+BADGE = re.compile(
+    r"(?<![a-z])(?:badges?|ribbon|rosette|avatar|editors?.?s?[-_ ]?(?:choice|pick)"
+    r"|(?:app|play)[-_ ]?store|google[-_ ]?play|stars?[-_ ]?rating|rating[-_ ]?stars?"
+    r"|\d[-_ ]?stars?(?=\.|$)|out of \d+ stars)(?![a-z])",
+    re.IGNORECASE,
+)
+MAX_BADGE_WORDS = 5  # a longer name describes a photograph
+SPARE_PICTURES = etree.XPath(f"descendant-or-self::*[not(self::img)]/@{SPARE_PICTURE}")
 HOME_PAGE = re.compile(r"https?://([^/?#]+)/?(?:[?#]|$)")
 
 
@@ -70,20 +85,59 @@ def images_of(sections: list[Section], page: Page) -> list[str | None]:
     first, last = sections[0], sections[-1]
     above = bool(pictures(first.start, first.start)) and not pictures(last.start + 1, last.end)
     options: list[list[str]] = []
-    for section in sections:
+    for at, section in enumerate(sections):
         card = section.card
         own = [n for n in pictures(section.start, section.end) if card and card in n.lineage()]
         holds_item = card and (card.tag in ("li", "tr") or card.end >= section.end > card.start + 1)
         if not own and not holds_item:
             span = (section.start, section.start) if above else (section.start + 1, section.end)
             own = pictures(*span)
-        options.append([url for node in own[:MAX_PICTURES_TRIED] if (url := _source(node, page))])
+        own = [node for node in own if not _is_badge(node, section)]
+        urls = [url for node in own[:MAX_PICTURES_TRIED] if (url := _source(node, page))]
+        options.append(urls or _spare_pictures(sections, at, page))
     if len(sections) > 2 and not any(options[:-1]):
         options[-1] = []  # what follows the last item alone is the page's: an author, a banner
     # A picture that many items share is a badge or a divider.
     uses = Counter(url for urls in options for url in set(urls))
     max_uses = max(MAX_ITEMS_SHARING_PICTURE, len(sections) / 3)
     return [next((url for url in urls if uses[url] <= max_uses), None) for urls in options]
+
+
+def elements_of(sections: list[Section], at: int) -> list[etree._Element]:
+    """An item's card and, where that is only its heading, what follows. Some have no text."""
+    section = sections[at]
+    if not (card := section.card):
+        return []
+    if card.end >= section.end and (not card.heading or at == len(sections) - 1):
+        return [card.element]
+    after = sections[at + 1].card if at + 1 < len(sections) else None
+    outside = {node.element for node in after.lineage()} if after else set()
+    siblings = takewhile(
+        lambda element: element not in outside and element.tag not in ("h1", "h2", "footer"),
+        card.element.itersiblings(),
+    )
+    return [card.element, *islice(siblings, MAX_SIBLINGS)]
+
+
+def _spare_pictures(sections: list[Section], at: int, page: Page) -> list[str]:
+    """Those that have no <img> until a script makes one."""
+    return [
+        url
+        for element in elements_of(sections, at)
+        for reference in SPARE_PICTURES(element)  # type: ignore[union-attr]
+        if not NO_PICTURE.search(str(reference)) and (url := resolve(page, str(reference)))
+    ]
+
+
+def _is_badge(image: Node, section: Section) -> bool:
+    """By its class, `alt` or file name, unless the item itself has such a name."""
+    get = image.element.get
+    file = (get("data-src") or get("src", "")).partition("?")[0].rpartition("/")[2][:100]
+    names = (
+        text for text in (get("alt", ""), file) if len(re.split("[-_ ]", text)) <= MAX_BADGE_WORDS
+    )
+    match = BADGE.search("\n".join((image.classes, *names)))
+    return bool(match and not BADGE.search(section.lead.text))
 
 
 def _is_picture(image: Node) -> bool:
@@ -102,12 +156,24 @@ def _source(image: Node, page: Page) -> str | None:
     return None
 
 
+def _is_same_page(url: str, own: str) -> bool:
+    """A link to a part of the page may spell its address without the query or the last slash."""
+    (address, fragment), own = urldefrag(url), urldefrag(own).url
+    if not fragment or "?" in address:
+        return address == own
+    is_tracked = all(
+        TRACKING_PARAMETER.fullmatch(name) for name, _ in parse_qsl(own.partition("?")[2])
+    )
+    paths = {re.sub(r"^https?://(?:www\.)?|/?(?:\?.*)?$", "", text) for text in (address, own)}
+    return is_tracked and len(paths) == 1
+
+
 def resolve(page: Page, reference: str) -> str | None:
     """An absolute address, unless it is a script, inline data or a place on this page."""
     reference = reference.strip()
     try:
         url = urljoin(page.url, reference)
-        if reference[:1] in "#" or urldefrag(url).url == page.url:
+        if reference[:1] in "#" or _is_same_page(url, page.url):
             return None
     except ValueError:
         return None

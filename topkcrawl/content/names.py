@@ -8,6 +8,7 @@ from topkcrawl.candidates.sequences import regularity
 from topkcrawl.content import markup, patterns, works
 from topkcrawl.content.patterns import QUOTED, Name, is_award, most, tidy
 from topkcrawl.content.separators import drop_shared_label, split_at_separator
+from topkcrawl.content.shown import shown_part
 from topkcrawl.page.model import Page
 from topkcrawl.title import Title
 
@@ -17,12 +18,22 @@ MIN_COUNTING_REGULARITY = 0.3
 
 def name_items(candidate: Candidate, page: Page, title: Title) -> list[Name]:
     leads = candidate.leads
-    names = [
-        Name(tidy(text), {"Award": tidy(lead.award)} if lead.award else {}, lead.rest)
-        for lead, text in zip(leads, _unnumbered(candidate), strict=True)
-    ]
     is_advice = traits.is_advice(title)
     is_work = works.are_works(title) and not is_advice
+    texts = [
+        text if is_work and _has_own_power(lead, page) else shown_part(lead.line, text)
+        for lead, text in zip(leads, _unnumbered(candidate), strict=True)
+    ]
+    if most([text[:1] in ("*", "+") for text in texts]):  # bullets
+        texts = [text.lstrip("*+") for text in texts]
+    names = [
+        Name(
+            tidy(text),
+            {"Award": tidy(lead.award)} if lead.award else {},
+            lead.rest and shown_part(lead.line, lead.rest),
+        )
+        for lead, text in zip(leads, texts, strict=True)
+    ]
     unmarked = most([lead.emphasis == PLAIN and not lead.line.block.heading for lead in leads])
     if not is_advice:
         markup.replace_codes(names, leads, page)
@@ -60,6 +71,14 @@ def name_items(candidate: Candidate, page: Page, title: Title) -> list[Name]:
         quoted = QUOTED.fullmatch(text := tidy(name.text))
         name.text = (quoted[1] if quoted else text) or lead.whole
     return names
+
+
+def _has_own_power(lead: Lead, page: Page) -> bool:
+    """The raised 3 of "Alien³" is part of the title, unless a note further down opens with it."""
+    marks = {t for t, node in lead.line.pieces if node.tag == "sup" and t in ("2", "3")}
+    return bool(marks) and not any(
+        line.pieces[0][1].tag == "sup" for line in page.lines[lead.line.index + 1 :]
+    )
 
 
 def _unnumbered(candidate: Candidate) -> list[str]:

@@ -19,6 +19,8 @@ MIN_SHOP_TITLE_WORDS = 14
 MIN_SUBJECT_SHARE = 0.8
 MAX_TAIL_CHARS = 200
 MAX_STOPPED_TAIL_WORDS = 3  # with more words and a full stop, it is a sentence
+# A mark that touches the first word is the name's own ("+44", "*NSYNC"), unless it is one of a pair.
+OWN_MARK = re.compile(r"[+…]\w|\*\w[^*]*$")
 LEADING_MARKS = re.compile(r"^[^\w\"'“‘«„¿¡$€£(\[.@#《「『（【]+")
 TRAILING_MARKS = re.compile(r"[^\w\"'”’»“)\]?!%+°#$€£》」』）】？！]+$")
 QUOTED = re.compile(r"[\"“‘«„'《「『]\s?([^\"“”«»《》「」『』]+?),?\s?[\"”’»“'》」』]")
@@ -76,7 +78,8 @@ def most(flags: list[bool], share: float = 0.5) -> bool:
 
 
 def tidy(text: str) -> str:
-    text = LEADING_MARKS.sub("", FOOTNOTE.sub("", text))
+    text = FOOTNOTE.sub("", text).lstrip()
+    text = text if OWN_MARK.match(text) else LEADING_MARKS.sub("", text)
     tidied = TRAILING_MARKS.sub("", text)
     # The vowel signs of Indic and Thai words are no word characters, yet belong to the word.
     if tidied[-1:].isalpha():

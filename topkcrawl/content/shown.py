@@ -52,16 +52,41 @@ Run = tuple[str, Node, Look]
 
 def shown_text(line: Line) -> str:
     """Never empty: a line that is wholly out of sight keeps its text. See `is_shown`."""
-    pieces = line.pieces
-    if len(pieces) == 1 or len(pieces) > MAX_PIECES:
+    if len(line.pieces) == 1 or len(line.pieces) > MAX_PIECES:
         return line.text
-    runs = [(text, node, _look_within(node, line.block)) for text, node in pieces]
+    return _shown(line.pieces, line.block, line.text) or line.text
+
+
+def shown_part(line: Line, part: str) -> str:
+    """The same for some words of a line, such as a name."""
+    if (whole := shown_text(line)) == line.text or not (span := span_of(line, part)):
+        return part
+    pieces, at = [], 0
+    for text, node in line.pieces:
+        pieces.append((text[max(span[0] - at, 0) : max(span[1] - at, 0)], node))
+        at += len(text)
+    return _shown([piece for piece in pieces if piece[0]], line.block, part) or whole
+
+
+def span_of(line: Line, part: str) -> tuple[int, int] | None:
+    """Where `part` stands in the line as it was written, with its own white space."""
+    whole = "".join(text for text, _ in line.pieces)
+    start = end = -1
+    for word in part.split():
+        if (at := whole.find(word, max(end, 0))) < 0:
+            return None
+        start, end = at if start < 0 else start, at + len(word)
+    return (start, end) if start >= 0 else None
+
+
+def _shown(pieces: list[tuple[str, Node]], block: Node, written: str) -> str:
+    runs = [(text, node, _look_within(node, block)) for text, node in pieces]
     if all(look is Look.PLAIN for _, _, look in runs) and not _has_cents(runs):
-        return line.text
+        return written
     text = _joined(_seen(runs))
     for character in INVISIBLE_CHARACTERS:
         text = text.replace(character, "")
-    return " ".join(text.split()) or line.text
+    return " ".join(text.split())
 
 
 def is_shown(line: Line) -> bool:

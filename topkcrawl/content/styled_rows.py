@@ -2,9 +2,9 @@
 
 from topkcrawl.content.pairs import is_label
 from topkcrawl.content.sections import Section
-from topkcrawl.content.tabular import Row
+from topkcrawl.content.tabular import Row, shown_cell
 from topkcrawl.page import vocabulary
-from topkcrawl.page.grid import Cell, cell_text
+from topkcrawl.page.grid import Cell
 from topkcrawl.page.model import Node, Page
 
 MIN_COLUMNS = 3
@@ -22,7 +22,7 @@ def styled_rows(sections: list[Section], page: Page) -> dict[int, Row]:
     labels = next((node for node in above if len(node.element) == width), None)
     if width < MIN_COLUMNS or labels is None or labels.end - labels.start > 2 * width:
         return {}
-    header = list(map(cell_text, _cells(labels, page)))
+    header = list(map(shown_cell, _cells(labels, page)))
     if not _is_header(header, _cells(row, page), sections[0]):
         return {}
     rows = ((s.lead, _row_of(s.card, page) if s.card else None) for s in sections)

@@ -7,6 +7,9 @@ from topkcrawl.candidates.leads import Candidate
 from topkcrawl.candidates.picker import Survey
 from topkcrawl.content.declared import declared_entries, declared_pairs
 from topkcrawl.content.description import description_of, shortened
+from topkcrawl.content.destinations import destination_of
+from topkcrawl.content.details import detail_pairs
+from topkcrawl.content.icons import icon_pairs
 from topkcrawl.content.labelled import is_caption_or_control, labelled_pairs, recurring_texts
 from topkcrawl.content.media import images_of, link_of, resolve
 from topkcrawl.content.names import name_items
@@ -14,6 +17,7 @@ from topkcrawl.content.pairs import Pair
 from topkcrawl.content.patterns import Name
 from topkcrawl.content.schema import infer_schema
 from topkcrawl.content.sections import Section, find_sections
+from topkcrawl.content.shown import is_shown
 from topkcrawl.content.styled_rows import styled_rows
 from topkcrawl.content.tabular import comparison_pairs, own_rows, row_pairs, specification_pairs
 from topkcrawl.content.unlabelled import bare_pairs, name_pairs
@@ -34,6 +38,10 @@ def build_table(
     pairs = _gather_pairs(candidate, survey, sections, names, title)
     for own, entry in zip(pairs, entries, strict=True):
         own += declared_pairs(entry) if entry else ()
+    for at, pair in icon_pairs(sections, pairs, title.language):
+        pairs[at].append(pair)
+    for at, pair in detail_pairs(sections, names, pairs, page, title):
+        pairs[at].append(pair)
     schema, rows = infer_schema(pairs, title.language)
     repeats = Counter(line.text for section in sections for line in section.lines(page))
     items = []
@@ -49,7 +57,7 @@ def build_table(
             description = description or text_of(entry.get("description"))
         items.append(Item(0, name.text, link, image, shortened(description), rows[at]))
     for item, stated in zip(items, stated_ranks(candidate, page), strict=True):
-        item.stated_rank = stated
+        item.stated_rank, item.destination = stated, destination_of(item.url)
     items = in_rank_order(items, candidate)
     for rank, item in enumerate(items, 1):
         item.rank = rank
@@ -71,6 +79,7 @@ def _gather_pairs(
             line
             for line in section.lines(survey.traits.page)
             if not (line is section.lead.line or line in table_lines)
+            and is_shown(line)
             and not is_caption_or_control(line, section.lead.line)
         ]
         for section in sections

@@ -8,10 +8,12 @@ from rapidfuzz.utils import default_process
 
 from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.candidates.markers import read_marker
+from topkcrawl.content.icons import icon_text
 from topkcrawl.content.pairs import Origin, Pair, clean_label, is_label
+from topkcrawl.content.shown import is_shown, shown_text
 from topkcrawl.content.unlabelled import column_name
 from topkcrawl.page import vocabulary
-from topkcrawl.page.grid import Cell, Grid, cell_text
+from topkcrawl.page.grid import Cell, Grid, TextlessCell, cell_text
 from topkcrawl.page.model import Line
 from topkcrawl.title import Title
 
@@ -24,43 +26,99 @@ NAME_COLUMNS = 3
 MAX_RANK_DIGITS = 6
 MIN_RANK_SHARE = 0.8
 MAX_BUTTON_WORDS = 4
+MAX_SIDE_LABEL_WORDS = 4
 TIE_BREAK_DIVISOR = 10  # likeness of the whole text only settles near ties
 
 Row = tuple[Lead, list[str], list[Cell]]  # an item, its table's header and its cells
+
+
+def shown_cell(cell: Cell) -> str:
+    if isinstance(cell, TextlessCell):
+        return icon_text(cell.node.element)
+    return cell_text([line for line in cell if is_shown(line)], shown_text)
+
+
+def shown_header(grid: Grid) -> list[str]:
+    columns = (dict.fromkeys(map(shown_cell, cells)) for cells in grid.header_cells)
+    return [" ".join(texts).strip() for texts in columns] or grid.header
 
 
 def own_rows(candidate: Candidate, grids: list[Grid]) -> dict[int, Row]:
     """The table row of each item that has one to itself, however the list was found."""
     leads = candidate.leads
     if grid := candidate.grid:
-        return {at: (lead, grid.header, lead.row) for at, lead in enumerate(leads) if lead.row}
+        header, spanned = shown_header(grid), _spanned_rows(grid, leads)
+        return {
+            at: (lead, header, _merged(spanned.get(lead.line) or [lead.row]))
+            for at, lead in enumerate(leads)
+            if lead.row
+        }
     positions = {lead.line: at for at, lead in enumerate(leads)}
     indexes = [lead.line.index for lead in leads]
     rows: dict[int, Row] = {}
     for grid in grids:
         if bisect_left(indexes, grid.node.end) - bisect_left(indexes, grid.node.start) > 1:
+            header, spanned = shown_header(grid), _spanned_rows(grid, leads)
             for row in grid.rows:
                 held = {positions[line] for cell in row for line in cell if line in positions}
                 if len(held) == 1 and (at := held.pop()) not in rows:
-                    rows[at] = leads[at], grid.header, row
+                    rows[at] = leads[at], header, _merged(spanned[leads[at].line])
     return rows
+
+
+def _spanned_rows(grid: Grid, leads: list[Lead]) -> dict[Line, list[list[Cell]]]:
+    """The rows that each name stands in: several, if its cell spans them."""
+    names = {lead.line for lead in leads}
+    spanned: dict[Line, list[list[Cell]]] = {}
+    for row in grid.rows:
+        for line in {line for cell in row for line in cell if line in names}:
+            spanned.setdefault(line, []).append(row)
+    return spanned
+
+
+class _Stack(list[Line]):
+    """The cells of one column, in the rows that an item spans."""
+
+    def __init__(self, cells: list[Cell]) -> None:
+        super().__init__(line for cell in cells for line in cell)
+        self.cells = cells
+
+
+def _merged(rows: list[list[Cell]]) -> list[Cell]:
+    if len(rows) == 1:
+        return rows[0]
+    columns = ([*{id(cell): cell for cell in cells}.values()] for cells in zip(*rows, strict=False))
+    return [cells[0] if len(cells) == 1 else _Stack(cells) for cells in columns]
+
+
+def _row_text(cell: Cell, lead: Lead, label: str) -> str:
+    if isinstance(cell, _Stack):
+        texts = dict.fromkeys(_row_text(part, lead, label) for part in cell.cells)
+        return "; ".join(filter(None, texts))
+    if cell:
+        return shown_cell([line for line in cell if not _is_control(line)])
+    # A picture of the item, or an icon that no header explains, is no fact.
+    text = shown_cell(cell) if label else ""
+    is_own_picture = text and fuzz.partial_ratio(text.lower(), lead.text.lower()) >= SAME_NAME
+    return "" if is_own_picture and len(text) >= len(lead.text) / 2 or _is_action(text) else text
 
 
 def row_pairs(rows: dict[int, Row], title: Title) -> Iterator[tuple[int, Pair]]:
     """The other cells of each item's row, column by column, without the rank."""
-    columns: dict[tuple[int, str], dict[int, Cell]] = {}
+    columns: dict[tuple[int, str], dict[int, tuple[Cell, str]]] = {}
     for at, (lead, header, row) in rows.items():
         for column, (label, cell) in enumerate(zip(header, row, strict=False)):
             # A cell that spans columns counts under the first.
             is_own = lead.line not in cell and not (column and cell is row[column - 1])
-            if is_own and (shown := [line for line in cell if not _is_control(line)]):
-                columns.setdefault((column, label), {})[at] = shown
+            if is_own and (text := _row_text(cell, lead, label)):
+                shown = [line for line in cell if not _is_control(line)]
+                columns.setdefault((column, label), {})[at] = shown, text
     owners: dict[str, list[set[int]]] = {}
     for (column, heading), cells in sorted(columns.items()):
-        texts = [cell_text(cell) for cell in cells.values()]
+        texts = [text for _, text in cells.values()]
         label = clean_label(heading)
         may_rank = column < RANK_COLUMNS and (not label or _is_rank(label))
-        if may_rank and _are_ranks([cell[0].text for cell in cells.values()]):
+        if may_rank and _are_ranks([c[0].text if c else t for c, t in cells.values()]):
             continue
         if not label:
             if sum(text.count(" ") >= MAX_UNLABELLED_WORDS for text in texts) > len(texts) / 2:
@@ -69,7 +127,7 @@ def row_pairs(rows: dict[int, Row], title: Title) -> Iterator[tuple[int, Pair]]:
         copies = sum(not other.isdisjoint(cells) for other in owners.setdefault(label, []))
         owners[label].append(set(cells))
         label = f"{label} {copies + 1}" if copies else label
-        for (at, cell), text in zip(cells.items(), texts, strict=True):
+        for at, (cell, text) in cells.items():
             yield at, Pair(label, text, Origin.ROW, tuple(cell))
 
 
@@ -86,23 +144,36 @@ def _are_ranks(texts: list[str]) -> bool:
 
 def specification_pairs(grid: Grid) -> Iterator[Pair]:
     """A table inside one item: labels across the top of its values, or down the side."""
-    header, rows, origin = grid.header, grid.rows, Origin.MARKED
+    header, rows, origin = shown_header(grid), grid.rows, Origin.MARKED
     if not any(header) and len(rows) > 1:
-        first = list(map(cell_text, rows[0]))
+        first = list(map(shown_cell, rows[0]))
         is_across = len(rows) == 2 and len(first) > 2 and not any(map(str.isdigit, "".join(first)))
         if is_across or _are_parts(first):
             header, rows, origin = first, rows[1:], Origin.RECURRING
-    if any(header) and (len(rows) == 1 or _are_parts(header)):
+    if any(header) and (
+        len(rows) == 1 or (rows and _are_parts(header) and not _has_side_labels(rows))
+    ):
         for at, label in enumerate(header):
             cells = [row[at] for row in rows if row[at]]
             if is_label(label) and cells:
                 lines = tuple(line for cell in cells for line in cell)
-                yield Pair(clean_label(label), "; ".join(map(cell_text, cells)), origin, lines)
+                yield Pair(clean_label(label), "; ".join(map(shown_cell, cells)), origin, lines)
     elif len(header) in (2, 4) and not (len(header) == 4 and len(set(header)) > 2):
         for row in rows:
             for name, cell in zip(row[::2], row[1::2], strict=True):
-                if is_label(label := cell_text(name)) and cell and cell is not name:
-                    yield Pair(clean_label(label), cell_text(cell), origin, (*name, *cell))
+                if name and is_label(label := shown_cell(name)) and cell is not name:
+                    if text := shown_cell(cell):
+                        yield Pair(clean_label(label), text, origin, (*name, *cell))
+
+
+def _has_side_labels(rows: list[list[Cell]]) -> bool:
+    """Under "Specs" and "Details" stand short labels and their figures, and not two lists."""
+    if len(rows[0]) != 2:
+        return False
+    labels, values = ([cell_text(row[at]) for row in rows] for at in range(2))
+    figures = [sum(any(map(str.isdigit, text)) for text in texts) for texts in (labels, values)]
+    is_short = all(text.count(" ") < MAX_SIDE_LABEL_WORDS for text in labels)
+    return is_short and figures[1] - figures[0] >= max(2, len(rows) / 3)
 
 
 def _are_parts(labels: list[str]) -> bool:
@@ -114,7 +185,9 @@ def comparison_pairs(grid: Grid, names: list[str]) -> dict[int, list[Pair]]:
     """Pairs for each item that a table compares, whether items are its rows or its columns."""
     if len(grid.rows) > MAX_COMPARED or len(names) > MAX_COMPARED:
         return {}
-    table = [grid.header] * any(grid.header) + [list(map(cell_text, row)) for row in grid.rows]
+    table = [shown_header(grid)] * any(grid.header) + [
+        list(map(shown_cell, row)) for row in grid.rows
+    ]
     best: dict[int, list[Pair]] = {}
     for header, *rows in (table, list(map(list, zip(*table, strict=True)))) if table else ():
         for column in range(min(NAME_COLUMNS, len(header))):
@@ -135,10 +208,12 @@ def comparison_pairs(grid: Grid, names: list[str]) -> dict[int, list[Pair]]:
 
 
 def _is_fact(label: str, text: str) -> bool:
-    is_button = text.count(" ") < MAX_BUTTON_WORDS and vocabulary.pattern("action").match(
-        text.lower()
-    )
-    return bool(text) and not is_button and not _is_rank(label)
+    return bool(text) and not _is_action(text) and not _is_rank(label)
+
+
+def _is_action(text: str) -> bool:
+    is_short = text.count(" ") < MAX_BUTTON_WORDS
+    return is_short and bool(vocabulary.pattern("action").match(text.lower()))
 
 
 def _is_rank(label: str) -> bool:

@@ -19,6 +19,9 @@ UNREAD = (
 MAX_TAGS = 3 * MAX_NODES
 # libxml2 stops reading at a stray </html> or </body>, where browsers read on.
 EARLY_END = re.compile(b"</(?:html|body)>")
+# What an unread element says is kept in these attributes, on an element that stays.
+ICON_LABEL = "data-topk-icon"
+SPARE_PICTURE = "data-topk-picture"
 
 
 @dataclass
@@ -39,8 +42,41 @@ def read_document(html: str, url: str) -> Document:
     document = Document(root, url, base_of(root, url), title, find_scripts(root))
     document.selects = [(s, box) for s in root.iter("select") if (box := s.getparent()) is not None]
     document.scripts = list(root.iter("script"))
+    _keep_icon_labels(root)
+    _keep_pictures(root)
     etree.strip_elements(root, *UNREAD, with_tail=False)
     return document
+
+
+def _keep_icon_labels(root: etree._Element) -> None:
+    for icon in root.iter("svg"):
+        label = icon.get("aria-label") or (len(icon) and icon[0].tag == "title" and icon[0].text)
+        if label and (parent := icon.getparent()) is not None:
+            # Of several icons, such as five stars, none speaks for all.
+            parent.set(ICON_LABEL, _storable(label) if parent.get(ICON_LABEL) is None else "")
+
+
+def _keep_pictures(root: etree._Element) -> None:
+    """A lazy picture's address may stand only in a <noscript> or <source> beside it."""
+    for spare in root.iter("noscript", "source"):
+        if (parent := spare.getparent()) is None:
+            continue
+        if spare.tag == "source":
+            addresses = (spare.get("srcset") or spare.get("data-srcset") or "").split()
+            address = addresses[0].rstrip(",") if addresses else ""
+            holder = next(parent.iter("img"), parent)
+        else:
+            image = next(spare.iter("img"), None)
+            address = "" if image is None or image.get("width") == "1" else image.get("src", "")
+            beside = [e for e in (spare.getprevious(), spare.getnext()) if e is not None]
+            holder = next((e for e in beside if e.tag == "img"), (*beside, parent)[0])
+        if address and not address.startswith("data:") and not holder.get(SPARE_PICTURE):
+            holder.set(SPARE_PICTURE, _storable(address))
+
+
+def _storable(text: str) -> str:
+    """lxml reads control characters, but refuses to write them."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))
 
 
 def base_of(root: etree._Element, url: str) -> str:

@@ -1,7 +1,8 @@
 """Lays a table out as a grid, so that spans and row headers shift no cell."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from topkcrawl.page.model import Line, Node, Page
 
@@ -11,39 +12,52 @@ MAX_REPEATED_CHARS = 1000
 Cell = list[Line]
 
 
+class TextlessCell(list[Line]):
+    """A cell with no lines, which an icon may speak for."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+
+
 @dataclass
 class Grid:
     node: Node
     header: list[str]  # one label a column, empty where there is none
     rows: list[list[Cell]]  # body rows; a spanning cell is the same list in each place
+    header_cells: list[list[Cell]] = field(default_factory=list)  # those above each column
 
 
-def cell_text(cell: Cell) -> str:
+def cell_text(cell: Cell, read: Callable[[Line], str] | None = None) -> str:
     shown = [line for line in cell if line.block.visible] or cell
     is_list = len(shown) > 1 and all(line.block.tag == "li" for line in shown)
-    return ("; " if is_list else " ").join(line.text for line in shown)
+    return ("; " if is_list else " ").join(read(line) if read else line.text for line in shown)
 
 
 def lay_out(page: Page, table: Node, rows: list[list[Node]]) -> Grid:
     placed = _place(rows)
     width = max(map(len, placed), default=0)
-    lines = {cell: page.lines[cell.start : cell.end] for row in rows for cell in row}
+    lines = {
+        cell: page.lines[cell.start : cell.end] or TextlessCell(cell)
+        for row in rows
+        for cell in row
+    }
     # A sidebar that spans a thousand rows would otherwise be read, and written, a thousand times.
     bulky = {cell for cell in lines if _is_bulky(cell, lines[cell])}
     # A row that is one wide cell is a caption, a group heading or an advert.
     placed = [row for row in placed if width == 1 or len(set(row.values())) > 1]
     header_rows = _count_header_rows(placed, lines)
-    header = []
+    header, header_cells = [], []
     for at in range(width):
         cells = dict.fromkeys(row[at] for row in placed[:header_rows] if at in row)
         header.append(" ".join(dict.fromkeys(cell_text(lines[cell]) for cell in cells)).strip())
+        header_cells.append([lines[cell] for cell in cells])
     body = []
     for row in placed[header_rows:]:
         if not all(cell.tag == "th" for cell in row.values()):
             body.append([lines[row[at]] if at in row else [] for at in range(width)])
         for cell in bulky.intersection(row.values()):
             lines[cell] = []
-    return Grid(table, header, [row for row in body if not _repeats(row, header)])
+    return Grid(table, header, [row for row in body if not _repeats(row, header)], header_cells)
 
 
 def _is_bulky(cell: Node, lines: Cell) -> bool:

@@ -1,0 +1,207 @@
+"""Short facts with no label that stand at the same place in most items: an artist, a count."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, count, pairwise
+from typing import NamedTuple
+
+from topkcrawl.content.labelled import is_caption_or_control
+from topkcrawl.content.pairs import Origin, Pair, clean_label, is_label
+from topkcrawl.content.patterns import Name, most, word_count
+from topkcrawl.content.sections import Section
+from topkcrawl.content.shown import is_shown, shown_text
+from topkcrawl.content.unlabelled import column_name
+from topkcrawl.page import vocabulary
+from topkcrawl.page.model import Line, Node, Page, Region
+from topkcrawl.title import Title
+
+MIN_ITEMS = 3
+NEEDED_SHARE = 0.7
+MAX_SAME_SHARE = 0.8  # of a place's texts; more is a button or a label
+MAX_LINES = 8
+MAX_WORDS = 12
+MAX_USUAL_WORDS = 6
+MAX_LINE_CHARS = 140
+MAX_COLUMNS = 8
+MAX_CONNECTING_WORDS = 3
+MAX_SUFFIX_CHARS = 2  # "M", "km", "%"
+DIVIDER = re.compile(r"\s[|•·]\s|(?<=\w) by (?=\w)")
+FIGURE = re.compile(r"\W{0,3}\d")
+SENTENCE_END = re.compile(r"(?:\w{4}\.|[。！:：…]|\.\.\.)[\"”’»]?$")
+LABELLED = re.compile(r"[^\W\d]\s?[:：]")
+ORNAMENT = re.compile(r"^[^\w$€£¥￥₹(\[\"“'‘«+\-−.#@<>~≈]+|[\s|•·,;]+$")
+# What a page's author calls the element.
+CLASS_LABELS = re.compile(
+    r"(?<![a-z])(artist|singer|author|director|publisher|developer|brand|team|genre|category"
+    r"|country|location|address|language)s?(?![a-z])"
+)
+SINGLE_LABELS = ("Price", "Amount", "Rating")  # a second one would be a guess
+
+
+class Field(NamedTuple):
+    text: str
+    node: Node
+    line: Line
+
+
+Place = dict[int, Field]  # the field of each item that has one there
+
+
+def detail_pairs(
+    sections: list[Section], names: list[Name], pairs: list[list[Pair]], page: Page, title: Title
+) -> Iterator[tuple[int, Pair]]:
+    """What `pairs` have not read of the lines around each name."""
+    if len(sections) < MIN_ITEMS:
+        return
+    found: dict[tuple[object, ...], dict[int, list[Field]]] = {}
+    for at, (section, own) in enumerate(zip(sections, pairs, strict=True)):
+        known = [names[at].text, *(pair.text for pair in own if pair.origin != Origin.ROW)]
+        read = {line: pair for pair in own for line in pair.lines}
+        for line in _near_lines(section, page):
+            pair = read.get(line)
+            if pair and (pair.origin != Origin.BARE or pair.text == shown_text(line)):
+                continue
+            fields = _fields(line)
+            for field in fields if len(fields) > 1 or not pair else ():
+                if field.text not in known and not (pair and field.text in pair.text):
+                    found.setdefault(_place(field, section), {}).setdefault(at, []).append(field)
+    taken = Counter(label for own in pairs for label in {pair.label for pair in own})
+    places = chain.from_iterable(map(_aligned, found.values()))
+    for place in [p for p in places if _is_column(p, names)][:MAX_COLUMNS]:
+        label = _label(place, title)
+        if label in SINGLE_LABELS and 2 * taken[label] > len(sections):
+            continue
+        if taken[label] and label not in SINGLE_LABELS:
+            label = next(free for n in count(2) if not taken[free := f"{label} {n}"])
+        taken[label] += len(place)
+        for at, field in place.items():
+            yield at, Pair(label, field.text, Origin.BARE, (field.line,))
+
+
+def _near_lines(section: Section, page: Page) -> Iterator[Line]:
+    """In an article, the lines between the name and its first paragraph. On a card, all."""
+    lead, card = section.lead.line, section.card
+    is_card = card and card.end >= section.end and section.end - lead.index <= MAX_LINES
+    for line in page.lines[lead.index + 1 : min(section.end, lead.index + 1 + MAX_LINES)]:
+        if len(line.text) > MAX_LINE_CHARS or line.text[-1] in ":：":
+            if not is_card:
+                return
+        elif _may_be_detail(line, lead, page):
+            yield line
+
+
+def _may_be_detail(line: Line, lead: Line, page: Page) -> bool:
+    if not is_shown(line) or (lead.block.visible and not line.block.visible):
+        return False
+    if (item := line.block.closest("li", "table")) and item.start > lead.index:
+        return False  # a bullet or a table's cell, whose place says nothing
+    if line.region & ~lead.region == Region.CAPTION and line.index == lead.index + 1:
+        # Charts call the line under a title its caption, too.
+        is_pictured = any(at == line.index for at, _ in page.images)
+        return not is_pictured and not line.block.closest("figure", "figcaption")
+    return not is_caption_or_control(line, lead) and not line.region & ~lead.region
+
+
+def _fields(line: Line) -> list[Field]:
+    """A line of figures has a field in each element. Any other is cut at its dividers alone."""
+    text = shown_text(line)
+    if LABELLED.search(text):
+        return []
+    parts = _elements(line) if text == line.text and len(line.pieces) > 1 else []
+    if len(parts) < 2 or not any(FIGURE.match(part) for part, _ in parts):
+        is_cut = FIGURE.match(text) or " by " not in text
+        node = line.lead if len(parts) == 1 or len(line.pieces) == 1 else line.block
+        parts = [(part, node) for part in (DIVIDER.split(text) if is_cut else [text])]
+    tidied = ((ORNAMENT.sub("", " ".join(part.split())), node) for part, node in parts)
+    return [Field(part, node, line) for part, node in tidied if any(map(str.isalnum, part))]
+
+
+def _elements(line: Line) -> list[tuple[str, Node]]:
+    """Nothing where the elements are only the marked words of a phrase."""
+    parts: list[tuple[str, Node]] = []
+    gap, connecting = "", 0
+    for text, node in line.pieces:
+        words = text.strip()
+        if not any(map(str.isalnum, words)):
+            gap += text
+            continue
+        last = parts[-1][0] if parts else ""
+        is_glued = last and not any(map(str.isspace, last[-1] + gap + text[0]))
+        is_ending = is_glued and (gap or len(words) <= MAX_SUFFIX_CHARS or not words[0].isalnum())
+        is_unit = last.rstrip()[-1:].isdigit() and words[0].islower() and not gap.strip()
+        if is_ending or (is_unit and not node.link):
+            parts[-1] = (last + gap + text, parts[-1][1])
+        elif node is line.block and not FIGURE.match(words):
+            connecting += word_count(words)
+        else:
+            sign = gap.split()[-1] if gap.strip() and gap.split()[-1] in "$€£¥₹-−+" else ""
+            parts.append((sign + text, node))
+        gap = ""
+    if parts and gap.strip():
+        parts[-1] = (parts[-1][0] + gap, parts[-1][1])
+    return parts if connecting <= MAX_CONNECTING_WORDS else []
+
+
+def _place(field: Field, section: Section) -> tuple[object, ...]:
+    """A figure is told by what it counts, so that a missing one shifts no other."""
+    block, node = field.line.block, field.node
+    is_part = field.text != field.line.text and FIGURE.match(field.text)
+    counted = "".join(filter(str.isalpha, field.text.partition(" ")[2]))[:4] if is_part else None
+    inner = (node.tag, node.classes.split()[:1]) if is_part or len(field.line.pieces) > 2 else ()
+    is_shared = (block.tag, block.classes) == ("p", section.lead.line.block.classes) or (
+        block.tag == "p" and not block.classes
+    )
+    # Plain paragraphs are told apart by nothing but their order.
+    order = field.line.index - section.lead.line.index if is_shared else 0
+    is_whole = field.text == field.line.text
+    return block.path, *block.classes.split()[:1], "" if is_whole else str(inner), counted, order
+
+
+def _aligned(found: dict[int, list[Field]]) -> Iterator[Place]:
+    """Fields that look alike count by their order, in the items that have the usual number."""
+    usual = Counter(map(len, found.values())).most_common(1)[0][0]
+    for n in range(min(usual, MAX_COLUMNS)):
+        yield {at: fields[n] for at, fields in found.items() if len(fields) == usual}
+
+
+def _is_column(place: Place, names: list[Name]) -> bool:
+    texts = [field.text for field in place.values()]
+    if len(texts) < max(MIN_ITEMS, NEEDED_SHARE * len(names)):
+        return False
+    if Counter(texts).most_common(1)[0][1] > MAX_SAME_SHARE * len(texts):
+        return False
+    sizes = sorted(map(word_count, texts))
+    if sizes[len(sizes) // 2] > MAX_USUAL_WORDS or sizes[len(sizes) * 9 // 10] > MAX_WORDS:
+        return False
+    numbers = [int(text) for text in texts if text.isdecimal() and len(text) < MAX_WORDS]
+    if most([abs(a - b) == 1 for a, b in pairwise(numbers)]):
+        return False  # the rank
+    return not most([_is_aside(place[at], names[at].text) for at in place], 1 / 3)
+
+
+def _is_aside(field: Field, name: str) -> bool:
+    """A sentence, a button, a credit, an age or the name again."""
+    text = field.text.lower()
+    return bool(
+        SENTENCE_END.search(text)
+        or name.lower() in text
+        or text.endswith(" ago")
+        or text[0] == "©"
+        or (field.line.lead.link and vocabulary.pattern("action").match(text))
+        or vocabulary.pattern("remark").fullmatch(text.partition(" ")[0])
+    )
+
+
+def _label(place: Place, title: Title) -> str:
+    fields = list(place.values())
+    first = fields[0]
+    tips = {field.node.element.get("title", "") for field in fields}
+    if len(tips) == 1 and is_label(tip := clean_label(tips.pop())):
+        return tip
+    kind = column_name([field.text for field in fields], title)
+    if kind in (None, "Location"):
+        words = f"{first.node.classes} {first.node.element.get('itemprop', '')}"
+        if named := CLASS_LABELS.search(f"{words} {first.line.block.classes}".lower()):
+            return "Artist" if named[1] == "singer" else named[1].capitalize()
+    return kind or "Detail"

@@ -1,0 +1,68 @@
+"""What only an icon says: its `alt`, `aria-label` or `title`."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from lxml import etree
+
+from topkcrawl.content.pairs import Origin, Pair
+from topkcrawl.content.media import elements_of
+from topkcrawl.content.sections import Section
+from topkcrawl.content.values import read_value
+from topkcrawl.page.document import ICON_LABEL
+
+MAX_LABEL_CHARS = 60
+MAX_ICON_PIXELS = 64
+MAX_ICONS = 30
+NAMES = ("aria-label", ICON_LABEL, "alt", "title")
+LABELLED = etree.XPath(f"descendant-or-self::*[{' or '.join(f'@{name}' for name in NAMES)}]")
+FIGURE_ONWARDS = re.compile(r"\d.*")
+FILE_NAME = re.compile(r"\.(?:png|gif|jpe?g|svg|webp)$", re.IGNORECASE)
+
+
+def icon_text(cell: etree._Element) -> str:
+    """For a table's cell that has no text. A photograph says nothing, and stars say it once."""
+    labels = list(_labels(cell))
+    return labels[0] if len(labels) == 1 else _rating(labels) or _listed(labels)
+
+
+def icon_pairs(
+    sections: list[Section], pairs: list[list[Pair]], language: str | None
+) -> Iterator[tuple[int, Pair]]:
+    """Each item's rating, where a row of stars shows it."""
+    for at, own in enumerate(pairs):
+        if any(pair.origin == Origin.ROW and not pair.lines for pair in own):
+            continue  # its row's icons are read under their headers
+        labels = [label for part in elements_of(sections, at) for label in _labels(part)]
+        if rating := _rating(labels, language):
+            yield at, Pair("Rating", rating, Origin.BARE)
+
+
+def _labels(root: etree._Element) -> Iterator[str]:
+    found: list[etree._Element] = LABELLED(root)  # type: ignore[assignment]
+    for element in islice(found, MAX_ICONS):
+        label = next((text for name in NAMES if (text := element.get(name, "").strip())), "")
+        width = element.get("width", "")[:4]
+        is_photograph = width.isdecimal() and int(width) > MAX_ICON_PIXELS
+        if is_photograph and not any(map(str.isdecimal, label)):
+            continue
+        if 0 < len(label) <= MAX_LABEL_CHARS and not FILE_NAME.search(label):
+            yield " ".join(label.split())
+
+
+def _rating(labels: list[str], language: str | None = None) -> str:
+    """Several that differ are a form to vote with, or the marks for several things."""
+    figures = (match[0] for label in labels if (match := FIGURE_ONWARDS.search(label)))
+    ratings = {
+        (value.value, value.unit): text
+        for text in figures
+        if (value := read_value(text, language=language)).type == "rating"
+    }
+    return next(iter(ratings.values())) if len(ratings) == 1 else ""
+
+
+def _listed(labels: list[str]) -> str:
+    """Nothing for a row of like icons, whose meaning is in their number."""
+    distinct = list(dict.fromkeys(labels))
+    return "; ".join(distinct) if len(distinct) == len(labels) or len(labels) == 2 else ""
