@@ -77,14 +77,18 @@ def measure_agreement(records: dict[Path, Record], examples: list[Example], fold
     counts = Counter[str]()
     for example in examples:
         others = [entry for entry in lists if entry[0] != example.site]
-        if pairs := everyone if len(others) == len(lists) else agreed_pairs(others):
-            path = folder / f"agreed-{example.label['id']}.csv"
-            with path.open("w", encoding="utf-8", newline="") as file:
-                write_pairs(file, pairs)
-            for when, knowledge in (("without", None), ("with", path)):
-                record, _ = read(example, knowledge=knowledge)
-                counts[f"right {when}"] += is_right(record, example)
-                counts[f"wrong {when}"] += bool(record) and not is_right(record, example)
+        pairs = everyone if len(others) == len(lists) else agreed_pairs(others)
+        path = folder / f"agreed-{example.label['id']}.csv"
+        with path.open("w", encoding="utf-8", newline="") as file:
+            write_pairs(file, pairs)
+        before = read(example)[0]
+        after, extraction = read(example, knowledge=path if pairs else None)
+        for when, record in (("without", before), ("with", after)):
+            counts[f"right {when}"] += is_right(record, example)
+            counts[f"wrong {when}"] += bool(record) and not is_right(record, example)
+        if example.fold != 4 and names_of(before) != names_of(after):
+            sizes = f"{len(names_of(before))} to {len(names_of(after))}, of {len(example.items)}"
+            print(f"  {example.label['id']}: from {sizes}", "(named)" * bool(extraction.taught))
     print(f"Agreed pairs: {len(everyone)}, from {len(lists)} lists. Lists:", dict(counts))
 
 

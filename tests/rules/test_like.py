@@ -116,6 +116,11 @@ def test_pairs_that_know_some_of_a_list_do_not_cut_it(tmp_path, known):
     assert names(with_pairs(tmp_path, html, "bakery", known)) == OTHERS
 
 
+def test_pairs_from_other_lists_do_not_shorten_one_that_is_accepted(tmp_path):
+    html = page(sections(*OTHERS), "The Best Bakeries in Town")
+    assert names(with_pairs(tmp_path, html, "bakery", OTHERS[:5] + SHOPS)) == OTHERS
+
+
 def test_pairs_of_another_concept_make_no_list(tmp_path):
     with pytest.raises(NoList):
         with_pairs(tmp_path, headings(SHOPS), "café", SHOPS)

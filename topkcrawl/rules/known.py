@@ -5,7 +5,7 @@ from topkcrawl.candidates.picker import Survey
 from topkcrawl.knowledge import Instances
 from topkcrawl.page.model import Region
 from topkcrawl.ranking.ranker import Scored
-from topkcrawl.rules.like import Scorer, is_cut
+from topkcrawl.rules.like import LIKELY, Scorer, is_cut
 from topkcrawl.rules.names import text_key
 from topkcrawl.rules.openings import as_candidate
 from topkcrawl.rules.runs import ORIGIN, runs_holding
@@ -56,7 +56,15 @@ def known_list(
         # Pairs that lack one name must not cut it out of a list of the stated length.
         return counts[run] - unknown[run] + (size in survey.counts), size in survey.counts
 
-    return max(fitting, key=merit, default=None)  # of two alike, the ranker's choice
+    best = max(fitting, key=merit, default=None)  # of two alike, the ranker's choice
+    accepted = next(
+        (s.candidate for s in (score(picked) if picked else []) if s.confidence >= LIKELY), None
+    )
+    if best and accepted and counts[accepted] >= counts[best] and unknown[accepted] > unknown[best]:
+        # Only pairs that were written for this page show that its other items are strangers.
+        is_for_page = counts[best] >= MIN_KNOWN_SHARE * len(instances)
+        return best if is_for_page and unknown[accepted] < counts[best] / 2 else None
+    return best
 
 
 def _lacks_unknown(scored: Scored, best: Scored) -> bool:

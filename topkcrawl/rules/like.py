@@ -1,6 +1,7 @@
 """Chooses the list that holds the names that a user gave."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import log
 
 from topkcrawl.candidates.leads import Candidate, Lead
@@ -40,6 +41,7 @@ def list_like(
     runs = runs_holding(keys, survey, picked)
     ranking = score([*picked, *(run for run in runs if run not in picked)]) if runs else []
     holding = [s for s in ranking if s.candidate in runs and _are_apart(keys, s.candidate.leads)]
+    holding = [s for s in holding if not _takes_in_a_menu(keys, s.candidate.leads)]
     if not holding:
         if len(keys) == 1:
             raise Unmatched(f"“{names[0]}” is in the page's text, but in no run of similar items")
@@ -64,6 +66,11 @@ def list_like(
 def _are_apart(keys: list[str], leads: list[Lead]) -> bool:
     """Two names in one sentence do not make a list of its paragraph's neighbours."""
     return sum(any(fit(key, lead) for key in keys) for lead in leads) >= len(keys)
+
+
+def _takes_in_a_menu(keys: list[str], leads: list[Lead]) -> bool:
+    named = (max(leads, key=partial(fit, key)) for key in keys)
+    return len({lead.line.block.closest("nav", "footer") is None for lead in named}) > 1
 
 
 def _merit(terms: dict[str, float], *, with_ends: bool) -> float:

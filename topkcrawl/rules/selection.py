@@ -18,6 +18,7 @@ from topkcrawl.rules.rule import Rule
 Select = Callable[[_Element], list[_Element]]
 
 ORIGIN = "rule"
+MIN_WITHOUT_BOUNDS = 0.5  # the confidence that the ranker needs where a rule's bound is gone
 EACH_LINE = "lines"
 # The picker's origins whose names are not the openings of lines.
 IN_TEXT = ("award", "ordinals", "inline", "sentence", "emphasised")
@@ -71,8 +72,13 @@ def list_by_rule(rule: Rule, survey: Survey, picked: list[Candidate], score: Sco
             inside, leads = [c for c in inside if rule.read in c.origins], []
         else:
             inside = [c for c in inside if len(c.leads) > len(leads) / 2]
-        if inside:
-            chosen = next(s.candidate for s in score(picked) if s.candidate in inside)
+        ranked = [s for s in score(picked) if s.candidate in inside] if inside else []
+        if not is_bounded and not (ranked and ranked[0].confidence >= MIN_WITHOUT_BOUNDS):
+            raise Unmatched(
+                f"the rule for {rule.url} no longer finds where the list begins or ends"
+            )
+        if ranked:
+            chosen = ranked[0].candidate
             if rule.read in IN_TEXT:
                 return chosen
             lines = {lead.line for lead in chosen.leads}
