@@ -58,7 +58,7 @@ def detail_pairs(
     for at, (section, own) in enumerate(zip(sections, pairs, strict=True)):
         known = [names[at].text, *(pair.text for pair in own if pair.origin != Origin.ROW)]
         read = {line: pair for pair in own for line in pair.lines}
-        for line in _near_lines(section, page):
+        for line in _near_lines(section, _end_of(sections, at), page):
             pair = read.get(line)
             if pair and (pair.origin != Origin.BARE or pair.text == shown_text(line)):
                 continue
@@ -79,11 +79,21 @@ def detail_pairs(
             yield at, Pair(label, field.text, Origin.BARE, (field.line,))
 
 
-def _near_lines(section: Section, page: Page) -> Iterator[Line]:
+def _end_of(sections: list[Section], at: int) -> int:
+    """A table may give each item a second row, which holds its details."""
+    section = sections[at]
+    if not section.card or section.card.tag != "tr":
+        return section.end
+    before, after = (sections[min(at, len(sections) - 2) + n] for n in (0, 1))
+    table = section.card.parent or section.card
+    return min(section.end + max(after.start - before.end, 0), table.end)
+
+
+def _near_lines(section: Section, end: int, page: Page) -> Iterator[Line]:
     """In an article, the lines between the name and its first paragraph. On a card, all."""
     lead, card = section.lead.line, section.card
     is_card = card and card.end >= section.end and section.end - lead.index <= MAX_LINES
-    for line in page.lines[lead.index + 1 : min(section.end, lead.index + 1 + MAX_LINES)]:
+    for line in page.lines[lead.index + 1 : min(end, lead.index + 1 + MAX_LINES)]:
         if len(line.text) > MAX_LINE_CHARS or line.text[-1] in ":：":
             if not is_card:
                 return
@@ -113,6 +123,8 @@ def _fields(line: Line) -> list[Field]:
         is_cut = FIGURE.match(text) or " by " not in text
         node = line.lead if len(parts) == 1 or len(line.pieces) == 1 else line.block
         parts = [(part, node) for part in (DIVIDER.split(text) if is_cut else [text])]
+    elif not FIGURE.match(parts[0][0]) and len(parts) == 2 and FIGURE.match(parts[1][0]):
+        return []  # a label and its figure
     tidied = ((ORNAMENT.sub("", " ".join(part.split())), node) for part, node in parts)
     return [Field(part, node, line) for part, node in tidied if any(map(str.isalnum, part))]
 
@@ -136,7 +148,7 @@ def _elements(line: Line) -> list[tuple[str, Node]]:
             connecting += word_count(words)
         else:
             sign = gap.split()[-1] if gap.strip() and gap.split()[-1] in "$€£¥₹-−+" else ""
-            parts.append((sign + text, node))
+            parts.append((sign + text.lstrip(), node))
         gap = ""
     if parts and gap.strip():
         parts[-1] = (parts[-1][0] + gap, parts[-1][1])
@@ -149,13 +161,12 @@ def _place(field: Field, section: Section) -> tuple[object, ...]:
     is_part = field.text != field.line.text and FIGURE.match(field.text)
     counted = "".join(filter(str.isalpha, field.text.partition(" ")[2]))[:4] if is_part else None
     inner = (node.tag, node.classes.split()[:1]) if is_part or len(field.line.pieces) > 2 else ()
-    is_shared = (block.tag, block.classes) == ("p", section.lead.line.block.classes) or (
-        block.tag == "p" and not block.classes
-    )
+    is_shared = block.tag == "p" and block.classes in ("", section.lead.line.block.classes)
     # Plain paragraphs are told apart by nothing but their order.
     order = field.line.index - section.lead.line.index if is_shared else 0
     is_whole = field.text == field.line.text
-    return block.path, *block.classes.split()[:1], "" if is_whole else str(inner), counted, order
+    kind = block.classes.split()[:1] or [block.path]
+    return block.tag, *kind, "" if is_whole else str(inner), counted, order
 
 
 def _aligned(found: dict[int, list[Field]]) -> Iterator[Place]:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from lxml import etree
 
 from topkcrawl.content.pairs import Origin, Pair
-from topkcrawl.content.media import elements_of
 from topkcrawl.content.sections import Section
 from topkcrawl.content.values import read_value
 from topkcrawl.page.document import ICON_LABEL
@@ -15,6 +14,7 @@ from topkcrawl.page.document import ICON_LABEL
 MAX_LABEL_CHARS = 60
 MAX_ICON_PIXELS = 64
 MAX_ICONS = 30
+MAX_SIBLINGS = 8
 NAMES = ("aria-label", ICON_LABEL, "alt", "title")
 LABELLED = etree.XPath(f"descendant-or-self::*[{' or '.join(f'@{name}' for name in NAMES)}]")
 FIGURE_ONWARDS = re.compile(r"\d.*")
@@ -34,9 +34,25 @@ def icon_pairs(
     for at, own in enumerate(pairs):
         if any(pair.origin == Origin.ROW and not pair.lines for pair in own):
             continue  # its row's icons are read under their headers
-        labels = [label for part in elements_of(sections, at) for label in _labels(part)]
+        labels = [label for part in _elements_of(sections, at) for label in _labels(part)]
         if rating := _rating(labels, language):
             yield at, Pair("Rating", rating, Origin.BARE)
+
+
+def _elements_of(sections: list[Section], at: int) -> list[etree._Element]:
+    """An item's card and, where that is only its heading, what follows. Some have no text."""
+    section = sections[at]
+    if not (card := section.card):
+        return []
+    if card.end >= section.end and (not card.heading or at == len(sections) - 1):
+        return [card.element]
+    after = sections[at + 1].card if at + 1 < len(sections) else None
+    outside = {node.element for node in after.lineage()} if after else set()
+    siblings = takewhile(
+        lambda element: element not in outside and element.tag not in ("h1", "h2", "footer"),
+        card.element.itersiblings(),
+    )
+    return [card.element, *islice(siblings, MAX_SIBLINGS)]
 
 
 def _labels(root: etree._Element) -> Iterator[str]:

@@ -3,10 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from itertools import islice, takewhile
 from urllib.parse import parse_qsl, urldefrag, urljoin
-
-from lxml import etree
 
 from topkcrawl.content.sections import Section
 from topkcrawl.page.document import SPARE_PICTURE
@@ -20,7 +17,6 @@ MAX_BUTTON_CHARS = 30
 MAX_PICTURES_TRIED = 4
 MAX_ITEMS_SHARING_PICTURE = 2  # or a third of them, if that is more
 MAX_SIZE_DIGITS = 6
-MAX_SIBLINGS = 8
 IMAGE_SOURCES = (
     "data-src", "data-lazy-src", "data-original", "data-lazy", "src", "data-srcset", "srcset",
     "data-lazy-srcset", SPARE_PICTURE,
@@ -37,7 +33,6 @@ BADGE = re.compile(
     re.IGNORECASE,
 )
 MAX_BADGE_WORDS = 5  # a longer name describes a photograph
-SPARE_PICTURES = etree.XPath(f"descendant-or-self::*[not(self::img)]/@{SPARE_PICTURE}")
 HOME_PAGE = re.compile(r"https?://([^/?#]+)/?(?:[?#]|$)")
 
 
@@ -75,17 +70,18 @@ def _only_link(section: Section, page: Page) -> str | None:
 
 
 def images_of(sections: list[Section], page: Page) -> list[str | None]:
-    positions = [index for index, _ in page.images]
+    images = sorted(page.images + page.spare_images, key=lambda image: image[0])
+    positions = [index for index, _ in images]
 
     def pictures(start: int, end: int) -> list[Node]:
-        span = page.images[bisect_left(positions, start) : bisect_left(positions, end + 1)]
+        span = images[bisect_left(positions, start) : bisect_left(positions, end + 1)]
         return [node for _, node in span if _is_picture(node)]
 
     # With no element around each item, a picture between two items may be either's.
     first, last = sections[0], sections[-1]
     above = bool(pictures(first.start, first.start)) and not pictures(last.start + 1, last.end)
     options: list[list[str]] = []
-    for at, section in enumerate(sections):
+    for section in sections:
         card = section.card
         own = [n for n in pictures(section.start, section.end) if card and card in n.lineage()]
         holds_item = card and (card.tag in ("li", "tr") or card.end >= section.end > card.start + 1)
@@ -93,8 +89,7 @@ def images_of(sections: list[Section], page: Page) -> list[str | None]:
             span = (section.start, section.start) if above else (section.start + 1, section.end)
             own = pictures(*span)
         own = [node for node in own if not _is_badge(node, section)]
-        urls = [url for node in own[:MAX_PICTURES_TRIED] if (url := _source(node, page))]
-        options.append(urls or _spare_pictures(sections, at, page))
+        options.append([url for node in own[:MAX_PICTURES_TRIED] if (url := _source(node, page))])
     if len(sections) > 2 and not any(options[:-1]):
         options[-1] = []  # what follows the last item alone is the page's: an author, a banner
     # A picture that many items share is a badge or a divider.
@@ -103,36 +98,14 @@ def images_of(sections: list[Section], page: Page) -> list[str | None]:
     return [next((url for url in urls if uses[url] <= max_uses), None) for urls in options]
 
 
-def elements_of(sections: list[Section], at: int) -> list[etree._Element]:
-    """An item's card and, where that is only its heading, what follows. Some have no text."""
-    section = sections[at]
-    if not (card := section.card):
-        return []
-    if card.end >= section.end and (not card.heading or at == len(sections) - 1):
-        return [card.element]
-    after = sections[at + 1].card if at + 1 < len(sections) else None
-    outside = {node.element for node in after.lineage()} if after else set()
-    siblings = takewhile(
-        lambda element: element not in outside and element.tag not in ("h1", "h2", "footer"),
-        card.element.itersiblings(),
-    )
-    return [card.element, *islice(siblings, MAX_SIBLINGS)]
-
-
-def _spare_pictures(sections: list[Section], at: int, page: Page) -> list[str]:
-    """Those that have no <img> until a script makes one."""
-    return [
-        url
-        for element in elements_of(sections, at)
-        for reference in SPARE_PICTURES(element)  # type: ignore[union-attr]
-        if not NO_PICTURE.search(str(reference)) and (url := resolve(page, str(reference)))
-    ]
-
-
 def _is_badge(image: Node, section: Section) -> bool:
     """By its class, `alt` or file name, unless the item itself has such a name."""
     get = image.element.get
-    file = (get("data-src") or get("src", "")).partition("?")[0].rpartition("/")[2][:100]
+    file = (
+        (get("data-src") or get(SPARE_PICTURE) or get("src", ""))
+        .partition("?")[0]
+        .rpartition("/")[2][:100]
+    )
     names = (
         text for text in (get("alt", ""), file) if len(re.split("[-_ ]", text)) <= MAX_BADGE_WORDS
     )

@@ -44,6 +44,7 @@ def name_items(candidate: Candidate, page: Page, title: Title) -> list[Name]:
         works.split_off_other_titles(names, is_work)
     if not candidate.grid:
         _complete_short_lead_ins(names, leads)
+        patterns.split_off_fields(names)
         if not is_work:
             drop_shared_label(names)
         if unmarked or not is_advice:

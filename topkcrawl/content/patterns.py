@@ -1,6 +1,7 @@
 """Parts that the names of a list share: a bracket, an author, a place, a short tail."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import takewhile
 from unicodedata import category
@@ -19,7 +20,7 @@ MIN_SHOP_TITLE_WORDS = 14
 MIN_SUBJECT_SHARE = 0.8
 MAX_TAIL_CHARS = 200
 MAX_STOPPED_TAIL_WORDS = 3  # with more words and a full stop, it is a sentence
-# A mark that touches the first word is the name's own ("+44", "*NSYNC"), unless it is one of a pair.
+# A mark that touches the first word is the name's own ("+44", "*NSYNC"), unless it has a twin.
 OWN_MARK = re.compile(r"[+…]\w|\*\w[^*]*$")
 LEADING_MARKS = re.compile(r"^[^\w\"'“‘«„¿¡$€£(\[.@#《「『（【]+")
 TRAILING_MARKS = re.compile(r"[^\w\"'”’»“)\]?!%+°#$€£》」』）】？！]+$")
@@ -34,6 +35,7 @@ BRACKETED = re.compile(
 )
 OPENING_BRACKET = re.compile(r"[(\[（【]([^()\[\]（）【】]{1,60})[)\]）】]")
 CLOSING_FIGURE = re.compile(r"(?:(?<=.),|(?<=\))) ([$€£]?\d[\d.,/]*%?[a-z]*(?: [a-z]\S*){0,2})$")
+NEXT_FIELD = re.compile(r"(?:[,;]\s|\s[|•·]\s|[，；｜])([^\W\d]+(?: [^\W\d]+){0,2})(?::\s|：)")
 DIVIDER = re.compile(r"\s[-–—|•·]\s|｜|;\s|(?<!\d),\s(?=\W?\d)|(?<=\d),\s(?!\d{4}$)")
 
 
@@ -120,11 +122,24 @@ def split_off_opening_tag(names: list[Name]) -> None:
     for name, match in zip(names, found, strict=True):
         if match and not match[1].isdecimal():
             rest = name.text[match.end() :].strip()
-            if not rest:
-                name.text = match[1]
-            elif match[0][0] == "【" or shared:
-                name.text = rest
-                name.add_part(match[1])
+            if match[0][0] == "【" or shared:  # else the brackets are the name's own: "[REC]"
+                name.text = rest or match[1]
+                name.add_part(match[1] if rest else "")
+
+
+def split_off_fields(names: list[Name]) -> None:
+    """Labelled values that go on after the name: "Brewa One, Capacity: 1.7 l, Price: $49"."""
+    found = [list(NEXT_FIELD.finditer(name.text)) for name in names]
+    labels = Counter(label for matches in found for label in {match[1] for match in matches})
+    firsts = [next((m for m in matches if labels[m[1]] > 1), None) for matches in found]
+    if most(list(map(bool, firsts)), PATTERN_SHARE):
+        for name, first, matches in zip(names, firsts, found, strict=True):
+            if first:
+                starts = [match for match in matches if match.start() >= first.start()]
+                ends = [*(match.start() for match in starts[1:]), len(name.text)]
+                for match, end in zip(starts, ends, strict=True):
+                    name.parts[f"Detail:{match[1]}:"] = name.text[match.start(1) : end]
+                name.text = name.text[: first.start()]
 
 
 def split_off_features(names: list[Name]) -> None:

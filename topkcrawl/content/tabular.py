@@ -100,7 +100,7 @@ def _row_text(cell: Cell, lead: Lead, label: str) -> str:
     # A picture of the item, or an icon that no header explains, is no fact.
     text = shown_cell(cell) if label else ""
     is_own_picture = text and fuzz.partial_ratio(text.lower(), lead.text.lower()) >= SAME_NAME
-    return "" if is_own_picture and len(text) >= len(lead.text) / 2 or _is_action(text) else text
+    return "" if (is_own_picture and len(text) >= len(lead.text) / 2) or _is_action(text) else text
 
 
 def row_pairs(rows: dict[int, Row], title: Title) -> Iterator[tuple[int, Pair]]:
@@ -161,9 +161,9 @@ def specification_pairs(grid: Grid) -> Iterator[Pair]:
     elif len(header) in (2, 4) and not (len(header) == 4 and len(set(header)) > 2):
         for row in rows:
             for name, cell in zip(row[::2], row[1::2], strict=True):
-                if name and is_label(label := shown_cell(name)) and cell is not name:
-                    if text := shown_cell(cell):
-                        yield Pair(clean_label(label), text, origin, (*name, *cell))
+                label, text = shown_cell(name), shown_cell(cell)
+                if name and is_label(label) and text and cell is not name:
+                    yield Pair(clean_label(label), text, origin, (*name, *cell))
 
 
 def _has_side_labels(rows: list[list[Cell]]) -> bool:

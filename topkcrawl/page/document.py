@@ -58,20 +58,33 @@ def _keep_icon_labels(root: etree._Element) -> None:
 
 def _keep_pictures(root: etree._Element) -> None:
     """A lazy picture's address may stand only in a <noscript> or <source> beside it."""
-    for spare in root.iter("noscript", "source"):
-        if (parent := spare.getparent()) is None:
-            continue
-        if spare.tag == "source":
-            addresses = (spare.get("srcset") or spare.get("data-srcset") or "").split()
-            address = addresses[0].rstrip(",") if addresses else ""
-            holder = next(parent.iter("img"), parent)
-        else:
-            image = next(spare.iter("img"), None)
-            address = "" if image is None or image.get("width") == "1" else image.get("src", "")
-            beside = [e for e in (spare.getprevious(), spare.getnext()) if e is not None]
-            holder = next((e for e in beside if e.tag == "img"), (*beside, parent)[0])
-        if address and not address.startswith("data:") and not holder.get(SPARE_PICTURE):
-            holder.set(SPARE_PICTURE, _storable(address))
+    for picture in root.iter("picture"):
+        # libxml2 takes a <source> to hold the <img> after it, so that both go.
+        image = next(picture.iter("img"), picture)
+        holder = image if image.getparent() is picture else picture
+        sources = [image, *picture.iter("source")]
+        if _keep_address(holder, sources) and holder is not image:
+            for name in ("alt", "width", "height"):
+                picture.set(name, _storable(image.get(name, "")))
+    for spare in root.iter("noscript"):
+        images = [image for image in spare.iter("img") if image.get("width") not in ("0", "1")]
+        if images and (parent := spare.getparent()) is not None:
+            after = spare.getnext()
+            beside = (e for e in (spare.getprevious(), after) if e is not None)
+            lazy = next((e for e in beside if e.tag in ("img", "picture")), None)
+            other = parent if after is None or after.tag in UNREAD else after
+            _keep_address(other if lazy is None else lazy, images[:1])
+
+
+def _keep_address(holder: etree._Element, sources: list[etree._Element]) -> bool:
+    for name in ("data-src", "data-srcset", "srcset", "src"):
+        for source in sources:
+            words = source.get(name, "").split(None, 1)
+            if words and not words[0].startswith("data:") and not holder.get(SPARE_PICTURE):
+                address = words[0].rstrip(",") if "set" in name else source.get(name, "")
+                holder.set(SPARE_PICTURE, _storable(address))
+                return True
+    return False
 
 
 def _storable(text: str) -> str:

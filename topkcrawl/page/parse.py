@@ -1,10 +1,12 @@
 """Turns a page's DOM into a Page in one walk over its elements."""
 
+from copy import copy
+
 from lxml import etree
 
 from topkcrawl.page import style
 from topkcrawl.page.declared import list_blocks, unshown_lists
-from topkcrawl.page.document import Document, read_document
+from topkcrawl.page.document import SPARE_PICTURE, Document, read_document
 from topkcrawl.page.limits import MAX_DEPTH, MAX_NODES, PageTooLarge
 from topkcrawl.page.model import Line, Node, Page
 from topkcrawl.page.regions import TAG_REGIONS, mark_regions, region_of_names
@@ -94,6 +96,8 @@ class _LineReader:
         if is_block and self.pieces:
             self.end_line(block)
         if text is None and not has_children and tag not in KEPT_IF_EMPTY:
+            if element.get(SPARE_PICTURE):
+                self.add_spare_image(element, parent)
             return
 
         self.nodes += 1
@@ -125,6 +129,8 @@ class _LineReader:
                 node.visible = False
             elif name == MEASUREMENTS:
                 measurements = value
+            elif name == SPARE_PICTURE and tag != "img":
+                self.add_spare_image(element, parent)
         if measurements and self.is_measured:
             style.apply_measurements(node, measurements)
         if region and tag != "body":
@@ -151,6 +157,11 @@ class _LineReader:
             if tag == "pre":
                 self.open_pres -= 1
         node.end = len(self.lines)
+
+    def add_spare_image(self, element: etree._Element, parent: Node) -> None:
+        node = copy(parent)
+        node.element, node.parent, node.classes = element, parent, element.get("class", "")
+        self.page.spare_images.append((len(self.lines), node))
 
     def read_tag(self, node: Node) -> int:
         """Applies what the tag says of the node, and returns its region."""
