@@ -4,18 +4,30 @@ from collections import Counter
 from itertools import chain
 
 from topkcrawl.content.labelled import is_caption_or_control
-from topkcrawl.content.pairs import clean_label
+from topkcrawl.content.labels import meaning_of
+from topkcrawl.content.pairs import Pair, clean_label
 from topkcrawl.content.sections import Section
+from topkcrawl.content.shown import shown_text
 from topkcrawl.page import vocabulary
 from topkcrawl.page.model import Line, Page, Region
 
 MAX_DESCRIPTION_CHARS = 600
 MIN_PROSE_WORDS = 8
+MIN_REVIEW_WORDS = 30
 MIN_UNSPACED_CHARS = 20
 MAX_REPEATS = 2
 MAX_CROSS_REFERENCE_CHARS = 100  # of a line such as "Read more: ..."
 MAX_CROSS_REFERENCE_LABEL_CHARS = 30
 MAX_LINKED_SHARE = 0.7
+
+
+def is_overview(pair: Pair, name: str) -> bool:
+    """Whether a paragraph below a label describes the item, as well as being a cell."""
+    if len(pair.lines) != 2 or pair.lines[1].block.tag != "p" or not _is_prose(pair.text):
+        return False
+    meaning = meaning_of(pair.label)
+    is_review = pair.text.startswith(name) or pair.text.count(" ") >= MIN_REVIEW_WORDS
+    return meaning == "overview" or (meaning is None and is_review)
 
 
 def description_of(
@@ -28,8 +40,8 @@ def description_of(
     lead = section.lead.line
     below = [
         line
-        for line in page.lines[lead.index + 1 : section.end]
-        if repeats[line.text] <= MAX_REPEATS
+        for line in section.lines(page)
+        if line.index > lead.index and repeats[line.text] <= MAX_REPEATS
     ]
     prose = (line for line in below if line not in used and _is_prose(line.text))
     short = (line for line in below if line not in used and line.text[-1] in ".!。")
@@ -37,7 +49,7 @@ def description_of(
     labelled = (line for line in below if line.text.count(" ") > 2 * MIN_PROSE_WORDS)
     fitting = chain(prose, short, labelled)
     line = next((line for line in fitting if _is_body(line, lead)), None)
-    return line.text if line else text
+    return shown_text(line) if line else text
 
 
 def shortened(text: str) -> str | None:

@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from topkcrawl.candidates.leads import STRONG, emphasis_of
+from topkcrawl.content.labels import meaning_of
 from topkcrawl.content.pairs import MAX_LABEL_CHARS, Origin, Pair, clean_label, is_label
+from topkcrawl.content.shown import shown_text
 from topkcrawl.page import vocabulary
-from topkcrawl.page.model import Line, Region
+from topkcrawl.page.model import Line, Node, Region
 
 MAX_VALUE_CHARS = 400
 MAX_BULLETS = 12
@@ -31,7 +33,33 @@ def recurring_texts(sections: list[list[Line]]) -> set[str]:
     for lines in sections:
         seen.update({text for line in lines for text in (line.text, _opening(line))})
     needed = max(2, len(sections) / 2)
-    return {text for text, count in seen.items() if count >= needed and is_label(text)}
+    usual = (text for text, count in seen.items() if count >= needed)
+    return {text for text in usual if is_label(text) and not _is_sentence(text)}
+
+
+def _is_sentence(text: str) -> bool:
+    """ "Max. wt." is short enough for a label."""
+    return text[-1] in ".!。" and text.count(" ") >= MAX_PLAIN_LABEL_WORDS - 1
+
+
+def without_own_points(pairs: list[list[Pair]]) -> list[list[Pair]]:
+    """Bullets that each item words in its own way are no attributes, though two may agree."""
+    counts = Counter(label for own in pairs for label in {pair.label.lower() for pair in own})
+    kept = []
+    for own in pairs:
+        lists: dict[Node | None, list[Pair]] = {}
+        for pair in own:
+            if len(pair.lines) == 1 and pair.lines[0].block.tag == "li":
+                lists.setdefault(pair.lines[0].block.parent, []).append(pair)
+        stray = {
+            pair
+            for points in lists.values()
+            if 2 * sum(counts[point.label.lower()] == 1 for point in points) > len(points)
+            for pair in points
+            if 2 * counts[pair.label.lower()] < len(pairs) and not meaning_of(pair.label)
+        }
+        kept.append([pair for pair in own if pair not in stray])
+    return kept
 
 
 def is_caption_or_control(line: Line, lead: Line) -> bool:
@@ -89,10 +117,11 @@ def _within_line(line: Line, recurring: set[str]) -> list[Pair]:
             return pairs
     opening = _opening(line)
     if opening in recurring and line.text.startswith(opening) and not line.lead.link:
-        value = line.text[len(opening) :].lstrip(" :-–—")
+        value = shown_text(line).removeprefix(opening).lstrip(" :-–—")
         is_figure = _opens_with_figure(value) and _is_short(value)
         is_value = 0 < len(value) <= MAX_VALUE_CHARS and not value[0].islower()
-        if is_value and not opening[0].islower() and (is_set_off or is_figure):
+        is_short = opening.count(" ") < MAX_PLAIN_LABEL_WORDS or is_figure
+        if is_value and is_short and not opening[0].islower() and (is_set_off or is_figure):
             return [Pair(clean_label(opening), value, Origin.RECURRING, (line,))]
     return []
 
@@ -108,7 +137,7 @@ def _is_short(text: str) -> bool:
 def _parts(line: Line) -> list[str]:
     """Several pairs may share a line, each with its label in an element of its own."""
     if line.text.count(":") < 2:
-        return [line.text]
+        return [shown_text(line)]
     parts, was_bold = [""], True
     for text, node in line.pieces:
         if words := text.strip():
@@ -119,7 +148,7 @@ def _parts(line: Line) -> list[str]:
             was_bold = is_bold
         parts[-1] += text
     whole = all(":" in part for part in parts)
-    return [" ".join(part.split()) for part in parts] if whole else [line.text]
+    return [" ".join(part.split()) for part in parts] if whole else [shown_text(line)]
 
 
 def _label_below(lines: list[Line], recurring: set[str]) -> list[Pair]:
@@ -134,7 +163,7 @@ def _label_below(lines: list[Line], recurring: set[str]) -> list[Pair]:
     label = " ".join(line.text for line in caption)
     if is_figure and is_tile and all(map(_may_be_label, caption)) and label:
         is_whole = all(line.text in recurring for line in caption)
-        pair = Pair(clean_label(label), figure.text, Origin.RECURRING, (*caption, figure))
+        pair = Pair(clean_label(label), shown_text(figure), Origin.RECURRING, (*caption, figure))
         return [pair] if is_whole else []
     return []
 
@@ -150,7 +179,7 @@ def _label_above(lines: list[Line], recurring: set[str]) -> list[Pair]:
     if len(lines) < 2 or not (is_label(label.text) if is_marked else is_recurring):
         return []
     value = _value_below(label, lines[1:], recurring)
-    text = "; ".join(line.text for line in value)
+    text = "; ".join(map(shown_text, value))
     if not value or len(text) > MAX_VALUE_CHARS * len(value):
         return []
     origin = Origin.MARKED if is_marked else Origin.RECURRING

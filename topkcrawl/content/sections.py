@@ -1,14 +1,21 @@
 """The part of the page that belongs to each item."""
 
-from dataclasses import dataclass
+import re
+from collections import Counter
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.candidates.members import end_of_run
 from topkcrawl.candidates.traits import Traits
+from topkcrawl.content.patterns import is_award
 from topkcrawl.page.model import Line, Node, Page
 
 MAX_LAST_SECTION_RATIO = 4  # to the longest of the others
+MAX_TAGLINE_CHARS = 90
+MAX_SIDE_BY_SIDE = 6
+MIN_PARAGRAPH_CHARS = 60
+WORD = re.compile(r"\w{3,}")
 
 
 @dataclass
@@ -17,9 +24,10 @@ class Section:
     start: int
     end: int
     card: Node | None  # the element that holds this item and no other
+    later: list[Line] = field(default_factory=list)  # its text, where other cards stand between
 
     def lines(self, page: Page) -> list[Line]:
-        return page.lines[self.start : self.end]
+        return page.lines[self.start : self.end] + self.later
 
 
 def find_sections(candidate: Candidate, traits: Traits) -> list[Section]:
@@ -30,10 +38,8 @@ def find_sections(candidate: Candidate, traits: Traits) -> list[Section]:
     ]
     last = leads[-1].line.index
     longest = max((b - a for a, b in pairwise(starts)), default=1)
-    ends = [
-        *starts[1:],
-        end_of_run(leads, traits, longest=MAX_LAST_SECTION_RATIO * longest if longest > 1 else 1),
-    ]
+    starts = _with_awards_above(starts, leads, lines)
+    ends = [*starts[1:], _last_end(leads, starts, traits, longest)]
     sections = []
     for lead, card, start, end in zip(leads, cards, starts, ends, strict=True):
         index, level = lead.line.index, lead.line.block.heading
@@ -48,7 +54,79 @@ def find_sections(candidate: Candidate, traits: Traits) -> list[Section]:
             )
             end = max(next(below, end), card.end if card else 0)
         sections.append(Section(lead, start, max(end, index + 1), card))
+    _share_out_text(sections, lines)
     return sections
+
+
+def is_tagline(line: Line) -> bool:
+    return len(line.text) <= MAX_TAGLINE_CHARS and line.text[-1] not in ".?:。"
+
+
+def _with_awards_above(starts: list[int], leads: list[Lead], lines: list[Line]) -> list[int]:
+    """Where most items have an award just above them, it does not close the item before."""
+    limits = [-1, *(lead.line.index for lead in leads)]
+    above = {
+        at: line
+        for at, start in enumerate(starts)
+        if start - 1 > limits[at] and is_tagline(line := lines[start - 1])
+        if line.block.heading != 1 and not line.block.closest("li", "td")
+    }
+    paths = Counter(line.block.path for line in above.values() if is_award(line.text))
+    # Above the first item too, or it would be each item's last line.
+    if 0 not in above or 2 * paths[above[0].block.path] <= len(leads):
+        return starts
+    path = above[0].block.path
+    return [
+        start - (at in above and above[at].block.path == path) for at, start in enumerate(starts)
+    ]
+
+
+def _last_end(leads: list[Lead], starts: list[int], traits: Traits, longest: int) -> int:
+    """A heading that the other items have too, such as "Specs", does not end the last one."""
+    lines, last = traits.page.lines, leads[-1].line
+    end = end_of_run(leads, traits, MAX_LAST_SECTION_RATIO * longest if longest > 1 else 1)
+    usual = Counter(line.text for line in lines[starts[0] : starts[-1]] if line.block.heading)
+    needed = max(2, len(leads) // 2)
+    if end >= len(lines) or usual[lines[end].text] < needed:
+        return end
+    container = last.block.common_ancestor(leads[-2].line.block)
+    limit = max(end, min(container.end, last.index + 2 * longest))
+    closing = (line for line in lines[end:limit] if line.block.heading)
+    return next((line.index for line in closing if usual[line.text] < needed), limit)
+
+
+def _share_out_text(sections: list[Section], lines: list[Line]) -> None:
+    """Cards may stand side by side, above paragraphs that each name one of them."""
+    row: list[Section] = []
+    for section in sections:
+        card = section.card
+        own = lines[section.start : card.end] if card else []
+        if not card or len(own) < 2 or any(len(line.text) > MIN_PARAGRAPH_CHARS for line in own):
+            row = []
+            continue
+        row.append(section)
+        if section.end > card.end:
+            if 1 < len(row) <= MAX_SIDE_BY_SIDE:
+                _give_by_name(row, lines[card.end : section.end])
+            row = []
+
+
+def _give_by_name(row: list[Section], below: list[Line]) -> None:
+    names = [set(WORD.findall(section.lead.text.casefold())) for section in row]
+    shared = set.intersection(*names)
+    owners, owner = [], len(row) - 1
+    for line in below:
+        words = set(WORD.findall(line.text.casefold())) - shared
+        mentions = [len(words & name) for name in names]
+        if max(mentions) and mentions.count(max(mentions)) == 1:
+            owner = mentions.index(max(mentions))
+        elif len(below) == len(row):
+            owner = len(owners)
+        owners.append(owner)
+    if set(owners) != {len(row) - 1}:
+        row[-1].end = below[0].index
+        for line, owner in zip(below, owners, strict=True):
+            row[owner].later.append(line)
 
 
 def _card(leads: list[Lead], at: int) -> Node | None:

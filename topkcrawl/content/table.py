@@ -5,16 +5,27 @@ from collections import Counter
 
 from topkcrawl.candidates.leads import Candidate
 from topkcrawl.candidates.picker import Survey
+from topkcrawl.content.awards import award_pairs
+from topkcrawl.content.currencies import add_currencies
 from topkcrawl.content.declared import declared_entries, declared_pairs
-from topkcrawl.content.description import description_of, shortened
+from topkcrawl.content.description import description_of, is_overview, shortened
 from topkcrawl.content.destinations import destination_of
 from topkcrawl.content.details import detail_pairs
 from topkcrawl.content.icons import icon_pairs
-from topkcrawl.content.labelled import is_caption_or_control, labelled_pairs, recurring_texts
+from topkcrawl.content.labelled import (
+    is_caption_or_control,
+    labelled_pairs,
+    recurring_texts,
+    without_own_points,
+)
+from topkcrawl.content.labels import without_name
 from topkcrawl.content.media import images_of, link_of, resolve
 from topkcrawl.content.names import name_items
 from topkcrawl.content.pairs import Pair
 from topkcrawl.content.patterns import Name
+from topkcrawl.content.points import point_pairs
+from topkcrawl.content.prices import price_pair
+from topkcrawl.content.role_columns import Rows, assign_roles, complete_role, rating_pair
 from topkcrawl.content.schema import infer_schema
 from topkcrawl.content.sections import Section, find_sections
 from topkcrawl.content.shown import is_shown
@@ -22,7 +33,7 @@ from topkcrawl.content.styled_rows import styled_rows
 from topkcrawl.content.tabular import comparison_pairs, own_rows, row_pairs, specification_pairs
 from topkcrawl.content.unlabelled import bare_pairs, name_pairs
 from topkcrawl.page.json_ld import text_of, url_of
-from topkcrawl.page.model import Line
+from topkcrawl.page.model import Line, Page
 from topkcrawl.ranking.order import in_rank_order, stated_ranks
 from topkcrawl.records import Column, Item
 from topkcrawl.title import Title
@@ -42,13 +53,15 @@ def build_table(
         pairs[at].append(pair)
     for at, pair in detail_pairs(sections, names, pairs, page, title):
         pairs[at].append(pair)
-    schema, rows = infer_schema(pairs, title.language)
+    schema, rows, awards = _tabulate(pairs, sections, names, page, title)
+    add_currencies(schema, rows, page, title.language)
     repeats = Counter(line.text for section in sections for line in section.lines(page))
     items = []
     for at, image in enumerate(images_of(sections, page)):
         name, section, entry = names[at], sections[at], entries[at]
         cells = {(cell.label, cell.text) for cell in rows[at].values()}
-        used = {line for pair in pairs[at] if pair[:2] in cells for line in pair.lines}
+        shown = (p for p in pairs[at] if p[:2] in cells and not is_overview(p, name.text))
+        used = awards | {line for pair in shown for line in pair.lines}
         description = description_of(section, name.rest, page, used, repeats)
         link = link_of(section, name.text, page)
         if entry:
@@ -62,6 +75,35 @@ def build_table(
     for rank, item in enumerate(items, 1):
         item.rank = rank
     return schema, items
+
+
+def _tabulate(
+    pairs: list[list[Pair]], sections: list[Section], names: list[Name], page: Page, title: Title
+) -> tuple[list[Column], Rows, set[Line]]:
+    """The columns with their roles, the cells, and the lines of awards."""
+
+    def tabulate(pairs: list[list[Pair]]) -> tuple[list[Column], Rows]:
+        return infer_schema(pairs, title.language)
+
+    schema, rows = tabulate(pairs)
+    cells = {(cell.label, cell.text) for row in rows for cell in row.values()}
+    used = {line for own in pairs for pair in own if pair[:2] in cells for line in pair.lines}
+    found = {
+        "award": award_pairs(sections, page, used),
+        "price": {},
+        "rating": {},
+    }
+    for at, (own, section, name) in enumerate(zip(pairs, sections, names, strict=True)):
+        lines = [line for line in section.lines(page) if line is not section.lead.line]
+        if price := price_pair(own, list(filter(is_shown, lines)), name.text, title):
+            found["price"][at] = price
+        if rating := rating_pair(own):
+            found["rating"][at] = rating
+    assign_roles(schema, rows, title, set(found["price"]))
+    for role, own_pairs in found.items():
+        if own_pairs:
+            complete_role(role, own_pairs, schema, rows, tabulate)
+    return schema, rows, {line for pair in found["award"].values() for line in pair.lines}
 
 
 def _gather_pairs(
@@ -86,11 +128,17 @@ def _gather_pairs(
     ]
     recurring = recurring_texts(lines)
     for at, own in enumerate(pairs):
-        own += labelled_pairs(lines[at], recurring)
+        points = list(point_pairs(lines[at], names[at].text))
+        listed = {line for pair in points for line in pair.lines}
+        found = labelled_pairs([line for line in lines[at] if line not in listed], recurring)
+        own += (
+            pair._replace(label=without_name(pair.label, names[at].text))
+            for pair in sorted((*points, *found), key=lambda pair: pair.lines[0].index)
+        )
         labelled = {line for pair in own for line in pair.lines}
         own += (pair for matched in compared for pair in matched.get(at, ()))
         own += bare_pairs([line for line in lines[at] if line not in labelled], title)
-    return pairs
+    return without_own_points(pairs)
 
 
 def _read_tables(

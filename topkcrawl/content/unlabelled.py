@@ -8,6 +8,7 @@ from itertools import count
 from topkcrawl.content.labelled import pairs_in_text
 from topkcrawl.content.pairs import Origin, Pair
 from topkcrawl.content.patterns import Name
+from topkcrawl.content.shown import shown_text
 from topkcrawl.content.values import Value, read_value
 from topkcrawl.dates.years import ANY_YEAR
 from topkcrawl.knowledge import place_kind
@@ -21,6 +22,8 @@ LINES_SEARCHED = 12
 SAMPLED_VALUES = 30
 MIN_NOUN_CHARS = 5  # "floors" names its column, and "lbs" does not
 FIGURES = re.compile(r"[\d★⭐]")
+RATING_CLASS = re.compile(r"rating|score|stars", re.IGNORECASE)
+SCORE = re.compile(r"(\d[.,]\d|10[.,]0)(?: [A-Z][a-z]+){0,2}")
 LENGTHS = r"k?m|ft|feet|mi|miles|(?:kilo)?met(?:re|er)s"
 # A ranking word of the title, the units that fit it, and what is then measured.
 MEASURES = (
@@ -86,12 +89,17 @@ def _merge_rare_parts(names: list[Name]) -> None:
 def bare_pairs(lines: list[Line], title: Title) -> Iterator[Pair]:
     """Lines near the name that are one value and nothing else, as on a product's card."""
     for line in lines[:LINES_SEARCHED]:
-        if len(line.text) <= MAX_BARE_CHARS and not line.block.heading:
-            kind = _kind_of(line.text, title)
+        if len(text := shown_text(line)) <= MAX_BARE_CHARS and not line.block.heading:
+            kind = _kind_of(text, title)
+            # Only its markup calls "9.0" or "4.5 Outstanding" a rating.
+            around = (line.lead, line.block)
+            is_rating = any(RATING_CLASS.search(node.classes) for node in around)
+            if is_rating and (score := SCORE.fullmatch(text)):
+                kind, text = "Rating", score[1]
             # A small whole number is a rank or a count of comments as often as not.
-            is_small = re.fullmatch(r"[#(]?\d{1,3}[.)]?", line.text)
+            is_small = re.fullmatch(r"[#(]?\d{1,3}[.)]?", text)
             if kind and kind != "Quantity" and not is_small:
-                yield Pair(kind, line.text, Origin.BARE, (line,))
+                yield Pair(kind, text, Origin.BARE, (line,))
 
 
 def _kind_of(text: str, title: Title) -> str | None:

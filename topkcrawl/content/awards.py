@@ -1,0 +1,59 @@
+"""Finds the award that stands on a line of its own, above or below an item's name."""
+
+import re
+from collections import defaultdict
+
+from topkcrawl.content.labelled import is_caption_or_control
+from topkcrawl.content.labels import meaning_of
+from topkcrawl.content.pairs import Origin, Pair
+from topkcrawl.content.patterns import is_award
+from topkcrawl.content.sections import Section, is_tagline
+from topkcrawl.content.shown import shown_text
+from topkcrawl.page.model import Line, Page
+
+LINES_ABOVE, LINES_BELOW = 3, 3
+MIN_AWARD_SHARE = 0.4  # of the lines in one place, for the others there to be awards too
+MIN_DISTINCT_SHARE = 0.6
+AWARD_CLASS = re.compile(r"award|superlative|accolade|best-?for", re.IGNORECASE)
+
+Place = dict[int, Line]  # the line that each item has in one place of its markup
+
+
+def award_pairs(sections: list[Section], page: Page, used: set[Line]) -> dict[int, Pair]:
+    found: dict[int, Pair] = {}
+    for place in _places(sections, page, used):
+        texts = {at: _award_text(line) for at, line in place.items() if ":" not in line.text}
+        texts = {at: text for at, text in texts.items() if not meaning_of(text)}
+        sure = {
+            at: text
+            for at, text in texts.items()
+            if (is_award(text) and " " in text) or AWARD_CLASS.search(place[at].block.classes)
+        }
+        is_distinct = len(set(sure.values())) >= max(2, MIN_DISTINCT_SHARE * len(sure))
+        is_heading = any(line.block.heading for line in place.values())
+        if not is_distinct or (is_heading and 2 * len(place) < len(sections)):
+            continue
+        for at, text in (texts if len(sure) >= MIN_AWARD_SHARE * len(texts) else {}).items():
+            found.setdefault(at, Pair("Award", text, Origin.BARE, (place[at],)))
+    return found
+
+
+def _places(sections: list[Section], page: Page, used: set[Line]) -> list[Place]:
+    places: dict[tuple[bool, int, str], Place] = defaultdict(dict)
+    for at, section in enumerate(sections):
+        lead = section.lead.line
+        start = max(section.start, lead.index - LINES_ABOVE)
+        for line in page.lines[start : min(section.end, lead.index + 1 + LINES_BELOW)]:
+            if line is lead or line in used or not is_tagline(line):
+                continue
+            is_bullet = line.block.tag == "li" and line.block.start > lead.index
+            if not is_bullet and not is_caption_or_control(line, lead):
+                key = (line.index < lead.index, line.block.path, line.block.classes)
+                places[key].setdefault(at, line)
+    return sorted(places.values(), key=len, reverse=True)
+
+
+def _award_text(line: Line) -> str:
+    """A badge of the shop's may stand before the award, on its line."""
+    text, last = shown_text(line), " ".join(line.pieces[-1][0].split())
+    return last if not is_award(text) and is_award(last) and last[0].isupper() else text

@@ -1,0 +1,59 @@
+"""What a label means, in every language at once."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from topkcrawl.content.pairs import MAX_LABEL_CHARS, clean_label
+
+MEANINGS = ("price", "rating", "award", "pros", "cons", "creator", "brand", "address", "overview")
+# "Price (USD)", "Price / month", "Price per night"
+TAIL = re.compile(r"\s?[(（][^()]*[)）]|\s?/.*| per .*|[?.]")
+BOTH = re.compile(r"(.+?)\s?(?:[&/]| \w{1,3} )\s?(.+)")
+
+
+@cache
+def words(kind: str) -> str:
+    """One kind of word as a group of a regular expression."""
+    return f"(?:{'|'.join(entry[kind] for entry in _languages() if kind in entry)})"
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(label: str) -> str | None:
+    if len(label) > MAX_LABEL_CHARS or is_pros_and_cons(label):
+        return None
+    found = _meanings().fullmatch(TAIL.sub("", clean_label(label).lower()).strip())
+    return found.lastgroup if found else None
+
+
+def is_pros_and_cons(label: str) -> bool:
+    both = BOTH.fullmatch(clean_label(label).lower()) if len(label) <= MAX_LABEL_CHARS else None
+    found = [_meanings().fullmatch(half) for half in both.groups()] if both else []
+    return [half and half.lastgroup for half in found] == ["pros", "cons"]
+
+
+def without_name(label: str, name: str) -> str:
+    """ "Pros of Brewa" and "Brewa pricing" are the labels that the other items have too."""
+    if len(label) > 2 * MAX_LABEL_CHARS or " " not in label:
+        return label
+    own, parts = set(re.findall(r"\w+", name.casefold())), clean_label(label).split()
+    kept = [part for part in parts if not own.intersection(re.findall(r"\w+", part.casefold())[:1])]
+    if len(kept) < len(parts):
+        for rest in (" ".join(kept), " ".join(kept[:-1])):
+            if meaning_of(rest) or is_pros_and_cons(rest):
+                return rest[:1].upper() + rest[1:]
+    return label
+
+
+@cache
+def _languages() -> list[dict[str, str]]:
+    text = (files(__package__) / "labels.toml").read_text(encoding="utf-8")
+    return list(tomllib.loads(text).values())
+
+
+@cache
+def _meanings() -> re.Pattern[str]:
+    groups = "|".join(f"(?P<{meaning}>{words(meaning)})" for meaning in MEANINGS)
+    qualifier = words("qualifier")
+    return re.compile(rf"(?:{qualifier} ){{0,3}}?(?:{groups})(?: {qualifier}){{0,2}}")

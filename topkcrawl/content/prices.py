@@ -1,0 +1,128 @@
+"""Finds an item's price inside a longer text: a label's sentence, a button, a list of plans."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from topkcrawl.content.labels import meaning_of, without_name, words
+from topkcrawl.content.numbers import NUMBER, SCALE, decimal_mark
+from topkcrawl.content.pairs import Origin, Pair
+from topkcrawl.content.ranges import read_range
+from topkcrawl.content.shown import shown_text
+from topkcrawl.content.values import CURRENCY, read_value
+from topkcrawl.page import vocabulary
+from topkcrawl.page.model import Line
+from topkcrawl.title import Title
+
+MAX_SEARCHED_CHARS = 300
+MAX_BUTTON_CHARS = 160  # several shops' buttons may share a line
+MAX_WORDS_BEFORE = 4
+MAX_LINES_OF_PLANS = 6
+CONTEXT_CHARS = 25
+DIGIT = re.compile(r"\d")
+PERIOD = re.compile(r"(?:\s?(?:/\s?|per |a |par |pro |por |al )[^\W\d]+){1,3}")
+DISCOUNT = re.compile(r"[\d.,]*\d\s?% ?(?i:off)?")
+
+
+def price_pair(pairs: list[Pair], lines: list[Line], name: str, title: Title) -> Pair | None:
+    """The price that the page labels, else the one on a button, else the first plan's."""
+    labelled = [pair for pair in pairs if meaning_of(pair.label) == "price"]
+    stated = [pair for pair in labelled if pair.origin != Origin.BARE]
+    for pair in stated:
+        if pair.value or _value_of(pair.text, pair.label, title.language) is not None:
+            return pair
+        if price := price_in(pair.text, title.language):
+            return pair._replace(text=price)
+    if _earnings().search(title.text.lower()):
+        return None
+    priced = (line for line in lines if len(line.text) <= MAX_BUTTON_CHARS)
+    for line in (line for line in priced if DIGIT.search(line.text)):
+        if price := _on_button(line, title.language):
+            return Pair("Price", price, Origin.BARE, (line,))
+    for line in _plans(lines, name):
+        if price := price_in(shown_text(line), title.language):
+            return Pair("Price", price, Origin.BARE, (line,))
+    return next((pair for pair in labelled if pair.origin == Origin.BARE), None)
+
+
+def price_in(text: str, language: str | None) -> str | None:
+    """The first amount that is asked: no saving, limit or former price, and not a free plan's."""
+    text = text[:MAX_SEARCHED_CHARS]
+    for found in _amount().finditer(text):
+        before = text[max(found.start() - CONTEXT_CHARS, 0) : found.start()].lower()
+        after = text[found.end() :]
+        is_former = after[:1] in " " and _amount().match(after.lstrip())
+        if is_former or _before().search(before) or _after().match(after.lower()):
+            continue
+        period = PERIOD.match(after)
+        for price in (found[0] + (period[0] if period else ""), found[0]):
+            if _value_of(price, "", language):
+                return price
+    return None
+
+
+def _value_of(text: str, label: str, language: str | None) -> object:
+    """The amount, if the whole text is one or a range of them."""
+    ends = read_range(text, label, language, decimal_mark((), language))
+    value = ends.low if ends else read_value(text, label, language)
+    return value.value if value.type == "money" else None
+
+
+def _on_button(line: Line, language: str | None) -> str | None:
+    text = DISCOUNT.sub(" ", shown_text(line)).strip()
+    found = _amount().search(text)
+    if not found or line.block.heading:
+        return None
+    before, after = text[: found.start()].lower(), _amount().sub("", text[found.end() :]).strip()
+    is_control = line.block.closest("button") or any(node.link for _, node in line.pieces)
+    is_classed = any("price" in node.classes.lower() for _, node in line.pieces)
+    is_classed = is_classed or "price" in line.block.classes.lower()
+    if before.strip():
+        is_call = vocabulary.pattern("action").match(before) and is_control
+        fits = (is_call or (is_classed and not after)) and len(before.split()) <= MAX_WORDS_BEFORE
+    else:
+        is_sentence = text.endswith(".") and after.count(" ") > MAX_WORDS_BEFORE
+        is_offer = _shop().match(after.lower()) and (is_control or is_classed)
+        fits = not is_sentence and (is_offer or is_classed or (is_control and not after))
+    return price_in(text, language) if fits else None
+
+
+def _plans(lines: list[Line], name: str) -> Iterator[Line]:
+    """The lines below a heading such as "Pricing"."""
+    for at, line in enumerate(lines):
+        if meaning_of(without_name(line.text, name)) == "price":
+            for below in lines[at + 1 : at + 1 + MAX_LINES_OF_PLANS]:
+                is_next = 0 < below.block.heading <= (line.block.heading or 6)
+                if is_next or meaning_of(below.text.partition(":")[0]) not in (None, "price"):
+                    break
+                yield below
+
+
+@cache
+def _amount() -> re.Pattern[str]:
+    figure = rf"(?:{NUMBER})(?:\s?(?:{SCALE})(?!\w))?"
+    sign, to = f"(?:{CURRENCY})", r"\s?(?:[-–—~]|to|à|a|bis)\s?"
+    return re.compile(
+        rf"{sign}\.?\s?{figure}(?:{to}{sign}\s?{figure}|[-–]{figure})?"
+        rf"|(?<![\w.,]){figure}(?:\s?{sign})??(?:{to}{figure})?\s?{sign}(?!\d)"
+    )
+
+
+@cache
+def _before() -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w){words('before')}:?\s?$|[-−+]$")
+
+
+@cache
+def _after() -> re.Pattern[str]:
+    return re.compile(rf"\s?{words('after')}(?!\w)")
+
+
+@cache
+def _shop() -> re.Pattern[str]:
+    return re.compile(rf"{words('shop')}(?!\w)")
+
+
+@cache
+def _earnings() -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w){words('earnings')}(?!\w)")
