@@ -79,11 +79,6 @@ def read_announcement(headlines: Headlines, model: TitleModel) -> Announcement:
     return announcement
 
 
-def _as_titled(announcement: Announcement) -> Announcement:
-    title = announcement.title_for(None)
-    return replace(announcement, is_titled=True, _titles={None: title})
-
-
 @dataclass(eq=False, repr=False)
 class Extraction:
     """Each step fills in the fields that the next one reads, or raises NoList."""
@@ -145,7 +140,7 @@ class Extraction:
         # With the user's word for it, any page is searched as one that announces a list.
         announcement = self.announcement
         if self.rule or instances:
-            announcement = _as_titled(announcement)
+            announcement = announcement.as_titled()
         try:
             documents = (
                 joined_documents(self.source) if self.source.continuations else [self.document]

@@ -15,6 +15,7 @@ from topkcrawl.paging.needs import Browser, FetchedPage, Need, NextPage
 from topkcrawl.paging.paginator import Paginator
 from topkcrawl.paging.reader import SPARING, ListReader
 from topkcrawl.records import RankedList, list_id
+from topkcrawl.rules.rule import Rule, rule_for
 from topkcrawl.sources.links import ANNOUNCED, links_of
 from topkcrawl.sources.nofollow import Nofollow
 from topkcrawl.urls import site_of
@@ -38,7 +39,9 @@ class ListFinder:
     async def lists(self, sources: list[Source]) -> AsyncIterator[RankedList]:
         sources = sorted(sources, key=lambda source: len(source.url))  # the home page first
         marked = [await self.fetcher.nofollow(source) for source in sources]
-        linked = await asyncio.to_thread(_announced_links, sources, marked)
+        linked = await asyncio.to_thread(
+            _announced_links, sources, marked, self.extractor.options.rules
+        )
         pages: list[Source | str] = [*sources, *linked]
         for page in pages:
             try:
@@ -82,12 +85,20 @@ def _response(source: Source) -> HtmlResponse:
     return HtmlResponse(source.url, body=source.html, encoding="utf-8")
 
 
-def _announced_links(sources: list[Source], marked: list[Nofollow]) -> list[str]:
+def _is_list_link(url: str, rating: int, rules: tuple[Rule, ...]) -> bool:
+    return not rule.no_list if (rule := rule_for(url, rules)) else rating == ANNOUNCED
+
+
+def _announced_links(
+    sources: list[Source], marked: list[Nofollow], rules: tuple[Rule, ...]
+) -> list[str]:
     read = {list_id(source.url) for source in sources}
     urls = {
         list_id(url): url
         for source, nofollow in zip(sources, marked, strict=True)
         for url, rating in links_of(source.html, source.url, IGNORED_EXTENSIONS).items()
-        if site_of(url) == site_of(source.url) and rating == ANNOUNCED and url not in nofollow
+        if site_of(url) == site_of(source.url)
+        and _is_list_link(url, rating, rules)
+        and url not in nofollow
     }
     return [url for key, url in urls.items() if key not in read][:MAX_LINKED_LISTS]

@@ -36,6 +36,10 @@ class Announcement:
         """That the headlines announce a list of any kind."""
         return max(self.at_least is not None, self.ranking, *self.counts.values())
 
+    def as_titled(self) -> "Announcement":
+        """For a page that the user says has a list."""
+        return replace(self, is_titled=True, _titles={None: self.title_for(None)})
+
     def title_for(self, k: int | None) -> Title:
         """The fields for the count that the body matched, or for none."""
         if k not in self._titles:

@@ -1,0 +1,25 @@
+from tests.rules.pages import SHOPS, headings, page, sections
+from topkcrawl import extract
+from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.page.source import Source
+from topkcrawl.rules.rule import Rule
+
+RULE = Rule("a.test/*", items="h2", after="Before you go", until="Getting there")
+
+
+def names(html):
+    try:
+        found = Extraction(Source("https://a.test/x", html), Options(rules=(RULE,))).run()
+    except NoList:
+        return None
+    return [item.name for item in found.items]
+
+
+def test_a_pattern_gives_no_list_on_a_page_that_lacks_its_bounds():
+    assert names(headings(SHOPS)) == SHOPS
+    assert names(page(sections("Address", "Liability", "Privacy"), "Imprint")) is None
+
+
+def test_a_link_in_the_menu_is_no_item():
+    assert extract(headings(SHOPS), like=[SHOPS[0], SHOPS[-1]])
+    assert extract(headings(SHOPS), like=[SHOPS[0], "Home"]) is None
