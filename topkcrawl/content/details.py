@@ -10,8 +10,8 @@ from topkcrawl.content.labelled import is_caption_or_control
 from topkcrawl.content.pairs import Origin, Pair, clean_label, is_label
 from topkcrawl.content.patterns import Name, most, word_count
 from topkcrawl.content.sections import Section
-from topkcrawl.content.shown import is_shown, shown_text
-from topkcrawl.content.unlabelled import column_name
+from topkcrawl.content.shown import is_shown, runs_on, shown_text
+from topkcrawl.content.unlabelled import column_name, is_score
 from topkcrawl.page import vocabulary
 from topkcrawl.page.model import Line, Node, Page, Region
 from topkcrawl.title import Title
@@ -36,6 +36,7 @@ CLASS_LABELS = re.compile(
     r"(?<![a-z])(artist|singer|author|director|publisher|developer|brand|team|genre|category"
     r"|country|location|address|language)s?(?![a-z])"
 )
+PAID_LINK = re.compile("nofollow|sponsored")
 SINGLE_LABELS = ("Price", "Amount", "Rating")  # a second one would be a guess
 
 
@@ -104,6 +105,8 @@ def _near_lines(section: Section, end: int, page: Page) -> Iterator[Line]:
 def _may_be_detail(line: Line, lead: Line, page: Page) -> bool:
     if not is_shown(line) or (lead.block.visible and not line.block.visible):
         return False
+    if any(runs_on(*pair) for pair in pairwise(page.lines[line.index - 1 : line.index + 2])):
+        return False
     if (item := line.block.closest("li", "table")) and item.start > lead.index:
         return False  # a bullet or a table's cell, whose place says nothing
     if line.region & ~lead.region == Region.CAPTION and line.index == lead.index + 1:
@@ -165,7 +168,7 @@ def _place(field: Field, section: Section) -> tuple[object, ...]:
     # Plain paragraphs are told apart by nothing but their order.
     order = field.line.index - section.lead.line.index if is_shared else 0
     is_whole = field.text == field.line.text
-    kind = block.classes.split()[:1] or [block.path]
+    kind = block.classes.split()[:1] or [str(block.path)]
     return block.tag, *kind, "" if is_whole else str(inner), counted, order
 
 
@@ -192,13 +195,14 @@ def _is_column(place: Place, names: list[Name]) -> bool:
 
 
 def _is_aside(field: Field, name: str) -> bool:
-    """A sentence, a button, a credit, an age or the name again."""
-    text = field.text.lower()
+    """A sentence, a button, a shop, a credit, an age or the name again."""
+    text, link = field.text.lower(), field.node.closest("a")
     return bool(
         SENTENCE_END.search(text)
         or name.lower() in text
         or text.endswith(" ago")
         or text[0] == "©"
+        or (link is not None and PAID_LINK.search(link.element.get("rel", "")))
         or (field.line.lead.link and vocabulary.pattern("action").match(text))
         or vocabulary.pattern("remark").fullmatch(text.partition(" ")[0])
     )
@@ -211,8 +215,15 @@ def _label(place: Place, title: Title) -> str:
     if len(tips) == 1 and is_label(tip := clean_label(tips.pop())):
         return tip
     kind = column_name([field.text for field in fields], title)
+    if kind == "Number" and all(is_score(field.text, field.node) for field in fields):
+        return "Rating"
     if kind in (None, "Location"):
         words = f"{first.node.classes} {first.node.element.get('itemprop', '')}"
         if named := CLASS_LABELS.search(f"{words} {first.line.block.classes}".lower()):
             return "Artist" if named[1] == "singer" else named[1].capitalize()
+    # What is counted, as in "2,073 stars today".
+    nouns = Counter(field.text.partition(" ")[2] for field in fields if FIGURE.match(field.text))
+    noun, votes = max(nouns.items(), key=lambda entry: entry[1], default=("", 0))
+    if not kind and noun.replace(" ", "").isalpha() and votes >= NEEDED_SHARE * len(fields):
+        return noun.capitalize()
     return kind or "Detail"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from topkcrawl.candidates.leads import Lead
 from topkcrawl.content.patterns import PATTERN_SHARE, PRICE, Name, is_award, most, tidy
-from topkcrawl.content.shown import shown_text, span_of
+from topkcrawl.content.shown import shown_text
 from topkcrawl.page.model import Node, Page
 
 MAX_PIECES = 16
@@ -33,12 +33,11 @@ class Cut(NamedTuple):
 def runs_of(lead: Lead, text: str) -> list[Run]:
     """The runs that make up `text`, a part of the lead's line. Marks join the run after them."""
     pieces = lead.line.pieces
-    if len(pieces) > MAX_PIECES or (span := span_of(lead.line, text)) is None:
+    whole = "".join(piece for piece, _ in pieces)
+    if len(pieces) > MAX_PIECES or (span := _span(whole, text)) is None:
         return []
-    if shown_text(lead.line) != lead.line.text:
-        written = "".join(piece for piece, _ in pieces)[span[0] : span[1]]
-        if written.split() != text.split():
-            return []  # something unseen stands between the words
+    if whole[span[0] : span[1]].split() != text.split() and shown_text(lead.line) != lead.line.text:
+        return []  # something unseen stands between the words
     runs: list[Run] = []
     at, marks = 0, ""
     for piece, node in pieces:
@@ -160,3 +159,13 @@ def _kind(node: Node) -> tuple[object, ...]:
 
 def _text(runs: list[Run]) -> str:
     return " ".join("".join(run.text for run in runs).split())
+
+
+def _span(whole: str, text: str) -> tuple[int, int] | None:
+    """Where `text` stands in the line as it was written, with its own white space."""
+    start = end = -1
+    for word in text.split():
+        if (at := whole.find(word, max(end, 0))) < 0:
+            return None
+        start, end = at if start < 0 else start, at + len(word)
+    return (start, end) if start >= 0 else None

@@ -8,11 +8,12 @@ from topkcrawl.candidates.sequences import regularity
 from topkcrawl.content import markup, patterns, works
 from topkcrawl.content.patterns import QUOTED, Name, is_award, most, tidy
 from topkcrawl.content.separators import drop_shared_label, split_at_separator
-from topkcrawl.content.shown import shown_part
+from topkcrawl.content.shown import rest_after_ruby, shown_part, shown_text
 from topkcrawl.page.model import Page
 from topkcrawl.title import Title
 
 MAX_SENTENCE_WORDS = 15
+MAX_RUBY_REST_CHARS = 40  # more is the paragraph that the name opens
 MIN_COUNTING_REGULARITY = 0.3
 
 
@@ -21,7 +22,7 @@ def name_items(candidate: Candidate, page: Page, title: Title) -> list[Name]:
     is_advice = traits.is_advice(title)
     is_work = works.are_works(title) and not is_advice
     texts = [
-        text if is_work and _has_own_power(lead, page) else shown_part(lead.line, text)
+        _shown_name(lead, text, page, is_work)
         for lead, text in zip(leads, _unnumbered(candidate), strict=True)
     ]
     if most([text[:1] in ("*", "+") for text in texts]):  # bullets
@@ -30,7 +31,7 @@ def name_items(candidate: Candidate, page: Page, title: Title) -> list[Name]:
         Name(
             tidy(text),
             {"Award": tidy(lead.award)} if lead.award else {},
-            lead.rest and shown_part(lead.line, lead.rest),
+            shown_part(lead.line, lead.rest),
         )
         for lead, text in zip(leads, texts, strict=True)
     ]
@@ -72,6 +73,14 @@ def name_items(candidate: Candidate, page: Page, title: Title) -> list[Name]:
         quoted = QUOTED.fullmatch(text := tidy(name.text))
         name.text = (quoted[1] if quoted else text) or lead.whole
     return names
+
+
+def _shown_name(lead: Lead, text: str, page: Page, is_work: bool) -> str:
+    if is_work and _has_own_power(lead, page):
+        return text
+    shown = shown_part(lead.line, text) or shown_text(lead.line)
+    rest = "" if lead.rest else rest_after_ruby(lead.line, page)
+    return shown + rest if len(rest) <= MAX_RUBY_REST_CHARS else shown
 
 
 def _has_own_power(lead: Lead, page: Page) -> bool:

@@ -3,10 +3,12 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise, takewhile
 
-from topkcrawl.page.model import Line, Node
-from topkcrawl.page.parse import INVISIBLE_CHARACTERS
+from topkcrawl.page.model import Line, Node, Page
+from topkcrawl.page.parse import INLINE, INVISIBLE_CHARACTERS
 
+RUBY_TAGS = {"ruby", "rb", "rt", "rp"}
 MAX_PIECES = 80
 CONTEXT_CHARS = 30
 SIGN = r"(?:[$€£¥₹₽₩₺]|\b(?:USD|EUR|GBP|CHF|zł|kr|Kč|руб)(?![^\W\d]))"
@@ -15,7 +17,7 @@ OPEN_PRICE = re.compile(rf"(?:({SIGN})\s*)?({WHOLE})([.,]?)\s*({SIGN})?\s*$")
 CENTS = re.compile(rf"({SIGN})?\s?([.,]?)(\d\d)(?:\s?({SIGN}))?")
 OPENS_WITH_SIGN = re.compile(rf"\s*{SIGN}")
 FOOTNOTE_MARK = re.compile(
-    r"(?:[\[(]?(?:\d{1,3}|[a-z]|[*†‡§¶]+)[\])]?[,\s]*){1,4}|\[[^\[\]]{1,30}\]"
+    r"(?:\(?(?:\d{1,3}|[a-z]|[*†‡§¶]{1,3})(?!\w)\)?[,\s]*|\[[^\[\]]{1,30}\]){1,4}|[\[\],]"
 )
 EXPONENT = re.compile(r"[-−+]?\d{1,3}")
 BASE = re.compile(r"(?:[×x·*]\s?|^)10$")
@@ -23,10 +25,11 @@ UNIT = re.compile(r"(?<![^\W\d])(?:[kcmd]?m|[кс]?м|ft|mi|in|yd|s)$", re.IGNOR
 RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 SORT_KEY_CLASS = re.compile(r"\bsort-?key\b")
 OFF_SCREEN_CLASS = re.compile(
-    r"sr-only|visually-?hidden|screen-?reader|off-?screen|show-for-sr", re.IGNORECASE
+    r"(?<!not-)sr-only|visually-?hidden|screen-?reader|off-?screen|show-for-sr", re.IGNORECASE
 )
 STRUCK_CLASS = re.compile(
-    r"strike(?:-?through)?(?![a-z])|line-through|\b(?:old|was)[-_]*price|price[-_]*(?:old|was)\b",
+    r"(?:^|\s|text-|price[-_]{1,2})(?:strike(?:-?through)?|line-through)(?!\S)"
+    r"|(?<!has-)(?<!with-)(?<!no-)\b(?:(?:old|was)[-_]*price|price[-_]*(?:old|was))\b",
     re.IGNORECASE,
 )
 CENTS_CLASS = re.compile(r"frac|cents?\b|decimal|penn", re.IGNORECASE)
@@ -45,7 +48,6 @@ class Look(Enum):
 
 TAG_LOOKS = {
     "del": Look.STRUCK, "s": Look.STRUCK, "strike": Look.STRUCK, "sup": Look.RAISED,
-    "rt": Look.UNSEEN, "rp": Look.UNSEEN,
 }  # fmt: skip
 Run = tuple[str, Node, Look]
 
@@ -58,25 +60,36 @@ def shown_text(line: Line) -> str:
 
 
 def shown_part(line: Line, part: str) -> str:
-    """The same for some words of a line, such as a name."""
-    if (whole := shown_text(line)) == line.text or not (span := span_of(line, part)):
+    """The same for some words of a line, such as a name. Empty if none of them is seen."""
+    if not part or shown_text(line) == line.text:
         return part
+    written = "".join(text for text, _ in line.pieces)
+    if not (found := re.search(r"\s+".join(map(re.escape, part.split())), written)):
+        return part
+    span = found.span()
     pieces, at = [], 0
     for text, node in line.pieces:
         pieces.append((text[max(span[0] - at, 0) : max(span[1] - at, 0)], node))
         at += len(text)
-    return _shown([piece for piece in pieces if piece[0]], line.block, part) or whole
+    return _shown([piece for piece in pieces if piece[0]], line.block, part)
 
 
-def span_of(line: Line, part: str) -> tuple[int, int] | None:
-    """Where `part` stands in the line as it was written, with its own white space."""
-    whole = "".join(text for text, _ in line.pieces)
-    start = end = -1
-    for word in part.split():
-        if (at := whole.find(word, max(end, 0))) < 0:
-            return None
-        start, end = at if start < 0 else start, at + len(word)
-    return (start, end) if start >= 0 else None
+def runs_on(before: Line, line: Line) -> bool:
+    """Ruby ends a line of the page's model, but none on the screen."""
+    if before.block.tag not in RUBY_TAGS and line.block.tag not in RUBY_TAGS:
+        return False
+    first, second = (
+        next(node for node in own.block.lineage() if node.tag not in RUBY_TAGS | INLINE)
+        for own in (before, line)
+    )
+    return first is second
+
+
+def rest_after_ruby(line: Line, page: Page) -> str:
+    """What a person sees as the rest of the line."""
+    following = pairwise(page.lines[line.index : line.index + MAX_PIECES])
+    joined = (after for _, after in takewhile(lambda pair: runs_on(*pair), following))
+    return "".join(shown_text(after) for after in joined if is_shown(after))
 
 
 def _shown(pieces: list[tuple[str, Node]], block: Node, written: str) -> str:
@@ -185,16 +198,15 @@ def _joined(runs: list[Run]) -> str:
         word, before = text.strip(), shown[-CONTEXT_CHARS:]
         is_raised = look is Look.RAISED
         is_note = look is Look.NOTE or (is_raised and (node.link or "").startswith("#"))
-        if is_note and len(word) <= CONTEXT_CHARS:
+        if is_note and (FOOTNOTE_MARK.fullmatch(word) or (node.closest("sup") and word)):
             continue
         if (cents := CENTS.fullmatch(word)) and (price := OPEN_PRICE.search(before)):
             after = "".join(text for text, _, _ in runs[at + 1 : at + 3])
             sign = price[4] or cents[1] or cents[4]
             is_money = price[1] or sign or OPENS_WITH_SIGN.match(after)
             is_classed = CENTS_CLASS.search(node.classes)
-            if (is_money and (is_raised or is_classed or node.tag == "small")) or (
-                is_classed and not price[3]
-            ):
+            is_smaller = node.size < runs[at - 1][1].size
+            if is_classed or (is_money and (is_raised or is_smaller)):
                 mark = price[3] or cents[2] or ("," if "." in price[2] else ".")
                 shown = shown[: len(shown) - len(before) + price.end(2)]
                 shown += f"{mark}{cents[3]}{f' {sign}' if sign else ''}"
@@ -213,4 +225,4 @@ def _is_footnote(word: str, before: str) -> bool:
     if word in ("2", "3") and UNIT.search(before):
         return False
     is_ordinal = word in ("e", "o") and before[-1:].isalnum()
-    return word in ("[", "]") or (not is_ordinal and bool(FOOTNOTE_MARK.fullmatch(word)))
+    return not is_ordinal and bool(FOOTNOTE_MARK.fullmatch(word))

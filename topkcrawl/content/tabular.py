@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.utils import default_process
@@ -10,7 +11,7 @@ from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.candidates.markers import read_marker
 from topkcrawl.content.icons import icon_text
 from topkcrawl.content.pairs import Origin, Pair, clean_label, is_label
-from topkcrawl.content.shown import is_shown, shown_text
+from topkcrawl.content.shown import is_shown, runs_on, shown_text
 from topkcrawl.content.unlabelled import column_name
 from topkcrawl.page import vocabulary
 from topkcrawl.page.grid import Cell, Grid, TextlessCell, cell_text
@@ -35,6 +36,8 @@ Row = tuple[Lead, list[str], list[Cell]]  # an item, its table's header and its 
 def shown_cell(cell: Cell) -> str:
     if isinstance(cell, TextlessCell):
         return icon_text(cell.node.element)
+    if any(runs_on(*pair) for pair in pairwise(cell)):
+        return "".join(shown_text(line) for line in cell if is_shown(line))
     return cell_text([line for line in cell if is_shown(line)], shown_text)
 
 
