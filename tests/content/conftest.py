@@ -11,7 +11,7 @@ from topkcrawl.trained import load_models
 
 class Table:
     def __init__(self, schema, items):
-        self.items = items
+        self.schema, self.items = schema, items
         self.names = [item.name for item in items]
         self.types = {column.name: column.type for column in schema}
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from topkcrawl.content.labelled import is_caption_or_control
-from topkcrawl.content.labels import meaning_of
+from topkcrawl.content.labels import meaning_of, words
 from topkcrawl.content.pairs import Origin, Pair
 from topkcrawl.content.patterns import is_award
 from topkcrawl.content.sections import Section, is_tagline
@@ -13,10 +13,17 @@ from topkcrawl.page.model import Line, Page
 
 LINES_ABOVE, LINES_BELOW = 3, 3
 MIN_AWARD_SHARE = 0.4  # of the lines in one place, for the others there to be awards too
-MIN_DISTINCT_SHARE = 0.6
 AWARD_CLASS = re.compile(r"award|superlative|accolade|best-?for", re.IGNORECASE)
 
 Place = dict[int, Line]  # the line that each item has in one place of its markup
+
+
+def are_awards(texts: list[str], share: float, *, is_above: bool = False) -> bool:
+    """Awards differ from item to item, which the name of a shop such as "Best Buy" does not."""
+    sure = {text for text in texts if is_award(text) and " " in text}
+    if sure or is_above:
+        sure |= {text for text in texts if re.match(rf"{words('purpose')} ", text.lower())}
+    return len(sure) >= max(2, share * len(texts))
 
 
 def award_pairs(sections: list[Section], page: Page, used: set[Line]) -> dict[int, Pair]:
@@ -24,16 +31,14 @@ def award_pairs(sections: list[Section], page: Page, used: set[Line]) -> dict[in
     for place in _places(sections, page, used):
         texts = {at: _award_text(line) for at, line in place.items() if ":" not in line.text}
         texts = {at: text for at, text in texts.items() if not meaning_of(text)}
-        sure = {
-            at: text
-            for at, text in texts.items()
-            if (is_award(text) and " " in text) or AWARD_CLASS.search(place[at].block.classes)
-        }
-        is_distinct = len(set(sure.values())) >= max(2, MIN_DISTINCT_SHARE * len(sure))
-        is_heading = any(line.block.heading for line in place.values())
-        if not is_distinct or (is_heading and 2 * len(place) < len(sections)):
+        at, line = next(iter(place.items()))
+        if line.block.heading and 2 * len(place) < len(sections):
+            continue  # the headings of groups
+        is_above = line.index < sections[at].lead.line.index
+        is_classed = AWARD_CLASS.search(line.block.classes) and len(set(texts.values())) > 1
+        if not (is_classed or are_awards([*texts.values()], MIN_AWARD_SHARE, is_above=is_above)):
             continue
-        for at, text in (texts if len(sure) >= MIN_AWARD_SHARE * len(texts) else {}).items():
+        for at, text in texts.items():
             found.setdefault(at, Pair("Award", text, Origin.BARE, (place[at],)))
     return found
 

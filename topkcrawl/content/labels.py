@@ -10,6 +10,7 @@ from topkcrawl.content.pairs import MAX_LABEL_CHARS, clean_label
 MEANINGS = ("price", "rating", "award", "pros", "cons", "creator", "brand", "address", "overview")
 # "Price (USD)", "Price / month", "Price per night"
 TAIL = re.compile(r"\s?[(（][^()]*[)）]|\s?/.*| per .*|[?.]")
+WORD = re.compile(r"\w+")
 BOTH = re.compile(r"(.+?)\s?(?:[&/]| \w{1,3} )\s?(.+)")
 
 
@@ -27,6 +28,7 @@ def meaning_of(label: str) -> str | None:
     return found.lastgroup if found else None
 
 
+@lru_cache(maxsize=4096)
 def is_pros_and_cons(label: str) -> bool:
     both = BOTH.fullmatch(clean_label(label).lower()) if len(label) <= MAX_LABEL_CHARS else None
     found = [_meanings().fullmatch(half) for half in both.groups()] if both else []
@@ -37,8 +39,11 @@ def without_name(label: str, name: str) -> str:
     """ "Pros of Brewa" and "Brewa pricing" are the labels that the other items have too."""
     if len(label) > 2 * MAX_LABEL_CHARS or " " not in label:
         return label
-    own, parts = set(re.findall(r"\w+", name.casefold())), clean_label(label).split()
-    kept = [part for part in parts if not own.intersection(re.findall(r"\w+", part.casefold())[:1])]
+    own = set(WORD.findall(name.casefold()))
+    if own.isdisjoint(WORD.findall(label.casefold())):
+        return label
+    parts = clean_label(label).split()
+    kept = [part for part in parts if not own.intersection(WORD.findall(part.casefold())[:1])]
     if len(kept) < len(parts):
         for rest in (" ".join(kept), " ".join(kept[:-1])):
             if meaning_of(rest) or is_pros_and_cons(rest):

@@ -66,7 +66,7 @@ def _two_lists(heads: list[Line], below: list[Line], labels: tuple[str, str]) ->
     if not below:
         return
     alike = takewhile(
-        lambda line: _may_be_point(line) and line.block.path == below[0].block.path,
+        lambda line: _may_be_point(line) and line.block.tag == below[0].block.tag,
         below[: 2 * MAX_POINTS],
     )
     lists = [list(points) for _, points in groupby(alike, _list_of)]

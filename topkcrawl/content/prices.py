@@ -8,7 +8,7 @@ from topkcrawl.content.labels import meaning_of, without_name, words
 from topkcrawl.content.numbers import NUMBER, SCALE, decimal_mark
 from topkcrawl.content.pairs import Origin, Pair
 from topkcrawl.content.ranges import read_range
-from topkcrawl.content.shown import shown_text
+from topkcrawl.content.shown import is_shown, shown_text
 from topkcrawl.content.values import CURRENCY, read_value
 from topkcrawl.page import vocabulary
 from topkcrawl.page.model import Line
@@ -36,7 +36,7 @@ def price_pair(pairs: list[Pair], lines: list[Line], name: str, title: Title) ->
     if _earnings().search(title.text.lower()):
         return None
     priced = (line for line in lines if len(line.text) <= MAX_BUTTON_CHARS)
-    for line in (line for line in priced if DIGIT.search(line.text)):
+    for line in (line for line in priced if DIGIT.search(line.text) and is_shown(line)):
         if price := _on_button(line, title.language):
             return Pair("Price", price, Origin.BARE, (line,))
     for line in _plans(lines, name):
@@ -74,15 +74,15 @@ def _on_button(line: Line, language: str | None) -> str | None:
     if not found or line.block.heading:
         return None
     before, after = text[: found.start()].lower(), _amount().sub("", text[found.end() :]).strip()
-    is_control = line.block.closest("button") or any(node.link for _, node in line.pieces)
+    is_control = bool(line.block.closest("button")) or any(node.link for _, node in line.pieces)
     is_classed = any("price" in node.classes.lower() for _, node in line.pieces)
     is_classed = is_classed or "price" in line.block.classes.lower()
     if before.strip():
-        is_call = vocabulary.pattern("action").match(before) and is_control
+        is_call = is_control and bool(vocabulary.pattern("action").match(before))
         fits = (is_call or (is_classed and not after)) and len(before.split()) <= MAX_WORDS_BEFORE
     else:
         is_sentence = text.endswith(".") and after.count(" ") > MAX_WORDS_BEFORE
-        is_offer = _shop().match(after.lower()) and (is_control or is_classed)
+        is_offer = (is_control or is_classed) and bool(_shop().match(after.lower()))
         fits = not is_sentence and (is_offer or is_classed or (is_control and not after))
     return price_in(text, language) if fits else None
 
@@ -95,7 +95,8 @@ def _plans(lines: list[Line], name: str) -> Iterator[Line]:
                 is_next = 0 < below.block.heading <= (line.block.heading or 6)
                 if is_next or meaning_of(below.text.partition(":")[0]) not in (None, "price"):
                     break
-                yield below
+                if is_shown(below):
+                    yield below
 
 
 @cache

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from topkcrawl.content.awards import are_awards
 from topkcrawl.content.labels import meaning_of
 from topkcrawl.content.pairs import Origin, Pair
-from topkcrawl.content.patterns import is_award
+from topkcrawl.content.patterns import most
 from topkcrawl.content.roles import ROLES
 from topkcrawl.content.works import are_recordings, are_works
 from topkcrawl.page import vocabulary
@@ -21,6 +22,7 @@ SCORE = re.compile(
     r"(?<![\d.,/])\d{1,3}(?:[.,]\d\d?)?\s?(?:/|out of)\s?(?:5|10|100)(?![\d/]|[.,][1-9])"
     r"|^\d\d?(?:[.,]\d\d?)?(?=\s?[★☆⭐(]| [A-Z][a-z]+$)"
 )
+STREET = re.compile(r"^\d+\w? [^\W\d]{2,} [^\W\d]|[^\W\d] \d+\w?, ")
 FITTING_TYPES = {"price": ("money",), "rating": ("rating", "number"), "year": ("year",)}
 
 Rows = list[dict[str, Cell]]
@@ -46,7 +48,8 @@ def assign_roles(schema: list[Column], rows: Rows, title: Title, prices: set[int
         fitting = [column for column in schema if roles[column.name] == role]
         for column in sorted(fitting, key=lambda column: _precedence(column, rows)):
             having = {at for at, row in enumerate(rows) if column.name in row}
-            if not having & taken and (role != "price" or having & prices):
+            is_priceless = role == "price" and column.type == "money" and not having & prices
+            if not having & taken and not is_priceless:
                 column.role = role
                 taken |= having
 
@@ -97,10 +100,12 @@ def _role(column: Column, cells: list[Cell], title: Title) -> str | None:
         is_dated = column.name == "Year" or vocabulary.pattern("year").search(column.name.lower())
         role = "year" if is_dated else None
     elif UNNAMED.fullmatch(column.name) or column.name.lower() == "best for":
-        if sum(is_award(cell.text) for cell in cells) >= AWARD_SHARE * len(cells):
+        if are_awards([cell.text for cell in cells], AWARD_SHARE):
             role = "award"
         elif column.name == "Detail" and _are_creators(cells, title):
             role = "creator"
+    elif column.name == "Location" and most([bool(STREET.search(cell.text)) for cell in cells]):
+        role = "address"
     if role == "price" and column.type == "number":  # the page leaves the currency out
         return role
     if role == "rating":

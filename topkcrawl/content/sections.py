@@ -40,14 +40,19 @@ def find_sections(candidate: Candidate, traits: Traits) -> list[Section]:
     longest = max((b - a for a, b in pairwise(starts)), default=1)
     starts = _with_awards_above(starts, leads, lines)
     ends = [*starts[1:], _last_end(leads, starts, traits, longest)]
+    # What stands between the cards of most items goes on from them.
+    gaps = [end - card.end for card, end in zip(cards[:-1], ends, strict=False) if card]
+    spill = max(gaps) if 2 * sum(gap > 0 for gap in gaps) > len(leads) else 0
     sections = []
     for lead, card, start, end in zip(leads, cards, starts, ends, strict=True):
         index, level = lead.line.index, lead.line.block.heading
-        if card and (lead.row or card.tag in ("li", "tr")):
+        if card and (lead.row or (card.tag in ("li", "tr") and not (spill and level))):
             end = card.end
         elif card and index == last and card.end > index + 1:
             is_whole = all(c and c.end == e for c, e in zip(cards[:-1], ends, strict=False))
             end = card.end if is_whole else max(end, card.end)
+            if spill and end == card.end:
+                end = _end_of_spill(lines, lead.line, card, spill)
         elif level:  # a group's heading, and its introduction, belong to no item
             below = (
                 line.index for line in lines[index + 1 : end] if 0 < line.block.heading < level
@@ -95,6 +100,13 @@ def _last_end(leads: list[Lead], starts: list[int], traits: Traits, longest: int
     return next((line.index for line in closing if usual[line.text] < needed), limit)
 
 
+def _end_of_spill(lines: list[Line], lead: Line, card: Node, longest: int) -> int:
+    limit = min(card.end + longest, card.parent.end if card.parent else card.end)
+    level = lead.block.heading or 6
+    closing = (line.index for line in lines[card.end : limit] if 0 < line.block.heading <= level)
+    return next(closing, limit)
+
+
 def _share_out_text(sections: list[Section], lines: list[Line]) -> None:
     """Cards may stand side by side, above paragraphs that each name one of them."""
     row: list[Section] = []
@@ -114,7 +126,8 @@ def _share_out_text(sections: list[Section], lines: list[Line]) -> None:
 def _give_by_name(row: list[Section], below: list[Line]) -> None:
     names = [set(WORD.findall(section.lead.text.casefold())) for section in row]
     shared = set.intersection(*names)
-    owners, owner = [], len(row) - 1
+    owners: list[int] = []
+    owner = len(row) - 1
     for line in below:
         words = set(WORD.findall(line.text.casefold())) - shared
         mentions = [len(words & name) for name in names]

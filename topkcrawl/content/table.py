@@ -95,7 +95,7 @@ def _tabulate(
     }
     for at, (own, section, name) in enumerate(zip(pairs, sections, names, strict=True)):
         lines = [line for line in section.lines(page) if line is not section.lead.line]
-        if price := price_pair(own, list(filter(is_shown, lines)), name.text, title):
+        if price := price_pair(own, lines, name.text, title):
             found["price"][at] = price
         if rating := rating_pair(own):
             found["rating"][at] = rating

@@ -12,7 +12,7 @@ from topkcrawl.content.shown import shown_text
 from topkcrawl.content.values import Value, read_value
 from topkcrawl.dates.years import ANY_YEAR
 from topkcrawl.knowledge import place_kind
-from topkcrawl.page.model import Line
+from topkcrawl.page.model import Line, Node
 from topkcrawl.title import Title
 
 AGREEING_SHARE = 0.7
@@ -91,15 +91,17 @@ def bare_pairs(lines: list[Line], title: Title) -> Iterator[Pair]:
     for line in lines[:LINES_SEARCHED]:
         if len(text := shown_text(line)) <= MAX_BARE_CHARS and not line.block.heading:
             kind = _kind_of(text, title)
-            # Only its markup calls "9.0" or "4.5 Outstanding" a rating.
-            around = (line.lead, line.block)
-            is_rating = any(RATING_CLASS.search(node.classes) for node in around)
-            if is_rating and (score := SCORE.fullmatch(text)):
-                kind, text = "Rating", score[1]
+            if is_score(text, line.lead, line.block):
+                kind, text = "Rating", text.split()[0]
             # A small whole number is a rank or a count of comments as often as not.
             is_small = re.fullmatch(r"[#(]?\d{1,3}[.)]?", text)
             if kind and kind != "Quantity" and not is_small:
                 yield Pair(kind, text, Origin.BARE, (line,))
+
+
+def is_score(text: str, *nodes: Node) -> bool:
+    """Only its markup calls "9.0" or "4.5 Outstanding" a rating."""
+    return bool(SCORE.fullmatch(text)) and any(RATING_CLASS.search(node.classes) for node in nodes)
 
 
 def _kind_of(text: str, title: Title) -> str | None:
