@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from topkcrawl.content.destinations import destination_of
@@ -77,6 +79,22 @@ def test_a_line_is_read_as_shown(html, text):
 def test_a_struck_price_on_a_line_of_its_own_is_left_out():
     items = cards("<div><del>$9{n}</del></div><div>$4{n}</div>")
     assert [texts(item) for item in items] == [{"Price": f"$4{n}"} for n in range(1, 7)]
+
+
+def test_prices_below_one_dollar():
+    prices = ["45¢", "$.89", "5 ¢", "$1.05", "$1.20", "$1.35"]
+    items = cards([f"<p>Price: {price}</p>" for price in prices])
+    assert [item.attributes["Price"].value for item in items] == [0.45, 0.89, 0.05, 1.05, 1.2, 1.35]
+
+
+def test_any_mix_of_marks_leaves_the_names_whole():
+    chance = random.Random(7)
+    tags = ["sup", "del", "small", "ruby", "rt", "span hidden", "span class=sr-only", "a href=#n"]
+    words = ["$", "49", "99", " ", ".", "[", "é", "\u200b", "10", "<svg aria-label='\x01'></svg>"]
+    for _ in range(30):
+        marked = [(chance.choice(tags), chance.choice(words)) for _ in range(5)]
+        line = "".join(f"<{tag}>{word}</{tag.split()[0]}>{{n}}" for tag, word in marked)
+        assert [item.name for item in cards(f"<div>{line}</div>")] == NAMES
 
 
 def test_a_table_is_read_as_shown():

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from topkcrawl.content.labelled import is_caption_or_control
 from topkcrawl.content.pairs import Origin, Pair, clean_label, is_label
-from topkcrawl.content.patterns import Name, most, word_count
+from topkcrawl.content.patterns import Name, is_award, most, word_count
 from topkcrawl.content.sections import Section
 from topkcrawl.content.shown import is_shown, runs_on, shown_text
-from topkcrawl.content.unlabelled import column_name, is_score
+from topkcrawl.content.unlabelled import MIN_NOUN_CHARS, column_name, is_score
 from topkcrawl.page import vocabulary
 from topkcrawl.page.model import Line, Node, Page, Region
 from topkcrawl.title import Title
@@ -28,7 +28,7 @@ MAX_CONNECTING_WORDS = 3
 MAX_SUFFIX_CHARS = 2  # "M", "km", "%"
 DIVIDER = re.compile(r"\s[|•·]\s|(?<=\w) by (?=\w)")
 FIGURE = re.compile(r"\W{0,3}\d")
-SENTENCE_END = re.compile(r"(?:\w{4}\.|[。！:：…]|\.\.\.)[\"”’»]?$")
+SENTENCE_END = re.compile(r"(?:\w{4}\.|^\S+ \S+ .*[^.]{3}\.|[。！:：…]|\.\.\.)[\"”’»]?$")
 LABELLED = re.compile(r"[^\W\d]\s?[:：]")
 ORNAMENT = re.compile(r"^[^\w$€£¥￥₹(\[\"“'‘«+\-−.#@<>~≈]+|[\s|•·,;]+$")
 # What a page's author calls the element.
@@ -37,7 +37,7 @@ CLASS_LABELS = re.compile(
     r"|country|location|address|language)s?(?![a-z])"
 )
 PAID_LINK = re.compile("nofollow|sponsored")
-SINGLE_LABELS = ("Price", "Amount", "Rating")  # a second one would be a guess
+SINGLE_LABELS = ("Amount", "Rating")  # a second one would be a guess
 
 
 class Field(NamedTuple):
@@ -71,7 +71,8 @@ def detail_pairs(
     places = chain.from_iterable(map(_aligned, found.values()))
     for place in [p for p in places if _is_column(p, names)][:MAX_COLUMNS]:
         label = _label(place, title)
-        if label in SINGLE_LABELS and 2 * taken[label] > len(sections):
+        # Which of an item's prices is its own is judged with all of them in view.
+        if label == "Price" or (label in SINGLE_LABELS and 2 * taken[label] > len(sections)):
             continue
         if taken[label] and label not in SINGLE_LABELS:
             label = next(free for n in count(2) if not taken[free := f"{label} {n}"])
@@ -195,10 +196,11 @@ def _is_column(place: Place, names: list[Name]) -> bool:
 
 
 def _is_aside(field: Field, name: str) -> bool:
-    """A sentence, a button, a shop, a credit, an age or the name again."""
+    """A sentence, an award, a button, a shop, a credit, an age or the name again."""
     text, link = field.text.lower(), field.node.closest("a")
     return bool(
         SENTENCE_END.search(text)
+        or is_award(text)
         or name.lower() in text
         or text.endswith(" ago")
         or text[0] == "©"
@@ -224,6 +226,7 @@ def _label(place: Place, title: Title) -> str:
     # What is counted, as in "2,073 stars today".
     nouns = Counter(field.text.partition(" ")[2] for field in fields if FIGURE.match(field.text))
     noun, votes = max(nouns.items(), key=lambda entry: entry[1], default=("", 0))
-    if not kind and noun.replace(" ", "").isalpha() and votes >= NEEDED_SHARE * len(fields):
+    is_noun = len(noun) >= MIN_NOUN_CHARS and noun.replace(" ", "").isalpha()
+    if not kind and is_noun and votes >= NEEDED_SHARE * len(fields):
         return noun.capitalize()
     return kind or "Detail"

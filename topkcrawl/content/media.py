@@ -27,7 +27,7 @@ NO_PICTURE = re.compile(
     re.IGNORECASE,
 )
 BADGE = re.compile(
-    r"(?<![a-z])(?:badges?|ribbon|rosette|editors?.?s?[-_ ]?(?:choice|pick)"
+    r"(?<![a-z])(?:badges?|rosette|editors?.?s?[-_ ]?(?:choice|pick)"
     r"|(?:app|play)[-_ ]?store|google[-_ ]?play|stars?[-_ ]?rating|rating[-_ ]?stars?"
     r"|\d[-_ ]?stars?(?=\.|$)|out of \d+ stars)(?![a-z])",
     re.IGNORECASE,
