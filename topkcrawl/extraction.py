@@ -177,7 +177,7 @@ class Extraction:
 
     def _rank(self, candidates: list[Candidate]) -> list[Scored]:
         if {scored.candidate for scored in self._scores} != set(candidates):
-            self._scores = self._score(candidates)
+            self._scores = self._score(candidates) if candidates else []
         return list(self._scores)
 
     def _score(self, candidates: list[Candidate]) -> list[Scored]:
