@@ -4,7 +4,10 @@ from collections import Counter
 
 from topkcrawl.content.numbers import decimal_mark
 from topkcrawl.content.pairs import FOOTNOTE, Origin, Pair
+from topkcrawl.content.periods import period_of
+from topkcrawl.content.ranges import Range, read_range
 from topkcrawl.content.spellings import QUALIFIER, Pairs, gather_columns, without_duplicates
+from topkcrawl.content.units import unit_of
 from topkcrawl.content.values import TEXT, Value, read_value
 from topkcrawl.dates.years import YEAR_IN_COLUMN
 from topkcrawl.page import vocabulary
@@ -40,11 +43,24 @@ def infer_schema(
     for column in without_duplicates(columns[: 2 * MAX_COLUMNS])[:MAX_COLUMNS]:
         name = _name(column, {known.name for known in schema})
         filled = {at: pair for at, pair in column.items() if not _is_blank(pair.text)}
-        kind, values = _read_column(filled, language)
+        kind, values, highs = _read_column(filled, language)
         for at, pair in filled.items():
-            rows[at][name] = Cell(pair.label, pair.text, *values.get(at, TEXT)[1:])
+            rows[at][name] = _cell(pair, values.get(at, TEXT), highs.get(at))
         schema.append(Column(name, kind))
     return schema, rows
+
+
+def _cell(pair: Pair, value: Value, high: int | float | None) -> Cell:
+    cell = Cell(pair.label, pair.text, value.value, value.unit)
+    if not isinstance(value.value, int | float):
+        return cell
+    cell.value_max = high
+    if value.type == "money":
+        cell.period = period_of(pair.text, pair.label)
+    elif value.type == "quantity" and (unit := unit_of(value.unit or "", pair.label)):
+        cell.base_value, cell.base_unit = unit.to_base(value.value), unit.base
+        cell.base_value_max = None if high is None else unit.to_base(high)
+    return cell
 
 
 def _is_attribute(column: Pairs, size: int) -> bool:
@@ -95,14 +111,19 @@ def _name(column: Pairs, taken: set[str]) -> str:
     return name
 
 
-def _read_column(column: Pairs, language: str | None) -> tuple[str, dict[int, Value]]:
-    """The type that most cells have, and the values of the cells that fit it."""
+def _read_column(
+    column: Pairs, language: str | None
+) -> tuple[str, dict[int, Value], dict[int, int | float]]:
+    """The type that most cells have, the values of those that fit it, and ranges' upper ends."""
     known = {at: pair for at, pair in column.items() if pair.text.lower() not in UNKNOWN}
     mark = decimal_mark((pair.text for pair in known.values() if not pair.value), language)
     values = {
         at: pair.value or read_value(pair.text, pair.label, language, mark)
         for at, pair in known.items()
     }
+    ranges = _read_ranges(known, values, language, mark)
+    values |= {at: found.low for at, found in ranges.items()}
+    highs = {at: found.high for at, found in ranges.items()}
     counts = Counter(value.type for value in values.values())
     if counts["money"]:
         free = [at for at, pair in known.items() if pair.text.lower() in FREE]
@@ -110,7 +131,7 @@ def _read_column(column: Pairs, language: str | None) -> tuple[str, dict[int, Va
         counts["money"] += len(free)
     is_yearly = all(YEAR_IN_COLUMN.fullmatch(pair.text) for pair in known.values())
     if is_yearly and counts["number"] == len(known) >= MIN_YEARS:
-        return "year", values
+        return "year", values, highs
     kind = max(counts, key=lambda kind: (kind not in ("text", "number")) * counts[kind], default="")
     # A bare number among ratings or prices is one of them, with its unit left out.
     fitting = {kind, "number"} if kind in ("rating", "money", "quantity") else {kind}
@@ -118,9 +139,24 @@ def _read_column(column: Pairs, language: str | None) -> tuple[str, dict[int, Va
     if kind == "text" or counts["number"] > 2 * counts[kind] or kind == "number":
         kind, fitting = "number", {"number", "year"}
     if not values or sum(counts[other] for other in fitting) < TYPED_SHARE * len(values):
-        return "text", {}
-    return kind, {
+        return "text", {}, {}
+    typed = {
         at: value._replace(value=str(value.value)) if kind == "date" else value
         for at, value in values.items()
         if value.type in fitting
     }
+    return kind, typed, highs
+
+
+def _read_ranges(
+    column: Pairs, values: dict[int, Value], language: str | None, mark: str
+) -> dict[int, Range]:
+    ranges = {
+        at: found
+        for at, pair in column.items()
+        if values[at] == TEXT and (found := read_range(pair.text, pair.label, language, mark))
+    }
+    # "2-3" may be a score or a code, unless it stands among single numbers.
+    if any(value.type == "number" for value in values.values()):
+        return ranges
+    return {at: found for at, found in ranges.items() if found.low.type != "number"}

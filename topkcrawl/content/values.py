@@ -25,6 +25,8 @@ HEDGE = re.compile(
     re.IGNORECASE,
 )
 ASIDE = re.compile(r"\s?(?:\([^()]*\)|\[[^\[\]]*\]|[*†]+)|\.$")
+CENTS = re.compile(r"^(\d\d?)\s?¢")
+BARE_POINT = re.compile(r"(?<=^[$€£])(?=\.\d)")  # as in "$.89"
 STARS = re.compile(r"([★⭐]{1,10})(½?)(☆{0,9})")
 RATING = re.compile(
     r"(\d{1,3}(?:[.,]\d\d?)?)\s?(?:(?:/|out of|of|von|sur|de|su|из)\s?(5|10|20|100)(?:[.,]0)?)?"
@@ -33,7 +35,8 @@ RATING = re.compile(
 MONEY = re.compile(
     rf"([-−])?(?:({CURRENCY})\.?)?\s?({NUMBER})(?:[.,][-–])?\s?({SCALE})?"
     rf"\s?(?:de |d')?({CURRENCY})?\+?"
-    r"(?:\s?(?:/|per |an? |pro |par |por |al |at |в )\s?[^\W\d][^\d$€£]*| MSRP| each| monthly)?"
+    r"(?:\s?(?:/|per |an? |pro |par |por |al |at |в )\s?[^\W\d][^\d$€£]*| MSRP| each"
+    r"| monthly| yearly| annually| weekly)?"
 )
 # In lower case, these are metres, tonnes, bytes and millimetres.
 SCALED = re.compile(rf"({NUMBER})(?:\s?(?!(?:[mtb]|mm)\b)({SCALE}))?\+?")
@@ -52,6 +55,7 @@ LABEL_UNIT = re.compile(
     r"|[kMG]?Wh?|hp|mAh|[MGT]B|min|met(?:re|er)s|feet|miles|inches|acres|ha"
     r"|hours|minutes|days|years|к?м²?)(?:[)\]]|$)|(%)"
 )
+LABEL_BEST = re.compile(r"(?:/\s?|\b(?:out of|von|sur) )(5|10|20|100)\)?$")
 
 
 class Value(NamedTuple):
@@ -83,6 +87,7 @@ def read_value(
     if hedge := HEDGE.match(text):
         text = text[hedge.end() :]
     mark = mark or decimal_mark((), language)
+    text = CENTS.sub(lambda cents: f"$0{mark}{int(cents[1]):02}", BARE_POINT.sub("0", text))
     if found := SCALED.fullmatch(text):
         if NO_QUANTITY.fullmatch(text) and not COUNTED.search(label.lower()):
             return TEXT
@@ -117,7 +122,7 @@ def _labelled_number(digits: str, scale: str | None, label: str, mark: str) -> V
         return Value("year", int(digits))
     number = read_number(digits, mark, scale or label_scale)
     if kind == "year" or (kind == "rating" and not 0 <= (number or 0) <= MAX_RATING):
-        kind = "number"
+        return Value("number", number)
     return Value(kind, number, unit)
 
 
@@ -132,4 +137,6 @@ def _read_label(label: str) -> tuple[str, str | None, str | None]:
     if unit := LABEL_UNIT.search(label):
         return "quantity", unit[1] or unit[2], scale
     named = (kind for kind in ("year", "rating") if vocabulary.pattern(kind).search(label.lower()))
-    return next(named, "number"), None, scale
+    kind = next(named, "number")
+    best = LABEL_BEST.search(label) if kind == "rating" else None
+    return kind, f"/{best[1]}" if best else None, scale

@@ -7,7 +7,9 @@ from typing import Any
 from topkcrawl.exporters.base import Record
 from topkcrawl.exporters.text import without_controls
 
-PARTS = {"text": "", "value": "_value", "unit": "_unit", "date": "_date"}
+COMPARABLE = ("value_max", "base_value", "base_value_max", "base_unit", "currency", "period")
+PARTS = {"text": ""} | {part: f"_{part}" for part in ("value", "unit", "date", *COMPARABLE)}
+NUMBERS = ("value", "value_max", "base_value", "base_value_max", "scale")
 # A few hundred lists name as many attributes; a column for each would be almost all gaps.
 MAX_ATTRIBUTES = 100
 
@@ -16,7 +18,8 @@ def parts_of(cell: Record) -> dict[str, Any]:
     """A date is set apart, so that a column of values holds numbers alone."""
     value = cell.get("value")
     number, date = (None, value) if isinstance(value, str) else (value, None)
-    return {"text": cell.get("text"), "value": number, "unit": cell.get("unit"), "date": date}
+    parts = {"text": cell.get("text"), "value": number, "unit": cell.get("unit"), "date": date}
+    return parts | {part: cell.get(part) for part in COMPARABLE}
 
 
 def attributes_of(item: Record) -> dict[str, Record]:

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from topkcrawl.exporters.attributes import parts_of
+from topkcrawl.exporters.attributes import NUMBERS, PARTS, parts_of
 from topkcrawl.exporters.base import ListExporter, Record
 from topkcrawl.exporters.rows import Rows
 
@@ -20,11 +20,10 @@ class ParquetExporter(ListExporter):
         import pyarrow.parquet as pq
 
         text = pa.string()
-        cell = {"attribute": text, "label": text, "text": text}
-        cell |= {"value": pa.float64(), "unit": text, "date": text}
-        types = {
+        numbers = dict.fromkeys(NUMBERS, pa.float64())
+        cell = {part: numbers.get(part, text) for part in ("attribute", "label", *PARTS)}
+        types = numbers | {
             "integer": pa.int64(),
-            "value": pa.float64(),
             "flag": pa.bool_(),
             "moment": pa.timestamp("ms", tz="UTC"),
             "attributes": pa.list_(pa.struct(cell)),
@@ -50,14 +49,14 @@ def _cells(attributes: dict[str, Record]) -> list[Record]:
     cells = []
     for name, cell in attributes.items():
         parts = parts_of(cell)
-        if parts["value"] is not None:
-            parts["value"] = float(parts["value"])  # Arrow refuses whole numbers past 2**53
+        # Arrow refuses whole numbers past 2**53.
+        parts |= {part: float(parts[part]) for part in NUMBERS if parts.get(part) is not None}
         cells.append({"attribute": name, "label": cell.get("label")} | parts)
     return cells
 
 
 CONVERTERS: dict[str, Any] = {
-    "value": float,
+    **dict.fromkeys(NUMBERS, float),
     "moment": datetime.fromisoformat,
     "attributes": _cells,
 }

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from topkcrawl.exporters.attributes import AttributeColumns, attributes_of
 from topkcrawl.exporters.base import Record
+from topkcrawl.exporters.roles import ROLE_COLUMNS, role_cells, roles_of
 
 # Each column with its kind. The attributes' own columns stand between these two groups.
 LEADING = {
@@ -29,8 +30,10 @@ TRAILING = {
     "list_complete": "flag",
     "list_stale_since": "moment",
     "attributes": "attributes",
-    "stated_rank": "integer",  # last, so that the released columns keep their places
-}
+    # New columns go last, so that the released ones keep their places.
+    "stated_rank": "integer",
+    "url_destination": "text",  # "destination" would take the name of a common attribute
+} | {name: part for name, (_, part) in ROLE_COLUMNS.items()}
 FIXED = LEADING | TRAILING
 LIST_FIELDS = {name: name.removeprefix("list_") for name in FIXED if name.startswith("list_")}
 ITEM_FIELDS = ("rank", "stated_rank", "name", "description", "url", "image")
@@ -43,6 +46,8 @@ class Rows:
 
     def of(self, record: Record) -> Iterator[Record]:
         shared = {column: record.get(field) for column, field in LIST_FIELDS.items()}
+        roles = roles_of(record)
         for item in record["items"]:
             own = {field: item.get(field) for field in ITEM_FIELDS}
+            own |= {"url_destination": item.get("destination")} | role_cells(item, roles)
             yield shared | own | self._attributes.cells(item) | {"attributes": attributes_of(item)}

@@ -8,7 +8,10 @@ from typing import Any
 
 NULL = type(None)
 TEXT = (str, NULL)
-LARGEST = {"rank": 2**63, "stated_rank": 2**63, "k": 2**63, "value": 1e308, "confidence": 1e308}
+FIGURES = ("value_max", "base_value", "base_value_max")
+LARGEST = dict.fromkeys(("rank", "stated_rank", "k"), 2**63) | dict.fromkeys(
+    ("value", "confidence", *FIGURES), 1e308
+)
 RECORD: dict[str, tuple[type, ...]] = {
     "items": (list,),
     "url": (str,),
@@ -21,17 +24,22 @@ RECORD: dict[str, tuple[type, ...]] = {
 } | dict.fromkeys(
     "id fetched_at stale_since language concept criterion time location order".split(), TEXT
 )
-COLUMN = {"name": (str,)}
+COLUMN = {"name": (str,), "role": TEXT}
 ITEM = {
     "rank": (int,),
     "stated_rank": (int, NULL),
     "name": (str,),
     "url": TEXT,
+    "destination": TEXT,
     "image": TEXT,
     "description": TEXT,
     "attributes": (dict, NULL),
 }
-CELL = {"label": TEXT, "text": TEXT, "value": (int, float, str, NULL), "unit": TEXT}
+CELL = {
+    **dict.fromkeys(("label", "text", "unit", "base_unit", "currency", "period"), TEXT),
+    **dict.fromkeys(FIGURES, (int, float, NULL)),
+    "value": (int, float, str, NULL),
+}
 
 
 def check_shape(record: Any) -> None:

@@ -2,6 +2,7 @@
 
 from topkcrawl.exporters.attributes import AttributeColumns
 from topkcrawl.exporters.base import ListExporter, Record
+from topkcrawl.exporters.roles import ROLE_COLUMNS, role_cells, roles_of
 from topkcrawl.exporters.sheets import MAX_ROWS, Book, Link, Row, Sheet
 from topkcrawl.records import shown_rank
 
@@ -21,7 +22,7 @@ INDEX = {
     "Source": 60,
     "Complete": 12,
 }
-LINKS = {"Link": "url", "Image": "image"}
+LINKS = {"Link": "url", "Image": "image", "Link destination": "destination"}
 MAX_WIDTH = 60
 
 
@@ -61,16 +62,19 @@ def _table(record: Record) -> list[Row]:
     leading = ["Rank", "Name"]
     if any(shown_rank(item) != item["rank"] for item in items):
         leading.append("Stated rank")
-    attributes = AttributeColumns([record], taken=[*leading, "Description", *LINKS])
+    attributes = AttributeColumns([record], taken=[*leading, "Description", *LINKS, *ROLE_COLUMNS])
+    roles = roles_of(record)
     rows = [
         {"Rank": item["rank"], "Name": item["name"], "Description": item.get("description")}
         | {column: Link(item[field]) for column, field in LINKS.items() if item.get(field)}
         | {"Stated rank": item.get("stated_rank")}
         | attributes.cells(item, bare_numbers=True)
+        | role_cells(item, roles)
         for item in items
     ]
     filled = [name for name in ("Description", *LINKS) if any(row.get(name) for row in rows)]
-    header = [*leading, *attributes.parts(), *filled]
+    shared = [name for name, (role, _) in ROLE_COLUMNS.items() if role in roles.values()]
+    header = [*leading, *attributes.parts(), *filled, *shared]
     return [list(header), *([row.get(name) for name in header] for row in rows)]
 
 

@@ -14,6 +14,7 @@ from topkcrawl.store.likeness import (
     site_of,
 )
 from topkcrawl.store.models import Address, StoredList, Version
+from topkcrawl.store.upgrade import READING
 
 
 def list_to_join(
@@ -35,7 +36,12 @@ def list_to_join(
 
 def lags_behind(address: Address, content: str) -> bool:
     """It shows what it did before, while another address of its list has moved on."""
-    return content == address.digest and _is_behind(address) and bool(_others(address))
+    if not address.list.current:
+        return False
+    # The digest of an earlier reading cannot say whether the page is as it was.
+    is_unknown = address.reading < READING and content != address.list.current.digest
+    is_unchanged = content == address.digest or is_unknown
+    return is_unchanged and _is_behind(address) and bool(_others(address))
 
 
 def has_parted(address: Address, record: Record, content: str) -> bool:
@@ -46,7 +52,7 @@ def has_parted(address: Address, record: Record, content: str) -> bool:
         return False
     if is_for_another_market(stored.record, record):
         return True
-    if not _is_behind(address):
+    if not _is_behind(address) or min(address.reading, stored.current.reading) < READING:
         return False
     if doubt_about(stored.record, last_shown(address) or record) == ANOTHER_LIST:
         return True

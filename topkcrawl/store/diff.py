@@ -52,7 +52,11 @@ def digest(record: Record) -> str:
 
 
 def has_same_headings(old: Record, new: Record) -> bool:
-    return _title(old) == _title(new) and columns_of(old) == columns_of(new)
+    return has_same_title(old, new) and columns_of(old) == columns_of(new)
+
+
+def has_same_title(old: Record, new: Record) -> bool:
+    return _title(old) == _title(new)
 
 
 def columns_of(record: Record) -> set[str]:

@@ -49,7 +49,17 @@ def is_for_another_market(old: Record, new: Record) -> bool:
 def is_partly_read(old: Record, new: Record) -> bool:
     """Later pages that failed to load, or lie behind a paywall, have not removed their items."""
     is_cut_short = old["complete"] and _is_lesser_part(old, new)
-    return is_cut_short or _locked_cells(new) >= _locked_cells(old) + MIN_LOCKED_CELLS
+    return is_cut_short or is_newly_locked(old, new)
+
+
+def is_newly_locked(old: Record, new: Record) -> bool:
+    return _locked_cells(new) >= _locked_cells(old) + MIN_LOCKED_CELLS
+
+
+def is_retitled(old: Record, new: Record) -> bool:
+    """To another topic."""
+    is_unlike = fuzz.token_sort_ratio(folded(old["title"]), folded(new["title"])) < SIMILAR_TITLE
+    return is_unlike and not _has_same_topic(old, new)
 
 
 def doubt_about(old: Record, new: Record) -> str | None:
@@ -67,8 +77,7 @@ def doubt_about(old: Record, new: Record) -> str | None:
     has_lost_numbers = old["order"] != "none" and new["order"] == "none"
     has_lost_columns = bool(old["schema"]) and columns_of(old).isdisjoint(columns_of(new))
     is_unlike = is_resized or has_lost_numbers or has_lost_columns or _form(old) != _form(new)
-    is_retitled = fuzz.token_sort_ratio(folded(old["title"]), folded(new["title"])) < SIMILAR_TITLE
-    return ANOTHER_LIST if is_unlike or (is_retitled and not _has_same_topic(old, new)) else None
+    return ANOTHER_LIST if is_unlike or is_retitled(old, new) else None
 
 
 def _is_lesser_part(old: Record, new: Record) -> bool:

@@ -47,6 +47,7 @@ class Address(models.Model):
     # What this address last showed. A copy that lags behind must not undo a change.
     digest = models.CharField(max_length=32)
     confirmed_at = models.DateTimeField()
+    reading = models.SmallIntegerField(default=1)  # that gave the digest; see upgrade.READING
 
 
 class Version(models.Model):
@@ -55,6 +56,7 @@ class Version(models.Model):
     digest = models.CharField(max_length=32)
     # JSON as text, since PostgreSQL's jsonb would reorder the attributes.
     record = models.TextField()
+    reading = models.SmallIntegerField(default=1)  # see upgrade.READING
 
 
 class Change(models.Model):

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
-from topkcrawl.store import Record, addresses, likeness
+from topkcrawl.store import Record, addresses, likeness, upgrade
 from topkcrawl.store.database import exclusively
 from topkcrawl.store.diff import (
     Difference,
@@ -14,6 +14,7 @@ from topkcrawl.store.diff import (
     earlier_ranks,
     fingerprint,
     has_same_headings,
+    has_same_title,
 )
 from topkcrawl.store.models import Address, Change, StoredList, Version
 from topkcrawl.store.order import SHUFFLES_AS_PROOF, count_shuffles
@@ -49,7 +50,8 @@ def save_record(
         stored.confirmed_at = max(at, stored.confirmed_at)
         stored.stale_since, stored.stale_reason, stored.doubted_since = None, "", None
         stored.save()
-        Address(record["id"], stored.pk, url, urlsplit(url).netloc, content, at).save()
+        host, reading = urlsplit(url).netloc, upgrade.reading_of(record)
+        Address(record["id"], stored.pk, url, host, content, at, reading).save()
         return stored
 
 
@@ -76,7 +78,7 @@ def _list_of_its_own(address: Address, record: Record) -> StoredList:
     earlier, stored = addresses.last_shown(address), _new_list(record)
     addresses.leave(address)
     if earlier:
-        _add_version(stored, earlier, address.digest, [])
+        _add_version(stored, earlier, address.digest, [], address.reading)
     stored.save()
     address.list = stored
     address.save()
@@ -86,34 +88,55 @@ def _list_of_its_own(address: Address, record: Record) -> StoredList:
 def _reason_to_withhold(stored: StoredList, record: Record) -> str | None:
     if not stored.current:
         return None
-    if likeness.is_partly_read(stored.record, record):
+    old = stored.record
+    if stored.current.reading != upgrade.reading_of(record):
+        if not upgrade.may_be_a_failure(old, record):
+            return None
+        old = upgrade.with_new_names(old, record)
+    if likeness.is_partly_read(old, record):
         return likeness.PARTLY_READ
-    if not (doubt := likeness.doubt_about(stored.record, record)):
+    if not (doubt := likeness.doubt_about(old, record)):
         return None
     stored.doubted_since = stored.doubted_since or _time_of(record)
     return doubt if _time_of(record) - stored.doubted_since < DOUBT_LASTS else None
 
 
 def _update(stored: StoredList, record: Record, content: str) -> None:
+    reading = upgrade.reading_of(record)
     if not stored.current:
-        _add_version(stored, record, content, [])
+        _add_version(stored, record, content, [], reading)
         return
-    old = stored.record
+    old, is_upgrade = stored.record, stored.current.reading != reading
+    if is_upgrade:
+        old = upgrade.with_new_names(old, record)
+        found, is_in_doubt = upgrade.compare(old, record)
+        is_unlike = is_in_doubt or not has_same_title(old, record)
+    else:
+        found = list(differences(old, record))
+        is_unlike = len(old["items"]) != len(record["items"]) or not has_same_headings(old, record)
     stored.shuffles = count_shuffles(stored.shuffles, record, earlier_ranks(old, record))
-    found = list(differences(old, record))
     if stored.shuffles >= SHUFFLES_AS_PROOF:
         found = [difference for difference in found if difference.kind != "moved"]
-    if found or len(old["items"]) != len(record["items"]) or not has_same_headings(old, record):
-        _add_version(stored, record, content, found)
-    else:  # links, pictures, descriptions, ages and the order of ties follow the page
-        stored.current.record, stored.current.digest = stored.serialised(record), content
-        stored.current.save(update_fields=["record", "digest"])
-        stored.fingerprint = fingerprint(record)
+    if found or is_unlike:
+        _add_version(stored, record, content, found, reading)
+        return
+    # Links, pictures, descriptions, ages and the order of ties follow the page.
+    if is_upgrade:
+        index_list(stored.pk, record | {"url": stored.url})
+        stored.addresses.filter(digest=stored.current.digest).update(digest=content)
+    stored.current.record, stored.current.digest = stored.serialised(record), content
+    stored.current.reading = reading
+    stored.current.save(update_fields=["record", "digest", "reading"])
+    stored.fingerprint = fingerprint(record)
 
 
-def _add_version(stored: StoredList, record: Record, content: str, found: list[Difference]) -> None:
+def _add_version(
+    stored: StoredList, record: Record, content: str, found: list[Difference], reading: int
+) -> None:
     at, text = _time_of(record), stored.serialised(record)
-    version = Version.objects.create(list=stored, at=at, digest=content, record=text)
+    version = Version.objects.create(
+        list=stored, at=at, digest=content, record=text, reading=reading
+    )
     Change.objects.bulk_create(
         Change(list=stored, version=version, at=at, **difference._asdict()) for difference in found
     )

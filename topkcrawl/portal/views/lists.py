@@ -93,6 +93,7 @@ def _table(record: Data, sort: str) -> Data:
         own = [{"value": row["item"]["rank"]}, {"text": row["item"]["name"]}, *row["cells"]]
         cell = own[column] or {}
         value = cell.get("text", "").casefold() if cell.get("value") is None else cell["value"]
+        value = value if cell.get("base_value") is None else cell["base_value"]
         return (not cell) != is_descending, isinstance(value, str) != is_descending, value
 
     order = "descending" if is_descending else "ascending"

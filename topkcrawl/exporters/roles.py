@@ -1,0 +1,44 @@
+"""The columns that all lists share, whatever their pages call a price or a rating."""
+
+from typing import Any
+
+from topkcrawl.content.roles import ROLES
+from topkcrawl.exporters.attributes import PARTS, attributes_of, parts_of
+from topkcrawl.exporters.base import Record
+
+FIGURES = {
+    "price": ("value", "value_max", "unit", "currency", "period"),
+    "rating": ("value", "scale"),
+    "year": ("value",),
+}
+# Each column's role and part. The prefix leaves "Price" to the attribute of that name.
+ROLE_COLUMNS = {
+    f"role_{role}{PARTS.get(part, f'_{part}')}": (role, part)
+    for role in ROLES
+    for part in ("text", *FIGURES.get(role, ()))
+}
+
+
+def roles_of(record: Record) -> dict[str, str]:
+    """The role of each of its columns that has one."""
+    columns = record.get("schema") or ()
+    return {column["name"]: column["role"] for column in columns if column.get("role")}
+
+
+def role_cells(item: Record, roles: dict[str, str]) -> dict[str, Any]:
+    """Where several attributes have one role, the first that the item has counts."""
+    cells = attributes_of(item)
+    found: dict[str, dict[str, Any]] = {}
+    for name, role in roles.items():
+        if name in cells and role not in found:
+            parts = found[role] = parts_of(cells[name])
+            parts["scale"] = _scale(parts["unit"] or "")
+            if role == "year" and (year := (parts["date"] or "")[:4]).isdecimal():
+                parts["value"] = int(year)
+    return {name: found[role][part] for name, (role, part) in ROLE_COLUMNS.items() if role in found}
+
+
+def _scale(unit: str) -> int | None:
+    if unit == "%":
+        return 100
+    return int(unit[1:]) if unit.startswith("/") and unit[1:].isdecimal() else None
