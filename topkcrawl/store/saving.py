@@ -123,7 +123,7 @@ def _update(stored: StoredList, record: Record, content: str) -> None:
     # Links, pictures, descriptions, ages and the order of ties follow the page.
     if is_upgrade:
         index_list(stored.pk, record | {"url": stored.url})
-        stored.addresses.filter(digest=stored.current.digest).update(digest=content)
+        Address.objects.filter(list=stored, digest=stored.current.digest).update(digest=content)
     stored.current.record, stored.current.digest = stored.serialised(record), content
     stored.current.reading = reading
     stored.current.save(update_fields=["record", "digest", "reading"])
