@@ -3,18 +3,24 @@
 Cross-validates on the sets of CORPUS that floors.toml names, with models that learn from all.
 """
 
+import json
+import re
+import subprocess
 import sys
 import tomllib
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from topkcrawl.config import Config
 from topkcrawl.training.cache import Cache
 from topkcrawl.training.corpus import read_corpora
-from topkcrawl.training.evaluation import cross_validate, figures_of
+from topkcrawl.training.evaluation import Prediction, cross_validate, figures_of
+from topkcrawl.training.figures import Figures
 from topkcrawl.training.trainer import Trainer
 
-SETS = tomllib.loads(Path(__file__).with_name("floors.toml").read_text(encoding="utf-8"))
+FLOORS = tomllib.loads(Path(__file__).with_name("floors.toml").read_text(encoding="utf-8"))
+SETS = FLOORS["sets"]
 
 
 def trainer_for(corpus: Path) -> Trainer:
@@ -32,10 +38,31 @@ def main(corpus: Path) -> int:
         figures = figures_of(of_set, Config().min_confidence)
         print(name)
         for figure, floor in own["floors"].items():
-            is_below = figures.share(figure) < floor
-            print(f"  {figures.line(figure):36} {'BELOW its ' * is_below}floor {floor}")
-            fallen += is_below
+            fallen += is_below(figures, figure, floor)
+    print("facts")
+    facts = fact_figures(corpus, predictions)
+    fallen += sum(is_below(facts, figure, floor) for figure, floor in FLOORS["facts"].items())
     return int(fallen > 0)
+
+
+def is_below(figures: Figures, figure: str, floor: float) -> bool:
+    below = figures.share(figure) < floor
+    print(f"  {figures.line(figure):36} {'BELOW its ' * below}floor {floor}")
+    return below
+
+
+def fact_figures(corpus: Path, predictions: list[Prediction]) -> Figures:
+    """By the corpus's own scorer."""
+    records = filter(None, (each.kept(Config().min_confidence) for each in predictions))
+    with TemporaryDirectory() as folder:
+        export = Path(folder, "records.jsonl")
+        export.write_text("".join(json.dumps(record.to_dict()) + "\n" for record in records))
+        command = [sys.executable, corpus / "score_facts.py", export]
+        printed = subprocess.check_output(command, text=True)
+    figures = Figures()
+    for figure, hits, total in re.findall(r"(\w+) +[\d.]+ +\((\d+)/(\d+)\)", printed):
+        figures.hits[figure], figures.totals[figure] = int(hits), int(total)
+    return figures
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ def test_the_environment_is_read_and_settings_come_first(monkeypatch):
 @pytest.mark.parametrize(
     ("name", "value", "message"),
     [
-        ("TOPK_RENDER", "yes", "TOPK_RENDER must be one of auto, always, never, not 'yes'"),
+        ("TOPK_RENDER", "yes", "TOPK_RENDER must be one of auto, unsure, always, never, not 'yes'"),
         ("TOPK_MIN_CONFIDENCE", "80", "must be a number from 0 to 1"),
         ("TOPK_MIN_CONFIDENCE", "nan", "must be a number from 0 to 1"),
         ("TOPK_RENDER_TABS", "1.5", "must be a whole number"),

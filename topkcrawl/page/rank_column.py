@@ -21,6 +21,12 @@ def has_rank_column(html: str) -> bool:
         length = length + 1 if goes_on else 1
         if length >= MIN_RANKS:
             return True
-        if length >= runs.get(number, (0, 0))[0]:
+        # The same number may come again as a figure in the row.
+        former, former_end = runs.get(number, (0, 0))
+        if (
+            length > former
+            or length == 1 == former
+            or found.start() - former_end > MAX_MARKUP_IN_A_ROW
+        ):
             runs[number] = length, found.end()
     return False

@@ -56,6 +56,8 @@ class ProcessWorker(asyncio.SubprocessProtocol):
             raise Interrupted
         reply = self._loop.create_future()
         self._send(call, reply)
+        if len(self.waiting) == 1 and self._is_ready and not self._open_pipe():
+            self._end(Interrupted())  # it died while idle, and so not of this call
         try:
             return await reply
         finally:
@@ -118,10 +120,13 @@ class ProcessWorker(asyncio.SubprocessProtocol):
             self._flush()
 
     def _flush(self) -> None:
-        pipe = self._process and self._process.get_pipe_transport(0)
-        if isinstance(pipe, asyncio.WriteTransport) and not pipe.is_closing():
+        if pipe := self._open_pipe():
             pipe.writelines(self._unsent)
             self._unsent.clear()
+
+    def _open_pipe(self) -> asyncio.WriteTransport | None:
+        pipe = self._process and self._process.get_pipe_transport(0)
+        return pipe if isinstance(pipe, asyncio.WriteTransport) and not pipe.is_closing() else None
 
     def _end(self, cause: Exception) -> None:
         self.is_alive = False
