@@ -45,9 +45,6 @@ class CommandResult:
         return {k.removeprefix(prefix): v for k, v in self.stats.items() if k.startswith(prefix)}
 
 
-Run = CommandResult  # the name by which tests/release imports it
-
-
 @pytest.fixture
 def environment(tmp_path):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("TOPK_", "SCRAPY_"))}

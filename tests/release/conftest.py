@@ -4,7 +4,7 @@ from importlib.metadata import entry_points
 
 import pytest
 
-from tests.conftest import Run
+from tests.conftest import CommandResult
 
 
 @pytest.fixture
@@ -22,6 +22,6 @@ def command(capfd, monkeypatch, tmp_path):
             status = program.load()()
         except SystemExit as ending:
             status = ending.code
-        return Run(status, *capfd.readouterr())
+        return CommandResult(status, *capfd.readouterr())
 
     return command

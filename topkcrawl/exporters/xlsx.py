@@ -53,7 +53,9 @@ class XlsxExporter(ListExporter):
 
 def _summary(record: Record) -> Row:
     fields = ("concept", "criterion", "time", "location", "confidence", "fetched_at", "stale_since")
-    facts = [*map(record.get, fields), Link(record["url"]), record.get("complete")]
+    # In words, since LibreOffice turns a boolean into a formula.
+    complete = "yes" if record.get("complete", True) else "no"
+    facts = [*map(record.get, fields), Link(record["url"]), complete]
     return [record["title"], len(record["items"]), *facts]
 
 
