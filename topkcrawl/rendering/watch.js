@@ -39,7 +39,7 @@
     return nativeSend.apply(this, args);
   };
 
-  let watchesScroll = false;
+  let [watchesScroll, watchesElements] = [false, false];
   const nativeListen = window.addEventListener;
   for (const target of [window, document]) {
     target.addEventListener = (type, ...rest) => {
@@ -49,7 +49,12 @@
   }
   const nativeObserve = IntersectionObserver.prototype.observe;
   IntersectionObserver.prototype.observe = function (element) {
-    watchesScroll = true;
+    if (!watchesElements) {
+      // What is in view is reported only after the next frame, and may load rows then.
+      requests++;
+      requestAnimationFrame(() => requestAnimationFrame(answered));
+    }
+    watchesScroll = watchesElements = true;
     return nativeObserve.call(this, element);
   };
   Object.defineProperty(window, "topkcrawlWatchesScroll", {
