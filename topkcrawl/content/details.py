@@ -30,7 +30,7 @@ DIVIDER = re.compile(r"\s[|•·]\s|(?<=\w) by (?=\w)")
 FIGURE = re.compile(r"\W{0,3}\d")
 SENTENCE_END = re.compile(r"(?:\w{4}\.|^\S+ \S+ .*[^.]{3}\.|[。！:：…]|\.\.\.)[\"”’»]?$")
 LABELLED = re.compile(r"[^\W\d]\s?[:：]")
-ORNAMENT = re.compile(r"^[^\w$€£¥￥₹(\[\"“'‘«+\-−.#@<>~≈]+|[\s|•·,;]+$")
+ORNAMENT = re.compile(r"^(?:(?![*¡¿][^\W\d])[^\w$€£¥￥₹(\[\"“'‘«+\-−.#@<>~≈])+|[\s|•·,;]+$")
 # What a page's author calls the element.
 CLASS_LABELS = re.compile(
     r"(?<![a-z])(artist|singer|author|director|publisher|developer|brand|team|genre|category"
@@ -168,7 +168,7 @@ def _place(field: Field, section: Section) -> tuple[object, ...]:
     is_shared = block.tag == "p" and block.classes in ("", section.lead.line.block.classes)
     # Plain paragraphs are told apart by nothing but their order.
     order = field.line.index - section.lead.line.index if is_shared else 0
-    is_whole = field.text == field.line.text
+    is_whole = field.text == ORNAMENT.sub("", field.line.text)
     kind = block.classes.split()[:1] or [str(block.path)]
     return block.tag, *kind, "" if is_whole else str(inner), counted, order
 

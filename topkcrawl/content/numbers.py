@@ -13,19 +13,43 @@ NUMBER = (
     r"|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,2}(?:,\d\d)+,\d{3}(?:\.\d+)?|\.\d+)"
 )
 POWERS = {
-    3: "k thousand thousands tsd tausend mil mila тыс",
-    4: "万",
-    5: "lakh lakhs lac",
+    3: "k thousand thousands tsd tausend mil mila mille тыс тысяча тысячи тысяч duizend tys tysiąc "
+    "tysiące tysięcy bin ribu rb nghìn ngàn ألف الف آلاف हजार हज\u093cार ह\u095bार",
+    5: "lakh lakhs lac lacs लाख",
     6: "m mn mm mln mio million millions millionen millón millones milhão milhões milione milioni "
-    "млн миллион миллиона миллионов",
-    7: "cr crore crores",
-    8: "億 亿",
+    "млн миллион миллиона миллионов miljoen milion miliony miliona milionów milyon juta jt triệu "
+    "مليون ملايين मिलियन",
+    7: "cr crore crores करोड करोड\u093c करो\u095c",
     9: "b bn billion billions mrd md milliarde milliarden milliard milliards miliardo miliardi "
-    "bilhão bilhões млрд миллиард миллиарда миллиардов",
-    12: "t tn trillion trillions billionen billones трлн",
+    "bilhão bilhões млрд миллиард миллиарда миллиардов miljard mld miliard miliardy miliarda "
+    "miliardów milyar miliar tỷ tỉ مليار مليارات अरब बिलियन mil_millones mil_milhões",
+    12: "t tn trillion trillions billionen billones billón trilhão trilhões трлн biljoen "
+    "trilyon triliun تريليون nghìn_tỷ ngàn_tỷ लाख_करोड\u093c lakh_crore",
 }
-SCALES = {word: power for power, words in POWERS.items() for word in words.split()}
-SCALE = rf"(?i:{'|'.join(sorted(SCALES, key=len, reverse=True))})\b\.?"
+SCALES = {
+    word.replace("_", " "): power for power, words in POWERS.items() for word in words.split()
+}
+UNSPACED_POWERS = {
+    char: power
+    for power, chars in {
+        1: "十십",
+        2: "百백",
+        3: "千천",
+        4: "万萬만",
+        8: "億亿억",
+        12: "兆조",
+    }.items()
+    for char in chars
+}
+# 千米 and 千克 are units, and 兆 by itself is also "mega".
+UNSPACED_SCALE = (
+    r"(?:[万萬][亿億]|[十百千십백천]?[万萬만億亿억]|[千천](?![米克瓦卡焦赫帕伏])"
+    r"|[百백](?=\s?[\d円元원])|[兆조](?=\s?[\d円원]|ドル))"
+)
+# Devanagari's vowel signs are no letters to a pattern.
+WORD_END = r"(?![\w\u0900-\u0963])"
+SPACED_SCALE = rf"(?i:{'|'.join(sorted(SCALES, key=len, reverse=True))}){WORD_END}\.?"
+SCALE = rf"(?:{SPACED_SCALE}|{UNSPACED_SCALE})"
 TURKISH_I = str.maketrans("İı", "ii")  # a pattern takes these for i, and casefold() does not
 # "1.234" and "1,234" are the only forms that can be read in two ways.
 AMBIGUOUS = re.compile(r"\D?[1-9]\d{0,2}[.,]\d{3}")
@@ -49,9 +73,14 @@ def read_number(digits: str, mark: str, scale: str | None = None) -> int | float
     amount = parse_number(re.sub(r"[^\d.,]", "", digits), mark)
     if amount is None:
         return None
-    amount *= 10 ** SCALES.get((scale or "").translate(TURKISH_I).casefold().rstrip("."), 0)
+    amount *= 10 ** _power(scale or "")
     amount *= -1 if digits[0] in "-−" else 1
     return int(amount) if amount == int(amount) else float(amount)
+
+
+def _power(scale: str) -> int:
+    word = scale.translate(TURKISH_I).casefold().rstrip(".")
+    return SCALES.get(word) or sum(UNSPACED_POWERS.get(char, 0) for char in word)
 
 
 def _own_mark(digits: str) -> str | None:

@@ -10,6 +10,9 @@ from topkcrawl.page.model import Line
 MAX_LABEL_WORDS = 7
 MAX_LABEL_CHARS = 50
 FOOTNOTE = re.compile(r"\[(?:\d{1,3}|[a-z]|edit|note \d+)\]")
+# A star is a footnote's only after a figure, and not in a hotel's "5*" or the grade "A*".
+CLOSING_MARK = re.compile(r"(?<=\S) ?(?:[†‡]{1,3}|※\d{0,2})$")
+STARRED_FIGURE = re.compile(r"(?!(?:.*[ -])?[1-7] ?\*$)([^*]*\d[^*]{0,12}?) ?\*{1,3}")
 ORNAMENTS = re.compile(r"^[^\w%$€£#(]+|[\s:：*\-–—]+$")
 
 
@@ -33,6 +36,13 @@ class Pair(NamedTuple):
 def is_label(text: str) -> bool:
     short = 0 < len(text) <= MAX_LABEL_CHARS and text.count(" ") < MAX_LABEL_WORDS
     return short and any(map(str.isalpha, text))
+
+
+def without_footnote(pair: Pair) -> Pair:
+    """Drops a mark that is typed after the text, with no markup of its own."""
+    text = CLOSING_MARK.sub("", pair.text)
+    starred = STARRED_FIGURE.fullmatch(text) if len(text) <= MAX_LABEL_CHARS else None
+    return pair._replace(text=starred[1] if starred else text)
 
 
 def clean_label(text: str) -> str:

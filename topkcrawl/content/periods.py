@@ -2,6 +2,7 @@
 
 import re
 
+from topkcrawl.content.figures import plain_characters
 from topkcrawl.content.values import ASIDE, MAX_LABEL_CHARS
 
 # Each period's nouns, which follow "/" or "per", and its adjectives.
@@ -19,7 +20,7 @@ WORDS = {
         r"yearly|annual(?:ly)?|jährlich\w*|annuel\w*|anual|annuale|годов\w+|年額",
     ),
 }
-PER = r"(?:/\s?|\b(?:per|an?|pro|im|par|por|al|a la|ao|в|за) |\ball['’])"
+PER = r"(?:/\s?|\b(?:per|an?|pro|im|par|por|al|l[ae]|ao|в|за) |\ball['’])"
 NOUN = re.compile(
     PER
     + "(?:"
@@ -34,10 +35,19 @@ ADJECTIVE = re.compile(
     + r")\b",
     re.IGNORECASE,
 )
+NOUNS = "|".join(nouns for nouns, _ in WORDS.values())
+# "$1 for the first month, then"
+INTRODUCTORY = re.compile(
+    r"\b(?:first|erste[nrs]?|premi[eè]re?s?|prime(?:r|ir)[oa]?s?|prim[oaie]|перв\w+|for \d+) "
+    rf"(?:\w+ )?(?:{NOUNS})\w{{0,2}}\b[^.]{{0,30}}?"
+    r"\b(?:then|thereafter|renews at|danach|dann|puis|ensuite|luego|después|depois|poi"
+    r"|затем|далее)\b",
+    re.IGNORECASE,
+)
 
 
 def period_of(text: str, label: str) -> str | None:
-    for words in (ASIDE.sub("", text), label[:MAX_LABEL_CHARS]):
+    for words in (ASIDE.sub("", plain_characters(text)), label[:MAX_LABEL_CHARS]):
         if found := NOUN.search(words) or ADJECTIVE.search(words):
             return found.lastgroup
     return None

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from topkcrawl.content.figures import COMPOUND, SPLIT_EUROS, plain_characters
 from topkcrawl.content.labels import meaning_of, without_name, words
 from topkcrawl.content.numbers import NUMBER, SCALE, decimal_mark
 from topkcrawl.content.pairs import Origin, Pair
-from topkcrawl.content.ranges import read_range
+from topkcrawl.content.periods import INTRODUCTORY, period_of
+from topkcrawl.content.ranges import AND, BETWEEN, TO, read_range
 from topkcrawl.content.shown import is_shown, shown_text
 from topkcrawl.content.values import CURRENCY, read_value
 from topkcrawl.page import vocabulary
@@ -20,7 +22,16 @@ MAX_WORDS_BEFORE = 4
 MAX_LINES_OF_PLANS = 6
 CONTEXT_CHARS = 25
 DIGIT = re.compile(r"\d")
-PERIOD = re.compile(r"(?:\s?(?:/\s?|per |a |par |pro |por |al )[^\W\d]+){1,3}")
+PERIOD = re.compile(
+    r"(?:\s?(?:/\s?|per |a |par |pro |por |al )[^\W\d]+| la (?:nuit|noche|semaine)\b){1,3}"
+)
+# What may be a word of scale that we don't know: by its stem, or since it ends the phrase.
+SCALE_STEM = re.compile(r" ?(?:[mb]il+[ij]|tril|hundred|grand\b|ми?лл|लाख|करो|हज)(?!ng|tary)", re.I)
+LAST_WORD = re.compile(r" ?([^\W\d](?:[^\W\d]|[\u0900-\u0963])*)(?:$|[.,;]| ?[-–(])")
+SCALED_PART = re.compile(rf"\d ?(?![a-z]{{1,2}}\b){SCALE} ?$", re.IGNORECASE)
+KNOWN_WORD = re.compile(
+    rf"{CURRENCY}|in[ck]l|excl|zzgl|netto|brutto|cada|से|起|부터|から|税[込抜別]み?"
+)
 DISCOUNT = re.compile(r"[\d.,]*\d\s?% ?(?i:off)?")
 
 
@@ -47,18 +58,40 @@ def price_pair(pairs: list[Pair], lines: list[Line], name: str, title: Title) ->
 
 def price_in(text: str, language: str | None) -> str | None:
     """The first amount that is asked: no saving, limit or former price, and not a free plan's."""
-    text = text[:MAX_SEARCHED_CHARS]
-    for found in _amount().finditer(text):
+    written = text[:MAX_SEARCHED_CHARS]
+    text = plain_characters(written)
+    offer = INTRODUCTORY.search(text)
+    is_renewed = offer and _amount().search(text, offer.end())
+    for found in _amount().finditer(text, offer.end() if offer and is_renewed else 0):
         before = text[max(found.start() - CONTEXT_CHARS, 0) : found.start()].lower()
         after = text[found.end() :]
         is_former = after[:1] in " " and _amount().match(after.lstrip())
         if is_former or _before().search(before) or _after().match(after.lower()):
             continue
+        if _is_cut(before, found[0], after, language):
+            return None
         period = PERIOD.match(after)
-        for price in (found[0] + (period[0] if period else ""), found[0]):
+        for end in (found.end() + (period.end() if period else 0), found.end()):
+            price = written[found.start() : end]
             if _value_of(price, "", language):
                 return price
     return None
+
+
+def _is_cut(before: str, amount: str, after: str, language: str | None) -> bool:
+    """Whether the figure may go on outside the amount: "₹1 लाख 20 हजार", "€2 miljoner"."""
+    if amount[0].isdecimal() and SCALED_PART.search(before):
+        return True
+    if SCALED_PART.search(amount):
+        return bool(re.match(r" ?\d", after))
+    if not amount[-1].isdecimal() or amount[0].isdecimal():
+        return False
+    if SCALE_STEM.match(after):
+        return True
+    word = LAST_WORD.match(after)
+    if not word or language in (None, "en") or word[1][0].isupper():
+        return False
+    return not (period_of(word[1], "") or KNOWN_WORD.fullmatch(word[1]))
 
 
 def _value_of(text: str, label: str, language: str | None) -> object:
@@ -101,10 +134,13 @@ def _plans(lines: list[Line], name: str) -> Iterator[Line]:
 
 @cache
 def _amount() -> re.Pattern[str]:
-    figure = rf"(?:{NUMBER})(?:\s?(?:{SCALE})(?!\w))?"
-    sign, to = f"(?:{CURRENCY})", r"\s?(?:[-–—~]|to|à|a|bis)\s?"
+    figure = rf"(?:{COMPOUND}|(?:{NUMBER})(?:\s?{SCALE})?)"
+    sign, to = f"(?:{CURRENCY})", rf"\s?(?:[-–—~〜]|{TO})\s?"
+    end = rf"(?:{sign}\s?)?{figure}(?:\s?{sign})?"
     return re.compile(
-        rf"{sign}\.?\s?{figure}(?:{to}{sign}\s?{figure}|[-–]{figure})?"
+        rf"\b{BETWEEN}(?=.{{0,30}}{sign}){end}{AND}{end}|{SPLIT_EUROS}(?:{to}{SPLIT_EUROS})?"
+        rf"|{sign}\.?\s?{figure}"
+        rf"(?:{to}{sign}\s?{figure}|[-–]{figure}|{to}(?:{NUMBER})\s?{SCALE})?"
         rf"|(?<![\w.,]){figure}(?:\s?{sign})??(?:{to}{figure})?\s?{sign}(?!\d)"
     )
 

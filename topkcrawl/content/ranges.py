@@ -3,11 +3,19 @@
 import re
 from typing import NamedTuple
 
+from topkcrawl.content.numbers import SCALE
 from topkcrawl.content.units import unit_of
-from topkcrawl.content.values import ASIDE, MAX_VALUE_CHARS, Value, read_value
+from topkcrawl.content.values import MAX_VALUE_CHARS, Value, plain_text, read_value
 
-OPENING = re.compile(r"(?:between|from|von|de|entre|da|от) ", re.IGNORECASE)
-JOINT = re.compile(r"(?<=\S)(?:\s?[-–—~〜～]\s?| (?:to|bis|à|a|até|до) )(?=\D{0,5}\d)")
+MAX_SCALED_DIGITS = 3
+BETWEEN = r"(?i:between|zwischen|entre|tra|fra|между|tussen|(?:po)?między|antara|بين) "
+AND = r" (?:(?:and|und|et|y|e|и|en|a|i|dan) |و ?)"
+BOTH_ENDS = re.compile(rf"{BETWEEN}(.+?){AND}(.+)")
+OPENING = re.compile(rf"{BETWEEN}|(?:from|von|de|da|от|van|od|dari|từ|من) ", re.IGNORECASE)
+CLOSING = re.compile(r" (?:arası(?:nda)?|तक|के बीच)$")
+TO = "to|bis|à|a|até|до|tot|do|ile|hingga|sampai|đến|إلى|से"
+OPENING_SCALE = re.compile(rf"^\s?{SCALE}")
+JOINT = re.compile(rf"(?<=\S)(?:\s?[-–—~〜～]\s?| (?:{TO}) )(?=\D{{0,5}}\d)")
 END = re.compile(r"(\D*?)([-−]?\d(?:[\d.,'’ ]*\d)?)(\D*)")
 
 
@@ -20,8 +28,10 @@ def read_range(text: str, label: str, language: str | None, mark: str) -> Range 
     """What is written at one end only holds for both: "$10-20 million"."""
     if len(text) > MAX_VALUE_CHARS:
         return None
-    text = ASIDE.sub("", text).strip()
-    if opening := OPENING.match(text):
+    text = CLOSING.sub("", plain_text(text, language))
+    if ends := BOTH_ENDS.fullmatch(text):
+        text = f"{ends[1]} to {ends[2]}"
+    elif opening := OPENING.match(text):
         text = text[opening.end() :]
     if not (joint := JOINT.search(text)):
         return None
@@ -31,6 +41,8 @@ def read_range(text: str, label: str, language: str | None, mark: str) -> Range 
     high = read_value((last[1] or first[1]) + last[2] + last[3], label, language, mark)
     lows = [first[1] + first[2] + (first[3] or last[3])]
     lows += [first[0]] if first[1] and last[1] else []  # "$500-$2k"
+    if OPENING_SCALE.match(last[3]) and (first[3] or len(first[2]) > MAX_SCALED_DIGITS):
+        lows.append(first[0] + OPENING_SCALE.sub("", last[3]))  # "5千-1万円", "8000-1万円"
     ranges = (_range(read_value(low, label, language, mark), high, label) for low in lows)
     return next(filter(None, ranges), None)
 

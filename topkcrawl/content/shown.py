@@ -17,7 +17,7 @@ OPEN_PRICE = re.compile(rf"(?:({SIGN})\s*)?({WHOLE})([.,]?)\s*({SIGN})?\s*$")
 CENTS = re.compile(rf"({SIGN})?\s?([.,]?)(\d\d)(?:\s?({SIGN}))?")
 OPENS_WITH_SIGN = re.compile(rf"\s*{SIGN}")
 FOOTNOTE_MARK = re.compile(
-    r"(?:\(?(?:\d{1,3}|[a-z]|[*†‡§¶]{1,3})(?!\w)\)?[,\s]*|\[[^\[\]]{1,30}\]){1,4}|[\[\],]"
+    r"(?:\(?(?:[※*注]?\d{1,3}|※|[a-z]|[*†‡§¶]{1,3})(?!\w)\)?[,\s]*|\[[^\[\]]{1,30}\]){1,4}|[\[\],]"
 )
 EXPONENT = re.compile(r"[-−+]?\d{1,3}")
 BASE = re.compile(r"(?:[×x·*]\s?|^)10$")

@@ -21,7 +21,7 @@ from topkcrawl.content.labelled import (
 from topkcrawl.content.labels import without_name
 from topkcrawl.content.media import images_of, link_of, resolve
 from topkcrawl.content.names import name_items
-from topkcrawl.content.pairs import Pair
+from topkcrawl.content.pairs import Pair, without_footnote
 from topkcrawl.content.patterns import Name
 from topkcrawl.content.points import point_pairs
 from topkcrawl.content.prices import price_pair
@@ -53,6 +53,7 @@ def build_table(
         pairs[at].append(pair)
     for at, pair in detail_pairs(sections, names, pairs, page, title):
         pairs[at].append(pair)
+    pairs = [list(map(without_footnote, own)) for own in pairs]
     schema, rows, awards = _tabulate(pairs, sections, names, page, title)
     add_currencies(schema, rows, page, title.language)
     repeats = Counter(line.text for section in sections for line in section.lines(page))

@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from price_parser.parser import CURRENCY_CODES  # type: ignore[attr-defined]
 
-from topkcrawl.content.numbers import NUMBER, SCALE, decimal_mark, read_number
+from topkcrawl.content.figures import plain_characters, plain_figures
+from topkcrawl.content.numbers import (
+    NUMBER,
+    SCALE,
+    SPACED_SCALE,
+    UNSPACED_SCALE,
+    decimal_mark,
+    read_number,
+)
 from topkcrawl.dates.parse import read_date
 from topkcrawl.dates.years import ANY_YEAR
 from topkcrawl.page import vocabulary
@@ -15,19 +23,22 @@ MAX_VALUE_CHARS = 60
 MAX_LABEL_CHARS = 200  # the search for a label's currency takes quadratic time
 USUAL_SCALE, LONG_SCALE, MAX_RATING = 5, 10, 100
 CURRENCY = (
-    r"(?:[A-Z]{1,2} ?)?\$|[€£¥₹₽₩₺₪₫₱₴฿円元]|(?<![^\W\d])(?:"
+    r"(?:[A-Z]{1,2} ?)?\$|[€£¥₹₽₩₺₪₫₱₴฿円元원]|(?<![A-Za-z])Rp(?![A-Za-z])|रुपये|रुपए|(?<![^\W\d])(?:"
     + "|".join(sorted(CURRENCY_CODES))
-    + r"|Rs|kr|zł|Kč|(?i:dollars?|euros?|rupees|yen|yuan|reais|dólares|руб(?:лей|ля)?))(?![^\W\d])"
+    + r"|Rs|kr|zł|Kč|TL|đồng|đ|rupiah"
+    + r"|(?i:dollars?|euros?|rupees|yen|yuan|reais|dólares|руб(?:лей|ля)?))(?![^\W\d])"
 )
 HEDGE = re.compile(
-    r"(?:[~≈]|(?:about|around|approx\.?|approximately|(?:start(?:s|ing) )?(?:at|from)|only|ca?\.|ab"
+    r"(?:[~≈約约약]|(?:about|around|approx\.?|approximately"
+    r"|(?:start(?:s|ing) )?(?:at|from)|only|ca?\.|ab"
     r"|etwa|rund|environ|dès|à partir de|desde|a partir de|circa|da|от|около) )\s?",
     re.IGNORECASE,
 )
-ASIDE = re.compile(r"\s?(?:\([^()]*\)|\[[^\[\]]*\]|[*†]+)|\.$")
+ASIDE = re.compile(r"\s?(?:\([^()]*\)|\[[^\[\]]*\]|[*†‡]+|※\d{0,2})|\.$")
 CENTS = re.compile(r"^(\d\d?)\s?¢")
 BARE_POINT = re.compile(r"(?<=^[$€£])(?=\.\d)")  # as in "$.89"
 STARS = re.compile(r"([★⭐]{1,10})(½?)(☆{0,9})")
+STARS_AND_SCORE = re.compile(r"([★⭐½☆]{5,10}) ?([\d.,]+)|([\d.,]+) ?([★⭐½☆]{5,10})")
 RATING = re.compile(
     r"(\d{1,3}(?:[.,]\d\d?)?)\s?(?:(?:/|out of|of|von|sur|de|su|из)\s?(5|10|20|100)(?:[.,]0)?)?"
     r"\s?((?i:stars?|sternen?|étoiles?|estrel+as?|stelle)|★)?"
@@ -35,21 +46,30 @@ RATING = re.compile(
 MONEY = re.compile(
     rf"([-−])?(?:({CURRENCY})\.?)?\s?({NUMBER})(?:[.,][-–])?\s?({SCALE})?"
     rf"\s?(?:de |d')?({CURRENCY})?\+?"
-    r"(?:\s?(?:/|per |an? |pro |par |por |al |at |в )\s?[^\W\d][^\d$€£]*| MSRP| each"
+    r"(?:\s?(?:/|per |an? |pro |par |por |al |at |в |l[ae] )\s?[^\W\d][^\d$€£]*| MSRP| each"
     r"| monthly| yearly| annually| weekly)?"
 )
 # In lower case, these are metres, tonnes, bytes and millimetres.
 SCALED = re.compile(rf"({NUMBER})(?:\s?(?!(?:[mtb]|mm)\b)({SCALE}))?\+?")
 QUANTITY = re.compile(
-    rf"({NUMBER})(?:\s?({SCALE})(?=\+?\s))?\+?[\s-]?"
+    rf"({NUMBER})(?:\s?({SPACED_SCALE}(?=\+?\s)|{UNSPACED_SCALE}))?\+?[\s-]?"
     r"(%|°\s?[CF]?|[″′\"]|(?:(?:sq|square|cu|cubic|fl|metric|nautical|light)\.? )?"
     r"[^\W\d_]{1,15}[23]?(?:/\w{1,6})?)"
 )
 # Ordinals, decades, and names such as 1080p, 4K, 5G and 3D.
 NO_QUANTITY = re.compile(r"\d+(?:st|nd|rd|th|e|er|º|ª|[pi]|D)|\d{3}0s|\d[GK]|.*\d ?[ap]m")
-DURATION = re.compile(r"(\d{1,3}) ?(?:h|hrs?|hours?) ?(\d\d?) ?(?:m|mins?|minutes?)")
+DURATION = re.compile(
+    r"(\d{1,3}) ?(?:h|hrs?|hours?|std|stunden?|heures?|horas?|or[ae]|ч|час(?:а|ов)?|uur|godz|saat"
+    r"|sa|jam|giờ|ساعة|ساعات|घंट[ाे]|小[时時]|時間|시간)\.?,? ?(\d\d?) ?"
+    r"(?:m|mins?|minut\w{0,2}|мин(?:ут[аы]?)?|dakika|dk|menit|phút|دقيقة|دقائق|मिनट|分[钟鐘]?|분)",
+    re.IGNORECASE,
+)
 COUNTED = re.compile(r"populat|follower|subscriber|user|view|visitor|download|sales|sold|passenger")
-LABEL_SCALE = re.compile(rf"(?<![\w/²])(?![^\W\d]{{1,2}}\b(?<!bn)(?<!mn)){SCALE}")
+# Scales that are also common words count only where they open a bracket.
+LABEL_SCALE = re.compile(
+    rf"(?<![\w/²])(?![^\W\d]{{1,2}}\b(?<!bn)(?<!mn)|(?i:bin|mille|अरब)\b){SPACED_SCALE}"
+    rf"|(?<=[(\[:])(?:{UNSPACED_SCALE}|(?i:bin|tỷ|tỉ|अरब)\b(?! lệ))"
+)
 LABEL_UNIT = re.compile(
     r"(?:[(\[]|\bin |, )(%|°[CF]|(?:sq\.? )?(?:[kcm]?m|ft|mi)[²³23]?|km/h|mph|[km]?g|lbs?|oz|t"
     r"|[kMG]?Wh?|hp|mAh|[MGT]B|min|met(?:re|er)s|feet|miles|inches|acres|ha"
@@ -76,13 +96,15 @@ def read_value(
     """
     if len(text) > 4 * MAX_VALUE_CHARS:
         return TEXT
-    text = ASIDE.sub("", text).replace("\ufe0f", "").strip()
+    text = plain_text(text, language)
     if stars := STARS.fullmatch(text.replace(" ", "")):
         shown = len(stars[0])
         scale = shown if stars[3] else USUAL_SCALE if shown <= USUAL_SCALE else LONG_SCALE
         return Value("rating", len(stars[1]) + (0.5 if stars[2] else 0), f"/{scale}")
     if len(text) > MAX_VALUE_CHARS or not any(map(str.isdecimal, text)):
         return TEXT
+    if found := STARS_AND_SCORE.fullmatch(text):
+        return _starred_score(found[1] or found[4], found[2] or found[3])
     text = text.lstrip("★☆⭐½ ")
     if hedge := HEDGE.match(text):
         text = text[hedge.end() :]
@@ -99,9 +121,29 @@ def read_value(
         if score is not None and score <= best:
             return Value("rating", score, f"/{best}")
     if (found := MONEY.fullmatch(text)) and (found[2] or found[5]):
+        if found[2] == "Rp" and (found[4] or "").lower() == "m":
+            return TEXT  # "miliar" as well as "million"
         amount = read_number((found[1] or "") + found[3], mark, found[4])
         return Value("money", amount, found[5] or found[2])
     return _quantity(text, label, mark)
+
+
+def plain_text(text: str, language: str | None) -> str:
+    """Without brackets and footnotes, and with its figures in their plain form."""
+    text = ASIDE.sub("", plain_characters(text)).replace("\ufe0f", "").strip()
+    return plain_figures(text, language)
+
+
+def _starred_score(stars: str, digits: str) -> Value:
+    """A figure that the stars don't bear out may be a count of votes."""
+    score = read_number(digits, ".") if RATING.fullmatch(digits) else None
+    if score is None:
+        return TEXT
+    # A style sheet may colour only some of five like stars.
+    is_shown = "☆" not in stars or abs(score - len(stars.rstrip("☆"))) <= 1
+    if is_shown and score <= len(stars):
+        return Value("rating", score, f"/{len(stars)}")
+    return Value("number", score) if not digits.isdecimal() and score <= LONG_SCALE else TEXT
 
 
 def _quantity(text: str, label: str, mark: str) -> Value:
@@ -117,7 +159,7 @@ def _quantity(text: str, label: str, mark: str) -> Value:
 
 def _labelled_number(digits: str, scale: str | None, label: str, mark: str) -> Value:
     """A bare number takes its type, unit and scale from its label: "Revenue (USD millions)"."""
-    kind, unit, label_scale = _read_label(label[:MAX_LABEL_CHARS])
+    kind, unit, label_scale = _read_label(plain_characters(label[:MAX_LABEL_CHARS]))
     if kind == "year" and not scale and ANY_YEAR.fullmatch(digits):
         return Value("year", int(digits))
     number = read_number(digits, mark, scale or label_scale)
