@@ -90,6 +90,8 @@ def test_a_range_keeps_both_ends_inside_a_sentence(text, low, high):
         ("de", "1 € im ersten Monat, danach 9 € pro Monat", "9 € pro Monat"),
         ("en", "$10 for the first 5 users, then $2 each", "$10"),
         ("en", "$12 billed annually", "$12"),
+        ("en", "$99 - 4K model", "$99"),
+        ("ja", "¥9,800です", "¥9,800"),
         ("en", "about $5 grand", None),
         ("sv", "€2,5 miljoner i år", None),
         ("hi", "₹3 खरब", None),

@@ -28,9 +28,11 @@ PERIOD = re.compile(
 # What may be a word of scale that we don't know: by its stem, or since it ends the phrase.
 SCALE_STEM = re.compile(r" ?(?:[mb]il+[ij]|tril|hundred|grand\b|ми?лл|लाख|करो|हज)(?!ng|tary)", re.I)
 LAST_WORD = re.compile(r" ?([^\W\d](?:[^\W\d]|[\u0900-\u0963])*)(?:$|[.,;]| ?[-–(])")
-SCALED_PART = re.compile(rf"\d ?(?![a-z]{{1,2}}\b){SCALE} ?$", re.IGNORECASE)
+SCALE_WORD = rf"(?![A-Za-z]{{1,2}}\b){SCALE}"  # not the letters of "4K" or "5m"
+SCALED_PART = re.compile(rf"\d ?{SCALE_WORD} ?$")
 KNOWN_WORD = re.compile(
-    rf"{CURRENCY}|in[ck]l|excl|zzgl|netto|brutto|cada|से|起|부터|から|税[込抜別]み?"
+    rf"{CURRENCY}|in[ck]l|excl|zzgl|netto|brutto|cada|circa|pesos"
+    r"|से|है|में|起|左右|부터|[ぁ-ん].*|税[込抜別]み?"
 )
 DISCOUNT = re.compile(r"[\d.,]*\d\s?% ?(?i:off)?")
 
@@ -140,7 +142,7 @@ def _amount() -> re.Pattern[str]:
     return re.compile(
         rf"\b{BETWEEN}(?=.{{0,30}}{sign}){end}{AND}{end}|{SPLIT_EUROS}(?:{to}{SPLIT_EUROS})?"
         rf"|{sign}\.?\s?{figure}"
-        rf"(?:{to}{sign}\s?{figure}|[-–]{figure}|{to}(?:{NUMBER})\s?{SCALE})?"
+        rf"(?:{to}{sign}\s?{figure}|[-–]{figure}|{to}(?:{NUMBER})\s?{SCALE_WORD})?"
         rf"|(?<![\w.,]){figure}(?:\s?{sign})??(?:{to}{figure})?\s?{sign}(?!\d)"
     )
 
