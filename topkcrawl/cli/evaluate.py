@@ -74,4 +74,4 @@ def _print_errors(predictions: list["Prediction"], config: Config, *, with_pages
     for kind, examples in errors_by_kind(predictions, config.min_confidence).items():
         print(f"{len(examples):4} {kind}")
         for label in (example.label for example in examples if with_pages):
-            print(printable(f"       {label['id']} {label.get('title') or ''}"[:100]))
+            print(" " * 6, printable(f"{label['id']} {label.get('title') or ''}"[:90]))
