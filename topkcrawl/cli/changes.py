@@ -1,8 +1,6 @@
 """topkcrawl changes: what moved in the stored lists."""
 
 import sys
-from collections.abc import Iterator
-from typing import Any
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.moments import read_moment
@@ -11,9 +9,7 @@ from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.messages import counted, printable
 from topkcrawl.sources.inputs import typed_url_or_error
-from topkcrawl.store.wording import as_shown
-
-Row = dict[str, Any]
+from topkcrawl.store.wording import in_words
 
 
 def main(argv: list[str]) -> int:
@@ -50,31 +46,3 @@ def main(argv: list[str]) -> int:
                 stale = f"Stale since {stored.stale_since:%Y-%m-%d %H:%M} UTC: {stored.url}"
                 print(printable(f"{stale} ({stored.stale_reason})"), file=sys.stderr)
     return 0
-
-
-def in_words(rows: list[Row]) -> Iterator[str]:
-    """Items that only made room for an entry, or closed a gap, are folded into one line."""
-    added = [row["new"] for row in rows if row["kind"] == "added"]
-    removed = [row["old"] for row in rows if row["kind"] == "removed"]
-    shifted = []
-    for row in rows:
-        shown = as_shown(row)
-        name, old, new = shown["name"], shown["old"], shown["new"]
-        if shown["kind"] == "added":
-            yield f"+ {name} is new at {new}"
-        elif shown["kind"] == "removed":
-            yield f"- {name} left from {old}"
-        elif shown["kind"] == "changed":
-            yield f"~ {name}, {row['attribute']}: {old or '(none)'} → {new or '(none)'}"
-        elif row["kind"] == "moved" and _among(row["old"], removed) == _among(row["new"], added):
-            shifted.append(shown)
-        else:
-            yield f"{'↑' if new < old else '↓'} {name}: {old} → {new}"
-    if shifted:
-        ways = {"up" if row["new"] < row["old"] else "down" for row in shifted}
-        yield f"… {counted(len(shifted), 'other item')} shifted {' or '.join(sorted(ways))}"
-
-
-def _among(rank: int, others: list[int]) -> int:
-    """The rank, were the items at those other ranks not there."""
-    return rank - sum(other < rank for other in others)

@@ -1,8 +1,12 @@
 """A change as people read it, in the page's own numbers."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from topkcrawl.messages import counted
 from topkcrawl.store.diff import STATED_RANK
+
+Row = dict[str, Any]
 
 
 def as_shown(change: dict[str, Any]) -> dict[str, Any]:
@@ -13,3 +17,31 @@ def as_shown(change: dict[str, Any]) -> dict[str, Any]:
     if kind == "changed" or not is_known or old == new:
         return change
     return change | {"kind": kind, "old": old, "new": new}
+
+
+def in_words(rows: list[Row]) -> Iterator[str]:
+    """Items that only made room for an entry, or closed a gap, are folded into one line."""
+    added = [row["new"] for row in rows if row["kind"] == "added"]
+    removed = [row["old"] for row in rows if row["kind"] == "removed"]
+    shifted = []
+    for row in rows:
+        shown = as_shown(row)
+        name, old, new = shown["name"], shown["old"], shown["new"]
+        if shown["kind"] == "added":
+            yield f"+ {name} is new at {new}"
+        elif shown["kind"] == "removed":
+            yield f"- {name} left from {old}"
+        elif shown["kind"] == "changed":
+            yield f"~ {name}, {row['attribute']}: {old or '(none)'} → {new or '(none)'}"
+        elif row["kind"] == "moved" and _among(row["old"], removed) == _among(row["new"], added):
+            shifted.append(shown)
+        else:
+            yield f"{'↑' if new < old else '↓'} {name}: {old} → {new}"
+    if shifted:
+        ways = {"up" if row["new"] < row["old"] else "down" for row in shifted}
+        yield f"… {counted(len(shifted), 'other item')} shifted {' or '.join(sorted(ways))}"
+
+
+def _among(rank: int, others: list[int]) -> int:
+    """The rank, were the items at those other ranks not there."""
+    return rank - sum(other < rank for other in others)
