@@ -141,7 +141,11 @@ class Config:
     poll_min_interval: float = _number(60, float, 1, 604_800)
     poll_max_interval: float = _number(3600, float, 1, 604_800)
     poll_time_cap: float = _number(90, float, 1, 3600)
+    alert_interval: float = _number(30, float, 1, 604_800)
     database_url: str | None = _setting(None, "sqlite:///PATH or postgresql://...", _database)
+    search_model: str = _setting(
+        "ibm-granite/granite-embedding-107m-multilingual", "a model's name or folder", str
+    )
     redis_url: str | None = _setting(None, "an address such as redis://HOST:6379/0", _redis)
     redis_lease: float = _number(30, float, 1, 3600)
     data_dir: Path | None = field(default=None, metadata=A_PATH)

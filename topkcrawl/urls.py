@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 from w3lib.url import safe_url_string
 
+from topkcrawl.messages import MASK
+
 HOST = re.compile(r"[\w-]{1,63}(?:\.[\w-]{1,63})*\.?|[0-9a-f:.]+")
 BARE_LOCAL = re.compile(r"(?:localhost|\d+(?:\.\d+){3})(?::\d+)?(?:[/?]\S*)?", re.IGNORECASE)
 BARE_DOMAIN = re.compile(r"(?:[\w-]+\.)+(?P<ending>[^\W\d_]{2,})(?::\d+)?(?:[/?]\S*)?")
@@ -14,6 +16,15 @@ BARE_DOMAIN = re.compile(r"(?:[\w-]+\.)+(?P<ending>[^\W\d_]{2,})(?::\d+)?(?:[/?]
 FILE_ENDINGS = re.compile(
     r"atom|csv|dat|gz|html?|jsonl?|list|lst|markdown|md|[mx]ht(?:ml)?|"
     r"rss|text|tsv|txt|urls|xlsx?|xml",
+    re.IGNORECASE,
+)
+SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
+# The Apprise URLs whose host is a server's name. In most others a token stands in its place.
+TARGET_WITH_HOST = re.compile(
+    r"(?P<scheme>(?:form|http|json|mailto|xml)s?://)(?P<credentials>[^/?#]*@)?"
+    r"(?P<host>(?:[\w.-]+|\[[0-9a-f:]+\])(?::\d+)?)"
+    # An @ outside a parameter's value may end a password that holds a slash.
+    r"(?P<rest>[/?][^@=]*(?:=.*)?)?",
     re.IGNORECASE,
 )
 
@@ -50,3 +61,12 @@ def is_within(url: str, sites: Container[str]) -> bool:
     """Whether the address is on one of the sites, or on a subdomain of one."""
     labels = site_of(url).split(".")
     return any(".".join(labels[first:]) in sites for first in range(len(labels)))
+
+
+def masked_target(url: str) -> str:
+    """An Apprise URL with only its service and server, since any other part may be a secret."""
+    if parts := TARGET_WITH_HOST.fullmatch(url):
+        credentials = f"{MASK}@" if parts["credentials"] else ""
+        rest = f"/{MASK}" if parts["rest"] not in (None, "/") else ""
+        return parts["scheme"] + credentials + parts["host"] + rest
+    return (scheme[0] if (scheme := SCHEME.match(url)) else "") + MASK

@@ -16,6 +16,7 @@ COMMANDS = {
     "search": "find stored lists by what they rank, or by an item's name",
     "title": "read titles from standard input into k, concept, criterion, time and location",
     "changes": "show what was added, removed, moved or changed in the stored lists",
+    "alert": "add, list, remove, test and send alerts of changes, by mail, chat or webhook",
     "knowledge": "write the (concept, instance) pairs on which several sites' stored lists agree",
     "prune": "drop old versions of the stored lists",
     "schedule": "add, list, remove and run crawls that repeat",

@@ -1,4 +1,4 @@
-"""topkcrawl daemon: runs the schedules and polls the clients until it is told to end."""
+"""topkcrawl daemon: runs the schedules, polls the clients and delivers alerts until told to end."""
 
 import logging
 import signal
@@ -9,6 +9,7 @@ from threading import Event
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store, stop_despite_silence
 from topkcrawl.config import Config, check_settings, project_settings
+from topkcrawl.extras import require
 
 DEFAULT_PORT = 6800
 
@@ -33,6 +34,7 @@ def main(argv: list[str]) -> int:
         help="use this node instead, as in http://USER:PASS@HOST:6800; repeatable",
     )
     options = parser.parse_args(argv)
+    require("server", "apprise")
     check_settings(project_settings())
     is_ending = Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -41,7 +43,8 @@ def main(argv: list[str]) -> int:
     last_steps = stop_despite_silence(is_ending)
     handler = logging.StreamHandler(sys.stdout)
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    for shown in (logger, *map(logging.getLogger, ("topkcrawl.clients", "topkcrawl.store"))):
+    for package in ("alerts", "clients", "schedules", "store"):
+        shown = logging.getLogger(f"topkcrawl.{package}")
         shown.addHandler(handler)
         shown.setLevel(logging.INFO)
     with opened_store() as config:
@@ -53,6 +56,7 @@ def main(argv: list[str]) -> int:
 def serve(
     config: Config, port: int, node_urls: list[str], is_ending: Event, last_steps: ExitStack
 ) -> None:
+    from topkcrawl.alerts.delivery import delivering
     from topkcrawl.clients.supervisor import BotSupervisor
     from topkcrawl.schedules.dispatch import Dispatcher
     from topkcrawl.schedules.group import nodes_or_group
@@ -78,6 +82,7 @@ def serve(
         timer.repeat(supervisor.check, seconds=1)
         timer.start()
         at_end.callback(timer.stop)
+        at_end.enter_context(delivering(config.alert_interval))
         names = ", ".join(node.name for node in nodes)
         logger.info("Ready: %s %s", "Scrapyd listens on" if local else "jobs go to", names)
         while not is_ending.wait(0.5):

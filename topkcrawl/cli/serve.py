@@ -1,4 +1,4 @@
-"""topkcrawl serve: the portal, with the bots."""
+"""topkcrawl serve: the portal, with the bots and the delivery of alerts."""
 
 import argparse
 import logging
@@ -15,6 +15,7 @@ from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_portal, stop_despite_silence
 from topkcrawl.config import Config, check_settings, project_settings
 from topkcrawl.errors import BadInput
+from topkcrawl.extras import require
 
 DEMO_OPERATOR = "demo-operator"
 
@@ -22,17 +23,20 @@ DEMO_OPERATOR = "demo-operator"
 def main(argv: list[str]) -> int:
     options = _parse(argv)
     settings = project_settings()
+    require("server", "apprise")
     check_settings(settings)
     config = Config.from_settings(settings)
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("django.request").setLevel(logging.ERROR)
     logging.getLogger("django.security").setLevel(logging.CRITICAL)
     logging.getLogger("topkcrawl.clients").setLevel(logging.INFO)
+    logging.getLogger("topkcrawl.alerts").setLevel(logging.INFO)
     with ExitStack() as at_end:
         listener = at_end.enter_context(_listen(options.host, options.port))
         if options.demo and not (config.database_url or config.data_dir):
             config = replace(config, data_dir=Path(at_end.enter_context(TemporaryDirectory())))
         at_end.enter_context(opened_portal(config, options.host))
+        from topkcrawl.alerts.delivery import delivering
         from topkcrawl.portal.geo import check_geoip
         from topkcrawl.portal.server import running_bots, serve_on
 
@@ -43,6 +47,7 @@ def main(argv: list[str]) -> int:
             at_end.enter_context(running_bots(config))
         host = f"[{options.host}]" if ":" in options.host else options.host
         print(f"The portal is at http://{host}:{listener.getsockname()[1]}/", flush=True)
+        at_end.enter_context(delivering(config.alert_interval))
         stop_despite_silence(is_ending := Event())  # the bots end with their parent
         serve_on(listener, is_ending)
     return 0

@@ -23,7 +23,7 @@ from topkcrawl.store.watch import watch
 
 logger = logging.getLogger(__name__)
 
-APPS = ["topkcrawl.store", "topkcrawl.schedules", "topkcrawl.clients"]
+APPS = ["topkcrawl.store", "topkcrawl.schedules", "topkcrawl.clients", "topkcrawl.alerts"]
 BUSY_SECONDS = 1  # for one try; the watch tries again
 CONNECT_SECONDS = 10
 # Without these, a call to a server whose machine has gone waits for many minutes.

@@ -1,0 +1,91 @@
+"""A real webhook and a real mail server, on loopback."""
+
+import json
+from email import message_from_bytes, policy
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Event, Thread
+
+import pytest
+from aiosmtpd.controller import Controller
+
+from tests.services.waiting import free_port
+
+SECRETS = ("hunter2", "T0kenInPath", "T0kenInQuery")
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        hook = self.server
+        message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        hook.reached.set()
+        hook.answering.wait()
+        if hook.status == 200:
+            hook.messages.append(message)
+        self.send_response(hook.status)
+        self.end_headers()
+        self.wfile.write(self.path.encode())
+
+    def log_message(self, format, *args):
+        pass
+
+
+class Hook(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.host = f"127.0.0.1:{self.server_port}"
+        self.target = "json://me:{1}@{0}/hook/{2}?-key={3}".format(self.host, *SECRETS)
+        self.status, self.messages = 200, []
+        self.reached, self.answering = Event(), Event()
+        self.answering.set()
+        Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    @property
+    def titles(self):
+        return [message["title"] for message in self.messages]
+
+    @property
+    def bodies(self):
+        return [message["message"] for message in self.messages]
+
+    def handle_error(self, request, client_address):
+        """A sender may hang up."""
+
+
+@pytest.fixture
+def new_hook(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    hooks = []
+
+    def start():
+        hooks.append(Hook())
+        return hooks[-1]
+
+    yield start
+    for hook in hooks:
+        hook.answering.set()
+        hook.shutdown()
+        hook.server_close()
+
+
+@pytest.fixture
+def hook(new_hook):
+    return new_hook()
+
+
+class Mailbox:
+    def __init__(self, port):
+        self.target = f"mailto://127.0.0.1:{port}?from=bot@example.com&to=me@example.com"
+        self.messages = []
+
+    async def handle_DATA(self, server, session, envelope):
+        self.messages.append(message_from_bytes(envelope.content, policy=policy.default))
+        return "250 OK"
+
+
+@pytest.fixture
+def mailbox():
+    box = Mailbox(port := free_port())
+    controller = Controller(box, hostname="127.0.0.1", port=port, server_hostname="localhost")
+    controller.start()
+    yield box
+    controller.stop()

@@ -1,0 +1,159 @@
+"""Rounds of delivery. Any number of processes may hold them at once."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from threading import Event, Thread
+from time import monotonic
+
+from django.db import Error, connection, transaction
+from django.db.models import Q
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from topkcrawl.alerts.digest import Digest
+from topkcrawl.alerts.faults import Fault, mark_told, untold_faults
+from topkcrawl.alerts.models import Alert, Notice
+from topkcrawl.alerts.outbox import WORDED_AT_ONCE, put_into_words
+from topkcrawl.alerts.scope import Scope
+from topkcrawl.alerts.target import SEND_SECONDS, Sending
+from topkcrawl.errors import cause
+from topkcrawl.messages import counted
+from topkcrawl.schedules.runs import expire_lost
+from topkcrawl.store.database import outlasting_faults
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=SEND_SECONDS * 3)
+POLL_SECONDS = 0.2
+SHUTDOWN_SECONDS = 2
+
+# Takes the alert, a summary of its digest, and an error or "".
+Report = Callable[[Alert, str, str], None]
+
+
+@dataclass
+class Delivery:
+    alert: Alert
+    notices: list[int]
+    faults: list[Fault]
+    summary: str
+    sending: Sending
+
+
+class Deliverer:
+    """No transaction is open while a service is waited for: a lease keeps other processes off."""
+
+    def __init__(self, report: Report) -> None:
+        self.report = report
+        self.under_way: dict[int, Delivery] = {}  # by alert
+
+    def begin_round(self) -> None:
+        expire_lost()
+        for alert in list(Alert.objects.exclude(pk__in=self.under_way).order_by("pk")):
+            try:
+                self._begin(alert)
+            except Error:
+                raise
+            except Exception as error:  # such as a search that fails: the others must go on
+                Alert.objects.filter(pk=alert.pk).update(error=cause(error))
+                self.report(alert, "", cause(error))
+            self.record_ended()
+
+    def record_ended(self) -> None:
+        for delivery in list(self.under_way.values()):
+            if delivery.sending.is_over:
+                self._record(delivery)
+
+    def finish(self, seconds: float) -> None:
+        """What has no answer by then is left for a later round."""
+        deadline = monotonic() + seconds
+        while self.under_way and monotonic() < deadline:
+            next(iter(self.under_way.values())).sending.wait(POLL_SECONDS)
+            self.record_ended()
+        for delivery in list(self.under_way.values()):
+            self._record(delivery)
+
+    def _begin(self, alert: Alert) -> None:
+        put_into_words(scope := Scope(alert))
+        worded = Notice.objects.filter(alert=alert).exclude(lines=None)
+        if not (any(untold_faults(scope)) or worded.exists()):
+            return
+        row = Alert.objects.filter(pk=alert.pk)
+        free = row.filter(Q(leased_until=None) | Q(leased_until__lt=Now()))
+        if not free.update(leased_until=Now() + LEASE):
+            return
+        # Read only now, since another process may have delivered them a moment ago.
+        notices = dict(worded.order_by("pk").values_list("pk", "lines"))
+        failing, stale = untold_faults(scope)
+        counts = {
+            "list update": len(notices),
+            "stale list": len(stale),
+            "failing schedule": len(failing),
+        }
+        summary = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+        if not summary:
+            row.update(leased_until=None)
+            return
+        sections = [*(f.lines for f in failing), *notices.values(), *(f.lines for f in stale)]
+        sending = Sending(alert.target, Digest(f"{alert.name}: {summary}", sections))
+        self.under_way[alert.pk] = Delivery(alert, [*notices], failing + stale, summary, sending)
+
+    def _record(self, delivery: Delivery) -> None:
+        """If the store fails here, the delivery stays under way, to be recorded and not resent."""
+        alert, error = delivery.alert, delivery.sending.error
+        row = Alert.objects.filter(pk=alert.pk)
+        with transaction.atomic():
+            if row.update(leased_until=None, error=error) and not error:
+                row.update(delivered_at=timezone.now())
+                mark_told(alert, delivery.faults)
+                for start in range(0, len(delivery.notices), WORDED_AT_ONCE):
+                    some = delivery.notices[start : start + WORDED_AT_ONCE]
+                    Notice.objects.filter(pk__in=some).delete()
+        del self.under_way[alert.pk]
+        self.report(alert, delivery.summary, error)
+
+
+def send_round(report: Report) -> None:
+    deliverer = Deliverer(report)
+    try:
+        deliverer.begin_round()
+        deliverer.finish(SEND_SECONDS)
+    finally:  # as after Ctrl-C
+        deliverer.finish(SHUTDOWN_SECONDS)
+
+
+@contextmanager
+def delivering(interval: float) -> Iterator[None]:
+    """Holds a round at once, and then every `interval` seconds, in a thread."""
+    deliverer, is_ending = Deliverer(_log), Event()
+
+    def deliver() -> None:
+        next_round = monotonic()
+        while not is_ending.is_set():
+            if monotonic() >= next_round:
+                next_round = monotonic() + interval
+                with outlasting_faults():
+                    deliverer.begin_round()
+            with outlasting_faults():
+                deliverer.record_ended()
+            is_ending.wait(1)
+        with outlasting_faults():
+            deliverer.finish(SHUTDOWN_SECONDS)
+        connection.close()
+
+    (thread := Thread(target=deliver, name="alerts", daemon=True)).start()
+    try:
+        yield
+    finally:
+        is_ending.set()
+        thread.join(SHUTDOWN_SECONDS * 2)
+
+
+def _log(alert: Alert, summary: str, error: str) -> None:
+    if not error:
+        logger.info("Alert %s: sent %s", alert.name, summary)
+    elif error != alert.error:  # once, and not in every round
+        logger.warning("Alert %s: not delivered, and will be tried again: %s", alert.name, error)

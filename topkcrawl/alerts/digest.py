@@ -1,0 +1,57 @@
+"""One message's text, cut to what its service takes."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from topkcrawl.messages import counted, masked, printable
+
+MAX_LINE_CHARS = 300
+MAX_SECTION_LINES = 50
+# What makes a mention, a tag or a link in a chat, which may read even plain text as markup.
+MARKUP = re.compile(r"(?<![^\W_])@(?=\w)|@(?=everyone|here)|<(?=[!@#])|\](?=\()")
+ZERO_WIDTH_SPACE = "\u200b"
+
+
+@dataclass(frozen=True)
+class Digest:
+    title: str  # holds no text from a page, since it becomes a mail's subject
+    sections: list[list[str]]  # each a heading, an address or "", and lines
+
+    def body(self, fits: Callable[[str], bool], *, is_for_chat: bool) -> str:
+        """Whole lines, up to the first that has no room, and then a count of the rest."""
+        shown = ""
+        for index, section in enumerate(self.sections):
+            heading, url, *lines = section
+            start = "\n".join(_start(heading, url, is_for_chat))
+            later = len(self.sections) - index - 1
+            text = ""
+            for count in range(min(len(lines), MAX_SECTION_LINES), 0, -1):
+                kept = [f"  {_as_text(line, is_for_chat)}" for line in lines[:count]]
+                if count < len(lines):
+                    kept.append(f"  … and {counted(len(lines) - count, 'more line')}")
+                if fits(shown + (longest := "\n".join([start, *kept, "\n"])) + _rest(later)):
+                    text = longest
+                    break
+            if not text:
+                return shown + _rest(later + 1)
+            shown += text
+        return shown.rstrip()
+
+
+def _start(heading: str, url: str, is_for_chat: bool) -> Iterator[str]:
+    yield _as_text(heading, is_for_chat)
+    if url:  # a space of any width would break the link
+        url = printable(masked(url))
+        yield MARKUP.sub(lambda sign: f"%{ord(sign[0]):X}", url) if is_for_chat else url
+
+
+def _as_text(line: str, is_for_chat: bool) -> str:
+    line = printable(masked(line))
+    if len(line) > MAX_LINE_CHARS:
+        line = line[: MAX_LINE_CHARS - 1] + "…"
+    return MARKUP.sub(rf"\g<0>{ZERO_WIDTH_SPACE}", line) if is_for_chat else line
+
+
+def _rest(count: int) -> str:
+    return f"… and {count:,} more: see topkcrawl changes" if count else ""

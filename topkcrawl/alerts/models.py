@@ -1,0 +1,36 @@
+"""The tables of alerts, of what they have yet to send, and of the faults that they have told."""
+
+from django.db import models
+
+
+class Alert(models.Model):
+    name = models.CharField(max_length=64, unique=True)
+    target = models.TextField()  # an Apprise URL, with its secrets
+    # Each one that is given narrows what the alert watches.
+    url = models.TextField(default="")
+    item = models.TextField(default="")
+    query = models.TextField(default="")
+    added_at = models.DateTimeField()
+    delivered_at = models.DateTimeField(null=True)
+    error = models.TextField(default="")  # of the last delivery, without secrets
+    # By the database's clock. Until then, one process alone may deliver.
+    leased_until = models.DateTimeField(null=True)
+
+
+class Notice(models.Model):
+    """One version's changes, which one alert has yet to deliver."""
+
+    # Without constraints, so that removing an alert or a version can never fail a crawl's save.
+    alert = models.ForeignKey(Alert, models.CASCADE, db_constraint=False)
+    version = models.ForeignKey(
+        "store.Version", models.DO_NOTHING, db_constraint=False, related_name="+"
+    )
+    lines = models.JSONField(null=True)  # a heading, an address and the changes, once worded
+
+
+class ToldFault(models.Model):
+    """The last time that a list was stale, or a schedule failing, as far as an alert has told."""
+
+    alert = models.ForeignKey(Alert, models.CASCADE, db_constraint=False)
+    subject = models.CharField(max_length=32)
+    episode = models.CharField(max_length=40)

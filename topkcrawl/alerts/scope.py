@@ -1,0 +1,49 @@
+"""Which lists and schedules an alert watches."""
+
+from functools import cached_property
+
+from django.db.models import QuerySet
+
+from topkcrawl.alerts.models import Alert
+from topkcrawl.schedules.models import Schedule
+from topkcrawl.store.models import StoredList
+from topkcrawl.store.reading import lists_at
+from topkcrawl.store.search.matching import search
+from topkcrawl.urls import site_of, typed_url
+
+MAX_QUERY_LISTS = 1000
+
+
+class Scope:
+    """For one round, since what a query finds changes with the store."""
+
+    def __init__(self, alert: Alert) -> None:
+        self.alert = alert
+
+    @cached_property
+    def lists(self) -> QuerySet[StoredList]:
+        """Whatever they hold now, since the alert's item may just have left one."""
+        found = lists_at(self.alert.url)
+        if self.alert.query:
+            hits = search(self.alert.query, MAX_QUERY_LISTS)
+            found = found.filter(pk__in=[hit.list_id for hit in hits])
+        return found
+
+    @cached_property
+    def lists_with_item(self) -> QuerySet[StoredList]:
+        if not self.alert.item:
+            return self.lists
+        hits = search(self.alert.item, MAX_QUERY_LISTS)
+        return self.lists.filter(pk__in=[hit.list_id for hit in hits if hit.item])
+
+    def covers(self, schedule: Schedule) -> bool:
+        """Whether it starts on the site of a watched list. A file of URLs may hold any site."""
+        if not (self.alert.url or self.alert.item or self.alert.query):
+            return True
+        starts = [typed_url(entry) for entry in schedule.arguments["start"]]
+        return any(url is None or site_of(url) in self._sites for url in starts)
+
+    @cached_property
+    def _sites(self) -> set[str]:
+        urls = [*self.lists_with_item.values_list("url", flat=True), self.alert.url]
+        return set(map(site_of, filter(None, urls)))

@@ -1,0 +1,26 @@
+"""Fills the outbox as the store changes.
+
+A notice is written in the transaction that saves its version. So none depends on a time or on the
+order of ids, which a late crawl or a slow commit would upset.
+"""
+
+from typing import Any
+
+from topkcrawl.alerts.models import Alert, Notice
+from topkcrawl.store.models import Version
+
+
+def version_saved(instance: Version, created: bool, **_: Any) -> None:
+    if created and instance.list.current is not None:  # a list's first version changes nothing
+        alerts = Alert.objects.values_list("pk", flat=True)
+        Notice.objects.bulk_create(Notice(alert_id=pk, version=instance) for pk in alerts)
+
+
+def version_to_be_pruned(instance: Version, **_: Any) -> None:
+    """Words outlast the version, so that pruning loses nothing that is still to be told."""
+    for notice in Notice.objects.filter(version=instance, lines=None).select_related("alert"):
+        # Only here, or every command that opens the store would load the search.
+        from topkcrawl.alerts.outbox import put_into_words
+        from topkcrawl.alerts.scope import Scope
+
+        put_into_words(Scope(notice.alert))
