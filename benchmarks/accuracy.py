@@ -4,13 +4,14 @@ Cross-validates on the sets of CORPUS that floors.toml names, with models that l
 """
 
 import json
-import re
 import subprocess
 import sys
 import tomllib
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from answers import answer_figures, read_figures
 
 from topkcrawl.config import Config, project_settings
 from topkcrawl.training.cache import Cache
@@ -42,6 +43,10 @@ def main(corpus: Path) -> int:
     print("facts")
     facts = fact_figures(corpus, predictions)
     fallen += sum(is_below(facts, figure, floor) for figure, floor in FLOORS["facts"].items())
+    print("answers")
+    kept = filter(None, (each.kept(Config().min_confidence) for each in predictions))
+    answers = answer_figures(corpus, (record.to_dict() for record in kept))
+    fallen += sum(is_below(answers, name, floor) for name, floor in FLOORS["answers"].items())
     return int(fallen > 0)
 
 
@@ -58,11 +63,7 @@ def fact_figures(corpus: Path, predictions: list[Prediction]) -> Figures:
         export = Path(folder, "records.jsonl")
         export.write_text("".join(json.dumps(record.to_dict()) + "\n" for record in records))
         command = [sys.executable, corpus / "score_facts.py", export]
-        printed = subprocess.check_output(command, text=True)
-    figures = Figures()
-    for figure, hits, total in re.findall(r"(\w+) +[\d.]+ +\((\d+)/(\d+)\)", printed):
-        figures.hits[figure], figures.totals[figure] = int(hits), int(total)
-    return figures
+        return read_figures(subprocess.check_output(command, text=True))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from importlib.resources import files
-from itertools import accumulate
+from itertools import accumulate, cycle
 from random import Random
 from tempfile import TemporaryDirectory
 
@@ -23,6 +23,7 @@ from topkcrawl.store.database import open_store
 COMMON = "restaurants movies hotels books games songs cities beaches laptops apps universities cars"
 CRITERIA = "Best Top Greatest Largest Cheapest Worst Tallest Fastest Richest Oldest"
 LISTS_AT_ONCE = 5000
+ENCODED = 500
 random = Random(0)
 
 
@@ -86,6 +87,30 @@ def fill(count: int) -> None:
         connection.cursor().execute("VACUUM ANALYZE")
 
 
+def fill_vectors() -> None:
+    """Encoding all would take long, and a vector's values do not change what a scan costs.
+
+    So the first lists are encoded, and each other one borrows a vector of theirs.
+    """
+    from django.db import transaction
+
+    from topkcrawl.store.models import StoredList
+    from topkcrawl.store.search import vectors
+    from topkcrawl.store.search.model import sentence_model
+
+    if not (loaded := sentence_model().ready()):
+        return
+    encoder, lists = loaded[0], StoredList.objects.select_related("current").order_by("id")
+    records, step = [stored.record for stored in lists[:ENCODED]], vectors.LISTS_AT_ONCE
+    start, made = time.perf_counter(), []
+    for first in range(0, len(records), step):
+        made.extend(vectors.list_vectors(encoder, records[first : first + step]))
+    print(f"Encoding takes {(time.perf_counter() - start) / len(made) * 1000:.0f} ms a list")
+    with transaction.atomic():
+        ids = lists.values_list("id", flat=True)
+        vectors.save_vectors(encoder, dict(zip(ids, cycle(made))))
+
+
 def mistyped(text: str) -> str:
     at = random.randrange(1, max(len(text) - 1, 2))
     return text[:at] + text[at + 1 :]
@@ -97,6 +122,7 @@ def queries(rounds: int) -> Iterator[tuple[str, str]]:
         yield "concept, city and year", f"top 5 {noun()} in {city()} {year()}"
         yield "criterion and country", f"{criterion()} {noun()} in {country()}"
         yield "mistyped concept", f"best {mistyped(noun())} in {country()}"
+        yield "own words", f"where can i find {modifier()} {noun()} for my {word()}"
         yield "item", name()
         yield "word of an item", word()
         yield "mistyped item", mistyped(name())
@@ -140,6 +166,7 @@ def main() -> None:
 
         if not StoredList.objects.exists():  # a store that an earlier run filled is used again
             fill(options.lists)
+            fill_vectors()
         random.seed(1)
         measure(options.rounds)
 

@@ -19,6 +19,8 @@ LOOPBACK_ONLY = json.dumps(["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.
 WITH_LITTLE_ROOM = """import os, resource, sys
 resource.setrlimit(resource.RLIMIT_FSIZE, [int(sys.argv[1])] * 2)
 os.execve(sys.argv[2], sys.argv[2:], os.environ | {"PYTHONDONTWRITEBYTECODE": "1"})"""
+# No test downloads a model, or depends on one being cached, unless it names one.
+os.environ["TOPK_SEARCH_MODEL"] = "none"
 
 
 @dataclass
@@ -50,6 +52,7 @@ def environment(tmp_path):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("TOPK_", "SCRAPY_"))}
     if browser := os.environ.get("TOPK_BROWSER_PATH"):
         inherited["TOPK_BROWSER_PATH"] = browser
+    inherited["TOPK_SEARCH_MODEL"] = "none"
     inherited["TOPK_DATA_DIR"] = str(tmp_path / "data")
     return inherited | {"TOPK_BROWSER_ARGS": LOOPBACK_ONLY, "no_proxy": "127.0.0.1,localhost"}
 

@@ -42,3 +42,11 @@ def test_nothing_found_is_said_on_standard_error(search):
 
 def test_a_query_past_the_limit_is_refused(search):
     assert "at most 300 characters" in search("a" * 301).error
+
+
+def test_near_misses_stand_apart_and_never_in_json(search):
+    shown, as_json = search("rooftop hostels"), search("rooftop hostels", "--json")
+    assert shown.stdout == as_json.stdout == ""
+    assert "Near misses" in shown.stderr
+    assert "https://hostels.test/" in shown.stderr
+    assert "Lisbon" not in as_json.stderr

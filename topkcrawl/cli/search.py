@@ -29,16 +29,18 @@ def main(argv: list[str]) -> int:
     with opened_store():
         from topkcrawl.store.models import StoredList
         from topkcrawl.store.search.consensus import merge
-        from topkcrawl.store.search.matching import search
+        from topkcrawl.store.search.matching import search_results
         from topkcrawl.store.search.query import BadQuery
 
         try:
-            hits = search(query, options.limit, options.near)
+            hits, near_misses = search_results(query, options.limit, options.near)
         except BadQuery as error:
             raise BadInput(str(error)) from None
         if not hits:
             why = "" if StoredList.objects.exists() else " The store is empty."
             print(f'No lists match "{printable(query)}".{why}', file=sys.stderr)
+            if near_misses and not options.json:
+                _show_near_misses([hit.record for hit in near_misses])
         elif options.consensus:
             (write_json_line if options.json else _show_consensus)({"query": query} | merge(hits))
         else:
@@ -60,6 +62,12 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
 def _text(value: object, style: str = "") -> Text:
     return Text(printable(str(value)), style)
+
+
+def _show_near_misses(records: list[dict[str, Any]]) -> None:
+    print("Near misses, which may not be what you asked for:", file=sys.stderr)
+    for record in records:
+        print(f"  {printable(record['title'])}  {printable(record['url'])}", file=sys.stderr)
 
 
 def _show_hit(record: dict[str, Any]) -> None:

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 from topkcrawl.store import Record
 from topkcrawl.store.models import StoredList
 from topkcrawl.store.reading import record_of
-from topkcrawl.store.search import index, vocabulary
+from topkcrawl.store.search import index, meaning, vocabulary
+from topkcrawl.store.search.forgiving import shorter_queries
 from topkcrawl.store.search.index import Condition
 from topkcrawl.store.search.names import Name, read_name
 from topkcrawl.store.search.places import place_spans
@@ -16,6 +18,7 @@ from topkcrawl.store.search.spelling import respellings
 from topkcrawl.store.search.terms import BEST_OF, OTHER_RANKING, UNDATED, phrase_terms
 
 DEFAULT_LIMIT = 20
+NEAR_MISSES = 3
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,38 @@ class Hit:
         return self.record | {"items": self.record["items"][: self.k], "match": match}
 
 
+class Results(NamedTuple):
+    hits: list[Hit]
+    near_misses: list[Hit]  # only where there is no hit
+
+
 def search(text: str, limit: int = DEFAULT_LIMIT, near: Sequence[str] = ()) -> list[Hit]:
     """Lists set in the places `near` ("Pune", "Paris, Texas") come first. Raises BadQuery."""
-    query, name, finder = read_query(text), read_name(text), _Finder(limit, near)
+    return search_results(text, limit, near).hits
+
+
+def search_results(text: str, limit: int = DEFAULT_LIMIT, near: Sequence[str] = ()) -> Results:
+    """What search() finds, or else the lists that come nearest without being an answer."""
+    query, finder = read_query(text), _Finder(limit, near)
+    hits = _by_words(finder, query, read_name(text))
+    has_topic = query.subject or query.places != query.firm_places
+    if not has_topic or len(hits) == limit or (hits and hits[0].item):
+        return Results(hits, [])
+    found = meaning.nearest(text, query, [hit.list_id for hit in hits], finder.local, limit)
+    if found is None:
+        return Results(hits, []) if hits else _by_fewer_words(finder, query)
+    hits += _hits(_stored(found.answers[: limit - len(hits)]), query)
+    return Results(hits, [] if hits else _hits(_stored(found.misses[:NEAR_MISSES]), query))
+
+
+def _by_fewer_words(finder: "_Finder", query: Query) -> Results:
+    for share, shorter in shorter_queries(query):
+        if hits := finder.by_title(shorter):
+            return Results(hits, []) if share > 1 / 2 else Results([], hits[:NEAR_MISSES])
+    return Results([], [])
+
+
+def _by_words(finder: "_Finder", query: Query, name: Name) -> list[Hit]:
     hits = finder.hits(query, name)
     # Each guess is a search of its own, so none is made until the one before has failed.
     guesses = chain(
@@ -71,7 +103,7 @@ class _Finder:
         for narrowing in _narrowings(query):
             tiers = [(*needed, *narrowing, *time) for time in times]
             if found := self._find("titles", tiers):
-                return [Hit(s.pk, s.fingerprint, record_of(s), k=query.k) for s in found]
+                return _hits(found, query)
         return []
 
     def by_item(self, query: Query, name: Name) -> list[Hit]:
@@ -104,15 +136,22 @@ class _Finder:
         for tier in [*local, *tiers]:
             if len(ids) < self.limit:
                 ids |= dict.fromkeys(index.matching(field, tier, self.limit))
-        wanted = list(ids)[: self.limit]
-        stored = StoredList.objects.select_related("current").in_bulk(wanted)
-        return [stored[id_] for id_ in wanted if id_ in stored]
+        return _stored(list(ids)[: self.limit])
 
     def _merged(self, *groups: Iterable[Hit]) -> list[Hit]:
         hits: dict[int, Hit] = {}
         for hit in chain(*groups):
             hits.setdefault(hit.list_id, hit)
         return list(hits.values())[: self.limit]
+
+
+def _stored(ids: list[int]) -> list[StoredList]:
+    stored = StoredList.objects.select_related("current").in_bulk(ids)
+    return [stored[id_] for id_ in ids if id_ in stored]
+
+
+def _hits(lists: list[StoredList], query: Query) -> list[Hit]:
+    return [Hit(stored.pk, stored.fingerprint, record_of(stored), k=query.k) for stored in lists]
 
 
 def _narrowings(query: Query) -> Iterator[tuple[Condition, ...]]:

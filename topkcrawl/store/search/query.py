@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from topkcrawl.store.search import vocabulary
 from topkcrawl.store.search.index import Condition
-from topkcrawl.store.search.places import place_spans
+from topkcrawl.store.search.places import PlaceSpan, place_spans
 from topkcrawl.store.search.terms import ANYWHERE, UNDATED
 from topkcrawl.store.search.vocabulary import BEST, IN, MOST, TOP, WORLD, stem, title_words
 from topkcrawl.title import read_title
@@ -31,6 +31,7 @@ class Query:
     years: tuple[str, ...]
     wants: str | None  # "best" or "top"
     language: str | None
+    firm_places: tuple[Condition, ...]  # not those that may be plain words, as in "mobile games"
 
     def respelled(self, words: list[str]) -> "Query":
         return _with_words(self.k, words, self.language, timeless=UNDATED in self.years)
@@ -66,6 +67,7 @@ def _count_position(tokens: Tokens, k: int | None) -> int | None:
 def _with_words(k: int | None, words: list[str], language: str | None, timeless: bool) -> Query:
     ignored = vocabulary.function_words(language) | TOP | BEST | MOST
     places: list[Condition] = []
+    doubtful: list[Condition] = []
     taken = set[int]()
     for span in place_spans(words):
         name = words[span.start : span.stop]
@@ -79,6 +81,8 @@ def _with_words(k: int | None, words: list[str], language: str | None, timeless:
         meanings: list[Condition] = [*(f"place:{id_}" for id_ in span.meanings), as_words]
         if span.start - 2 in taken and words[span.start - 1] in ("or", "and"):
             meanings.append(places.pop())
+        elif len(name) == 1 and not follows_in and _may_be_a_word(name[0], span):
+            doubtful.append(meanings)
         places.append(meanings)
         taken.update(range(span.start - follows_in, span.stop))
     rest = [word for i, word in enumerate(words) if i not in taken and word not in ignored]
@@ -93,7 +97,13 @@ def _with_words(k: int | None, words: list[str], language: str | None, timeless:
     wants = "best" if (BEST | MOST) & {*words} else "top" if TOP & {*words} else None
     subject = tuple(dict.fromkeys(map(stem, rest)))
     years = years or [UNDATED] * timeless
-    return Query(k, tuple(words), subject, tuple(places), tuple(years), wants, language)
+    firm = tuple(place for place in places if place not in doubtful)
+    return Query(k, tuple(words), subject, tuple(places), tuple(years), wants, language, firm)
+
+
+def _may_be_a_word(word: str, span: PlaceSpan) -> bool:
+    is_city = span.places[0].kind == "city"
+    return vocabulary.is_common(word) if is_city else word in vocabulary.any_function_words()
 
 
 def _ranks(word: str) -> bool:

@@ -54,6 +54,27 @@ WORST = _words(
     """worst least overrated terrible awful horrible schlechteste schlechtesten schlimmsten pire
     pires moins peor peores menos pior piores peggiore peggiori meno худшие худших наименее"""
 )
+# How people ask, which says nothing about what they ask for.
+FILLER = _words(
+    """i my we our you your can could should would do does doing how where when that it be have has
+    want need looking get use buy go going try recommend recommended recommendations suggestions
+    review reviews worth some any really please help"""
+)
+INSTEAD = _words("instead similar competitor replacement replace substitute rival")
+# A model finds opposites close in meaning. Each word of one side rules out those of the other.
+OPPOSITES = [
+    tuple(map(str.split, sides.split("/")))
+    for sides in (
+        "largest tallest longest heaviest / smallest shortest lowest lightest",
+        "cheapest / expensive priciest",
+        "richest / poorest",
+        "fastest / slowest",
+        "oldest / youngest newest",
+        "hottest warmest / coldest",
+        "safest / dangerous",
+        "easiest / hardest",
+    )
+]
 WORLD = _of_class(LANGUAGES, "world")
 IN = _of_class(LANGUAGES, "in", "of")
 # Words of scripts without spaces, which have to be cut out before the rest is split.
@@ -101,6 +122,11 @@ def function_words(language: str | None) -> frozenset[str]:
 
 
 @cache
+def any_function_words() -> frozenset[str]:
+    return frozenset[str]().union(*map(function_words, LANGUAGES))
+
+
+@cache
 def listed_nouns() -> frozenset[str]:
     """What lists are commonly of, such as hotels and books."""
     return frozenset(map(stem, _of_class(LANGUAGES, "listed", "sited")))
@@ -110,6 +136,17 @@ def listed_nouns() -> frozenset[str]:
 def vague_nouns() -> frozenset[str]:
     """Concepts that leave it to the rest of the title to say what is listed."""
     return frozenset(map(stem, _of_class(LANGUAGES, "vague", "reason") | {"spots"}))
+
+
+@cache
+def worst_stems() -> frozenset[str]:
+    return frozenset(map(stem, WORST))
+
+
+def opposites_of(stems: tuple[str, ...]) -> set[str]:
+    pairs = (pair for sides in OPPOSITES for pair in (sides, sides[::-1]))
+    found = {word for own, other in pairs for word in other if {*map(stem, own)} & {*stems}}
+    return set(map(stem, found)) - {*stems}
 
 
 def is_common(word: str) -> bool:

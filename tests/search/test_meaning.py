@@ -1,0 +1,107 @@
+from threading import Event
+
+import pytest
+
+from tests.search.shelf import BEST_IN_PUNE, fill, found, titled
+from tests.search.toy_model import write_model
+
+
+@pytest.fixture
+def use_model(store, monkeypatch):
+    """Each call stands for a new process."""
+    from topkcrawl.store.search import meaning
+    from topkcrawl.store.search.model import SentenceModel
+
+    def use(name, in_background=False):
+        model = SentenceModel(str(name), in_background)
+        monkeypatch.setattr(meaning, "sentence_model", lambda: model)
+        return model
+
+    fill()
+    return use
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return write_model(tmp_path / "modèle")
+
+
+def near_misses(query):
+    from topkcrawl.store.search.matching import search_results
+
+    return [hit.record["title"] for hit in search_results(query).near_misses]
+
+
+def test_place_time_and_ranking_still_filter(use_model, folder):
+    use_model(folder)
+    assert set(found("eateries in Pune")) == {*BEST_IN_PUNE, "cheap"}
+    assert set(found("eateries in Pune 2023")) == {"pune23", "pune", "cheap"}
+    assert found("worst eateries") == ["worst"]
+    assert found("galleries in Texas") == ["texas"]
+    assert found("tallest skyscrapers in Asia") == ["asia"]
+    assert found("smallest skyscrapers") == found("dining in Nagpur") == found("zebras") == []
+
+
+def test_words_come_first_and_local_lists_lead_the_rest(use_model, folder):
+    use_model(folder)
+    assert found("best restaurants in Pune")[:3] == BEST_IN_PUNE
+    assert found("eateries", near=["Mumbai"], limit=1) == ["mumbai"]
+    assert found("Trishna") == ["mumbai"]
+
+
+def test_near_misses_are_offered_only_without_an_answer(use_model, folder):
+    use_model(folder)
+    assert near_misses("galleries in Rome")[0] == "3 Best Museums in Paris"
+    assert near_misses("galleries in Paris") == near_misses("zebras") == []
+
+
+def test_vectors_follow_the_lists_and_the_model(use_model, folder, tmp_path):
+    from topkcrawl.store.saving import save_record
+
+    use_model(folder)
+    assert found("forest") == []
+    save_record(titled("Top 2 Trees", ["Oak", "Elm"], "plants"))
+    assert found("forest") == ["plants"]
+    stored = save_record(titled("Top 2 Shrubs", ["Oak", "Elm"], "plants"))
+    assert (found("forest"), found("bushes")) == ([], ["plants"])
+    use_model(write_model(tmp_path / "retrained", version=1))
+    assert found("bushes") == ["plants"]
+    stored.delete()
+    assert found("bushes") == []
+
+
+def test_in_the_background_a_search_does_not_wait_for_the_model(use_model, folder, monkeypatch):
+    from topkcrawl.store.search import model
+
+    downloaded = Event()
+    monkeypatch.setattr(model, "_folder_of", lambda name: downloaded.wait(30) and folder)
+    monkeypatch.setattr(model, "REQUEST_WAIT_SECONDS", 0)
+    loading = use_model("slow/model", in_background=True)
+    assert (found("galleries"), found("museums in Texas")) == ([], ["texas"])
+    downloaded.set()
+    with loading._lock:
+        assert found("galleries") == ["paris", "texas"]
+
+
+@pytest.mark.parametrize("broken", ["config.json", "tokenizer.json", "model.safetensors"])
+def test_a_broken_model_is_named_once(use_model, folder, caplog, broken):
+    (folder / broken).write_text("nonsense")
+    use_model(folder)
+    assert found("museums in Texas") == found("museums in Paris, TX") == ["texas"]
+    (warning,) = caplog.messages
+    assert "TOPK_SEARCH_MODEL" in warning
+
+
+def test_without_the_extra_words_are_forgiving(use_model, folder, caplog, monkeypatch):
+    from topkcrawl.extras import MODULES
+    from topkcrawl.store.saving import save_record
+
+    monkeypatch.setitem(MODULES, "semantic", ("not_installed",))
+    use_model(folder)
+    save_record(titled("3 Best Excel Alternatives", ["Calc", "Sheets", "Numbers"], "excel"))
+    assert found("what should i use instead of excel") == ["excel"]
+    assert found("modern programming languages") == ["code"]
+    assert found("worst modern programming languages") == found("rooftop hostels") == []
+    assert near_misses("rooftop hostels") == ["3 Best Hostels in Lisbon"]
+    (warning,) = caplog.messages
+    assert '"semantic" extra' in warning

@@ -1,0 +1,127 @@
+"""Turns texts into vectors with a sentence-transformers model of the BERT or XLM-RoBERTa family.
+
+The few lines of arithmetic run on NumPy, straight from the publisher's own weights, so that a
+model needs neither PyTorch nor a conversion.
+"""
+
+import json
+import math
+from collections.abc import Sequence
+from hashlib import blake2b
+from pathlib import Path
+
+import numpy
+from numpy.typing import NDArray
+
+Vectors = NDArray[numpy.float32]
+FILES = ("config.json", "1_Pooling/config.json", "tokenizer.json", "model.safetensors")
+FIRST_POSITION = {"bert": 0, "xlm-roberta": 2}
+NUMBER_TYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
+MAX_TOKENS = 64
+UNRELATED = (
+    *("best garden hoses", "famous opera singers", "how to pay less tax", "largest deserts"),
+    *("top puzzle games", "soup recipes", "things to do in Oslo", "signs of a cold"),
+)
+
+
+class Encoder:
+    def __init__(self, folder: Path) -> None:
+        """Raises OSError, KeyError or ValueError if the folder holds no such model."""
+        from tokenizers import Tokenizer, Truncation  # of the "semantic" extra
+
+        config, pooling, tokenizer = ((folder / f).read_text(encoding="utf-8") for f in FILES[:3])
+        self._config = json.loads(config)
+        if self._config["model_type"] not in FIRST_POSITION:
+            raise ValueError("it is no BERT or XLM-RoBERTa model")
+        self._pools_first = json.loads(pooling)["pooling_mode_cls_token"]
+        described = Tokenizer.from_str(tokenizer)
+        described.padding, described.truncation = None, Truncation(max_length=MAX_TOKENS)
+        self._tokenizer = described.compile()
+        tensors = _read_safetensors(folder / FILES[3])
+        # Most of the file, of which a text needs a few rows. It stays on disk.
+        self._words = tensors.pop("embeddings.word_embeddings.weight")
+        self._weights = {name: _floats(tensor) for name, tensor in tensors.items()}
+        self.dimensions: int = self._config["hidden_size"]
+        # The same wherever the model was loaded from, and another after any retraining.
+        sample = self._weights["encoder.layer.0.attention.self.query.weight"]
+        self.id = blake2b(sample.tobytes(), digest_size=6).hexdigest()
+        unrelated = self.encode(UNRELATED)
+        self._chance = float(
+            (unrelated @ unrelated.T)[numpy.triu_indices(len(UNRELATED), 1)].mean()
+        )
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """A row of length 1 for each text, so that a product of two is their cosine."""
+        tokens = [self._tokenizer.encode(text).ids for text in texts]
+        rows = [own[0] if self._pools_first else own.mean(0) for own in self._states(tokens)]
+        lengths = numpy.linalg.norm(rows, axis=1, keepdims=True)
+        vectors: Vectors = numpy.stack(rows) / numpy.maximum(lengths, 1e-12)
+        return vectors
+
+    def closeness(self, cosines: Vectors) -> Vectors:
+        """1 for the same meaning and 0 for an unrelated one, whose cosine differs by model."""
+        return (cosines - self._chance) / (1 - self._chance)
+
+    def _states(self, tokens: list[list[int]]) -> list[Vectors]:
+        """All texts' tokens are rows of one matrix. Only attention takes each text apart."""
+        first = FIRST_POSITION[self._config["model_type"]]
+        positions = numpy.concatenate([numpy.arange(len(own)) + first for own in tokens])
+        starts = numpy.cumsum([len(own) for own in tokens[:-1]], dtype=int)
+        x = _floats(self._words[numpy.concatenate(tokens)])
+        x = x + self._weights["embeddings.position_embeddings.weight"][positions]
+        x = x + self._weights["embeddings.token_type_embeddings.weight"][0]
+        x = self._normalised("embeddings", x)
+        for number in range(self._config["num_hidden_layers"]):
+            layer = f"encoder.layer.{number}"
+            parts = (
+                numpy.split(self._linear(f"{layer}.attention.self.{part}", x), starts)
+                for part in ("query", "key", "value")
+            )
+            attended = numpy.concatenate(list(map(self._attention, *parts)))
+            x = x + self._linear(f"{layer}.attention.output.dense", attended)
+            x = self._normalised(f"{layer}.attention.output", x)
+            inner = _gelu(self._linear(f"{layer}.intermediate.dense", x))
+            x = x + self._linear(f"{layer}.output.dense", inner)
+            x = self._normalised(f"{layer}.output", x)
+        return numpy.split(x, starts)
+
+    def _attention(self, *parts: Vectors) -> Vectors:
+        length, heads = len(parts[0]), self._config["num_attention_heads"]
+        query, key, value = (part.reshape(length, heads, -1).swapaxes(0, 1) for part in parts)
+        scores = query @ key.swapaxes(1, 2) / math.sqrt(query.shape[-1])
+        shares = numpy.exp(scores - scores.max(-1, keepdims=True))
+        mixed: Vectors = shares / shares.sum(-1, keepdims=True) @ value
+        return mixed.swapaxes(0, 1).reshape(length, -1)
+
+    def _linear(self, name: str, x: Vectors) -> Vectors:
+        return x @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+
+    def _normalised(self, name: str, x: Vectors) -> Vectors:
+        x = x - x.mean(-1, keepdims=True)
+        x /= numpy.sqrt((x * x).mean(-1, keepdims=True) + self._config["layer_norm_eps"])
+        scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        return x * scale + shift
+
+
+def _gelu(x: Vectors) -> Vectors:
+    """By the usual approximation, since NumPy has no erf."""
+    curve: Vectors = numpy.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x))
+    return x * (1 + curve) / 2
+
+
+def _read_safetensors(path: Path) -> dict[str, NDArray[numpy.generic]]:
+    """The format's own library can neither give NumPy a bfloat16 nor leave a tensor on disk."""
+    content = numpy.asarray(numpy.memmap(path, numpy.uint8, "r"))
+    start = 8 + int.from_bytes(content[:8].tobytes(), "little")
+    header, body = json.loads(content[8:start].tobytes()), content[start:]
+    return {
+        name: body[slice(*own["data_offsets"])].view(number_type).reshape(own["shape"])
+        for name, own in header.items()
+        if (number_type := NUMBER_TYPES.get(own.get("dtype")))
+    }
+
+
+def _floats(tensor: NDArray[numpy.generic]) -> Vectors:
+    if tensor.dtype == numpy.uint16:  # a bfloat16 is the upper half of a float32
+        return (tensor.astype(numpy.uint32) << 16).view(numpy.float32)
+    return tensor.astype(numpy.float32)

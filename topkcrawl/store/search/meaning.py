@@ -1,0 +1,70 @@
+"""The lists that are nearest to a query in meaning, and whether they are near enough."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy
+from numpy.typing import NDArray
+
+from topkcrawl.store.search import index, vocabulary
+from topkcrawl.store.search.encoder import Vectors
+from topkcrawl.store.search.index import Condition
+from topkcrawl.store.search.model import sentence_model
+from topkcrawl.store.search.query import Query
+from topkcrawl.store.search.terms import BEST_OF, OTHER_RANKING, UNDATED
+
+ANSWER = 0.4
+NEAR_MISS = 0.3
+BEHIND_THE_BEST = 0.08
+CANDIDATES = 200
+LISTS_OF_A_PLACE = 20_000
+
+
+class Nearest(NamedTuple):
+    answers: list[int]
+    misses: list[int]  # too far in meaning, or of another place, year or ranking
+
+
+def nearest(
+    text: str, query: Query, found: Sequence[int], local: list[Condition], limit: int
+) -> Nearest | None:
+    """Ids of lists besides those `found` by words, best first. None where there is no model."""
+    if not (loaded := sentence_model().ready()):
+        return None
+    encoder, table = loaded
+    scores = encoder.closeness(table.cosines(encoder.encode([text])[0]))
+    near = numpy.flatnonzero(scores >= NEAR_MISS)
+    candidates = _best(scores, near, CANDIDATES + limit)
+    if query.firm_places:  # a small town's lists need not be among the nearest of all
+        placed = index.matching("titles", query.firm_places, LISTS_OF_A_PLACE)
+        candidates += _best(scores, near[numpy.isin(near, placed)], CANDIDATES)
+    tokens = index.title_tokens(candidates)
+    ranked = sorted(tokens, key=lambda id_: (-scores[id_], id_))
+    needed, excluded = _filters(query)
+    fitting = [
+        id_
+        for id_ in ranked
+        if index.meets(tokens[id_], needed) and not index.meets(tokens[id_], excluded)
+    ]
+    least = max(ANSWER, scores[fitting[0]] - BEHIND_THE_BEST) if fitting else ANSWER
+    answers = [id_ for id_ in fitting if scores[id_] >= least and id_ not in found]
+    answers.sort(key=lambda id_: not index.meets(tokens[id_], local))
+    return Nearest(answers, ranked)
+
+
+def _best(scores: Vectors, ids: NDArray[numpy.intp], count: int) -> list[int]:
+    return list(map(int, ids[numpy.argsort(-scores[ids])[:count]]))
+
+
+def _filters(query: Query) -> tuple[Condition, Condition]:
+    """What a list must meet, and what it must not: a model is vague on places, years and order."""
+    needed: list[Condition] = [*query.firm_places]
+    if query.years:
+        needed.append([*query.years, UNDATED])
+    excluded: list[Condition] = [f"word:{w}" for w in vocabulary.opposites_of(query.subject)]
+    not_worst: list[Condition] = [BEST_OF, OTHER_RANKING]
+    if vocabulary.worst_stems().isdisjoint(query.subject):
+        needed.append(not_worst)
+    else:
+        excluded += not_worst
+    return tuple(needed), excluded
