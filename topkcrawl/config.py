@@ -130,6 +130,7 @@ class Config:
     ranker: str = _choice(*RANKERS)
     knowledge: Path | None = field(default=None, metadata=A_PATH)
     rules: Path | None = field(default=None, metadata=A_PATH)
+    aliases: Path | None = field(default=None, metadata=A_PATH)
     models: Path | None = field(default=None, metadata=A_PATH)
     workers: int | None = _number(None, int, 1, 256)
     max_list_pages: int = _number(120, int, 1, 1000)
@@ -178,6 +179,10 @@ class Config:
                 shown = masked(repr(raw), is_malformed=True)
                 raise BadInput(f"{name} must be {expected}, not {shown}") from None
         return cls(**values)
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        return cls.from_settings(BaseSettings())
 
     def data_folder(self) -> Path:
         return (self.data_dir or user_data_path("topkcrawl", appauthor=False)).absolute()

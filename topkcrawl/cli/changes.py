@@ -18,19 +18,26 @@ def main(argv: list[str]) -> int:
     add("--json", action="store_true", help="one JSON line a change")
     add("--since", metavar="T", help="an age (7d, 12h) or an ISO date or time")
     add("--url", metavar="U", help="only the list at this address")
+    add("--item", metavar="NAME", help="only this item, under any of its names")
     options = parser.parse_args(argv)
     since = read_moment(options.since, "--since") if options.since else None
     url = options.url
     if url and not url.startswith("file:"):
         url = typed_url_or_error(url)
     with opened_store():
+        from topkcrawl.store.entities.aliases import current_aliases
+        from topkcrawl.store.entities.lookup import Entities
         from topkcrawl.store.history import change_as_json, changes
         from topkcrawl.store.reading import lists_at
 
         if url and not lists_at(url).exists():
             raise BadInput(f"the store has no list at {url}")
+        current_aliases()
+        if options.item is not None and not Entities.of_whole_store().named(options.item):
+            print(f'No stored list has or had "{printable(options.item)}".', file=sys.stderr)
+            return 0
         total = 0
-        for stored, batch in changes(url, since):
+        for stored, batch in changes(url, since, options.item):
             rows = list(map(change_as_json, batch))
             total += len(rows)
             if options.json:

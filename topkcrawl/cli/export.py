@@ -101,8 +101,10 @@ def _write(records: Iterable[Record], output: Output) -> int:
 
 def _write_store(options: argparse.Namespace, output: Output) -> int:
     with opened_store():
+        from topkcrawl.store.entities.aliases import current_aliases
         from topkcrawl.store.reading import current_records, versions
 
+        current_aliases()
         history = (record | {"fetched_at": timestamp(at)} for at, record in versions(options.url))
         count = _write(history if options.history else current_records(options.url), output)
     # Most likely the input was forgotten, and this is the file that was meant as one.

@@ -42,7 +42,7 @@ class HistoryExporter(ListExporter):
     """Takes each version as a record whose `fetched_at` is when it was first seen."""
 
     def write(self) -> None:
-        own = ("rank", "name", "stated_rank")
+        own = ("rank", "name", "stated_rank", "entity")
         _start(self.file, ["list_id", "list_title", "list_url", "at", *own])
         for record in self.records():
             version = [record.get(field) for field in ("id", "title", "url", "fetched_at")]

@@ -31,6 +31,7 @@ ITEM = {
     "name": (str,),
     "url": TEXT,
     "destination": TEXT,
+    "entity": TEXT,
     "image": TEXT,
     "description": TEXT,
     "attributes": (dict, NULL),

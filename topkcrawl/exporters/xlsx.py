@@ -64,18 +64,21 @@ def _table(record: Record) -> list[Row]:
     leading = ["Rank", "Name"]
     if any(shown_rank(item) != item["rank"] for item in items):
         leading.append("Stated rank")
-    attributes = AttributeColumns([record], taken=[*leading, "Description", *LINKS, *ROLE_COLUMNS])
+    attributes = AttributeColumns(
+        [record], taken=[*leading, "Description", *LINKS, *ROLE_COLUMNS, "Entity"]
+    )
     roles = roles_of(record)
     rows = [
         {"Rank": item["rank"], "Name": item["name"], "Description": item.get("description")}
         | {column: Link(item[field]) for column, field in LINKS.items() if item.get(field)}
-        | {"Stated rank": item.get("stated_rank")}
+        | {"Stated rank": item.get("stated_rank"), "Entity": item.get("entity")}
         | attributes.cells(item, bare_numbers=True)
         | role_cells(item, roles)
         for item in items
     ]
     filled = [name for name in ("Description", *LINKS) if any(row.get(name) for row in rows)]
     shared = [name for name, (role, _) in ROLE_COLUMNS.items() if role in roles.values()]
+    shared += ["Entity"] if any(row["Entity"] for row in rows) else []
     header = [*leading, *attributes.parts(), *filled, *shared]
     return [list(header), *([row.get(name) for name in header] for row in rows)]
 

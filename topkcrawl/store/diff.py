@@ -20,6 +20,7 @@ DASHES = re.compile(r"\s?[-‐‑–—]\s?")
 MAX_DATE_CHARS = 24
 # The attribute that has changed where an item keeps its rank under another number, as in a new tie.
 STATED_RANK = "stated_rank"
+NAME = "name"  # the attribute that has changed where an item is renamed
 
 Key = tuple[str, int]  # a name, and which of the items of that name it is
 

@@ -6,20 +6,34 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
+from django.db.models import Exists, OuterRef
+
 from topkcrawl.records import timestamp
+from topkcrawl.store.entities.lookup import Entities
+from topkcrawl.store.entities.mentions import catch_up
+from topkcrawl.store.entities.renames import fold_renames
 from topkcrawl.store.models import Change, SavedResponse, StoredList, Version
 from topkcrawl.store.reading import lists_at
 
 DELETED_AT_ONCE = 500
 
 
-def changes(url: str | None, since: datetime | None) -> Iterator[tuple[StoredList, list[Change]]]:
-    """The changes that each new version brought, oldest first."""
+def changes(
+    url: str | None, since: datetime | None, item: str | None = None
+) -> Iterator[tuple[StoredList, list[Change]]]:
+    """The changes that each new version brought, oldest first. `item` is any name of one."""
     found = Change.objects.select_related("list").order_by("at", "version_id", "id")
     found = found.filter(list__in=lists_at(url)) if url else found
     found = found.filter(at__gte=since) if since else found
+    entities = Entities.of_whole_store() if item else Entities()
+    if item:
+        mentions = entities.mentions(entities.named(item))
+        found = found.filter(list__in=mentions.values("list"))
+        found = found.filter(Exists(mentions.filter(list=OuterRef("list"), name=OuterRef("name"))))
     for _, group in groupby(found.iterator(), key=attrgetter("version_id")):
         batch = list(group)
+        if {"added", "removed"} <= {change.kind for change in batch}:
+            batch = fold_renames(batch, entities.of_list(batch[0].list_id))
         yield batch[0].list, batch
 
 
@@ -48,6 +62,7 @@ def prune(before: datetime | None, keep: int, *, dry_run: bool = False) -> int:
         if before is None or at < before
     ]
     if not dry_run:
+        catch_up()  # or the names in these versions would be forgotten
         for start in range(0, len(doomed), DELETED_AT_ONCE):
             batch = doomed[start : start + DELETED_AT_ONCE]
             Version.objects.filter(id__in=batch).only("id").delete()

@@ -73,6 +73,50 @@ class Change(models.Model):
     new_stated_rank = models.BigIntegerField(null=True)
 
 
+class KnownName(models.Model):
+    """A name as the lists on one subject use it. Rows are never deleted, so that ids last."""
+
+    digest = models.CharField(max_length=16, unique=True)
+    issued = models.CharField(max_length=16, unique=True)  # the entity id that it began with
+    entity = models.CharField(max_length=16, db_index=True)
+    spelling = models.CharField(max_length=16)
+    # These are the fields of entities.clues.Clues.
+    words = models.TextField()
+    remark = models.TextField()
+    subject = models.TextField()
+    kind = models.TextField()
+    offer = models.TextField()
+    qualifier = models.TextField()
+
+
+class NameTerm(models.Model):
+    """Names that share a term are compared."""
+
+    text = models.CharField(max_length=16)
+    name = models.ForeignKey(KnownName, models.CASCADE, related_name="terms", db_index=False)
+    is_guess = models.BooleanField()
+
+    class Meta:
+        constraints: ClassVar = [models.UniqueConstraint(fields=["text", "name"], name="one_term")]
+
+
+class Mention(models.Model):
+    """A name that a list has or had. It outlasts the versions that showed it."""
+
+    list = models.ForeignKey(StoredList, models.CASCADE, related_name="mentions")
+    name = models.TextField()
+    spelling = models.CharField(max_length=16, db_index=True)  # see entities.aliases.spelling_of
+    known = models.ForeignKey(KnownName, models.CASCADE, related_name="mentions")
+    left_at = models.DateTimeField(null=True)
+    last_rank = models.BigIntegerField(null=True)  # once it has left
+
+
+class ListTopic(models.Model):
+    list = models.OneToOneField(StoredList, models.CASCADE, primary_key=True, related_name="topic")
+    # Null until the items of a list from an earlier release have their entities.
+    topic = models.CharField(max_length=16, null=True, db_index=True)
+
+
 class SavedResponse(models.Model):
     """A page's last body, to be read again when its site answers 304 Not Modified."""
 

@@ -5,6 +5,7 @@ from itertools import chain, groupby, pairwise, repeat
 from sys import maxsize
 from typing import Any
 
+from topkcrawl.knowledge.words import plain_words
 from topkcrawl.store import Record
 
 SHUFFLES_AS_PROOF = 3
@@ -15,6 +16,9 @@ MIN_SHUFFLED_ITEMS = 3
 MIN_INVERTED_SHARE = 0.2
 # A column with fewer different values than this share may be in order by chance.
 MIN_DISTINCT_SHARE = 0.4
+# Four names are in order by chance once in 24 lists, and five once in 120.
+MIN_ALPHABETICAL, MIN_ALPHABETICAL_IF_NUMBERED = 4, 5
+NAMES_PER_SLIP = 10  # a long list may have a name or two out of place
 
 
 def places(record: Record) -> list[int]:
@@ -42,6 +46,17 @@ def has_stated_order(record: Record) -> bool:
     """Whether the page's numbers alone say where each item stands: they never start again."""
     stated = [item.get("stated_rank") for item in record["items"]]
     return None not in stated and stated == sorted(stated)
+
+
+def is_alphabetical(record: Record) -> bool:
+    """Whether its order is that of its names, and so says nothing of their merit."""
+    names = [plain_words(item["name"]) for item in record["items"]]
+    fewest = MIN_ALPHABETICAL if record["order"] == "none" else MIN_ALPHABETICAL_IF_NUMBERED
+    if len(names) < fewest or _sorting_values(record):
+        return False
+    without_article = [words[1:] if words[:1] in (["the"], ["a"]) else words for words in names]
+    slips = (sum(a > b for a, b in pairwise(each)) for each in (names, without_article))
+    return min(slips) <= len(names) // NAMES_PER_SLIP
 
 
 def count_shuffles(count: int, record: Record, earlier_ranks: list[int]) -> int:

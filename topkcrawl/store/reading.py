@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from topkcrawl.records import list_id, timestamp
 from topkcrawl.store import Record
+from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.models import StoredList, Version
 
 
@@ -17,18 +18,22 @@ def lists_at(url: str | None) -> QuerySet[StoredList]:
     return lists.filter(addresses__id=list_id(url)) if url else lists
 
 
-def record_of(stored: StoredList) -> Record:
-    """The last good version, with whether the page has failed since."""
+def record_of(stored: StoredList, entities: Entities | None = None) -> Record:
+    """The last good version, with its entities and whether the page has failed since."""
     since = stored.stale_since and timestamp(stored.stale_since)
-    return stored.record | {"stale": bool(since), "stale_since": since}
+    record = (entities or Entities()).added_to(stored.record, stored.pk)
+    return record | {"stale": bool(since), "stale_since": since}
 
 
 def current_records(url: str | None = None) -> Iterator[Record]:
-    return map(record_of, lists_at(url).select_related("current").order_by("id").iterator(200))
+    entities = Entities() if url else Entities.of_whole_store()
+    lists = lists_at(url).select_related("current").order_by("id")
+    return (record_of(stored, entities) for stored in lists.iterator(200))
 
 
 def versions(url: str | None = None) -> Iterator[tuple[datetime, Record]]:
     """Every version that is kept, a list at a time, oldest first."""
+    entities = Entities() if url else Entities.of_whole_store()
     found = Version.objects.filter(list__in=lists_at(url)).order_by("list_id", "id")
     for version in found.iterator(200):
-        yield version.at, json.loads(version.record)
+        yield version.at, entities.added_to(json.loads(version.record), version.list_id)

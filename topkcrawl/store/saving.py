@@ -16,6 +16,8 @@ from topkcrawl.store.diff import (
     has_same_headings,
     has_same_title,
 )
+from topkcrawl.store.entities.mentions import note_version
+from topkcrawl.store.entities.renames import with_renames
 from topkcrawl.store.models import Address, Change, StoredList, Version
 from topkcrawl.store.order import SHUFFLES_AS_PROOF, count_shuffles
 from topkcrawl.store.search.index import index_list
@@ -29,7 +31,7 @@ def save_record(
     record: Record, moved_from: Sequence[str] = (), canonical: str | None = None
 ) -> StoredList:
     """`moved_from` are the addresses that redirect to the record's for good."""
-    record = _storable(record)
+    record = _storable(_without_entities(record))
     url, at, content = record["url"], _time_of(record), digest(record)
     with exclusively(likeness.site_of(record)):
         address = Address.objects.select_related("list__current").filter(id=record["id"]).first()
@@ -55,6 +57,12 @@ def save_record(
         return stored
 
 
+def _without_entities(record: Record) -> Record:
+    """Those in an export are another store's."""
+    items = [{key: item[key] for key in item if key != "entity"} for item in record["items"]]
+    return record | {"items": items}
+
+
 def _storable(value: Any) -> Any:
     """A record may come from a file that an earlier release wrote."""
     if isinstance(value, dict):
@@ -78,6 +86,7 @@ def _list_of_its_own(address: Address, record: Record) -> StoredList:
     earlier, stored = addresses.last_shown(address), _new_list(record)
     addresses.leave(address)
     if earlier:
+        note_version(stored.pk, None, earlier, _time_of(earlier))
         _add_version(stored, earlier, address.digest, [], address.reading)
     stored.save()
     address.list = stored
@@ -104,15 +113,18 @@ def _reason_to_withhold(stored: StoredList, record: Record) -> str | None:
 def _update(stored: StoredList, record: Record, content: str) -> None:
     reading = upgrade.reading_of(record)
     if not stored.current:
+        note_version(stored.pk, None, record, _time_of(record))
         _add_version(stored, record, content, [], reading)
         return
     old, is_upgrade = stored.record, stored.current.reading != reading
+    note_version(stored.pk, old, record, _time_of(record), is_upgrade=is_upgrade)
     if is_upgrade:
         old = upgrade.with_new_names(old, record)
         found, is_in_doubt = upgrade.compare(old, record)
         is_unlike = is_in_doubt or not has_same_title(old, record)
     else:
-        found = list(differences(old, record))
+        old, found = with_renames(stored.pk, old, record)
+        found += differences(old, record)
         is_unlike = len(old["items"]) != len(record["items"]) or not has_same_headings(old, record)
     stored.shuffles = count_shuffles(stored.shuffles, record, earlier_ranks(old, record))
     if stored.shuffles >= SHUFFLES_AS_PROOF:

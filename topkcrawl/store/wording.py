@@ -45,3 +45,14 @@ def in_words(rows: list[Row]) -> Iterator[str]:
 def _among(rank: int, others: list[int]) -> int:
     """The rank, were the items at those other ranks not there."""
     return rank - sum(other < rank for other in others)
+
+
+def agreement_in_words(consensus: dict[str, Any]) -> str:
+    if not (agreement := consensus["agreement"]):
+        return "Only one list is on this topic."
+    shared = f"The {len(consensus['lists'])} lists share {agreement['overlap']:.0%} of their items"
+    if not consensus["items"]:
+        return f"{shared}: they overlap too little for a ranking."
+    if agreement["order"] is None:
+        return f"{shared}."
+    return f"{shared}, and agree on {agreement['order']:.0%} of the pairs that they both rank."

@@ -21,6 +21,7 @@ from topkcrawl.store.models import Change, StoredList, Version
 from topkcrawl.store.reading import record_of
 from topkcrawl.store.search import consensus, matching
 from topkcrawl.store.search.query import BadQuery
+from topkcrawl.store.wording import agreement_in_words
 
 PREVIEWED = 5
 IN_CONSENSUS = 10
@@ -42,8 +43,8 @@ def search(request: HttpRequest) -> HttpResponse:
     ties = LocalList.objects.filter(client__in=home.client_ids if home else ())
     local = set(ties.filter(list__in=[h.list_id for h in hits]).values_list("list", flat=True))
     hits.sort(key=lambda hit: hit.list_id not in local)
-    # Restaurants of two cities make no one ranking.
-    merged = consensus.merge([h for h in hits if _same_place(h.record, hits[0].record)])
+    merged = consensus.merge(hits)
+    merged["summary"] = agreement_in_words(merged)
     merged["items"] = merged["items"][: merged["k"] or IN_CONSENSUS]
     lists = [
         shown.list_summary(hit.list_id, hit.record, hit.k or PREVIEWED)
@@ -52,11 +53,6 @@ def search(request: HttpRequest) -> HttpResponse:
     ]
     data = {"query": query, "lists": lists, "consensus": merged if merged["lists"][1:] else None}
     return answer(request, "search.html", data)
-
-
-def _same_place(record: Data, first: Data) -> bool:
-    a, b = ((each["location"] or "").casefold() for each in (record, first))
-    return a in b or b in a
 
 
 def ranked_list(request: HttpRequest, list_id: int) -> HttpResponse:

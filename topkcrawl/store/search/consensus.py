@@ -2,29 +2,32 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import combinations
+from statistics import mean
 from typing import NamedTuple
-
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from topkcrawl.records import shown_rank
 from topkcrawl.store import Record
+from topkcrawl.store.entities.aliases import spelling_of
+from topkcrawl.store.entities.topics import topic_of
+from topkcrawl.store.order import is_alphabetical
 from topkcrawl.store.search.matching import Hit
-from topkcrawl.store.search.names import Name, is_slip, read_name
-from topkcrawl.store.search.terms import concept_of, ranking_of
-from topkcrawl.store.search.vocabulary import vague_nouns
+from topkcrawl.store.search.names import read_name
 
 # The method's usual constant: being on more lists counts for more than leading one.
 DAMPING = 60
+# Lists that share no more than this give no ranking.
+BARE_OVERLAP = 0.2
+MAX_COMPARED = 100  # of each list's items, for the agreement on their order
 
 
 class Vote(NamedTuple):
     voter: int
-    rank: int
-    spelling: str
-    name: Name
-    stated_rank: int | None
-    place: int  # in the whole ranking, of which the list may be a later part
+    item: Record
+    place: float  # in the whole ranking, of which the list may be a later part
+
+
+Ballot = dict[str, Vote]  # one list's, by entity
 
 
 def merge(hits: Sequence[Hit]) -> Record:
@@ -32,97 +35,82 @@ def merge(hits: Sequence[Hit]) -> Record:
     voters = _voters(hits)
     lists = [
         {"list_id": hit.list_id, "title": hit.record["title"], "url": hit.record["url"]}
+        | {"alphabetical": is_alphabetical(hit.record)}
         for hit in voters
     ]
-    votes = [
-        _vote(voter, item, is_part=not hit.record["complete"])
-        for voter, hit in enumerate(voters)
-        for item in hit.record["items"]
-    ]
+    ballots = [_ballot(n, hit.record, lists[n]["alphabetical"]) for n, hit in enumerate(voters)]
+    by_entity = defaultdict(list)
+    for ballot in ballots:
+        for entity, vote in ballot.items():
+            by_entity[entity].append(vote)
+    agreement = _agreement(ballots, by_entity)
+    if agreement and agreement["overlap"] <= BARE_OVERLAP:
+        by_entity.clear()
     k = voters[0].k if voters else None
-    ranked = sorted(_by_item(votes), key=lambda group: (-_score(group), group[0].voter))
+    ranked = sorted(by_entity.items(), key=lambda pair: (-_score(pair[1]), pair[1][0].voter))
     items = [
         {
             "rank": rank,
-            "name": _usual_spelling(group),
-            "score": round(_score(group), 5),
+            "name": _usual_spelling(votes),
+            "entity": entity,
+            "score": round(_score(votes), 5),
             "sources": [
-                lists[v.voter] | {"rank": v.rank, "stated_rank": v.stated_rank, "name": v.spelling}
-                for v in group
+                lists[vote.voter] | {f: vote.item.get(f) for f in ("rank", "stated_rank", "name")}
+                for vote in votes
             ],
         }
-        for rank, group in enumerate(ranked[:k], 1)
+        for rank, (entity, votes) in enumerate(ranked[:k], 1)
     ]
-    return {"k": k, "lists": lists, "items": items}
-
-
-def _vote(voter: int, item: Record, *, is_part: bool) -> Vote:
-    rank, name = item["rank"], item["name"]
-    place = shown_rank(item) if is_part else rank
-    return Vote(voter, rank, name, read_name(name), item.get("stated_rank"), place)
+    return {"k": k, "lists": lists, "items": items, "agreement": agreement}
 
 
 def _voters(hits: Sequence[Hit]) -> list[Hit]:
-    """The lists that rank the same things by the same measure as the best hit, copies once."""
+    """The lists on the topic of the best hit, copies once."""
     voters: dict[str, Hit] = {}
-    for hit in hits:
-        first = hits[0]
-        ours, theirs = (concept_of(each.record) - vague_nouns() for each in (first, hit))
-        if (
-            (hit.item is None) == (first.item is None)
-            and ranking_of(hit.record) == ranking_of(first.record)
-            and (ours & theirs or not ours or not theirs)
-        ):
+    topics = [(topic_of(hit.record), hit.item is None) for hit in hits]
+    for hit, topic in zip(hits, topics, strict=True):
+        if topic == topics[0]:
             voters.setdefault(hit.fingerprint, hit)
     return list(voters.values())
 
 
-def _by_item(votes: list[Vote]) -> list[list[Vote]]:
-    by_key: dict[str, list[Vote]] = defaultdict(list)
-    for vote in votes:
-        by_key[vote.name.key].append(vote)
-    _join_slips(by_key)
-    return [_one_each(group) for same in by_key.values() for group in _namesakes(same)]
+def _ballot(voter: int, record: Record, is_unranked: bool) -> Ballot:
+    """An alphabetical list gives each of its members its middle place."""
+    ballot: Ballot = {}
+    for item in record["items"]:
+        place = item["rank"] if record["complete"] else shown_rank(item)
+        vote = Vote(voter, item, (len(record["items"]) + 1) / 2 if is_unranked else place)
+        ballot.setdefault(item.get("entity") or spelling_of(item["name"]), vote)
+    return ballot
 
 
-def _join_slips(by_key: dict[str, list[Vote]]) -> None:
-    by_ends: dict[str, list[str]] = defaultdict(list)  # a slip leaves both ends as they are
-    for key, votes in list(by_key.items()):
-        earlier = by_ends[key[:1] + key[-1:]]
-        for near, _, _ in process.extract(key, earlier, scorer=OSA.distance, score_cutoff=1):
-            # A list that has both spellings says that they are two items.
-            if is_slip(votes[0].name, by_key[near][0].name) and not _share(votes, by_key[near]):
-                by_key[near] += by_key.pop(key)
-                break
-        else:
-            earlier.append(key)
+def _agreement(ballots: list[Ballot], by_entity: dict[str, list[Vote]]) -> Record | None:
+    if len(ballots) < 2:
+        return None
+    shares = []
+    for ballot in ballots:
+        shared = sum(len(by_entity[entity]) > 1 for entity in ballot)
+        elsewhere = len(by_entity) - len(ballot) + shared
+        # A top 100 that holds all of a top 10 shares as much as it can.
+        shares.append(shared / max(min(len(ballot), elsewhere), 1))
+    return {"overlap": round(mean(shares), 3), "order": _same_order(ballots)}
 
 
-def _namesakes(votes: list[Vote]) -> list[list[Vote]]:
-    """Dune (1984) is not Dune (2021), and then a bare Dune could be either."""
-    by_remark: dict[str, list[Vote]] = defaultdict(list)
-    for vote in votes:
-        by_remark[vote.name.remark].append(vote)
-    years = [remark for remark in by_remark if remark.isdigit()]
-    is_repeated = len({v.voter for v in votes}) < len({(v.voter, v.name.remark) for v in votes})
-    are_several = len(years) > 1 or len(by_remark.keys() - {"", *years}) > 1
-    return list(by_remark.values()) if is_repeated or are_several else [votes]
-
-
-def _share(one: list[Vote], other: list[Vote]) -> bool:
-    return not {vote.voter for vote in one}.isdisjoint(vote.voter for vote in other)
-
-
-def _one_each(votes: list[Vote]) -> list[Vote]:
-    """Each list's best rank for the item."""
-    return sorted({vote.voter: vote for vote in sorted(votes, reverse=True)}.values())
+def _same_order(ballots: list[Ballot]) -> float | None:
+    """How often two lists that both rank two items put the same one first."""
+    wins: Counter[tuple[str, str]] = Counter()
+    for ballot in ballots:
+        pairs = combinations(list(ballot)[:MAX_COMPARED], 2)
+        wins.update((a, b) for a, b in pairs if ballot[a].place < ballot[b].place)
+    agreeing = sum(count * (count - 1) for count in wins.values())
+    differing = sum(count * wins[b, a] for (a, b), count in wins.items())
+    return round(agreeing / (agreeing + differing), 3) if agreeing + differing else None
 
 
 def _score(votes: list[Vote]) -> float:
-    return sum(1 / (DAMPING + rank) for rank in sorted(vote.place for vote in votes))
+    return sum(1 / (DAMPING + place) for place in sorted(vote.place for vote in votes))
 
 
 def _usual_spelling(votes: list[Vote]) -> str:
-    counts = Counter(vote.spelling for vote in votes)
-    remarked = {vote.spelling for vote in votes if vote.name.remark}
-    return min(counts, key=lambda spelling: (-counts[spelling], spelling in remarked))
+    counts: Counter[str] = Counter(vote.item["name"] for vote in votes)
+    return min(counts, key=lambda name: (-counts[name], bool(read_name(name).remark)))

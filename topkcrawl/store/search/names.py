@@ -1,6 +1,7 @@
 """When two spellings name one item."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -33,9 +34,12 @@ def read_name(text: str) -> Name:
     if len(words) > 1 and words[0] == "the":
         del words[0]
     words[1:] = [ROMAN.get(word, word) for word in words[1:]]
+    return Name(tuple(words), key_of(words) or text.strip(), remark)
+
+
+def key_of(words: Iterable[str]) -> str:
     # Numbers keep their ends, or "GPT 4.1" would be "GPT 41".
-    key = "".join(f"{word}." if word.isdigit() else word for word in words)
-    return Name(tuple(words), key or text.strip(), remark)
+    return "".join(f"{word}." if word.isdigit() else word for word in words)
 
 
 def is_slip(one: Name, other: Name) -> bool:

@@ -1,0 +1,88 @@
+"""topkcrawl item: where one item stands in the stored lists."""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from topkcrawl.cli import command_parser
+from topkcrawl.cli.stored import opened_store
+from topkcrawl.errors import BadInput
+from topkcrawl.exporters.terminal import write_json_line
+from topkcrawl.messages import counted, printable
+from topkcrawl.records import shown_rank
+
+Row = dict[str, Any]
+MAX_LINES = 20  # under one heading
+
+
+def main(argv: list[str]) -> int:
+    parser = command_parser("item")
+    parser.add_argument("name", nargs="+", metavar="NAME", help="any of its names, or its id")
+    parser.add_argument("--json", action="store_true", help="print one JSON line")
+    options = parser.parse_intermixed_args(argv)
+    if not (name := " ".join(options.name).strip()):
+        raise BadInput("the name is empty")
+    with opened_store():
+        from topkcrawl.store.entities.aliases import current_aliases
+        from topkcrawl.store.entities.standing import standing
+        from topkcrawl.store.models import StoredList
+
+        current_aliases()
+        if not (found := standing(name)):
+            why = "" if StoredList.objects.exists() else " The store is empty."
+            print(f'No stored list has or had "{printable(name)}".{why}', file=sys.stderr)
+        elif options.json:
+            write_json_line(found)
+        else:
+            print(*map(printable, _in_words(found)), sep="\n")
+    return 0
+
+
+def _in_words(found: Row) -> Iterator[str]:
+    count = len(found["lists"])
+    yield f"{found['name']} is on {counted(count, 'list') if count else 'no list now'}"
+    if others := [name for name in found["names"] if name != found["name"]]:
+        yield f"Also named {'; '.join(others[:MAX_LINES])}"
+    sections = {
+        "Lists": list(map(_place, found["lists"])),
+        "Dropped from": [
+            f"{row['at'][:10]}  {_source(row)}, from #{row['last_rank']}"
+            for row in found["dropped"]
+        ],
+        "Share": [
+            f"{row['share']:.0%}, {row['holding']} of {row['lists']}  {row['topic']}"
+            for row in found["topics"]
+        ],
+        "Missing from": [_source(row) for topic in found["topics"] for row in topic["missing"]],
+        "Rivals": [
+            f"{row['name']}: on {row['lists']} of its lists, ahead on {row['ahead']}"
+            for row in found["rivals"]
+        ],
+        "Prices": [f"{row['text']}  {_source(row)}" for row in found["prices"]],
+        "Awards": [f"{row['text']}  {_source(row)}" for row in found["awards"]],
+        "History, newest first": list(map(_point, found["history"][::-1])),
+        "Others of this name": [
+            f"{row['entity']}  {row['name']}, in {row['title']}" for row in found["namesakes"]
+        ],
+    }
+    for heading, lines in sections.items():
+        if lines:
+            yield from ("", heading, *(f"  {line}" for line in lines[:MAX_LINES]))
+        if len(lines) > MAX_LINES:
+            yield f"  … {len(lines) - MAX_LINES} more, which --json gives"
+
+
+def _source(row: Row) -> str:
+    return f"{row['title']} <{row['url']}>"
+
+
+def _place(row: Row) -> str:
+    place = f"#{shown_rank(row)}" + (f" of {row['of']}" if shown_rank(row) <= row["of"] else "")
+    place = f"One of {row['of']}, A to Z" if row["alphabetical"] else place
+    return f"{place}  {_source(row)}{' (stale)' if row['stale'] else ''}"
+
+
+def _point(row: Row) -> str:
+    place = f"#{shown_rank(row)} {row['name']}" if row["rank"] else "left"
+    price = f", {row['price']}" if row["price"] else ""
+    return f"{row['at'][:10]}  {place}{price}  {_source(row)}"

@@ -1,0 +1,1 @@
+"""One lasting id for each thing that the stored lists name. See docs/items.md."""

@@ -1,0 +1,124 @@
+"""Gives names their entities, and joins those that prove to be one. Hold the entities' lock."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from django.db.models import Exists, OuterRef
+
+from topkcrawl.store.entities.clues import Clues
+from topkcrawl.store.entities.evidence import are_at_odds, is_match
+from topkcrawl.store.entities.topics import short_hash
+from topkcrawl.store.models import KnownName, Mention, NameTerm
+
+T = TypeVar("T")
+AT_ONCE = 500
+MAX_TRIES = 8  # entities that one name is compared with
+
+
+def batches(values: Iterable[T]) -> Iterator[list[T]]:
+    listed = list(values)
+    return (listed[start : start + AT_ONCE] for start in range(0, len(listed), AT_ONCE))
+
+
+def known_names(items: Sequence[Clues]) -> list[KnownName]:
+    """A row for each. A new one is an entity of its own, until it is joined."""
+    wanted = list(map(_row, items))
+    rows = KnownName.objects.in_bulk([row.digest for row in wanted], field_name="digest")
+    new = {row.digest: row for row in wanted if row.digest not in rows}
+    taken: set[str] = set()
+    for batch in batches(row.issued for row in new.values()):
+        taken.update(KnownName.objects.filter(issued__in=batch).values_list("issued", flat=True))
+    for row in new.values():
+        row.entity = row.issued = row.digest if row.issued in taken else row.issued
+        taken.add(row.issued)
+    rows |= {row.digest: row for row in KnownName.objects.bulk_create(new.values(), AT_ONCE)}
+    names = [rows[row.digest] for row in wanted]
+    terms = (
+        NameTerm(text=term.text, name=name, is_guess=term.is_guess)
+        for clues, name in zip(items, names, strict=True)
+        for term in sorted(clues.terms)
+    )
+    NameTerm.objects.bulk_create(terms, AT_ONCE, ignore_conflicts=True)
+    return names
+
+
+def join_matches(items: Sequence[Clues], names: Sequence[KnownName]) -> None:
+    met = defaultdict(list)
+    for batch in batches({term.text for clues in items for term in clues.terms}):
+        for found in NameTerm.objects.filter(text__in=batch).select_related("name"):
+            met[found.text].append(found)
+    merged: dict[str, str] = {}
+
+    def entity_of(name: KnownName) -> str:
+        entity = name.entity
+        while entity in merged:
+            entity = merged[entity]
+        return entity
+
+    for clues, name in zip(items, names, strict=True):
+        # Lists on the same subject know best what a name means.
+        matches = sorted(
+            (
+                (found.name.subject != name.subject, term.way, found.name.pk, found.name)
+                for term in clues.terms
+                for found in met[term.text]
+                if found.name.pk != name.pk
+                and not (term.is_guess and found.is_guess)
+                and is_match(term.way, name, found.name)
+            ),
+            key=lambda match: match[:3],
+        )
+        tried: set[str] = set()
+        for *_, other in matches:
+            ours, theirs = entity_of(name), entity_of(other)
+            if ours != theirs and theirs not in tried and len(tried) < MAX_TRIES:
+                tried.add(theirs)
+                merged |= join(ours, theirs)
+
+
+def join(one: str, other: str, *, is_proven: bool = False) -> dict[str, str]:
+    """Unless something speaks against it. Returns the id that gave way, with the older one."""
+    names = list(KnownName.objects.filter(entity__in=(one, other)).order_by("pk"))
+    ours, theirs = ([name for name in names if name.entity == each] for each in (one, other))
+    if not ours or not theirs or (not is_proven and are_at_odds(ours, theirs)):
+        return {}
+    older, newer = (one, other) if names[0].entity == one else (other, one)
+    if _share_a_list(newer, older):
+        return {}
+    KnownName.objects.filter(entity=newer).update(entity=older)
+    return {newer: older}
+
+
+def part_namesakes(list_id: int) -> None:
+    """A list that holds two names of one entity shows that they were two things."""
+    mentions = Mention.objects.filter(list=list_id, left_at=None).select_related("known")
+    first: dict[str, KnownName] = {}
+    for name in sorted((mention.known for mention in mentions), key=lambda name: name.pk):
+        if first.setdefault(name.entity, name).spelling != name.spelling:
+            parted = KnownName.objects.filter(entity=name.entity, spelling=name.spelling)
+            if oldest := parted.exclude(issued=name.entity).order_by("pk").first():
+                parted.update(entity=oldest.issued)
+
+
+def _share_a_list(one: str, other: str) -> bool:
+    beside = Mention.objects.filter(list=OuterRef("list"), left_at=None, known__entity=other)
+    beside = beside.exclude(known__spelling=OuterRef("known__spelling"))
+    return Mention.objects.filter(Exists(beside), known__entity=one, left_at=None).exists()
+
+
+def _row(clues: Clues) -> KnownName:
+    name, concept = clues.name, clues.concept
+    spelling = short_hash(name.key, name.remark)
+    return KnownName(
+        digest=short_hash(spelling, concept.subject, concept.kind, clues.offer, clues.qualifier),
+        spelling=spelling,
+        words=" ".join(name.words),
+        remark=name.remark,
+        subject=concept.subject,
+        kind=concept.kind,
+        offer=clues.offer,
+        qualifier=clues.qualifier,
+        # From the bare name where that is free, so that it seldom matters which list came first.
+        issued=short_hash("entity", concept.kind, "".join(clues.core) or name.key),
+    )

@@ -1,0 +1,129 @@
+"""Reads entities from the store, with the alias file laid over them.
+
+The file is never written into the tables, so an edit takes effect at once, and can be undone.
+"""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+from django.db.models import Q, QuerySet
+
+from topkcrawl.errors import BadInput
+from topkcrawl.messages import printable
+from topkcrawl.store import Record
+from topkcrawl.store.entities.aliases import Aliases, current_aliases, spelling_of
+from topkcrawl.store.entities.clues import name_term
+from topkcrawl.store.entities.joining import batches
+from topkcrawl.store.entities.mentions import catch_up
+from topkcrawl.store.entities.topics import short_hash
+from topkcrawl.store.models import KnownName, Mention
+from topkcrawl.store.search.names import read_name
+from topkcrawl.text import well_formed
+
+logger = logging.getLogger(__name__)
+
+
+class Entities:
+    """Make one for each question: it holds what the alias file meant at that moment."""
+
+    def __init__(self) -> None:
+        self.aliases = _aliases()
+        self.joined: dict[str, str] = {}  # by the store's id
+        self.parted: dict[str, str] = {}  # by spelling
+        self._apply_aliases()
+
+    @classmethod
+    def of_whole_store(cls) -> "Entities":
+        catch_up()
+        return cls()
+
+    def of_list(self, list_id: int) -> dict[str, str]:
+        """The entity of each name that the list has or had."""
+        rows = Mention.objects.filter(list=list_id).values_list("name", "spelling", "known__entity")
+        if not (found := list(rows)):
+            catch_up([list_id])
+            found = list(rows.all())
+        return {name: self._entity(spelling, entity) for name, spelling, entity in found}
+
+    def added_to(self, record: Record, list_id: int) -> Record:
+        entities = self.of_list(list_id)
+        items = [item | {"entity": entities.get(item["name"])} for item in record["items"]]
+        return record | {"items": items}
+
+    def named(self, text: str) -> list[str]:
+        """What a name or an id may mean: by its very spelling first, then by number of lists."""
+        text = printable(well_formed(text))
+        if entity := self.with_id(text.strip()):
+            return [entity]
+        name, group = read_name(text), self.aliases.group_of(spelling_of(text))
+        exact = self._counted(Mention.objects.filter(spelling__in=group))
+        known = KnownName.objects.filter(terms__text=name_term(name.key))
+        known = known.filter(remark__in=("", name.remark)) if name.remark else known
+        others = self._counted(Mention.objects.filter(known__in=known))
+        return list(dict.fromkeys([*exact, *others])) or self._begun_with(name.words)
+
+    def with_id(self, entity: str) -> str | None:
+        """Today's id for one that was ever given out."""
+        if entity in self.parted.values():
+            return entity
+        known = entity.isalnum() and KnownName.objects.filter(issued=entity).first()
+        return self.joined.get(known.entity, known.entity) if known else None
+
+    def mentions(self, entities: Iterable[str]) -> QuerySet[Mention]:
+        wanted = set(entities)
+        stored = wanted | {old for old, new in self.joined.items() if new in wanted}
+        own = [spelling for spelling, entity in self.parted.items() if entity in wanted]
+        known = KnownName.objects.filter(entity__in=stored)
+        usual = Q(known__in=known) & ~Q(spelling__in=list(self.parted))
+        return Mention.objects.filter(usual | Q(spelling__in=own))
+
+    def _entity(self, spelling: str, stored: str) -> str:
+        return self.parted.get(spelling) or self.joined.get(stored, stored)
+
+    def _counted(self, mentions: QuerySet[Mention]) -> list[str]:
+        rows = mentions.order_by("pk").values_list("spelling", "known__entity")
+        return [entity for entity, _ in Counter(self._entity(*row) for row in rows).most_common()]
+
+    def _begun_with(self, words: tuple[str, ...]) -> list[str]:
+        """Finds "HubSpot" where the lists have only "HubSpot CRM"."""
+        known = KnownName.objects.filter(words__startswith=" ".join(words) + " ").exclude(offer="")
+        fitting = [
+            name.pk
+            for name in known[:100]
+            if len(name.words.split()) <= len(words) + len(name.offer.split())
+        ]
+        return self._counted(Mention.objects.filter(known__in=fitting))
+
+    def _apply_aliases(self) -> None:
+        stored = defaultdict(list)
+        for batch in batches({s for groups in self.aliases for group in groups for s in group}):
+            rows = Mention.objects.filter(spelling__in=batch).order_by("known__entity")
+            for spelling, entity in rows.values_list("spelling", "known__entity").distinct():
+                stored[spelling].append(entity)
+        for group in self.aliases.same:
+            ids = [self.joined.get(e, e) for spelling in group for e in stored[spelling]]
+            self.joined = {old: ids[0] if new in ids else new for old, new in self.joined.items()}
+            self.joined |= dict.fromkeys(ids, ids[0])
+        for spellings in self.aliases.different:
+            taken: set[str] = set()
+            for group in map(self.aliases.group_of, spellings):
+                now = {self._entity(s, entity) for s in group for entity in stored[s]}
+                if now & taken:
+                    self.parted |= dict.fromkeys(group, short_hash("parted", group[0]))
+                taken |= now
+
+
+def _aliases() -> Aliases:
+    """A slip in the file must not cost a crawl its lists, or the portal its pages."""
+    try:
+        return current_aliases()
+    except BadInput as error:
+        _warn_once(str(error))
+        return Aliases()
+
+
+@lru_cache(maxsize=1)
+def _warn_once(fault: str) -> None:
+    logger.warning("The aliases are not used: %s", fault)

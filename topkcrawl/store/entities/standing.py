@@ -1,0 +1,162 @@
+"""Where an item stands: in which lists, among which rivals, and since when."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from topkcrawl.records import timestamp
+from topkcrawl.store import Record
+from topkcrawl.store.entities.lookup import Entities
+from topkcrawl.store.models import ListTopic, Mention, StoredList, Version
+from topkcrawl.store.order import is_alphabetical
+
+MAX_RIVALS, MAX_MISSING, MAX_NAMESAKES = 10, 100, 10
+
+
+class Listing(NamedTuple):
+    stored: StoredList
+    record: Record  # with entities
+    item: Record
+
+
+def standing(name: str) -> Record | None:
+    """For a name or an entity's id. `namesakes` are the other things that it may mean."""
+    entities = Entities.of_whole_store()
+    found = entities.named(name)
+    return _standing(found[0], found[1 : MAX_NAMESAKES + 1], entities) if found else None
+
+
+def standing_by_id(entity: str) -> Record | None:
+    """An id that was merged gives the entity that it is now part of."""
+    entities = Entities.of_whole_store()
+    current = entities.with_id(entity)
+    return _standing(current, [], entities) if current else None
+
+
+def _standing(entity: str, namesakes: list[str], entities: Entities) -> Record | None:
+    mentioned = entities.mentions([entity])
+    if not (mentions := list(mentioned.select_related("list__topic").order_by("pk"))):
+        return None
+    holding = StoredList.objects.filter(pk__in=mentioned.filter(left_at=None).values("list"))
+    listings = []
+    for stored in holding.select_related("current"):
+        record = entities.added_to(stored.record, stored.pk)
+        if item := next((item for item in record["items"] if item["entity"] == entity), None):
+            listings.append(Listing(stored, record, item))
+    listings.sort(key=lambda listing: (listing.item["rank"], listing.stored.pk))
+    held = {listing.stored.pk for listing in listings}
+    names = Counter(m.name for m in mentions if not m.left_at or not held)
+    left = sorted((m for m in mentions if m.list_id not in held), key=lambda m: str(m.left_at))
+    versions = Version.objects.filter(list__in=mentioned.values("list")).order_by("at", "pk")
+    return {
+        "entity": entity,
+        "name": min(names, key=lambda name: (-names[name], len(name))),
+        "names": sorted({mention.name for mention in mentions}),
+        "lists": list(map(_place, listings)),
+        "dropped": list({mention.list_id: _dropped(mention) for mention in left}.values()),
+        "topics": _topics(mentions, held),
+        "rivals": _rivals(listings),
+        "prices": list(_cells(listings, "price")),
+        "awards": list(_cells(listings, "award")),
+        "history": list(_history(versions.iterator(200), mentions)),
+        "namesakes": [_namesake(other, entities) for other in namesakes],
+    }
+
+
+def _source(stored: StoredList) -> Record:
+    return {"list_id": stored.pk, "title": stored.title, "url": stored.url}
+
+
+def _place(listing: Listing) -> Record:
+    stored, record, item = listing
+    return _source(stored) | {
+        "name": item["name"],
+        "rank": item["rank"],
+        "stated_rank": item.get("stated_rank"),
+        "of": len(record["items"]),
+        "alphabetical": is_alphabetical(record),
+        "stale": bool(stored.stale_since),
+    }
+
+
+def _dropped(mention: Mention) -> Record:
+    at = mention.left_at and timestamp(mention.left_at)
+    return _source(mention.list) | {"name": mention.name, "last_rank": mention.last_rank, "at": at}
+
+
+def _topics(mentions: list[Mention], held: set[int]) -> list[Record]:
+    by_topic = defaultdict(set)
+    for mention in mentions:
+        by_topic[mention.list.topic.topic].add(mention.list_id)
+    topics = []
+    for topic, own in by_topic.items():
+        total, holding = ListTopic.objects.filter(topic=topic).count(), own & held
+        lists = StoredList.objects.filter(topic__topic=topic).order_by("pk")
+        lacking = (s for s in lists[: MAX_MISSING + len(holding)] if s.pk not in holding)
+        record = StoredList.objects.select_related("current").get(pk=min(own)).record
+        label = f"{record['criterion'] or ''} {record['concept']}".strip()
+        label += f", {record['location']}" if record["location"] else ""
+        topics.append(
+            {
+                "topic": label if record["concept"] else record["title"],
+                "lists": total,
+                "holding": len(holding),
+                "share": round(len(holding) / total, 3),
+                "missing": list(map(_source, lacking))[:MAX_MISSING],
+            }
+        )
+    return sorted(topics, key=lambda topic: (-topic["holding"], -topic["lists"]))
+
+
+def _rivals(listings: list[Listing]) -> list[Record]:
+    """Those that it meets most often. `ahead` counts the lists that rank the rival higher."""
+    rivals: dict[str, Record] = {}
+    distance: Counter[str] = Counter()
+    for _, record, own in listings:
+        is_ranked = not is_alphabetical(record)
+        for entity, item in {item["entity"]: item for item in record["items"][::-1]}.items():
+            if entity != own["entity"]:
+                new = {"entity": entity, "name": item["name"], "lists": 0, "ahead": 0}
+                rival = rivals.setdefault(entity, new)
+                rival["lists"] += 1
+                rival["ahead"] += is_ranked and item["rank"] < own["rank"]
+                distance[entity] += abs(item["rank"] - own["rank"])
+    closest = sorted(rivals.values(), key=lambda r: (-r["lists"], distance[r["entity"]]))
+    return closest[:MAX_RIVALS]
+
+
+def _cells(listings: list[Listing], role: str) -> Iterator[Record]:
+    for stored, record, item in listings:
+        yield from (_source(stored) | cell for cell in _with_role(record, item, role))
+
+
+def _with_role(record: Record, item: Record, role: str) -> Iterator[Record]:
+    for column in record["schema"]:
+        # The first release knew no roles.
+        known = column.get("role") or column["name"].casefold()
+        if known == role and (cell := item["attributes"].get(column["name"])):
+            yield cell
+
+
+def _history(versions: Iterator[Version], mentions: list[Mention]) -> Iterator[Record]:
+    """A point wherever its rank, name or price in a list is new. The rank is null once it left."""
+    lists = {mention.list_id: mention.list for mention in mentions}
+    names = {(mention.list_id, mention.name) for mention in mentions}
+    absent = dict.fromkeys(("name", "rank", "stated_rank", "price"))
+    last: dict[int, Record] = {}
+    for version in versions:
+        record, point = json.loads(version.record), absent
+        if item := next(
+            (i for i in record["items"] if (version.list_id, i["name"]) in names), None
+        ):
+            price = next((cell["text"] for cell in _with_role(record, item, "price")), None)
+            point = {field: item.get(field) for field in absent} | {"price": price}
+        if point != last.get(version.list_id, absent):
+            last[version.list_id] = point
+            yield _source(lists[version.list_id]) | {"at": timestamp(version.at)} | point
+
+
+def _namesake(entity: str, entities: Entities) -> Record:
+    mention = entities.mentions([entity]).select_related("list").earliest("pk")
+    return {"entity": entity, "name": mention.name} | _source(mention.list)

@@ -1,0 +1,81 @@
+"""What a list is about, so that only lists of the same things are compared."""
+
+import re
+from hashlib import blake2b
+from typing import NamedTuple
+
+from topkcrawl.store import Record
+from topkcrawl.store.entities.words import WORKS, kind_of, stems
+from topkcrawl.store.search import vocabulary
+from topkcrawl.store.search.places import place_spans
+from topkcrawl.store.search.terms import ranking_of
+from topkcrawl.store.search.vocabulary import BEST, TOP, WORLD, stem, title_words
+from topkcrawl.title.lexicon import lexicon_lines
+from topkcrawl.title.reading import MAX_TITLE_CHARS
+
+ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?: [-–—|] |[:,?!] ).*")
+PURPOSE = re.compile(r"\b(?:for|about|on)\b(.+?)(?:\b(?:in|of|that|to|you)\b|$)", re.IGNORECASE)
+REPLACED = re.compile(r"\b(?:alternatives?|ways|tips|steps) to\b(.+?)(?:\b(?:in|for)\b|$)", re.I)
+PRICE_CAP = re.compile(r"\b(?:under|below|unter|moins de|menos de) \D{0,4}(\d[\d,.]*)", re.I)
+NOUN_FIRST = ("es", "fr", "it", "pt", "vi", "id")
+
+
+class Concept(NamedTuple):
+    words: tuple[str, ...]  # as written, without praise
+    subject: str  # the stem of its most telling noun
+    kind: str
+    city: str  # where the list is set in one
+
+
+def read_concept(record: Record) -> Concept:
+    words = _telling(record["concept"] or "", record)
+    exact = _exact(words)
+    at = 0 if record["language"] in NOUN_FIRST else -1
+    nouns = [word for word in exact if stem(word) not in stems("alternatives")] or exact
+    kind = (kind_of(words[at]) or kind_of("".join(words[-2:]))) if words else ""
+    places = [span.places[0] for span in place_spans(title_words(record["location"] or ""))]
+    city = next((place.ids[0] for place in places if place.kind == "city"), "")
+    return Concept(tuple(words), stem(nouns[at]) if nouns else "", kind, city)
+
+
+def topic_of(record: Record) -> str:
+    """Equal for lists of the same things, in the same place, by the same measure."""
+    title = record["title"][:MAX_TITLE_CHARS]
+    heading, concept = ASIDE.sub(" ", title), read_concept(record)
+    words = _exact(list(concept.words))
+    if not words:
+        words = _telling(heading, record)
+    elif len(words) == 1 and stem(words[0]) in vocabulary.listed_nouns() | stems("containers"):
+        # "Books" or "tools" alone say too little.
+        purpose = REPLACED.search(heading) or PURPOSE.search(heading)
+        words = _exact(words + _telling(purpose[1], record)) if purpose else words
+    about = {"alternative" if stem(w) in stems("alternatives") else stem(w) for w in words}
+    said = set(map(stem, title_words(f"{heading} {record['criterion'] or ''}")))
+    about |= said & stems("restrictions")
+    if "paid" in said:  # "free and paid"
+        about -= {"free", "paid"}
+    # The albums of 2019 are not those of 2010, but last year's CRMs are much like this year's.
+    time = re.findall(r"\d+", record["time"] or "") if concept.kind in WORKS else []
+    caps = [re.sub(r"\D", "", cap) for cap in PRICE_CAP.findall(title)]
+    return short_hash(*map(str, (sorted(about | ranking_of(record)), _places(record), time, caps)))
+
+
+def short_hash(*parts: str) -> str:
+    return blake2b("\n".join(parts).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def _telling(text: str, record: Record) -> list[str]:
+    empty = vocabulary.function_words(record["language"]) | TOP | BEST | WORLD
+    empty |= {*title_words(record["location"] or ""), *lexicon_lines("en")["evaluative"]}
+    words = [w for w in title_words(text) if w not in empty and not w.isdigit()]
+    return [word for word in words if stem(word) not in vocabulary.vague_nouns()]
+
+
+def _exact(words: list[str]) -> list[str]:
+    return [word for word in words if stem(word) not in stems("containers")] or words
+
+
+def _places(record: Record) -> list[str]:
+    words = title_words(record["location"] or "")
+    known = sorted({span.places[0].ids[0] for span in place_spans(words)})
+    return known or ([] if WORLD.issuperset(words[-1:]) else words)
