@@ -5,10 +5,13 @@ import re
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from w3lib.url import canonicalize_url
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 FORMAT = 1
 TRACKING_PARAMETER = re.compile(
@@ -85,6 +88,34 @@ class RankedList:
         schema = [dict(vars(column)) for column in self.schema]
         own = {entry.name: getattr(self, entry.name) for entry in fields(self)}
         return own | {"scores": dict(self.scores), "schema": schema, "items": items}
+
+    @classmethod
+    def from_dict(cls, record: dict[str, Any]) -> Self:
+        """Takes a line of an export. Fields that this release does not know are left out."""
+        items = []
+        for item in record["items"]:
+            cells = {name: Cell(**_known(Cell, cell)) for name, cell in item["attributes"].items()}
+            items.append(Item(**_known(Item, item) | {"attributes": cells}))
+        schema = [Column(**_known(Column, column)) for column in record["schema"]]
+        return cls(**_known(cls, record) | {"schema": schema, "items": items})
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each item, with typed columns. It needs the `pandas` extra."""
+        from topkcrawl.api.errors import require_extra
+
+        require_extra("pandas", "pandas")
+        from topkcrawl.api.frames import data_frame
+
+        return data_frame(self.to_dict())
+
+    def _repr_html_(self) -> str:
+        from topkcrawl.api.notebook import html_table
+
+        return html_table(self.to_dict())
+
+
+def _known(kind: type, values: dict[str, Any]) -> dict[str, Any]:
+    return {entry.name: values[entry.name] for entry in fields(kind) if entry.name in values}
 
 
 def shown_rank(item: dict[str, Any]) -> int:

@@ -1,6 +1,6 @@
 """Fetches one URL with the crawl's own spider, so that it is as polite and renders the same."""
 
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from scrapy import Request, signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
@@ -10,10 +10,9 @@ from scrapy.settings import Settings
 from topkcrawl.crawl import process
 from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.scope import HOPS
-from topkcrawl.crawl.stats import CrawlStats
+from topkcrawl.crawl.stats import SKIPPED, CrawlStats
 from topkcrawl.errors import print_error
 from topkcrawl.extraction import NoList
-from topkcrawl.items import PageItem
 from topkcrawl.page.source import Source
 from topkcrawl.sources.documents import as_page, html_of, unpacked
 from topkcrawl.sources.listings import listed_pages
@@ -27,7 +26,7 @@ class OnePage:
     def __init__(self, max_size: int) -> None:
         self.max_size = max_size
         self.page: TextResponse | None = None
-        self.source: Source | None = None
+        self.item: Any = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -46,16 +45,22 @@ class OnePage:
                 pass  # the spider finds the same, and reports it
         return response
 
-    def item_scraped(self, item: PageItem) -> None:
-        self.source = item.source
+    def item_scraped(self, item: Any) -> None:
+        self.item = item
 
 
-def fetch(url: str, settings: Settings) -> tuple[TextResponse, Source] | None:
-    """The response, and the page as the crawl read it. None once an error has been printed."""
+class Crawled(NamedTuple):
+    status: int  # where it is not 0, the crawl has printed why
+    page: TextResponse | None
+    item: Any  # what left the last pipeline, if anything did
+    skipped: dict[str, int]
+    failure: str  # why there is no page, or why the crawl failed
+
+
+def crawl_page(url: str, settings: Settings) -> Crawled:
+    """Nothing is exported or stored. A process can do this once."""
     middlewares = settings.getdict("DOWNLOADER_MIDDLEWARES") | {OnePage: AFTER_REDIRECTS}
-    # The report runs the four steps itself, and nothing is exported or stored.
     quiet: dict[str, Any] = {
-        "ITEM_PIPELINES": {},
         "FEEDS": {},
         "TOPK_PRINT": "none",
         "TOPK_DATABASE_URL": "",
@@ -66,13 +71,21 @@ def fetch(url: str, settings: Settings) -> tuple[TextResponse, Source] | None:
     settings.set("EXTENSIONS", extensions, priority="cmdline")
     runner = AsyncCrawlerProcess(settings)
     crawler = runner.create_crawler("topk")
-    if process.run(runner, crawler, {"start": [url], "depth": 0}):
+    status = process.run(runner, crawler, {"start": [url], "depth": 0})
+    stats = CrawlStats(crawler.stats)
+    why = next(iter(stats.lost_start_examples), f"{url}: the fetch was stopped")
+    keeper = None if status else crawler.get_downloader_middleware(OnePage)
+    page, item = (keeper.page, keeper.item) if keeper else (None, None)
+    failure = stats.error or f"could not fetch {why}"
+    return Crawled(status, page, item, stats.by_reason(SKIPPED), failure)
+
+
+def fetch(url: str, settings: Settings) -> tuple[TextResponse, Source] | None:
+    """The response, and the page as the crawl read it. None once an error has been printed."""
+    settings.set("ITEM_PIPELINES", {}, priority="cmdline")  # the caller runs the four steps
+    crawled = crawl_page(url, settings)
+    if not (page := crawled.page):
+        if not crawled.status:
+            print_error(crawled.failure)
         return None
-    keeper = crawler.get_downloader_middleware(OnePage)
-    if keeper is None or keeper.page is None:
-        why = next(
-            iter(CrawlStats(crawler.stats).lost_start_examples), f"{url}: the fetch was stopped"
-        )
-        print_error(f"could not fetch {why}")
-        return None
-    return keeper.page, keeper.source or Source(keeper.page.url, html_of(keeper.page))
+    return page, crawled.item.source if crawled.item else Source(page.url, html_of(page))

@@ -1,0 +1,1 @@
+"""What `import topkcrawl` offers beyond `extract`. Importing it loads neither Scrapy nor Django."""

@@ -1,0 +1,118 @@
+"""What a Store's methods run in its child process. Plain values go in and out."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from topkcrawl.api.errors import StoreError
+from topkcrawl.api.loading import load_record
+from topkcrawl.errors import BadInput
+from topkcrawl.store import Record
+from topkcrawl.urls import typed_url
+
+if TYPE_CHECKING:
+    from topkcrawl.store.search.matching import Hit
+
+T = TypeVar("T")
+
+
+def store_url(url: str | None) -> str:
+    from topkcrawl.config import Config, project_settings
+
+    settings = project_settings()
+    if url:
+        settings.set("TOPK_DATABASE_URL", url)
+    try:
+        return Config.from_settings(settings).store_url()
+    except BadInput as error:
+        raise ValueError(str(error)) from None
+
+
+def run(url: str, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    from django.db import Error, close_old_connections
+
+    from topkcrawl.store import database
+
+    try:
+        _open(url)
+        close_old_connections()  # the server may have dropped it since the last call
+        return function(*arguments)
+    except database.StoreError as error:
+        raise StoreError(str(error)) from None
+    except Error as error:
+        raise StoreError(f"the store failed: {database.one_line(error)}") from None
+    except BadInput as error:
+        raise ValueError(str(error)) from None
+
+
+def check() -> None:
+    """Nothing is left to do once `run` has opened the store."""
+
+
+def add(records: list[Record]) -> int:
+    return sum(load_record(record) in ("new", "changed") for record in records)
+
+
+def lists(url: str | None) -> list[Record]:
+    from topkcrawl.store.reading import current_records
+
+    return list(current_records(_address(url)))
+
+
+def search(query: str, limit: int, near: list[str]) -> list[Record]:
+    return [hit.to_dict() for hit in _hits(query, limit, near)]
+
+
+def consensus(query: str, limit: int, near: list[str]) -> Record | None:
+    from topkcrawl.store.search.consensus import merge
+
+    hits = _hits(query, limit, near)
+    return {"query": query.strip()} | merge(hits) if hits else None
+
+
+def item(name: str) -> Record | None:
+    from topkcrawl.store.entities.standing import standing
+
+    return standing(_text(name, "the name"))
+
+
+def changes(url: str | None, since: str | None, item: str | None) -> list[Record]:
+    from topkcrawl.cli.moments import read_moment
+    from topkcrawl.store import history
+
+    moment = read_moment(since, "since") if since else None
+    name = None if item is None else _text(item, "the name")
+    batches = history.changes(_address(url), moment, name)
+    return [history.change_as_json(change) for _, batch in batches for change in batch]
+
+
+@cache
+def _open(url: str) -> None:
+    from topkcrawl.store.database import open_store
+
+    open_store(url)
+
+
+def _hits(query: str, limit: int, near: list[str]) -> "list[Hit]":
+    from topkcrawl.cli.search import MAX_LIMIT
+    from topkcrawl.store.search import matching
+    from topkcrawl.store.search.query import BadQuery
+
+    if not isinstance(limit, int) or not 1 <= limit <= MAX_LIMIT:
+        raise ValueError(f"limit takes a number from 1 to {MAX_LIMIT}")
+    try:
+        return matching.search(_text(query, "the query"), limit, near)
+    except BadQuery as error:
+        raise ValueError(str(error)) from None
+
+
+def _address(url: str | None) -> str | None:
+    return None if url is None else typed_url(_text(url, "the address")) or url
+
+
+def _text(text: str, what: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"{what} must be str, not {type(text).__name__}")
+    if not text.strip():
+        raise ValueError(f"{what} is empty")
+    return text.strip()

@@ -1,0 +1,61 @@
+"""List extraction for a spider in another Scrapy project."""
+
+from collections.abc import AsyncIterator
+from typing import Any, Self
+
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+from scrapy.utils.asyncio import run_in_thread
+
+from topkcrawl.config import Config, check_settings
+from topkcrawl.crawl.stats import PAGES, CrawlStats
+from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.page.source import Source
+from topkcrawl.sources.documents import as_page, html_of
+
+__all__ = ["ListMiddleware", "ListRecord"]
+
+LISTS = "topk/lists"
+OPT_OUT = "dont_extract_list"
+
+
+class ListRecord(dict[str, Any]):
+    """A list's record. Its class lets pipelines and feeds tell it from the spider's own items."""
+
+
+class ListMiddleware:
+    """A spider middleware. After what a callback yields, it yields the list on that page."""
+
+    def __init__(self, options: Options, stats: CrawlStats) -> None:
+        self.options, self.stats = options, stats
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        given = crawler.settings
+        ours = BaseSettings({name: given[name] for name in Config.names() if name in given})
+        check_settings(ours)
+        return cls(Config.from_settings(ours).extraction_options(), CrawlStats(crawler.stats))
+
+    async def process_spider_output(
+        self, response: Response, result: AsyncIterator[Any]
+    ) -> AsyncIterator[Any]:
+        async for output in result:
+            yield output
+        if not 200 <= response.status < 300 or response.meta.get(OPT_OUT):
+            return
+        self.stats.collector.inc_value(PAGES)
+        try:
+            # A thread works with any reactor, which our worker processes don't.
+            record = await run_in_thread(self._extract, response)
+        except NoList as no_list:
+            self.stats.skip(response.url, no_list.reason)
+        except Exception as error:
+            self.stats.skip_after_error(response.url, error)
+        else:
+            self.stats.collector.inc_value(LISTS)
+            yield record
+
+    def _extract(self, response: Response) -> ListRecord:
+        source = Source(response.url, html_of(as_page(response)))
+        return ListRecord(Extraction(source, self.options).run().to_dict())
