@@ -148,3 +148,16 @@ def test_a_failing_schedule_is_told_once_until_it_recovers(alert, new_hook, monk
     assert told_after("ok", "failed") == told_after("failed") == 2
     assert hook.bodies[0] == "The schedule daily is failing\n  failed: no route"
     assert elsewhere.messages == []
+
+
+def test_an_item_is_followed_through_a_new_name(alert, hook, save):
+    tools = {"title": "The Best Email Tools", "concept": "Email Tools"}
+    alert("add", "ours", "--to", hook.target, "--item", "Sendinblue")
+    save("Postwing,Sendinblue,Letterly", 1, **tools)
+    save("Postwing,Brevo (formerly Sendinblue),Letterly", 2, **tools)
+    save("Brevo,Postwing,Letterly", 3, **tools)
+    alert("send")
+    (body,) = hook.bodies
+    assert "Sendinblue → Brevo (formerly Sendinblue)" in body
+    assert "↑ Brevo: 2 → 1" in body
+    assert not [word for word in ("left", "is new", "Postwing") if word in body]

@@ -78,7 +78,7 @@ class Deliverer:
 
     def _begin(self, alert: Alert) -> None:
         put_into_words(scope := Scope(alert))
-        worded = Notice.objects.filter(alert=alert).exclude(lines=None)
+        worded = Notice.objects.filter(alert=alert).filter(lines__isnull=False)
         if not (any(untold_faults(scope)) or worded.exists()):
             return
         row = Alert.objects.filter(pk=alert.pk)

@@ -15,7 +15,7 @@ WORDED_AT_ONCE = 500
 
 def put_into_words(scope: Scope) -> None:
     """Drops the notices of which the alert watches nothing. Two processes may do this at once."""
-    unworded = Notice.objects.filter(alert=scope.alert, lines=None)
+    unworded = Notice.objects.filter(alert=scope.alert, lines__isnull=True)
     versions = list(unworded.values_list("version_id", flat=True))
     for start in range(0, len(versions), WORDED_AT_ONCE):
         some = versions[start : start + WORDED_AT_ONCE]

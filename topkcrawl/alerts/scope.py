@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from topkcrawl.alerts.models import Alert
 from topkcrawl.schedules.models import Schedule
+from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.models import StoredList
 from topkcrawl.store.reading import lists_at
 from topkcrawl.store.search.matching import search
@@ -33,8 +34,9 @@ class Scope:
     def lists_with_item(self) -> QuerySet[StoredList]:
         if not self.alert.item:
             return self.lists
-        hits = search(self.alert.item, MAX_QUERY_LISTS)
-        return self.lists.filter(pk__in=[hit.list_id for hit in hits if hit.item])
+        entities = Entities.of_whole_store()
+        mentions = entities.mentions(entities.named(self.alert.item)).filter(left_at=None)
+        return self.lists.filter(pk__in=mentions.values("list"))
 
     def covers(self, schedule: Schedule) -> bool:
         """Whether it starts on the site of a watched list. A file of URLs may hold any site."""

@@ -18,7 +18,9 @@ def version_saved(instance: Version, created: bool, **_: Any) -> None:
 
 def version_to_be_pruned(instance: Version, **_: Any) -> None:
     """Words outlast the version, so that pruning loses nothing that is still to be told."""
-    for notice in Notice.objects.filter(version=instance, lines=None).select_related("alert"):
+    for notice in Notice.objects.filter(version=instance, lines__isnull=True).select_related(
+        "alert"
+    ):
         # Only here, or every command that opens the store would load the search.
         from topkcrawl.alerts.outbox import put_into_words
         from topkcrawl.alerts.scope import Scope
