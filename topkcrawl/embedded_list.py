@@ -9,6 +9,7 @@ from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.page.data_lists import NAME_WORDS, DataList, data_lists, words_of
 from topkcrawl.page.document import Document
 from topkcrawl.page.embedded import embedded_texts, values_in
+from topkcrawl.page.limits import MAX_ITEMS
 from topkcrawl.page.model import Page
 from topkcrawl.page.obstacles import ends_at_paywall
 from topkcrawl.page.parse import parse_page
@@ -54,52 +55,74 @@ def find_embedded_list(
     """`best` is the likeliest list in the page's text, and may be empty."""
     if is_accepted and title.k is not None and len(best) >= title.k:
         return None
+    is_whole_text = is_accepted and title.k is None
+    longer, unshown = _longer_sizes(best, title.k), _unshown_sizes(page, best, title.k)
+    unshown = range(0) if is_whole_text else unshown
+    if not (longer or unshown):
+        return None
     texts = embedded_texts(document)
     # Looking for a word costs next to nothing, and parsing a large text as much as the whole page.
-    is_whole_text = is_accepted and title.k is None
     if is_whole_text:
         word = found[0] if (found := UNESCAPED.search(best[-1].text)) else ""
         texts = [text for text in texts if word in text]
     elif not title.announces_list:
         texts = [text for text in texts if "rank" in text or "Rank" in text or "position" in text]
-    lists = [data for text in texts for value in values_in(text) for data in data_lists(value)]
-    if not lists or ends_at_paywall(page.lines):
-        return None
+    values = (value for text in texts for value in values_in(text))
+    sizes = max(longer, unshown, key=len)  # both end at the count
+    lists = [data for value in values for data in data_lists(value, sizes)]
     for data in lists:
         data.sort()
-    if longer := list(_continuing(lists, best, title.k)):
-        return max(longer, key=lambda found: (found.data.size == title.k, found.data.size))
+    chosen = _continuation([data for data in lists if data.size in longer], best, title.k)
+    chosen = chosen or _likeliest([data for data in lists if data.size in unshown], page, title)
+    return chosen if chosen and not ends_at_paywall(page.lines) else None
+
+
+def _longer_sizes(best: list[Lead], k: int | None) -> range:
+    """The sizes of a list that might go on from the items that the page shows."""
+    if len(best) < 2 or all(lead.line.region for lead in best):
+        return range(0)
+    return range(len(best) + 1, (k or MAX_ITEMS) + 1)
+
+
+def _unshown_sizes(page: Page, best: list[Lead], k: int | None) -> range:
+    """The sizes of a list that might be the page's, though its text has none of it."""
     # Under no count, a ranking in the text that is in doubt is still likelier than another.
     numbers = [lead.number for lead in best if not lead.line.region]
     is_ranking = any(numbers) or any(lead.row for lead in best)
-    if is_whole_text or (title.k is None and is_ranking) or len(best) == title.k:
-        return None
+    if (k is None and is_ranking) or len(best) == k:
+        return range(0)
     # Beside a long article, such data is more likely a box of other stories.
     prose = sum(len(line.text) for line in page.lines if not (line.region or line.lead.link))
     if prose > MAX_PROSE_CHARS:
-        lists = [data for data in lists if data.size == title.k]
-    text = "\n".join(line.text for line in page.lines).casefold()
+        return range(k, k + 1) if k else range(0)
+    return range((k or MAX_ITEMS) + 1)
+
+
+def _continuation(lists: list[DataList], best: list[Lead], k: int | None) -> EmbeddedList | None:
+    found = _continuing(lists, best)
+    return max(found, key=lambda each: (each.data.size == k, each.data.size), default=None)
+
+
+def _likeliest(lists: list[DataList], page: Page, title: Title) -> EmbeddedList | None:
+    text = "\n".join(line.text for line in page.lines).casefold() if lists else ""
     weighed = [(weight, found) for data in lists for weight, found in _unshown(data, title, text)]
     return max(weighed, key=lambda pair: pair[0])[1] if weighed else None
 
 
-def _continuing(lists: list[DataList], best: list[Lead], k: int | None) -> Iterator[EmbeddedList]:
+def _continuing(lists: list[DataList], best: list[Lead]) -> Iterator[EmbeddedList]:
     """Those that begin with the items that the page shows."""
-    if len(best) < 2 or all(lead.line.region for lead in best):
-        return
     shown = [lead.whole.casefold() for lead in best[:SAMPLED]]
     for data in lists:
-        if len(best) < data.size <= (k or data.size):
-            for key in data.name_keys():
-                names = data.columns[key]
-                if all(name.casefold() in text for text, name in zip(shown, names, strict=False)):
-                    yield EmbeddedList(data, key, best)
-                    break
+        for key in data.name_keys():
+            names = data.columns[key]
+            if all(name.casefold() in text for text, name in zip(shown, names, strict=False)):
+                yield EmbeddedList(data, key, best)
+                break
 
 
 def _unshown(data: DataList, title: Title, text: str) -> Iterator[tuple[int, EmbeddedList]]:
     """The list with the weight of its evidence, if there is enough and the text lacks it."""
-    if not (keys := data.name_keys()) or data.size > (title.k or data.size):
+    if not (keys := data.name_keys()):
         return
     title_words = words_of(title.text).split()
     foreign = " ".join(word for word in data.path.split() if word not in title_words)

@@ -217,6 +217,10 @@ def test_lists_in_shadow_roots_and_srcdoc_need_no_browser():
         ("<iframe src=//other.example/table>", False),
         ("<iframe src=http://example.com/table>", False),
         ("<iframe src=/ads/top>", False),
+        ("<noscript><iframe src=/table></iframe></noscript><!-- <iframe src=/old> -->", False),
+        ("<noscript>Sorry</noscript><!-- chart --><iframe src=/table>", True),
+        (r'<script>write("<iframe src=\"\/table\">")</script>', True),
+        (r'<script>write("<iframe src=\"https:\/\/other.example\/\">")</script>', False),
         ("<iframe src=#top><iframe src=about:blank><iframe src=http://[>", False),
     ],
 )

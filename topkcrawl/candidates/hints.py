@@ -5,11 +5,10 @@ from functools import lru_cache
 
 from topkcrawl.page.model import Line
 
-NAME = re.compile(r"(?<!sub)(?<!sub[-_])(?:name|title|heading|headline|song|track|tit\b)", re.I)
+NAME = re.compile(r"(?<!sub)(?<!sub[-_])(?:name|title|heading|headline|song|track|tit\b)")
 DETAIL = re.compile(
     r"symbol|ticker|artist|author|singer|sub[-_]?(?:title|head)|desc|price|meta|date|label|badge|"
-    r"tagline|award|superlative|best[-_]?for|categor|genre|team|country|location|rating|btn|button",
-    re.IGNORECASE,
+    r"tagline|award|superlative|best[-_]?for|categor|genre|team|country|location|rating|btn|button"
 )
 ANCESTORS_READ = 3
 
@@ -28,4 +27,5 @@ def class_hint(line: Line) -> int:
 
 @lru_cache(maxsize=8192)
 def _hint_of(classes: str) -> int:
+    classes = classes.lower()  # a search that ignores case takes several times as long
     return -1 if DETAIL.search(classes) else 1 if NAME.search(classes) else 0

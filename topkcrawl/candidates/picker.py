@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from heapq import nlargest
 from math import inf
 from operator import attrgetter
@@ -17,12 +18,12 @@ from topkcrawl.candidates.members import Members
 from topkcrawl.candidates.prose import prose_candidates
 from topkcrawl.candidates.runs import cut_runs
 from topkcrawl.candidates.sequences import beside_ranks, numbered_sequences, regularity
-from topkcrawl.candidates.traits import Traits
+from topkcrawl.candidates.traits import Traits, find_headline
 from topkcrawl.forest import Forest
 from topkcrawl.page.grid import Grid, grids
 from topkcrawl.page.limits import MAX_ITEMS, PageTooLarge
 from topkcrawl.page.model import Line, Page, Region
-from topkcrawl.title import Announcement
+from topkcrawl.title import Announcement, Title
 from topkcrawl.title.reading import LIKELY
 
 MIN_OPEN_ITEMS = 3
@@ -39,23 +40,30 @@ OUTSIDE_CONTENT = Region.NAVIGATION | Region.COMMENTS
 class Survey:
     """What a page offers before any model has looked at it."""
 
-    traits: Traits
+    page: Page
+    leads: list[Lead]
+    title: Title
     counts: set[int]
     grids: list[Grid]
-    whole: list[Candidate]  # lists, tables, sequences and prose, as the page bounds them
-    groups: list[Candidate]  # clusters, which may hold strangers
-    ranks: list[list[Lead]]  # numbers that stand alone on their lines
-    is_titled: bool = True
+    is_titled: bool
+    # Lists, tables, sequences and prose, as the page bounds them.
+    whole: list[Candidate] = field(default_factory=list)
+    groups: list[Candidate] = field(default_factory=list)  # clusters, which may hold strangers
+    ranks: list[list[Lead]] = field(default_factory=list)  # numbers alone on their lines
+
+    @cached_property
+    def traits(self) -> Traits:
+        """Read late, since a page with no list title seldom has a candidate."""
+        return Traits(self.page, self.leads, self.title, self.counts)
 
 
 def survey_page(page: Page, announcement: Announcement) -> Survey:
     counts = set(announcement.counts)
     leads = read_leads(page.lines)
-    traits = Traits(page, leads, announcement.title_for(None), counts)
-    content = [
-        lead for lead in leads if _may_open_item(lead) and lead.line.index != traits.headline
-    ]
-    tables = grids(page)
+    title, tables = announcement.title_for(None), grids(page)
+    survey = Survey(page, leads, title, counts, tables, announcement.is_titled)
+    headline = find_headline(page, title)
+    content = [lead for lead in leads if _may_open_item(lead) and lead.line.index != headline]
     ranked = tables
     if announcement.chance < LIKELY:
         plain = {grid.node for grid in tables if only_enumerates(grid)}
@@ -71,9 +79,10 @@ def survey_page(page: Page, announcement: Announcement) -> Survey:
         elif sequence[0].line.block.tag != "td":
             ranks.append(sequence)
             whole += (Candidate(named, {"beside"}) for named in beside_ranks(sequence, leads))
-    if not announcement.is_titled and not (ranks or any(map(_is_ranking, whole))):
-        return Survey(traits, counts, tables, [], [], [], is_titled=False)
-    adverts = Adverts(page.lines)
+    has_ranks = any(len(sequence) >= MIN_UNTITLED_ITEMS for sequence in ranks)
+    if not (announcement.is_titled or has_ranks or any(map(_is_ranking, whole))):
+        return survey
+    traits, adverts = survey.traits, Adverts(page.lines)
     whole = [adverts.without(candidate, counts) for candidate in whole]
     in_tables = {line for grid in tables for row in grid.rows for cell in row[1:] for line in cell}
     worded = [
@@ -92,7 +101,8 @@ def survey_page(page: Page, announcement: Announcement) -> Survey:
     whole, groups = _likeliest(whole, counts, MAX_WHOLE), _likeliest(groups, counts, MAX_GROUPS)
     groups += filter(None, [named_beside(group, traits) for group in groups])
     whole += filter(None, [named_beside(c, traits) for c in whole if "sequence" in c.origins])
-    return Survey(traits, counts, tables, whole, groups, ranks, announcement.is_titled)
+    survey.whole, survey.groups, survey.ranks = whole, groups, ranks
+    return survey
 
 
 def _is_plainly_the_list(candidate: Candidate, announcement: Announcement, traits: Traits) -> bool:

@@ -35,6 +35,16 @@ def is_advice(title: Title) -> bool:
     return bool(vocabulary.pattern("advice").search((title.concept or "").lower()))
 
 
+def find_headline(page: Page, title: Title) -> int:
+    """The index of its line, or -1."""
+    opening = title.text[:25].lower()
+    headings = [line for line in page.lines if 0 < line.block.heading < 3]
+    named = (line for line in headings if line.text.lower().startswith(opening))
+    first = (line for line in headings if line.block.heading == 1)
+    line = next(named, None) or next(first, None)
+    return line.index if line else -1
+
+
 def _floats(values: Iterable[float]) -> Floats:
     return np.fromiter(values, float)
 
@@ -65,7 +75,7 @@ class Traits:
         prose = text_length * (1 - link)
         weights = prose * (level == 0) + 1e-9
         body_size = (size * weights).sum() / weights.sum()
-        self.headline = self._find_headline(title)
+        self.headline = find_headline(page, title)
         self.line: Features = {
             "length": np.log1p(length), "level": np.where(level > 0, level, 8),
             "size": size / max(body_size, 1), "link": link,
@@ -94,15 +104,6 @@ class Traits:
         outranking = (level > 0) & (level <= LEVELS[:, None])
         latest = np.where(outranking, np.arange(len(lines)), -1)
         self._latest_heading = np.maximum.accumulate(latest, axis=1)
-
-    def _find_headline(self, title: Title) -> int:
-        opening = title.text[:25].lower()
-        is_high = (self.level > 0) & (self.level < 3)
-        headings = [self.page.lines[index] for index in np.flatnonzero(is_high).tolist()]
-        named = (line for line in headings if line.text.lower().startswith(opening))
-        first = (line for line in headings if line.block.heading == 1)
-        line = next(named, None) or next(first, None)
-        return line.index if line else -1
 
     def _fingerprints(self, kinds: Ints) -> NDArray[np.int32]:
         """Counts of each kind of markup and of each repeated label, hashed into a few slots."""

@@ -104,20 +104,21 @@ def _value_of(text: str, label: str, language: str | None) -> object:
 
 
 def _on_button(line: Line, language: str | None) -> str | None:
-    text = DISCOUNT.sub(" ", shown_text(line)).strip()
-    found = _amount().search(text)
-    if not found or line.block.heading:
-        return None
-    before, after = text[: found.start()].lower(), _amount().sub("", text[found.end() :]).strip()
     is_control = bool(line.block.closest("button")) or any(node.link for _, node in line.pieces)
     is_classed = any("price" in node.classes.lower() for _, node in line.pieces)
     is_classed = is_classed or "price" in line.block.classes.lower()
+    if line.block.heading or not (is_control or is_classed):
+        return None
+    text = DISCOUNT.sub(" ", shown_text(line)).strip()
+    if not (found := _amount().search(text)):
+        return None
+    before, after = text[: found.start()].lower(), _amount().sub("", text[found.end() :]).strip()
     if before.strip():
         is_call = is_control and bool(vocabulary.pattern("action").match(before))
         fits = (is_call or (is_classed and not after)) and len(before.split()) <= MAX_WORDS_BEFORE
     else:
         is_sentence = text.endswith(".") and after.count(" ") > MAX_WORDS_BEFORE
-        is_offer = (is_control or is_classed) and bool(_shop().match(after.lower()))
+        is_offer = bool(_shop().match(after.lower()))
         fits = not is_sentence and (is_offer or is_classed or (is_control and not after))
     return price_in(text, language) if fits else None
 

@@ -109,13 +109,15 @@ def is_shown(line: Line) -> bool:
         return False
     if len(line.text) > CONTEXT_CHARS:
         return True
+    is_sort_key = _look_of_class(line.lead.classes) is Look.UNSEEN
+    has_digits = any(map(str.isdigit, line.text))
+    if not (is_sort_key or has_digits):
+        return True
     if block.parent and block.parent.end - block.parent.start == 1:
         block = block.parent
     looks = {_look_within(node, block) for text, node in line.pieces if not text.isspace()}
     is_struck = looks == {Look.STRUCK} or (block.end - block.start == 1 and _is_struck(block))
-    if is_struck and any(map(str.isdigit, line.text)):
-        return False
-    return _look_of_class(line.lead.classes) is not Look.UNSEEN or len(looks) > 1
+    return not (is_struck and has_digits) and (not is_sort_key or len(looks) > 1)
 
 
 def _is_struck(node: Node) -> bool:

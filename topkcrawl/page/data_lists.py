@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from html import escape, unescape
 from itertools import pairwise
@@ -104,7 +104,8 @@ class DataList:
         return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
 
-def data_lists(value: Any) -> Iterator[DataList]:
+def data_lists(value: Any, sizes: Container[int] = range(MAX_ITEMS + 1)) -> Iterator[DataList]:
+    """Only those of these sizes, since reading a list's fields costs more than finding it."""
     pending: list[tuple[Any, tuple[str, ...], Any]] = [(value, (), None)]
     seen: set[int] = set()  # one value may stand in many places
     for part, path, holder in pending:  # grows as containers are opened
@@ -119,7 +120,7 @@ def data_lists(value: Any) -> Iterator[DataList]:
             ]
         elif isinstance(part, list):
             pending += [(inner, path, None) for inner in part if isinstance(inner, dict | list)]
-            is_sized = MIN_RECORDS <= len(part) <= MAX_ITEMS
+            is_sized = MIN_RECORDS <= len(part) <= MAX_ITEMS and len(part) in sizes
             if is_sized and all(isinstance(r, dict) for r in part) and (found := _columns(part)):
                 yield DataList(words_of(" ".join(path)), found, _has_more(holder, len(part)))
 

@@ -10,8 +10,11 @@ UNWANTED = re.compile(
     r"newsletter|pixel|tracking)(?![a-z])",
     re.IGNORECASE,
 )
+# A browser loads no frame in a comment or a <noscript>. A script may write one, with escapes.
 FRAME = re.compile(
-    r"""<i?frame\s(?:[^<>]{0,2000}?[\s-])?src\s*=\s*["']?([^"'\s<>]+)""", re.IGNORECASE
+    r"<(?:!--.*?(?:-->|\Z)|noscript[\s>].*?(?:</noscript|\Z)|"
+    r"""i?frame\s(?:[^<>]{0,2000}?[\s-])?src\s*=\s*\\*+["']?([^"'\s<>]+))""",
+    re.IGNORECASE | re.DOTALL,
 )
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -28,9 +31,9 @@ def is_own_frame(address: str, page_url: str) -> bool:
 
 
 def has_own_frame(html: str, url: str) -> bool:
-    for found in FRAME.finditer(html):
+    for written in filter(None, FRAME.findall(html)):
         try:
-            if is_own_frame(urljoin(url, unescape(found[1])), url):
+            if is_own_frame(urljoin(url, unescape(written.replace("\\", ""))), url):
                 return True
         except ValueError:
             continue

@@ -11,8 +11,8 @@ MAX_HEADLINES = 3
 MAX_HEADLINE_MARKUP = 4000
 
 OPENING = re.compile(
-    r"<(?:(?P<comment>!--)|(?P<tag>title|h1|h2|meta|html|script|style|svg|template)(?=[\s>/]))",
-    re.IGNORECASE,
+    r"<(?=[!hHmMsStT])"  # which rules most tags out at once
+    r"(?i:(?P<comment>!--)|(?P<tag>title|h1|h2|meta|html|script|style|svg|template)(?=[\s>/]))"
 )
 TAG_REST = re.compile(r"""(?:[^<>"']|"[^"]{0,2000}"|'[^']{0,2000}'){0,2000}+>""")
 CLOSING = {

@@ -1,6 +1,8 @@
 """What a page's headlines announce, taken together."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 from topkcrawl.page.headlines import Headlines
 from topkcrawl.title.language import detect_language
@@ -27,7 +29,7 @@ class Announcement:
     language: str | None
     # False where the headlines announce nothing, and only the body can show a ranking.
     is_titled: bool = True
-    _readings: tuple[Reading, ...] = field(default=(), repr=False, compare=False)
+    _read: Callable[[], tuple[Reading, ...]] = field(default=tuple, repr=False, compare=False)
     _headings: tuple[str, ...] = field(default=(), repr=False, compare=False)
     _titles: dict[int | None, Title] = field(default_factory=dict, repr=False, compare=False)
 
@@ -35,6 +37,11 @@ class Announcement:
     def chance(self) -> float:
         """That the headlines announce a list of any kind."""
         return max(self.at_least is not None, self.ranking, *self.counts.values())
+
+    @cached_property
+    def _readings(self) -> tuple[Reading, ...]:
+        """Read late, since a crawl's own process asks few pages for their title."""
+        return self._read()
 
     def as_titled(self) -> "Announcement":
         """For a page that the user says has a list."""
@@ -122,7 +129,7 @@ def recognise(headlines: Headlines, model: TitleModel | None = None) -> Announce
         plural=any(mention.phrase.plural for p, mention in mentions if p >= cut),
         language=page_language,
         # The other headlines may still give the time or the place.
-        _readings=tuple(by_text.get(text) or read(text) for text in titles),
+        _read=partial(tuple, [by_text.get(text) or read(text) for text in titles]),
         _headings=(*headlines.h1, headlines.h2),
     )
 
@@ -131,8 +138,12 @@ def untitled(headlines: Headlines, model: TitleModel) -> Announcement:
     """For a page that `recognise` passes over."""
     texts = list(page_titles(headlines)) or [""]
     language = detect_language(" ".join(texts), headlines.language)
-    readings = tuple(Reading(tokenise(text, language), model) for text in texts)
-    return Announcement({}, 0.0, None, False, language, False, readings, headlines.h1)
+    read = partial(_read_all, texts, language, model)
+    return Announcement({}, 0.0, None, False, language, False, read, headlines.h1)
+
+
+def _read_all(texts: list[str], language: str | None, model: TitleModel) -> tuple[Reading, ...]:
+    return tuple(Reading(tokenise(text, language), model) for text in texts)
 
 
 def may_announce_list(headlines: Headlines, model: TitleModel | None = None) -> bool:

@@ -30,6 +30,7 @@ class ParsedPage:
     def __init__(self, source: Source, options: Options) -> None:
         self._extraction = Extraction(source, options)
         self._accepted: Scored | None = None
+        self._refusal: tuple[str, str] | None = None
 
     def paging(self) -> Paging:
         return self._extraction.paging
@@ -92,7 +93,14 @@ class ParsedPage:
 
     @cached_property
     def _picked(self) -> list[leads.Candidate]:
-        self._titled.pick_candidates()
+        """A refusal is kept too, or each call would read the page again."""
+        if self._refusal:
+            raise NoList(*self._refusal)
+        try:
+            self._titled.pick_candidates()
+        except NoList as no_list:
+            self._refusal = no_list.reason, no_list.why
+            raise
         return self._extraction.candidates
 
     @cached_property
