@@ -145,7 +145,7 @@ class Config:
     alert_interval: float = _number(30, float, 1, 604_800)
     database_url: str | None = _setting(None, "sqlite:///PATH or postgresql://...", _database)
     search_model: str = _setting(
-        "ibm-granite/granite-embedding-107m-multilingual", "a model's name or folder", str
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "a name or a folder", str
     )
     redis_url: str | None = _setting(None, "an address such as redis://HOST:6379/0", _redis)
     redis_lease: float = _number(30, float, 1, 3600)

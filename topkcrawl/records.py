@@ -95,9 +95,9 @@ class RankedList:
         items = []
         for item in record["items"]:
             cells = {name: Cell(**_known(Cell, cell)) for name, cell in item["attributes"].items()}
-            items.append(Item(**_known(Item, item) | {"attributes": cells}))
+            items.append(Item(**_known(Item, item | {"attributes": cells})))
         schema = [Column(**_known(Column, column)) for column in record["schema"]]
-        return cls(**_known(cls, record) | {"schema": schema, "items": items})
+        return cls(**_known(cls, record | {"schema": schema, "items": items}))
 
     def to_pandas(self) -> "DataFrame":
         """A row for each item, with typed columns. It needs the `pandas` extra."""

@@ -30,7 +30,7 @@ def merged(store):
     ],
 )
 def test_spellings_of_one_item_count_once(merged, spellings):
-    first, *others = merged(["Up", spellings[0]], ["Heat", "Jaws", spellings[1]])["items"]
+    first, *others = merged(["Up", spellings[0]], ["Jaws", "Heat", spellings[1]])["items"]
     assert [(s["name"], s["rank"]) for s in first["sources"]] == [
         *zip(spellings, (2, 3), strict=True)
     ]
@@ -53,7 +53,8 @@ def test_spellings_of_one_item_count_once(merged, spellings):
     ],
 )
 def test_different_items_stay_apart(merged, names):
-    assert [item["name"] for item in merged(*([name] for name in names))["items"]] == list(names)
+    items = merged(*(["Up", name] for name in names))["items"]
+    assert [item["name"] for item in items] == ["Up", *names]
 
 
 def test_a_copy_on_another_site_votes_once(merged):
@@ -75,4 +76,50 @@ def test_other_rankings_do_not_vote(merged):
 
 
 def test_no_lists_give_no_items(merged):
-    assert merged() == {"k": None, "lists": [], "items": []}
+    assert merged() == {"k": None, "lists": [], "items": [], "agreement": None}
+
+
+def test_an_alphabetical_list_votes_for_its_members_only(merged):
+    names = ["Alien", "Big", "The Crow", "Dune", "Elf"]
+    consensus = merged(names, names[::-1])
+    assert [item["name"] for item in consensus["items"]] == names[::-1]
+    assert [each["alphabetical"] for each in consensus["lists"]] == [True, False]
+    assert consensus["agreement"] == {"overlap": 1, "order": None}
+
+
+def test_it_says_how_far_the_lists_agree(merged):
+    consensus = merged(["Up", "Big", "Heat", "Ran"], ["Big", "Up", "Heat", "Jaws"])
+    assert consensus["agreement"] == {"overlap": 0.75, "order": 0.667}
+
+
+def test_lists_that_barely_overlap_give_no_ranking(merged, capsys):
+    from topkcrawl.cli.consensus import show_consensus
+
+    consensus = merged(*(["Up", *(f"{name} {n}" for n in range(9))] for name in ("Saw", "Rocky")))
+    assert (consensus["items"], len(consensus["lists"])) == ([], 2)
+    show_consensus(consensus)
+    assert "share 10% of their items: they overlap too little" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_one_topic"),
+    [
+        ("10 Best Board Games", "10 Best Video Games", False),
+        ("10 Best Board Games", "10 Best Games", False),
+        ("The 5 Best Free VPNs", "The 5 Best VPNs", False),
+        ("5 Best Laptops Under $500", "5 Best Laptops", False),
+        ("5 Best Books for Kids", "5 Best Books about Python", False),
+        ("5 Best Cafés in Pune", "5 Best Cafés in Mumbai", False),
+        ("Top 10 Albums of 2010", "Top 10 Albums of 2019", False),
+        ("5 Best Slack Alternatives", "5 Best Zoom Alternatives", False),
+        ("5 Best Slack Alternatives", "7 Best Alternatives to Slack", True),
+        ("Top 6 CRMs for Business Success in 2026", "The Best CRM Software of 2025", True),
+        ("5 Best VPN Services (Free and Paid)", "The 5 Best VPNs", True),
+        ("The 10 Greatest Films of All Time", "10 Best Movies", True),
+        ("Top 5 Pune Cafes", "5 Best Cafés in Pune, India", True),
+    ],
+)
+def test_topics(store, one, other, is_one_topic):
+    from topkcrawl.store.entities.topics import topic_of
+
+    assert (topic_of(titled(one, [])) == topic_of(titled(other, []))) == is_one_topic

@@ -3,6 +3,7 @@
 import json
 
 import numpy
+from safetensors.numpy import save_file
 
 MEANINGS = [
     "restaurants eateries dining",
@@ -33,11 +34,6 @@ def write_model(folder, version=0):
     tensors[f"{layer}.attention.self.query.weight"] = square + version
     for name in ("embeddings", f"{layer}.attention.output", f"{layer}.output"):
         tensors |= {f"{name}.LayerNorm.weight": square[0] + 1, f"{name}.LayerNorm.bias": square[0]}
-    header, body = {}, b""
-    for name, tensor in tensors.items():
-        start, body = len(body), body + tensor.astype("<f4").tobytes()
-        header[name] = {"dtype": "F32", "shape": tensor.shape, "data_offsets": [start, len(body)]}
-    described = json.dumps(header).encode()
     vocabulary = {word: number for number, word in enumerate(["?", *words])}
     config = {"model_type": "bert", "hidden_size": WIDTH, "layer_norm_eps": 1e-3}
     (folder / "1_Pooling").mkdir(parents=True)
@@ -53,6 +49,6 @@ def write_model(folder, version=0):
         },
     }.items():
         (folder / name).write_text(json.dumps(content))
-    size = len(described).to_bytes(8, "little")
-    (folder / "model.safetensors").write_bytes(size + described + body)
+    floats = {name: tensor.astype(numpy.float32) for name, tensor in tensors.items()}
+    save_file(floats, folder / "model.safetensors")
     return folder

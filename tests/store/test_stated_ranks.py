@@ -77,5 +77,5 @@ def test_a_later_part_votes_with_its_stated_ranks(save):
     from topkcrawl.store.search.matching import search
 
     save(part([D, E, F], 11))
-    save(record([A, B, C], url="https://example.org/"))
-    assert [item["name"] for item in merge(search("best trees"))["items"]] == NAMES
+    save(record([A, B, D], url="https://example.org/"))
+    assert [item["name"] for item in merge(search("best trees"))["items"]] == [D, A, B, E, F]

@@ -11,13 +11,14 @@ from topkcrawl.exporters.rows import LIST_FIELDS, Rows
 
 # Enough to tell the lists apart once several frames are joined.
 OF_THE_LIST = ("list_title", "list_url")
+ONLY_IF_FILLED = (*ROLE_COLUMNS, "entity")
 
 
 def data_frame(record: Record) -> pd.DataFrame:
     layout = Rows([record])
     rows = list(layout.of(record))
-    unused_roles = {name for name in ROLE_COLUMNS if all(row.get(name) is None for row in rows)}
-    left_out = {"attributes", *LIST_FIELDS, *unused_roles}
+    unused = {name for name in ONLY_IF_FILLED if all(row.get(name) is None for row in rows)}
+    left_out = {"attributes", *LIST_FIELDS, *unused}
     names = [*(name for name in layout.columns if name not in left_out), *OF_THE_LIST]
     frame = pd.DataFrame(
         {name: _column(layout.columns[name], [row.get(name) for row in rows]) for name in names}

@@ -13,11 +13,16 @@ from topkcrawl.api.errors import StoreError, require_extra
 from topkcrawl.api.loading import checked_record
 from topkcrawl.api.process import ChildEnded, ChildProcess
 from topkcrawl.messages import masked
-from topkcrawl.records import RankedList, timestamp
+from topkcrawl.records import Item, RankedList, timestamp
 from topkcrawl.store import Record
 
 T = TypeVar("T")
 Addable = RankedList | Mapping[str, Any]
+
+
+@dataclass
+class SavedItem(Item):
+    entity: str | None = None
 
 
 @dataclass(kw_only=True)
@@ -27,6 +32,15 @@ class SavedList(RankedList):
     stale: bool = False
     stale_since: str | None = None
     match: dict[str, Any] | None = None
+
+    @classmethod
+    def from_dict(cls, record: Record) -> Self:
+        saved = super().from_dict(record)
+        saved.items = [
+            SavedItem(**vars(item) | {"entity": given.get("entity")})
+            for item, given in zip(saved.items, record["items"], strict=True)
+        ]
+        return saved
 
 
 class Store:
@@ -92,7 +106,8 @@ class Store:
         return self._call(store_calls.changes, url, since and str(since), item)
 
     def _call(self, function: Callable[..., T], *arguments: Any) -> T:
-        return self._in_child(store_calls.run, self._url, function, arguments)
+        answer: T = self._in_child(store_calls.run, self._url, function, arguments)
+        return answer
 
     def _in_child(self, function: Callable[..., T], *arguments: Any) -> T:
         if self._is_closed:

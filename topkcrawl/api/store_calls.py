@@ -71,15 +71,19 @@ def consensus(query: str, limit: int, near: list[str]) -> Record | None:
 
 
 def item(name: str) -> Record | None:
+    from topkcrawl.store.entities.aliases import current_aliases
     from topkcrawl.store.entities.standing import standing
 
+    current_aliases()  # a fault in the file is raised, as by the commands
     return standing(_text(name, "the name"))
 
 
 def changes(url: str | None, since: str | None, item: str | None) -> list[Record]:
     from topkcrawl.cli.moments import read_moment
     from topkcrawl.store import history
+    from topkcrawl.store.entities.aliases import current_aliases
 
+    current_aliases()
     moment = read_moment(since, "since") if since else None
     name = None if item is None else _text(item, "the name")
     batches = history.changes(_address(url), moment, name)

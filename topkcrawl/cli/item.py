@@ -34,23 +34,23 @@ def main(argv: list[str]) -> int:
         elif options.json:
             write_json_line(found)
         else:
-            print(*map(printable, _in_words(found)), sep="\n")
+            print(*_in_words(found), sep="\n")
     return 0
 
 
 def _in_words(found: Row) -> Iterator[str]:
     count = len(found["lists"])
-    yield f"{found['name']} is on {counted(count, 'list') if count else 'no list now'}"
+    yield printable(f"{found['name']} is on {counted(count, 'list') if count else 'no list now'}")
     if others := [name for name in found["names"] if name != found["name"]]:
-        yield f"Also named {'; '.join(others[:MAX_LINES])}"
+        yield printable(f"Also named {'; '.join(others[:MAX_LINES])}")
     sections = {
         "Lists": list(map(_place, found["lists"])),
         "Dropped from": [
-            f"{row['at'][:10]}  {_source(row)}, from #{row['last_rank']}"
+            f"{row['at'][:10]}: {_source(row)}, from #{row['last_rank']}"
             for row in found["dropped"]
         ],
         "Share": [
-            f"{row['share']:.0%}, {row['holding']} of {row['lists']}  {row['topic']}"
+            f"{row['share']:.0%}, {row['holding']} of {row['lists']}: {row['topic']}"
             for row in found["topics"]
         ],
         "Missing from": [_source(row) for topic in found["topics"] for row in topic["missing"]],
@@ -58,16 +58,16 @@ def _in_words(found: Row) -> Iterator[str]:
             f"{row['name']}: on {row['lists']} of its lists, ahead on {row['ahead']}"
             for row in found["rivals"]
         ],
-        "Prices": [f"{row['text']}  {_source(row)}" for row in found["prices"]],
-        "Awards": [f"{row['text']}  {_source(row)}" for row in found["awards"]],
+        "Prices": [f"{row['text']}: {_source(row)}" for row in found["prices"]],
+        "Awards": [f"{row['text']}: {_source(row)}" for row in found["awards"]],
         "History, newest first": list(map(_point, found["history"][::-1])),
         "Others of this name": [
-            f"{row['entity']}  {row['name']}, in {row['title']}" for row in found["namesakes"]
+            f"{row['entity']}: {row['name']}, in {row['title']}" for row in found["namesakes"]
         ],
     }
     for heading, lines in sections.items():
         if lines:
-            yield from ("", heading, *(f"  {line}" for line in lines[:MAX_LINES]))
+            yield from ("", heading, *(f"  {printable(line)}" for line in lines[:MAX_LINES]))
         if len(lines) > MAX_LINES:
             yield f"  … {len(lines) - MAX_LINES} more, which --json gives"
 
@@ -79,10 +79,10 @@ def _source(row: Row) -> str:
 def _place(row: Row) -> str:
     place = f"#{shown_rank(row)}" + (f" of {row['of']}" if shown_rank(row) <= row["of"] else "")
     place = f"One of {row['of']}, A to Z" if row["alphabetical"] else place
-    return f"{place}  {_source(row)}{' (stale)' if row['stale'] else ''}"
+    return f"{place}: {_source(row)}{' (stale)' if row['stale'] else ''}"
 
 
 def _point(row: Row) -> str:
     place = f"#{shown_rank(row)} {row['name']}" if row["rank"] else "left"
     price = f", {row['price']}" if row["price"] else ""
-    return f"{row['at'][:10]}  {place}{price}  {_source(row)}"
+    return f"{row['at'][:10]}: {place}{price}: {_source(row)}"

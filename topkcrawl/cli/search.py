@@ -4,12 +4,11 @@ import argparse
 import sys
 from typing import Any
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from topkcrawl.cli import command_parser
+from topkcrawl.cli.consensus import show_consensus
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import show, write_json_line
@@ -42,7 +41,7 @@ def main(argv: list[str]) -> int:
             if near_misses and not options.json:
                 _show_near_misses([hit.record for hit in near_misses])
         elif options.consensus:
-            (write_json_line if options.json else _show_consensus)({"query": query} | merge(hits))
+            (write_json_line if options.json else show_consensus)({"query": query} | merge(hits))
         else:
             for hit in hits:
                 (write_json_line if options.json else _show_hit)(hit.to_dict())
@@ -82,19 +81,3 @@ def _show_hit(record: dict[str, Any]) -> None:
         console.print(_text(record["url"], "dim"), end="\n\n")
     else:
         show(record, "tables")
-
-
-def _show_consensus(consensus: dict[str, Any]) -> None:
-    numbers = {each["list_id"]: number for number, each in enumerate(consensus["lists"], 1)}
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
-    table.add_column("#", justify="right")
-    table.add_column("Name", overflow="fold")
-    table.add_column("Rank in each source")
-    for item in consensus["items"]:
-        ranks = ", ".join(f"[{numbers[s['list_id']]}] #{shown_rank(s)}" for s in item["sources"])
-        table.add_row(*map(_text, (item["rank"], item["name"], ranks)))
-    console = Console()
-    console.print(table)
-    console.print()
-    for number, each in enumerate(consensus["lists"], 1):
-        console.print(_text(f"[{number}] {each['title']}  {each['url']}"), soft_wrap=True)

@@ -24,6 +24,9 @@ class StoredList(models.Model):
     # Since when the page has shown something that may be a wall in place of the list.
     doubted_since = models.DateTimeField(null=True)
     shuffles = models.SmallIntegerField(default=0)  # see order.count_shuffles
+    current_id: int | None
+    topic: "ListTopic"
+    versions: "models.Manager[Version]"
 
     class Meta:
         indexes: ClassVar = [models.Index(fields=["fingerprint"])]
@@ -57,6 +60,7 @@ class Version(models.Model):
     # JSON as text, since PostgreSQL's jsonb would reorder the attributes.
     record = models.TextField()
     reading = models.SmallIntegerField(default=1)  # see upgrade.READING
+    list_id: int
 
 
 class Change(models.Model):
@@ -71,6 +75,8 @@ class Change(models.Model):
     new = models.JSONField(null=True)
     old_stated_rank = models.BigIntegerField(null=True)
     new_stated_rank = models.BigIntegerField(null=True)
+    list_id: int
+    version_id: int
 
 
 class KnownName(models.Model):
@@ -109,6 +115,8 @@ class Mention(models.Model):
     known = models.ForeignKey(KnownName, models.CASCADE, related_name="mentions")
     left_at = models.DateTimeField(null=True)
     last_rank = models.BigIntegerField(null=True)  # once it has left
+    list_id: int
+    known_id: int
 
 
 class ListTopic(models.Model):

@@ -1,7 +1,7 @@
 """Turns texts into vectors with a sentence-transformers model of the BERT or XLM-RoBERTa family.
 
-The few lines of arithmetic run on NumPy, straight from the publisher's own weights, so that a
-model needs neither PyTorch nor a conversion.
+The arithmetic runs on NumPy, straight from the safetensors weights that every such model has.
+The libraries for this need PyTorch, or an ONNX export that many models and hub mirrors lack.
 """
 
 import json
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 Vectors = NDArray[numpy.float32]
 FILES = ("config.json", "1_Pooling/config.json", "tokenizer.json", "model.safetensors")
 FIRST_POSITION = {"bert": 0, "xlm-roberta": 2}
-NUMBER_TYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
+WORDS = "embeddings.word_embeddings.weight"
 MAX_TOKENS = 64
 UNRELATED = (
     *("best garden hoses", "famous opera singers", "how to pay less tax", "largest deserts"),
@@ -27,7 +27,8 @@ UNRELATED = (
 class Encoder:
     def __init__(self, folder: Path) -> None:
         """Raises OSError, KeyError or ValueError if the folder holds no such model."""
-        from tokenizers import Tokenizer, Truncation  # of the "semantic" extra
+        from safetensors import safe_open  # both are of the "semantic" extra
+        from tokenizers import Tokenizer, Truncation
 
         config, pooling, tokenizer = ((folder / f).read_text(encoding="utf-8") for f in FILES[:3])
         self._config = json.loads(config)
@@ -37,10 +38,13 @@ class Encoder:
         described = Tokenizer.from_str(tokenizer)
         described.padding, described.truncation = None, Truncation(max_length=MAX_TOKENS)
         self._tokenizer = described.compile()
-        tensors = _read_safetensors(folder / FILES[3])
+        tensors = safe_open(folder / FILES[3], "numpy")
         # Most of the file, of which a text needs a few rows. It stays on disk.
-        self._words = tensors.pop("embeddings.word_embeddings.weight")
-        self._weights = {name: _floats(tensor) for name, tensor in tensors.items()}
+        self._words = tensors.get_slice(WORDS)
+        names = set(tensors.keys()) - {WORDS}
+        self._weights: dict[str, Vectors] = {
+            name: tensors.get_tensor(name).astype(numpy.float32) for name in names
+        }
         self.dimensions: int = self._config["hidden_size"]
         # The same wherever the model was loaded from, and another after any retraining.
         sample = self._weights["encoder.layer.0.attention.self.query.weight"]
@@ -54,9 +58,7 @@ class Encoder:
         """A row of length 1 for each text, so that a product of two is their cosine."""
         tokens = [self._tokenizer.encode(text).ids for text in texts]
         rows = [own[0] if self._pools_first else own.mean(0) for own in self._states(tokens)]
-        lengths = numpy.linalg.norm(rows, axis=1, keepdims=True)
-        vectors: Vectors = numpy.stack(rows) / numpy.maximum(lengths, 1e-12)
-        return vectors
+        return unit_rows(numpy.stack(rows))
 
     def closeness(self, cosines: Vectors) -> Vectors:
         """1 for the same meaning and 0 for an unrelated one, whose cosine differs by model."""
@@ -67,7 +69,7 @@ class Encoder:
         first = FIRST_POSITION[self._config["model_type"]]
         positions = numpy.concatenate([numpy.arange(len(own)) + first for own in tokens])
         starts = numpy.cumsum([len(own) for own in tokens[:-1]], dtype=int)
-        x = _floats(self._words[numpy.concatenate(tokens)])
+        x = numpy.concatenate([self._words[id_ : id_ + 1] for own in tokens for id_ in own])
         x = x + self._weights["embeddings.position_embeddings.weight"][positions]
         x = x + self._weights["embeddings.token_type_embeddings.weight"][0]
         x = self._normalised("embeddings", x)
@@ -98,30 +100,18 @@ class Encoder:
 
     def _normalised(self, name: str, x: Vectors) -> Vectors:
         x = x - x.mean(-1, keepdims=True)
-        x /= numpy.sqrt((x * x).mean(-1, keepdims=True) + self._config["layer_norm_eps"])
+        x = x / numpy.sqrt((x * x).mean(-1, keepdims=True) + self._config["layer_norm_eps"])
         scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return x * scale + shift
+        normalised: Vectors = x * scale + shift
+        return normalised
+
+
+def unit_rows(rows: Vectors) -> Vectors:
+    scaled: Vectors = rows / numpy.maximum(numpy.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
+    return scaled
 
 
 def _gelu(x: Vectors) -> Vectors:
     """By the usual approximation, since NumPy has no erf."""
     curve: Vectors = numpy.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x))
     return x * (1 + curve) / 2
-
-
-def _read_safetensors(path: Path) -> dict[str, NDArray[numpy.generic]]:
-    """The format's own library can neither give NumPy a bfloat16 nor leave a tensor on disk."""
-    content = numpy.asarray(numpy.memmap(path, numpy.uint8, "r"))
-    start = 8 + int.from_bytes(content[:8].tobytes(), "little")
-    header, body = json.loads(content[8:start].tobytes()), content[start:]
-    return {
-        name: body[slice(*own["data_offsets"])].view(number_type).reshape(own["shape"])
-        for name, own in header.items()
-        if (number_type := NUMBER_TYPES.get(own.get("dtype")))
-    }
-
-
-def _floats(tensor: NDArray[numpy.generic]) -> Vectors:
-    if tensor.dtype == numpy.uint16:  # a bfloat16 is the upper half of a float32
-        return (tensor.astype(numpy.uint32) << 16).view(numpy.float32)
-    return tensor.astype(numpy.float32)

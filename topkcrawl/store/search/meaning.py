@@ -8,14 +8,17 @@ from numpy.typing import NDArray
 
 from topkcrawl.store.search import index, vocabulary
 from topkcrawl.store.search.encoder import Vectors
+from topkcrawl.store.search.forgiving import keywords
 from topkcrawl.store.search.index import Condition
 from topkcrawl.store.search.model import sentence_model
 from topkcrawl.store.search.query import Query
 from topkcrawl.store.search.terms import BEST_OF, OTHER_RANKING, UNDATED
 
-ANSWER = 0.4
-NEAR_MISS = 0.3
+# Scores: a closeness in meaning, from 0 to 1, and a little more for the words that a title has.
+ANSWER = 0.56
+NEAR_MISS = 0.4
 BEHIND_THE_BEST = 0.08
+ALL_WORDS = 0.1
 CANDIDATES = 200
 LISTS_OF_A_PLACE = 20_000
 
@@ -32,13 +35,18 @@ def nearest(
     if not (loaded := sentence_model().ready()):
         return None
     encoder, table = loaded
-    scores = encoder.closeness(table.cosines(encoder.encode([text])[0]))
+    # A place in common must not make hotels pass for restaurants, so it counts by half.
+    texts = [text, " ".join(query.unplaced)] if query.unplaced != query.words else [text]
+    scores = encoder.closeness(table.cosines(encoder.encode(texts).mean(0)))
     near = numpy.flatnonzero(scores >= NEAR_MISS)
     candidates = _best(scores, near, CANDIDATES + limit)
     if query.firm_places:  # a small town's lists need not be among the nearest of all
         placed = index.matching("titles", query.firm_places, LISTS_OF_A_PLACE)
         candidates += _best(scores, near[numpy.isin(near, placed)], CANDIDATES)
     tokens = index.title_tokens(candidates)
+    words = [f"word:{word}" for word in keywords(query)]
+    for id_, own in tokens.items():
+        scores[id_] += sum(ALL_WORDS / len(words) for word in words if index.meets(own, word))
     ranked = sorted(tokens, key=lambda id_: (-scores[id_], id_))
     needed, excluded = _filters(query)
     fitting = [

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from topkcrawl.knowledge.english import parts_of_speech
 from topkcrawl.store.search import vocabulary
 from topkcrawl.store.search.index import Condition
 from topkcrawl.store.search.places import PlaceSpan, place_spans
@@ -31,6 +32,7 @@ class Query:
     years: tuple[str, ...]
     wants: str | None  # "best" or "top"
     language: str | None
+    unplaced: tuple[str, ...]  # the words, less those of the firm places
     firm_places: tuple[Condition, ...]  # not those that may be plain words, as in "mobile games"
 
     def respelled(self, words: list[str]) -> "Query":
@@ -68,7 +70,7 @@ def _with_words(k: int | None, words: list[str], language: str | None, timeless:
     ignored = vocabulary.function_words(language) | TOP | BEST | MOST
     places: list[Condition] = []
     doubtful: list[Condition] = []
-    taken = set[int]()
+    taken, unplaced = set[int](), dict(enumerate(words))
     for span in place_spans(words):
         name = words[span.start : span.stop]
         follows_in = span.start > 0 and words[span.start - 1] in IN
@@ -83,6 +85,8 @@ def _with_words(k: int | None, words: list[str], language: str | None, timeless:
             meanings.append(places.pop())
         elif len(name) == 1 and not follows_in and _may_be_a_word(name[0], span):
             doubtful.append(meanings)
+        if meanings not in doubtful:
+            unplaced = {i: w for i, w in unplaced.items() if not span.start <= i < span.stop}
         places.append(meanings)
         taken.update(range(span.start - follows_in, span.stop))
     rest = [word for i, word in enumerate(words) if i not in taken and word not in ignored]
@@ -98,12 +102,23 @@ def _with_words(k: int | None, words: list[str], language: str | None, timeless:
     subject = tuple(dict.fromkeys(map(stem, rest)))
     years = years or [UNDATED] * timeless
     firm = tuple(place for place in places if place not in doubtful)
-    return Query(k, tuple(words), subject, tuple(places), tuple(years), wants, language, firm)
+    return Query(
+        k,
+        tuple(words),
+        subject,
+        tuple(places),
+        tuple(years),
+        wants,
+        language,
+        tuple(unplaced.values()),
+        firm,
+    )
 
 
 def _may_be_a_word(word: str, span: PlaceSpan) -> bool:
+    is_plain_english = parts_of_speech(word)[:1] not in ([], ["name"])
     is_city = span.places[0].kind == "city"
-    return vocabulary.is_common(word) if is_city else word in vocabulary.any_function_words()
+    return (is_city and is_plain_english) or word in vocabulary.any_function_words()
 
 
 def _ranks(word: str) -> bool:

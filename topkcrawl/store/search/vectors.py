@@ -11,13 +11,14 @@ import numpy
 from topkcrawl.store import Record
 from topkcrawl.store.database import exclusively
 from topkcrawl.store.models import StoredList
-from topkcrawl.store.search.encoder import Encoder, Vectors
+from topkcrawl.store.search.encoder import Encoder, Vectors, unit_rows
 from topkcrawl.store.search.index import insert_rows, run_sql
 from topkcrawl.title.reading import MAX_TITLE_CHARS
 
 LISTS_AT_ONCE = 16
 ROWS_AT_ONCE = 5000
 STORED_AS = "<f2"
+WEIGHTS = numpy.array([1, 1, 0.7], numpy.float32)  # the title, it with items, and the concept
 FIRST_ITEMS = 5
 MAX_NAME_CHARS = 40
 LOCK = "search vectors"  # writers take turns, so rows appear in the order of their ids
@@ -25,12 +26,14 @@ LOCK = "search vectors"  # writers take turns, so rows appear in the order of th
 
 def list_vectors(encoder: Encoder, records: list[Record]) -> Vectors:
     """A change here needs a migration that marks every list as pending."""
-    return encoder.encode(list(map(_text_of, records)))
+    encoded = encoder.encode([text for record in records for text in _texts_of(record)])
+    return unit_rows(WEIGHTS @ encoded.reshape(len(records), len(WEIGHTS), -1))
 
 
-def _text_of(record: Record) -> str:
+def _texts_of(record: Record) -> tuple[str, str, str]:
+    title = record["title"][:MAX_TITLE_CHARS]
     names = (item["name"][:MAX_NAME_CHARS] for item in record["items"][:FIRST_ITEMS])
-    return f"{record['title'][:MAX_TITLE_CHARS]}: {', '.join(names)}"
+    return title, f"{title}: {', '.join(names)}", record["concept"] or title
 
 
 def count_pending() -> int:
@@ -53,7 +56,7 @@ def encode_pending(encoder: Encoder) -> Iterator[int]:
     while batch := run_sql(oldest):
         lists = StoredList.objects.select_related("current").filter(pk__in=dict(batch).values())
         records = {stored.pk: stored.record for stored in lists}
-        encoded = list_vectors(encoder, list(records.values())) if records else []
+        encoded = list(list_vectors(encoder, list(records.values()))) if records else []
         with exclusively(LOCK):
             # What has left the queue meanwhile was deleted, or encoded by another process.
             rows = f"FROM store_search_pending WHERE id IN ({', '.join(['%s'] * len(batch))})"
