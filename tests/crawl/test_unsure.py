@@ -6,7 +6,7 @@ import pytest
 
 from tests.crawl.test_continuations import BUTTON, SCROLL
 from tests.mockserver.paged import CITIES, UNCOUNTED, entries, growing, page, rows
-from topkcrawl.extraction import Options
+from topkcrawl.extraction import Extraction, NoList, Options
 from topkcrawl.page.source import Source
 from topkcrawl.workers.steps import ParsedPage
 
@@ -28,6 +28,18 @@ def test_a_list_that_only_css_tells_from_its_rival_is_in_doubt(path, count):
 def test_a_page_with_no_scripts_or_styles_leaves_no_doubt():
     assert doubt(page(entries(range(1, 4)))) is None
     assert doubt(page(entries(range(1, 4)), LIVELY))
+
+
+def test_a_page_with_no_candidates_is_read_once_for_its_doubt_and_its_refusal(monkeypatch):
+    readings, pick = [], Extraction.pick_candidates
+    monkeypatch.setattr(
+        Extraction, "pick_candidates", lambda self: pick(readings.append(self) or self)
+    )
+    parsed = ParsedPage(Source("https://example.com/", "<h1>About us</h1><p>Hello</p>"), Options())
+    assert parsed.doubt() is None
+    with pytest.raises(NoList, match="no_list_title"):
+        parsed.require_list()
+    assert len(readings) == 1
 
 
 def test_only_pages_in_doubt_are_rendered_and_no_list_is_lost(site, crawl):
