@@ -15,6 +15,7 @@ from topkcrawl.atomic import atomic_write
 T = TypeVar("T")
 PACKAGE = Path(__file__).parent.parent
 LIBRARIES = ("lightgbm", "lxml", "numpy", "scikit-learn")
+DISPLAY = "topkcrawl.api."  # a record imports it only to show itself
 KEPT_FOR_EACH_STAGE = 12  # two runs' rankers
 
 
@@ -77,7 +78,7 @@ def _files_used_by(module: str) -> Iterator[Path]:
 
 
 def _source_of(module: str) -> Path | None:
-    if not module.startswith("topkcrawl."):
+    if not module.startswith("topkcrawl.") or module.startswith(DISPLAY):
         return None
     base = PACKAGE.joinpath(*module.split(".")[1:])
     return next(filter(Path.is_file, (base.with_suffix(".py"), base / "__init__.py")), None)
