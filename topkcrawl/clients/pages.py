@@ -93,8 +93,11 @@ def _with_earlier_details(entries: list[FoundEntry], earlier: list[FoundEntry]) 
     return [entry.filled_from(known.get((entry.title, entry.url), entry)) for entry in entries]
 
 
-def _dumped(entry: FoundEntry) -> dict[str, str]:
-    return {name: well_formed(str(value)) for name, value in asdict(entry).items() if value}
+def _dumped(entry: FoundEntry) -> dict[str, Any]:
+    values: dict[str, Any] = {n: well_formed(str(v)) for n, v in asdict(entry).items() if v}
+    if entry.details:
+        values["details"] = {name: well_formed(text) for name, text in entry.details.items()}
+    return values
 
 
 def _loaded(values: dict[str, Any]) -> FoundEntry:

@@ -107,7 +107,7 @@ def _known_entries(
 def _values(sighting: Sighting, page: ClientPage) -> dict[str, Any]:
     entry = replace(sighting.entry, url=sighting.entry.url or page.url)
     keys = {"link_key": sighting.link_key, "title_key": sighting.title_key, "page_id": page.pk}
-    return vars(entry) | keys
+    return {name: value for name, value in vars(entry).items() if name != "details"} | keys
 
 
 def _revise(

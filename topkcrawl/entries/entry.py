@@ -1,11 +1,12 @@
 """One thing that a client's site announces."""
 
 import datetime
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 
 from topkcrawl.records import list_id
 
 KINDS = ("headline", "offer", "shop", "event", "department", "doctor", "notice")
+DETAILS = ("time", "place", "speciality", "floor", "category", "phone")
 MAX_TITLE_CHARS = 300
 
 
@@ -18,9 +19,12 @@ class FoundEntry:
     date: datetime.date | None = None  # published, or an event's first day
     ends: datetime.date | None = None  # the last day of an event or offer
     image: str | None = None
+    # By the names in DETAILS. `time` is local: "19:30" or "19:30–21:00".
+    details: dict[str, str] = field(default_factory=dict, hash=False)
 
     def filled_from(self, other: "FoundEntry") -> "FoundEntry":
         known = {field.name: getattr(self, field.name) for field in fields(self)}
+        known["details"] = other.details | self.details
         return replace(other, **{name: value for name, value in known.items() if value})
 
     def is_same(self, other: "FoundEntry") -> bool:
