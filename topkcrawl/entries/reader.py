@@ -1,6 +1,7 @@
 """Reads one page of a client's site."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from urllib.parse import urldefrag, urlsplit
@@ -36,10 +37,20 @@ class Reading:
     feed: str | None = None
     # The site's news, offers, events and directory pages that this page links to.
     sections: list[str] = field(default_factory=list)
+    # Where the taught records stand, if the entries are those: give it to the next reading.
+    pattern: str | None = None
 
 
-def read_page(source: Source, client_kind: str = "other") -> Reading:
-    """Raises PageTooLarge past the limits on a page."""
+def read_page(
+    source: Source,
+    client_kind: str = "other",
+    like: Sequence[str] = (),
+    pattern: str | None = None,
+) -> Reading:
+    """The records that hold the titles in `like`, else those of `pattern`, else the model's.
+
+    Raises PageTooLarge past the limits on a page.
+    """
     document = read_document(source.html, source.url)
     page, headlines = parse_page(source, document), read_headlines(source.html)
     named = _page_kind(source.url, headlines, client_kind)
