@@ -7,7 +7,7 @@ from topkcrawl.errors import BadInput
 MODULES = {
     "cluster": ("distributed", "fastwarc", "fsspec", "psycopg", "redis", "scrapy_redis"),
     "export": ("openpyxl", "pyarrow"),
-    "semantic": ("huggingface_hub", "safetensors", "tokenizers"),
+    "semantic": ("huggingface_hub", "safetensors", "threadpoolctl", "tokenizers"),
     "server": ("apscheduler", "dj_database_url", "django", "maxminddb", "uvicorn", "scrapyd"),
     "train": ("joblib", "lightgbm", "sklearn"),
 }
