@@ -26,6 +26,10 @@ WORDED = re.compile(
     re.IGNORECASE,
 )
 NUMERIC = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?!\d)")
+# "12.–14.03.2027", "28.12. – 03.01.2027"
+NUMERIC_START = re.compile(
+    rf"(?<![\d.:])(\d\d?)\.(?:(\d\d?)\.?)?{RANGE}(\d\d?)\.(\d\d?)\.(\d{{4}})(?!\d)"
+)
 UNTIL = re.compile(rf"\b(?:{WORDS['until']})\b", re.IGNORECASE)
 MONTH_OF_YEAR = re.compile(rf"{MONTH} {YEAR_IN_TEXT.pattern}(?!$)", re.IGNORECASE)
 CLOCK = re.compile(r"\d\d?(?:[:.]\d\d)?\s?(?:[ap]\.?m\b\.?|uhr)|\d\d?:\d\d", re.IGNORECASE)
@@ -38,6 +42,11 @@ def days_in(text: str, language: str | None, near: date, year: int | None = None
     for found in NUMERIC.finditer(text):
         if iso := read_date(found[0], language):
             days.append(date.fromisoformat(iso))
+    for found in NUMERIC_START.finditer(text):
+        with suppress(ValueError):
+            end = date(int(found[5]), int(found[4]), int(found[3]))
+            start = date(end.year, int(found[2] or end.month), int(found[1]))
+            days += [start.replace(year=end.year - (start > end and bool(found[2]))), end]
     later: date | None = None
     for day, month, stated in reversed(list(_worded(text))):
         with suppress(ValueError):

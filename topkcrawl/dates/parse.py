@@ -1,7 +1,6 @@
 """Reads a text that is one date. One that could be either of two days is not read."""
 
 import re
-from contextlib import suppress
 from datetime import date
 from functools import cache
 
@@ -15,7 +14,6 @@ DAY_FIRST_LANGUAGES = frozenset(
 MONTHS = (
     "january february march april may june july august september october november december"
 ).split()
-ISO_DAY_CHARS = len("2019-03-08")
 ISO = re.compile(r"(\d{4})[-/](\d\d)[-/](\d\d)(?:T[\d:.+Z-]+)?")
 NUMERIC = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
 WORDED = re.compile(
@@ -47,13 +45,6 @@ def read_date(text: str, language: str | None) -> str | None:
     except ValueError:
         return None
     return iso if day else iso.removesuffix("-01")
-
-
-def read_iso_day(stamp: str) -> date | None:
-    """The day of an ISO 8601 date or time, in its own time zone."""
-    with suppress(ValueError):
-        return date.fromisoformat(stamp[:ISO_DAY_CHARS])
-    return None
 
 
 @cache

@@ -5,11 +5,13 @@ from datetime import date
 
 from topkcrawl.content.description import shortened
 from topkcrawl.dates.days import UNTIL, days_in, is_only_a_date, is_year_label
-from topkcrawl.dates.parse import ISO_DAY_CHARS
+from topkcrawl.dates.runs import run_in
 from topkcrawl.dates.years import YEAR_IN_TEXT
 from topkcrawl.entries.bounds import Record
 from topkcrawl.entries.content_area import ContentArea
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
+from topkcrawl.entries.locality import Locality
+from topkcrawl.entries.particulars import marked_span
 from topkcrawl.entries.words import AGO, SITE_LINK, kind_named, kind_of_address
 from topkcrawl.page.model import BOLD, Line
 
@@ -34,7 +36,9 @@ class DetailReader:
         client_kind: str,
         language: str | None,
         today: date,
+        locality: Locality,
     ) -> None:
+        self.locality = locality
         self.area, self.language, self.today = area, language, today
         self.client_kind = client_kind
         inside = {line for record in records for line in record.section.lines(area.page)}
@@ -92,12 +96,7 @@ class DetailReader:
             found for line in above[:NEAREST_HEADINGS] if (found := YEAR_IN_TEXT.search(line.text))
         )
         year = next((int(found[0]) for found in stated), None)
-        marked = [
-            node.element.get("datetime", "")[:ISO_DAY_CHARS]
-            for line in lines
-            for _, piece in line.pieces
-            if (node := piece.closest("time"))
-        ]
+        marked = marked_span(lines, self.locality)
         spans = kind in ("event", "offer")
         # In a headline or its summary, a day is the story's subject and not its date.
         texts = [
@@ -115,12 +114,15 @@ class DetailReader:
                 " ".join(line.text for line in lines if len(line.text) < MAX_CALENDAR_LINE_CHARS)
             )
         texts += [line.text for line in above[:1] if is_only_a_date(line.text)]
-        for text in (" ".join(marked), *texts):
-            if days := days_in(text, self.language, self.today, year):
-                if spans and len(days) == 1 and any(map(UNTIL.search, texts)) and kind == "offer":
-                    return None, days[0]
-                return days[0], days[-1] if spans and len(days) > 1 else None
-        return None, None
+        if not spans:
+            days = (day for text in texts for day in days_in(text, self.language, self.today, year))
+            return marked.first or next(days, None), None
+        if marked.last:
+            return marked.first, marked.last if marked.last != marked.first else None
+        first, last = run_in(texts, self.language, self.today, year, marked.first)
+        if kind == "offer" and not last and any(map(UNTIL.search, texts)):
+            return None, first
+        return first, last
 
     def _summary(self, record: Record, below: list[Line]) -> str | None:
         lead = record.section.lead

@@ -1,22 +1,29 @@
-"""A page's own RSS or Atom feed, which adds dates and summaries to its entries."""
+"""A page's own feed or calendar, which completes its entries and adds to them."""
 
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import UTC, date, datetime
 from typing import Any
 from urllib.parse import urlsplit
 
+from rapidfuzz import fuzz, utils
+
 from topkcrawl.content.description import shortened
 from topkcrawl.content.media import resolve
+from topkcrawl.dates.moments import local_day, read_moment, span_of
 from topkcrawl.entries.declared import plain_text
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
+from topkcrawl.entries.locality import ANYWHERE, Locality
+from topkcrawl.entries.particulars import tidy
 from topkcrawl.page.document import Document
 from topkcrawl.page.model import Page
 
 COMMENTS = re.compile(r"comment|kommentar|comentario|коммент", re.IGNORECASE)
+ZONED = re.compile(r":\d\d\s*(?:[+-]\d|[A-Z]{3}|UT|Z)")
 FEED_TYPE = re.compile("rss|atom")
 # A site's one news feed is linked from every page, but describes only those that share its items.
 SHARED_WITH_PAGE = 0.3
+SAME_TITLE = 95
 
 
 def feed_address(document: Document, page: Page) -> str | None:
@@ -34,12 +41,14 @@ def feed_address(document: Document, page: Page) -> str | None:
     return max(urls, key=lambda url: urlsplit(url).path.startswith(own.path), default=None)
 
 
-def with_feed(entries: list[FoundEntry], feed: Any, url: str, kind: str) -> list[FoundEntry]:
+def with_feed(
+    entries: list[FoundEntry], feed: Any, url: str, kind: str, locality: Locality = ANYWHERE
+) -> list[FoundEntry]:
     """The page's entries, completed by a feed that describes it. Any other feed changes nothing.
 
     `feed` is as feedparser gives it. `kind` is the page's, for entries that only the feed has.
     """
-    items = list(_items(feed, Page(url, rendered=False), kind))
+    items = list(_items(feed, Page(url, rendered=False), kind, locality))
     matches = [next((item for item in items if entry.is_same(item)), None) for entry in entries]
     if not entries:
         return items if kind == "headline" else []
@@ -49,7 +58,42 @@ def with_feed(entries: list[FoundEntry], feed: Any, url: str, kind: str) -> list
     return completed + [item for item in items if item not in matches and kind == "headline"]
 
 
-def _items(parsed: Any, place: Page, kind: str) -> Iterator[FoundEntry]:
+def with_calendar(entries: list[FoundEntry], events: list[FoundEntry]) -> list[FoundEntry]:
+    """The page's entries, completed by a calendar, and then the events that the page lacks."""
+    completed, rest = [], list(events)
+    for entry in entries:
+        if event := same_event(entry, rest):
+            rest.remove(event)
+            entry = entry.filled_from(event)
+        completed.append(entry)
+    return completed + rest
+
+
+def same_event(entry: FoundEntry, events: list[FoundEntry]) -> FoundEntry | None:
+    """A page may word a title more fully than its calendar, or leave out the day."""
+    if entry.kind not in ("event", "notice", "headline"):
+        return None
+    near = [
+        event
+        for event in events
+        if not (entry.date and event.date) or event.date <= entry.date <= (event.ends or event.date)
+    ]
+    title, time = utils.default_process(entry.title), entry.details.get("time", "")[:5]
+    for event in near:
+        if title == utils.default_process(event.title):
+            return event
+    links = [event.url for event in near]
+    for event in near:
+        if entry.url and entry.url == event.url and links.count(entry.url) == 1:
+            return event
+    for event in near if entry.date else ():
+        likeness = fuzz.token_set_ratio(title, utils.default_process(event.title))
+        if likeness >= SAME_TITLE and event.details.get("time", time).startswith(time):
+            return event
+    return None
+
+
+def _items(parsed: Any, place: Page, kind: str, locality: Locality) -> Iterator[FoundEntry]:
     if COMMENTS.match(parsed.feed.get("title", "")):
         return
     for item in parsed.entries:
@@ -58,11 +102,34 @@ def _items(parsed: Any, place: Page, kind: str) -> Iterator[FoundEntry]:
             continue
         # An event's item is dated when it was posted, not when it takes place.
         posted = item.get("published_parsed") or dict(item).get("updated_parsed")
-        day = date(*posted[:3]) if posted and kind in ("headline", "notice") else None
+        day = _posted(item, posted, locality) if kind in ("headline", "notice") else None
+        # The event module of RSS does say when and where.
+        start, end = (read_moment(item.get(name)) for name in ("ev_startdate", "ev_enddate"))
+        first, last, time = span_of(start, end, locality.zone)
+        details = {"time": time, "place": tidy(plain_text(item.get("ev_location")))}
         media = [*item.get("media_thumbnail", ()), *item.get("media_content", ())]
         media += [file for file in item.get("enclosures", ()) if "image" in file.get("type", "")]
         image = resolve(place, media[0].get("url") or media[0].get("href", "")) if media else None
         summary = shortened(plain_text(item.get("summary")))
         yield FoundEntry(
-            kind, title[:MAX_TITLE_CHARS], resolve(place, link), summary, day, None, image
+            "event" if first else kind,
+            title[:MAX_TITLE_CHARS],
+            resolve(place, link),
+            summary,
+            first or day,
+            last,
+            image,
+            {name: text for name, text in details.items() if text},
         )
+
+
+def _posted(item: Any, parsed: Any, locality: Locality) -> date | None:
+    """feedparser tells every time in UTC, even one that names no zone, or no time at all."""
+    stamp = item.get("published") or dict(item).get("updated", "")
+    if moment := read_moment(stamp):
+        return local_day(moment, locality.zone)
+    if not parsed:
+        return None
+    day = date(*parsed[:3])
+    utc = datetime(day.year, day.month, day.day, parsed[3], parsed[4], tzinfo=UTC)
+    return local_day(utc, locality.zone) if ZONED.search(stamp) else day

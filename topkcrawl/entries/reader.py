@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from urllib.parse import urldefrag, urlsplit
 
 from topkcrawl.content.media import resolve
+from topkcrawl.entries.calendars import calendar_addresses
 from topkcrawl.entries.content_area import ContentArea
-from topkcrawl.entries.declared import declared_entries
+from topkcrawl.entries.declared import corrected, declared_entries
 from topkcrawl.entries.details import DetailReader
 from topkcrawl.entries.entry import FoundEntry
 from topkcrawl.entries.feeds import feed_address
+from topkcrawl.entries.locality import ANYWHERE, Locality
+from topkcrawl.entries.onward import letter_addresses, next_address
+from topkcrawl.entries.particulars import with_details
 from topkcrawl.entries.records import find_records
 from topkcrawl.entries.words import kind_named, kind_of_address
 from topkcrawl.page.document import read_document
@@ -35,6 +38,9 @@ class Reading:
     kind: str  # of the page's entries, as far as the page says
     entries: list[FoundEntry] = field(default_factory=list)
     feed: str | None = None
+    calendars: list[str] = field(default_factory=list)
+    next_page: str | None = None
+    letters: list[str] = field(default_factory=list)  # the pages of an A-Z index
     # The site's news, offers, events and directory pages that this page links to.
     sections: list[str] = field(default_factory=list)
     # Where the taught records stand, if the entries are those: give it to the next reading.
@@ -46,6 +52,7 @@ def read_page(
     client_kind: str = "other",
     like: Sequence[str] = (),
     pattern: str | None = None,
+    locality: Locality = ANYWHERE,
 ) -> Reading:
     """The records that hold the titles in `like`, else those of `pattern`, else the model's.
 
@@ -59,17 +66,23 @@ def read_page(
     if page.lines:
         area = ContentArea(page)
         records = find_records(area, is_listing=named not in (None, "headline", "notice"))
-        today = datetime.fromisoformat(source.fetched_at).date()
-        details = DetailReader(area, records[:MAX_ENTRIES], client_kind, headlines.language, today)
+        today = locality.today(source.fetched_at)
+        details = DetailReader(
+            area, records[:MAX_ENTRIES], client_kind, headlines.language, today, locality
+        )
         entries = [details.entry(r, named, reading.kind) for r in records[:MAX_ENTRIES]]
+        lines = [r.section.lines(page) for r in records[:MAX_ENTRIES]]
+        entries = with_details(entries, lines, page, headlines.language, locality)
     stories = {entry.url for entry in entries if not _is_tile(entry)}
     reading.sections = _sections(page, client_kind, stories)
     sections = set(map(list_id, reading.sections))
     # A tile that leads to "Offers" is a part of the menu.
     entries = [e for e in entries if not (e.url and list_id(e.url) in sections and _is_tile(e))]
-    declared = list(declared_entries(document, page))[:MAX_ENTRIES]
+    declared = list(declared_entries(document, page, locality))[:MAX_ENTRIES]
     reading.entries = _distinct(_with_declared(entries, declared))
     reading.feed = feed_address(document, page)
+    reading.calendars = calendar_addresses(document, page)
+    reading.next_page, reading.letters = next_address(document), letter_addresses(document, page)
     return reading
 
 
@@ -127,7 +140,7 @@ def _with_declared(entries: list[FoundEntry], declared: list[FoundEntry]) -> lis
         if (at := next(same, None)) is None:
             unmatched.append(thing)
         else:
-            merged[at] = thing.filled_from(entries[at])
+            merged[at] = corrected(entries[at], thing)
     kinds = [thing.kind for thing in declared]
     return merged + [
         thing

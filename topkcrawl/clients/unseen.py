@@ -1,0 +1,41 @@
+"""Keeps a listing's entries while the later page that may hold them cannot be read."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from topkcrawl.clients.results import PageResult
+
+# Kept beside a stored entry's own fields.
+ORIGIN, UNSEEN_SINCE = "origin", "unseen_since"
+Stored = dict[str, Any]
+
+
+def with_unseen(
+    found: list[Stored],
+    earlier: list[Stored],
+    result: PageResult,
+    now: datetime,
+    graces: tuple[timedelta, timedelta],
+) -> list[Stored]:
+    """`graces` say for how long: where a page fails, and where one is gone or shows nothing."""
+    found = [
+        entry | {ORIGIN: origin} if (origin := result.origins.get(entry["title"])) else entry
+        for entry in found
+    ]
+    if not (result.later_problem or any(e.get(ORIGIN) in result.blank_pages for e in earlier)):
+        return found
+    grace = graces[0] if result.later_problem else graces[1]
+    keys, read = set(map(_key, found)), {None, *result.origins.values()}
+    seen = [True, *(_key(entry) in keys for entry in earlier), False]
+    kept = []
+    for at, entry in enumerate(earlier, 1):
+        # Any other may have slid to the next page.
+        has_left = entry.get(ORIGIN) in read and seen[at - 1] and seen[at + 1]
+        since = entry.get(UNSEEN_SINCE, now.isoformat())
+        if not (seen[at] or has_left) and now - datetime.fromisoformat(since) < grace:
+            kept.append(entry | {UNSEEN_SINCE: since})
+    return found + kept
+
+
+def _key(entry: Stored) -> object:
+    return entry.get("title"), entry.get("date") if entry.get("kind") == "event" else None

@@ -1,0 +1,185 @@
+"""What a visitor needs to know of a record. A wrong detail is worse than none."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from topkcrawl.dates.clock import times_in
+from topkcrawl.dates.days import is_only_a_date, names_a_day
+from topkcrawl.dates.moments import Span, read_moment, span_of
+from topkcrawl.entries.entry import DETAILS, FoundEntry
+from topkcrawl.entries.locality import Locality
+from topkcrawl.entries.phones import phone_in, phone_of
+from topkcrawl.entries.stated import ANY_LABEL, SEPARATOR, WORDS, detail_named, stated_details
+from topkcrawl.entries.words import SITE_LINK
+from topkcrawl.page.model import BOLD, Line, Page
+
+OF_KIND = {
+    "event": ("time", "place", "phone"),
+    "notice": ("time", "place"),  # of a meeting
+    "doctor": ("speciality", "place", "phone"),
+    "department": ("floor", "place", "phone"),
+    "shop": ("floor", "category", "phone"),
+    "offer": ("floor", "phone"),
+}
+MAX_VALUE_CHARS = 120
+MAX_NAME_CHARS = 60
+MAX_SPECIALITY_WORDS = 6
+MAX_FLOOR_CODE_CHARS = 12
+LABEL_LEVEL = 7  # a bold line, below <h1>-<h6>
+MEETING_STEP = ("00", "15", "30", "45")  # a notice's other times tell when it was posted
+FLOOR = re.compile(
+    rf"(?:-?\d\d?(?:\.|st|nd|rd|th|e|er|ème|\.?[ºª°]|-?й)?|{WORDS['ordinal']}) ?(?:{WORDS['storey']})"
+    rf"|(?:{WORDS['storey']}):? (?:[-+lb]?\d\d?|[lu]?g|{WORDS['number']})|{WORDS['floors']}",
+    re.IGNORECASE,
+)
+SPECIALITY, CATEGORY, JOINING, OTHER_TIME, UNKNOWN = (
+    re.compile(rf"(?<!\w)(?:{WORDS[name]})(?!\w)", re.IGNORECASE)
+    for name in ("speciality", "category", "joining", "other_time", "unknown")
+)
+INSTITUTION = re.compile(r"univers|college|school|hospital|institut|cent(?:er|re)|klinik", re.I)
+PART = re.compile(r"\s*[|·•,;()]\s*|\s[-–—/]\s")
+
+
+def marked_span(lines: Sequence[Line], locality: Locality) -> Span:
+    """What the <time> elements of some lines say."""
+    nodes = (piece.closest("time") for line in lines for _, piece in line.pieces)
+    stamps = dict.fromkeys(node.element.get("datetime") for node in nodes if node)
+    if not (moments := list(filter(None, map(read_moment, stamps)))):
+        return Span(None, None, None)
+    return span_of(moments[0], moments[-1] if len(moments) > 1 else None, locality.zone)
+
+
+def with_details(
+    entries: Sequence[FoundEntry],
+    records: Sequence[Sequence[Line]],
+    page: Page,
+    language: str | None,
+    locality: Locality,
+) -> list[FoundEntry]:
+    """`records` holds the lines of each entry."""
+    inside = {line for lines in records for line in lines}
+    headings = [line for line in page.lines if line not in inside and _level(line)]
+    completed = []
+    for entry, lines in zip(entries, records, strict=True):
+        found: dict[str, str] = {}
+        if lines and (wanted := OF_KIND.get(entry.kind)):
+            above = _above(lines[0], headings)
+            for name, text in _offers(entry, lines, above, language, locality):
+                if name in wanted and text:
+                    found.setdefault(name, text)
+        completed.append(replace(entry, details={n: found[n] for n in DETAILS if n in found}))
+    return completed
+
+
+def tidy(text: str) -> str | None:
+    """A detail's text, unless it is a placeholder, a control or prose."""
+    text = " ".join(text.split()).strip(" ,;:|–").removesuffix(" -")
+    is_empty = not any(map(str.isalnum, text)) or UNKNOWN.fullmatch(text) or "://" in text
+    return None if is_empty or len(text) > MAX_VALUE_CHARS or SITE_LINK.fullmatch(text) else text
+
+
+def _offers(
+    entry: FoundEntry,
+    lines: Sequence[Line],
+    above: list[Line],
+    language: str | None,
+    locality: Locality,
+) -> Iterator[tuple[str, str | None]]:
+    """The surest first."""
+    for name, text in stated_details(lines, entry.title):
+        if name == "time":
+            yield name, _one_time([text], language)
+        elif name == "phone":
+            yield name, phone_in(text)
+        elif name == "floor":
+            is_code = len(text) <= MAX_FLOOR_CODE_CHARS
+            yield name, _floor([text]) or (tidy(text) if is_code else None)
+        elif not (is_only_a_date(text) or names_a_day(text) or text.strip() == entry.title):
+            yield name, tidy(text)
+    texts = [line.text for line in lines if len(line.text) <= MAX_VALUE_CHARS]
+    rest = [text.removeprefix(entry.title) for text in texts]
+    groups = [line.text.rstrip(":") for line in above if line.block.heading != 1]
+    if entry.kind in ("event", "notice"):
+        yield "time", _time(entry, lines, texts, language, locality)
+    if entry.kind != "notice":
+        yield "phone", phone_of(lines, locality.country)
+    yield "floor", _floor(rest) or _floor(groups)
+    if entry.kind == "doctor":
+        parts = (part for text in rest for part in SEPARATOR.split(text))
+        own = (_speciality(part) for part in parts if not ANY_LABEL.match(part))
+        yield "speciality", next(filter(None, [*own, *map(_speciality, groups)]), None)
+    if entry.kind == "shop":
+        parts = (part for text in rest for part in PART.split(text))
+        yield "category", next(filter(_is_category, parts), None)
+        yield "category", next(filter(_is_category, groups), None)
+    for name, text in stated_details(above[:1], entry.title) if above else ():
+        if name in ("place", "speciality", "category"):  # "Venue: Town Hall" above its events
+            yield name, tidy(text)
+
+
+def _time(
+    entry: FoundEntry,
+    lines: Sequence[Line],
+    texts: list[str],
+    language: str | None,
+    locality: Locality,
+) -> str | None:
+    own = [text for text in texts if not OTHER_TIME.search(text)]
+    shown = _one_time(own, language)
+    if entry.kind == "notice":
+        return shown if shown and entry.date and shown[3:5] in MEETING_STEP else None
+    marked = marked_span(lines, locality).time if len(own) == len(texts) else None
+    # Where the two differ, the page's offset is wrong more often than what people read there.
+    return marked if marked and (not shown or marked.startswith(shown)) else shown
+
+
+def _one_time(texts: list[str], language: str | None) -> str | None:
+    times = sorted({time for text in texts for time in times_in(text, language)}, key=len)
+    return times[-1] if times and all(times[-1].startswith(time) for time in times) else None
+
+
+def _floor(texts: list[str]) -> str | None:
+    parts = {part.strip(" .:–-") for text in texts for part in PART.split(text)}
+    floors = list(filter(FLOOR.fullmatch, parts))
+    return floors[0] if len(floors) == 1 else None
+
+
+def _speciality(text: str) -> str | None:
+    parts = [part.strip(" :–—-") for part in PART.split(text) if SPECIALITY.search(part)]
+    is_prose = text.endswith(".") or any(map(str.isdigit, "".join(parts)))
+    is_long = any(part.count(" ") >= MAX_SPECIALITY_WORDS for part in parts)
+    if is_prose or is_long or INSTITUTION.search(" ".join(parts)):
+        return None
+    return tidy(", ".join(parts))
+
+
+def _is_category(text: str) -> bool:
+    rest = JOINING.sub("", CATEGORY.sub("", text))
+    is_named = CATEGORY.search(text) and not SITE_LINK.fullmatch(text) and not detail_named(text)
+    return bool(is_named) and not any(map(str.isalnum, rest))
+
+
+def _level(line: Line) -> int:
+    """0 for a line that heads nothing."""
+    if len(line.text) > MAX_NAME_CHARS or line.region:
+        return 0
+    cell = line.block.closest("td", "th")
+    if cell and not cell.element.get("colspan") and not line.block.heading:
+        return 0
+    is_bold = all(node.weight >= BOLD for text, node in line.pieces if text.strip())
+    is_caption = cell or line.block.tag in ("caption", "summary", "legend")
+    return line.block.heading or (LABEL_LEVEL if is_bold or is_caption else 0)
+
+
+def _above(line: Line, headings: list[Line]) -> list[Line]:
+    """The headings of the groups that hold a line, nearest first."""
+    level, found = LABEL_LEVEL + 1, []
+    for heading in reversed(headings[: bisect_left(headings, line.index, key=lambda h: h.index)]):
+        if _level(heading) < level:
+            level = _level(heading)
+            box = heading.block.closest("section", "details", "table", "article", "li")
+            if not box or box.end > line.index:
+                found.append(heading)
+    return found
