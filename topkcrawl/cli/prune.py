@@ -1,4 +1,4 @@
-"""topkcrawl prune: drop old versions from the store."""
+"""topkcrawl prune: drop old versions and long-retired entries from the store."""
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.moments import read_moment
@@ -23,8 +23,12 @@ def main(argv: list[str]) -> int:
     age = options.older_than or (None if options.keep else DEFAULT_AGE)
     before = read_moment(age, "--older-than") if age else None
     with opened_store():
+        from topkcrawl.clients.changes import prune_entries
         from topkcrawl.store.history import prune
 
         dropped = prune(before, options.keep or 1, dry_run=options.dry_run)
-    print(f"{'Would drop' if options.dry_run else 'Dropped'} {counted(dropped, 'old version')}")
+        entries = prune_entries(before, dry_run=options.dry_run) if before else 0
+    what = counted(dropped, "old version")
+    what += f" and {entries:,} retired {'entry' if entries == 1 else 'entries'}" if entries else ""
+    print(f"{'Would drop' if options.dry_run else 'Dropped'} {what}")
     return 0

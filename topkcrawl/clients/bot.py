@@ -22,6 +22,7 @@ MIDDLEWARES = {
     "topkcrawl.crawl.middlewares.recorder.Recorder": None,
     "topkcrawl.crawl.middlewares.revalidation.Revalidation": None,
     "topkcrawl.clients.middlewares.OwnPace": 10,
+    "topkcrawl.clients.middlewares.SiteWishes": 20,
     "topkcrawl.clients.middlewares.RevalidateEveryPage": 150,
 }
 SETTINGS = {

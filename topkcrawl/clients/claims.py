@@ -9,6 +9,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from topkcrawl.clients.models import Client
+from topkcrawl.errors import BadInput
 
 LEASE = timedelta(seconds=30)
 
@@ -39,6 +40,13 @@ def held(client: Client) -> QuerySet[Client]:
     return Client.objects.filter(pk=client.pk, holder=client.holder)
 
 
+def take_back(client: Client) -> Client:
+    """Within a transaction: the client, locked. A poll that is under way will save nothing."""
+    if not Client.objects.filter(pk=client.pk).update(holder="", held_until=None):
+        raise BadInput(f"{client.name} has been removed")
+    return Client.objects.get(pk=client.pk)
+
+
 def renew(clients: Collection[Client]) -> None:
     for client in clients:
         held(client).update(held_until=Now() + LEASE)
@@ -56,8 +64,11 @@ def release(client: Client) -> None:
 def _claim(clients: QuerySet[Client], limit: int) -> list[Client]:
     free = clients.filter(Q(held_until=None) | Q(held_until__lt=Now()))
     claimed: list[Client] = []
-    for pk in free.order_by("-poll_requested", "next_poll_at").values_list("pk", flat=True)[:limit]:
-        holder = uuid4().hex
-        if free.filter(pk=pk).update(holder=holder, held_until=Now() + LEASE, poll_requested=False):
-            claimed += Client.objects.filter(pk=pk, holder=holder)
+    first = free.order_by("-poll_requested", "next_poll_at")[:limit]
+    for pk, was_requested in first.values_list("pk", "poll_requested"):
+        holder, same = uuid4().hex, free.filter(pk=pk, poll_requested=was_requested)
+        if same.update(holder=holder, held_until=Now() + LEASE, poll_requested=False):
+            for client in Client.objects.filter(pk=pk, holder=holder):
+                client.poll_requested = was_requested  # in memory only, for this poll to know
+                claimed.append(client)
     return claimed

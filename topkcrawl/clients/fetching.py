@@ -10,6 +10,7 @@ from scrapy.http import HtmlResponse, Response
 
 from topkcrawl.clients.middlewares import DEADLINE
 from topkcrawl.clients.obstacles import obstacle
+from topkcrawl.clients.problems import plain
 from topkcrawl.config import Config
 from topkcrawl.crawl.aliases import other_addresses
 from topkcrawl.crawl.failures import describe
@@ -96,5 +97,5 @@ class Fetcher:
         try:
             response = await self.crawler.engine.download_async(Request(url, meta=meta))
         except Exception as error:
-            return describe(error)[1]
+            return plain(describe(error)[1])
         return response if 200 <= response.status < 300 else f"HTTP {response.status}"

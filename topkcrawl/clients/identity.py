@@ -1,6 +1,5 @@
 """Which entries are one: across the pages of a poll, and from one poll to the next."""
 
-import datetime
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -34,11 +33,6 @@ class Sighting:
 def text_key(text: str) -> str:
     folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     return blake2b(folded.encode(errors="replace"), digest_size=16).hexdigest()
-
-
-def has_passed(entry: FoundEntry, today: datetime.date) -> bool:
-    last_day = {"event": entry.ends or entry.date, "offer": entry.ends}.get(entry.kind)
-    return last_day is not None and last_day < today
 
 
 def distinct(pages: Mapping[str, Sequence[FoundEntry]]) -> list[Sighting]:

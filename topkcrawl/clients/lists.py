@@ -8,6 +8,8 @@ from scrapy.http import HtmlResponse
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 
 from topkcrawl.clients.fetching import Fetcher, Unreadable
+from topkcrawl.clients.problems import GONE
+from topkcrawl.clients.ties import Unfound
 from topkcrawl.extraction import NoList
 from topkcrawl.items import PageItem
 from topkcrawl.page.source import Source
@@ -31,6 +33,7 @@ MAX_PAGES_OF_A_LIST = 12
 class ListFinder:
     def __init__(self, fetcher: Fetcher) -> None:
         self.fetcher, config = fetcher, fetcher.config
+        self.unfound = Unfound()
         self.extractor = Extractor(Pool(0), config.extraction_options())
         limit = min(config.max_list_pages, MAX_PAGES_OF_A_LIST)
         paginator = Paginator({}, self.extractor, limit, deny=None)
@@ -42,14 +45,21 @@ class ListFinder:
         linked = await asyncio.to_thread(
             _announced_links, sources, marked, self.extractor.options.rules
         )
-        pages: list[Source | str] = [*sources, *linked]
+        pages: list[Source | str] = [*sources, *linked[:MAX_LINKED_LISTS]]
+        self.unfound.unread.update(map(list_id, linked[MAX_LINKED_LISTS:]))
         for page in pages:
+            address = list_id(page if isinstance(page, str) else page.url)
             try:
                 yield await self._list(page)
             except (NoList, Unreadable) as why:
                 logger.debug("No list on %s: %s", page, why)
+                if isinstance(why, Unreadable) and str(why) not in GONE:
+                    self.unfound.unread.add(address)
+                elif isinstance(why, NoList) and isinstance(page, str):
+                    self.unfound.listless.add(address)
             except Exception as error:
                 logger.warning("Could not read a list from %s: %r", page, error)
+                self.unfound.unread.add(address)
 
     async def _list(self, page: Source | str) -> RankedList:
         source = await self._fetch(page) if isinstance(page, str) else page
@@ -73,6 +83,7 @@ class ListFinder:
         try:
             source = await self._fetch(need.url)
         except Unreadable:
+            self.unfound.unread.add(list_id(need.partial.source.url))
             return await self.reader.without_page(need.partial)
         return await self.reader.read(FetchedPage(source, need.partial))
 
@@ -101,4 +112,4 @@ def _announced_links(
         and _is_list_link(url, rating, rules)
         and url not in nofollow
     }
-    return [url for key, url in urls.items() if key not in read][:MAX_LINKED_LISTS]
+    return [url for key, url in urls.items() if key not in read]

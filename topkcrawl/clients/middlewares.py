@@ -1,18 +1,26 @@
 """What a bot's requests need beyond those of a crawl for lists."""
 
-from time import monotonic
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from math import ceil
+from time import monotonic, time
+from typing import Self
 
 from scrapy import Request
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from topkcrawl.crawl.failures import Refused
+from topkcrawl.crawl.middlewares.pacing import Pacing, asked_to_wait
 from topkcrawl.crawl.middlewares.revalidation import Revalidation
+from topkcrawl.crawl.middlewares.robots import RULES_OF, Robots
 from topkcrawl.crawl.scope import HOPS, is_start
 from topkcrawl.records import list_id
 from topkcrawl.urls import site_of
 
 DEADLINE = "topk_deadline"  # by time.monotonic()
 TOO_SLOW = "no answer within TOPK_POLL_TIME_CAP"
+MAX_WAIT_SECONDS = 30 * 86_400
 
 
 class OwnPace:
@@ -22,6 +30,50 @@ class OwnPace:
         request.meta["download_slot"] = site_of(request.url)
         if DEADLINE in request.meta and monotonic() > request.meta[DEADLINE]:
             raise Refused("time_cap", TOO_SLOW)
+
+
+class SiteWishes:
+    """Carries what sites ask of us, by Retry-After and robots.txt, from one poll to the next."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.waits: dict[str, int] = {}  # by site, in Unix time
+        self.redirects: defaultdict[str, set[str]] = defaultdict(set)  # from a URL to sites
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        wishes = cls(crawler)
+        crawler.signals.connect(wishes.asked_to_wait, asked_to_wait)
+        return wishes
+
+    def process_request(self, request: Request) -> None:
+        if RULES_OF not in request.meta and (earlier := request.meta.get("redirect_urls")):
+            self.redirects[list_id(earlier[0])].add(site_of(request.url))
+
+    def asked_to_wait(self, host: str, seconds: float) -> None:
+        self.waits[host] = ceil(time() + min(seconds, MAX_WAIT_SECONDS))
+
+    def waits_for(self, urls: Iterable[str]) -> dict[str, float]:
+        ends = {url: max(self.waits.get(site, 0) for site in self._sites(url)) for url in urls}
+        return {url: end for url, end in ends.items() if end > time()}
+
+    def keep_waiting(self, waits: Mapping[str, float]) -> None:
+        """As another bot was asked to."""
+        pacing = self.crawler.get_downloader_middleware(Pacing)
+        for url, end in waits.items():
+            if pacing and (seconds := end - time()) > 0:
+                self.waits[site_of(url)] = ceil(end)
+                pacing.closed_until[site_of(url)] = monotonic() + seconds
+
+    def read_robots_anew(self, urls: Iterable[str]) -> None:
+        sites = {site for url in urls for site in self._sites(url)}
+        if robots := self.crawler.get_downloader_middleware(Robots):
+            for origin, known in robots.sites.items():
+                if site_of(origin) in sites:
+                    known.ask_at = 0
+
+    def _sites(self, url: str) -> set[str]:
+        return {site_of(url), *self.redirects.get(list_id(url), ())}
 
 
 class RevalidateEveryPage(Revalidation):

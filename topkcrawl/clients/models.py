@@ -1,4 +1,4 @@
-"""The tables of clients, their pages, their entries and their lists."""
+"""The tables of clients, their pages, their entries, those entries' changes, and their lists."""
 
 from typing import ClassVar
 
@@ -9,7 +9,7 @@ from topkcrawl.store.models import StoredList
 
 class Client(models.Model):
     name = models.TextField()
-    name_key = models.CharField(max_length=32, unique=True)  # names differ by more than case
+    name_key = models.CharField(max_length=32)  # within an area, names differ by more than case
     kind = models.CharField(max_length=16)
     area = models.IntegerField(db_index=True)  # a GeoNames id
     area_name = models.TextField()
@@ -19,6 +19,9 @@ class Client(models.Model):
     approved = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
     added_at = models.DateTimeField()
+    mends = models.JSONField(default=dict)  # by page: the example titles, and their pattern
+    examples = models.JSONField(default=dict)  # for the next poll to learn from; see mending.py
+    pruned_before = models.DateTimeField(null=True)
 
     interval = models.FloatField(default=0)  # seconds
     next_poll_at = models.DateTimeField(db_index=True)
@@ -31,6 +34,13 @@ class Client(models.Model):
     changed_at = models.DateTimeField(null=True)  # when an entry last came, changed or went
     down_since = models.DateTimeField(null=True)
     problem = models.TextField(default="")  # also set while only some of its pages fail
+    is_empty = models.BooleanField(default=False)  # its pages answer, and give nothing
+    waits = models.JSONField(default=dict)  # by URL: until when its site asked us to, in Unix time
+
+    class Meta:
+        constraints: ClassVar = [
+            models.UniqueConstraint(fields=["name_key", "area"], name="one_name_in_an_area")
+        ]
 
     @property
     def is_active(self) -> bool:
@@ -52,6 +62,7 @@ class ClientPage(models.Model):
     empty_since = models.DateTimeField(null=True)
     failures = models.IntegerField(default=0)  # polls in a row
     problem = models.TextField(default="")
+    reading = models.SmallIntegerField(default=1)  # that gave its entries; see pages.READING
 
 
 class Entry(models.Model):
@@ -69,6 +80,7 @@ class Entry(models.Model):
     date = models.DateField(null=True)
     ends = models.DateField(null=True)
     image = models.TextField(null=True)
+    details = models.JSONField(default=dict)  # by the names in entries.DETAILS
     first_seen = models.DateTimeField()
     changed_at = models.DateTimeField()
     retired_at = models.DateTimeField(null=True)
@@ -84,11 +96,27 @@ class Entry(models.Model):
         ]
 
 
+class EntryChange(models.Model):
+    """An entry came, went or returned, or one of its fields was edited."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="changes")
+    entry_id: int
+    at = models.DateTimeField(db_index=True)  # of the poll that saw it
+    kind = models.CharField(max_length=8)  # new, edited, retired or revived
+    field = models.CharField(max_length=16, default="")
+    old = models.TextField(null=True)
+    new = models.TextField(null=True)
+    # The page was read for the first time, or in a new way. The site itself may not have changed.
+    first_reading = models.BooleanField(default=False)
+
+
 class LocalList(models.Model):
     """A top-k list on a client's site. It belongs to that client's area."""
 
     client = models.ForeignKey(Client, models.CASCADE, related_name="lists")
     list = models.ForeignKey(StoredList, models.CASCADE, related_name="local")
+    misses = models.IntegerField(default=0)  # polls in a row in which its page showed no list
+    is_pinned = models.BooleanField(default=False)  # tied by hand, so no poll unties it
 
     class Meta:
         constraints: ClassVar = [

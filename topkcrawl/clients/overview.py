@@ -8,6 +8,9 @@ from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
 from topkcrawl.clients.models import Client, Entry, LocalList
+from topkcrawl.clients.problems import NOTHING_READ, plain
+from topkcrawl.clients.waits import waiting_until
+from topkcrawl.entries import DETAILS
 from topkcrawl.records import timestamp
 
 
@@ -24,7 +27,19 @@ def health(client: Client) -> str:
         return "new"
     if client.down_since:
         return "down"
+    if client.is_empty:
+        return "empty"
     return "partial" if client.problem else "ok"
+
+
+def problem_of(client: Client) -> str | None:
+    return plain(client.problem) or (NOTHING_READ if client.is_empty else None)
+
+
+def detail_fields(details: dict[str, str]) -> dict[str, Any]:
+    """Those that are known as `details`, and each as a field of its own."""
+    known = {name: details[name] for name in DETAILS if name in details}
+    return {"details": known} | {name: known.get(name) for name in DETAILS}
 
 
 def describe_clients() -> Iterator[dict[str, Any]]:
@@ -42,7 +57,9 @@ def describe_clients() -> Iterator[dict[str, Any]]:
             "trusted": client.trusted,
             "health": health(client),
             "down_since": _stamp(client.down_since),
-            "problem": client.problem or None,
+            "problem": problem_of(client),
+            "waiting_until": _stamp(waiting_until(client)),
+            "mends": [{"url": url, "like": mend["like"]} for url, mend in client.mends.items()],
             "entries": entries.get(client.pk, 0),
             "lists": lists.get(client.pk, 0),
             "last_poll": _stamp(client.polled_at),
@@ -73,6 +90,7 @@ def describe_entries(entries: QuerySet[Entry]) -> Iterator[dict[str, Any]]:
             "date": row.date and row.date.isoformat(),
             "ends": row.ends and row.ends.isoformat(),
             "image": row.image,
+            **detail_fields(row.details),
             "area": row.area_name,
             "area_id": row.area_id,
             "first_seen": _stamp(row.first_seen),

@@ -1,17 +1,24 @@
 """Keeps each page's last good reading, and decides when a failure has lasted."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from datetime import date, datetime, timedelta
 from typing import Any
 
+from django.utils import timezone
+
 from topkcrawl.clients.models import Client, ClientPage
+from topkcrawl.clients.problems import plain
 from topkcrawl.clients.results import PageResult
+from topkcrawl.clients.unseen import ORIGIN, UNSEEN_SINCE, with_unseen
 from topkcrawl.entries import FoundEntry
 from topkcrawl.records import list_id
 from topkcrawl.text import well_formed
 
 EMPTY = "the page suddenly shows no entries"
+# Raise it when the reader comes to give other entries for the same page.
+READING = 2
+UNREAD = 0  # at this address, or in the way that the operator has since asked for
 MIN_FAILED_POLLS = 3
 EMPTY_GRACE = timedelta(hours=6)
 FEED_GRACE = timedelta(days=1)
@@ -19,31 +26,77 @@ PAGE_GRACE = timedelta(days=3)  # for one page of a site whose others answer
 
 
 def known_sections(client: Client) -> dict[str, list[str]]:
-    return dict(ClientPage.objects.filter(client=client).values_list("url", "sections"))
+    """A page that has a new address does not lead to the old one's."""
+    pages = ClientPage.objects.filter(client=client).values_list(
+        "url", "sections", "reached", "reading"
+    )
+    return {
+        url: [] if reading == UNREAD and not reached else sections
+        for url, sections, reached, reading in pages
+    }
+
+
+def read_anew(
+    client: Client, urls: Collection[str] | None = None, *, may_be_empty: bool = False
+) -> None:
+    """What differs at the next reading of these pages, or of all, is not the site's doing."""
+    pages = ClientPage.objects.filter(client=client)
+    pages = pages if urls is None else pages.filter(url__in=urls)
+    pages.update(reading=UNREAD)
+    if may_be_empty:  # as if that had lasted
+        pages.update(empty_since=timezone.now() - EMPTY_GRACE, failures=MIN_FAILED_POLLS)
+
+
+def move_pages(client: Client, urls: Sequence[str]) -> None:
+    """A URL that replaces another takes over its entries, which so outlast a mistyped address."""
+    pages = ClientPage.objects.filter(client=client)
+    known = set(pages.values_list("url", flat=True))
+    dropped = (url for url in client.urls if url not in urls)
+    for old, new in zip(dropped, (url for url in urls if url not in known), strict=False):
+        fresh = {"failing_since": None, "empty_since": None, "failures": 0, "problem": ""}
+        pages.filter(url=old).update(url=new, reached="", reading=UNREAD, **fresh)
+        if old in client.mends:
+            client.mends[new] = client.mends.pop(old)
 
 
 def entries_of(page: ClientPage) -> list[FoundEntry]:
     return [*map(_loaded, page.entries), *map(_loaded, page.feed_entries)]
 
 
-def update_pages(client: Client, results: Sequence[PageResult], now: datetime) -> list[ClientPage]:
-    """The client's pages after this poll. Sections come first: they say more than teasers."""
+def update_pages(
+    client: Client, results: Sequence[PageResult], now: datetime
+) -> tuple[list[ClientPage], dict[int | None, int]]:
+    """The client's pages after this poll. Sections come first: they say more than teasers.
+
+    Also returns, by the id of each page that was read well, the reading that it had before.
+    """
     stored = {page.url: page for page in ClientPage.objects.filter(client=client)}
     by_url = {result.url: result for result in results}
     is_answering = any(result.entries or result.sections for result in results)
+    outage = results[0].problem if results and all(result.problem for result in results) else ""
+    # A section is news if the site has just linked to it, and not if we have just found it.
+    is_settled = all(url in stored and stored[url].reading == READING for url in client.urls)
+    readings: dict[int | None, int] = {}
 
     def updated(url: str) -> ClientPage:
-        page = stored.pop(url, None) or ClientPage(client=client, url=url)
-        if url in by_url:
-            _update(page, by_url[url], now, is_site_answering=is_answering)
+        page = stored.pop(url, None)
+        page = page or ClientPage(client=client, url=url, reading=READING if is_settled else UNREAD)
+        before = page.reading
+        if url in by_url or outage:
+            result = by_url.get(url) or PageResult(url, outage)
+            _update(page, result, now, is_site_answering=is_answering)
         page.save()
+        if page.read_at == now:
+            readings[page.pk] = before
         return page
 
     starts = [updated(url) for url in client.urls]
     linked = {url for page in starts for url in page.sections}
     sections = [updated(url) for url in sorted(linked.difference(client.urls))]
     ClientPage.objects.filter(pk__in=[page.pk for page in stored.values()]).delete()
-    return sections + sorted(starts, key=lambda page: bool(page.sections))
+    if not is_settled:  # for the entries of the pages that were just dropped
+        readings[None] = min(readings.values(), default=UNREAD)
+    return sections + sorted(starts, key=lambda page: bool(page.sections)), readings
 
 
 def _update(page: ClientPage, result: PageResult, now: datetime, is_site_answering: bool) -> None:
@@ -56,7 +109,7 @@ def _update(page: ClientPage, result: PageResult, now: datetime, is_site_answeri
     if result.problem or is_blank:
         page.failing_since = page.failing_since or now
         page.failures += 1
-        page.problem = well_formed(result.problem or EMPTY)
+        page.problem = well_formed(plain(result.problem or EMPTY))
         page.sections = result.sections or page.sections
         if page.failures < MIN_FAILED_POLLS:
             return
@@ -68,13 +121,15 @@ def _update(page: ClientPage, result: PageResult, now: datetime, is_site_answeri
     if result.feed_failed and page.feed_read_at:
         entries = _with_earlier_details(entries, entries_of(page))
         if now - page.feed_read_at >= FEED_GRACE:
-            page.feed_entries = []
+            page.feed_entries = list(map(_dumped, result.feed_entries))
     else:
         page.feed_entries = list(map(_dumped, result.feed_entries))
         page.feed_read_at = None if result.feed_failed else now
-    page.entries, page.sections, page.read_at = list(map(_dumped, entries)), result.sections, now
+    graces = PAGE_GRACE, EMPTY_GRACE
+    page.entries = with_unseen(list(map(_dumped, entries)), page.entries, result, now, graces)
+    page.sections, page.read_at = result.sections, now
     page.failing_since, page.empty_since, page.failures, page.problem = None, None, 0, ""
-    page.reached = result.reached
+    page.reached, page.reading = result.reached, READING
 
 
 def _leads_elsewhere(page: ClientPage, result: PageResult) -> bool:
@@ -88,9 +143,13 @@ def _leads_elsewhere(page: ClientPage, result: PageResult) -> bool:
 
 def _with_earlier_details(entries: list[FoundEntry], earlier: list[FoundEntry]) -> list[FoundEntry]:
     """What a feed had added stays while the feed fails."""
-    known = {(entry.title, entry.url): entry for entry in earlier}
-    known |= {(entry.title, None): entry for entry in earlier}
-    return [entry.filled_from(known.get((entry.title, entry.url), entry)) for entry in entries]
+    known = {
+        (entry.title, url, day): entry
+        for entry in reversed(earlier)
+        for url in (entry.url, None)
+        for day in (entry.date, None)  # an event that recurs has other details on other days
+    }
+    return [e.filled_from(known.get((e.title, e.url, e.date), e)) for e in entries]
 
 
 def _dumped(entry: FoundEntry) -> dict[str, Any]:
@@ -102,6 +161,8 @@ def _dumped(entry: FoundEntry) -> dict[str, Any]:
 
 def _loaded(values: dict[str, Any]) -> FoundEntry:
     fields: dict[str, Any] = {"title": "", **values}
+    for name in (ORIGIN, UNSEEN_SINCE):
+        fields.pop(name, None)
     for name in values.keys() & {"date", "ends"}:
         fields[name] = date.fromisoformat(values[name])
     return FoundEntry(**fields)

@@ -8,13 +8,16 @@ from urllib.parse import urlsplit
 
 from django.utils import timezone
 
-from topkcrawl.clients import claims, saving
+from topkcrawl.clients import claims, mending, saving, teaching, ties
 from topkcrawl.clients.fetching import Fetcher
 from topkcrawl.clients.lists import ListFinder
+from topkcrawl.clients.middlewares import SiteWishes
 from topkcrawl.clients.models import Client
 from topkcrawl.clients.pages import known_sections
-from topkcrawl.clients.results import PollResult
+from topkcrawl.clients.results import PageResult, PollResult
 from topkcrawl.clients.visit import Visit
+from topkcrawl.clients.waits import closed_until
+from topkcrawl.page.source import Source
 from topkcrawl.store.staleness import mark_failures
 from topkcrawl.store.thread import StoreFailed, StoreThread
 
@@ -22,12 +25,12 @@ logger = logging.getLogger(__name__)
 
 
 async def poll(client: Client, fetcher: Fetcher, store: StoreThread) -> PollResult | None:
-    """None if the client was removed meanwhile."""
+    """None if the client was removed or edited meanwhile."""
     try:
         return await _read_and_save(client, fetcher, store)
     except Exception as error:
         logger.warning("Could not save the poll of %s: %r", client.name, error)
-        problem = f"the poll could not be saved ({type(error).__name__})"
+        problem = "what was read could not be saved; the fault is ours"
         with suppress(StoreFailed):
             await store.call(claims.postpone, client, fetcher.config.poll_min_interval, problem)
         return PollResult(client.name, is_down=True, problem=problem)
@@ -37,22 +40,58 @@ async def poll(client: Client, fetcher: Fetcher, store: StoreThread) -> PollResu
 
 
 async def _read_and_save(client: Client, fetcher: Fetcher, store: StoreThread) -> PollResult | None:
-    started = timezone.now()
-    visit = Visit(fetcher, client.kind, await store.call(known_sections, client))
-    results = await visit.read(client.urls)
-    if not (result := await store.call(saving.save_poll, client, results, fetcher.config)):
+    if closed_until(client):
+        return await store.call(saving.save_poll, client, [], fetcher.config)
+    started, wishes = timezone.now(), fetcher.crawler.get_downloader_middleware(SiteWishes)
+    assert wishes
+    wishes.keep_waiting(client.waits)
+    if client.poll_requested:
+        wishes.read_robots_anew(client.urls)
+    patterns = {url: mend["pattern"] for url, mend in client.mends.items()}
+    results, sources = await _visit(client, patterns, fetcher, store)
+    if "like" in client.examples and (lesson := await _learn(client, results, fetcher, store)):
+        results, sources = await _visit(client, patterns | lesson, fetcher, store)
+    waits = wishes.waits_for(client.urls)
+    result = await store.call(saving.save_poll, client, results, fetcher.config, None, waits)
+    if not result:
         return None
     stored: set[int] = set()
+    finder = ListFinder(fetcher)
     with suppress(TimeoutError):
         async with asyncio.timeout(fetcher.deadline - monotonic()):
-            async for found in ListFinder(fetcher).lists(visit.sources):
+            async for found in finder.lists(sources):
                 aliases = fetcher.other_addresses(found.url)
-                stored.add(await store.call(saving.save_list, client, found.to_dict(), *aliases))
+                stored.add(await store.call(ties.save_list, client, found.to_dict(), *aliases))
             await store.call(
                 mark_failures, fetcher.failures(), _outage(client, result), stored, started
             )
+            await store.call(ties.untie_missing, client, stored, finder.unfound)
     result.lists = len(stored)
+    if stored and result.is_empty:
+        result.is_empty = False
+        await store.call(saving.note_lists, client)
     return result
+
+
+async def _visit(
+    client: Client, patterns: dict[str, str], fetcher: Fetcher, store: StoreThread
+) -> tuple[list[PageResult], list[Source]]:
+    visit = Visit(fetcher, client.kind, await store.call(known_sections, client))
+    visit.patterns = patterns
+    return await visit.read(client.urls), visit.sources
+
+
+async def _learn(
+    client: Client, results: list[PageResult], fetcher: Fetcher, store: StoreThread
+) -> dict[str, str]:
+    """The pattern that the operator's examples give, by its page."""
+    try:
+        lesson = await teaching.learn(client, results, fetcher)
+    except teaching.NotTaught as why:
+        await store.call(mending.save_answer, client, {"problem": str(why)})
+        return {}
+    await store.call(mending.save_lesson, client, lesson.url, lesson.pattern, lesson.entries)
+    return {lesson.url: lesson.pattern}
 
 
 def _outage(client: Client, result: PollResult) -> dict[str, str]:

@@ -1,18 +1,23 @@
-"""Adds and finds clients, and checks what was typed for them."""
+"""Adds, edits and finds clients, and checks what was typed for them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from urllib.parse import urldefrag, urlsplit
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from topkcrawl.clients import claims
 from topkcrawl.clients.identity import text_key
 from topkcrawl.clients.models import Client
+from topkcrawl.clients.pages import move_pages, read_anew
 from topkcrawl.errors import BadInput
+from topkcrawl.entries.calendars import WEBCAL
 from topkcrawl.knowledge.areas import Area, find_areas
 from topkcrawl.messages import printable
 from topkcrawl.records import list_id
-from topkcrawl.urls import typed_url
+from topkcrawl.urls import site_of, typed_url
 
 KINDS = ("mall", "news", "hospital", "other")
 MAX_NAME_CHARS = 100
@@ -22,28 +27,64 @@ MAX_URL_CHARS = 2000
 
 def add_client(name: str, kind: str, area: Area, urls: Sequence[str], *, trusted: bool) -> Client:
     """One that is not trusted is polled once it is `approved`. Raises BadInput."""
-    name, kind, now = printable(name), kind.strip().lower(), timezone.now()
-    if not 0 < len(name) <= MAX_NAME_CHARS:
-        raise BadInput(f"a client's name has 1 to {MAX_NAME_CHARS} characters")
-    if kind not in KINDS:
-        raise BadInput(f"a client's kind is one of {', '.join(KINDS)}, not {kind!r}")
+    now = timezone.now()
+    client = Client(trusted=trusted, approved=trusted, added_at=now, next_poll_at=now)
+    _describe(client, name, kind, area)
+    client.urls = checked_urls(urls)
+    _save(client)
+    return client
+
+
+def edit_client(
+    client: Client,
+    *,
+    name: str | None = None,
+    kind: str | None = None,
+    area: Area | None = None,
+    urls: Sequence[str] | None = None,
+    by_owner: bool = False,
+) -> Client:
+    """Its entries and their history stay. An owner's new URL needs approval. Raises BadInput."""
+    with transaction.atomic():
+        client = claims.take_back(client)
+        old_kind, old_urls = client.kind, client.urls
+        _describe(client, name, kind, area)
+        new_urls = old_urls if urls is None else checked_urls(urls)
+        move_pages(client, new_urls)
+        client.urls = new_urls
+        if by_owner and set(new_urls) - set(old_urls):
+            client.approved = client.trusted = False
+        if client.kind != old_kind:
+            read_anew(client)
+        if new_urls != old_urls:
+            client.down_since, client.problem = None, ""
+            client.polled_at, client.is_empty = None, False
+        client.poll_requested = True
+        # Open pages and the front page's cache go by this time.
+        client.changed_at = client.changed_at and timezone.now()
+        _save(client)
+    return client
+
+
+def _describe(client: Client, name: str | None, kind: str | None, area: Area | None) -> None:
+    if name is not None:
+        client.name, client.name_key = printable(name), text_key(printable(name))
+        if not 0 < len(client.name) <= MAX_NAME_CHARS:
+            raise BadInput(f"a client's name has 1 to {MAX_NAME_CHARS} characters")
+    if kind is not None:
+        client.kind = kind.strip().lower()
+        if client.kind not in KINDS:
+            raise BadInput(f"a client's kind is one of {', '.join(KINDS)}, not {client.kind!r}")
+    if area:
+        client.area, client.area_name, client.timezone = area.id, area.label, area.timezone
+
+
+def _save(client: Client) -> None:
     try:
         with transaction.atomic():
-            return Client.objects.create(
-                name=name,
-                name_key=text_key(name),
-                kind=kind,
-                area=area.id,
-                area_name=area.label,
-                timezone=area.timezone,
-                urls=checked_urls(urls),
-                trusted=trusted,
-                approved=trusted,
-                added_at=now,
-                next_poll_at=now,
-            )
+            client.save()
     except IntegrityError:
-        raise BadInput(f"a client named {name!r} exists") from None
+        raise BadInput(f"a client named {client.name!r} exists in {client.area_name}") from None
 
 
 def remove_client(client: Client) -> None:
@@ -52,10 +93,54 @@ def remove_client(client: Client) -> None:
         client.delete()
 
 
-def client_named(name: str) -> Client:
-    if client := Client.objects.filter(name_key=text_key(printable(name))).first():
-        return client
-    raise BadInput(f"no client is named {name!r}; see `topkcrawl client list`")
+def clients_in(area: str | None) -> QuerySet[Client]:
+    """In any of the areas that were typed, or anywhere."""
+    if area is None:
+        return Client.objects.all()
+    return Client.objects.filter(area__in=[one.id for one in find_areas(area) or [one_area(area)]])
+
+
+def namesakes(name: str, area: str | None = None) -> list[Client]:
+    return list(clients_in(area).filter(name_key=text_key(printable(name))).order_by("area_name"))
+
+
+def client_named(name: str, area: str | None = None, option: str = "--area") -> Client:
+    if not (found := namesakes(name, area)):
+        where = "" if area is None else f" in {area}"
+        raise BadInput(f"no client is named {name!r}{where}; see `topkcrawl client list`")
+    if found[1:]:
+        choices = "; ".join(f"{client.area_name} (id {client.area})" for client in found)
+        raise BadInput(
+            f"{len(found)} clients are named {name!r}; pick one with {option}: {choices}"
+        )
+    return found[0]
+
+
+def label(client: Client) -> str:
+    """Its name, and its area if it has a namesake."""
+    has_namesake = Client.objects.filter(name_key=client.name_key).exclude(pk=client.pk).exists()
+    return f"{client.name} ({client.area_name})" if has_namesake else client.name
+
+
+def shared_urls() -> dict[int, list[tuple[str, Client]]]:
+    """By a client's id: those of its URLs that another client has too, each with that client."""
+    holders: defaultdict[str, list[tuple[str, Client]]] = defaultdict(list)
+    for client in Client.objects.order_by("pk"):
+        for url in client.urls:
+            holders[address_key(url)].append((url, client))
+    shared: defaultdict[int, list[tuple[str, Client]]] = defaultdict(list)
+    for sharers in holders.values():
+        for url, client in sharers:
+            if other := next((other for _, other in sharers if other != client), None):
+                shared[client.pk].append((url, other))
+    return dict(shared)
+
+
+def address_key(url: str) -> str:
+    """The same with or without https, "www.", a last slash and tracking parameters."""
+    parts = urlsplit(url)
+    route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
+    return list_id(f"http://{site_of(url)}{parts.path.rstrip('/')}/?{parts.query}") + route
 
 
 def one_area(text: str) -> Area:
@@ -78,7 +163,7 @@ def checked_urls(typed: Sequence[str]) -> list[str]:
     for text in typed:
         if len(text) > MAX_URL_CHARS:
             raise BadInput(f"a URL has at most {MAX_URL_CHARS:,} characters")
-        if not (url := typed_url(text.strip())):
+        if not (url := typed_url(WEBCAL.sub("https:", text.strip()))):
             raise BadInput(f"{text!r} is no http or https address")
         if "@" in urlsplit(url).netloc:  # it would be shown in every entry's link
             raise BadInput("a client's URL cannot hold a user name or password")

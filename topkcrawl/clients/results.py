@@ -1,7 +1,9 @@
 """What a bot brings back from a page, and what a poll comes to."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
+from topkcrawl.clients.problems import NOTHING_READ
 from topkcrawl.entries import FoundEntry
 
 
@@ -14,6 +16,10 @@ class PageResult:
     feed_failed: bool = False
     sections: list[str] = field(default_factory=list)
     reached: str = ""  # after any redirect
+    # Of a listing's later pages: where each title stood, which gave nothing, and why one failed.
+    origins: dict[str, str] = field(default_factory=dict)
+    blank_pages: list[str] = field(default_factory=list)
+    later_problem: str = ""
 
 
 @dataclass
@@ -26,7 +32,9 @@ class PollResult:
     entries: int = 0  # live, after the poll
     lists: int = 0
     is_down: bool = False
+    is_empty: bool = False  # its pages answer, and give nothing
     problem: str = ""
+    waiting_until: str | None = None  # as its site asked
 
     @property
     def has_changes(self) -> bool:
@@ -38,4 +46,12 @@ class PollResult:
         text += f"; {self.entries} {'entry' if self.entries == 1 else 'entries'}"
         text += f", {self.lists} top-k list{'s' * (self.lists > 1)}" if self.lists else ""
         trouble = "down" if self.is_down else "partly read"
-        return text + (f"; {trouble}: {self.problem}" if self.problem else "")
+        text += f"; {trouble}: {self.problem}" if self.problem else ""
+        text += f"; {NOTHING_READ}" if self.is_empty else ""
+        if self.waiting_until:
+            text += f"; the site has asked us to wait until {local_time(self.waiting_until)}"
+        return text
+
+
+def local_time(stamp: str) -> str:
+    return f"{datetime.fromisoformat(stamp).astimezone():%a %Y-%m-%d %H:%M:%S %Z}"

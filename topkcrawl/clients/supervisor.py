@@ -17,13 +17,15 @@ from typing import Any
 
 from topkcrawl.clients import claims
 from topkcrawl.clients.models import Client
+from topkcrawl.clients.problems import NOTHING_READ
 from topkcrawl.clients.results import PollResult
 from topkcrawl.config import Config
 from topkcrawl.messages import printable
 
 logger = logging.getLogger(__name__)
 
-# A bot that is running answers a ping sooner than a new one, but keeps a robots.txt for a day.
+# A bot that is running answers a ping sooner than a new one, but keeps a robots.txt for a day,
+# unless a check is asked for.
 LIFETIME_SECONDS = 1800
 OVERLAP_SECONDS = 20
 RESTART_SECONDS = 5
@@ -116,6 +118,7 @@ class BotSupervisor:
             bot.stop()
 
     def _log(self, result: PollResult) -> None:
-        if result.has_changes or result.problem != self.problems.get(result.client, ""):
+        problem = result.problem or (NOTHING_READ if result.is_empty else "")
+        if result.has_changes or problem != self.problems.get(result.client, ""):
             logger.info("%s", printable(str(result)))
-        self.problems[result.client] = result.problem
+        self.problems[result.client] = problem

@@ -29,6 +29,7 @@ class Visit:
         self.known_sections = known_sections
         self.results: dict[str, PageResult] = {}
         self.sources: list[Source] = []
+        self.patterns: dict[str, str] = {}  # of the pages that were mended
 
     async def read(self, urls: list[str]) -> list[PageResult]:
         """What was read by the deadline. The other pages have that as their problem."""
@@ -45,7 +46,7 @@ class Visit:
         feed, sections = [], self.known_sections.get(url, [])
         try:
             response = await self.fetcher.fetch(url, site)
-            source, reading = await self._reading(response)
+            source, reading = await self._reading(response, self.patterns.get(url))
             nofollow = await self.fetcher.nofollow(source)
             if reading.feed and reading.feed in nofollow:
                 reading.feed = None
@@ -69,20 +70,23 @@ class Visit:
         self.results |= {section: PageResult(section, TOO_SLOW) for section in unread}
         await asyncio.gather(*feed, *(self._read(section, site_of(section)) for section in unread))
 
-    async def _reading(self, response: Response) -> tuple[Source, Reading]:
+    async def _reading(
+        self, response: Response, pattern: str | None = None
+    ) -> tuple[Source, Reading]:
         if await asyncio.to_thread(listed_pages, response):  # the client gave its feed
             feed = await asyncio.to_thread(parse_feed, response)
             items = await asyncio.to_thread(with_feed, [], feed, response.url, "headline")
             if items:
                 return Source(response.url, ""), Reading("headline", items)
         source = await self.fetcher.source(response)
-        reading = await asyncio.to_thread(read_page, source, self.kind)
+        reading = await asyncio.to_thread(read_page, source, self.kind, (), pattern)
         is_settled = self.fetcher.config.render in ("always", "never")
         was_tried = source.rendered or is_shell(source.html) or is_settled
-        if not reading.entries and not was_tried and SCRIPT.search(source.html):
+        is_found = reading.pattern if pattern else reading.entries
+        if not is_found and not was_tried and SCRIPT.search(source.html):
             # A full menu and footer may stand around records that a script fetches.
             source = await self.fetcher.source(response, render=True)
-            reading = await asyncio.to_thread(read_page, source, self.kind)
+            reading = await asyncio.to_thread(read_page, source, self.kind, (), pattern)
         is_blank = not (reading.entries or reading.sections or reading.feed)
         if is_blank and not source.rendered and is_shell(source.html):
             raise Unreadable("scripts build the page, and no browser rendered it")

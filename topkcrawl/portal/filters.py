@@ -1,11 +1,13 @@
 """Template filters."""
 
 from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 from django import template
 from django.utils import timezone
 from django.utils.timesince import timesince
 
+from topkcrawl.clients.problems import explained
 from topkcrawl.exporters.text import is_web_address
 from topkcrawl.records import shown_rank
 from topkcrawl.store.wording import as_shown
@@ -13,6 +15,7 @@ from topkcrawl.store.wording import as_shown
 register = template.Library()
 register.filter(shown_rank)
 register.filter(as_shown)
+register.filter(explained)
 
 RECENT_SECONDS = 60
 
@@ -27,6 +30,12 @@ def web(url: str | None) -> str:
 def day(iso: str) -> str:
     value = date.fromisoformat(iso[:10])
     return f"{value.day} {value:%b}" + (f" {value.year}" if value.year != date.today().year else "")
+
+
+@register.filter
+def clock(stamp: str, zone: str) -> str:
+    moment = datetime.fromisoformat(stamp).astimezone(ZoneInfo(zone))
+    return f"{day(moment.isoformat())}, {moment:%H:%M %Z}"
 
 
 @register.filter

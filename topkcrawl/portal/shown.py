@@ -2,8 +2,10 @@
 
 from django.db.models import F, QuerySet
 
+from topkcrawl.clients.days import ended_on, last_day
 from topkcrawl.clients.models import Client, Entry
-from topkcrawl.clients.overview import health
+from topkcrawl.clients.overview import detail_fields, health
+from topkcrawl.clients.waits import waiting_until
 from topkcrawl.knowledge.areas import Area
 from topkcrawl.portal.responses import Data
 from topkcrawl.records import timestamp
@@ -24,6 +26,7 @@ def area(place: Area) -> Data:
 
 
 def client(shown: Client) -> Data:
+    until = waiting_until(shown)
     return {
         "id": shown.pk,
         "name": shown.name,
@@ -33,6 +36,8 @@ def client(shown: Client) -> Data:
         "health": health(shown),
         "last_poll": shown.polled_at and timestamp(shown.polled_at),
         "down_since": shown.down_since and timestamp(shown.down_since),
+        "waiting_until": until and timestamp(until),
+        "timezone": shown.timezone,
     }
 
 
@@ -41,7 +46,7 @@ def entries(found: QuerySet[Entry], limit: int, offset: int = 0) -> list[Data]:
     ids = list(found.values_list("pk", flat=True)[offset : offset + limit])
     rows = Entry.objects.filter(pk__in=ids).values(
         "id", "kind", "title", "url", "summary", "image", "date", "ends", "client_id", "hidden",
-        "first_seen", "changed_at", "retired_at",
+        "first_seen", "changed_at", "retired_at", "details", zone=F("client__timezone"),
         client_name=F("client__name"), read_at=F("page__read_at"), failing=F("page__failing_since"),
     )  # fmt: skip
     return [_entry(dict(row)) for row in sorted(rows, key=lambda row: ids.index(row["id"]))]
@@ -50,9 +55,12 @@ def entries(found: QuerySet[Entry], limit: int, offset: int = 0) -> list[Data]:
 def _entry(row: Data) -> Data:
     read_at, is_stale = row.pop("read_at"), row.pop("failing") and not row["retired_at"]
     row |= {"client": row.pop("client_name"), "last_confirmed": read_at if is_stale else None}
+    zone, day = row.pop("zone"), last_day(row["kind"], row["date"], row["ends"])
+    row["ended"] = row["retired_at"] and ended_on(day, row["retired_at"], zone)
+    row |= detail_fields(row["details"])
     for name in ("first_seen", "changed_at", "retired_at", "last_confirmed"):
         row[name] = row[name] and timestamp(row[name])
-    return row | {name: row[name] and row[name].isoformat() for name in ("date", "ends")}
+    return row | {name: row[name] and row[name].isoformat() for name in ("date", "ends", "ended")}
 
 
 def newest(found: QuerySet[Entry]) -> QuerySet[Entry]:

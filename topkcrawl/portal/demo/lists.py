@@ -29,7 +29,8 @@ def publish_lists(clients: dict[Site, Client]) -> None:
                 logger.warning("The demo's page %r gave no list: %s", plan["title"], why)
                 continue
             if site in clients:
-                LocalList.objects.get_or_create(client=clients[site], list=stored)
+                tie = {"client": clients[site], "list": stored}
+                LocalList.objects.update_or_create(**tie, defaults={"is_pinned": True})
 
 
 def _publish(site: Site, topic: dict[str, Any], plan: dict[str, Any]) -> StoredList:

@@ -31,10 +31,14 @@ def feed(request: HttpRequest, token: str) -> HttpResponse:
     own = absolute(request, request.path)
     atom = Atom1Feed(f"Updates from {name}", root, "", feed_url=own, feed_guid=own)
     for entry in entries:
+        details = " · ".join(f"{n.capitalize()}: {text}" for n, text in entry["details"].items())
+        paragraphs = [
+            escape(without_controls(text)) for text in (entry["summary"], details) if text
+        ]
         atom.add_item(
             title=without_controls(entry["title"]),
             link=entry["url"],
-            description=escape(without_controls(entry["summary"] or "")),  # readers take it as HTML
+            description="<br>".join(paragraphs),  # readers take it as HTML
             author_name=entry["client"],
             unique_id=f"{root}entries#{entry['id']}",
             pubdate=datetime.fromisoformat(entry["first_seen"]),

@@ -36,8 +36,16 @@ CLIENT_ACTIONS = {
 def overview(request: HttpRequest) -> HttpResponse:
     counts = dict(live_entries().values_list("client").annotate(Count("pk")))
     clients = Client.objects.select_related("registration__owner").order_by("approved", "name")
+    shared = {
+        pk: [{"url": url, "client": other.name, "area": other.area_name} for url, other in pairs]
+        for pk, pairs in registry.shared_urls().items()
+    }
     data = {
-        "clients": [managed(request, c) | {"entries": counts.get(c.pk, 0)} for c in clients],
+        "clients": [
+            managed(request, c)
+            | {"entries": counts.get(c.pk, 0), "shared_urls": shared.get(c.pk, [])}
+            for c in clients
+        ],
         "schedules": describe_all(),
         "hidden": shown.entries(shown.newest(Entry.objects.filter(hidden=True)), HIDDEN_SHOWN),
         "tokens": [_token(request, token) for token in AreaToken.objects.order_by("pk")],

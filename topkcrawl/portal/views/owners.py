@@ -13,14 +13,18 @@ from django.views.decorators.http import require_POST
 
 from topkcrawl.clients import claims, registry
 from topkcrawl.clients.models import Client
+from topkcrawl.clients.overview import problem_of
+from topkcrawl.clients.waits import closed_until
 from topkcrawl.crawl.guard.addresses import PrivateAddress, check_url
 from topkcrawl.errors import BadInput
 from topkcrawl.knowledge.areas import Area
 from topkcrawl.portal import shown
 from topkcrawl.portal.access import for_members
+from topkcrawl.portal.filters import clock
 from topkcrawl.portal.models import Registration, new_secret
 from topkcrawl.portal.responses import Data, absolute, answer
 from topkcrawl.portal.visitors import Visitor
+from topkcrawl.records import timestamp
 
 MAX_WAITING = 10
 
@@ -62,7 +66,7 @@ def managed(request: HttpRequest, client: Client) -> Data:
         registration, _ = Registration.objects.get_or_create(client=client)
     return shown.client(client) | {
         "urls": client.urls,
-        "problem": client.problem or None,
+        "problem": problem_of(client),
         "owner": registration.owner and registration.owner.username,
         "ping_url": absolute(request, reverse("ping", args=[registration.ping_secret])),
     }
@@ -97,6 +101,8 @@ def _register(request: HttpRequest, fields: Data) -> None:
         raise BadInput(f"{MAX_WAITING} of your sites are still waiting for approval")
     client = registry.add_client(**fields, trusted=False)
     Registration.objects.create(client=client, owner_id=request.user.pk)
+    for url, _ in registry.shared_urls().get(client.pk, []):
+        messages.warning(request, f"{url} is already registered for another site.")
 
 
 @require_POST
@@ -104,6 +110,9 @@ def _register(request: HttpRequest, fields: Data) -> None:
 def change_site(request: HttpRequest, client_id: int) -> HttpResponse:
     client = get_object_or_404(_owned(request), pk=client_id)
     match request.POST.get("action"):
+        case "check" if until := closed_until(client):
+            when = clock(timestamp(until), client.timezone)
+            messages.warning(request, f"{client.name} has asked us to wait until {when}.")
         case "check":
             claims.request_poll(client)
             messages.success(request, f"{client.name} is being checked.")
@@ -123,4 +132,5 @@ def ping(request: HttpRequest, secret: str) -> HttpResponse:
     if not client.is_active:
         return JsonResponse({"error": "This site is paused or not yet approved."}, status=409)
     claims.request_poll(client)
-    return JsonResponse({"checking": client.name}, status=202)
+    wait = {"waiting_until": timestamp(until)} if (until := closed_until(client)) else {}
+    return JsonResponse({"checking": client.name, **wait}, status=202)

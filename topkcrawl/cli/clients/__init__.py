@@ -1,0 +1,1 @@
+"""The actions of `topkcrawl client`. They can be imported once the store is open."""

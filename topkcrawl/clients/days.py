@@ -1,0 +1,30 @@
+"""When an event or offer ends: with its own last day, in its area's time zone."""
+
+from datetime import date, datetime, time
+from zoneinfo import ZoneInfo
+
+from topkcrawl.entries import FoundEntry
+
+LAST_SECOND = time(23, 59, 59)
+EARLIEST = date(1900, 1, 1)  # a page may give the year 1, which has no room for a time zone
+
+
+def last_day(kind: str, first: date | None, last: date | None) -> date | None:
+    return {"event": last or first, "offer": last}.get(kind)
+
+
+def has_passed(entry: FoundEntry, today: date) -> bool:
+    day = last_day(entry.kind, entry.date, entry.ends)
+    return day is not None and day < today
+
+
+def retirement(day: date | None, now: datetime, zone: ZoneInfo) -> datetime:
+    """For an entry with this last day that is found ended or gone `now`."""
+    if day is None or day >= now.astimezone(zone).date():
+        return now
+    return datetime.combine(max(day, EARLIEST), LAST_SECOND, zone)
+
+
+def ended_on(day: date | None, retired_at: datetime, timezone: str) -> date:
+    """An earlier release retired an entry when it read that the last day had passed."""
+    return min(retired_at.astimezone(ZoneInfo(timezone)).date(), day or date.max)

@@ -1,0 +1,53 @@
+"""Why a site could not be read, in words for its owner."""
+
+import re
+from http import HTTPStatus
+
+NOTHING_READ = "nothing was read from its pages"
+GONE = ("HTTP 404", "HTTP 410")
+# What a library said: the name of its exception, and all that follows.
+EXCEPTION = re.compile(r"(?:^|(?<=\()|(?<=: ))(?:[A-Z]+[a-z0-9]+){2,}: .*", re.DOTALL)
+BARE_EXCEPTION = re.compile(r" \((?:[A-Z]+[a-z0-9]+){2,}\)$")
+CAUSES = {
+    r"ssl|tls|certificate": "no secure connection could be made",
+    r"ParseError|BadResponse|BadHeaders": "the site's answer is not valid HTTP",
+    r"ConnectionLost|ConnectionDone|reset": "the site closed the connection without an answer",
+    r"timeout|timed out": "the site took too long to answer",
+    r"tunnel|proxy": "the proxy could not reach the site",
+    r"": "the site could not be reached",
+}
+PLAINER = {
+    "no whole answer within DOWNLOAD_TIMEOUT": "the site took too long to answer",
+    "larger than DOWNLOAD_MAXSIZE": "the page is too large",
+    "the site asks for a wait past TOPK_MAX_RETRY_AFTER": "the site is busy",
+}
+STATUSES = {
+    401: "the page needs a login",
+    403: "the site refuses our bot",
+    404: "there is no such page",
+    410: "the page was removed",
+    429: "the site is busy",
+}
+
+
+def plain(problem: str) -> str:
+    """As it is stored: without the names of exceptions and of Scrapy's settings."""
+    if found := EXCEPTION.search(problem):
+        words = next(w for sign, w in CAUSES.items() if re.search(sign, found[0], re.IGNORECASE))
+        before = problem[: found.start()]
+        problem = before + words + ")" * before.endswith("(")
+    for technical, words in PLAINER.items():
+        problem = problem.replace(technical, words)
+    return BARE_EXCEPTION.sub("", problem)
+
+
+def explained(problem: str) -> str:
+    """For someone who knows neither HTTP's numbers nor our settings."""
+
+    def meaning(found: re.Match[str]) -> str:
+        is_fault = int(found[1]) >= HTTPStatus.INTERNAL_SERVER_ERROR
+        usual = "the site has a fault" if is_fault else "the site did not give the page"
+        return f"{STATUSES.get(int(found[1]), usual)}, {found[0]}"
+
+    problem = plain(problem).replace("within TOPK_POLL_TIME_CAP", "in time")
+    return re.sub(r"\bHTTP (\d{3})\b", meaning, problem)

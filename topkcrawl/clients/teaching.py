@@ -1,0 +1,90 @@
+"""Seeks an operator's example titles on the pages of a poll, and learns where they stand."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from parsel import Selector
+
+from topkcrawl.clients.fetching import Fetcher, Unreadable
+from topkcrawl.clients.models import Client
+from topkcrawl.clients.registry import address_key
+from topkcrawl.clients.results import PageResult
+from topkcrawl.entries import read_page
+from topkcrawl.messages import counted, printable
+from topkcrawl.page.limits import PageTooLarge
+from topkcrawl.page.source import Source
+from topkcrawl.page.text import SCRIPT
+from topkcrawl.urls import site_of
+
+
+class NotTaught(Exception):
+    """The message says why, to a person."""
+
+
+@dataclass
+class Lesson:
+    url: str
+    pattern: str
+    entries: int
+
+
+async def learn(client: Client, results: Sequence[PageResult], fetcher: Fetcher) -> Lesson:
+    """From the page with the most such records: a section, and not its teasers."""
+    like, pages = client.examples["like"], _pages(results, client.examples["url"])
+    texts = []
+    for render in (False, True):
+        lessons = []
+        for page in pages:
+            if source := await _source(page.url, fetcher, render=render):
+                try:
+                    reading = await asyncio.to_thread(read_page, source, client.kind, like)
+                except PageTooLarge:
+                    continue
+                if reading.pattern:
+                    lessons.append(Lesson(page.url, reading.pattern, len(reading.entries)))
+                texts.append(await asyncio.to_thread(_text, source))
+        if lessons:
+            return max(lessons, key=lambda lesson: lesson.entries)
+    where = pages[0].url if len(pages) == 1 else f"the {counted(len(pages), 'page')} that were read"
+    if missing := [t for t in like if not any(_folded(t) in text for text in texts)]:
+        titles = " and ".join(f'"{title}"' for title in missing)
+        verb = "was" if len(missing) == 1 else "were"
+        raise NotTaught(f"{titles} {verb} not found on {where}; give titles as the page has them")
+    raise NotTaught(f"the titles are on {where}, but not as titles of one run of records")
+
+
+def _pages(results: Sequence[PageResult], url: str | None) -> list[PageResult]:
+    pages = [
+        page
+        for page in results
+        if not url or address_key(url) in map(address_key, (page.url, page.reached))
+    ]
+    if not pages:
+        known = ", ".join(page.url for page in results)
+        raise NotTaught(f"{url} is not among its pages ({known}); `client edit --add-url` adds it")
+    if all(page.problem for page in pages):
+        raise NotTaught(f"{pages[0].url} could not be read: {pages[0].problem}")
+    return [page for page in pages if not page.problem]
+
+
+async def _source(url: str, fetcher: Fetcher, *, render: bool) -> Source | None:
+    try:
+        response = await fetcher.fetch(url, site_of(url))  # from the fetcher's memory
+        source = await fetcher.source(response)
+        if not render:
+            return source
+        if fetcher.renderer and not source.rendered and SCRIPT.search(source.html):
+            return await fetcher.source(response, render=True)
+    except Unreadable:
+        pass
+    return None
+
+
+def _text(source: Source) -> str:
+    shown = "//body//text()[not(ancestor::script or ancestor::style)]"
+    return _folded("".join(Selector(source.html, type="html").xpath(shown).getall()))
+
+
+def _folded(text: str) -> str:
+    return printable(text).casefold().replace(" ", "")

@@ -1,0 +1,54 @@
+"""Ties the top-k lists on a client's site to that client, for as long as they are there."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.utils import timezone
+
+from topkcrawl.clients import claims
+from topkcrawl.clients.models import Client, ClientPage, LocalList
+from topkcrawl.clients.pages import PAGE_GRACE
+from topkcrawl.store import Record
+from topkcrawl.store.models import Address
+from topkcrawl.store.saving import save_record
+
+MAX_MISSES = 3
+
+
+@dataclass
+class Unfound:
+    """The ids of addresses that the site still links to, but that gave no list."""
+
+    unread: set[str] = field(default_factory=set)  # failing, or past a poll's limit
+    listless: set[str] = field(default_factory=set)
+
+
+def save_list(
+    claimed: Client, record: Record, moved_from: Sequence[str] = (), canonical: str | None = None
+) -> int:
+    stored = save_record(record, moved_from, canonical)
+    with transaction.atomic():
+        if client := claims.held(claimed).select_for_update().first():
+            LocalList.objects.update_or_create(client=client, list=stored, defaults={"misses": 0})
+    return int(stored.pk)
+
+
+def untie_missing(claimed: Client, found: Collection[int], unfound: Unfound) -> None:
+    """After a whole search of its site. A page that fails may hold any list, or its link."""
+    with transaction.atomic():
+        client = claims.held(claimed).select_for_update().first()
+        lately = timezone.now() - PAGE_GRACE
+        failing = ClientPage.objects.filter(client=claimed, failing_since__gt=lately)
+        if not client or client.down_since or failing.exclude(read_at=None).exists():
+            return
+        ties = LocalList.objects.filter(client=client, is_pinned=False)
+        for tie in ties.exclude(list__in=found):
+            addresses = set(Address.objects.filter(list=tie.list).values_list("id", flat=True))
+            if addresses & unfound.unread:
+                continue
+            tie.misses += 1
+            if addresses & unfound.listless and tie.misses < MAX_MISSES:
+                tie.save()
+            else:
+                tie.delete()
