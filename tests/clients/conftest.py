@@ -1,6 +1,10 @@
 import pytest
 
+from tests.clients.saved import HOME, Mall
+from topkcrawl.cli import main
 from topkcrawl.config import Config
+
+ADD = {"--name": "Town Courier", "--kind": "News", "--area": "pune", "--url": "example.com"}
 
 
 @pytest.fixture
@@ -38,3 +42,25 @@ def shown(store):
         return list(describe_entries(Entry.objects.filter(client=client, retired_at=None)))
 
     return shown
+
+
+@pytest.fixture
+def client(store, monkeypatch, capfd):
+    monkeypatch.setenv("TOPK_DATABASE_URL", store)
+    monkeypatch.setenv("TOPK_RENDER", "never")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+    def client(*arguments, status=0, **options):
+        options = ADD | {f"--{k}": v for k, v in options.items()} if "add" in arguments else {}
+        assert (
+            main(["client", *arguments, *(part for o in options.items() for part in o)]) == status
+        )
+        output = capfd.readouterr()
+        return output.err if status else output.out + output.err
+
+    return client
+
+
+@pytest.fixture
+def mall(add):
+    return Mall(add("Mall", HOME, kind="mall"))

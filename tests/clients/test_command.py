@@ -3,26 +3,6 @@ import json
 import pytest
 
 from tests.clients.sites import STORIES, paper
-from topkcrawl.cli import main
-
-ADD = {"--name": "Town Courier", "--kind": "News", "--area": "pune", "--url": "example.com"}
-
-
-@pytest.fixture
-def client(store, monkeypatch, capfd):
-    monkeypatch.setenv("TOPK_DATABASE_URL", store)
-    monkeypatch.setenv("TOPK_RENDER", "never")
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-
-    def client(*arguments, status=0, **options):
-        options = ADD | {f"--{k}": v for k, v in options.items()} if "add" in arguments else {}
-        assert (
-            main(["client", *arguments, *(part for o in options.items() for part in o)]) == status
-        )
-        output = capfd.readouterr()
-        return output.err if status else output.out + output.err
-
-    return client
 
 
 def test_add_poll_show_remove(client, site):

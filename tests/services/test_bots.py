@@ -5,6 +5,7 @@ import time
 import pytest
 
 from tests.clients.sites import STORIES, Operator, paper
+from tests.mockserver import Reply
 from tests.services.test_daemon import are_gone, daemon, start, wait_for  # noqa: F401
 
 PING = """
@@ -56,6 +57,11 @@ def test_a_ping_on_postgresql(daemon, operator, run, new_site, environment, post
     wait_for(lambda: "Courier: 1 new, 0 edited, 2 retired" in process.said())
     assert operator("poll", "Courier").stdout == "Courier: 0 new, 0 edited, 0 retired; 4 entries\n"
     assert operator("list", "--json").printed[0]["health"] == "ok"
+    changes = operator("changes", "--json", "--client", "courier", "--area", "Pune").printed
+    assert [c["kind"] for c in changes if not c["first_reading"]] == ["new", "retired", "retired"]
+    assert "exists" in operator("edit", "Slow", "--name", "courier").stderr
+    assert operator("edit", "Slow", "--area", "Lyon").status == 0
+    assert "2 retired entries" in run("topkcrawl", "prune", "--older-than", "0s").stdout
     assert operator("remove", "Slow").status == 0
     bots = bots_of(process)
     process.terminate()
@@ -80,3 +86,14 @@ def test_two_rounds_at_once_take_turns(start, operator, site):
     assert [process.wait(120) for process in rounds] == [0, 0]
     assert spans[0][1] <= spans[1][0]
     assert sorted(process.said().split()[1] for process in rounds) == ["0", "4"]
+
+
+def test_a_ping_reads_robots_txt_anew(daemon, operator, run, site, environment):
+    environment["TOPK_POLL_MIN_INTERVAL"] = "3600"
+    site.pages = {"/": paper(), "/robots.txt": Reply("User-agent: *\nDisallow: /", "text/plain")}
+    operator.add("Courier", site.url())
+    process = daemon("--port", "0")
+    wait_for(lambda: "forbidden by robots.txt" in process.said())
+    del site.pages["/robots.txt"]
+    assert run("python", "-c", PING).status == 0
+    wait_for(lambda: "Courier: 4 new" in process.said())

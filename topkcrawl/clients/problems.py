@@ -5,9 +5,10 @@ from http import HTTPStatus
 
 NOTHING_READ = "nothing was read from its pages"
 GONE = ("HTTP 404", "HTTP 410")
+CLASS_NAME = r"(?:[A-Z]\w*[A-Z][a-z]+|Error|Exception)"
 # What a library said: the name of its exception, and all that follows.
-EXCEPTION = re.compile(r"(?:^|(?<=\()|(?<=: ))(?:[A-Z]+[a-z0-9]+){2,}: .*", re.DOTALL)
-BARE_EXCEPTION = re.compile(r" \((?:[A-Z]+[a-z0-9]+){2,}\)$")
+EXCEPTION = re.compile(rf"(?:^|(?<=\()|(?<=: )){CLASS_NAME}: .*", re.DOTALL)
+BARE_EXCEPTION = re.compile(rf" \({CLASS_NAME}\)$")
 CAUSES = {
     r"ssl|tls|certificate": "no secure connection could be made",
     r"ParseError|BadResponse|BadHeaders": "the site's answer is not valid HTTP",

@@ -82,7 +82,7 @@ async def _source(url: str, fetcher: Fetcher, *, render: bool) -> Source | None:
 
 
 def _text(source: Source) -> str:
-    shown = "//body//text()[not(ancestor::script or ancestor::style)]"
+    shown = "//text()[not(parent::script or parent::style or parent::title)]"
     return _folded("".join(Selector(source.html, type="html").xpath(shown).getall()))
 
 
