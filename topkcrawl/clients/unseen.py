@@ -1,9 +1,11 @@
 """Keeps a listing's entries while the later page that may hold them cannot be read."""
 
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
 from topkcrawl.clients.results import PageResult
+from topkcrawl.text import well_formed
 
 # Kept beside a stored entry's own fields.
 ORIGIN, UNSEEN_SINCE = "origin", "unseen_since"
@@ -35,6 +37,12 @@ def with_unseen(
         if not (seen[at] or has_left) and now - datetime.fromisoformat(since) < grace:
             kept.append(entry | {UNSEEN_SINCE: since})
     return found + kept
+
+
+def later_problem(results: Sequence[PageResult], stored: Mapping[str, list[Stored]]) -> str:
+    """Why entries are kept unseen. A later page that never gave any is no ill health."""
+    waiting = (r for r in results if any(UNSEEN_SINCE in e for e in stored.get(r.url, ())))
+    return next((well_formed(r.later_problem) for r in waiting if r.later_problem), "")
 
 
 def _key(entry: Stored) -> object:

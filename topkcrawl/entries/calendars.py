@@ -20,7 +20,7 @@ from topkcrawl.entries.locality import Locality
 from topkcrawl.entries.particulars import tidy
 from topkcrawl.page.document import Document
 from topkcrawl.page.model import Page
-from topkcrawl.urls import site_of, web_url
+from topkcrawl.urls import site_of, typed_url, web_url
 
 logger = logging.getLogger(__name__)
 
@@ -57,6 +57,14 @@ def calendar_addresses(document: Document, page: Page) -> list[str]:
             found[url] = max(found.get(url, 0), 2 if is_feed else int(is_near))
     choices = ([url for url, rank in found.items() if rank >= least] for least in (2, 0, 1))
     return next((urls for urls in choices if 0 < len(urls) <= MAX_CALENDARS), [])
+
+
+def without_webcal(address: str) -> str:
+    """The web address that a webcal: one stands for."""
+    if not WEBCAL.match(address):
+        return address
+    rest = WEBCAL.sub("", address).lstrip("/")
+    return typed_url(rest) or f"https://{rest}"
 
 
 def is_calendar(body: bytes) -> bool:

@@ -1,0 +1,71 @@
+"""Reads the later pages of a listing. Their entries count as those of its first page."""
+
+import logging
+from collections.abc import Awaitable, Callable
+
+from topkcrawl.clients.fetching import Unreadable
+from topkcrawl.clients.middlewares import TOO_SLOW
+from topkcrawl.clients.results import PageResult
+from topkcrawl.entries import FoundEntry, Reading
+from topkcrawl.entries.feeds import same_event
+from topkcrawl.records import list_id
+
+logger = logging.getLogger(__name__)
+
+# With the first. News and notices go back for years, and only the newest matter.
+MAX_PAGES = {"headline": 3, "notice": 3, "event": 10, "offer": 10}
+MAX_DIRECTORY_PAGES = 40
+MAX_REPEATING_LETTERS = 2  # then the first page showed all letters
+GONE = ("HTTP 404", "HTTP 410")
+
+
+async def read_later_pages(
+    result: PageResult, first: Reading, read: Callable[[str], Awaitable[Reading]]
+) -> None:
+    """`result` is true after each page, since the time may run out at any of them."""
+    limit = MAX_PAGES.get(first.kind, MAX_DIRECTORY_PAGES)
+    letters = [] if first.kind in MAX_PAGES else first.letters
+    pending = [*filter(None, [first.next_page]), *letters]
+    asked = {list_id(result.url), list_id(result.reached)}
+    known, pages, repeats = set(map(_key, result.entries)), 1, 0
+    failure = ""
+    while pending and pages < limit and repeats < MAX_REPEATING_LETTERS:
+        if list_id(url := pending.pop(0)) in asked:
+            continue
+        asked.add(list_id(url))
+        pages += 1
+        result.later_problem = failure or f"{url}: {TOO_SLOW}"
+        try:
+            reading = await read(url)
+        except Exception as error:
+            logger.info("Reading %s without %s: %r", result.url, url, error)
+            why = str(error) if isinstance(error, Unreadable) else "the page could not be read"
+            result.blank_pages.append(url)
+            failure = failure or ("" if why in GONE else f"{url}: {why}")
+            continue
+        if new := [entry for entry in reading.entries if _key(entry) not in known]:
+            known.update(map(_key, new))
+            _add(result, new, url)
+            pending[:0] = filter(None, [reading.next_page])
+            repeats = 0
+        elif reading.entries and url in letters:
+            repeats += 1
+        else:
+            result.blank_pages.append(url)
+    result.later_problem = failure
+
+
+def _key(entry: FoundEntry) -> object:
+    return entry.title.casefold(), entry.url and list_id(entry.url), entry.date
+
+
+def _add(result: PageResult, entries: list[FoundEntry], url: str) -> None:
+    """What only a feed or calendar had so far is now the page's."""
+    for entry in entries:
+        events = [item for item in result.feed_entries if item.kind == "event"]
+        others = (item for item in result.feed_entries if item.kind != "event")
+        item = same_event(entry, events) or next(filter(entry.is_same, others), None)
+        if item:
+            result.feed_entries.remove(item)
+        result.entries.append(entry.filled_from(item) if item else entry)
+        result.origins[entry.title] = url
