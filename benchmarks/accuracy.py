@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from answers import answer_figures, read_figures
+from listings import listing_figures
 
 from topkcrawl.config import Config, project_settings
 from topkcrawl.training.cache import Cache
@@ -47,6 +48,12 @@ def main(corpus: Path) -> int:
     kept = filter(None, (each.kept(Config().min_confidence) for each in predictions))
     answers = answer_figures(corpus, (record.to_dict() for record in kept))
     fallen += sum(is_below(answers, name, floor) for name, floor in FLOORS["answers"].items())
+    for name, shares in listing_figures(corpus, trainer).items():
+        print(name)
+        for figure, floor in FLOORS[name].items():
+            below = shares[figure] < floor
+            print(f"  {figure:15} {shares[figure]:<20.3f} {'BELOW its ' * below}floor {floor}")
+            fallen += below
     return int(fallen > 0)
 
 

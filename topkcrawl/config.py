@@ -24,7 +24,7 @@ from topkcrawl.knowledge import Knowledge
 from topkcrawl.messages import masked
 from topkcrawl.rules.file import read_rules
 from topkcrawl.rules.rule import Rule
-from topkcrawl.trained import load_models
+from topkcrawl.trained import load_entry_model, load_models
 
 PREFIX = "TOPK_"
 SETTINGS_MODULE = "topkcrawl.settings"
@@ -242,6 +242,7 @@ def check_settings(settings: BaseSettings) -> None:
     config = Config.from_settings(settings)
     _check_loads("TOPK_KNOWLEDGE", config.knowledge, Knowledge.load)
     _check_loads("TOPK_MODELS", config.models, load_models)
+    _check_loads("TOPK_MODELS", config.models, load_entry_model)
     config.saved_rules()
     known = Config.names()
     for name, value in settings.items():

@@ -1,4 +1,4 @@
-"""The three trained models: the shipped ones, or a folder that `topkcrawl train` wrote."""
+"""The trained models: the shipped ones, or a folder that `topkcrawl train` wrote."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,6 +8,8 @@ from zipfile import BadZipFile
 
 from topkcrawl.forest import Forest
 from topkcrawl.title import TitleModel
+
+ENTRY_FILES = ("entry_lines.npz", "entry_titles.npz")
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,34 @@ class Models:
         self.ranker.save(folder / "ranker.npz")
 
 
+@dataclass(frozen=True)
+class EntryModel:
+    """Finds the titles of a listing's records."""
+
+    lines: Forest  # scores each line
+    titles: Forest  # scores it again, beside its rivals
+
+    def save(self, folder: Path) -> None:
+        for forest, name in zip((self.lines, self.titles), ENTRY_FILES, strict=True):
+            forest.save(folder / name)
+
+
+@cache
+def load_entry_model(folder: Path | None = None) -> EntryModel:
+    """The shipped one, where the folder has none."""
+    has_own = folder and any((folder / name).exists() for name in ENTRY_FILES)
+    return EntryModel(*_forests(folder if has_own else None, ENTRY_FILES))
+
+
 @cache
 def load_models(folder: Path | None = None) -> Models:
+    members, ranker = _forests(folder, ("members.npz", "ranker.npz"))
+    return Models(TitleModel.load(folder), members, ranker)
+
+
+def _forests(folder: Path | None, names: tuple[str, ...]) -> list[Forest]:
     place = folder or files("topkcrawl") / "models"
     try:
-        members, ranker = (Forest.load(place / name) for name in ("members.npz", "ranker.npz"))
+        return [Forest.load(place / name) for name in names]
     except (OSError, EOFError, ValueError, KeyError, BadZipFile) as error:
         raise ValueError(f"{place} holds no models that can be read: {error}") from error
-    return Models(TitleModel.load(folder), members, ranker)

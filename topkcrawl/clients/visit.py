@@ -21,6 +21,7 @@ from topkcrawl.page.source import Source
 from topkcrawl.page.text import SCRIPT, is_shell
 from topkcrawl.records import list_id
 from topkcrawl.sources.nofollow import Nofollow
+from topkcrawl.trained import load_entry_model
 from topkcrawl.urls import site_of, web_url
 
 logger = logging.getLogger(__name__)
@@ -109,7 +110,10 @@ class Visit:
     ) -> tuple[Source, Reading]:
         if feed := await asyncio.to_thread(read_as_feed, response, self.locality):
             return Source(response.url, ""), feed
-        read = partial(read_page, client_kind=self.kind, pattern=pattern, locality=self.locality)
+        model = load_entry_model(self.fetcher.config.models)
+        read = partial(
+            read_page, client_kind=self.kind, pattern=pattern, locality=self.locality, model=model
+        )
         source = await self.fetcher.source(response)
         reading = await asyncio.to_thread(read, source)
         is_settled = self.fetcher.config.render in ("always", "never")

@@ -11,6 +11,7 @@ BOILERPLATE_WORDS = frozenset(
     "cookie consent newsletter modal popup social skip topbar toolbar login paywall".split()
 )
 SIDEBAR_WORDS = frozenset(("sidebar", "rail"))
+OWN_CONTENT_WORDS = frozenset(("promoted",))  # as a class: shown on the front page
 # Generated names hold "ad" by chance.
 HASH = re.compile(r"[^\W_]*\d[^\W_]*")
 MIN_MAIN_LINES = 3
@@ -24,6 +25,7 @@ class ContentArea:
         self.page = page
         self.boilerplate: set[int] = set()
         self.sidebar: set[int] = set()
+        self.adverts: set[int] = set()
         main: Node | None = None
         seen: set[Node] = set()
         for line in page.lines:
@@ -37,7 +39,8 @@ class ContentArea:
             if line.region & (Region.NAVIGATION | Region.COMMENTS):
                 self.boilerplate.add(line.index)
             elif ADVERT.fullmatch(line.text.strip(" -:[]()")):
-                self.boilerplate.update(_advert_around(line))
+                self.adverts.update(_advert_around(line))
+        self.boilerplate |= self.adverts
         self.start, self.end = 0, len(page.lines)
         if main and main.end - main.start >= MIN_MAIN_LINES:
             self.start, self.end = main.start, main.end
@@ -46,11 +49,6 @@ class ContentArea:
 
     def holds(self, line: Line) -> bool:
         return self.start <= line.index < self.end and line.index not in self.boilerplate
-
-    def is_central(self, line: Line) -> bool:
-        """Below the page's headline, and in no sidebar."""
-        is_below = not self.headlines or line.index > self.headlines[0].index
-        return is_below and line.index not in self.sidebar
 
     def _has_headline(self, span: range) -> bool:
         return any(line.block.heading == 1 for line in self.page.lines[span.start : span.stop])
@@ -67,10 +65,12 @@ class ContentArea:
             self.boilerplate.update(span)
         elif len(span) > WRAPPER_SHARE * len(self.page.lines):
             return
-        elif words & BOILERPLATE_WORDS or any(map(ADVERT.fullmatch, words)):
+        elif any(map(ADVERT.fullmatch, words - OWN_CONTENT_WORDS)):
+            (self.adverts if len(span) <= MAX_ADVERT_LINES else self.boilerplate).update(span)
+        elif words & BOILERPLATE_WORDS:
             self.boilerplate.update(span)
         elif "sponsored" in element.get("rel", ""):
-            self.boilerplate.update(_advert_around(line))
+            self.adverts.update(_advert_around(line))
         elif (node.tag == "aside" or words & SIDEBAR_WORDS) and not self._has_headline(span):
             self.sidebar.update(span)
 

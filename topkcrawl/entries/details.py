@@ -7,11 +7,11 @@ from topkcrawl.content.description import shortened
 from topkcrawl.dates.days import UNTIL, days_in, is_only_a_date, is_year_label
 from topkcrawl.dates.runs import run_in
 from topkcrawl.dates.years import YEAR_IN_TEXT
-from topkcrawl.entries.bounds import Record
 from topkcrawl.entries.content_area import ContentArea
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
 from topkcrawl.entries.locality import Locality
 from topkcrawl.entries.particulars import marked_span
+from topkcrawl.entries.records import Record
 from topkcrawl.entries.words import AGO, SITE_LINK, kind_named, kind_of_address
 from topkcrawl.page.model import BOLD, Line
 
@@ -52,7 +52,8 @@ class DetailReader:
         lead, title = record.section.lead, record.title
         above = self._above(lead.line)
         kind = self._kind(record, above, page_kind) or default_kind
-        lines = [line for line in record.section.lines(self.area.page) if self.area.holds(line)]
+        lines = record.section.lines(self.area.page)
+        lines = list(filter(self.area.holds, lines)) if self.area.holds(lead.line) else lines
         if above and is_only_a_date(title):
             title = f"{above[0].text.rstrip(':')}: {title}"
         first, last = self._days(record, lines, above, kind)

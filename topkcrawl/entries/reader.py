@@ -11,25 +11,28 @@ from topkcrawl.entries.content_area import ContentArea
 from topkcrawl.entries.declared import corrected, declared_entries
 from topkcrawl.entries.details import DetailReader
 from topkcrawl.entries.entry import FoundEntry
+from topkcrawl.entries.features import describe
 from topkcrawl.entries.feeds import feed_address
+from topkcrawl.entries.lines import Name, parse_listing
 from topkcrawl.entries.locality import ANYWHERE, Locality
 from topkcrawl.entries.onward import letter_addresses, next_address
 from topkcrawl.entries.particulars import with_details
-from topkcrawl.entries.records import find_records
-from topkcrawl.entries.words import kind_named, kind_of_address
+from topkcrawl.entries.patterns import learn_pattern, titles_at
+from topkcrawl.entries.records import records_of
+from topkcrawl.entries.subject import is_home, page_kind
+from topkcrawl.entries.titles import find_titles
+from topkcrawl.entries.words import kind_named
 from topkcrawl.page.document import read_document
-from topkcrawl.page.headlines import Headlines, read_headlines
+from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.model import Page
-from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
 from topkcrawl.records import list_id
+from topkcrawl.trained import EntryModel, load_entry_model
 
 DEFAULT_KINDS = {"news": "headline", "mall": "notice", "hospital": "notice", "other": "notice"}
 MAX_SECTION_WORDS = 4
 MAX_SECTIONS_OF_A_KIND = 2
 MAX_ENTRIES = 1000
-MAX_HEADLINES = 2
-MAX_HOME_HEADLINE_WORDS = 2
 NO_PAGE = re.compile(r"\.(?!s?html?|php|aspx?|jsp|cfm)[a-z]{3,4}$|/(?:feed|rss)/?$", re.IGNORECASE)
 
 
@@ -53,48 +56,49 @@ def read_page(
     like: Sequence[str] = (),
     pattern: str | None = None,
     locality: Locality = ANYWHERE,
+    model: EntryModel | None = None,
 ) -> Reading:
     """The records that hold the titles in `like`, else those of `pattern`, else the model's.
 
     Raises PageTooLarge past the limits on a page.
     """
     document = read_document(source.html, source.url)
-    page, headlines = parse_page(source, document), read_headlines(source.html)
-    named = _page_kind(source.url, headlines, client_kind)
-    reading = Reading(named or DEFAULT_KINDS[client_kind])
-    entries: list[FoundEntry] = []
-    if page.lines:
-        area = ContentArea(page)
-        records = find_records(area, is_listing=named not in (None, "headline", "notice"))
-        today = locality.today(source.fetched_at)
-        details = DetailReader(
-            area, records[:MAX_ENTRIES], client_kind, headlines.language, today, locality
-        )
-        entries = [details.entry(r, named, reading.kind) for r in records[:MAX_ENTRIES]]
-        lines = [r.section.lines(page) for r in records[:MAX_ENTRIES]]
-        entries = with_details(entries, lines, page, headlines.language, locality)
+    page, headlines = parse_listing(source, document), read_headlines(source.html)
+    named = page_kind(source.url, headlines, client_kind)
+    reading, area = Reading(named or DEFAULT_KINDS[client_kind]), ContentArea(page)
+    titles, reading.pattern = _taught(area, like, pattern)
+    if page.lines and not titles:
+        description = describe(area, named, is_home=is_home(source.url))
+        titles = find_titles(description, model or load_entry_model())
+    records, today = records_of(titles[:MAX_ENTRIES], page), locality.today(source.fetched_at)
+    details = DetailReader(area, records, client_kind, headlines.language, today, locality)
+    entries = [details.entry(record, named, reading.kind) for record in records]
+    lines = [record.section.lines(page) for record in records]
+    entries = with_details(entries, lines, page, headlines.language, locality)
     stories = {entry.url for entry in entries if not _is_tile(entry)}
     reading.sections = _sections(page, client_kind, stories)
-    sections = set(map(list_id, reading.sections))
-    # A tile that leads to "Offers" is a part of the menu.
-    entries = [e for e in entries if not (e.url and list_id(e.url) in sections and _is_tile(e))]
     declared = list(declared_entries(document, page, locality))[:MAX_ENTRIES]
-    reading.entries = _distinct(_with_declared(entries, declared))
+    if reading.pattern:
+        entries = _with_declared(entries, declared)[: len(entries)]
+    else:
+        sections = set(map(list_id, reading.sections))
+        # A tile that leads to "Offers" is a part of the menu.
+        entries = [e for e in entries if not (e.url and list_id(e.url) in sections and _is_tile(e))]
+        entries = _with_declared(entries, declared)
+    reading.entries = _distinct(entries)
     reading.feed = feed_address(document, page)
     reading.calendars = calendar_addresses(document, page)
     reading.next_page, reading.letters = next_address(document), letter_addresses(document, page)
     return reading
 
 
-def _page_kind(url: str, headlines: Headlines, client_kind: str) -> str | None:
-    if client_kind == "news":
-        return kind_of_address(url, client_kind) or "headline"
-    # A home page's title is a slogan: "Shops, dining and events".
-    is_home = urlsplit(url).path.strip("/") in ("", "index.html", "index.php", "home")
-    texts = [*headlines.h1[:MAX_HEADLINES], headlines.title.partition(" | ")[0]]
-    texts = [text for text in texts if not is_home or text.count(" ") < MAX_HOME_HEADLINE_WORDS]
-    named = (kind_named(text, client_kind) for text in texts)
-    return next(filter(None, named), None) or kind_of_address(url, client_kind)
+def _taught(
+    area: ContentArea, like: Sequence[str], pattern: str | None
+) -> tuple[list[Name], str | None]:
+    """The titles that were taught, with their pattern."""
+    pattern = (learn_pattern(like, area) if like else None) or pattern
+    titles = titles_at(pattern, area.page) if pattern else []
+    return titles, pattern if titles else None
 
 
 def _is_tile(entry: FoundEntry) -> bool:

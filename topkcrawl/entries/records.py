@@ -1,112 +1,106 @@
-"""Chooses a page's repeated records among the candidate picker's clusters and tables.
+"""Where the record of each title starts and ends, with its link and picture."""
 
-A page of a local site has no count to check against and often several kinds of record, so the
-clusters are taken best first, each claiming its items' lines, until none looks like records.
-"""
+from dataclasses import dataclass
 
-from collections.abc import Iterable
-from dataclasses import replace
+from topkcrawl.candidates.leads import Lead
+from topkcrawl.content.media import images_of, link_of, resolve
+from topkcrawl.content.sections import Section
+from topkcrawl.dates.days import is_only_a_date, is_year_label
+from topkcrawl.entries.groups import LONE_FLAT_LINES, MAX_FLAT_LINES
+from topkcrawl.entries.lines import Name
+from topkcrawl.page.model import Line, Node, Page
 
-from topkcrawl.candidates.clusters import clusters
-from topkcrawl.candidates.leads import Candidate, Lead, read_leads
-from topkcrawl.candidates.lists import table_columns
-from topkcrawl.candidates.traits import Traits
-from topkcrawl.dates.days import UNTIL, is_dated, is_only_a_date, names_a_day
-from topkcrawl.entries.bounds import (
-    MAX_LONE_CARD_LINES,
-    Record,
-    is_story_title,
-    lone_record,
-    records_of,
-    title_of,
-)
-from topkcrawl.entries.content_area import ContentArea
-from topkcrawl.entries.merit import LAST_RESORT, has_substance, is_box_of_links, merit
-from topkcrawl.entries.words import AGO, SITE_LINK
-from topkcrawl.page.grid import grids
-from topkcrawl.page.model import Region
-from topkcrawl.title import Title
-
-MAX_TITLE_WORDS = 32
-MAX_DATED_CHARS = 90
-SAMPLED_ITEMS = 30
-MAX_TITLES_INSIDE = 2  # a long record with more is a group of records
+MAX_LINES_ABOVE_TITLE = 8
+MAX_CARD_LINES = 40
 
 
-def find_records(area: ContentArea, is_listing: bool) -> list[Record]:
-    """`is_listing`: the page says that it lists things, so bare names count as records."""
-    page = area.page
-    leads = read_leads(page.lines)
-    traits = Traits(page, leads, Title(""), set())
-    own = [lead for lead in leads if area.holds(lead.line) and _may_be_title(lead, area)]
-    lines = {lead.line for lead in own}
-    found = [Candidate(group, {how}) for how, group in clusters(own) if how in ("path", "class")]
-    tables = [c for c in table_columns(grids(page), leads) if c.leads[0].line in lines]
-    found += [table for table in tables if len(table.grid.header if table.grid else ()) > 1]
-    dated = [lead for lead in own if _is_dated_line(lead)]
-    found += [Candidate(group, {"dated"}) for how, group in clusters(dated) if how == "path"]
-    found += [Candidate(dated, {"dated"})] * (len(dated) > 1)
-    unique = {tuple(candidate.leads): candidate for candidate in reversed(found)}
-    rated = []
-    for candidate in unique.values():
-        sample = replace(candidate, leads=candidate.leads[:SAMPLED_ITEMS])
-        rated.append((merit(sample, list(records_of(sample, traits)), area, is_listing), candidate))
-    linked_headings = [lead for lead in own if lead.line.block.heading and lead.line.lead.link]
-    selection = _Selection({lead.line.index for lead in dated + linked_headings})
-    for value, candidate in sorted(rated, key=lambda row: (-round(row[0], 1), -len(row[1].leads))):
-        is_wanted = value > LAST_RESORT or (value and not selection.records)
-        if is_wanted and any(lead.line.index not in selection.lines for lead in candidate.leads):
-            selection.take(r for r in records_of(candidate, traits) if not is_box_of_links(r, area))
-    for lead in own:  # a lead story, or the only offer, has no cluster
-        if lead.line.block.heading and (record := lone_record(lead, page)):
-            is_story = record.url and is_story_title(record.title) and selection.records
-            is_only = is_listing and has_substance(record, page) and not selection.records
-            if (is_story and lead.line.index not in area.sidebar) or is_only:
-                selection.take([record])
-    # A tile such as "Contact us" still claims its lines, so that they are no records either.
-    kept = [r for r in selection.records if not SITE_LINK.fullmatch(r.title.strip(" .…"))]
-    return sorted(kept, key=lambda record: record.section.start)
+@dataclass
+class Record:
+    section: Section
+    title: str
+    url: str | None
+    image: str | None
 
 
-def _is_dated_line(lead: Lead) -> bool:
-    return len(lead.line.text) < MAX_DATED_CHARS and is_dated(lead.line.text)
+def records_of(titles: list[Name], page: Page) -> list[Record]:
+    """`titles` are in page order, each on a line of its own."""
+    if not titles:
+        return []
+    at = [-1, *(name.line.index for name in titles), len(page.lines)]
+    sections = [
+        _section(name, page, before, after)
+        for name, before, after in zip(titles, at, at[2:], strict=False)
+    ]
+    _extend_flat(sections, page)
+    return [
+        Record(section, name.text, _link(name, section, page), image)
+        for name, section, image in zip(titles, sections, images_of(sections, page), strict=True)
+    ]
 
 
-class _Selection:
-    def __init__(self, likely_titles: set[int]) -> None:
-        self.likely_titles = likely_titles
-        self.records: list[Record] = []
-        self.lines: set[int] = set()
-        self.leads: set[int] = set()
-
-    def take(self, records: Iterable[Record]) -> None:
-        """A line inside a record is a part of it, and one above records is their heading."""
-        free = [
-            record
-            for record in records
-            if record.section.lead.line.index not in self.lines
-            and self.leads.isdisjoint(range(record.section.start, record.section.end))
-            and not self._heads_others(record)
-        ]
-        for record in free:
-            self.records.append(record)
-            self.lines.update(range(record.section.start, record.section.end))
-            self.leads.add(record.section.lead.line.index)
-
-    def _heads_others(self, record: Record) -> bool:
-        span = range(record.section.start, record.section.end)
-        is_long = len(span) > MAX_LONE_CARD_LINES and not names_a_day(record.title)
-        return is_long and len(self.likely_titles.intersection(span[1:])) > MAX_TITLES_INSIDE
+def _link(name: Name, section: Section, page: Page) -> str | None:
+    return resolve(page, name.node.link or "") or link_of(section, name.text, page)
 
 
-def _may_be_title(lead: Lead, area: ContentArea) -> bool:
-    title = title_of(lead)
-    return (
-        sum(map(str.isalpha, title)) > 1
-        and title.count(" ") < MAX_TITLE_WORDS
-        and bool(lead.line.block.heading or not SITE_LINK.fullmatch(title.strip(" .…")))
-        and not (UNTIL.match(title) and is_only_a_date(UNTIL.sub("", title)))
-        and not AGO.fullmatch(title)
-        and not lead.line.region & Region.CONTENTS
-        and area.headlines != [lead.line]
-    )
+def _section(name: Name, page: Page, before: int, after: int) -> Section:
+    """The widest element around a title that holds no other, nor a heading that outranks it."""
+    line, card = name.line, None
+    for node in line.block.lineage():
+        start = max(before + 1, line.index - MAX_LINES_ABOVE_TITLE)
+        if node.start < start or node.end > min(after, line.index + MAX_CARD_LINES):
+            break
+        is_item = node.tag in ("li", "tr", "article")
+        if not is_item and _is_group(node, card, line, page):
+            break
+        card = node
+        if is_item and node.end - node.start > 1:
+            break
+    lead = Lead(line, name.text, line.text.partition(name.text)[2].strip())
+    start, end = (card.start, card.end) if card else (line.index, line.index + 1)
+    return Section(lead, start, max(end, line.index + 1), card)
+
+
+def _is_group(node: Node, card: Node | None, title: Line, page: Page) -> bool:
+    if card is None:
+        return False
+    added = [*page.lines[node.start : card.start], *page.lines[card.end : node.end]]
+    return node.tag == "body" or any(_outranks(line, title) for line in added)
+
+
+def _outranks(line: Line, title: Line) -> bool:
+    return 0 < line.block.heading <= (title.block.heading or 6) or is_year_label(line.text)
+
+
+def _extend_flat(sections: list[Section], page: Page) -> None:
+    """A title with no element around its record heads the lines up to the next one."""
+    flat = [at for at, section in enumerate(sections) if _is_flat(section)]
+    # Where the first has its date above it, so have the others.
+    if flat and _has_date_above(sections, flat[0], page):
+        for at in flat:
+            sections[at].start -= _has_date_above(sections, at, page)
+    longest = 0
+    for at in flat:
+        section, title = sections[at], sections[at].lead.line
+        around = (section.card.parent if section.card else None) or title.block
+        following = sections[at + 1].start if at + 1 < len(sections) else len(page.lines) + 1
+        is_last = following > around.end
+        reach = (longest or LONE_FLAT_LINES + 1) if is_last else MAX_FLAT_LINES
+        below = page.lines[section.end : min(following, around.end, title.index + reach)]
+        for line in below:
+            if _outranks(line, title):
+                break
+            section.end += 1
+        longest = max(longest, section.end - title.index)
+
+
+def _is_flat(section: Section) -> bool:
+    is_row = section.card and section.card.tag in ("li", "tr")
+    return section.end - section.start == 1 and not is_row
+
+
+def _has_date_above(sections: list[Section], at: int, page: Page) -> bool:
+    title = sections[at].lead.line
+    if title.index <= (sections[at - 1].end if at else 0) or is_only_a_date(title.text):
+        return False
+    above = page.lines[title.index - 1]
+    return is_only_a_date(above.text) and not _outranks(above, title)

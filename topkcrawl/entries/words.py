@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import cache
 from importlib.resources import files
 from urllib.parse import unquote, urlsplit
 
@@ -13,6 +14,7 @@ def _whole(words: str) -> re.Pattern[str]:
 
 
 ADVERT, AGO, SITE_LINK = (_whole(WORDS[name]) for name in ("advert", "ago", "site_link"))
+BUTTON = _whole(WORDS["button"])
 KIND_WORDS = {kind: _whole(words) for kind, words in WORDS["kinds"].items()}
 # A town hall's "departments" and a newspaper's "shop" are not what their readers follow.
 FOLLOWED = {
@@ -22,6 +24,11 @@ FOLLOWED = {
     "other": ("notice", "offer", "event", "shop", "headline"),
 }
 IN_A_HOSPITAL = {"doctor": _whole("directory|team"), "department": _whole("services")}
+
+
+@cache
+def cue(name: str) -> re.Pattern[str]:
+    return _whole(WORDS["cues"][name])
 
 
 def kind_named(text: str, client_kind: str | None = None) -> str | None:

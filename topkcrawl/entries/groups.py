@@ -1,0 +1,99 @@
+"""The lines of a listing that are marked up alike, and the part of the page around each."""
+
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from topkcrawl.candidates.clusters import VARYING_CLASS
+from topkcrawl.candidates.leads import emphasis_of
+from topkcrawl.entries.lines import Name
+from topkcrawl.forest import Ints
+from topkcrawl.page.model import Line, Node
+
+MAX_LONE_CARD_LINES = 10
+MAX_FLAT_LINES = 12
+LONE_FLAT_LINES = 3
+
+
+class Groups:
+    """Each line's group under three likenesses, from the loosest, and the lines that it heads."""
+
+    def __init__(self, names: list[Name], is_date: Iterable[object]) -> None:
+        lines = [name.line for name in names]
+        self.columns = columns_of(lines)
+        places = [
+            (n.line.block.path, column, emphasis_of(n.node, n.line.block))
+            for n, column in zip(names, self.columns, strict=True)
+        ]
+        self.path = _numbered(places)
+        self.markup = _numbered(
+            (place, markup_of(name), name.line.index == name.line.block.start, bool(date))
+            for place, name, date in zip(places, names, is_date, strict=True)
+        )
+        self.cards: list[Node] = [line.block for line in lines]
+        self.start, self.end = np.zeros((2, len(lines)), dtype=np.intp)
+        for members in members_of(self.markup):
+            own = [lines[index] for index in members]
+            for at, line in enumerate(own):
+                card = card_of(line, [*own[max(at - 1, 0) : at], *own[at + 1 : at + 2]])
+                self.cards[line.index] = card
+                self.start[line.index], self.end[line.index] = _span(card, own, at)
+        self.box = _numbered(zip(self.markup, (card.parent for card in self.cards), strict=True))
+
+
+def members_of(groups: Ints) -> list[list[int]]:
+    found: dict[int, list[int]] = {}
+    for index, group in enumerate(groups.tolist()):
+        found.setdefault(group, []).append(index)
+    return list(found.values())
+
+
+def markup_of(name: Name) -> tuple[str, str]:
+    return first_class(name.line.block.classes), first_class(name.node.classes)
+
+
+@lru_cache(maxsize=4096)
+def first_class(classes: str) -> str:
+    """The later ones tend to name one record's category or state."""
+    return next((name for name in classes.split() if not VARYING_CLASS.search(name)), "")
+
+
+def columns_of(lines: list[Line]) -> list[int]:
+    """The place in its row of each line's table cell, or -1."""
+    cells = [line.block.closest("td", "th") for line in lines]
+    places: dict[object, int] = {}
+    for row in {cell.parent for cell in cells if cell and cell.parent}:
+        places |= {element: at for at, element in enumerate(row.element)}
+    return [places.get(cell.element, -1) if cell else -1 for cell in cells]
+
+
+def card_of(line: Line, neighbours: list[Line]) -> Node:
+    """The widest element around a line that holds none of these. Alone, the nearest small one."""
+    card = line.block
+    for node in line.block.lineage():
+        if any(node.start <= other.index < node.end for other in neighbours):
+            break
+        if not neighbours and (
+            card.end - card.start > 1 or node.end - node.start > MAX_LONE_CARD_LINES
+        ):
+            break
+        card = node
+    return card
+
+
+def _span(card: Node, own: list[Line], at: int) -> tuple[int, int]:
+    """With no element of its own, a line heads those up to the next like it."""
+    index = own[at].index
+    following = own[at + 1].index if at + 1 < len(own) else None
+    is_shared = (following or card.end) < card.end or (at and own[at - 1].index >= card.start)
+    if (card.end - card.start > 1 or card.tag in ("li", "tr")) and not is_shared:
+        return card.start, card.end
+    usual = index - own[at - 1].index if at else LONE_FLAT_LINES
+    limit = card.parent.end if card.parent else card.end
+    return index, max(min(following or index + usual, index + MAX_FLAT_LINES, limit), index + 1)
+
+
+def _numbered(keys: Iterable[Hashable]) -> Ints:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)

@@ -1,0 +1,1 @@
+"""Learning and measuring the model that reads local listings."""

@@ -1,0 +1,44 @@
+"""Fits the two forests that find a listing's titles."""
+
+from collections.abc import Sequence
+
+import lightgbm
+import numpy as np
+
+from topkcrawl.entries.context import chances, in_context
+from topkcrawl.forest import Forest
+from topkcrawl.training.boosting import COMMON, as_forest
+from topkcrawl.training.listings.samples import PageSample
+from topkcrawl.training.sample import Sample
+
+SETTINGS = {
+    "objective": "binary", "learning_rate": 0.12, "feature_fraction": 0.2, "min_data_in_leaf": 30,
+    "max_bin": 31, "bin_construct_sample_cnt": 20000,
+}  # fmt: skip
+LINE_TREES, TITLE_TREES = 400, 150
+# Of a page's right lines and of its wrong ones: a long directory teaches no more than a short one.
+FULL_RIGHT, FULL_WRONG = 8, 60
+KEPT_RIGHT, KEPT_WRONG = 12, 40
+
+
+def fit_forest(samples: Sequence[Sample], trees: int, seed: int) -> Forest:
+    random, rows, right, weights = np.random.default_rng(seed), [], [], []
+    for sample in samples:
+        for value, full, kept in ((1, FULL_RIGHT, KEPT_RIGHT), (0, FULL_WRONG, KEPT_WRONG)):
+            own = np.flatnonzero(sample.right == value)
+            chosen = random.permutation(own)[: kept * (5 if sample.is_real else 1)]
+            total = np.sqrt(full * min(len(own), full)) if value else min(len(own), full)
+            rows.append(sample.columns[:, chosen].T)
+            right.append(sample.right[chosen])
+            weights.append(np.full(len(chosen), sample.weight * total / max(len(chosen), 1)))
+    data = lightgbm.Dataset(
+        np.concatenate(rows), np.concatenate(right), weight=np.concatenate(weights)
+    )
+    booster = lightgbm.train(COMMON | SETTINGS | {"seed": seed}, data, trees)
+    return as_forest([booster], samples[0].names)
+
+
+def with_context(page: PageSample, lines: Forest) -> Sample:
+    own = page.rows.features
+    own |= in_context(chances(lines, own, page.layout), page.layout)
+    return Sample.of(own, page.rows.right, page.rows.weight, is_real=page.rows.is_real)

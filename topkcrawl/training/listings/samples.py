@@ -1,0 +1,87 @@
+"""Turns labelled listings, labelled lists, articles and made-up pages into rows to learn from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from topkcrawl.entries.content_area import ContentArea
+from topkcrawl.entries.features import Description, Layout, describe
+from topkcrawl.entries.lines import parse_listing
+from topkcrawl.entries.subject import is_home, page_kind
+from topkcrawl.forest import Floats
+from topkcrawl.page.document import read_document
+from topkcrawl.page.headlines import read_headlines
+from topkcrawl.page.limits import PageTooLarge
+from topkcrawl.page.source import Source
+from topkcrawl.training.corpus import Example
+from topkcrawl.training.listings.labels import Listing, right_lines
+from topkcrawl.training.listings.made_up import made_up
+from topkcrawl.training.listings.writer import MARK
+from topkcrawl.training.sample import Sample
+
+WEIGHTS = {"listing": 5.0, "made_up": 1.0, "list": 0.3, "article": 0.5}
+MIN_ARTICLE_PROSE = 0.45
+MAX_LIST_PROSE = 0.6  # with more, its items are an article's sections
+
+
+@dataclass
+class PageSample:
+    site: str | None
+    fold: int | None
+    rows: Sample  # of the eligible lines
+    layout: Layout
+
+
+def listing_sample(listing: Listing) -> PageSample | None:
+    if not (found := _described(listing.source(), listing.label["client"])):
+        return None
+    return _sample(found[0], right_lines(found[0], listing.titles()), "listing", listing)
+
+
+def corpus_sample(example: Example) -> PageSample | None:
+    """A list's items are records. An article has none, whatever stands around it."""
+    if not (found := _described(example.source(), "other", "shop" if example.items else None)):
+        return None
+    description, prose = found[0], found[0].features["page_prose"][0]
+    if example.items and prose <= MAX_LIST_PROSE:
+        return _sample(description, right_lines(description, example.items), "list", example)
+    if example.label["kind"] == "none" and prose >= MIN_ARTICLE_PROSE:
+        return _sample(description, np.zeros(len(description.names)), "article", example)
+    return None
+
+
+def made_up_sample(seed: str, frame: Example | None) -> PageSample | None:
+    try:
+        page = made_up(seed, frame and frame.source())
+    except PageTooLarge:
+        return None
+    found = _described(page.source, page.client_kind)
+    return _sample(*found, "made_up", frame) if found else None
+
+
+def _described(
+    source: Source, client_kind: str, kind: str | None = None
+) -> tuple[Description, Floats] | None:
+    """With the lines that are marked as titles."""
+    try:
+        page = parse_listing(source, read_document(source.html, source.url))
+    except PageTooLarge:
+        return None
+    if not page.lines:
+        return None
+    marked = np.array([any(MARK in text for text, _ in x.pieces) for x in page.lines], dtype=float)
+    for line in page.lines:
+        line.pieces = [(text.replace(MARK, ""), node) for text, node in line.pieces]
+    kind = kind or page_kind(source.url, read_headlines(source.html), client_kind)
+    return describe(ContentArea(page), kind, is_home=is_home(source.url)), marked
+
+
+def _sample(
+    description: Description, right: Floats, origin: str, example: Example | None
+) -> PageSample | None:
+    layout = description.layout
+    if not len(layout.eligible):
+        return None
+    own = {name: values[layout.eligible] for name, values in description.features.items()}
+    rows = Sample.of(own, right[layout.eligible], WEIGHTS[origin], is_real=origin == "listing")
+    return PageSample(example and example.site, example and example.fold, rows, layout)
