@@ -111,3 +111,14 @@ def test_an_export_goes_through_a_pipe_into_another_store(run, tmp_path):
     other = {"TOPK_DATABASE_URL": f"sqlite:///{tmp_path / 'other.db'}"}
     assert run("topkcrawl", "import", "-", stdin=exported.stdout.encode(), env=other).status == 0
     assert exported.printed and run("topkcrawl", "export", env=other).printed == exported.printed
+
+
+def test_what_a_record_does_not_say_is_read_from_its_title():
+    from topkcrawl.api.loading import checked_record
+
+    given = {"url": "https://example.com/", "title": "The Worst Hotels in Zürich of 2019"}
+    given |= {"fetched_at": "2026-01-01", "items": [{"rank": 1, "name": "Adler"}]}
+    fields = ("criterion", "concept", "location", "time")
+    assert [checked_record(given)[name] for name in fields] == ["Worst", "Hotels", "Zürich", "2019"]
+    said = checked_record(given | {"concept": "Inns", "time": None})
+    assert [said[name] for name in fields] == ["Worst", "Inns", "Zürich", None]

@@ -87,9 +87,11 @@ def test_the_store_and_its_history(run, tmp_path, capsys):
     assert run("python", "-c", SAVE, stdin=as_lines(towns(), firms(), later)).status == 0
 
     stored = run("topkcrawl", "export").printed
-    assert stored == [each | {"stale": False, "stale_since": None} for each in (towns(), later)]
     main(["export", "--schema"])
     Draft202012Validator(json.loads(capsys.readouterr().out)).validate(stored[0])
+    entities = [item.pop("entity") for each in stored for item in each["items"]]
+    assert all(entities) and len(set(entities)) == len(entities)
+    assert stored == [each | {"stale": False, "stale_since": None} for each in (towns(), later)]
 
     run("topkcrawl", "export", "--history", "--url", later["url"], "-o", "ranks.csv")
     ranks = pd.read_csv(tmp_path / "ranks.csv").pivot(index="at", columns="name", values="rank")

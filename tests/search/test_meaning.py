@@ -105,3 +105,18 @@ def test_without_the_extra_words_are_forgiving(use_model, folder, caplog, monkey
     assert near_misses("rooftop hostels") == ["3 Best Hostels in Lisbon"]
     (warning,) = caplog.messages
     assert '"semantic" extra' in warning
+
+
+@pytest.mark.parametrize(
+    ("text", "rest"),
+    [
+        ("Où manger à Paris", "Où manger à"),
+        ("Essen in Berlin", "Essen in"),
+        ("cafés in Paris in Texas", "cafés in in"),
+    ],
+)
+def test_the_model_reads_a_query_less_its_places_as_typed(store, text, rest):
+    from topkcrawl.store.search.meaning import without_places
+    from topkcrawl.store.search.query import read_query
+
+    assert without_places(text, read_query(text)) == rest

@@ -85,8 +85,13 @@ def test_a_version_that_commits_after_a_later_one_is_sent(environment, run, hook
     environment["TOPK_DATABASE_URL"] = postgresql_url
     hook, _ = hooks
     run("topkcrawl", "alert", "add", "trees", "--to", hook.target)
-    with saving(environment, a_change("Elm")):
-        saving(environment, a_change("Oak", "https://example.org/other")).communicate()
+    urls = {"Elm": "https://example.com/list", "Oak": "https://example.org/other"}
+    # Saves that bring new names take turns, so only moves can overtake each other.
+    before = [record(["Ash", "Beech", name], url=url) for name, url in urls.items()]
+    elm, oak = ([record([name, "Ash", "Beech"], url=url, day=2)] for name, url in urls.items())
+    saving(environment, before).communicate()
+    with saving(environment, elm):
+        saving(environment, oak).communicate()
         run("topkcrawl", "alert", "send")
     run("topkcrawl", "alert", "send")
     assert [("Oak" in body, "Elm" in body) for body in hook.bodies] == [

@@ -13,6 +13,8 @@ ANSWERS = {
     "die besten Programmiersprachen": {"code"},
     "криптовалюты": {"coins"},
     "coffee shops in Munich": {"munich"},
+    "où manger à Pune": {"pune25", "pune23", "pune", "cheap"},
+    "best hotels in Mumbai": set(),
     "where to eat in Nagpur": set(),
     "how to train a puppy": set(),
 }

@@ -87,3 +87,21 @@ def test_the_commands(standing, store, monkeypatch, capsys):
     assert json.loads(capsys.readouterr().out)["kind"] == "removed"
     main(["item", "Nobody", "--json"])
     assert capsys.readouterr() == ("", 'No stored list has or had "Nobody".\n')
+
+
+@pytest.mark.parametrize(
+    ("asked", "names"),
+    [
+        ("AirPods Pro 2", ["Apple AirPods Pro 2"]),
+        ("Samsung Galaxy Buds 3", ["Galaxy Buds 3"]),
+        ("Nimble CRM", ["Nimble"]),
+        ("AirPods Pro 3", None),
+        ("Pro 2", None),
+        ("Nimble Mail", None),
+        ("?", None),
+    ],
+)
+def test_an_item_is_found_by_a_name_that_no_list_uses(standing, save, asked, names):
+    save(listed("Earbuds", ["Apple AirPods Pro 2", "Galaxy Buds 3"], "f"))
+    found = standing(asked)
+    assert (found and found["names"]) == names

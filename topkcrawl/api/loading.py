@@ -15,6 +15,7 @@ Outcome = Literal["new", "changed", "unchanged", "older", "withheld"]
 CLOCK_ERROR = timedelta(days=1)
 MAX_HOST_CHARS = 255
 OF_A_QUERY = ("stale", "stale_since", "match")
+OF_THE_TITLE = ("language", "concept", "criterion", "time", "location")
 DEFAULTS: Record = {
     "format": FORMAT,
     **dict.fromkeys(("id", "url", "fetched_at", "title", "language", "k")),
@@ -49,6 +50,7 @@ def checked_record(given: Any) -> Record:
         raise ValueError('the list has no "fetched_at"')
     if (at := _moment(record["fetched_at"])) > datetime.now(UTC) + CLOCK_ERROR:
         raise ValueError('"fetched_at" is in the future')
+    record = _from_title(record) | record
     return (DEFAULTS | {name: value for name, value in record.items() if value is not None}) | {
         "id": list_id(record["url"]),
         "fetched_at": timestamp(at),
@@ -83,6 +85,16 @@ def load_record(record: Record) -> Outcome:
     if not before:
         return "new"
     return "unchanged" if stored.current_id == before.current_id else "changed"
+
+
+def _from_title(record: Record) -> Record:
+    """Search and topics go by these fields, which a record made by hand seldom has."""
+    if record.keys() >= {*OF_THE_TITLE}:
+        return {}
+    from topkcrawl.title import read_title
+
+    title = read_title(record["title"], record.get("language"))
+    return {name: getattr(title, name) for name in OF_THE_TITLE}
 
 
 def _moment(text: str) -> datetime:

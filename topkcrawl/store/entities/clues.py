@@ -86,11 +86,17 @@ def _guesses(name: Name, core: tuple[str, ...], concept: Concept) -> Iterator[Te
             for tail in ([*others, noun.removesuffix("s")], others):
                 if tail and stem(tail[-1]) in stems("offers"):
                     yield Term(SAME, name_term(key_of([*core, *tail])), is_guess=True)
-    maker, *model = name.words  # "Apple AirPods" may be "AirPods"
+    if model := without_maker(name.words):
+        yield Term(CORE, short_hash(concept.subject, key_of(_core(model, concept)[0])), True)
+
+
+def without_maker(words: Sequence[str]) -> Sequence[str]:
+    """The "AirPods" of "Apple AirPods". Empty where the rest is no model's name."""
+    model = words[1:]
     is_coined = any(len(word) > 3 and word.isalpha() and not is_english(word) for word in model[:1])
     is_numbered = len(model) > 1 and model[0].isalpha() and any(map(str.isdigit, model))
-    if (is_coined or is_numbered) and parts_of_speech(maker)[:1] != ["adj"]:
-        yield Term(CORE, short_hash(concept.subject, key_of(_core(model, concept)[0])), True)
+    is_model = (is_coined or is_numbered) and parts_of_speech(words[0])[:1] != ["adj"]
+    return model if is_model else ()
 
 
 def _names(text: str, concept: Concept) -> tuple[Name, list[Name], list[Name]]:

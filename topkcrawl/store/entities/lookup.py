@@ -14,12 +14,13 @@ from topkcrawl.errors import BadInput
 from topkcrawl.messages import printable
 from topkcrawl.store import Record
 from topkcrawl.store.entities.aliases import Aliases, current_aliases, spelling_of
-from topkcrawl.store.entities.clues import name_term
+from topkcrawl.store.entities.clues import name_term, without_maker
 from topkcrawl.store.entities.joining import batches
 from topkcrawl.store.entities.mentions import catch_up
 from topkcrawl.store.entities.topics import short_hash
 from topkcrawl.store.models import KnownName, Mention
 from topkcrawl.store.search.names import read_name
+from topkcrawl.store.search.vocabulary import stem
 from topkcrawl.text import well_formed
 
 logger = logging.getLogger(__name__)
@@ -62,7 +63,7 @@ class Entities:
         known = KnownName.objects.filter(terms__text=name_term(name.key))
         known = known.filter(remark__in=("", name.remark)) if name.remark else known
         others = self._counted(Mention.objects.filter(known__in=known))
-        return list(dict.fromkeys([*exact, *others])) or self._begun_with(name.words)
+        return list(dict.fromkeys([*exact, *others])) or self._counted(_named_otherwise(name.words))
 
     def with_id(self, entity: str) -> str | None:
         """Today's id for one that was ever given out."""
@@ -86,16 +87,6 @@ class Entities:
         rows = mentions.order_by("pk").values_list("spelling", "known__entity")
         return [entity for entity, _ in Counter(self._entity(*row) for row in rows).most_common()]
 
-    def _begun_with(self, words: tuple[str, ...]) -> list[str]:
-        """Finds "HubSpot" where the lists have only "HubSpot CRM"."""
-        known = KnownName.objects.filter(words__startswith=" ".join(words) + " ").exclude(offer="")
-        fitting = [
-            name.pk
-            for name in known[:100]
-            if len(name.words.split()) <= len(words) + len(name.offer.split())
-        ]
-        return self._counted(Mention.objects.filter(known__in=fitting))
-
     def _apply_aliases(self) -> None:
         stored = defaultdict(list)
         for batch in batches({s for groups in self.aliases for group in groups for s in group}):
@@ -113,6 +104,28 @@ class Entities:
                 if now & taken:
                     self.parted |= dict.fromkeys(group, short_hash("parted", group[0]))
                 taken |= now
+
+
+def _named_otherwise(words: tuple[str, ...]) -> QuerySet[Mention]:
+    """For a name that no list uses: the same with or without its maker, or what it offers."""
+    if not words:
+        return Mention.objects.none()
+    text, products = " ".join(words), KnownName.objects.filter(kind="")
+    offering = KnownName.objects.filter(words__startswith=f"{text} ").exclude(offer="")
+    fitting = [  # "HubSpot CRM" for "HubSpot"
+        name.pk
+        for name in offering[:100]
+        if len(name.words.split()) <= len(words) + len(name.offer.split())
+    ]
+    fitting += [  # "Apple AirPods" for "AirPods"
+        name.pk
+        for name in products.filter(words__endswith=f" {text}")[:100]
+        if tuple(without_maker(name.words.split())) == words
+    ]
+    shorter = Q(words=" ".join(words[:-1]), subject=stem(words[-1]))
+    shorter |= Q(words=" ".join(without_maker(words)))
+    fitting += products.filter(shorter).exclude(words="").values_list("pk", flat=True)[:100]
+    return Mention.objects.filter(known__in=fitting)
 
 
 def _aliases() -> Aliases:

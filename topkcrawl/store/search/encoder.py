@@ -7,6 +7,7 @@ The libraries for this need PyTorch, or an ONNX export that many models and hub 
 import json
 import math
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from hashlib import blake2b
 from pathlib import Path
 
@@ -27,10 +28,12 @@ UNRELATED = (
 class Encoder:
     def __init__(self, folder: Path) -> None:
         """Raises OSError, KeyError or ValueError if the folder holds no such model."""
-        from safetensors import safe_open  # both are of the "semantic" extra
+        from safetensors import safe_open  # these are of the "semantic" extra
+        from threadpoolctl import ThreadpoolController
         from tokenizers import Tokenizer, Truncation
 
         config, pooling, tokenizer = ((folder / f).read_text(encoding="utf-8") for f in FILES[:3])
+        self._threads = ThreadpoolController()
         self._config = json.loads(config)
         if self._config["model_type"] not in FIRST_POSITION:
             raise ValueError("it is no BERT or XLM-RoBERTa model")
@@ -59,6 +62,11 @@ class Encoder:
         tokens = [self._tokenizer.encode(text).ids for text in texts]
         rows = [own[0] if self._pools_first else own.mean(0) for own in self._states(tokens)]
         return unit_rows(numpy.stack(rows))
+
+    def on_one_thread(self) -> AbstractContextManager[object]:
+        """For a query: on a busy machine, threads wait longer for each other than it takes."""
+        limit: AbstractContextManager[object] = self._threads.limit(limits=1, user_api="blas")
+        return limit
 
     def closeness(self, cosines: Vectors) -> Vectors:
         """1 for the same meaning and 0 for an unrelated one, whose cosine differs by model."""

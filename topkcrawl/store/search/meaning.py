@@ -19,6 +19,7 @@ ANSWER = 0.56
 NEAR_MISS = 0.4
 BEHIND_THE_BEST = 0.08
 ALL_WORDS = 0.1
+OTHER_KIND = 0.1  # less, where a place's hotels are asked for and a title does not say "hotels"
 CANDIDATES = 200
 LISTS_OF_A_PLACE = 20_000
 
@@ -36,8 +37,9 @@ def nearest(
         return None
     encoder, table = loaded
     # A place in common must not make hotels pass for restaurants, so it counts by half.
-    texts = [text, " ".join(query.unplaced)] if query.unplaced != query.words else [text]
-    scores = encoder.closeness(table.cosines(encoder.encode(texts).mean(0)))
+    texts = [text, without_places(text, query)] if query.unplaced != query.words else [text]
+    with encoder.on_one_thread():
+        scores = encoder.closeness(table.cosines(encoder.encode(texts).mean(0)))
     near = numpy.flatnonzero(scores >= NEAR_MISS)
     candidates = _best(scores, near, CANDIDATES + limit)
     if query.firm_places:  # a small town's lists need not be among the nearest of all
@@ -45,7 +47,10 @@ def nearest(
         candidates += _best(scores, near[numpy.isin(near, placed)], CANDIDATES)
     tokens = index.title_tokens(candidates)
     words = [f"word:{word}" for word in keywords(query)]
+    kinds: list[Condition] = [f"word:{w}" for w in query.subject if w in vocabulary.sited_nouns()]
     for id_, own in tokens.items():
+        if query.firm_places and kinds and not index.meets(own, kinds):
+            scores[id_] -= OTHER_KIND
         scores[id_] += sum(ALL_WORDS / len(words) for word in words if index.meets(own, word))
     ranked = sorted(tokens, key=lambda id_: (-scores[id_], id_))
     needed, excluded = _filters(query)
@@ -58,6 +63,16 @@ def nearest(
     answers = [id_ for id_ in fitting if scores[id_] >= least and id_ not in found]
     answers.sort(key=lambda id_: not index.meets(tokens[id_], local))
     return Nearest(answers, ranked)
+
+
+def without_places(text: str, query: Query) -> str:
+    """As it was typed: to a model, "où manger" is not "ou manger"."""
+    kept = []
+    for typed in text.split():
+        words = vocabulary.title_words(typed)
+        left = [word for word in words if word in query.unplaced]
+        kept += [typed] if left and left == words else left
+    return " ".join(kept)
 
 
 def _best(scores: Vectors, ids: NDArray[numpy.intp], count: int) -> list[int]:

@@ -71,7 +71,8 @@ def _with_words(k: int | None, words: list[str], language: str | None, timeless:
     places: list[Condition] = []
     doubtful: list[Condition] = []
     taken, unplaced = set[int](), dict(enumerate(words))
-    for span in place_spans(words):
+    spans = list(place_spans(words))
+    for span in spans:
         name = words[span.start : span.stop]
         follows_in = span.start > 0 and words[span.start - 1] in IN
         ends = span.stop == len(words)
@@ -83,7 +84,7 @@ def _with_words(k: int | None, words: list[str], language: str | None, timeless:
         meanings: list[Condition] = [*(f"place:{id_}" for id_ in span.meanings), as_words]
         if span.start - 2 in taken and words[span.start - 1] in ("or", "and"):
             meanings.append(places.pop())
-        elif len(name) == 1 and not follows_in and _may_be_a_word(name[0], span):
+        elif len(name) == 1 and not follows_in and _may_be_a_word(span, spans, words):
             doubtful.append(meanings)
         if meanings not in doubtful:
             unplaced = {i: w for i, w in unplaced.items() if not span.start <= i < span.stop}
@@ -115,10 +116,16 @@ def _with_words(k: int | None, words: list[str], language: str | None, timeless:
     )
 
 
-def _may_be_a_word(word: str, span: PlaceSpan) -> bool:
+def _may_be_a_word(span: PlaceSpan, spans: list[PlaceSpan], words: list[str]) -> bool:
+    word = words[span.start]
     is_plain_english = parts_of_speech(word)[:1] not in ([], ["name"])
     is_city = span.places[0].kind == "city"
-    return (is_city and is_plain_english) or word in vocabulary.any_function_words()
+    is_in_a_city = any(  # "Essen in Berlin"
+        other.start == span.stop + 1 and words[span.stop] in IN and other.places[0].kind == "city"
+        for other in spans
+    )
+    is_doubtful = is_city and (is_plain_english or is_in_a_city)
+    return is_doubtful or word in vocabulary.any_function_words()
 
 
 def _ranks(word: str) -> bool:

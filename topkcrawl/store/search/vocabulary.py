@@ -133,6 +133,12 @@ def listed_nouns() -> frozenset[str]:
 
 
 @cache
+def sited_nouns() -> frozenset[str]:
+    """Those of them that stand in a place."""
+    return frozenset(map(stem, _of_class(LANGUAGES, "sited"))) - vague_nouns()
+
+
+@cache
 def vague_nouns() -> frozenset[str]:
     """Concepts that leave it to the rest of the title to say what is listed."""
     return frozenset(map(stem, _of_class(LANGUAGES, "vague", "reason") | {"spots"}))
