@@ -18,7 +18,8 @@ SHOPS = [
 
 def listing(names, below="", heading="Shops", line="Level 2"):
     cards = "".join(
-        f'<div class="card"><h3><a href="/p/{name.replace(" ", "-")}">{name}</a></h3><p>{line}</p></div>'
+        f'<div class="card"><h3><a href="/p/{name.replace(" ", "-")}">{name}</a></h3>'
+        f"<p>{line}</p></div>"
         for name in names
     )
     return f'<html lang="en"><title>{heading}</title><main><h1>{heading}</h1>{cards}{below}</main>'

@@ -114,6 +114,11 @@ def test_first_and_last_days(texts, first, last):
             {"speciality": "Consultant Cardiologist"},
         ),
         ("Doctors", "<p>Специальность: Педиатр</p>", {"speciality": "Педиатр"}),
+        ("Events", "<p>5 March</p><p>3 Mill Road, Arden</p>", {"place": "3 Mill Road, Arden"}),
+        ("Events", "<p>5 March | Main Hall</p>", {"place": "Main Hall"}),
+        ("Events", "<p>5 March</p><p>Bring your library card</p><p>3 miles of road</p>", {}),
+        ("Shops", "<p>Location: Level 2</p>", {"floor": "Level 2"}),
+        ("Shops", "<p>By the lifts, on the first floor.</p>", {"floor": "first floor"}),
         ("Doctors", "<p>Lakeside School of Medicine</p>", {}),
     ],
 )
@@ -123,7 +128,8 @@ def test_details_in_a_records_lines(heading, inner, details):
 
 def test_details_from_a_tables_headers():
     rows = "".join(
-        f'<tr><td><a href="/{n}">{name}</a></td><td>Hobbies</td><td>{n}</td><td>555 010{n}</td></tr>'
+        f'<tr><td><a href="/{n}">{name}</a></td><td>Hobbies</td>'
+        f"<td>{n}</td><td>555 010{n}</td></tr>"
         for n, name in enumerate(NAMES["Shops"])
     )
     head = "<tr><th>Shop</th><th>Category</th><th>Floor</th><th>Phone</th></tr>"
@@ -169,6 +175,15 @@ def test_a_feeds_day_is_the_areas(stamp, day):
     feed = feedparser.parse(f'<rss version="2.0"><channel>{item}</channel></rss>')
     [entry] = with_feed([], feed, "https://example.com/feed", "headline", CHICAGO)
     assert entry.date == date(2027, 3, day)
+
+
+def test_microdata_gives_an_events_days():
+    dates = '<meta itemprop="startDate" content="2027-03-05T19:00">'
+    dates += '<meta itemprop="endDate" content="2027-03-07"><p itemprop="location">Roof</p>'
+    html = cards(NAMES["Events"], dates).replace("<div", '<div itemtype="https://schema.org/Event"')
+    entry = read("Events", html)[0]
+    assert (entry.date, entry.ends) == (date(2027, 3, 5), date(2027, 3, 7))
+    assert entry.details == {"time": "19:00", "place": "Roof"}
 
 
 def test_today_is_the_areas():

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from statistics import mode
 
 from topkcrawl.clients.fetching import Unreadable
 from topkcrawl.clients.middlewares import TOO_SLOW
@@ -15,7 +16,8 @@ logger = logging.getLogger(__name__)
 # With the first. News and notices go back for years, and only the newest matter.
 MAX_PAGES = {"headline": 3, "notice": 3, "event": 10, "offer": 10}
 MAX_DIRECTORY_PAGES = 40
-MAX_REPEATING_LETTERS = 2  # then the first page showed all letters
+MAX_ENTRIES = 5000
+MAX_REPEATS = 2  # letters in a row with nothing new: the first page showed them all
 GONE = ("HTTP 404", "HTTP 410")
 
 
@@ -23,13 +25,14 @@ async def read_later_pages(
     result: PageResult, first: Reading, read: Callable[[str], Awaitable[Reading]]
 ) -> None:
     """`result` is true after each page, since the time may run out at any of them."""
-    limit = MAX_PAGES.get(first.kind, MAX_DIRECTORY_PAGES)
-    letters = [] if first.kind in MAX_PAGES else first.letters
-    pending = [*filter(None, [first.next_page]), *letters]
+    kind = mode([entry.kind for entry in first.entries] or [first.kind])
+    limit = MAX_PAGES.get(kind, MAX_DIRECTORY_PAGES)
+    letters = [] if kind in MAX_PAGES else first.letters
+    pending = [first.next_page, *letters] if first.next_page and first.entries else list(letters)
     asked = {list_id(result.url), list_id(result.reached)}
     known, pages, repeats = set(map(_key, result.entries)), 1, 0
     failure = ""
-    while pending and pages < limit and repeats < MAX_REPEATING_LETTERS:
+    while pending and pages < limit and repeats < MAX_REPEATS and len(known) < MAX_ENTRIES:
         if list_id(url := pending.pop(0)) in asked:
             continue
         asked.add(list_id(url))
@@ -40,7 +43,7 @@ async def read_later_pages(
         except Exception as error:
             logger.info("Reading %s without %s: %r", result.url, url, error)
             why = str(error) if isinstance(error, Unreadable) else "the page could not be read"
-            result.blank_pages.append(url)
+            result.has_blank_page = True
             failure = failure or ("" if why in GONE else f"{url}: {why}")
             continue
         if new := [entry for entry in reading.entries if _key(entry) not in known]:
@@ -51,7 +54,7 @@ async def read_later_pages(
         elif reading.entries and url in letters:
             repeats += 1
         else:
-            result.blank_pages.append(url)
+            result.has_blank_page = True
     result.later_problem = failure
 
 

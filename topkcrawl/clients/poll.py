@@ -5,6 +5,7 @@ import logging
 from contextlib import suppress
 from time import monotonic
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
@@ -17,6 +18,8 @@ from topkcrawl.clients.pages import known_sections
 from topkcrawl.clients.results import PageResult, PollResult
 from topkcrawl.clients.visit import Visit
 from topkcrawl.clients.waits import closed_until
+from topkcrawl.entries.locality import Locality
+from topkcrawl.knowledge.areas import area_by_id
 from topkcrawl.page.source import Source
 from topkcrawl.store.staleness import mark_failures
 from topkcrawl.store.thread import StoreFailed, StoreThread
@@ -76,7 +79,9 @@ async def _read_and_save(client: Client, fetcher: Fetcher, store: StoreThread) -
 async def _visit(
     client: Client, patterns: dict[str, str], fetcher: Fetcher, store: StoreThread
 ) -> tuple[list[PageResult], list[Source]]:
-    visit = Visit(fetcher, client.kind, await store.call(known_sections, client))
+    area = await asyncio.to_thread(area_by_id, client.area)
+    locality = Locality(ZoneInfo(client.timezone), area.country_code if area else None)
+    visit = Visit(fetcher, client.kind, await store.call(known_sections, client), locality)
     visit.patterns = patterns
     return await visit.read(client.urls), visit.sources
 

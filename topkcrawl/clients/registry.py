@@ -12,8 +12,8 @@ from topkcrawl.clients import claims
 from topkcrawl.clients.identity import text_key
 from topkcrawl.clients.models import Client
 from topkcrawl.clients.pages import move_pages, read_anew
+from topkcrawl.entries.calendars import without_webcal
 from topkcrawl.errors import BadInput
-from topkcrawl.entries.calendars import WEBCAL
 from topkcrawl.knowledge.areas import Area, find_areas
 from topkcrawl.messages import printable
 from topkcrawl.records import list_id
@@ -163,7 +163,7 @@ def checked_urls(typed: Sequence[str]) -> list[str]:
     for text in typed:
         if len(text) > MAX_URL_CHARS:
             raise BadInput(f"a URL has at most {MAX_URL_CHARS:,} characters")
-        if not (url := typed_url(WEBCAL.sub("https:", text.strip()))):
+        if not (url := typed_url(without_webcal(text.strip()))):
             raise BadInput(f"{text!r} is no http or https address")
         if "@" in urlsplit(url).netloc:  # it would be shown in every entry's link
             raise BadInput("a client's URL cannot hold a user name or password")

@@ -16,9 +16,9 @@ class PageResult:
     feed_failed: bool = False
     sections: list[str] = field(default_factory=list)
     reached: str = ""  # after any redirect
-    # Of a listing's later pages: where each title stood, which gave nothing, and why one failed.
+    # Of a listing's later pages: where each title stood, if one gave nothing, and why one failed.
     origins: dict[str, str] = field(default_factory=dict)
-    blank_pages: list[str] = field(default_factory=list)
+    has_blank_page: bool = False
     later_problem: str = ""
 
 

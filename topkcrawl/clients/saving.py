@@ -15,6 +15,7 @@ from topkcrawl.clients.pages import entries_of, update_pages
 from topkcrawl.clients.registry import label
 from topkcrawl.clients.results import PageResult, PollResult
 from topkcrawl.clients.revising import Revision
+from topkcrawl.clients.unseen import later_problem
 from topkcrawl.clients.waits import closed_until, waiting_until
 from topkcrawl.config import Config
 from topkcrawl.records import timestamp
@@ -52,6 +53,7 @@ def save_poll(
         client.waits = client.waits if waits is None else dict(waits)
         if until := waiting_until(client, now):
             result.waiting_until = timestamp(until)
+        result.problem = later_problem(results, {page.url: page.entries for page in pages})
         _note_health(client, pages, now, result)
         has_lists = LocalList.objects.filter(client=client).exists()
         client.is_empty = result.is_empty = not (found or has_lists or result.is_down)

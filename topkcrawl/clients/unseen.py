@@ -24,7 +24,7 @@ def with_unseen(
         entry | {ORIGIN: origin} if (origin := result.origins.get(entry["title"])) else entry
         for entry in found
     ]
-    if not (result.later_problem or any(e.get(ORIGIN) in result.blank_pages for e in earlier)):
+    if not (result.later_problem or result.has_blank_page):
         return found
     grace = graces[0] if result.later_problem else graces[1]
     keys, read = set(map(_key, found)), {None, *result.origins.values()}

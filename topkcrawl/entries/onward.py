@@ -1,9 +1,11 @@
 """The other pages of a listing: the next one, and those of an A-Z index."""
 
+from urllib.parse import urlsplit
+
 from topkcrawl.content.media import resolve
 from topkcrawl.page.document import Document
 from topkcrawl.page.model import Page
-from topkcrawl.paging.controls import is_usable, text_of
+from topkcrawl.paging.controls import CAROUSEL_NAME, is_usable, text_of
 from topkcrawl.paging.pager import Pager
 from topkcrawl.urls import site_of, web_url
 
@@ -13,7 +15,8 @@ DIGITS = ("0-9", "0–9", "#")
 
 def next_address(document: Document) -> str | None:
     ahead = Pager(document).read().next
-    return _on_site(ahead.url, document.url) if ahead and ahead.is_sure else None
+    url = _on_site(ahead.url, document.url) if ahead and ahead.is_sure else None
+    return None if url and CAROUSEL_NAME.search(urlsplit(url).query) else url
 
 
 def letter_addresses(document: Document, page: Page) -> list[str]:

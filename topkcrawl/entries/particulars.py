@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 
 from topkcrawl.dates.clock import times_in
 from topkcrawl.dates.days import is_only_a_date, names_a_day
@@ -17,10 +18,10 @@ from topkcrawl.page.model import BOLD, Line, Page
 
 OF_KIND = {
     "event": ("time", "place", "phone"),
-    "notice": ("time", "place"),  # of a meeting
+    "notice": ("time", "place", "phone"),  # of a meeting
     "doctor": ("speciality", "place", "phone"),
     "department": ("floor", "place", "phone"),
-    "shop": ("floor", "category", "phone"),
+    "shop": ("floor", "category", "place", "phone"),
     "offer": ("floor", "phone"),
 }
 MAX_VALUE_CHARS = 120
@@ -30,9 +31,19 @@ MAX_FLOOR_CODE_CHARS = 12
 LABEL_LEVEL = 7  # a bold line, below <h1>-<h6>
 MEETING_STEP = ("00", "15", "30", "45")  # a notice's other times tell when it was posted
 FLOOR = re.compile(
-    rf"(?:-?\d\d?(?:\.|st|nd|rd|th|e|er|ème|\.?[ºª°]|-?й)?|{WORDS['ordinal']}) ?(?:{WORDS['storey']})"
+    rf"(?:-?\d\d?(?:\.|st|nd|rd|th|e|er|ème|\.?[ºª°]|-?й)?|{WORDS['ordinal']})"
+    rf" ?(?:{WORDS['storey']})"
     rf"|(?:{WORDS['storey']}):? (?:[-+lb]?\d\d?|[lu]?g|{WORDS['number']})|{WORDS['floors']}",
     re.IGNORECASE,
+)
+BEFORE_A_FLOOR = re.compile(rf"^(?:{WORDS['on']}|(?:{WORDS['labels']['place']}):) ", re.IGNORECASE)
+# Names begin with capitals, which tells "3 Mill Road" from "3 miles of road".
+NAME = r"[A-ZÀ-Þ\d][\w'.&-]*"
+PLACE = re.compile(
+    rf"(?:{NAME} ){{0,5}}(?=[A-Z])(?i:{WORDS['venue']})(?: [A-Z]?\d*)?"
+    rf"|\d{{1,5}} (?:{NAME} ){{1,4}}(?i:{WORDS['street_last']})\.?"
+    rf"|(?:\d{{1,4}},? )?(?i:{WORDS['street_first']})\.? (?:\w+ ){{0,2}}[A-ZА-Я][\w' -]+"
+    rf"|[A-ZÄÖÜ][\w -]*(?i:{WORDS['street_joined']})\.? \d{{1,3}}\w?"
 )
 SPECIALITY, CATEGORY, JOINING, OTHER_TIME, UNKNOWN = (
     re.compile(rf"(?<!\w)(?:{WORDS[name]})(?!\w)", re.IGNORECASE)
@@ -43,12 +54,27 @@ PART = re.compile(r"\s*[|·•,;()]\s*|\s[-–—/]\s")
 
 
 def marked_span(lines: Sequence[Line], locality: Locality) -> Span:
-    """What the <time> elements of some lines say."""
+    """What the microdata or the <time> elements of a record's lines say."""
     nodes = (piece.closest("time") for line in lines for _, piece in line.pieces)
     stamps = dict.fromkeys(node.element.get("datetime") for node in nodes if node)
-    if not (moments := list(filter(None, map(read_moment, stamps)))):
+    moments = _microdata(lines) or list(filter(None, map(read_moment, stamps)))
+    if not moments:
         return Span(None, None, None)
     return span_of(moments[0], moments[-1] if len(moments) > 1 else None, locality.zone)
+
+
+def _microdata(lines: Sequence[Line]) -> list[date]:
+    nodes = (node for line in lines[:1] for node in line.lead.lineage())
+    scope = next(
+        (n.element for n in nodes if n.element.get("itemtype", "").endswith("Event")), None
+    )
+    if scope is None:
+        return []
+    starts, ends = (scope.findall(f".//*[@itemprop='{name}']") for name in ("startDate", "endDate"))
+    if len(starts) != 1:  # a festival that holds this event among others
+        return []
+    moments = [read_moment(one.get("content") or one.get("datetime")) for one in starts + ends[:1]]
+    return list(filter(None, moments)) if moments[0] else []
 
 
 def with_details(
@@ -96,18 +122,21 @@ def _offers(
         elif name == "floor":
             is_code = len(text) <= MAX_FLOOR_CODE_CHARS
             yield name, _floor([text]) or (tidy(text) if is_code else None)
+        elif entry.kind in ("shop", "department") and (floor := _floor([text])):
+            yield "floor", floor
         elif not (is_only_a_date(text) or names_a_day(text) or text.strip() == entry.title):
             yield name, tidy(text)
     texts = [line.text for line in lines if len(line.text) <= MAX_VALUE_CHARS]
     rest = [text.removeprefix(entry.title) for text in texts]
+    suffixes = PART.split(entry.title)[1:]  # "Dr. Alder, Cardiologist"
     groups = [line.text.rstrip(":") for line in above if line.block.heading != 1]
     if entry.kind in ("event", "notice"):
         yield "time", _time(entry, lines, texts, language, locality)
-    if entry.kind != "notice":
-        yield "phone", phone_of(lines, locality.country)
-    yield "floor", _floor(rest) or _floor(groups)
+        yield "place", _place(entry, rest) if entry.date else None
+    yield "phone", phone_of(lines, locality.country)
+    yield "floor", _floor(rest + suffixes) or _floor(groups)
     if entry.kind == "doctor":
-        parts = (part for text in rest for part in SEPARATOR.split(text))
+        parts = (part for text in rest + suffixes for part in SEPARATOR.split(text))
         own = (_speciality(part) for part in parts if not ANY_LABEL.match(part))
         yield "speciality", next(filter(None, [*own, *map(_speciality, groups)]), None)
     if entry.kind == "shop":
@@ -140,8 +169,18 @@ def _one_time(texts: list[str], language: str | None) -> str | None:
     return times[-1] if times and all(times[-1].startswith(time) for time in times) else None
 
 
+def _place(entry: FoundEntry, texts: list[str]) -> str | None:
+    for text in (part for line in texts for part in SEPARATOR.split(line)):
+        is_other = ":" in text or names_a_day(text) or times_in(text, None) or text in entry.title
+        if not is_other and any(PLACE.fullmatch(part) for part in PART.split(text)[:2]):
+            return tidy(text) if text[:1] == text[:1].upper() and text[-1] not in "!?…" else None
+    return None
+
+
 def _floor(texts: list[str]) -> str | None:
-    parts = {part.strip(" .:–-") for text in texts for part in PART.split(text)}
+    parts = {
+        BEFORE_A_FLOOR.sub("", part.strip(" .:–-")) for text in texts for part in PART.split(text)
+    }
     floors = list(filter(FLOOR.fullmatch, parts))
     return floors[0] if len(floors) == 1 else None
 

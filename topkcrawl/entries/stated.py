@@ -19,7 +19,8 @@ SEPARATOR = re.compile(r"\s*[|·•]\s*")
 ANY_LABEL = re.compile(r"(?:^|(?<=[\s,;]))([^\W\d_][^\W\d]*\.?)\s?[:：](?!//)")
 CLASSES = re.compile(
     r"(?:^|[-_])(?:(?P<place>venue|location|address)|(?P<speciality>speciali?t(?:y|ies))"
-    r"|(?P<floor>floor)|(?P<category>category|categories))(?:[-_]+(?:name|title|text|value))?$"
+    r"|(?P<floor>floor)|(?P<category>category|categories)|(?P<phone>(?:tele)?phone))"
+    r"(?:[-_]+(?:name|title|text|value))?$"
 )
 # "has-location" and "filter-category" say something of the card, not what its text is.
 STATE = re.compile(r"(?:has|is|no|with|filter|icon|fa)[-_]")
