@@ -85,6 +85,7 @@ def look_of(name: Name) -> dict[str, float]:
     return {
         "heading": bool(line.block.heading), "level": line.block.heading or 8,
         "bold": node.weight >= BOLD, "italic": node.italic, "hidden": not node.visible,
+        "bold_share": sum(len(t) for t, n in line.pieces if n.weight >= BOLD) / len(line.text),
         "link": bool(link), "links": len({n.link for _, n in line.pieces if n.link}),
         "anchor": link.startswith(("#", "javascript", "mailto", "tel:")),
         "document": bool(DOCUMENT.search(link)), "index_link": bool(INDEX_LINK.search(link)),

@@ -5,6 +5,7 @@ from datetime import date
 
 from topkcrawl.content.description import shortened
 from topkcrawl.dates.days import UNTIL, days_in, is_only_a_date, is_year_label
+from topkcrawl.dates.order import is_month_first, with_iso_days
 from topkcrawl.dates.runs import run_in
 from topkcrawl.dates.years import YEAR_IN_TEXT
 from topkcrawl.entries.content_area import ContentArea
@@ -41,6 +42,7 @@ class DetailReader:
         self.locality = locality
         self.area, self.language, self.today = area, language, today
         self.client_kind = client_kind
+        self.month_first = is_month_first(line.text for line in area.page.lines)
         inside = {line for record in records for line in record.section.lines(area.page)}
         self.labels = [
             line
@@ -115,6 +117,7 @@ class DetailReader:
                 " ".join(line.text for line in lines if len(line.text) < MAX_CALENDAR_LINE_CHARS)
             )
         texts += [line.text for line in above[:1] if is_only_a_date(line.text)]
+        texts = [with_iso_days(text, month_first=self.month_first) for text in texts]
         if not spans:
             days = (day for text in texts for day in days_in(text, self.language, self.today, year))
             return marked.first or next(days, None), None

@@ -32,7 +32,8 @@ OF_GROUPS = (
     "control", "paper", "gathering", "place", "person", "capitals", "slug_words", "slug_share",
     "link_digits", "repeats", "same_link", "card_lines", "card_chars", "card_has_date",
     "card_has_image", "card_heading", "card_link", "card_offset", "card_outranked", "card_phone",
-    "card_longer", "letters", "document", "in_order", "held", "street",
+    "card_longer", "letters", "document", "in_order", "held", "street", "field",
+    "same_opening", "bold_share", "naming", "card_naming",
 )  # fmt: skip
 OF_BOXES = ("chars", "card_has_date", "names_kind", "button", "control", "slug_words", "dated")
 
@@ -62,7 +63,7 @@ def describe(area: ContentArea, kind: str | None, *, is_home: bool) -> Descripti
     rows = [wording_of(name) | look_of(name) for name in names]
     table = np.array([list(row.values()) for row in rows], dtype=float).T
     found: Features = dict(zip(rows[0], table, strict=True))
-    groups = Groups(names, found["only_date"])
+    groups = Groups(names, np.where(found["labelled"] * found["field"], 2, found["only_date"]))
     found |= _placing(area, names, found) | _repetition(names) | _columns(names, groups)
     found["prominence"] = (
         (8 - found["level"]) / 2 + 2 * found["heading"] + found["bold"] + found["own_title"]
@@ -143,12 +144,15 @@ def _repetition(names: list[Name]) -> Features:
     texts = [name.text.casefold() for name in names]
     links = [name.node.link for name in names]
     said, linked = Counter(texts), Counter(links)
+    openings = [text.partition(" ")[0] for text in texts]
+    opened = Counter(openings)
     longest: dict[str | None, int] = {}
     for text, link in zip(texts, links, strict=True):
         longest[link] = max(longest.get(link, 0), len(text))
     pairs = list(zip(texts, links, strict=True))
     return {
         "repeats": np.array([said[text] for text in texts], dtype=float),
+        "same_opening": np.array([opened[word] for word in openings], dtype=float),
         "same_link": np.array([linked[link] if link else 0 for link in links], dtype=float),
         "link_text": np.array([len(t) / max(longest[x], 1) if x else -1.0 for t, x in pairs]),
         "in_order": np.array([a <= b for a, b in zip(["", *texts], texts, strict=False)]) * 1.0,
@@ -198,6 +202,10 @@ def _cards(found: Features, groups: Groups) -> Features:
         before, after = span_max(found[name], start, index), span_max(found[name], index + 1, end)
         cards[f"card_{label}"] = np.maximum(before, after) - found[name]
         cards[f"card_{label}_before"] = before - found[name]
+    # A day is a title only where its card has nothing else to be called by.
+    facts = ("only_date", "button", "labelled", "street", "place", "paper", "document", "stop")
+    naming = (np.max([found[name] for name in facts], axis=0) == 0) * 1.0
+    cards["naming"], cards["card_naming"] = naming, span_sum(naming, start, end) - naming
     cards["card_is_element"] = np.array([card.end - card.start > 1 for card in groups.cards]) * 1.0
     return cards
 

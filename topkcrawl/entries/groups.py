@@ -19,7 +19,8 @@ LONE_FLAT_LINES = 3
 class Groups:
     """Each line's group under three likenesses, from the loosest, and the lines that it heads."""
 
-    def __init__(self, names: list[Name], is_date: Iterable[object]) -> None:
+    def __init__(self, names: list[Name], roles: Iterable[Hashable]) -> None:
+        """`roles` part the lines that differ only in what they say, as dates do from names."""
         lines = [name.line for name in names]
         self.columns = columns_of(lines)
         places = [
@@ -28,8 +29,8 @@ class Groups:
         ]
         self.path = _numbered(places)
         self.markup = _numbered(
-            (place, markup_of(name), name.line.index == name.line.block.start, bool(date))
-            for place, name, date in zip(places, names, is_date, strict=True)
+            (place, markup_of(name), name.line.index == name.line.block.start, role)
+            for place, name, role in zip(places, names, roles, strict=True)
         )
         self.cards: list[Node] = [line.block for line in lines]
         self.start, self.end = np.zeros((2, len(lines)), dtype=np.intp)

@@ -19,6 +19,7 @@ from topkcrawl.training.matching import tokens
 
 CLIENT_KINDS = ("news", "mall", "hospital", "other")
 OVERLAP = 0.8
+MIN_FIT = 0.2
 HASH_CHARS = 8
 
 
@@ -94,6 +95,7 @@ def right_lines(description: Description, titles: Sequence[str]) -> Floats:
             for index in description.layout.eligible.tolist()
             if same_title(names[index].text, title)
             if (fit := max(_fit(names[index].text, title), _fit(names[index].line.text, title)))
+            > MIN_FIT
         }
         for title in dict.fromkeys(titles)
     }

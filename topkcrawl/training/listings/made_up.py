@@ -78,10 +78,11 @@ def _front(w: Writer) -> str:
     heading = w.form("title", "h2", "h3", "div")
     page = w.box("record", w.box("title", link(w.address("news", lead), lead + MARK), "h1", "h2"))
     page *= w.chance(0.6)
+    role = w.one("list", "list", "block")
     for _ in w.count(1, 6):
         name = w.phrase("category")
         label = heading.format(w.one(name, link(f"/{w.word()}", name))) * w.chance(0.7)
-        page += w.box("list", label + records(w, "headline", w.one(1, 2, 3, 4, 4, 8)))
+        page += w.box(role, label + records(w, "headline", w.one(1, 2, 3, 4, 4, 8)))
     return page
 
 
@@ -90,7 +91,8 @@ def _home(w: Writer) -> str:
     parts += [furniture.passage(w) for _ in w.count(0, 2)]
     for kind in w.random.sample(("headline", "event", "offer"), w.one(0, 1, 2, 2, 2, 3)):
         listed = records(w, kind, w.one(2, 3, 3, 4))
-        parts.append(f"<h2>{w.phrase(kind, 'headings')}</h2>{listed}")
+        heading = w.one(w.phrase(kind, "headings"), w.phrase(kind, "headings"), w.words(2, 5))
+        parts.append(w.box(w.one("list", "block"), f"<h2>{heading}</h2>{listed}"))
     w.random.shuffle(parts)
     return "".join(map(w.one("{}", "<section>{}</section>", "<div>{}</div>").format, parts))
 

@@ -12,14 +12,19 @@ def records(w: Writer, kind: str, count: int, mark: str = MARK) -> str:
     """Without `mark` they are a page's furniture."""
     weights = {"headline": (14, 0.5, 2, 3), "notice": (3, 6, 4, 4), "offer": (8, 0.5, 2, 0.5)}
     shape = w.random.choices((_cards, _table, _paragraphs, _list), weights.get(kind, (9, 2, 2, 3)))
+    if kind == "notice" and w.chance(0.2):
+        return "".join(_schedule(w, mark) for _ in w.count(1, 3))
     record, around = shape[0](w, kind, mark)
     if count < 5 or w.chance(0.72):
         return around.format("".join(record() for _ in range(count)))
     heading = w.form("date" if kind in DATED else "title", "h2", "h2", "h3", "div")
+    heading = heading.format(w.one("{}", "{}", "<strong>{}</strong>", link("#", "{}")))
     label: Part = w.one(lambda: w.phrase("category"), lambda: w.word()[0].upper())
     if kind in DATED:
         label = w.one(w.date, lambda: f"{w.day:%B %Y}", lambda: f"{w.day:%Y} {w.phrase('meeting')}")
         label = (lambda: w.phrase("category")) if kind == "headline" else label
+    if kind == "notice":
+        label = w.one(label, lambda: f"{w.name(1, 2)} {w.phrase('meeting')}")
     group, size = w.one("{}", w.form("list", "div", "section")), w.one(2, 4, 7)
     return "".join(
         group.format(
@@ -27,6 +32,28 @@ def records(w: Writer, kind: str, count: int, mark: str = MARK) -> str:
         )
         for _ in range(max(2, 2 * count // (size + 1)))
     )
+
+
+def _schedule(w: Writer, mark: str) -> str:
+    """A year's meetings as bare days: in a grid, a row of links or a list."""
+    heading = w.one("<h2>{}</h2>", "<h3>{}</h3>", "<p><b>{}</b></p>")
+    heading = heading.format(f"{w.day:%Y} {w.one('', w.phrase('meeting'), w.phrase('paper'))}")
+    is_linked, prefix = w.chance(0.5), w.one("", "", "", w.phrase("meeting") + " ")
+    notes = ("",) * 8 + (f" ({w.phrase('status')})", f" - {w.phrase('meeting')}")
+    texts = [prefix + w.date() + w.one(*notes) + mark for _ in w.count(3, 12)]
+    days = [link(f"/files/{w.word()}.pdf", text) if is_linked else text for text in texts]
+    width = w.one(2, 3, 4)
+    rows = ("</td><td>".join(days[at : at + width]) for at in range(0, len(days), width))
+    deadlines = "".join(f"<tr><td>{day}</td><td>{w.date()}</td></tr>" for day in days)
+    header = f"<tr><th>{w.phrase('time_label')}</th><th>{w.words(1, 3)}</th></tr>"
+    body = w.one(
+        f"<table><tr><td>{'</td></tr><tr><td>'.join(rows)}</td></tr></table>",
+        f"<table>{header}{deadlines}</table>",
+        f"<p>{(w.one(' ', '<br>') if is_linked else '<br>').join(days)}</p>",
+        f"<p>{'</p><p>'.join(days)}</p>",
+        f"<ul><li>{'</li><li>'.join(days)}</li></ul>",
+    )
+    return heading + f"<p>{w.prose(1, 1)}</p>" * w.chance(0.3) + body
 
 
 def _details(w: Writer, kind: str) -> list[Part]:
@@ -40,6 +67,11 @@ def _details(w: Writer, kind: str) -> list[Part]:
         w.date, w.date, lambda: f"{w.one(2, 5, 11)} hours ago",
         lambda: f"{by}{link('/author/' + w.word(), w.name())} | {w.date()}",
     )  # fmt: skip
+
+    def venue() -> str:
+        name = w.one(w.phrase("place"), f"{w.name(1, 2)} {w.phrase('venue')}")
+        return where + link(w.address("venue", name), name)
+
     likely: dict[str, list[tuple[float, Part]]] = {
         "headline": [
             (0.7, posted), (0.25, lambda: by + w.name()), (0.1, lambda: f"{w.one(0, 3)} comments"),
@@ -47,10 +79,12 @@ def _details(w: Writer, kind: str) -> list[Part]:
         ],
         "event": [
             (0.9, day), (0.4, lambda: f"{when}{w.clock()} - {w.clock()}"), (0.35, place),
-            (0.25, lambda: link(w.address("venue", n := w.name()), n)), (0.25, w.street),
-            (0.2, category),
+            (0.25, venue), (0.25, w.street), (0.2, category),
         ],
-        "notice": [(1, day), (0.3, lambda: when + w.clock()), (0.5, place), (0.3, w.street)],
+        "notice": [
+            (1, day), (0.3, lambda: when + w.clock()), (0.5, w.one(place, place, venue)),
+            (0.3, w.street),
+        ],
         "shop": [(0.5, category), (0.5, lambda: w.phrase("floor")), (0.4, w.phone)],
         "offer": [(0.6, lambda: until + w.date()), (0.5, lambda: w.name(1, 2))],
         "doctor": [
@@ -64,6 +98,7 @@ def _details(w: Writer, kind: str) -> list[Part]:
 
 def _papers(w: Writer) -> Callable[[], list[str]]:
     labels = [w.phrase("paper") for _ in w.count(1, 3)]
+    labels += [w.words(2, 6) for _ in range(w.one(0, 0, 0, 2, 5))]
     form = w.one("{0}", "{0}", "{0}", "{1} {0}", "{2} {0} - {1}")
 
     def papers() -> list[str]:
@@ -95,6 +130,8 @@ def _cards(w: Writer, kind: str, mark: str) -> tuple[Part, str]:
     linking = "title" if kind == "headline" and linking == "none" else linking
     forms = [w.form(w.one("date", "meta"), "div", "p", "div", "span", "h6") for _ in details]
     above = w.one(0, 0, 1, 1, 2)
+    if details and w.chance(0.15):  # a day or a kicker may be the largest heading
+        forms[0], above = w.form(w.one("date", "meta"), "h2", "h3", "h4"), w.one(0, 1, 1)
     text = (
         w.form("text", "p", "div") if w.chance(0.3 if kind in ("shop", "doctor") else 0.6) else ""
     )
@@ -102,6 +139,7 @@ def _cards(w: Writer, kind: str, mark: str) -> tuple[Part, str]:
     button = button if linking == "button" or (linking != "card" and w.chance(0.25)) else ""
     has_picture, has_leaf = w.chance(0.6) and kind != "notice", kind == "event" and w.chance(0.3)
     papers, paper_form = _papers(w), w.form("button", "div", "p")
+    has_papers = w.chance({"notice": 0.8, "event": 0.08}.get(kind, 0))
     card, body = w.form("record", "div", "div", "article", "li"), w.one("{}", "<div>{}</div>")
     head, sentences = w.one("{}", "{}", "{}", "<header>{}</header>"), w.one(1, 1, 2, 4)
 
@@ -117,7 +155,7 @@ def _cards(w: Writer, kind: str, mark: str) -> tuple[Part, str]:
         html += "".join(fact for fact in facts[above:] if w.chance(0.92))
         html += f"<div>{w.phrase('status')}</div>" * w.chance(0.05)
         html += text.format(w.prose(1, sentences)) * w.chance(0.92) + button.format(address)
-        html += "".join(map(paper_form.format, papers())) * (kind == "notice")
+        html += "".join(map(paper_form.format, papers())) * has_papers
         picture = f'<img src="/{w.word()}.jpg">' * (has_picture and w.chance(0.9))
         leaf = f"<div><div>{w.day:%b}</div><div>{w.day:%d}</div></div>" * has_leaf
         html = picture + leaf + body.format(html)

@@ -19,7 +19,7 @@ from topkcrawl.training.listings.made_up import made_up
 from topkcrawl.training.listings.writer import MARK
 from topkcrawl.training.sample import Sample
 
-WEIGHTS = {"listing": 5.0, "made_up": 1.0, "list": 0.3, "article": 0.5}
+WEIGHTS = {"listing": 5.0, "made_up": 1.0, "list": 0.3, "article": 0.2}
 MIN_ARTICLE_PROSE = 0.45
 MAX_LIST_PROSE = 0.6  # with more, its items are an article's sections
 

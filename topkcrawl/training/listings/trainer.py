@@ -6,7 +6,7 @@ from random import Random
 
 from topkcrawl.trained import EntryModel
 from topkcrawl.training.cache import key_of
-from topkcrawl.training.corpus import CorpusError
+from topkcrawl.training.corpus import FOLDS, CorpusError
 from topkcrawl.training.listings.fit import LINE_TREES, TITLE_TREES, fit_forest, with_context
 from topkcrawl.training.listings.labels import Listing
 from topkcrawl.training.listings.samples import (
@@ -30,7 +30,8 @@ class ListingTrainer:
         if len(self.folds) < 2:
             raise CorpusError("training needs labelled listings in two or more folds")
         labelled = {listing.path.resolve() for listing in listings}
-        others = [example for example in examples if example.path.resolve() not in labelled]
+        # The lists' last fold is kept for measuring.
+        others = [e for e in examples if e.fold != FOLDS - 1 and e.path.resolve() not in labelled]
         Random(seed).shuffle(others)
         plain = [example for example in others if not example.items]
         self.frames = plain[:FRAMES]
