@@ -7,13 +7,13 @@ import numpy as np
 
 from topkcrawl.entries.content_area import ContentArea
 from topkcrawl.entries.cues import CUES, Ancestry, look_of, wording_of
+from topkcrawl.entries.entry import MAX_TITLE_CHARS
 from topkcrawl.entries.groups import Groups
 from topkcrawl.entries.lines import Name, name_of
 from topkcrawl.entries.words import cue
 from topkcrawl.forest import Features, Floats, Ints
 from topkcrawl.page.model import Region
 
-MAX_TITLE_CHARS = 300
 LONG_PARAGRAPH_CHARS = 250
 PAGE_KINDS = {
     "news": ("headline",), "notices": ("notice",), "events": ("event",), "offers": ("offer",),
@@ -45,6 +45,7 @@ class Layout:
     path: Ints
     markup: Ints
     box: Ints
+    kin: Ints
     start: Ints
     end: Ints
     eligible: Ints  # the lines that may be titles
@@ -63,7 +64,8 @@ def describe(area: ContentArea, kind: str | None, *, is_home: bool) -> Descripti
     rows = [wording_of(name) | look_of(name) for name in names]
     table = np.array([list(row.values()) for row in rows], dtype=float).T
     found: Features = dict(zip(rows[0], table, strict=True))
-    groups = Groups(names, np.where(found["labelled"] * found["field"], 2, found["only_date"]))
+    roles = np.where(found["labelled"] * found["field"], 2, found["only_date"])
+    groups = Groups(names, roles.tolist())
     found |= _placing(area, names, found) | _repetition(names) | _columns(names, groups)
     found["prominence"] = (
         (8 - found["level"]) / 2 + 2 * found["heading"] + found["bold"] + found["own_title"]
@@ -84,7 +86,8 @@ def describe(area: ContentArea, kind: str | None, *, is_home: bool) -> Descripti
     eligible = np.flatnonzero(
         has_words & ~is_menu & (found["chars"] <= MAX_TITLE_CHARS) & (found["advert"] == 0)
     )
-    layout = Layout(groups.path, groups.markup, groups.box, groups.start, groups.end, eligible)
+    likenesses = groups.path, groups.markup, groups.box, groups.kin
+    layout = Layout(*likenesses, groups.start, groups.end, eligible)
     return Description(names, layout, found)
 
 
@@ -214,6 +217,8 @@ def _groups(found: Features, groups: Groups, names: list[Name]) -> Features:
     ones = np.ones(len(names))
     alike = {f"group_{name}": group_mean(found[name], groups.markup) for name in OF_GROUPS}
     alike |= {f"box_{name}": group_mean(found[name], groups.box) for name in OF_BOXES}
+    alike |= {f"kin_{name}": group_mean(found[name], groups.kin) for name in OF_BOXES}
+    alike["kin_size"] = group_sum(ones, groups.kin)
     alike["odd_chars"] = found["chars"] / (alike["group_chars"] + 1)
     alike["odd_card"] = found["card_lines"] / alike["group_card_lines"]
     text = np.minimum(found["chars"], LONG_PARAGRAPH_CHARS) * found["held"]

@@ -1,6 +1,6 @@
 """The lines of a listing that are marked up alike, and the part of the page around each."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -17,9 +17,9 @@ LONE_FLAT_LINES = 3
 
 
 class Groups:
-    """Each line's group under three likenesses, from the loosest, and the lines that it heads."""
+    """Each line's group under four likenesses, and the lines that it heads."""
 
-    def __init__(self, names: list[Name], roles: Iterable[Hashable]) -> None:
+    def __init__(self, names: list[Name], roles: Sequence[Hashable]) -> None:
         """`roles` part the lines that differ only in what they say, as dates do from names."""
         lines = [name.line for name in names]
         self.columns = columns_of(lines)
@@ -31,6 +31,16 @@ class Groups:
         self.markup = _numbered(
             (place, markup_of(name), name.line.index == name.line.block.start, role)
             for place, name, role in zip(places, names, roles, strict=True)
+        )
+        # A title's class recurs in every part of a front page, and a day in every column of a grid.
+        self.kin = _numbered(
+            (
+                line.block.tag if any(own := markup_of(name)) else line.block.path,
+                own,
+                place[2],
+                role,
+            )
+            for line, name, place, role in zip(lines, names, places, roles, strict=True)
         )
         self.cards: list[Node] = [line.block for line in lines]
         self.start, self.end = np.zeros((2, len(lines)), dtype=np.intp)

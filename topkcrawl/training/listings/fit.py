@@ -1,6 +1,7 @@
 """Fits the two forests that find a listing's titles."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import lightgbm
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from topkcrawl.entries.context import chances, in_context
 from topkcrawl.forest import Forest
 from topkcrawl.training.boosting import COMMON, as_forest
+from topkcrawl.training.listings.leanings import leaning
 from topkcrawl.training.listings.samples import PageSample
 from topkcrawl.training.sample import Sample
 
@@ -19,10 +21,21 @@ LINE_TREES, TITLE_TREES = 400, 150
 # Of a page's right lines and of its wrong ones: a long directory teaches no more than a short one.
 FULL_RIGHT, FULL_WRONG = 8, 60
 KEPT_RIGHT, KEPT_WRONG = 12, 40
+# The first forest is surer of made-up pages than of real ones, which the second must allow for.
+REAL_IN_CONTEXT = 4
 
 
-def fit_forest(samples: Sequence[Sample], trees: int, seed: int) -> Forest:
-    random, rows, right, weights = np.random.default_rng(seed), [], [], []
+def fit_lines(samples: Sequence[Sample], seed: int) -> Forest:
+    return _fit(samples, LINE_TREES, {"seed": seed})
+
+
+def fit_titles(samples: Sequence[Sample], seed: int) -> Forest:
+    leanings = [leaning(name) for name in samples[0].names]
+    return _fit(samples, TITLE_TREES, {"seed": seed, "monotone_constraints": leanings})
+
+
+def _fit(samples: Sequence[Sample], trees: int, settings: dict[str, Any]) -> Forest:
+    random, rows, right, weights = np.random.default_rng(settings["seed"]), [], [], []
     for sample in samples:
         for value, full, kept in ((1, FULL_RIGHT, KEPT_RIGHT), (0, FULL_WRONG, KEPT_WRONG)):
             own = np.flatnonzero(sample.right == value)
@@ -34,11 +47,12 @@ def fit_forest(samples: Sequence[Sample], trees: int, seed: int) -> Forest:
     data = lightgbm.Dataset(
         np.concatenate(rows), np.concatenate(right), weight=np.concatenate(weights)
     )
-    booster = lightgbm.train(COMMON | SETTINGS | {"seed": seed}, data, trees)
+    booster = lightgbm.train(COMMON | SETTINGS | settings, data, trees)
     return as_forest([booster], samples[0].names)
 
 
 def with_context(page: PageSample, lines: Forest) -> Sample:
     own = page.rows.features
     own |= in_context(chances(lines, own, page.layout), page.layout)
-    return Sample.of(own, page.rows.right, page.rows.weight, is_real=page.rows.is_real)
+    weight = page.rows.weight * (REAL_IN_CONTEXT if page.rows.is_real else 1)
+    return Sample.of(own, page.rows.right, weight, is_real=page.rows.is_real)

@@ -57,10 +57,13 @@ def passage(w: Writer, heading: str = "<h2>{}</h2>") -> str:
     days = (w.day + timedelta(n) for n in range(7))
     rules = "".join(f"<li>{w.words(3, 18)}</li>" for _ in w.count(2, 6))
     hours = "".join(f"<tr><td>{day:%A}</td><td>{w.clock()}</td></tr>" for day in days)
+    member = w.one("{}, {}", "{} – {}", "{} ({})", "{}<br>{}")
+    members = [member.format(w.name(), w.words(1, 6)) for _ in w.count(3, 9)]
     body = w.one(
         *["".join(f"<p>{w.prose(1, 5)}</p>" for _ in w.count(1, 3))] * 4,
         f"<p>{w.prose(1, 1)}</p><ul>{rules}</ul>",
-        f"<ul>{''.join(f'<li>{w.name()}, {w.words(1, 2)}</li>' for _ in w.count(3, 9))}</ul>",
+        f"<ul><li>{'</li><li>'.join(members)}</li></ul>",
+        f"<p>{'</p><p>'.join(members)}</p>",
         f"<table>{hours}</table>",
         f"<p><b>{w.name()}</b><br>{w.street()}<br>{w.phone()}</p>",
         f"<p>{w.words(6, 14)} {w.date()} {w.words(4, 14).lower()}.</p>",

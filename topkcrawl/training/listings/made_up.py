@@ -22,6 +22,7 @@ CLIENTS = {
 }  # fmt: skip
 PARAGRAPH_CHARS = 150
 ARTICLE_SHARE = 0.8
+EMPTY_SHARE = 0.05
 
 
 @dataclass
@@ -69,6 +70,8 @@ def _listing(w: Writer, kind: str) -> str:
     main = records(w, kind, count * w.one(1, 3) if kind == "shop" else count)
     if kind in ("headline", "event", "notice") and w.chance(0.2):  # featured ones, or past ones
         main = records(w, kind, w.one(1, 2, 3)) + f"<h2>{w.words(1, 3)}</h2>{main}"
+    if w.chance(EMPTY_SHARE):
+        main = w.one("<p>{}</p>", "<div>{}</div>", "<h3>{}</h3>", "").format(w.phrase("nothing"))
     above, below = ("".join(x for share, x in part if w.chance(share)) for part in (before, after))
     return above + main + below
 
@@ -78,6 +81,7 @@ def _front(w: Writer) -> str:
     heading = w.form("title", "h2", "h3", "div")
     page = w.box("record", w.box("title", link(w.address("news", lead), lead + MARK), "h1", "h2"))
     page *= w.chance(0.6)
+    page += "".join(furniture.passage(w) for _ in range(w.one(0, 0, 0, 0, 1, 2)))
     role = w.one("list", "list", "block")
     for _ in w.count(1, 6):
         name = w.phrase("category")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from topkcrawl.training.listings.writer import MARK, Writer, link
+from topkcrawl.training.listings.writer import MARK, TITLE_TAGS, Writer, link
 
 Part = Callable[[], str]
 DATED = ("headline", "event", "notice")
@@ -13,9 +13,9 @@ def records(w: Writer, kind: str, count: int, mark: str = MARK) -> str:
     weights = {"headline": (14, 0.5, 2, 3), "notice": (3, 6, 4, 4), "offer": (8, 0.5, 2, 0.5)}
     shape = w.random.choices((_cards, _table, _paragraphs, _list), weights.get(kind, (9, 2, 2, 3)))
     if kind == "notice" and w.chance(0.2):
-        return "".join(_schedule(w, mark) for _ in w.count(1, 3))
+        return "".join(_schedule(w, mark) for _ in range(w.one(1, 1, 2, 3, 6)))
     record, around = shape[0](w, kind, mark)
-    if count < 5 or w.chance(0.72):
+    if count < 3 or w.chance(0.72):
         return around.format("".join(record() for _ in range(count)))
     heading = w.form("date" if kind in DATED else "title", "h2", "h2", "h3", "div")
     heading = heading.format(w.one("{}", "{}", "<strong>{}</strong>", link("#", "{}")))
@@ -25,7 +25,10 @@ def records(w: Writer, kind: str, count: int, mark: str = MARK) -> str:
         label = (lambda: w.phrase("category")) if kind == "headline" else label
     if kind == "notice":
         label = w.one(label, lambda: f"{w.name(1, 2)} {w.phrase('meeting')}")
-    group, size = w.one("{}", w.form("list", "div", "section")), w.one(2, 4, 7)
+    group, size = (
+        w.one("{}", w.form("list", "div", "section")),
+        w.one(1 if kind == "event" else 3, 2, 4, 7),
+    )
     return "".join(
         group.format(
             heading.format(label()) + around.format("".join(record() for _ in w.count(1, size)))
@@ -39,6 +42,7 @@ def _schedule(w: Writer, mark: str) -> str:
     heading = w.one("<h2>{}</h2>", "<h3>{}</h3>", "<p><b>{}</b></p>")
     heading = heading.format(f"{w.day:%Y} {w.one('', w.phrase('meeting'), w.phrase('paper'))}")
     is_linked, prefix = w.chance(0.5), w.one("", "", "", w.phrase("meeting") + " ")
+    w.date_form = w.one(w.date_form, "%B %d", "%A %B %d")  # the heading has the year
     notes = ("",) * 8 + (f" ({w.phrase('status')})", f" - {w.phrase('meeting')}")
     texts = [prefix + w.date() + w.one(*notes) + mark for _ in w.count(3, 12)]
     days = [link(f"/files/{w.word()}.pdf", text) if is_linked else text for text in texts]
@@ -123,7 +127,9 @@ def _titles(w: Writer, kind: str) -> tuple[Part, list[Part]]:
 
 def _cards(w: Writer, kind: str, mark: str) -> tuple[Part, str]:
     titles, details = _titles(w, kind)
-    title_form = w.form("title", "h2", "h3", "h3", "h4", "h5", "div", "div", "p", "span")
+    title_form = w.title_form if w.chance(0.6) else w.form("title", *TITLE_TAGS)
+    is_bare = kind not in ("event", "notice") and w.chance(0.15)
+    details = [] if is_bare else details
     if title_form[1] != "h" and w.chance(0.3):
         title_form = title_form.format("<strong>{}</strong>")
     linking = w.one("title", "title", "title", "title", "around", "card", "button", "none")
@@ -135,6 +141,7 @@ def _cards(w: Writer, kind: str, mark: str) -> tuple[Part, str]:
     text = (
         w.form("text", "p", "div") if w.chance(0.3 if kind in ("shop", "doctor") else 0.6) else ""
     )
+    text = "" if is_bare else text
     button = w.form("button", "div", "p").format(f'<a href="{{}}">{w.phrase("button")}</a>')
     button = button if linking == "button" or (linking != "card" and w.chance(0.25)) else ""
     has_picture, has_leaf = w.chance(0.6) and kind != "notice", kind == "event" and w.chance(0.3)
@@ -222,6 +229,9 @@ def _list(w: Writer, kind: str, mark: str) -> tuple[Part, str]:
     )  # fmt: skip
     is_linked = w.chance({"headline": 1, "notice": 0.4}.get(kind, 0.8))
     line = w.one("{0}", "{0}", "{0} - {1}", "{0} <span>{1}</span>", "<span>{1}</span> {0}")
+    if kind != "notice" and w.chance(0.2):
+        details, is_linked = [lambda: w.prose(1, 2)], True
+        line = w.one("{0}: {1}", "{0} - {1}", "<b>{0}</b> {1}")
     papers, below = _papers(w), w.one("", "", " {}", "<ul><li>{}</li></ul>") * (kind == "notice")
 
     def record() -> str:

@@ -7,7 +7,7 @@ from random import Random
 from topkcrawl.trained import EntryModel
 from topkcrawl.training.cache import key_of
 from topkcrawl.training.corpus import FOLDS, CorpusError
-from topkcrawl.training.listings.fit import LINE_TREES, TITLE_TREES, fit_forest, with_context
+from topkcrawl.training.listings.fit import fit_lines, fit_titles, with_context
 from topkcrawl.training.listings.labels import Listing
 from topkcrawl.training.listings.samples import (
     PageSample,
@@ -18,7 +18,7 @@ from topkcrawl.training.listings.samples import (
 from topkcrawl.training.trainer import Fold, Trainer, in_parallel, in_threads
 
 MADE_UP_PAGES = 900  # in frames of their own
-FRAMES, ARTICLES, LISTS = 350, 120, 80  # taken from the corpora of lists
+FRAMES, ARTICLES, LISTS = 350, 180, 80  # taken from the corpora of lists
 
 
 class ListingTrainer:
@@ -43,7 +43,7 @@ class ListingTrainer:
     @cached_property
     def models(self) -> dict[Fold, EntryModel]:
         """For each fold, a model that has learned from none of its sites."""
-        return self.cache.get("entries", key_of(self.samples_key, fit_forest), self._fit)
+        return self.cache.get("entries", key_of(self.samples_key, fit_lines), self._fit)
 
     def _fit(self) -> dict[Fold, EntryModel]:
         pages = self.cache.get("listings", self.samples_key, self._describe)
@@ -57,12 +57,12 @@ class ListingTrainer:
             [at for at, page in enumerate(pages) if own[at] != f and page.site not in sites[f]]
             for f in folds
         ]
-        calls = [([pages[at].rows for at in taken], LINE_TREES, self.seed) for taken in kept]
-        lines = dict(zip(folds, in_threads(fit_forest, calls), strict=True))
+        calls = [([pages[at].rows for at in taken], self.seed) for taken in kept]
+        lines = dict(zip(folds, in_threads(fit_lines, calls), strict=True))
         # The second forest learns from first scores of pages that the first did not learn from.
         rows = [with_context(page, lines[fold]) for page, fold in zip(pages, own, strict=True)]
-        calls = [([rows[at] for at in taken], TITLE_TREES, self.seed) for taken in kept]
-        titles = zip(folds, in_threads(fit_forest, calls), strict=True)
+        calls = [([rows[at] for at in taken], self.seed) for taken in kept]
+        titles = zip(folds, in_threads(fit_titles, calls), strict=True)
         return {fold: EntryModel(lines[fold], forest) for fold, forest in titles}
 
     def _describe(self) -> list[PageSample]:

@@ -10,6 +10,7 @@ from typing import TypeVar
 T = TypeVar("T")
 WORDS = tomllib.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
 MARK = "\u2060"  # follows each title, and is no part of a line's text
+TITLE_TAGS = ("h2", "h3", "h3", "h4", "h5", "div", "div", "p", "span")
 DATE_FORMS = (
     "%B %d, %Y", "%A, %B %d, %Y", "%d %B %Y", "%b %d", "%a %d %b", "%m/%d/%Y", "%d.%m.%Y",
     "%Y-%m-%d", "%A, %B %d", "%m/%d/%y", "%B %d", "%d/%m/%Y", "%b %d, %Y",
@@ -25,6 +26,7 @@ class Writer:
         self.has_slugs, self.is_title_case = self.chance(0.65), self.chance(0.4)
         self.day = date(2024, 1, 1) + timedelta(random.randrange(700))
         self.step = self.one(-9, -1, 1, 2, 14, 30)
+        self.title_form = self.form("title", *TITLE_TAGS)  # the usual one
 
     def chance(self, share: float) -> bool:
         return self.random.random() < share
