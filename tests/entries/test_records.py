@@ -106,3 +106,21 @@ def test_meetings_of_one_name_are_told_apart_by_days_in_the_pages_own_order(writ
     rows = each("<tr><td>Harbour Board Meeting<td>{name}<td>6:00 PM", written)
     days = [entry.date for entry in read("Meetings", f"<table>{rows}</table>")]
     assert days == [date(2031, 3, 4), date(2031, 3, 18), date(2031, 4, 1)]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "<table><tr><td>{}<td>{}<td>{}<tr><td>{}<td>{}<td>{}</table>",
+        "<p>{}<br>{}</p><div>{}<br>{}</div><table><tr><td>{}<br>{}</table>",
+    ],
+)
+def test_each_day_of_a_schedule_is_a_meeting(form):
+    days = [date(2031, month, 12) for month in range(1, 7)]
+    schedule = form.format(*(f"{day:%A %B %d}" for day in days))
+    entries = read("Meetings", f"<h2>2031 Harbour Board Meetings</h2>{schedule}")
+    assert [entry.date for entry in entries] == days
+
+
+def test_a_listing_that_is_empty_gives_nothing():
+    assert read("Events", "<p>Nothing is planned for this month.</p>") == []

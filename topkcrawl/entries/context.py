@@ -21,7 +21,7 @@ def in_context(first: Floats, layout: Layout) -> Features:
     index, start, end = np.arange(len(first)), layout.start, layout.end
     found = {"first": first, "first_before": shifted(first, 1), "first_after": shifted(first, -1)}
     likenesses = {"path": layout.path, "group": layout.markup, "box": layout.box, "kin": layout.kin}
-    for label, ids in likenesses.items():
+    for label, ids in (likenesses | {"phrasing": layout.phrasing}).items():
         mean, mass = group_mean(first, ids), group_sum(first, ids)
         found |= {f"first_{label}": mean, f"mass_{label}": mass}
         found[f"mass_{label}_of_best"] = mass / (mass.max() + 1e-6)

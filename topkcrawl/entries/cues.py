@@ -72,6 +72,15 @@ def wording_of(name: Name) -> dict[str, float]:
     }  # fmt: skip
 
 
+def phrasing_of(text: str) -> str | None:
+    """The words of a line up to the day that it names, with a mark for the day."""
+    if len(text) > MAX_READ_CHARS or not any(map(str.isdigit, text)):
+        return None
+    marked = DATE_SHAPE.sub(" § ", WORDED.sub(" § ", text))
+    words = re.findall(r"§|[^\W\d]+", WEEKDAY.sub("", marked).casefold())
+    return " ".join(words[: words.index("§") + 1]) if "§" in words else None
+
+
 def _has_date(text: str) -> bool:
     return bool(WORDED.search(text[:MAX_READ_CHARS]) or DATE_SHAPE.search(text[:MAX_READ_CHARS]))
 

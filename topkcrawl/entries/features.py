@@ -8,7 +8,7 @@ import numpy as np
 from topkcrawl.entries.content_area import ContentArea
 from topkcrawl.entries.cues import CUES, Ancestry, look_of, wording_of
 from topkcrawl.entries.entry import MAX_TITLE_CHARS
-from topkcrawl.entries.groups import Groups
+from topkcrawl.entries.groups import DAY_ROLE, FIELD_ROLE, Groups
 from topkcrawl.entries.lines import Name, name_of
 from topkcrawl.entries.words import cue
 from topkcrawl.forest import Features, Floats, Ints
@@ -46,6 +46,7 @@ class Layout:
     markup: Ints
     box: Ints
     kin: Ints
+    phrasing: Ints
     start: Ints
     end: Ints
     eligible: Ints  # the lines that may be titles
@@ -64,8 +65,8 @@ def describe(area: ContentArea, kind: str | None, *, is_home: bool) -> Descripti
     rows = [wording_of(name) | look_of(name) for name in names]
     table = np.array([list(row.values()) for row in rows], dtype=float).T
     found: Features = dict(zip(rows[0], table, strict=True))
-    roles = np.where(found["labelled"] * found["field"], 2, found["only_date"])
-    groups = Groups(names, roles.tolist())
+    roles = np.where(found["labelled"] * found["field"], FIELD_ROLE, DAY_ROLE * found["only_date"])
+    groups = Groups(names, roles.astype(int).tolist())
     found |= _placing(area, names, found) | _repetition(names) | _columns(names, groups)
     found["prominence"] = (
         (8 - found["level"]) / 2 + 2 * found["heading"] + found["bold"] + found["own_title"]
@@ -86,7 +87,7 @@ def describe(area: ContentArea, kind: str | None, *, is_home: bool) -> Descripti
     eligible = np.flatnonzero(
         has_words & ~is_menu & (found["chars"] <= MAX_TITLE_CHARS) & (found["advert"] == 0)
     )
-    likenesses = groups.path, groups.markup, groups.box, groups.kin
+    likenesses = groups.path, groups.markup, groups.box, groups.kin, groups.phrasing
     layout = Layout(*likenesses, groups.start, groups.end, eligible)
     return Description(names, layout, found)
 
@@ -219,6 +220,10 @@ def _groups(found: Features, groups: Groups, names: list[Name]) -> Features:
     alike |= {f"box_{name}": group_mean(found[name], groups.box) for name in OF_BOXES}
     alike |= {f"kin_{name}": group_mean(found[name], groups.kin) for name in OF_BOXES}
     alike["kin_size"] = group_sum(ones, groups.kin)
+    alike["phrasing_size"] = group_sum(ones, groups.phrasing)
+    # Days that nothing else is said of are a schedule.
+    bare = found["dated"] * (found["card_naming"] == 0) * found["held"]
+    alike["phrasing_bare"] = group_mean(bare, groups.phrasing)
     alike["odd_chars"] = found["chars"] / (alike["group_chars"] + 1)
     alike["odd_card"] = found["card_lines"] / alike["group_card_lines"]
     text = np.minimum(found["chars"], LONG_PARAGRAPH_CHARS) * found["held"]

@@ -7,6 +7,7 @@ import numpy as np
 
 from topkcrawl.candidates.clusters import VARYING_CLASS
 from topkcrawl.candidates.leads import emphasis_of
+from topkcrawl.entries.cues import phrasing_of
 from topkcrawl.entries.lines import Name
 from topkcrawl.forest import Ints
 from topkcrawl.page.model import Line, Node
@@ -14,15 +15,16 @@ from topkcrawl.page.model import Line, Node
 MAX_LONE_CARD_LINES = 10
 MAX_FLAT_LINES = 12
 LONE_FLAT_LINES = 3
+DAY_ROLE, FIELD_ROLE = 1, 2
 
 
 class Groups:
-    """Each line's group under four likenesses, and the lines that it heads."""
+    """Each line's group under each likeness, and the lines that it heads."""
 
-    def __init__(self, names: list[Name], roles: Sequence[Hashable]) -> None:
+    def __init__(self, names: list[Name], roles: Sequence[int]) -> None:
         """`roles` part the lines that differ only in what they say, as dates do from names."""
         lines = [name.line for name in names]
-        self.columns = columns_of(lines)
+        self.columns = _without_grids(columns_of(lines), lines, roles)
         places = [
             (n.line.block.path, column, emphasis_of(n.node, n.line.block))
             for n, column in zip(names, self.columns, strict=True)
@@ -41,6 +43,10 @@ class Groups:
                 role,
             )
             for line, name, place, role in zip(lines, names, places, roles, strict=True)
+        )
+        # In typed text the markup drifts, but each line still reads "Finance Committee, <day>".
+        self.phrasing = _numbered(
+            phrasing_of(name.text) or kin for name, kin in zip(names, self.kin, strict=True)
         )
         self.cards: list[Node] = [line.block for line in lines]
         self.start, self.end = np.zeros((2, len(lines)), dtype=np.intp)
@@ -77,6 +83,16 @@ def columns_of(lines: list[Line]) -> list[int]:
     for row in {cell.parent for cell in cells if cell and cell.parent}:
         places |= {element: at for at, element in enumerate(row.element)}
     return [places.get(cell.element, -1) if cell else -1 for cell in cells]
+
+
+def _without_grids(columns: list[int], lines: list[Line], roles: Sequence[int]) -> list[int]:
+    """A table of nothing but days has no columns: each cell is a record."""
+    tables = [
+        line.block.closest("table") if column >= 0 else None
+        for line, column in zip(lines, columns, strict=True)
+    ]
+    mixed = {table for table, role in zip(tables, roles, strict=True) if role != DAY_ROLE}
+    return [column if table in mixed else -1 for column, table in zip(columns, tables, strict=True)]
 
 
 def card_of(line: Line, neighbours: list[Line]) -> Node:

@@ -5,13 +5,14 @@ import numpy as np
 from topkcrawl.entries.context import chances, in_context
 from topkcrawl.entries.features import Description, Layout, group_mean
 from topkcrawl.entries.lines import Name
-from topkcrawl.forest import Floats
+from topkcrawl.forest import Floats, Ints
 from topkcrawl.trained import EntryModel
 
 MIN_CHANCE = 0.3
-# A page that says what it lists is believed: its best lines set the bar, down to this.
+# A page that says what it lists is believed: its best run of lines sets the bar, down to this.
 MIN_CHANCE_IF_ANNOUNCED = 0.1
 SHARE_OF_BEST = 0.5
+MIN_RUN = 3
 SURE_CHANCE = 0.6
 
 
@@ -20,8 +21,8 @@ def find_titles(description: Description, model: EntryModel) -> list[Name]:
     own = {name: values[layout.eligible] for name, values in description.features.items()}
     own |= in_context(chances(model.lines, own, layout), layout)
     chance = _steadied(chances(model.titles, own, layout), layout)
-    bar = _announced_bar(chance, layout) if own["says_any"].any() else MIN_CHANCE
-    return [description.names[at] for at in _chosen(chance, bar, layout)]
+    likely = np.flatnonzero(chance >= _bars(chance, description))
+    return [description.names[at] for at in _chosen(likely, chance, layout)]
 
 
 def _steadied(chance: Floats, layout: Layout) -> Floats:
@@ -30,14 +31,19 @@ def _steadied(chance: Floats, layout: Layout) -> Floats:
     return np.where(chance > 0, (chance + alike) / 4, 0)
 
 
-def _announced_bar(chance: Floats, layout: Layout) -> float:
-    best = chance[layout.kin == np.bincount(layout.kin, chance**2).argmax()]
-    return float(np.clip(SHARE_OF_BEST * best.mean(), MIN_CHANCE_IF_ANNOUNCED, MIN_CHANCE))
+def _bars(chance: Floats, description: Description) -> Floats:
+    """The chance that each line needs."""
+    found, kin = description.features, description.layout.kin
+    best = chance[kin == np.bincount(kin, chance**2).argmax()].mean()
+    lowered = np.clip(SHARE_OF_BEST * best, MIN_CHANCE_IF_ANNOUNCED, MIN_CHANCE)
+    bars = np.where(found["says_any"] * (found["kin_size"] >= MIN_RUN), lowered, MIN_CHANCE)
+    # On a listing that is empty, some heading or footer is always the likeliest line.
+    has_facts = found["link"] + found["card_link"] + found["dated"] + found["card_has_date"] > 0
+    return np.where(has_facts | (found["kin_size"] >= MIN_RUN), bars, SURE_CHANCE)
 
 
-def _chosen(chance: Floats, bar: float, layout: Layout) -> list[int]:
+def _chosen(likely: Ints, chance: Floats, layout: Layout) -> list[int]:
     """In page order. Of two in each other's cards, the likelier; both if sure, as in a grid."""
-    likely = np.flatnonzero(chance >= bar)
     is_taken = np.zeros(len(chance), dtype=bool)
     for at in likely[np.argsort(-chance[likely], kind="stable")]:
         inside = layout.start[at] + np.flatnonzero(is_taken[layout.start[at] : layout.end[at]])

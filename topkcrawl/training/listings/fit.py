@@ -18,6 +18,7 @@ SETTINGS = {
     "max_bin": 31, "bin_construct_sample_cnt": 20000,
 }  # fmt: skip
 LINE_TREES, TITLE_TREES = 400, 150
+LINE_RUNS, TITLE_RUNS = 2, 3  # averaged, since one run's view of an odd page is partly chance
 # Of a page's right lines and of its wrong ones: a long directory teaches no more than a short one.
 FULL_RIGHT, FULL_WRONG = 8, 60
 KEPT_RIGHT, KEPT_WRONG = 12, 40
@@ -26,15 +27,17 @@ REAL_IN_CONTEXT = 4
 
 
 def fit_lines(samples: Sequence[Sample], seed: int) -> Forest:
-    return _fit(samples, LINE_TREES, {"seed": seed})
+    seeds = range(seed * LINE_RUNS, (seed + 1) * LINE_RUNS)
+    return as_forest([_fit(samples, LINE_TREES, {"seed": own}) for own in seeds], samples[0].names)
 
 
 def fit_titles(samples: Sequence[Sample], seed: int) -> Forest:
-    leanings = [leaning(name) for name in samples[0].names]
-    return _fit(samples, TITLE_TREES, {"seed": seed, "monotone_constraints": leanings})
+    names, seeds = samples[0].names, range(seed * TITLE_RUNS, (seed + 1) * TITLE_RUNS)
+    leanings = {"monotone_constraints": [leaning(name) for name in names]}
+    return as_forest([_fit(samples, TITLE_TREES, leanings | {"seed": own}) for own in seeds], names)
 
 
-def _fit(samples: Sequence[Sample], trees: int, settings: dict[str, Any]) -> Forest:
+def _fit(samples: Sequence[Sample], trees: int, settings: dict[str, Any]) -> lightgbm.Booster:
     random, rows, right, weights = np.random.default_rng(settings["seed"]), [], [], []
     for sample in samples:
         for value, full, kept in ((1, FULL_RIGHT, KEPT_RIGHT), (0, FULL_WRONG, KEPT_WRONG)):
@@ -47,8 +50,7 @@ def _fit(samples: Sequence[Sample], trees: int, settings: dict[str, Any]) -> For
     data = lightgbm.Dataset(
         np.concatenate(rows), np.concatenate(right), weight=np.concatenate(weights)
     )
-    booster = lightgbm.train(COMMON | SETTINGS | settings, data, trees)
-    return as_forest([booster], samples[0].names)
+    return lightgbm.train(COMMON | SETTINGS | settings, data, trees)
 
 
 def with_context(page: PageSample, lines: Forest) -> Sample:

@@ -12,7 +12,7 @@ def records(w: Writer, kind: str, count: int, mark: str = MARK) -> str:
     """Without `mark` they are a page's furniture."""
     weights = {"headline": (14, 0.5, 2, 3), "notice": (3, 6, 4, 4), "offer": (8, 0.5, 2, 0.5)}
     shape = w.random.choices((_cards, _table, _paragraphs, _list), weights.get(kind, (9, 2, 2, 3)))
-    if kind == "notice" and w.chance(0.2):
+    if kind == "notice" and w.chance(0.28):
         return "".join(_schedule(w, mark) for _ in range(w.one(1, 1, 2, 3, 6)))
     record, around = shape[0](w, kind, mark)
     if count < 3 or w.chance(0.72):
@@ -41,12 +41,18 @@ def _schedule(w: Writer, mark: str) -> str:
     """A year's meetings as bare days: in a grid, a row of links or a list."""
     heading = w.one("<h2>{}</h2>", "<h3>{}</h3>", "<p><b>{}</b></p>")
     heading = heading.format(f"{w.day:%Y} {w.one('', w.phrase('meeting'), w.phrase('paper'))}")
-    is_linked, prefix = w.chance(0.5), w.one("", "", "", w.phrase("meeting") + " ")
+    is_linked, bodies = w.chance(0.5), [w.phrase("meeting") + " " for _ in w.count(1, 2)]
+    bodies = bodies if w.chance(0.35) else [""]
     w.date_form = w.one(w.date_form, "%B %d", "%A %B %d")  # the heading has the year
     notes = ("",) * 8 + (f" ({w.phrase('status')})", f" - {w.phrase('meeting')}")
-    texts = [prefix + w.date() + w.one(*notes) + mark for _ in w.count(3, 12)]
+    texts = [w.one(*bodies) + w.date() + w.one(*notes) + mark for _ in w.count(3, 12)]
     days = [link(f"/files/{w.word()}.pdf", text) if is_linked else text for text in texts]
+    if not is_linked and w.chance(0.4):
+        paper = " " + link("/files/a.pdf", w.phrase("paper"))
+        days = [day + paper * w.chance(0.8) for day in days]
     width = w.one(2, 3, 4)
+    drifting = ("<p>{}</p>", "<p>{}</p>", "<div>{}</div>", "<table><tr><td>{}</td></tr></table>")
+    runs = ("<br>".join(days[at : at + width]) for at in range(0, len(days), width))
     rows = ("</td><td>".join(days[at : at + width]) for at in range(0, len(days), width))
     deadlines = "".join(f"<tr><td>{day}</td><td>{w.date()}</td></tr>" for day in days)
     header = f"<tr><th>{w.phrase('time_label')}</th><th>{w.words(1, 3)}</th></tr>"
@@ -55,6 +61,7 @@ def _schedule(w: Writer, mark: str) -> str:
         f"<table>{header}{deadlines}</table>",
         f"<p>{(w.one(' ', '<br>') if is_linked else '<br>').join(days)}</p>",
         f"<p>{'</p><p>'.join(days)}</p>",
+        "".join(w.one(*drifting).format(run) for run in runs),
         f"<ul><li>{'</li><li>'.join(days)}</li></ul>",
     )
     return heading + f"<p>{w.prose(1, 1)}</p>" * w.chance(0.3) + body
