@@ -197,7 +197,9 @@ def _headings_above(found: Features) -> Features:
 
 def _cards(found: Features, groups: Groups) -> Features:
     start, end, index = groups.start, groups.end, np.arange(len(groups.start))
-    cards = {f"card_{name}": span_sum(found[name], start, end) - found[name] for name in OF_CARDS}
+    cards: Features = {
+        f"card_{name}": span_sum(found[name], start, end) - found[name] for name in OF_CARDS
+    }
     cards["card_lines"], cards["card_offset"] = (end - start) * 1.0, (index - start) * 1.0
     dates = cards["card_dated"] + cards["card_only_date"] + cards["card_age"] + found["rest_dated"]
     cards["card_has_date"] = (dates > 0) * 1.0

@@ -25,8 +25,6 @@ HASH_CHARS = 8
 
 @dataclass(frozen=True)
 class Listing(Example):
-    labels: Path = Path()  # the file that names it
-
     def source(self) -> Source:
         address = self.label.get("url") or f"https://example.com/{self.path.name}"
         return replace(super().source(), url=address)
@@ -72,7 +70,7 @@ def _listing(label: object, labels: Path, corpus: Path) -> Listing:
         raise ValueError(f'"client" must be one of {", ".join(CLIENT_KINDS)}')
     if not isinstance(label["fold"], int):
         raise ValueError('"fold" must be a whole number')
-    return Listing(label, path, labels=labels)
+    return Listing(label, path)
 
 
 def same_title(found: str, labelled: str) -> bool:

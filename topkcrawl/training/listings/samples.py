@@ -52,7 +52,7 @@ def corpus_sample(example: Example) -> PageSample | None:
 
 def made_up_sample(seed: str, frame: Example | None) -> PageSample | None:
     try:
-        page = made_up(seed, frame and frame.source())
+        page = made_up(seed, frame.source() if frame else None)
     except PageTooLarge:
         return None
     found = _described(page.source, page.client_kind)
@@ -84,4 +84,5 @@ def _sample(
         return None
     own = {name: values[layout.eligible] for name, values in description.features.items()}
     rows = Sample.of(own, right[layout.eligible], WEIGHTS[origin], is_real=origin == "listing")
-    return PageSample(example and example.site, example and example.fold, rows, layout)
+    site, fold = (example.site, example.fold) if example else (None, None)
+    return PageSample(site, fold, rows, layout)
