@@ -18,6 +18,14 @@ def news():
     return [(c.kind, c.entry.title, c.field, c.old, c.new) for c in entry_changes()]
 
 
+def test_an_event_of_one_day_shows_that_day_once(mall, client):
+    day = date(2030, 3, 9)
+    mall.shows(replace(YOGA, date=day, ends=day), replace(TEA, date=day, ends=date(2030, 3, 10)))
+    printed = client("entries")
+    assert f"{YOGA.title} (2030-03-09)" in printed
+    assert f"{TEA.title} (2030-03-09 to 2030-03-10)" in printed
+
+
 def test_an_entrys_life_is_kept_and_a_first_reading_is_no_news(mall, client):
     yoga = replace(YOGA, details={"time": "19:30", "place": "Café Ré"})
     mall.shows(SALE, yoga)

@@ -114,7 +114,7 @@ def _change_lines(rows: Iterable[Shown]) -> Iterator[str]:
 
 def _entry_lines(shown: Shown) -> str:
     notes = [
-        " to ".join(filter(None, [shown["date"], shown["ends"]]))
+        " to ".join(filter(None, dict.fromkeys([shown["date"], shown["ends"]])))
         if shown["date"]
         else shown["ends"] and f"until {shown['ends']}",
         shown["retired_at"] and "retired",
