@@ -9,7 +9,7 @@ from topkcrawl.cli.stored import opened_store
 
 KIND = "mall, news, hospital or other"
 AREA = 'as in Pune, "Paris, Texas" or a GeoNames id'
-URL = "a home page, section or news feed"
+URL = "a home page, section, news feed or iCalendar file"
 LIKE = "the title of an entry, as the page has it; best twice, for its first and last"
 
 
