@@ -36,13 +36,8 @@ class Groups:
         )
         # A title's class recurs in every part of a front page, and a day in every column of a grid.
         self.kin = _numbered(
-            (
-                line.block.tag if any(own := markup_of(name)) else line.block.path,
-                own,
-                place[2],
-                role,
-            )
-            for line, name, place, role in zip(lines, names, places, roles, strict=True)
+            (n.line.block.tag if any(markup_of(n)) else path, markup_of(n), emphasis, role)
+            for n, (path, _, emphasis), role in zip(names, places, roles, strict=True)
         )
         # In typed text the markup drifts, but each line still reads "Finance Committee, <day>".
         self.phrasing = _numbered(

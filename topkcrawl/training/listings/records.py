@@ -72,12 +72,17 @@ def _details(w: Writer, kind: str) -> list[Part]:
     when, where = (w.phrase(label) + ": " for label in ("time_label", "place_label"))
     when, where = w.one(("", ""), ("", ""), (when, where), (f"<b>{when}</b>", f"<b>{where}</b>"))
     by, until = w.one("By ", "by ", ""), w.one("Valid until ", "Ends ", "")
-    category, place = (lambda: w.phrase("category")), (lambda: where + w.phrase("place"))
     day: Part = w.one(lambda: when + w.date(), lambda: f"{when}{w.date()}, {w.clock()}")
     posted: Part = w.one(
         w.date, w.date, lambda: f"{w.one(2, 5, 11)} hours ago",
         lambda: f"{by}{link('/author/' + w.word(), w.name())} | {w.date()}",
     )  # fmt: skip
+
+    def category() -> str:
+        return w.phrase("category")
+
+    def place() -> str:
+        return where + w.phrase("place")
 
     def venue() -> str:
         name = w.one(w.phrase("place"), f"{w.name(1, 2)} {w.phrase('venue')}")
