@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from topkcrawl.dates.clock import times_in
+from topkcrawl.dates.days import days_in
 from topkcrawl.dates.runs import run_in
 from topkcrawl.entries import read_page, with_feed
 from topkcrawl.entries.locality import Locality
@@ -188,3 +189,26 @@ def test_microdata_gives_an_events_days():
 
 def test_today_is_the_areas():
     assert CHICAGO.today("2027-01-01T03:00:00Z") == date(2026, 12, 31)
+
+
+def test_a_japanese_day_is_read():
+    assert days_in("日時：2027年1月9日(土) 14:00", "ja", date(2027, 1, 1)) == [date(2027, 1, 9)]
+
+
+def test_a_day_beside_a_headline_is_its_date_and_no_summary():
+    titles = [
+        "Bridge reopens after repairs",
+        "School wins chess title",
+        "Market moves to the square",
+    ]
+    rows = (f'<li><a href="/{n}">{t}</a> February 2{n}, 2027</li>' for n, t in enumerate(titles))
+    found = [(entry.date, entry.summary) for entry in read("News", f"<ul>{''.join(rows)}</ul>")]
+    assert found == [(date(2027, 2, 20 + n), None) for n in range(3)]
+
+
+@pytest.mark.parametrize(("there", "is_followed"), [("p3.html", True), ("p7.html", False)])
+def test_a_bare_next_link_is_followed_where_its_address_counts_on(there, is_followed):
+    cards = "".join(f"<h2>{name}</h2><p>Cardiology</p>" for name in NAMES["Doctors"])
+    html = f'<h1>Doctors</h1>{cards}<a href="{there}">Next</a>'
+    reading = read_page(Source("https://example.com/doctors/p2.html", html), "hospital")
+    assert reading.next_page == (f"https://example.com/doctors/{there}" if is_followed else None)

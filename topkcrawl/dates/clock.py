@@ -36,7 +36,8 @@ def written(start: time, end: time | None = None) -> str:
 
 def times_in(text: str, language: str | None) -> list[str]:
     """Each as "19:30" or "19:30–21:00". One that may be morning or evening is not read."""
-    text, times, at = NOON.sub("12:00 pm", NUMERIC.sub("|", text)), [], 0
+    text, at = NOON.sub("12:00 pm", NUMERIC.sub("|", text)), 0
+    times: list[str] = []
     while found := TIMES.search(text, at):
         before, at = text[max(0, found.start() - 20) : found.start()], found.end()
         is_bare = not any(found.group("start_minute", "start_half", "start_word"))

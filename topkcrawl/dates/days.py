@@ -25,7 +25,9 @@ WORDED = re.compile(
     rf"(?:\.?,?\s(?:de )?(?P<year>{RECENT}))?",
     re.IGNORECASE,
 )
-NUMERIC = re.compile(r"(?<!\d)(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?!\d)")
+NUMERIC = re.compile(
+    r"(?<!\d)(?:(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?!\d)|\d{4}年\d\d?月\d\d?日)"
+)
 # "12.–14.03.2027", "28.12. – 03.01.2027"
 NUMERIC_START = re.compile(
     rf"(?<![\d.:])(\d\d?)\.(?:(\d\d?)\.?)?{RANGE}(\d\d?)\.(\d\d?)\.(\d{{4}})(?!\d)"

@@ -112,6 +112,7 @@ class DetailReader:
                 else len(line.text) < MIN_SUMMARY_CHARS
             )
         ]
+        texts += filter(is_only_a_date, [_beside_title(record)])
         if spans:  # a date badge puts day and month on lines of their own
             texts.append(
                 " ".join(line.text for line in lines if len(line.text) < MAX_CALENDAR_LINE_CHARS)
@@ -130,7 +131,7 @@ class DetailReader:
 
     def _summary(self, record: Record, below: list[Line]) -> str | None:
         lead = record.section.lead
-        rest = lead.line.text.removeprefix(record.title).strip(" :-–—>›»→")
+        rest = "" if is_only_a_date(beside := _beside_title(record)) else beside
         texts = [
             text
             for line in below
@@ -142,6 +143,10 @@ class DetailReader:
         ]
         prose = next((text for text in (rest, *texts) if len(text) >= MIN_SUMMARY_CHARS), None)
         return shortened(prose or " · ".join(filter(None, (rest, *texts[:MAX_DETAIL_LINES]))))
+
+
+def _beside_title(record: Record) -> str:
+    return record.section.lead.line.text.removeprefix(record.title).strip(" :-–—>›»→")
 
 
 def _index(line: Line) -> int:

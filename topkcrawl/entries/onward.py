@@ -1,5 +1,6 @@
 """The other pages of a listing: the next one, and those of an A-Z index."""
 
+import re
 from urllib.parse import urlsplit
 
 from topkcrawl.content.media import resolve
@@ -11,12 +12,21 @@ from topkcrawl.urls import site_of, web_url
 
 MIN_LETTERS = 3
 DIGITS = ("0-9", "0–9", "#")
+LAST_NUMBER = re.compile(r"(?<!\d)(\d{1,2})(\D*)$")
 
 
 def next_address(document: Document) -> str | None:
     ahead = Pager(document).read().next
-    url = _on_site(ahead.url, document.url) if ahead and ahead.is_sure else None
-    return None if url and CAROUSEL_NAME.search(urlsplit(url).query) else url
+    if not ahead or not (url := _on_site(ahead.url, document.url)):
+        return None
+    is_next_page = ahead.is_sure or _counts_on(document.url, url)
+    return url if is_next_page and not CAROUSEL_NAME.search(urlsplit(url).query) else None
+
+
+def _counts_on(here: str, there: str) -> bool:
+    """As /doctors/2 and /doctors/3. Beside a ranked list, those could be two articles."""
+    found = LAST_NUMBER.search(here)
+    return bool(found and there == f"{here[: found.start()]}{int(found[1]) + 1}{found[2]}")
 
 
 def letter_addresses(document: Document, page: Page) -> list[str]:

@@ -29,8 +29,9 @@ def publish_lists(clients: dict[Site, Client]) -> None:
                 logger.warning("The demo's page %r gave no list: %s", plan["title"], why)
                 continue
             if site in clients:
-                tie = {"client": clients[site], "list": stored}
-                LocalList.objects.update_or_create(**tie, defaults={"is_pinned": True})
+                LocalList.objects.update_or_create(
+                    client=clients[site], list=stored, defaults={"is_pinned": True}
+                )
 
 
 def _publish(site: Site, topic: dict[str, Any], plan: dict[str, Any]) -> StoredList:
