@@ -1,5 +1,6 @@
 """The real portal in a process of its own, and a visitor who keeps cookies."""
 
+import os
 import re
 import signal
 import subprocess
@@ -10,7 +11,34 @@ from threading import Thread
 
 import requests
 
+from tests.conftest import LOOPBACK_ONLY, ROOT
+from tests.portal.mmdb import write_mmdb
+from topkcrawl.knowledge.areas import find_areas
+
 PASSWORD = "a long and odd phrase"
+PUNE, TEXAS, FRANCE = "192.0.2.1", "198.51.100.1", "203.0.113.1"
+PLACES = {PUNE: "Pune", TEXAS: "Paris, Texas", FRANCE: "Paris, FR"}
+
+
+def seeded(folder, seed="tests.portal.seed", **settings):
+    """The environment of a portal whose store the module `seed` fills. Its operator is "boss"."""
+    write_mmdb(folder / "c.mmdb", {f"{ip}/32": find_areas(name)[0] for ip, name in PLACES.items()})
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("TOPK_")} | {
+        "TOPK_DATA_DIR": str(folder),
+        "TOPK_DATABASE_URL": f"sqlite:///{folder}/store.db",
+        "TOPK_GEOIP_PATH": str(folder / "c.mmdb"),
+        "TOPK_TRUSTED_PROXIES": "127.0.0.1",
+        "TOPK_SEARCH_MODEL": "none",
+        "TOPK_BROWSER_ARGS": LOOPBACK_ONLY,
+        "no_proxy": "127.0.0.1,localhost",
+    }
+    if browser := os.environ.get("TOPK_BROWSER_PATH"):
+        environment["TOPK_BROWSER_PATH"] = browser
+    environment |= settings
+    for module in ([seed], ["topkcrawl", "operator", "boss"]):
+        command = [sys.executable, "-m", *module]
+        subprocess.run(command, input=PASSWORD.encode(), env=environment, cwd=ROOT, check=True)
+    return environment
 
 
 @contextmanager

@@ -1,36 +1,18 @@
-import os
 import re
-import subprocess
-import sys
 
 import feedparser
 import pytest
 import requests
 
-from tests.conftest import ROOT
-from tests.portal.mmdb import write_mmdb
-from tests.portal.running import PASSWORD, Person, portal
+from tests.portal.running import FRANCE, PUNE, TEXAS, Person, portal, seeded
 from tests.portal.seed import MARKUP
-from topkcrawl.knowledge.areas import find_areas
 
-PUNE, TEXAS, FRANCE = "192.0.2.1", "198.51.100.1", "203.0.113.1"
-PLACES = {PUNE: "Pune", TEXAS: "Paris, Texas", FRANCE: "Paris, FR"}
 pytestmark = pytest.mark.xdist_group("portal")
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("portal")
-    write_mmdb(folder / "c.mmdb", {f"{ip}/32": find_areas(name)[0] for ip, name in PLACES.items()})
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("TOPK_")} | {
-        "TOPK_DATA_DIR": str(folder),
-        "TOPK_DATABASE_URL": f"sqlite:///{folder}/store.db",
-        "TOPK_GEOIP_PATH": str(folder / "c.mmdb"),
-        "TOPK_TRUSTED_PROXIES": "127.0.0.1",
-    }
-    for module in (["tests.portal.seed"], ["topkcrawl", "operator", "boss"]):
-        command = [sys.executable, "-m", *module]
-        subprocess.run(command, input=PASSWORD.encode(), env=environment, cwd=ROOT, check=True)
+    environment = seeded(tmp_path_factory.mktemp("portal"))
     with portal(environment, "--no-bots") as running:
         yield running
 

@@ -1,11 +1,12 @@
-"""The health check and the two static files."""
+"""The health check and the static files."""
 
 from importlib.resources import files
 
 from django.db import Error, connection
 from django.http import Http404, HttpRequest, HttpResponse
 
-STATIC_TYPES = {"portal.css": "text/css", "portal.js": "text/javascript"}
+STATIC = {file.name: file for file in (files("topkcrawl.portal") / "static").iterdir()}
+STATIC_TYPES = {"css": "text/css", "js": "text/javascript"}
 
 
 def health(request: HttpRequest) -> HttpResponse:
@@ -18,8 +19,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def static(request: HttpRequest, name: str) -> HttpResponse:
-    if name not in STATIC_TYPES:
+    if name not in STATIC:
         raise Http404
-    body = (files("topkcrawl.portal") / "static" / name).read_bytes()
-    headers = {"Cache-Control": "max-age=600"}
-    return HttpResponse(body, f"{STATIC_TYPES[name]}; charset=utf-8", headers=headers)
+    kind = f"{STATIC_TYPES[name.rpartition('.')[2]]}; charset=utf-8"
+    return HttpResponse(STATIC[name].read_bytes(), kind, headers={"Cache-Control": "max-age=600"})
