@@ -24,7 +24,9 @@ def portal_settings(config: Config, host: str = "127.0.0.1") -> dict[str, Any]:
         "INSTALLED_APPS": [
             *APPS,
             *(f"django.contrib.{app}" for app in CONTRIB_APPS),
-            "topkcrawl.portal",
+            "topkcrawl.portal",  # before allauth, whose templates it replaces
+            "allauth",
+            "allauth.account",
         ],
         "SECRET_KEY": _secret_key(config.data_folder()),
         "ALLOWED_HOSTS": ["localhost", "127.0.0.1", "[::1]", host, public.hostname or host],
@@ -47,6 +49,7 @@ def portal_settings(config: Config, host: str = "127.0.0.1") -> dict[str, Any]:
             "django.middleware.csrf.CsrfViewMiddleware",
             "django.contrib.auth.middleware.AuthenticationMiddleware",
             "django.contrib.messages.middleware.MessageMiddleware",
+            "allauth.account.middleware.AccountMiddleware",
             "topkcrawl.portal.responses.protect",
         ],
         "TEMPLATES": [

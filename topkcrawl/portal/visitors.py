@@ -86,3 +86,8 @@ class Visitor:
     @cached_property
     def home(self) -> Neighbourhood | None:
         return Neighbourhood.around(self.area) if self.area else None
+
+    def choose(self, area: Area) -> None:
+        self.request.session[CHOSEN_AREA] = area.id
+        for stale in ("area", "home"):
+            vars(self).pop(stale, None)
