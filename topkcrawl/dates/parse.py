@@ -15,6 +15,7 @@ MONTHS = (
     "january february march april may june july august september october november december"
 ).split()
 ISO = re.compile(r"(\d{4})[-/](\d\d)[-/](\d\d)(?:T[\d:.+Z-]+)?")
+EAST_ASIAN = re.compile(r"(\d{4})年(\d\d?)月(\d\d?)日")
 NUMERIC = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
 WORDED = re.compile(
     r"(?:\w+, )?(?:(?P<before>\d{1,2})\w{0,2}\.? (?:de |of )?)?(?P<month>[^\W\d]{3,10})\.?,? "
@@ -25,7 +26,7 @@ WORDED = re.compile(
 def read_date(text: str, language: str | None) -> str | None:
     """In ISO 8601: 2019-03-08, or 2019-03 where only the month is given."""
     try:
-        if found := ISO.fullmatch(text):
+        if found := ISO.fullmatch(text) or EAST_ASIAN.fullmatch(text):
             return date(*map(int, found.groups())).isoformat()
         if found := NUMERIC.fullmatch(text):
             first, second, year = int(found[1]), int(found[3]), int(found[4])
