@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from django.contrib.auth.models import User
 from django.db import models
+from django.utils import timezone
 
 from topkcrawl.clients.models import Client
 from topkcrawl.store.models import StoredList
@@ -26,8 +27,26 @@ class Registration(models.Model):
     ping_secret = models.CharField(max_length=32, unique=True, default=new_secret)
 
 
-class FollowedClient(models.Model):
+class Member(models.Model):
+    """What an account remembers. An account has no row until there is something to remember."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="member")
+    area = models.IntegerField(null=True)  # a GeoNames id
+    wants_digest = models.BooleanField(default=False)
+    digest_secret = models.CharField(max_length=32, unique=True, default=new_secret)
+    digest_due_at = models.DateTimeField(null=True)
+    told_until = models.DateTimeField(null=True)  # the next digest has the news after this
+
+
+class Follow(models.Model):
     user = models.ForeignKey(User, models.CASCADE)
+    since = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+
+class FollowedClient(Follow):
     client = models.ForeignKey(
         Client, models.CASCADE, db_constraint=False, related_name="followers"
     )
@@ -36,14 +55,23 @@ class FollowedClient(models.Model):
         unique_together: ClassVar = [("user", "client")]
 
 
-class FollowedList(models.Model):
-    user = models.ForeignKey(User, models.CASCADE)
+class FollowedList(Follow):
     list = models.ForeignKey(
         StoredList, models.CASCADE, db_constraint=False, related_name="followers"
     )
 
     class Meta:
         unique_together: ClassVar = [("user", "list")]
+
+
+class FollowedItem(Follow):
+    """Held by one of the item's names, since items merge and split. See followed_items.py."""
+
+    entity = models.CharField(max_length=16)  # the id that this name began with
+    name = models.TextField(default="")
+
+    class Meta:
+        unique_together: ClassVar = [("user", "entity")]
 
 
 class AreaToken(models.Model):

@@ -37,6 +37,7 @@ urlpatterns = [
     path("live", live.live, name="live"),
     path("lists/<int:list_id>.<slug:ending>", lists.download, name="download"),
     path("lists/<int:list_id>/follow", following.follow_list, name="follow_list"),
+    path("items/<slug:entity>/follow", following.follow_item, name="follow_item"),
     path("clients/<int:client_id>/follow", following.follow_client, name="follow_client"),
     path("sites/<int:client_id>", owners.change_site, name="change_site"),
     path("operator/clients/<int:client_id>", operators.change_client, name="change_client"),
