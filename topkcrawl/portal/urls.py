@@ -13,6 +13,8 @@ from topkcrawl.portal.views import (
     live,
     operators,
     owners,
+    places,
+    search,
     service,
 )
 
@@ -28,12 +30,12 @@ urlpatterns = [
     *twins("", area.front, "front"),
     *twins("entries", area.entries, "entries"),
     *twins("clients/<int:client_id>", area.client, "client"),
-    *twins("search", lists.search, "search"),
+    *twins("search", search.search, "search"),
     *twins("lists/<int:list_id>", lists.ranked_list, "list"),
     *twins("following", following.following, "following"),
     *twins("sites", owners.sites, "sites"),
     *twins("operator", operators.overview, "operator"),
-    path("area", area.choose, name="choose"),
+    path("area", places.choose, name="choose"),
     path("live", live.live, name="live"),
     path("lists/<int:list_id>.<slug:ending>", lists.download, name="download"),
     path("lists/<int:list_id>/follow", following.follow_list, name="follow_list"),

@@ -1,4 +1,4 @@
-// Every page works without this: it adds live updates, the browser's location and confirmations.
+// Every page works without this: it adds live updates and confirmations.
 const main = document.querySelector("main");
 
 async function refresh() {
@@ -32,23 +32,6 @@ if (main.dataset.live) {
   };
   document.addEventListener("visibilitychange", listen);
   listen();
-}
-
-const locate = document.querySelector("#locate");
-if (locate && navigator.geolocation) {
-  locate.hidden = false;
-  locate.addEventListener("submit", (event) => {
-    event.preventDefault();
-    navigator.geolocation.getCurrentPosition(
-      ({ coords }) => {
-        // Two decimals are about a kilometre, and the portal needs no more.
-        locate.latitude.value = coords.latitude.toFixed(2);
-        locate.longitude.value = coords.longitude.toFixed(2);
-        locate.submit();
-      },
-      () => (locate.querySelector("span").textContent = "Your browser gave no location. Type a town instead."),
-    );
-  });
 }
 
 document.addEventListener("click", (event) => {

@@ -1,4 +1,4 @@
-"""An area's pages: its front page, its entries, its clients, and choosing it."""
+"""An area's pages: its front page, its entries and its clients."""
 
 from datetime import datetime
 from functools import lru_cache
@@ -7,24 +7,21 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404
 
-from topkcrawl.clients.claims import active
 from topkcrawl.clients.models import Entry
-from topkcrawl.knowledge.areas import Area, find_areas
-from topkcrawl.knowledge.nearby import nearest_area
 from topkcrawl.portal import shown
 from topkcrawl.portal.access import for_members, home_of
 from topkcrawl.portal.models import FollowedClient
 from topkcrawl.portal.responses import Data, answer, problem, wants_json
-from topkcrawl.portal.visitors import CHOSEN_AREA, Neighbourhood, Visitor, known_area
+from topkcrawl.portal.views.places import picker
+from topkcrawl.portal.visitors import Neighbourhood, Visitor
 from topkcrawl.store.models import StoredList
 from topkcrawl.store.reading import record_of
 
 ON_FRONT_PAGE = 6
 ON_A_PAGE = 48
 MAX_PAGE = 100_000
-SUGGESTED_AREAS = 12
 
 _gathering = Lock()
 
@@ -33,7 +30,7 @@ def front(request: HttpRequest) -> HttpResponse:
     if not (home := Visitor.of(request).home):
         if wants_json(request):
             return answer(request, "", {"area": None, "sections": [], "clients": [], "lists": []})
-        return _picker(request)
+        return picker(request)
     with _gathering:  # one request gathers them; those that arrive meanwhile find them cached
         sections = _sections(home)
     local = StoredList.objects.filter(local__client__in=home.client_ids).distinct()
@@ -104,32 +101,3 @@ def _page_of(request: HttpRequest, found: QuerySet[Entry]) -> Data:
         "previous_page": page - 1 or None,
         "next_page": page + 1 if rows[ON_A_PAGE:] else None,
     }
-
-
-def choose(request: HttpRequest) -> HttpResponse:
-    if not Visitor.of(request).may_choose:
-        return problem(request, 403, "Your area comes from your network address.")
-    if request.method != "POST":
-        return _picker(request)
-    typed = request.POST.get("place", "").strip()
-    if "latitude" in request.POST:
-        choices = _at(request.POST["latitude"], request.POST.get("longitude", ""))
-    else:
-        choices = find_areas(typed)
-    if len(choices) != 1:
-        return _picker(request, typed=typed, choices=choices, is_unknown=not choices)
-    request.session[CHOSEN_AREA] = choices[0].id
-    return redirect("front")
-
-
-def _at(latitude: str, longitude: str) -> list[Area]:
-    try:
-        return list(filter(None, [nearest_area(float(latitude), float(longitude))]))
-    except ValueError:
-        return []
-
-
-def _picker(request: HttpRequest, **context: object) -> HttpResponse:
-    ids = active().order_by("area_name").values_list("area", flat=True).distinct()
-    served = list(filter(None, map(known_area, ids[:SUGGESTED_AREAS])))
-    return render(request, "choose.html", context | {"served": served})
