@@ -31,6 +31,7 @@ def portal_settings(config: Config, host: str = "127.0.0.1") -> dict[str, Any]:
         "SECRET_KEY": _secret_key(config.data_folder()),
         "ALLOWED_HOSTS": ["localhost", "127.0.0.1", "[::1]", host, public.hostname or host],
         "CSRF_TRUSTED_ORIGINS": [config.public_url] if config.public_url else [],
+        "CSRF_FAILURE_VIEW": "topkcrawl.portal.errors.csrf_failure",
         "CSRF_COOKIE_SECURE": is_secure,
         "SESSION_COOKIE_SECURE": is_secure,
         "SESSION_EXPIRE_AT_BROWSER_CLOSE": True,
@@ -51,6 +52,7 @@ def portal_settings(config: Config, host: str = "127.0.0.1") -> dict[str, Any]:
             "django.contrib.messages.middleware.MessageMiddleware",
             "allauth.account.middleware.AccountMiddleware",
             "topkcrawl.portal.responses.protect",
+            "topkcrawl.portal.errors.explain_wrong_methods",
         ],
         "TEMPLATES": [
             {

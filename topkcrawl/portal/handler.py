@@ -9,17 +9,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.core.handlers.asgi import ASGIHandler
 from django.db import connection
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
-from topkcrawl.portal.responses import wants_json
+from topkcrawl.portal.errors import unavailable
+from topkcrawl.portal.views.service import STATIC
 from topkcrawl.store.database import connection_limit
 from topkcrawl.store.watch import watch
 
 MAX_THREADS = 8
 SHARE_OF_CONNECTIONS = 0.25  # the rest are for bots, crawls and other portals
 TIMEOUT_SECONDS = 5
-NO_ANSWER = "the store does not answer"
 
 
 class PooledHandler(ASGIHandler):
@@ -31,11 +31,14 @@ class PooledHandler(ASGIHandler):
         self.threads = ThreadPoolExecutor(max(threads, 1), thread_name_prefix="request")
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
+        if request.method == "GET" and request.path.removeprefix("/static/") in STATIC:
+            # The page that says that the store is silent needs its stylesheet.
+            return await asyncio.to_thread(self.get_response, request)
         answer = asyncio.wrap_future(self.threads.submit(self._respond, request))
         try:
             while not (await asyncio.wait([answer], timeout=TIMEOUT_SECONDS))[0]:
                 if watch.silence() > TIMEOUT_SECONDS:
-                    return _unavailable(request)
+                    return unavailable(request)
             return answer.result()
         finally:
             answer.cancel()  # a visitor who has left gives up their place
@@ -45,11 +48,3 @@ class PooledHandler(ASGIHandler):
             connection.close_if_unusable_or_obsolete()
             connection.close_if_health_check_failed()
         return self.get_response(request)
-
-
-def _unavailable(request: HttpRequest) -> HttpResponse:
-    """Without the pages' frame, which reads the store."""
-    headers = {"Retry-After": "10", "Cache-Control": "no-store"}
-    if wants_json(request):
-        return JsonResponse({"error": NO_ANSWER}, status=503, headers=headers)
-    return HttpResponse(f"{NO_ANSWER}\n", "text/plain", status=503, headers=headers)

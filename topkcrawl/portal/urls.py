@@ -3,6 +3,7 @@
 from django.contrib.auth import views as auth
 from django.urls import URLPattern, path, re_path
 
+from topkcrawl.portal.errors import bad_request, server_error
 from topkcrawl.portal.responses import View, forbidden, not_found
 from topkcrawl.portal.views import (
     accounts,
@@ -20,6 +21,7 @@ from topkcrawl.portal.views import (
 
 SECRET = r"[\w-]{32}"
 handler403, handler404 = forbidden, not_found
+handler400, handler500 = bad_request, server_error
 
 
 def twins(route: str, view: View, name: str) -> list[URLPattern]:
