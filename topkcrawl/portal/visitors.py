@@ -13,6 +13,7 @@ from topkcrawl.clients.models import Client, Entry
 from topkcrawl.knowledge.areas import Area, area_by_id
 from topkcrawl.knowledge.nearby import distance_km
 from topkcrawl.portal import geo
+from topkcrawl.portal.models import Member
 
 CHOSEN_AREA = "area"
 # Each shown client's id, area, when it last changed, and its problem.
@@ -80,7 +81,7 @@ class Visitor:
 
     @cached_property
     def area(self) -> Area | None:
-        chosen = self.request.session.get(CHOSEN_AREA) if self.may_choose else None
+        chosen = self._chosen() if self.may_choose else None
         return known_area(chosen) if chosen else self._located
 
     @cached_property
@@ -89,5 +90,21 @@ class Visitor:
 
     def choose(self, area: Area) -> None:
         self.request.session[CHOSEN_AREA] = area.id
+        self.remember_choice()
         for stale in ("area", "home"):
             vars(self).pop(stale, None)
+
+    def remember_choice(self) -> None:
+        """Gives the account the town that was chosen in this browser."""
+        user, chosen = self.request.user, self.request.session.get(CHOSEN_AREA)
+        if chosen and user.is_authenticated:
+            Member.objects.update_or_create(user=user, defaults={"area": chosen})
+
+    def remembered(self) -> int | None:
+        if not self.request.user.is_authenticated:
+            return None
+        areas = Member.objects.filter(user=self.request.user).values_list("area", flat=True)
+        return areas.first()
+
+    def _chosen(self) -> int | None:
+        return self.remembered() or self.request.session.get(CHOSEN_AREA)
