@@ -6,13 +6,13 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from topkcrawl.records import timestamp
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.entities.mentions import catch_up
 from topkcrawl.store.entities.renames import fold_renames
-from topkcrawl.store.models import Change, SavedResponse, StoredList, Version
+from topkcrawl.store.models import Change, Mention, SavedResponse, StoredList, Version
 from topkcrawl.store.reading import lists_at
 
 DELETED_AT_ONCE = 500
@@ -22,14 +22,25 @@ def changes(
     url: str | None, since: datetime | None, item: str | None = None
 ) -> Iterator[tuple[StoredList, list[Change]]]:
     """The changes that each new version brought, oldest first. `item` is any name of one."""
-    found = Change.objects.select_related("list").order_by("at", "version_id", "id")
+    found = Change.objects.all()
     found = found.filter(list__in=lists_at(url)) if url else found
     found = found.filter(at__gte=since) if since else found
     entities = Entities.of_whole_store() if item else Entities()
     if item:
-        mentions = entities.mentions(entities.named(item))
-        found = found.filter(list__in=mentions.values("list"))
-        found = found.filter(Exists(mentions.filter(list=OuterRef("list"), name=OuterRef("name"))))
+        found = found.filter(is_about(entities.mentions(entities.named(item))))
+    yield from by_version(found, entities)
+
+
+def is_about(mentions: QuerySet[Mention]) -> Q:
+    """For the changes of the items that go by these names."""
+    named = mentions.filter(list=OuterRef("list"), name=OuterRef("name"))
+    return Q(Exists(named), list__in=mentions.values("list"))
+
+
+def by_version(
+    found: QuerySet[Change], entities: Entities
+) -> Iterator[tuple[StoredList, list[Change]]]:
+    found = found.select_related("list").order_by("at", "version_id", "id")
     for _, group in groupby(found.iterator(), key=attrgetter("version_id")):
         batch = list(group)
         if {"added", "removed"} <= {change.kind for change in batch}:

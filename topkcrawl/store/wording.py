@@ -21,10 +21,8 @@ def as_shown(change: dict[str, Any]) -> dict[str, Any]:
 
 def in_words(rows: list[Row]) -> Iterator[str]:
     """Items that only made room for an entry, or closed a gap, are folded into one line."""
-    added = [row["new"] for row in rows if row["kind"] == "added"]
-    removed = [row["old"] for row in rows if row["kind"] == "removed"]
-    shifted = []
-    for row in rows:
+    others, shifted = part_shifts(rows)
+    for row in others:
         shown = as_shown(row)
         name, old, new = shown["name"], shown["old"], shown["new"]
         if shown["kind"] == "added":
@@ -33,13 +31,37 @@ def in_words(rows: list[Row]) -> Iterator[str]:
             yield f"- {name} left from {old}"
         elif shown["kind"] == "changed":
             yield f"~ {name}, {row['attribute']}: {old or '(none)'} → {new or '(none)'}"
-        elif row["kind"] == "moved" and _among(row["old"], removed) == _among(row["new"], added):
-            shifted.append(shown)
         else:
             yield f"{'↑' if new < old else '↓'} {name}: {old} → {new}"
     if shifted:
-        ways = {"up" if row["new"] < row["old"] else "down" for row in shifted}
-        yield f"… {counted(len(shifted), 'other item')} shifted {' or '.join(sorted(ways))}"
+        yield f"… {shifts_in_words(shifted)}"
+
+
+def part_shifts(rows: list[Row], leaps: int = 0) -> tuple[list[Row], list[Row]]:
+    """One version's changes: the others, and the moves that only made room or closed a gap.
+
+    That is for an item that came or left, or for one of the `leaps` that moved farthest.
+    """
+    added = [row["new"] for row in rows if row["kind"] == "added"]
+    removed = [row["old"] for row in rows if row["kind"] == "removed"]
+    moves = {at: row for at, row in enumerate(rows) if row["kind"] == "moved"}
+
+    def own_way(at: int) -> int:
+        return abs(_among(moves[at]["old"], removed) - _among(moves[at]["new"], added))
+
+    for _ in range(min(leaps, len(moves))):
+        if own_way(farthest := max(moves, key=own_way)) <= 1:  # as when neighbours swap
+            break
+        leap = moves.pop(farthest)
+        removed.append(leap["old"])
+        added.append(leap["new"])
+    shifted = {at: row for at, row in moves.items() if not own_way(at)}
+    return [row for at, row in enumerate(rows) if at not in shifted], list(shifted.values())
+
+
+def shifts_in_words(shifted: list[Row]) -> str:
+    ways = {"up" if row["new"] < row["old"] else "down" for row in map(as_shown, shifted)}
+    return f"{counted(len(shifted), 'other item')} shifted {' or '.join(sorted(ways))}"
 
 
 def _among(rank: int, others: list[int]) -> int:

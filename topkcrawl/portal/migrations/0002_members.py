@@ -41,7 +41,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("digest_due_at", models.DateTimeField(null=True)),
-                ("told_until", models.DateTimeField(null=True)),
+                ("digest_area", models.IntegerField(null=True)),
+                ("told_list_change", models.BigIntegerField(default=0)),
+                ("told_entry_change", models.BigIntegerField(default=0)),
                 (
                     "user",
                     models.OneToOneField(

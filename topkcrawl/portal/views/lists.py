@@ -13,6 +13,7 @@ from topkcrawl.portal import chart
 from topkcrawl.portal.access import for_members
 from topkcrawl.portal.models import FollowedList
 from topkcrawl.portal.responses import Data, answer
+from topkcrawl.portal.updates import recent_updates
 from topkcrawl.records import timestamp
 from topkcrawl.store.history import change_as_json
 from topkcrawl.store.models import Change, StoredList, Version
@@ -34,6 +35,7 @@ def ranked_list(request: HttpRequest, list_id: int) -> HttpResponse:
                 [(timestamp(v.at), json.loads(v.record)) for v in list(versions)[::-1]]
             ),
             "changes": list(map(change_as_json, changes[:RECENT_CHANGES])),
+            "updates": recent_updates(stored),
             "following": FollowedList.objects.filter(user=request.user, list=stored).exists(),
         }
     drawn = data["history"] and chart.lay_out(data["history"])

@@ -1,0 +1,83 @@
+"""What one member follows, and the updates that it has had."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django.db.models import BigIntegerField, F, Q, QuerySet, Value
+
+from topkcrawl.clients.changes import describe_changes, entry_changes
+from topkcrawl.clients.models import Client, EntryChange
+from topkcrawl.portal.followed_items import item_follows
+from topkcrawl.portal.models import FollowedClient, FollowedList
+from topkcrawl.portal.responses import Data
+from topkcrawl.portal.updates import client_update, list_update
+from topkcrawl.portal.visitors import Neighbourhood
+from topkcrawl.store.entities.lookup import Entities
+from topkcrawl.store.history import by_version, is_about
+from topkcrawl.store.models import Change
+
+# Its time, with a list's version or else a client. The other is 0.
+Reading = tuple[datetime, int, int]
+
+
+class Followed:
+    """Make one for each page or digest. Of the clients, it has only those around `home`."""
+
+    def __init__(self, user_id: int | None, home: Neighbourhood | None) -> None:
+        self.entities = Entities()
+        self.items = item_follows(user_id, self.entities)
+        lists = FollowedList.objects.filter(user__pk=user_id)
+        clients = FollowedClient.objects.filter(
+            user__pk=user_id, client__in=home.client_ids if home else ()
+        )
+        # By id: since when each is followed.
+        self.lists: dict[int, datetime] = dict(lists.values_list("list", "since"))
+        self.clients: dict[int, datetime] = dict(clients.values_list("client", "since"))
+
+    def list_changes(self) -> QuerySet[Change]:
+        about_items = is_about(self.entities.mentions(self.items)) if self.items else Q()
+        return Change.objects.filter(Q(list__in=list(self.lists)) | about_items)
+
+    def entry_changes(self) -> QuerySet[EntryChange]:
+        """A headline that makes way for newer ones is no news."""
+        found = entry_changes(Client.objects.filter(pk__in=list(self.clients)))
+        return found.exclude(kind="retired", entry__kind="headline")
+
+    def updates(self, found: Iterable[Reading], *, since_followed: bool = False) -> Iterator[Data]:
+        def counts(at: datetime, since: datetime | None) -> bool:
+            # A list's times have whole seconds.
+            return since is not None and (not since_followed or at >= since.replace(microsecond=0))
+
+        for at, version, client in found:
+            if client and counts(at, self.clients[client]):
+                poll = self.entry_changes().filter(at=at, entry__client=client)
+                if rows := list(describe_changes(poll)):
+                    yield client_update(client, rows)
+            for stored, batch in by_version(Change.objects.filter(version=version), self.entities):
+                names = {n for n, since in self._names[stored.pk].items() if counts(at, since)}
+                if not counts(at, self.lists.get(stored.pk)):
+                    batch = [change for change in batch if change.name in names]
+                if batch:
+                    yield list_update(batch, names)
+
+    @cached_property
+    def _names(self) -> defaultdict[int, dict[str, datetime]]:
+        """By list: the names that followed items have there, and since when they are followed."""
+        names: defaultdict[int, dict[str, datetime]] = defaultdict(dict)
+        for entity, follows in self.items.items():
+            for list_id, name in self.entities.mentions([entity]).values_list("list", "name"):
+                names[list_id][name] = follows[0].since
+        return names
+
+
+def readings(of_lists: QuerySet[Change], of_entries: QuerySet[EntryChange]) -> QuerySet[Any]:
+    """Each `Reading` that brought some of these changes, the newest first."""
+    none, columns = Value(0, BigIntegerField()), ("at", "read_version", "read_client")
+    versions = of_lists.annotate(read_version=F("version_id"), read_client=none)
+    polls = of_entries.annotate(read_version=none, read_client=F("entry__client_id"))
+    both = versions.order_by().values_list(*columns).distinct()
+    both = both.union(polls.order_by().values_list(*columns).distinct())
+    return both.order_by("-at", "-read_version", "read_client")
