@@ -37,7 +37,7 @@ def save_lesson(claimed: Client, url: str, pattern: str, entries: int) -> None:
 
 
 def save_answer(claimed: Client, answer: dict[str, Any]) -> None:
-    claims.held(claimed).update(examples={"answer": answer})
+    claims.held(claimed).update(examples={"answer": answer, "given": claimed.examples})
 
 
 def take_answer(client: Client) -> dict[str, Any]:
@@ -57,6 +57,7 @@ def undo_mends(client: Client, url: str | None = None) -> list[str]:
             mended = f"; its mended pages are {', '.join(client.mends)}" if client.mends else ""
             raise BadInput(f"{client.name} has no mend{f' of {url}' if url else ''}{mended}")
         client.mends = {page: mend for page, mend in client.mends.items() if page not in undone}
-        client.save(update_fields=["mends"])
+        client.examples = {}
+        client.save(update_fields=["mends", "examples"])
         read_anew(client, undone, may_be_empty=True)
     return undone

@@ -18,6 +18,10 @@ class Client(models.Model):
     trusted = models.BooleanField(default=False)  # its bot may reach private addresses
     approved = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
+    rejection = models.TextField(null=True)  # the operator's reason, until the owner sends it again
+    pause_reason = models.TextField(default="")
+    decided_at = models.DateTimeField(null=True)  # when the operator last did one of these four
+    last_approved = models.JSONField(null=True)  # its URLs and area, while an edit of them waits
     added_at = models.DateTimeField()
     mends = models.JSONField(default=dict)  # by page: the example titles, and their pattern
     examples = models.JSONField(default=dict)  # for the next poll to learn from; see mending.py

@@ -44,15 +44,22 @@ def edit_client(
     urls: Sequence[str] | None = None,
     by_owner: bool = False,
 ) -> Client:
-    """Its entries and their history stay. An owner's new URL needs approval. Raises BadInput."""
+    """Its entries and their history stay. Raises BadInput.
+
+    An owner's new URL or area needs approval. Their edit sends a rejected client again.
+    """
     with transaction.atomic():
         client = claims.take_back(client)
-        old_kind, old_urls = client.kind, client.urls
+        old_kind, old_urls, old_area = client.kind, client.urls, client.area
+        before = {"urls": old_urls, "area": client.area_name}
         _describe(client, name, kind, area)
         new_urls = old_urls if urls is None else checked_urls(urls)
         move_pages(client, new_urls)
         client.urls = new_urls
-        if by_owner and set(new_urls) - set(old_urls):
+        if by_owner:
+            client.rejection = None
+        if by_owner and (set(new_urls) - set(old_urls) or client.area != old_area):
+            client.last_approved = before if client.approved else client.last_approved
             client.approved = client.trusted = False
         if client.kind != old_kind:
             read_anew(client)

@@ -43,7 +43,10 @@ def client(shown: Client) -> Data:
 
 def entries(found: QuerySet[Entry], limit: int, offset: int = 0) -> list[Data]:
     # The ids first: sorting whole rows and their joins is what takes the time.
-    ids = list(found.values_list("pk", flat=True)[offset : offset + limit])
+    return entries_by_id(list(found.values_list("pk", flat=True)[offset : offset + limit]))
+
+
+def entries_by_id(ids: list[int]) -> list[Data]:
     rows = Entry.objects.filter(pk__in=ids).values(
         "id", "kind", "title", "url", "summary", "image", "date", "ends", "client_id", "hidden",
         "first_seen", "changed_at", "retired_at", "details", zone=F("client__timezone"),

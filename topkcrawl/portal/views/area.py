@@ -5,23 +5,23 @@ from functools import lru_cache
 from threading import Lock
 from zoneinfo import ZoneInfo
 
-from django.db.models import F, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.db.models import Min
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from topkcrawl.clients.models import Entry
+from topkcrawl.clients.models import LocalList
 from topkcrawl.portal import shown
 from topkcrawl.portal.access import for_members, home_of
+from topkcrawl.portal.listing import chosen_entries, in_order, kinds_among
 from topkcrawl.portal.models import FollowedClient
 from topkcrawl.portal.responses import Data, answer, problem, wants_json
+from topkcrawl.portal.sharing import fair_ids
 from topkcrawl.portal.views.places import picker
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
 from topkcrawl.store.models import StoredList
 from topkcrawl.store.reading import record_of
 
 ON_FRONT_PAGE = 6
-ON_A_PAGE = 48
-MAX_PAGE = 100_000
 
 _gathering = Lock()
 
@@ -33,14 +33,12 @@ def front(request: HttpRequest) -> HttpResponse:
         return picker(request)
     with _gathering:  # one request gathers them; those that arrive meanwhile find them cached
         sections = _sections(home)
-    local = StoredList.objects.filter(local__client__in=home.client_ids).distinct()
     data = {
         "area": shown.area(home.area),
         "sections": sections,
         "clients": [shown.client(client) for client in home.clients().order_by("name")],
         "lists": [
-            shown.list_summary(stored.pk, record_of(stored), 3)
-            for stored in local.select_related("current").order_by("-pk")[:ON_FRONT_PAGE]
+            shown.list_summary(stored.pk, record_of(stored), 3) for stored in _local_lists(home)
         ],
     }
     today = datetime.now(ZoneInfo(home.area.timezone)).date()
@@ -55,22 +53,25 @@ def _sections(home: Neighbourhood) -> list[Data]:
     sections = []
     for kind, name in shown.KIND_NAMES.items():
         current = home.entries().filter(retired_at=None, kind=kind)
-        if entries := shown.entries(_in_order(current, kind), ON_FRONT_PAGE):
+        if entries := shown.entries_by_id(fair_ids(in_order(current, kind), ON_FRONT_PAGE)):
             sections.append({"kind": kind, "name": name, "entries": entries})
     return sections
 
 
-def _in_order(entries: QuerySet[Entry], kind: str | None) -> QuerySet[Entry]:
-    if kind == "event":
-        return entries.order_by(F("date").asc(nulls_last=True), "pk")
-    return shown.newest(entries)
+def _local_lists(home: Neighbourhood) -> list[StoredList]:
+    ties = LocalList.objects.filter(client__in=home.client_ids)
+    once_each = ties.filter(pk__in=ties.values("list").annotate(first=Min("pk")).values("first"))
+    chosen = StoredList.objects.filter(
+        local__in=fair_ids(once_each.order_by("-list"), ON_FRONT_PAGE)
+    )
+    return list(chosen.select_related("current").order_by("-pk"))
 
 
 @for_members
 def entries(request: HttpRequest) -> HttpResponse:
     if not (home := Visitor.of(request).home):
         return problem(request, 404, "Choose your area on the front page first.")
-    data = {"area": shown.area(home.area)} | _page_of(request, home.entries())
+    data = {"area": shown.area(home.area)} | chosen_entries(request, home.entries())
     return answer(request, "entries.html", data, kinds=shown.KIND_NAMES, live=home.version)
 
 
@@ -80,24 +81,6 @@ def client(request: HttpRequest, client_id: int) -> HttpResponse:
     found = get_object_or_404(home.clients(), pk=client_id)
     is_followed = FollowedClient.objects.filter(user__pk=request.user.pk, client=found).exists()
     data = {"client": shown.client(found), "following": is_followed}
-    data |= _page_of(request, home.entries().filter(client=found))
-    held = set(home.entries().filter(client=found).values_list("kind", flat=True).distinct())
-    kinds = {kind: name for kind, name in shown.KIND_NAMES.items() if kind in held}
+    data |= chosen_entries(request, home.entries().filter(client=found))
+    kinds = kinds_among(home.entries().filter(client=found))
     return answer(request, "client.html", data, kinds=kinds, live=home.version)
-
-
-def _page_of(request: HttpRequest, found: QuerySet[Entry]) -> Data:
-    kind, past, number = (request.GET.get(name, "") for name in ("kind", "past", "page"))
-    if kind and kind not in shown.KIND_NAMES:
-        raise Http404
-    page = min(max(int(number[:9]), 1), MAX_PAGE) if number.isdecimal() else 1
-    found = (found.filter(kind=kind) if kind else found).filter(retired_at__isnull=not past)
-    ordered = found.order_by("-retired_at", "pk") if past else _in_order(found, kind)
-    rows = shown.entries(ordered, ON_A_PAGE + 1, (page - 1) * ON_A_PAGE)
-    return {
-        "kind": kind or None,
-        "past": bool(past),
-        "entries": rows[:ON_A_PAGE],
-        "previous_page": page - 1 or None,
-        "next_page": page + 1 if rows[ON_A_PAGE:] else None,
-    }

@@ -12,6 +12,7 @@ from topkcrawl.exporters.text import without_controls
 from topkcrawl.portal import shown
 from topkcrawl.portal.models import AreaToken
 from topkcrawl.portal.responses import POLICY, Data, absolute
+from topkcrawl.portal.sharing import fair_ids
 from topkcrawl.portal.visitors import Neighbourhood, known_area
 
 IN_FEED = 50
@@ -22,7 +23,7 @@ def _updates(token: str, limit: int) -> tuple[str, list[Data]]:
     if not (area := known_area(get_object_or_404(AreaToken, token=token).area)):
         raise Http404
     current = Neighbourhood.around(area).entries().filter(retired_at=None)
-    return area.name, shown.entries(current.order_by("-changed_at", "pk"), limit)
+    return area.name, shown.entries_by_id(fair_ids(current.order_by("-changed_at", "pk"), limit))
 
 
 def feed(request: HttpRequest, token: str) -> HttpResponse:
