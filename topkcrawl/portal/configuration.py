@@ -14,62 +14,79 @@ from topkcrawl.store.database import APPS
 CONTRIB_APPS = ("auth", "contenttypes", "sessions", "messages")
 PASSWORD_CHECKS = ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
+ALLAUTH = {
+    "ACCOUNT_ADAPTER": "topkcrawl.portal.accounts.adapter.Adapter",
+    "ACCOUNT_LOGIN_METHODS": {"username", "email"},
+    "ACCOUNT_SIGNUP_FIELDS": ["username*", "email", "password1*", "password2*"],
+    "ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS": False,
+    "ACCOUNT_SESSION_REMEMBER": False,
+    "ACCOUNT_CHANGE_EMAIL": True,
+    "ACCOUNT_EMAIL_SUBJECT_PREFIX": "",
+    "ACCOUNT_EMAIL_VERIFICATION": "none",  # the portal sends the link, to tell of a failure
+    "ACCOUNT_PREVENT_ENUMERATION": "strict",  # sign-up does not tell whose address is known
+    "ACCOUNT_RATE_LIMITS": False,  # they count in one process; throttle.py counts in the store
+}
 
 
 def portal_settings(config: Config, host: str = "127.0.0.1") -> dict[str, Any]:
     public = urlsplit(config.public_url or "")
     is_secure = public.scheme == "https"
-    return _mail(config) | {
-        "TOPK": config,
-        "INSTALLED_APPS": [
-            *APPS,
-            *(f"django.contrib.{app}" for app in CONTRIB_APPS),
-            "topkcrawl.portal",  # before allauth, whose templates it replaces
-            "allauth",
-            "allauth.account",
-        ],
-        "SECRET_KEY": _secret_key(config.data_folder()),
-        "ALLOWED_HOSTS": ["localhost", "127.0.0.1", "[::1]", host, public.hostname or host],
-        "CSRF_TRUSTED_ORIGINS": [config.public_url] if config.public_url else [],
-        "CSRF_FAILURE_VIEW": "topkcrawl.portal.errors.csrf_failure",
-        "CSRF_COOKIE_SECURE": is_secure,
-        "SESSION_COOKIE_SECURE": is_secure,
-        "SESSION_EXPIRE_AT_BROWSER_CLOSE": True,
-        "ROOT_URLCONF": "topkcrawl.portal.urls",
-        "LOGIN_URL": "login",
-        "LOGIN_REDIRECT_URL": "front",
-        "LOGOUT_REDIRECT_URL": "front",
-        "AUTH_PASSWORD_VALIDATORS": [
-            {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-            for name in PASSWORD_CHECKS
-        ],
-        "MIDDLEWARE": [
-            "django.middleware.security.SecurityMiddleware",
-            "topkcrawl.portal.repeats.ActOnce",
-            "django.contrib.sessions.middleware.SessionMiddleware",
-            "django.middleware.csrf.CsrfViewMiddleware",
-            "django.contrib.auth.middleware.AuthenticationMiddleware",
-            "django.contrib.messages.middleware.MessageMiddleware",
-            "allauth.account.middleware.AccountMiddleware",
-            "topkcrawl.portal.responses.protect",
-            "topkcrawl.portal.errors.explain_wrong_methods",
-        ],
-        "TEMPLATES": [
-            {
-                "BACKEND": "django.template.backends.django.DjangoTemplates",
-                "APP_DIRS": True,
-                "OPTIONS": {
-                    "builtins": ["topkcrawl.portal.filters"],
-                    "context_processors": [
-                        "django.template.context_processors.request",
-                        "django.contrib.auth.context_processors.auth",
-                        "django.contrib.messages.context_processors.messages",
-                        "topkcrawl.portal.responses.frame",
-                    ],
-                },
-            }
-        ],
-    }
+    return (
+        _mail(config)
+        | ALLAUTH
+        | {
+            "TOPK": config,
+            "INSTALLED_APPS": [
+                *APPS,
+                *(f"django.contrib.{app}" for app in CONTRIB_APPS),
+                "topkcrawl.portal",  # before allauth, whose templates it replaces
+                "allauth",
+                "allauth.account",
+            ],
+            "SECRET_KEY": _secret_key(config.data_folder()),
+            "ALLOWED_HOSTS": ["localhost", "127.0.0.1", "[::1]", host, public.hostname or host],
+            "CSRF_TRUSTED_ORIGINS": [config.public_url] if config.public_url else [],
+            "CSRF_FAILURE_VIEW": "topkcrawl.portal.errors.csrf_failure",
+            "CSRF_COOKIE_SECURE": is_secure,
+            "SESSION_COOKIE_SECURE": is_secure,
+            "SESSION_EXPIRE_AT_BROWSER_CLOSE": True,
+            "ROOT_URLCONF": "topkcrawl.portal.urls",
+            "LOGIN_URL": "login",
+            "LOGIN_REDIRECT_URL": "front",
+            "LOGOUT_REDIRECT_URL": "front",
+            "AUTH_PASSWORD_VALIDATORS": [
+                {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+                for name in PASSWORD_CHECKS
+            ],
+            "MIDDLEWARE": [
+                "django.middleware.security.SecurityMiddleware",
+                "topkcrawl.portal.repeats.ActOnce",
+                "django.contrib.sessions.middleware.SessionMiddleware",
+                "django.middleware.csrf.CsrfViewMiddleware",
+                "django.contrib.auth.middleware.AuthenticationMiddleware",
+                "django.contrib.messages.middleware.MessageMiddleware",
+                "allauth.account.middleware.AccountMiddleware",
+                "topkcrawl.portal.responses.protect",
+                "topkcrawl.portal.errors.explain_wrong_methods",
+            ],
+            "TEMPLATES": [
+                {
+                    "BACKEND": "django.template.backends.django.DjangoTemplates",
+                    "APP_DIRS": True,
+                    "OPTIONS": {
+                        "builtins": ["topkcrawl.portal.filters"],
+                        "context_processors": [
+                            "django.template.context_processors.request",
+                            "django.contrib.auth.context_processors.auth",
+                            "django.contrib.messages.context_processors.messages",
+                            "topkcrawl.portal.responses.frame",
+                            "topkcrawl.portal.access.way_back",
+                        ],
+                    },
+                }
+            ],
+        }
+    )
 
 
 def _secret_key(folder: Path) -> str:

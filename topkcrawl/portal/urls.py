@@ -1,5 +1,6 @@
 """The portal's routes. docs/portal.md lists them."""
 
+from allauth.account.views import LogoutView
 from django.contrib.auth import views as auth
 from django.urls import URLPattern, path, re_path
 
@@ -13,6 +14,7 @@ from topkcrawl.portal.views import (
     lists,
     live,
     operators,
+    own_account,
     owners,
     places,
     search,
@@ -50,15 +52,23 @@ urlpatterns = [
     re_path(rf"^ping/(?P<secret>{SECRET})$", owners.ping, name="ping"),
     re_path(rf"^feeds/(?P<token>{SECRET})\.atom$", forums.feed, name="feed"),
     re_path(rf"^widgets/(?P<token>{SECRET})$", forums.widget, name="widget"),
-    path("signup", accounts.sign_up, name="sign_up"),
-    path("login", accounts.LogIn.as_view(), name="login"),
-    path("logout", auth.LogoutView.as_view(), name="logout"),
+    *twins("account", own_account.account, "account"),
+    path("account/password", own_account.change_password, name="change_password"),
+    path("account/email", own_account.change_email, name="change_email"),
+    path("account/email/send", own_account.send_link, name="send_link"),
+    path("account/email/keep", own_account.keep_email, name="keep_email"),
+    path("account/delete", own_account.delete, name="delete_account"),
+    path("verify/<key>", own_account.VerifyEmail.as_view(), name="verify_email"),
+    # allauth looks these two up under names of its own.
+    *(path("signup", accounts.SignUp.as_view(), name=n) for n in ("sign_up", "account_signup")),
+    *(path("login", accounts.LogIn.as_view(), name=n) for n in ("login", "account_login")),
+    path("logout", LogoutView.as_view(), name="logout"),
     path("password", accounts.ResetPassword.as_view(), name="password_reset"),
-    path("password/sent", auth.PasswordResetDoneView.as_view(), name="password_reset_done"),
+    path("password/sent", accounts.ResetSent.as_view(), name="password_reset_done"),
     path("password/done", auth.PasswordResetCompleteView.as_view(), name="password_reset_complete"),
     path(
         "password/<uidb64>/<token>",
-        auth.PasswordResetConfirmView.as_view(),
+        accounts.ChooseNewPassword.as_view(),
         name="password_reset_confirm",
     ),
     path("healthz", service.health),

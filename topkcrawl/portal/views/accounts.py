@@ -1,69 +1,82 @@
-"""Signing up, logging in and resetting a password, with Django's own forms and views."""
+"""Getting in: signing up and logging in with allauth's views, and resetting a password.
 
-import unicodedata
-from http import HTTPStatus
+The reset is Django's, whose links and fields earlier releases have handed out.
+"""
+
 from typing import Any
 
-from django import forms
-from django.contrib.auth import login, views
-from django.contrib.auth.forms import UserCreationForm
-from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from allauth.account import views as allauth
+from django.conf import settings
+from django.contrib.auth import views as auth
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.views.generic import FormView
 
 from topkcrawl.portal import throttle
-from topkcrawl.portal.responses import absolute, problem
+from topkcrawl.portal.access import reason_to_log_in
+from topkcrawl.portal.accounts import addresses, forms
+from topkcrawl.portal.responses import Data, absolute
 from topkcrawl.portal.visitors import Visitor
 
-FAILURES_FROM_ONE_PLACE = 5
-FAILURES_OF_AN_ADDRESS = 30
-FAILURES_OF_AN_ACCOUNT = 50
 SIGN_UPS = 20
 RESETS = 5
+NO_MAIL = "We could not send mail just now. Try again later, or tell the portal's operator."
 
 
-class SignUpForm(UserCreationForm):  # type: ignore[type-arg]
-    email = forms.EmailField(required=False, help_text="Only for resetting your password.")
-
-    class Meta:
-        model = User
-        fields = ("username", "email")
-
-
-def sign_up(request: HttpRequest) -> HttpResponse:
-    form = SignUpForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        if not throttle.admits({f"sign-up {Visitor.of(request).address}": SIGN_UPS}):
-            return problem(request, 429, throttle.TOO_MANY)
-        login(request, form.save())
-        return redirect("front")
-    return render(request, "registration/sign_up.html", {"form": form})
-
-
-class LogIn(views.LoginView):
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        name = unicodedata.normalize("NFKC", request.POST.get("username", "")).strip().casefold()
-        address = Visitor.of(request).address
-        # The account's own limit is the loosest, so that a stranger cannot easily lock it.
-        limits = {
-            f"login {address} {name}": FAILURES_FROM_ONE_PLACE,
-            f"address {address}": FAILURES_OF_AN_ADDRESS,
-            f"account {name}": FAILURES_OF_AN_ACCOUNT,
-        }
-        if not throttle.admits(limits):
-            return problem(request, 429, throttle.TOO_MANY)
-        response = super().post(request, *args, **kwargs)
-        if response.status_code == HTTPStatus.FOUND:
-            throttle.reset(limits)
+class Throttled(FormView):  # type: ignore[type-arg]
+    def form_invalid(self, form: Any) -> HttpResponse:
+        response = super().form_invalid(form)
+        response.status_code = throttle.status_of(form)
         return response
 
 
-class ResetPassword(views.PasswordResetView):
+class Entrance(Throttled):
+    def get_context_data(self, **kwargs: Any) -> Data:
+        return super().get_context_data(reason=reason_to_log_in(self.request), **kwargs)
+
+
+class LogIn(Entrance, allauth.LoginView):  # type: ignore[misc]
+    form_class = forms.LogInForm
+
+
+class SignUp(Entrance, allauth.SignupView):  # type: ignore[misc]
+    form_class = forms.SignUpForm
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        try:
+            throttle.require({f"sign-up {Visitor.of(self.request).address}": SIGN_UPS})
+            response = super().form_valid(form)
+        except ValidationError as error:
+            form.add_error(None, error)
+            return self.form_invalid(form)
+        if address := addresses.current(self.user):
+            addresses.send_link(self.request, address)
+        return response
+
+
+class ResetPassword(Throttled, auth.PasswordResetView):
+    form_class = forms.ResetForm
     email_template_name = "registration/reset_email.txt"
     subject_template_name = "registration/reset_subject.txt"
 
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not throttle.admits({f"reset {Visitor.of(request).address}": RESETS}):
-            return problem(request, 429, throttle.TOO_MANY)
-        self.extra_email_context = {"root": absolute(request, "/").rstrip("/")}
-        return super().post(request, *args, **kwargs)
+    def form_valid(self, form: Any) -> HttpResponse:
+        self.extra_email_context = {"root": absolute(self.request, "/").rstrip("/")}
+        limits = {f"reset {Visitor.of(self.request).address}": RESETS}
+        try:
+            throttle.require(limits)
+            return super().form_valid(form)
+        except ValidationError as error:
+            form.add_error(None, error)
+        except addresses.MAIL_ERRORS as error:
+            addresses.note_failure(error)
+            form.add_error(None, NO_MAIL)
+        return self.form_invalid(form)
+
+
+class ResetSent(auth.PasswordResetDoneView):
+    def get_context_data(self, **kwargs: Any) -> Data:
+        return super().get_context_data(sends_mail=bool(settings.TOPK.smtp_url), **kwargs)
+
+
+class ChooseNewPassword(auth.PasswordResetConfirmView):
+    form_class = forms.NewPasswordForm

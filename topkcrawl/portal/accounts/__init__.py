@@ -1,0 +1,1 @@
+"""What the portal tells allauth about accounts. docs/accounts.md describes them."""
