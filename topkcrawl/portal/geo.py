@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 FILE_NAME = "geoip.mmdb"
 SAME_CITY_KM = 30
+WIDER_PLACES = ("subdivisions", "country", "registered_country", "represented_country", "continent")
 WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([^:]+):\d+")
 UNREADABLE = (OSError, ValueError, TypeError, InvalidDatabaseError)
 CREDITS = {  # by the start of a database's type
@@ -107,12 +108,15 @@ def _look_up(reader: Reader, address: IPv4Address | IPv6Address) -> Area | None:
 
 def _area_in(record: Any) -> Area | None:
     city, state = _field(record, "city"), _field(record, "subdivisions", 0)
-    if not city and (state or _field(record, "country") or _field(record, "continent")):
+    has_city = _field(city, "geoname_id") or _field(city, "names", "en")
+    if not has_city and any(_field(record, name) for name in WIDER_PLACES):
         return None  # its coordinates are only the middle of a country or state
     if (known := _field(city, "geoname_id")) and (area := area_by_id(int(known))):
         return area
     latitude, longitude = (_field(record, "location", name) for name in ("latitude", "longitude"))
-    named = _named(city, state, _field(record, "country"))
+    name, country = str(_field(city, "names", "en") or ""), _field(record, "country")
+    # Brackets hold part of a name, "Halle (Saale)", or DB-IP's district, "Pune (Kothrud)".
+    named = _named(name, state, country) or _named(name.partition("(")[0], state, country)
     if latitude is None or longitude is None:
         return next(iter(named), None)
     if not (near := nearest_area(float(latitude), float(longitude))):
@@ -122,10 +126,9 @@ def _area_in(record: Any) -> Area | None:
     return max([near, *cities], key=lambda area: area.population)
 
 
-def _named(city: Any, state: Any, country: Any) -> list[Area]:
-    if not (name := _field(city, "names", "en")):
+def _named(name: str, state: Any, country: Any) -> list[Area]:
+    if not name:
         return []
-    name = str(name).partition("(")[0]  # DB-IP adds the district: "Pune (Kothrud)"
     within = _field(country, "iso_code") or _field(country, "names", "en") or ""
     for region in filter(None, [_field(state, "names", "en"), _field(state, "iso_code")]):
         if areas := find_areas(f"{name}, {region}, {within}"):

@@ -40,7 +40,7 @@ def feed(request: HttpRequest, token: str) -> HttpResponse:
             title=without_controls(entry["title"]),
             link=entry["url"],
             description="<br>".join(paragraphs),  # readers take it as HTML
-            author_name=entry["client"],
+            author_name=without_controls(entry["client"]),
             unique_id=f"{root}entries#{entry['id']}",
             pubdate=datetime.fromisoformat(entry["first_seen"]),
             updateddate=datetime.fromisoformat(entry["changed_at"]),
