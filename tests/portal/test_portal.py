@@ -81,7 +81,7 @@ def test_search_and_a_list(person):
     assert member.get("/lists/1.json").json()["history"]["items"][0]["ranks"] == [3, 1]
     for sort, names in (("2", ["Beech", "Ash"]), ("-2", ["Ash", "Beech"]), ("x", ["Cedar", "Ash"])):
         page = member.get("/lists/1", params={"sort": sort}).text
-        assert re.findall(r'scope="row">(\w+)', page)[:2] == names
+        assert re.findall(r'class="name"[^>]*>(\w+)', page)[:2] == names
     assert "Cedar" in member.get("/lists/1.csv").text
     member.post("/lists/1/follow")
     assert "from 3 to 1" in member.get("/following").text

@@ -1,4 +1,4 @@
-"""CSV: one row an item, and the ranks of every version of a list."""
+"""CSV: one row an item, a list as people read it, and the ranks of every version of a list."""
 
 import codecs
 import csv
@@ -9,8 +9,10 @@ from io import BufferedRandom
 from typing import Any, BinaryIO
 
 from topkcrawl.exporters.base import ListExporter
+from topkcrawl.exporters.display import detail_columns
 from topkcrawl.exporters.rows import Rows
 from topkcrawl.exporters.text import looks_like_formula, without_controls
+from topkcrawl.records import shown_rank
 
 
 class CsvExporter(ListExporter):
@@ -36,6 +38,17 @@ class CsvExporter(ListExporter):
         line = self.file.readline().decode("utf-8-sig", errors="replace")
         self.file.seek(0, 2)
         return next(csv.reader([line]))
+
+
+class TableExporter(ListExporter):
+    """Takes one list, and writes its own columns alone, in the page's words."""
+
+    def write(self) -> None:
+        (record,) = self.records()
+        columns = detail_columns(record)
+        _start(self.file, ["Rank", "Name", *(column.name for column in columns)])
+        rows = zip(record["items"], *(column.texts for column in columns), strict=True)
+        _write(self.file, ([shown_rank(item), item["name"], *texts] for item, *texts in rows))
 
 
 class HistoryExporter(ListExporter):

@@ -1,50 +1,62 @@
 """Lays out a list's ranks over time, for a template to draw as SVG."""
 
+from collections import Counter
+from math import ceil
+
+from topkcrawl.portal.filters import day
 from topkcrawl.portal.responses import Data
-from topkcrawl.records import shown_rank
-from topkcrawl.store.diff import folded
 
-ITEMS = 10
-VERSIONS = 12
-LEFT, RIGHT, TOP, ROW = 44, 500, 20, 28
-
-
-def rank_history(versions: list[tuple[str, Data]]) -> Data:
-    """The current leaders' ranks in each of these (time, record) pairs; None where absent."""
-    ranks = [
-        {folded(item["name"]): item["rank"] for item in reversed(record["items"])}
-        for _, record in versions
-    ]
-    return {
-        "times": [at for at, _ in versions],
-        "labels": [shown_rank(item) for item in versions[-1][1]["items"][:ITEMS]],
-        "items": [
-            {"name": item["name"], "ranks": [known.get(folded(item["name"])) for known in ranks]}
-            for item in versions[-1][1]["items"][:ITEMS]
-        ],
-    }
+LEFT, RIGHT, TOP, ROW, LABEL = 76, 490, 6, 28, 18
+OWN_ROWS = 14  # the ranks below these share up to SHARED_ROWS
+SHARED_ROWS = 4
+MOST_TIMES = 5
+NOT_LISTED = "not listed"
 
 
 def lay_out(history: Data) -> Data | None:
-    times, rows = history["times"], len(history["items"])
+    items, times = history["items"], _times(history["times"])
     if len(times) < 2:
         return None
     xs = [LEFT + (RIGHT - LEFT) * at // (len(times) - 1) for at in range(len(times))]
-
-    def y(rank: int | None) -> int:
-        """Anything below the ranks shown shares the last row."""
-        return TOP + ROW * (min(rank or rows + 1, rows + 1) - 1)
-
-    lines = [
-        {"name": item["name"], "points": list(zip(xs, map(y, item["ranks"]), strict=True))}
-        for item in history["items"]
-    ]
-    step = 1 + len(times) // 7
+    row_of = _rows({rank for item in items for rank in item["ranks"]})
+    ending = Counter(row_of[item["ranks"][-1]] for item in items)
+    ys, bottom = {}, TOP
+    for row in dict.fromkeys(row_of.values()):
+        height = ROW + LABEL * max(ending[row] - 1, 0)  # the names that end here need room
+        ys[row], bottom = bottom + height // 2, bottom + height
+    lines = []
+    named: Counter[str] = Counter()
+    for item in sorted(items, key=lambda item: item["ranks"][-1] or 0):
+        row = row_of[item["ranks"][-1]]
+        points = [(x, ys[row_of[r]], r) for x, r in zip(xs, item["ranks"], strict=True)]
+        label_y = ys[row] + LABEL * named[row] - LABEL * (ending[row] - 1) // 2
+        named[row] += 1
+        lines.append({"name": item["name"], "points": points, "label_y": label_y})
     return {
-        "height": y(None) + 36,
-        "ranks": [
-            (str(label), y(rank)) for rank, label in enumerate([*history["labels"], "out"], 1)
-        ],
-        "times": list(zip(times, xs, strict=True))[::-step],
+        "left": LEFT,
+        "right": RIGHT,
+        "height": bottom + ROW,
+        "rows": list(ys.items()),
+        "times": times,
+        "ticks": list(zip(times, xs, strict=True))[:: -ceil(len(times) / MOST_TIMES)],
         "lines": lines,
     }
+
+
+def _rows(ranks: set[int | None]) -> dict[int | None, str]:
+    """The row of each rank, from the top."""
+    listed = sorted(rank for rank in ranks if rank is not None)
+    rows: dict[int | None, str] = {rank: str(rank) for rank in listed}
+    if (size := ceil(len(listed[OWN_ROWS:]) / SHARED_ROWS)) > 1:
+        for start in range(OWN_ROWS, len(listed), size):
+            if len(band := listed[start : start + size]) > 1:
+                rows |= dict.fromkeys(band, f"{band[0]}–{band[-1]}")
+    return rows | ({None: NOT_LISTED} if None in ranks else {})
+
+
+def _times(stamps: list[str]) -> list[str]:
+    """With the time of day where the days alone would repeat."""
+    days = [day(stamp) for stamp in stamps]
+    if len(set(days)) == len(days):
+        return days
+    return [f"{day(stamp)}, {stamp[11:16]}" for stamp in stamps]

@@ -34,7 +34,9 @@ def protect(respond: View) -> View:
 
 
 def frame(request: HttpRequest) -> Data:
-    return {"visitor": Visitor.of(request), "geo_credit": geo.credit(settings.TOPK)}
+    page: Data = {"visitor": Visitor.of(request), "geo_credit": geo.credit(settings.TOPK)}
+    # A page that redraws itself must not use up the messages that wait for the next one.
+    return page | ({"messages": ()} if "X-Redraw" in request.headers else {})
 
 
 def absolute(request: HttpRequest, path: str) -> str:

@@ -1,76 +1,48 @@
-"""One list's page."""
+"""One list's page, and its downloads."""
 
-import json
+import re
 from io import BytesIO
-from typing import Any
+from urllib.parse import quote
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from topkcrawl.exporters.csv import CsvExporter
+from topkcrawl.exporters.csv import CsvExporter, TableExporter
 from topkcrawl.exporters.markdown import MarkdownExporter
-from topkcrawl.portal import chart
+from topkcrawl.exporters.text import without_controls
+from topkcrawl.portal import chart, ranks
 from topkcrawl.portal.access import for_members
 from topkcrawl.portal.models import FollowedList
-from topkcrawl.portal.responses import Data, answer
+from topkcrawl.portal.responses import Data, answer, wants_json
+from topkcrawl.portal.table import Table
 from topkcrawl.portal.updates import recent_updates
-from topkcrawl.records import timestamp
 from topkcrawl.store.history import change_as_json
-from topkcrawl.store.models import Change, StoredList, Version
+from topkcrawl.store.models import Change, StoredList
 from topkcrawl.store.reading import record_of
 
 RECENT_CHANGES = 40
 DOWNLOADS = {"csv": (CsvExporter, "text/csv"), "md": (MarkdownExporter, "text/markdown")}
+# What file systems refuse, and the marks that turn the direction of writing.
+NOT_IN_FILE_NAMES = re.compile(r'[\s"*/:;<>?\\|\u202a-\u202e\u2066-\u2069]+')
+FILE_NAME_BYTES = 180
 
 
 def ranked_list(request: HttpRequest, list_id: int) -> HttpResponse:
     stored = get_object_or_404(StoredList.objects.select_related("current"), pk=list_id)
-    record = record_of(stored)
-    data: Data = {"list": record, "history": None, "changes": None, "following": False}
+    table = Table(record_of(stored), request.GET.get("sort", ""))
+    data: Data = {"list": table.record, "order": [item["rank"] for item in table.items]}
+    data |= {"history": None, "leaders": None, "changes": None, "following": False}
     if request.user.is_authenticated:
-        versions = Version.objects.filter(list=stored).order_by("-pk")[: chart.VERSIONS]
         changes = Change.objects.filter(list=stored).select_related("list").order_by("-at", "pk")
         data |= {
-            "history": chart.rank_history(
-                [(timestamp(v.at), json.loads(v.record)) for v in list(versions)[::-1]]
-            ),
+            "history": ranks.latest_versions(stored) if wants_json(request) else None,
+            "leaders": ranks.leaders_over_time(stored),
             "changes": list(map(change_as_json, changes[:RECENT_CHANGES])),
             "updates": recent_updates(stored),
             "following": FollowedList.objects.filter(user=request.user, list=stored).exists(),
         }
-    drawn = data["history"] and chart.lay_out(data["history"])
-    table = _table(record, request.GET.get("sort", "0"))
-    return answer(request, "list.html", data, list_id=list_id, chart=drawn, table=table)
-
-
-def _table(record: Data, sort: str) -> Data:
-    """`sort` is a column's position, with a minus for descending. Empty cells come last."""
-    names = ["Rank", "Name", *(column["name"] for column in record["schema"])]
-    rows = [
-        {"item": item, "cells": [item["attributes"].get(name) for name in names[2:]]}
-        for item in record["items"]
-    ]
-    positions = list(map(str, range(len(names))))
-    column = int(sort.lstrip("-")) if sort.lstrip("-") in positions else 0
-    is_descending = sort.startswith("-")
-
-    def key(row: Data) -> tuple[bool, bool, Any]:
-        own = [{"value": row["item"]["rank"]}, {"text": row["item"]["name"]}, *row["cells"]]
-        cell = own[column] or {}
-        value = cell.get("text", "").casefold() if cell.get("value") is None else cell["value"]
-        value = value if cell.get("base_value") is None else cell["base_value"]
-        return (not cell) != is_descending, isinstance(value, str) != is_descending, value
-
-    order = "descending" if is_descending else "ascending"
-    columns = [
-        {
-            "name": name,
-            "order": order if at == column else None,
-            "sort": f"-{at}" if at == column and not is_descending else str(at),
-        }
-        for at, name in enumerate(names)
-    ]
-    return {"columns": columns, "rows": sorted(rows, key=key, reverse=is_descending)}
+    drawn = data["leaders"] and chart.lay_out(data["leaders"])
+    return answer(request, "list.html", data, list_id=list_id, chart=drawn, table=table.laid_out())
 
 
 @for_members
@@ -79,9 +51,19 @@ def download(request: HttpRequest, list_id: int, ending: str) -> HttpResponse:
         raise Http404
     record = record_of(get_object_or_404(StoredList, pk=list_id))
     (exporter_class, content_type), file = DOWNLOADS[ending], BytesIO()
+    if ending == "csv" and request.GET.get("columns") == "shown":
+        exporter_class = TableExporter
     exporter = exporter_class(file, encoding="utf-8")
     exporter.start_exporting()
-    exporter.export_item(record)
+    exporter.export_item(record | {"items": Table(record, request.GET.get("sort", "")).items})
     exporter.finish_exporting()
-    headers = {"Content-Disposition": f'attachment; filename="list-{list_id}.{ending}"'}
+    headers = {"Content-Disposition": _attachment(record["title"], f"list-{list_id}", ending)}
     return HttpResponse(file.getvalue(), f"{content_type}; charset=utf-8", headers=headers)
+
+
+def _attachment(title: str, fallback: str, ending: str) -> str:
+    """Browsers take the second name; programs such as curl know only the first, in ASCII."""
+    name = NOT_IN_FILE_NAMES.sub(" ", without_controls(title))
+    name = name.encode()[:FILE_NAME_BYTES].decode(errors="ignore").strip(" .-") or fallback
+    plain = name if name.isascii() else fallback
+    return f"attachment; filename=\"{plain}.{ending}\"; filename*=UTF-8''{quote(name)}.{ending}"

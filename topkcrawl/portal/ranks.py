@@ -1,0 +1,90 @@
+"""A list's ranks over time."""
+
+import json
+from collections import Counter
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from topkcrawl.portal.responses import Data
+from topkcrawl.records import shown_rank, timestamp
+from topkcrawl.store.diff import STATED_RANK, Key, folded
+from topkcrawl.store.entities.lookup import Entities
+from topkcrawl.store.models import Change, StoredList, Version
+from topkcrawl.store.order import has_stated_order
+
+LEADERS = 10
+FORMER_LEADERS = 10
+VERSIONS = 12
+SEARCHED_VERSIONS = 60  # for those in which the leaders moved
+
+
+class Place(NamedTuple):
+    name: str
+    rank: int
+
+
+class Standing(NamedTuple):
+    at: str
+    places: dict[Key, Place]
+
+    @property
+    def leaders(self) -> dict[Key, int]:
+        return {key: place.rank for key, place in list(self.places.items())[:LEADERS]}
+
+
+def latest_versions(stored: StoredList) -> Data:
+    """The current leaders' positions in the latest versions, whatever changed in them."""
+    versions = list(stored.versions.order_by("-pk")[:VERSIONS])[::-1]
+    lists = [json.loads(version.record)["items"] for version in versions]
+    ranks = [{folded(item["name"]): item["rank"] for item in reversed(items)} for items in lists]
+    return {
+        "times": [timestamp(version.at) for version in versions],
+        "labels": [shown_rank(item) for item in lists[-1][:LEADERS]],
+        "items": [
+            {"name": item["name"], "ranks": [known.get(folded(item["name"])) for known in ranks]}
+            for item in lists[-1][:LEADERS]
+        ],
+    }
+
+
+def leaders_over_time(stored: StoredList) -> Data:
+    """Present and former leaders, each time that the leaders moved. None stands for not listed."""
+    entities = Entities().of_list(stored.pk)
+    found = [_standing(version, entities) for version in _reordering_versions(stored)]
+    turns = [s for at, s in enumerate(found) if not at or s.leaders != found[at - 1].leaders]
+    turns, now = turns[-VERSIONS:], found[-1]
+    best: dict[Key, int] = {}
+    for turn in reversed(turns):
+        best |= {key: min(rank, best.get(key, rank)) for key, rank in turn.leaders.items()}
+    former = sorted((key for key in best if key not in now.leaders), key=best.__getitem__)
+    keys = [*now.leaders, *former[:FORMER_LEADERS]]
+    if any(_rank(now, key) != _rank(turns[-1], key) for key in keys):
+        turns.append(now)  # a former leader has moved since
+    names = {key: place.name for turn in [*turns, now] for key, place in turn.places.items()}
+    items = [{"name": names[key], "ranks": [_rank(turn, key) for turn in turns]} for key in keys]
+    return {"times": [turn.at for turn in turns], "items": items}
+
+
+def _reordering_versions(stored: StoredList) -> list[Version]:
+    """With the first and the current one, oldest first. An edited price reorders nothing."""
+    moves = Change.objects.filter(~Q(kind="changed") | Q(attribute=STATED_RANK), list=stored)
+    first = stored.versions.order_by("pk").values("pk")[:1]
+    wanted = Q(pk__in=moves.values("version")) | Q(pk__in=first) | Q(pk=stored.current_id)
+    return list(stored.versions.filter(wanted).order_by("-pk")[:SEARCHED_VERSIONS])[::-1]
+
+
+def _standing(version: Version, entities: dict[str, str]) -> Standing:
+    """An item is known by its entity, which outlasts a new name, and a namesake by its order."""
+    record, places = json.loads(version.record), {}
+    are_stated = has_stated_order(record)
+    seen: Counter[str] = Counter()
+    for item in record["items"]:
+        seen[entity := entities.get(item["name"]) or folded(item["name"])] += 1
+        rank = shown_rank(item) if are_stated else item["rank"]
+        places[entity, seen[entity]] = Place(item["name"], rank)
+    return Standing(timestamp(version.at), places)
+
+
+def _rank(standing: Standing, key: Key) -> int | None:
+    return standing.places[key].rank if key in standing.places else None
