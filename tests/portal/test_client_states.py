@@ -53,6 +53,6 @@ def test_details_ends_and_troubles_are_shown(environment, tmp_path):
         page = boss.get("/clients/1").text
         assert wait in page and "Checked" not in page
         page = boss.get("/operator").text
-        for words in (wait, "closed the connection", "nothing read", "also registered for"):
+        for words in (wait, "closed the connection", "Nothing read", "also registered for"):
             assert words in page
         assert "twisted" not in page

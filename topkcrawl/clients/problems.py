@@ -22,6 +22,14 @@ PLAINER = {
     "larger than DOWNLOAD_MAXSIZE": "the page is too large",
     "the site asks for a wait past TOPK_MAX_RETRY_AFTER": "the site is busy",
 }
+FOR_OWNERS = {
+    "within TOPK_POLL_TIME_CAP": "in time",
+    ", nor in TOPK_ALLOWED_NETWORKS": "",
+    "connection refused": "the site's server refuses connections",
+    "the host name is not known": "no site of that name was found",
+    "its TLS certificate could not be verified": "its security certificate is not valid",
+    "forbidden by robots.txt": "the site's robots.txt forbids our bot to read it",
+}
 STATUSES = {
     401: "the page needs a login",
     403: "the site refuses our bot",
@@ -50,5 +58,7 @@ def explained(problem: str) -> str:
         usual = "the site has a fault" if is_fault else "the site did not give the page"
         return f"{STATUSES.get(int(found[1]), usual)}, {found[0]}"
 
-    problem = plain(problem).replace("within TOPK_POLL_TIME_CAP", "in time")
+    problem = plain(problem)
+    for technical, words in FOR_OWNERS.items():
+        problem = problem.replace(technical, words)
     return re.sub(r"\bHTTP (\d{3})\b", meaning, problem)

@@ -22,9 +22,10 @@ def origin(request: HttpRequest, fallback: str) -> str:
 
 
 def done(
-    request: HttpRequest, message: str, fallback: str, level: int = messages.SUCCESS
+    request: HttpRequest, message: str, fallback: str, level: int = messages.SUCCESS, undo: str = ""
 ) -> HttpResponse:
-    messages.add_message(request, level, message)
+    """With `undo`, the message has a button that posts to that path."""
+    messages.add_message(request, level, message, extra_tags=undo)
     return redirect(origin(request, fallback))
 
 
@@ -34,7 +35,12 @@ def must_ask(request: HttpRequest) -> bool:
 
 
 def ask(
-    request: HttpRequest, question: str, consequence: str, button: str, fallback: str
+    request: HttpRequest,
+    question: str,
+    consequence: str,
+    button: str,
+    fallback: str,
+    template: str = "confirm.html",
 ) -> HttpResponse:
     """A page whose button sends the same form again, without `ask`."""
     back = urldefrag(origin(request, fallback)).url
@@ -46,4 +52,4 @@ def ask(
         if name not in NOT_REPEATED
     ]
     page = {"question": question, "consequence": consequence, "button": button, "fields": fields}
-    return render(request, "confirm.html", page | {"back": f"{back}#{part}" if part else back})
+    return render(request, template, page | {"back": f"{back}#{part}" if part else back})

@@ -19,6 +19,7 @@ from topkcrawl.portal.views import (
     places,
     search,
     service,
+    vetting,
 )
 
 SECRET = r"[\w-]{32}"
@@ -45,8 +46,10 @@ urlpatterns = [
     path("lists/<int:list_id>/follow", following.follow_list, name="follow_list"),
     path("items/<slug:entity>/follow", following.follow_item, name="follow_item"),
     path("clients/<int:client_id>/follow", following.follow_client, name="follow_client"),
-    path("sites/<int:client_id>", owners.change_site, name="change_site"),
-    path("operator/clients/<int:client_id>", operators.change_client, name="change_client"),
+    *twins("sites/<int:client_id>", owners.site, "change_site"),
+    path("sites/<int:client_id>/edit", owners.edit_site, name="edit_site"),
+    *twins("operator/clients/<int:client_id>", vetting.client_page, "change_client"),
+    *twins("operator/hidden", operators.hidden, "hidden"),
     path("operator/entries/<int:entry_id>", operators.change_entry, name="change_entry"),
     path("operator/tokens", operators.change_tokens, name="change_tokens"),
     re_path(rf"^ping/(?P<secret>{SECRET})$", owners.ping, name="ping"),

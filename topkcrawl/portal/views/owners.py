@@ -1,75 +1,27 @@
-"""An owner registers a site, manages it, and pings it."""
+"""An owner registers a site, sees what was read, edits it, and pings it."""
 
-from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_POST
 
 from topkcrawl.clients import claims, registry
 from topkcrawl.clients.models import Client
-from topkcrawl.clients.overview import problem_of
 from topkcrawl.clients.waits import closed_until
-from topkcrawl.crawl.guard.addresses import PrivateAddress, check_url
 from topkcrawl.errors import BadInput
-from topkcrawl.knowledge.areas import Area
-from topkcrawl.portal import shown
 from topkcrawl.portal.access import for_members
-from topkcrawl.portal.filters import clock
+from topkcrawl.portal.actions import ask, done, must_ask
+from topkcrawl.portal.managed import check, managed, what_was_read
 from topkcrawl.portal.models import Registration, new_secret
-from topkcrawl.portal.responses import Data, absolute, answer
+from topkcrawl.portal.responses import Data, answer, problem
+from topkcrawl.portal.site_forms import SiteForm, sentence
 from topkcrawl.portal.visitors import Visitor
 from topkcrawl.records import timestamp
 
 MAX_WAITING = 10
-
-
-class SiteForm(forms.Form):
-    name = forms.CharField(max_length=registry.MAX_NAME_CHARS)
-    kind = forms.ChoiceField(choices=[(kind, kind.capitalize()) for kind in registry.KINDS])
-    area = forms.CharField(label="Town or city", max_length=200)
-    urls = forms.CharField(
-        label="Addresses",
-        widget=forms.Textarea({"rows": 2}),
-        help_text="Your home page is enough. One address a line.",
-    )
-
-    def clean_area(self) -> Area:
-        try:
-            return registry.one_area(self.cleaned_data["area"])
-        except BadInput as error:
-            raise forms.ValidationError(_sentence(error)) from None
-
-    def clean_urls(self) -> list[str]:
-        try:
-            urls = registry.checked_urls(self.cleaned_data["urls"].split())
-            for url in urls:
-                check_url(url, settings.TOPK.allowed_networks)
-        except (BadInput, PrivateAddress) as error:
-            raise forms.ValidationError(_sentence(error)) from None
-        return urls
-
-
-def _sentence(error: Exception) -> str:
-    return f"{str(error)[:1].upper()}{str(error)[1:]}."
-
-
-def managed(request: HttpRequest, client: Client) -> Data:
-    """A client as its owner or the operator sees it."""
-    registration = getattr(client, "registration", None)
-    if registration is None:
-        registration, _ = Registration.objects.get_or_create(client=client)
-    return shown.client(client) | {
-        "urls": client.urls,
-        "problem": problem_of(client),
-        "owner": registration.owner and registration.owner.username,
-        "ping_url": absolute(request, reverse("ping", args=[registration.ping_secret])),
-    }
 
 
 def _owned(request: HttpRequest) -> QuerySet[Client]:
@@ -80,49 +32,84 @@ def _owned(request: HttpRequest) -> QuerySet[Client]:
 
 @for_members
 def sites(request: HttpRequest) -> HttpResponse:
-    area = Visitor.of(request).area
-    typed = request.POST if request.method == "POST" else None
-    form = SiteForm(typed, initial={"area": area and area.label})
+    form = SiteForm(request.POST or None, Visitor.of(request).area)
     if form.is_valid():
         try:
-            _register(request, form.cleaned_data)
+            client = _register(request, form.cleaned_data)
         except BadInput as error:
-            form.add_error(None, _sentence(error))
+            form.add_error(None, sentence(error))
         else:
-            messages.success(request, "Registered. The operator will look at it soon.")
-            return redirect("sites")
+            messages.success(request, f"Registered {client.name}. The operator will look at it.")
+            _note_shared(request, client)
+            return redirect(f"{reverse('sites')}#site-{client.pk}")
     data = {"sites": [managed(request, client) for client in _owned(request).order_by("name")]}
     return answer(request, "sites.html", data, form=form)
 
 
 @transaction.atomic
-def _register(request: HttpRequest, fields: Data) -> None:
+def _register(request: HttpRequest, fields: Data) -> Client:
     if _owned(request).filter(approved=False).count() >= MAX_WAITING:
-        raise BadInput(f"{MAX_WAITING} of your sites are still waiting for approval")
+        raise BadInput(f"{MAX_WAITING} of your sites are still waiting for approval, or rejected")
     client = registry.add_client(**fields, trusted=False)
     Registration.objects.create(client=client, owner_id=request.user.pk)
+    return client
+
+
+def _note_shared(request: HttpRequest, client: Client) -> None:
     for url, _ in registry.shared_urls().get(client.pk, []):
         messages.warning(request, f"{url} is already registered for another site.")
 
 
-@require_POST
 @for_members
-def change_site(request: HttpRequest, client_id: int) -> HttpResponse:
-    client = get_object_or_404(_owned(request), pk=client_id)
+def site(request: HttpRequest, client_id: int) -> HttpResponse:
+    if not (client := _owned(request).filter(pk=client_id).first()):
+        return problem(request, 404, "This is none of your sites. It may have been removed.")
+    if request.method == "POST":
+        return _act(request, client)
+    data = {"client": managed(request, client)} | what_was_read(request, client)
+    return answer(request, "site.html", data, client_route="change_site")
+
+
+def _act(request: HttpRequest, client: Client) -> HttpResponse:
+    home = reverse("sites")
     match request.POST.get("action"):
-        case "check" if until := closed_until(client):
-            when = clock(timestamp(until), client.timezone)
-            messages.warning(request, f"{client.name} has asked us to wait until {when}.")
         case "check":
-            claims.request_poll(client)
-            messages.success(request, f"{client.name} is being checked.")
+            message, level = check(client)
+            return done(request, message, home, level)
+        case "renew" if must_ask(request):
+            consequence = "The old address stops working, so your site must be given the new one."
+            question = f"Give {client.name} a new ping address?"
+            return ask(request, question, consequence, "New ping address", home)
         case "renew":
             Registration.objects.filter(client=client).update(ping_secret=new_secret())
-            messages.success(request, "The old ping address no longer works.")
+            message = f"{client.name} has a new ping address. The old one no longer works."
+            return done(request, message, home)
+        case "remove" if must_ask(request):
+            consequence = "Its entries and their history go with it. This cannot be undone."
+            return ask(request, f"Remove {client.name}?", consequence, "Remove", home)
         case "remove":
             registry.remove_client(client)
             messages.success(request, f"{client.name} and its entries are removed.")
-    return redirect("sites")
+            return redirect(home)
+    return done(request, f"Nothing was done to {client.name}.", home, messages.ERROR)
+
+
+@for_members
+def edit_site(request: HttpRequest, client_id: int) -> HttpResponse:
+    client = get_object_or_404(_owned(request), pk=client_id)
+    form = SiteForm.of(client, request.POST or None)
+    if form.is_valid():
+        try:
+            edited = registry.edit_client(client, **form.cleaned_data, by_owner=True)
+        except BadInput as error:
+            form.add_error(None, sentence(error))
+        else:
+            waits = "" if edited.approved else " It waits for the operator's approval."
+            stays = " It stays paused." if edited.paused else ""
+            messages.success(request, f"Saved {edited.name}.{waits}{stays}")
+            _note_shared(request, edited)
+            return redirect("change_site", client_id)
+    return render(request, "site_edit.html", {"client": managed(request, client), "form": form})
 
 
 @csrf_exempt
