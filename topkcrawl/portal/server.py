@@ -10,6 +10,7 @@ import uvicorn
 
 from topkcrawl.clients.supervisor import BotSupervisor
 from topkcrawl.config import Config
+from topkcrawl.portal.digest_sending import sending_digests
 from topkcrawl.portal.handler import PooledHandler
 from topkcrawl.portal.views.live import poller
 from topkcrawl.store.database import outlasting_faults
@@ -38,7 +39,8 @@ def serve_on(listener: socket.socket, is_ending: Event) -> None:
         server_header=False,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
-    Server(settings, is_ending).run([listener])
+    with sending_digests(*listener.getsockname()[:2]):
+        Server(settings, is_ending).run([listener])
 
 
 @contextmanager

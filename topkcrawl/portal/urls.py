@@ -9,6 +9,7 @@ from topkcrawl.portal.responses import View, forbidden, not_found
 from topkcrawl.portal.views import (
     accounts,
     area,
+    digest,
     following,
     forums,
     lists,
@@ -44,6 +45,8 @@ urlpatterns = [
     path("live", live.live, name="live"),
     path("lists/<int:list_id>.<slug:ending>", lists.download, name="download"),
     path("lists/<int:list_id>/follow", following.follow_list, name="follow_list"),
+    path("digest", digest.switch, name="digest"),
+    path("digest/<slug:secret>", digest.unsubscribe, name="unsubscribe"),
     path("items/<slug:entity>/follow", following.follow_item, name="follow_item"),
     path("clients/<int:client_id>/follow", following.follow_client, name="follow_client"),
     *twins("sites/<int:client_id>", owners.site, "change_site"),

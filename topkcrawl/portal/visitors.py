@@ -98,7 +98,8 @@ class Visitor:
         """Gives the account the town that was chosen in this browser."""
         user, chosen = self.request.user, self.request.session.get(CHOSEN_AREA)
         if chosen and user.is_authenticated:
-            Member.objects.update_or_create(user=user, defaults={"area": chosen})
+            areas = {"area": chosen, "digest_area": chosen}
+            Member.objects.update_or_create(user=user, defaults=areas)
 
     def remembered(self) -> int | None:
         if not self.request.user.is_authenticated:

@@ -14,6 +14,7 @@ from topkcrawl.portal.followed_items import item_follows, new_follow
 from topkcrawl.portal.models import FollowedClient, FollowedItem, FollowedList
 from topkcrawl.portal.pages import page_of
 from topkcrawl.portal.responses import Data, answer, wants_json
+from topkcrawl.portal.views.digest import digest_state
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.history import change_as_json
@@ -34,6 +35,7 @@ def following(request: HttpRequest) -> HttpResponse:
     data = _follows(request, followed) | {
         "updates": list(followed.updates(on_page)),
         "pages": pages,
+        "digest": digest_state(request),
     }
     if wants_json(request):
         data |= _unfolded(followed, home)

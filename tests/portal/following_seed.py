@@ -1,0 +1,65 @@
+"""Fills a store with lists and clients, and changes them later. Each call is a process."""
+
+import json
+import os
+import subprocess
+import sys
+
+from django.utils import timezone
+
+from tests.conftest import ROOT
+from tests.portal.seed import MARKUP
+from tests.store.records import record
+from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.records import timestamp
+from topkcrawl.store.database import open_store
+
+TREES = ["Ash", "Beech", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Pine"]
+MALLS = {"Pune Mall": "Pune", "Paris Mall": "Paris, Texas"}
+SONGS = {"url": "https://example.net/", "title": "Hot Songs", "concept": "Songs"}
+
+
+def happen(environment, *events):
+    """Each event is the name of a function below, and its arguments."""
+    command = [sys.executable, "-m", __name__, json.dumps(events)]
+    subprocess.run(command, env=environment, cwd=ROOT, check=True)
+
+
+def read_list(names, fields):
+    from topkcrawl.store.saving import save_record
+
+    now = {} if "day" in fields else {"fetched_at": timestamp(timezone.now())}
+    save_record(record(names, **now | fields))
+
+
+def read_mall(name, changes):
+    """Each change is an entry's title, and the fields of its EntryChange."""
+    from topkcrawl.clients.models import Client, EntryChange
+
+    client, now = Client.objects.get(name=name), timezone.now()
+    fields = {"kind": "offer", "url": client.urls[0], "first_seen": now, "changed_at": now}
+    for title, change in changes:
+        entry, _ = client.entries.get_or_create(title=title, defaults=fields)
+        EntryChange.objects.create(entry=entry, at=now, **{"kind": "new"} | change)
+
+
+def seed():
+    from topkcrawl.clients.models import Entry
+    from topkcrawl.clients.registry import add_client
+
+    for name, place in MALLS.items():
+        add_client(name, "mall", find_areas(place)[0], ["http://127.0.0.1:9/"], trusted=True)
+        read_mall(name, [(f"Catalogue {n}", {"first_reading": True}) for n in range(30)])
+        edit = {"kind": "edited", "field": "floor", "old": "1", "new": "2"}
+        read_mall(name, [(f"{name} sale", {}), (MARKUP, {}), ("Withdrawn", {}), ("Café Zoë", edit)])
+    Entry.objects.filter(title="Withdrawn").update(hidden=True)
+    read_list(TREES, {"day": 1, "prices": {"Oak": "$5"}})
+    read_list(["Yew", *TREES[:9]], {"day": 2, "prices": {"Oak": "$7"}})
+    for day in range(1, 21):
+        read_list(["Tide", "夜", "Lamp"], SONGS | {"day": day, "prices": {"Lamp": f"${day}"}})
+
+
+if __name__ == "__main__":
+    open_store(os.environ["TOPK_DATABASE_URL"])
+    for function, *arguments in json.loads(sys.argv[1]) if sys.argv[1:] else [["seed"]]:
+        globals()[function](*arguments)
