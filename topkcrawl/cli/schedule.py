@@ -57,13 +57,11 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _add(options: argparse.Namespace, config: Config) -> int:
-    from topkcrawl.schedules import definition, overview, runs, timing
+    from topkcrawl.schedules import definition, manage, overview, runs, timing
     from topkcrawl.schedules.models import Schedule
-    from topkcrawl.store.database import exclusively
 
     if (options.every is None) == (options.cron is None):
         raise BadInput('say when, with either --every 6h or --cron "0 6 * * 1"')
-    now = datetime.now(UTC)
     schedule = Schedule(
         name=definition.checked_name(options.name),
         every=None if options.every is None else timing.parse_duration(options.every, "--every"),
@@ -72,15 +70,11 @@ def _add(options: argparse.Namespace, config: Config) -> int:
         time_cap=timing.parse_duration(options.time_cap, "--time-cap"),
         arguments=definition.checked_arguments(options.arguments),
         settings=definition.checked_settings(options.settings),
-        added_at=now,
     )
-    schedule.next_run_at = now if schedule.every else runs.next_tick(schedule, now)
-    with exclusively("schedules"):
-        if old := _named(schedule.name):
-            if not options.replace:
-                raise BadInput(f"a schedule named {old.name!r} exists; add --replace to change it")
-            schedule.pk = old.pk
-        schedule.save()
+    try:
+        old = manage.save(schedule, may_replace=options.replace)
+    except manage.NameTaken as error:
+        raise BadInput(f"{error}; add --replace to change it") from None
     shown = overview.describe(schedule)
     print(f"{'Replaced' if old else 'Added'} {_heading(shown)}. Next run: {_next_run(shown)}.")
     if not runs.has_daemon():
@@ -149,15 +143,10 @@ def _run(options: argparse.Namespace, config: Config) -> int:
     return 0
 
 
-def _named(name: str) -> "Schedule | None":
-    from topkcrawl.schedules.models import Schedule
-
-    # Names that differ only in case would share a folder on some systems.
-    return next((s for s in Schedule.objects.all() if s.name.casefold() == name.casefold()), None)
-
-
 def _existing(name: str) -> "Schedule":
-    if schedule := _named(name):
+    from topkcrawl.schedules.manage import named
+
+    if schedule := named(name):
         return schedule
     raise BadInput(f"no schedule is named {name!r}; see `topkcrawl schedule list`")
 
@@ -168,6 +157,8 @@ def _heading(shown: dict[str, Any]) -> str:
 
 
 def _next_run(shown: dict[str, Any]) -> str:
+    if shown["paused"]:
+        return "none, since it was paused in the portal"
     is_due = datetime.fromisoformat(shown["next_run"]) <= datetime.now(UTC)
     return _local(shown, shown["next_run"]) + (" (due now)" if is_due else "")
 

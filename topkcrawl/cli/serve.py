@@ -1,10 +1,11 @@
-"""topkcrawl serve: the portal, with the bots and the delivery of alerts."""
+"""topkcrawl serve: the portal, with the bots, the schedules and the delivery of alerts."""
 
 import argparse
 import logging
 import os
 import secrets
 import socket
+import sys
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +19,7 @@ from topkcrawl.errors import BadInput
 from topkcrawl.extras import require
 
 DEMO_OPERATOR = "demo-operator"
+NO_RUNNER = "Nothing will run schedules: this portal does not, and no `topkcrawl daemon` is up."
 
 
 def main(argv: list[str]) -> int:
@@ -31,6 +33,7 @@ def main(argv: list[str]) -> int:
     logging.getLogger("django.security").setLevel(logging.CRITICAL)
     logging.getLogger("topkcrawl.clients").setLevel(logging.INFO)
     logging.getLogger("topkcrawl.alerts").setLevel(logging.INFO)
+    logging.getLogger("topkcrawl.schedules").setLevel(logging.INFO)
     with ExitStack() as at_end:
         listener = at_end.enter_context(_listen(options.host, options.port))
         if options.demo and not (config.database_url or config.data_dir):
@@ -38,17 +41,22 @@ def main(argv: list[str]) -> int:
         at_end.enter_context(opened_portal(config, options.host))
         from topkcrawl.alerts.delivery import delivering
         from topkcrawl.portal.geo import check_geoip
-        from topkcrawl.portal.server import running_bots, serve_on
+        from topkcrawl.portal.server import running_bots, running_schedules, serve_on
+        from topkcrawl.schedules.runs import has_daemon
 
         check_geoip(config)
         if options.demo:
             _start_demo(config)
+        last_steps = stop_despite_silence(is_ending := Event())  # the bots end with their parent
         if not options.no_bots:
             at_end.enter_context(running_bots(config))
+        if not options.no_bots and sys.platform != "win32":
+            at_end.enter_context(running_schedules(config, last_steps))
+        elif not has_daemon():
+            print(NO_RUNNER)
         host = f"[{options.host}]" if ":" in options.host else options.host
         print(f"The portal is at http://{host}:{listener.getsockname()[1]}/", flush=True)
         at_end.enter_context(delivering(config.alert_interval))
-        stop_despite_silence(is_ending := Event())  # the bots end with their parent
         serve_on(listener, is_ending)
     return 0
 
@@ -59,7 +67,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add("--port", type=int, default=8000, metavar="N", help="default: 8000; 0 picks a free one")
     add("--host", default="127.0.0.1", help="the address to listen on (default: loopback)")
     add("--demo", action="store_true", help="with two cities' fictional sites, and some lists")
-    add("--no-bots", action="store_true", help="leave polling to `topkcrawl daemon`")
+    add("--no-bots", action="store_true", help="leave polling and schedules to `topkcrawl daemon`")
     return parser.parse_args(argv)
 
 

@@ -1,8 +1,8 @@
-"""Runs the portal on Uvicorn, with the bots beside it."""
+"""Runs the portal on Uvicorn, with the bots and the schedules beside it."""
 
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from threading import Event, Thread
 from types import FrameType
 
@@ -13,6 +13,9 @@ from topkcrawl.config import Config
 from topkcrawl.portal.digest_sending import sending_digests
 from topkcrawl.portal.handler import PooledHandler
 from topkcrawl.portal.views.live import poller
+from topkcrawl.schedules.dispatch import Dispatcher
+from topkcrawl.schedules.own_processes import OwnProcesses
+from topkcrawl.schedules.timer import Timer
 from topkcrawl.store.database import outlasting_faults
 
 SHUTDOWN_SECONDS = 5
@@ -60,3 +63,18 @@ def running_bots(config: Config) -> Iterator[None]:
         is_ending.set()
         thread.join()
         supervisor.stop()
+
+
+@contextmanager
+def running_schedules(config: Config, last_steps: ExitStack) -> Iterator[None]:
+    """As the daemon does, but without a Scrapyd, whose port any user of the machine could use."""
+    node = OwnProcesses(config)
+    dispatcher = Dispatcher([node], config.data_folder())
+    timer = Timer(dispatcher, stands_in=True)
+    last_steps.callback(node.close)
+    with ExitStack() as at_end:
+        at_end.callback(node.close)
+        at_end.callback(dispatcher.close, stop_jobs=True)
+        timer.start()
+        at_end.callback(timer.stop)
+        yield

@@ -116,7 +116,7 @@ class Dispatcher:
                         continue
                     if self.down.pop(node.name, None):
                         logger.warning("Node back: %s", node.name)
-                    logger.info("%s: sent to %s", run.schedule.name, node.name)
+                    logger.info("%s: sent to %s", run.schedule.name, node.name or "its own process")
                     return node
                 failure = joined(list(self.down.values()))
             if isinstance(failure, NodeRefuses):

@@ -7,12 +7,12 @@ from topkcrawl.config import Config
 from topkcrawl.schedules import dispatch, runs
 from topkcrawl.schedules.group import nodes_or_group
 from topkcrawl.schedules.models import Run, Schedule, Status
-from topkcrawl.schedules.nodes import OwnProcess
+from topkcrawl.schedules.own_processes import OwnProcesses
 
 
 def run_now(schedule: Schedule, config: Config, node_urls: list[str] | None, *, wait: bool) -> Run:
     """Returns the run as it ended, or without `wait`, once it no longer needs this process."""
-    nodes = nodes_or_group(node_urls, config) if node_urls else [OwnProcess(config)]
+    nodes = nodes_or_group(node_urls, config) if node_urls else [OwnProcesses(config)]
     if len(nodes) == 1:  # the result says it all
         dispatch.logger.setLevel(logging.ERROR)
     dispatcher = dispatch.Dispatcher(nodes, config.data_folder())

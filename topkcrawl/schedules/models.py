@@ -15,6 +15,7 @@ class Schedule(models.Model):
     settings = models.JSONField()
     added_at = models.DateTimeField()  # an interval's ticks count from here
     next_run_at = models.DateTimeField()
+    paused = models.BooleanField(default=False, db_default=False)
 
 
 class Status(models.TextChoices):

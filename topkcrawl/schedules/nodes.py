@@ -1,9 +1,7 @@
-"""Where a job runs: on a Scrapyd node, or with no daemon, in a process of its own."""
+"""What a job needs of the place where it runs, and Scrapyd nodes as such places."""
 
 import os
 import re
-import subprocess
-import sys
 from collections.abc import Collection
 from contextlib import suppress
 from ipaddress import ip_address
@@ -170,46 +168,6 @@ class Scrapyd:
             f"any proxy before Scrapyd must let {megabytes} MB through, "
             f"as with client_max_body_size {megabytes}m in nginx"
         )
-
-
-class OwnProcess:
-    """Runs one job, which goes on if the command ends."""
-
-    name = ""
-
-    def __init__(self, config: Config) -> None:
-        self.environment = job_environment(config) | {
-            "SCRAPY_SETTINGS_MODULE": "topkcrawl.schedules.job_settings",
-            "TOPK_DATABASE_URL": absolute_store_url(config),
-        }
-
-    def load(self) -> int:
-        return 0
-
-    def deploy(self) -> None:
-        """The code is here already."""
-
-    def start(self, job: str, output: Path) -> None:
-        self.log_path = output.with_suffix(".log")
-        arguments = ["-a", f"_run={job}", "-s", f"LOG_FILE={self.log_path}"]
-        with self.log_path.open("ab") as log:
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "scrapy", "crawl", SPIDER, *arguments],
-                env=self.environment,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
-
-    def state(self, job: str) -> str | None:
-        return "running" if self.process.poll() is None else "finished"
-
-    def kill(self, job: str) -> None:
-        self.process.kill()
-
-    def log(self, job: str) -> str:
-        return self.log_path.read_text(encoding="utf-8", errors="replace")
 
 
 def given_nodes(urls: list[str], config: Config, redis_url: str = "") -> list[Node]:

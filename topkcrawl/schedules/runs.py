@@ -20,6 +20,7 @@ LEASE = timedelta(seconds=60)
 DAEMON_LEASE = timedelta(seconds=10)
 RETRY_AFTER = timedelta(seconds=15)
 RUNS_KEPT = 200
+STAND_IN = "portal-"  # begins the name of a timer that leaves the runs to any real daemon
 
 
 def next_tick(schedule: Schedule, after: datetime) -> datetime:
@@ -53,8 +54,9 @@ def begin(schedule: Schedule, status: Status, *, is_manual: bool) -> Run | None:
 def begin_due() -> list[Schedule]:
     """Queues one run of each due schedule, however many ticks it missed. Returns those skipped."""
     now, skipped = timezone.now(), []
-    for schedule in Schedule.objects.filter(next_run_at__lte=now).order_by("next_run_at"):
-        unchanged = Schedule.objects.filter(pk=schedule.pk, next_run_at=schedule.next_run_at)
+    active = Schedule.objects.filter(paused=False)
+    for schedule in active.filter(next_run_at__lte=now).order_by("next_run_at"):
+        unchanged = active.filter(pk=schedule.pk, next_run_at=schedule.next_run_at)
         with transaction.atomic():
             # Of several daemons, the one that moves the date on has the tick.
             has_tick = unchanged.update(next_run_at=next_tick(schedule, now))
@@ -89,4 +91,13 @@ def announce_daemon(name: str) -> None:
 
 
 def has_daemon() -> bool:
-    return Daemon.objects.filter(alive_at__gte=Now() - DAEMON_LEASE).exists()
+    """Or a portal that stands in for one."""
+    return _live_daemons().exists()
+
+
+def has_real_daemon() -> bool:
+    return _live_daemons().exclude(id__startswith=STAND_IN).exists()
+
+
+def _live_daemons() -> QuerySet[Daemon]:
+    return Daemon.objects.filter(alive_at__gte=Now() - DAEMON_LEASE)

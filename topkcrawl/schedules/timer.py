@@ -17,9 +17,11 @@ logger = logging.getLogger(__name__)
 
 
 class Timer:
-    def __init__(self, dispatcher: Dispatcher) -> None:
+    def __init__(self, dispatcher: Dispatcher, *, stands_in: bool = False) -> None:
+        """One that `stands_in` starts nothing while a daemon runs, which may have other nodes."""
         self.dispatcher = dispatcher
-        self.name = uuid4().hex
+        self.stands_in = stands_in
+        self.name = runs.STAND_IN + uuid4().hex[:16] if stands_in else uuid4().hex
         self.fault = ""
         self.scheduler = BackgroundScheduler(timezone=UTC)
         # It warns of every call that it leaves out because the last one is still at work.
@@ -56,6 +58,8 @@ class Timer:
         runs.announce_daemon(self.name)
         self.dispatcher.renew()
         runs.expire_lost()
+        if self.stands_in and runs.has_real_daemon():
+            return
         for schedule in runs.begin_due():
             logger.info("%s: tick skipped, since its last run is not over", schedule.name)
         for run in runs.unfinished(status=Status.QUEUED).select_related("schedule").order_by("pk"):

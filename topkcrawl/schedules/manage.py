@@ -1,0 +1,41 @@
+"""Saves, finds, pauses and resumes schedules, for the command and for the portal."""
+
+from django.utils import timezone
+
+from topkcrawl.errors import BadInput
+from topkcrawl.schedules import runs
+from topkcrawl.schedules.models import Schedule
+from topkcrawl.store.database import exclusively
+
+
+class NameTaken(BadInput):
+    pass
+
+
+def named(name: str) -> Schedule | None:
+    # Names that differ only in case would share a folder on some systems.
+    return next((s for s in Schedule.objects.all() if s.name.casefold() == name.casefold()), None)
+
+
+def save(schedule: Schedule, *, may_replace: bool) -> bool:
+    """Its ticks count from now. Returns whether it replaced another, whose runs it keeps."""
+    schedule.added_at = now = timezone.now()
+    schedule.next_run_at = now if schedule.every else runs.next_tick(schedule, now)
+    with exclusively("schedules"):
+        if old := named(schedule.name):
+            if not may_replace:
+                raise NameTaken(f"a schedule named {old.name!r} exists")
+            schedule.pk = old.pk
+        schedule.save()
+    return old is not None
+
+
+def pause(schedule: Schedule) -> None:
+    """A run under way goes on."""
+    Schedule.objects.filter(pk=schedule.pk).update(paused=True)
+
+
+def resume(schedule: Schedule) -> None:
+    """The ticks that came during the pause are not made up for."""
+    next_tick = runs.next_tick(schedule, timezone.now())
+    Schedule.objects.filter(pk=schedule.pk, paused=True).update(paused=False, next_run_at=next_tick)

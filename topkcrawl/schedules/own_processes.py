@@ -1,0 +1,80 @@
+"""A node without Scrapyd: each job is a child of this process."""
+
+import subprocess
+import sys
+from pathlib import Path
+from threading import Lock
+
+from topkcrawl.config import Config
+from topkcrawl.schedules.local_scrapyd import kill_group
+from topkcrawl.schedules.nodes import SPIDER, absolute_store_url, job_environment
+
+JOBS_AT_ONCE = 2
+JOBS_REMEMBERED = 10_000
+
+
+class OwnProcesses:
+    """Unless `close` is called, the jobs go on when this process ends."""
+
+    name = ""
+
+    def __init__(self, config: Config) -> None:
+        self.environment = job_environment(config) | {
+            "SCRAPY_SETTINGS_MODULE": "topkcrawl.schedules.job_settings",
+            "TOPK_DATABASE_URL": absolute_store_url(config),
+        }
+        self.logs: dict[str, Path] = {}  # by job
+        self.pending: set[str] = set()
+        self.running: dict[str, subprocess.Popen[bytes]] = {}
+        self.is_closed = False
+        self.lock = Lock()
+
+    def load(self) -> int:
+        return len(self.running)
+
+    def deploy(self) -> None:
+        """The code is here already."""
+
+    def start(self, job: str, output: Path) -> None:
+        with self.lock:
+            self.logs = dict([*self.logs.items()][-JOBS_REMEMBERED:])
+            self.logs[job] = output.with_suffix(".log")
+            self.pending.add(job)
+        self.state(job)
+
+    def state(self, job: str) -> str | None:
+        """A pending job starts here, so one that is no longer asked about never does."""
+        with self.lock:
+            self.running = {j: child for j, child in self.running.items() if child.poll() is None}
+            if job in self.pending:
+                if self.is_closed or len(self.running) >= JOBS_AT_ONCE:
+                    return "pending"
+                self.pending.remove(job)
+                self.running[job] = self._launch(job)
+            return "running" if job in self.running else "finished"
+
+    def kill(self, job: str) -> None:
+        if (child := self.running.get(job)) and child.poll() is None:
+            kill_group(child.pid)
+            child.wait()
+
+    def log(self, job: str) -> str:
+        return self.logs[job].read_text(encoding="utf-8", errors="replace")
+
+    def close(self) -> None:
+        with self.lock:
+            self.is_closed = True
+        for job in list(self.running):
+            self.kill(job)
+
+    def _launch(self, job: str) -> subprocess.Popen[bytes]:
+        arguments = ["-a", f"_run={job}", "-s", f"LOG_FILE={self.logs[job]}"]
+        with self.logs[job].open("ab") as log:
+            return subprocess.Popen(
+                [sys.executable, "-P", "-m", "scrapy", "crawl", SPIDER, *arguments],
+                env=self.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
