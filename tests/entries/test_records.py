@@ -124,3 +124,22 @@ def test_each_day_of_a_schedule_is_a_meeting(form):
 
 def test_a_listing_that_is_empty_gives_nothing():
     assert read("Events", "<p>Nothing is planned for this month.</p>") == []
+
+
+@pytest.mark.parametrize(
+    ("row", "link"),
+    [
+        ('<td><a href="/m{n}">1{n} March 2031</a><td>{name}', "/m{}"),
+        ('<td>1{n} March 2031<td><a href="/m{n}">{name}</a>', "/m{}"),
+        ("<td>1{n} March 2031<td>{name}", "/a{}.pdf"),
+    ],
+)
+def test_a_row_of_a_meetings_table_is_one_entry(row, link):
+    names = ["Regular Council Meeting", "Special", "Work session", "Regular Council Meeting"]
+    papers = '<td><a href="/a{n}.pdf">Agenda</a><td><a href="/n{n}.pdf">Minutes</a>'
+    rows = "".join(f"<tr>{row}{papers}".format(n=n, name=name) for n, name in enumerate(names))
+    html = f"<h1>Agendas and Minutes</h1><table><tr><th>Date<th>Meeting<th>Agenda<th>Minutes{rows}"
+    entries = read_page(Source(f"{ROOT}/council/meetings", html)).entries
+    assert [(entry.title, entry.date, entry.url) for entry in entries] == [
+        (name, date(2031, 3, 10 + n), ROOT + link.format(n)) for n, name in enumerate(names)
+    ]

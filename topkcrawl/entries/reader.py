@@ -102,7 +102,8 @@ def _taught(
 
 
 def _is_tile(entry: FoundEntry) -> bool:
-    return entry.title.count(" ") < MAX_SECTION_WORDS and bool(kind_named(entry.title))
+    is_short = entry.title.count(" ") < MAX_SECTION_WORDS
+    return is_short and not entry.date and bool(kind_named(entry.title))
 
 
 def _sections(page: Page, client_kind: str, stories: set[str | None]) -> list[str]:

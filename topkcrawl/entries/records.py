@@ -12,6 +12,7 @@ from topkcrawl.page.model import Line, Node, Page
 
 MAX_LINES_ABOVE_TITLE = 8
 MAX_CARD_LINES = 40
+MAX_ROW_LINES = 8  # a longer row lays out the page
 
 
 @dataclass
@@ -24,7 +25,7 @@ class Record:
 
 def records_of(titles: list[Name], page: Page) -> list[Record]:
     """`titles` are in page order, each on a line of its own."""
-    if not titles:
+    if not (titles := _without_days_of_rows(titles)):
         return []
     at = [-1, *(name.line.index for name in titles), len(page.lines)]
     sections = [
@@ -38,8 +39,28 @@ def records_of(titles: list[Name], page: Page) -> list[Record]:
     ]
 
 
+def _without_days_of_rows(titles: list[Name]) -> list[Name]:
+    """One day beside a name in a table's row is that record's day, and no record of its own."""
+    rows: dict[Node, list[Name]] = {}
+    for name in titles:
+        if (row := name.line.block.closest("tr")) and row.end - row.start <= MAX_ROW_LINES:
+            rows.setdefault(row, []).append(name)
+    days = (
+        [name.line for name in names if is_only_a_date(name.text)]
+        for names in rows.values()
+        if len(names) > 1
+    )
+    dropped = {lines[0] for lines in days if len(lines) == 1}
+    return [name for name in titles if name.line not in dropped]
+
+
 def _link(name: Name, section: Section, page: Page) -> str | None:
-    return resolve(page, name.node.link or "") or link_of(section, name.text, page)
+    own = resolve(page, name.node.link or "") or link_of(section, name.text, page)
+    if own or not section.card or section.card.tag != "tr":
+        return own
+    # A meeting keeps its agenda's link when the minutes are added.
+    links = (node.link for line in section.lines(page) for _, node in line.pieces if node.link)
+    return next(filter(None, (resolve(page, link) for link in links)), None)
 
 
 def _section(name: Name, page: Page, before: int, after: int) -> Section:
