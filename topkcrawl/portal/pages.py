@@ -11,7 +11,9 @@ from topkcrawl.portal.responses import Data
 def page_of(request: HttpRequest, rows: Any, size: int, key: str = "page") -> tuple[Any, Data]:
     """The rows of the page that `key` in the query asks for, or of the nearest, and its links."""
     paginator = Paginator(rows, size)
-    page = paginator.get_page(request.GET.get(key))
+    asked = request.GET.get(key, "")
+    # Django would give the last page for a number below 1.
+    page = paginator.get_page(asked.lstrip("0") if asked.isdecimal() else 1)
 
     def link(number: int) -> str:
         query = request.GET.copy()
