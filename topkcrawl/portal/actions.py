@@ -17,8 +17,12 @@ NOT_REPEATED = ("ask", "back", "csrfmiddlewaretoken")
 def origin(request: HttpRequest, fallback: str) -> str:
     """The portal's page on which the form stood, or else the path `fallback`."""
     back = request.POST.get("back") or request.headers.get("Referer", "")
+    return back if is_own_page(request, back) else fallback
+
+
+def is_own_page(request: HttpRequest, url: str) -> bool:
     hosts = {request.get_host(), urlsplit(settings.TOPK.public_url or "").netloc}
-    return back if "/" in back and url_has_allowed_host_and_scheme(back, hosts) else fallback
+    return "/" in url and url_has_allowed_host_and_scheme(url, hosts)
 
 
 def done(

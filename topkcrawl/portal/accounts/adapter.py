@@ -3,6 +3,7 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core import context
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
@@ -10,6 +11,7 @@ from django.urls import reverse
 
 from topkcrawl.portal.accounts.names import named
 from topkcrawl.portal.accounts.passwords import account_for
+from topkcrawl.portal.actions import is_own_page
 from topkcrawl.portal.responses import absolute
 from topkcrawl.portal.visitors import Visitor
 from topkcrawl.store.database import exclusively
@@ -63,6 +65,9 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")
+
+    def is_safe_url(self, url: str) -> bool:
+        return is_own_page(context.request, url)
 
     def is_ajax(self, request: HttpRequest) -> bool:
         """A form answers in one way, whatever the request accepts."""

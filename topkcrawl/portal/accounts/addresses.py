@@ -34,6 +34,10 @@ def waiting(user: User) -> EmailAddress | None:
     return EmailAddress.objects.filter(user=user, primary=False).first()
 
 
+def cancel_change(user: User) -> None:
+    EmailAddress.objects.filter(user=user, primary=False).delete()
+
+
 def change(user: User, email: str) -> EmailAddress:
     """A verified address stays in use until the new one is verified. Any other goes at once."""
     with exclusively("email"):

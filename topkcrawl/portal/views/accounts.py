@@ -80,3 +80,7 @@ class ResetSent(auth.PasswordResetDoneView):
 
 class ChooseNewPassword(auth.PasswordResetConfirmView):
     form_class = forms.NewPasswordForm
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        addresses.cancel_change(form.user)  # whoever knew the old password may have asked for it
+        return super().form_valid(form)

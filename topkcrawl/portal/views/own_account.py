@@ -38,6 +38,10 @@ class ChangePassword(Throttled, allauth.PasswordChangeView):  # type: ignore[mis
     def get_form_kwargs(self) -> Data:
         return super().get_form_kwargs() | {"request": self.request}
 
+    def form_valid(self, form: Any) -> HttpResponse:
+        addresses.cancel_change(form.user)
+        return super().form_valid(form)
+
 
 change_password = for_members(ChangePassword.as_view())
 
@@ -71,9 +75,8 @@ def send_link(request: HttpRequest) -> HttpResponse:
 @for_members
 def keep_email(request: HttpRequest) -> HttpResponse:
     user = member_of(request)
-    if new := addresses.waiting(user):
-        new.delete()
-    messages.success(request, f"Your email address stays {user.email or 'empty'}.")
+    addresses.cancel_change(user)
+    messages.success(request, "Your email address stays as it was.")
     return redirect("account")
 
 

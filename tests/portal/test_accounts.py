@@ -1,0 +1,258 @@
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from email import message_from_bytes, policy
+from html import unescape
+from itertools import count
+
+import pytest
+from aiosmtpd.controller import Controller
+from playwright.sync_api import expect
+
+from tests.portal.browsing import PHONE, chromium, new_page
+from tests.portal.running import PASSWORD, PUNE, Person, portal, seeded
+from tests.portal.seed_accounts import OTHER_PASSWORD
+from tests.services.waiting import free_port
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_accounts")]
+
+PUBLIC = "http://portal.test"
+NEW = "9 quite new words"
+ADDRESSES = (f"192.0.2.{n}" for n in count(10))  # in no town, and each with limits of its own
+
+
+class Mailbox:
+    def __init__(self):
+        self.mails, self.is_down = [], False
+
+    async def handle_DATA(self, server, session, envelope):
+        if self.is_down:
+            return "451 Try again later"
+        self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
+        return "250 OK"
+
+    def texts(self, to):
+        return [mail.get_content() for mail in self.mails if mail["To"].lower() == to]
+
+    def link(self, to):
+        return re.search(rf"{PUBLIC}(/\S+)", self.texts(to)[-1])[1]
+
+
+@pytest.fixture(scope="module")
+def mailbox():
+    server = Controller(Mailbox(), hostname="127.0.0.1", port=free_port(), ready_timeout=60)
+    server.start()
+    server.handler.url = f"smtp://127.0.0.1:{server.port}"
+    yield server.handler
+    server.stop()
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("accounts")
+
+
+@pytest.fixture(scope="module")
+def environment(folder, mailbox):
+    settings = {"TOPK_SMTP_URL": mailbox.url, "TOPK_PUBLIC_URL": PUBLIC}
+    return seeded(folder, "tests.portal.seed_accounts", **settings)
+
+
+@pytest.fixture(scope="module")
+def root(environment):
+    with portal(environment, "--no-bots") as (root, _):
+        yield root
+
+
+@pytest.fixture
+def person(root):
+    return lambda address=None: Person(root, address or next(ADDRESSES))
+
+
+def account(visitor):
+    return visitor.get("/account.json").json()
+
+
+def opened(visitor, login, password=PASSWORD):
+    visitor.log_in(login, password)
+    return account(visitor).get("name")
+
+
+def reset(visitor, link):
+    return visitor.post(visitor.get(link).url, new_password1=NEW, new_password2=NEW)
+
+
+@pytest.mark.parametrize(
+    ("login", "password", "name"),
+    [
+        (" BARE ", PASSWORD, "bare"),
+        ("maya.rao@EXAMPLE.com", PASSWORD, "Maya"),
+        ("Sam", PASSWORD, "Sam"),
+        ("Sam", OTHER_PASSWORD, None),
+        ("SAM", OTHER_PASSWORD, "sam"),
+        ("home@example.com", PASSWORD, "husband"),
+        ("home@example.com", OTHER_PASSWORD, "wife"),
+        ("e\u0301LODIE", PASSWORD, "Élodie"),
+        ("no\0body", PASSWORD, None),
+    ],
+)
+def test_older_accounts_log_in(person, login, password, name):
+    assert opened(person(), login, password) == name
+
+
+def test_an_older_session_and_reset_link_still_work(person, folder):
+    handed_out, visitor = json.loads((folder / "handed_out.json").read_text()), person()
+    visitor.session.cookies.set("sessionid", handed_out["session"])
+    assert account(visitor)["name"] == "bare"
+    visitor.post("/logout")
+    assert opened(later := person(), "bare") and "Lyon" in account(later)["area"]
+    assert reset(visitor, handed_out["link"]).url.endswith("/password/done")
+    assert opened(person(), "mailed", NEW) == "mailed"
+    assert "used up" in visitor.get(handed_out["link"]).text
+
+
+def test_accounts_that_share_an_address_each_get_a_reset_but_one_verifies(person, mailbox):
+    assert person().post("/password", email="HOME@example.com").url.endswith("/password/sent")
+    names = [re.search(r"for (\w+),", text)[1] for text in mailbox.texts("home@example.com")]
+    assert sorted(names) == ["husband", "wife"]
+    for name, password, words in (
+        ("husband", PASSWORD, "home@example.com is verified"),
+        ("wife", OTHER_PASSWORD, "Another account has verified"),
+    ):
+        (member := person()).log_in(name, password)
+        member.post("/account/email/send")
+        assert words in member.post(mailbox.link("home@example.com")).text
+
+
+def test_a_lock_holds_in_every_server_until_a_reset(person, environment, mailbox):
+    person().sign_up("locked", email="locked@example.com")
+    visitor = person(address := next(ADDRESSES))
+    logins = ["locked", "LOCKED", "locked@example.com"] * 2
+    assert [visitor.log_in(login, "no").status_code for login in logins] == [200] * 5 + [429]
+    assert opened(person(), "locked") == "locked"
+    dead_mail = {"TOPK_SMTP_URL": f"smtp://127.0.0.1:{free_port()}"}
+    with portal(environment | dead_mail, "--no-bots") as (second, _):
+        refused = Person(second, address).log_in("locked")
+        assert refused.status_code == 429 and 'value="locked"' in refused.text
+        for email in ("locked@example.com", "unknown@example.com"):
+            assert "could not send mail" in Person(second).post("/password", email=email).text
+    visitor.post("/password", email="locked@example.com")
+    reset(visitor, mailbox.link("locked@example.com"))
+    assert opened(visitor, "locked", NEW) == "locked"
+
+
+def test_one_of_several_racing_sign_ups_gets_the_name(person):
+    def sign_up(name):
+        fields = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
+        return visitors[name].post("/signup", **fields)
+
+    visitors = {name: person() for name in ("Øyvind", "øyvind", "ØYVIND")}
+    with ThreadPoolExecutor() as pool:
+        pages = [answer.text for answer in pool.map(sign_up, visitors)]
+    assert sum("Your account is ready" in page for page in pages) == 1
+    assert sum("already exists" in page for page in pages) == 2
+
+
+def test_a_verified_address_stays_until_the_new_one_is_verified(person, mailbox):
+    member = person().sign_up("mover", email="typo@example.com")
+    assert "not your password" in member.post("/account/email", email="a@b.cd", password="x").text
+    member.post("/account/email", email="Old@example.com", password=PASSWORD)
+    assert "used up" in member.post(mailbox.link("typo@example.com")).text
+    member.post(mailbox.link("old@example.com"))
+    member.post("/account/email", email="new@example.com", password=PASSWORD)
+    shown = account(member)
+    assert (shown["email"], shown["new_email"]) == ("old@example.com", "new@example.com")
+    assert shown["is_verified"] and not opened(person(), "new@example.com")
+    assert "is verified" in person().post(mailbox.link("new@example.com")).text
+    assert opened(person(), "new@example.com") and not opened(person(), "old@example.com")
+    member.post("/account/email", email="thief@example.com", password=PASSWORD)
+    member.post("/password", email="new@example.com")
+    reset(member, mailbox.link("new@example.com"))
+    assert "used up" in member.post(mailbox.link("thief@example.com")).text
+
+
+def test_mail_that_fails_loses_no_account_and_links_are_limited(person, mailbox, monkeypatch):
+    member, fields = person(), {"password1": PASSWORD, "password2": PASSWORD}
+    monkeypatch.setattr(mailbox, "is_down", True)
+    page = member.post("/signup", username="unlucky", email="u@example.com", **fields).text
+    assert "Your account is ready" in page and "could not send mail" in page
+    assert "could not send mail" in member.post("/password", email="u@example.com").text
+    monkeypatch.undo()
+    pages = [member.post("/account/email/send").text for _ in range(5)]
+    assert len(mailbox.texts("u@example.com")) == 4 and "Too many" in pages[-1]
+
+
+def test_a_new_password_ends_other_sessions(person):
+    member, other = person().sign_up("careful"), person()
+    other.log_in("careful")
+    fields = {"password1": NEW, "password2": NEW}
+    assert "not your password" in member.post("/account/password", oldpassword="x", **fields).text
+    assert "is changed" in member.post("/account/password", oldpassword=PASSWORD, **fields).text
+    assert account(member)["name"] == "careful" and "name" not in account(other)
+
+
+def test_an_account_keeps_the_town_that_was_chosen_last(person):
+    first, second = person(), person()
+    first.post("/area", place="Pune")
+    first.sign_up("settled").post("/logout")
+    second.log_in("settled")
+    assert "Pune" in account(second)["area"]
+    first.post("/area", place="Lyon")
+    first.log_in("settled")
+    assert "Lyon" in account(second)["area"]
+
+
+def test_deleting_an_account_settles_its_sites(person):
+    (boss := person()).log_in("boss")
+    assert "only operator" in boss.post("/account/delete", password=PASSWORD).text
+    for name, sites in (("keeper", "keep"), ("remover", "remove")):
+        (owner := person()).log_in(name)
+        question = owner.post("/account/delete", password="wrong", sites=sites).text
+        assert f"account {name}?" in question and f"{name} Gazette" in question
+        assert "is deleted" in owner.post("/account/delete", password=PASSWORD, sites=sites).text
+        assert not opened(person(), name)
+    names = [client["name"] for client in boss.get("/operator.json").json()["clients"]]
+    assert [name for name in names if name.startswith(("keeper", "remover"))] == ["keeper Gazette"]
+
+
+def test_a_login_says_why_and_returns_only_to_the_portal(person, root):
+    visitor = person(PUNE)
+    for path, words in (("/sites", "organisation's site"), ("/lists/1.csv", "download this list")):
+        assert words in unescape(visitor.get(path).text)
+    visitor.session.headers["Referer"] = f"{root}/lists/1?sort=2"
+    asked = visitor.post("/lists/1/follow")
+    assert "Log in to follow this list" in asked.text
+    assert visitor.post(asked.url, username="Maya", password=PASSWORD).url.endswith("/1?sort=2")
+    for elsewhere in ("http://127.0.0.1:9/", "http://[", "nowhere"):
+        assert visitor.post("/logout", next=elsewhere).url == f"{root}/"
+
+
+def test_an_accounts_life_in_a_browser(root, mailbox):
+    with chromium() as browser:
+        page = new_page(browser, root, viewport=PHONE, java_script_enabled=False)
+        page.goto("/entries?kind=offer")
+        expect(page.locator("main")).to_contain_text("Log in to see all of your area")
+        page.get_by_role("link", name="No account yet?").click()
+        page.get_by_label("Username").fill("Анна")
+        page.get_by_label("Email").fill("anu@example.com")
+        page.get_by_label("Password", exact=True).fill(PASSWORD)
+        page.get_by_label("Password again").fill(PASSWORD)
+        page.get_by_role("button", name="Sign up").dblclick()
+        expect(page).to_have_url(f"{root}/entries?kind=offer")
+        assert len(mailbox.texts("anu@example.com")) == 1
+        page.goto(mailbox.link("anu@example.com"))
+        page.get_by_role("button", name="Yes, verify it").click()
+        expect(page.locator("main .tag")).to_have_text("Verified")
+        page.get_by_role("button", name="Log out").click()
+        expect(page.locator(".messages")).to_contain_text("You are logged out")
+        page.goto("/lists/1?sort=2")
+        page.locator(".masthead").get_by_role("link", name="Log in").click()
+        page.get_by_label("Username or email").fill("ANU@example.com")
+        page.get_by_label("Password").fill(PASSWORD)
+        page.keyboard.press("Enter")
+        expect(page).to_have_url(f"{root}/lists/1?sort=2")
+        page.get_by_role("link", name="Account").click()
+        page.get_by_role("link", name="Delete account").click()
+        page.get_by_label("Your password").fill(PASSWORD)
+        page.get_by_role("button", name="Delete my account").click()
+        expect(page.locator(".messages")).to_contain_text("The account Анна is deleted")
