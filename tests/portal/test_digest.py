@@ -11,7 +11,7 @@ from aiosmtpd.controller import Controller
 from playwright.sync_api import expect
 
 from tests.portal.browsing import chromium, new_page
-from tests.portal.following_seed import SONGS, TREES, happen
+from tests.portal.seed_following import SONGS, TREES, happen
 from tests.portal.running import PUNE, TEXAS, Person, portal, seeded
 from tests.services.waiting import free_port, wait_for
 
@@ -27,7 +27,7 @@ class Town:
     def __init__(self, folder):
         self.port, self.mails = free_port(), []
         settings = {"TOPK_SMTP_URL": f"smtp://127.0.0.1:{self.port}", "TOPK_ALERT_INTERVAL": "1"}
-        self.env = seeded(folder, "tests.portal.following_seed", **settings)
+        self.env = seeded(folder, "tests.portal.seed_following", **settings)
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         envelope.rcpt_tos.append(address)

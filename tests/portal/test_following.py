@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.portal.browsing import PHONE, chromium, new_page
-from tests.portal.following_seed import happen
+from tests.portal.seed_following import happen
 from tests.portal.running import PUNE, TEXAS, Person, portal, seeded
 from tests.portal.seed import MARKUP
 
@@ -13,7 +13,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_following")]
 
 @pytest.fixture(scope="module")
 def environment(tmp_path_factory):
-    return seeded(tmp_path_factory.mktemp("following"), "tests.portal.following_seed")
+    return seeded(tmp_path_factory.mktemp("following"), "tests.portal.seed_following")
 
 
 @pytest.fixture(scope="module")
