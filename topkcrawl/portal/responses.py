@@ -53,7 +53,8 @@ def answer(request: HttpRequest, template: str, data: Data, **for_html: Any) -> 
     if wants_json(request):
         return JsonResponse(data, json_dumps_params={"ensure_ascii": False})
     twin = f"{request.path.rstrip('/') or '/index'}.json"
-    return render(request, template, data | for_html | {"twin": twin})
+    watched = vars(request).get("watched")  # see freshness.watches
+    return render(request, template, data | for_html | {"twin": twin, "watched": watched})
 
 
 def problem(request: HttpRequest, status: int, message: str) -> HttpResponse:

@@ -17,13 +17,14 @@ from topkcrawl.portal.models import Member
 
 CHOSEN_AREA = "area"
 # Each shown client's id, area, when it last changed, and its problem.
+CLIENT_STATE = ("pk", "area", "changed_at", "problem")
 ClientStates = tuple[tuple[int, int, object, object], ...]
 
 known_area = lru_cache(maxsize=4096)(area_by_id)
 
 
 def read_client_states() -> ClientStates:
-    return tuple(active().order_by("pk").values_list("pk", "area", "changed_at", "problem"))
+    return tuple(active().order_by("pk").values_list(*CLIENT_STATE))
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ main.addEventListener("click", async (event) => {
     const { scrollX, scrollY } = window;
     redraw(fresh);
     scrollTo(scrollX, scrollY);
+    main.dispatchEvent(new Event("sorted"));
     document.querySelector("#news").textContent = `Sorted by ${link.textContent}, ${link.parentNode.ariaSort}`;
   } catch (error) {
     if (error.name !== "AbortError") location.reload();

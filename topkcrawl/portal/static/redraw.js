@@ -62,9 +62,11 @@ function updateChildren(parent, fresh, mayRearrange) {
 /** What makes a node the same one in two copies of the page. */
 function keyOf(node) {
   if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeName;
+  // A form's id and fragment tell its position, which may change.
+  if (node.matches("form[action]")) return node.getAttribute("action").split("#")[0];
   if (node.id) return `#${node.id}`;
   const isRecord = node.matches("section, article, tr, li");
   const title = isRecord && (node.querySelector("h2, h3, th") ?? node).textContent;
-  const mark = title || node.getAttribute("action") || node.getAttribute("name") || node.classList[0];
+  const mark = title || node.getAttribute("name") || node.classList[0];
   return `${node.nodeName} ${mark}`;
 }

@@ -18,6 +18,7 @@ from topkcrawl.portal.responses import Data, answer, problem, wants_json
 from topkcrawl.portal.sharing import fair_ids
 from topkcrawl.portal.views.places import picker
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
+from topkcrawl.portal.freshness import LOCAL, NO_LISTS, watches
 from topkcrawl.store.models import StoredList
 from topkcrawl.store.reading import record_of
 
@@ -26,6 +27,7 @@ ON_FRONT_PAGE = 6
 _gathering = Lock()
 
 
+@watches(LOCAL)
 def front(request: HttpRequest) -> HttpResponse:
     if not (home := Visitor.of(request).home):
         if wants_json(request):
@@ -44,7 +46,8 @@ def front(request: HttpRequest) -> HttpResponse:
     today = datetime.now(ZoneInfo(home.area.timezone)).date()
     # The cards are drawn once for everyone but operators, whose Hide buttons hold their own token.
     drawn_for = request.session.session_key if Visitor.of(request).is_operator else "everyone"
-    return answer(request, "front.html", data, live=home.version, today=today, drawn_for=drawn_for)
+    drawn = f"{home.version} {drawn_for}"
+    return answer(request, "front.html", data, today=today, drawn=drawn)
 
 
 @lru_cache(maxsize=256)
@@ -68,14 +71,16 @@ def _local_lists(home: Neighbourhood) -> list[StoredList]:
 
 
 @for_members
+@watches(NO_LISTS)
 def entries(request: HttpRequest) -> HttpResponse:
     if not (home := Visitor.of(request).home):
         return problem(request, 404, "Choose your area on the front page first.")
     data = {"area": shown.area(home.area)} | chosen_entries(request, home.entries())
-    return answer(request, "entries.html", data, kinds=shown.KIND_NAMES, live=home.version)
+    return answer(request, "entries.html", data, kinds=shown.KIND_NAMES)
 
 
 @for_members
+@watches(NO_LISTS)
 def client(request: HttpRequest, client_id: int) -> HttpResponse:
     home = home_of(request)
     found = get_object_or_404(home.clients(), pk=client_id)
@@ -83,4 +88,4 @@ def client(request: HttpRequest, client_id: int) -> HttpResponse:
     data = {"client": shown.client(found), "following": is_followed}
     data |= chosen_entries(request, home.entries().filter(client=found))
     kinds = kinds_among(home.entries().filter(client=found))
-    return answer(request, "client.html", data, kinds=kinds, live=home.version)
+    return answer(request, "client.html", data, kinds=kinds)

@@ -16,6 +16,7 @@ from topkcrawl.portal.pages import page_of
 from topkcrawl.portal.responses import Data, answer, wants_json
 from topkcrawl.portal.views.digest import digest_state
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
+from topkcrawl.portal.freshness import ALL, watches
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.history import change_as_json
 from topkcrawl.store.models import Change, StoredList
@@ -27,6 +28,7 @@ ELSEWHERE = "Outside your present area, or paused. Its news does not show here."
 
 
 @for_members
+@watches(ALL)
 def following(request: HttpRequest) -> HttpResponse:
     home = Visitor.of(request).home
     followed = Followed(request.user.pk, home)
@@ -39,7 +41,7 @@ def following(request: HttpRequest) -> HttpResponse:
     }
     if wants_json(request):
         data |= _unfolded(followed, home)
-    return answer(request, "following.html", data, rows=_rows(data), live=home and home.version)
+    return answer(request, "following.html", data, rows=_rows(data))
 
 
 def _follows(request: HttpRequest, followed: Followed) -> Data:

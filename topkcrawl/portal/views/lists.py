@@ -16,6 +16,7 @@ from topkcrawl.portal.models import FollowedList
 from topkcrawl.portal.responses import Data, answer, wants_json
 from topkcrawl.portal.table import Table
 from topkcrawl.portal.updates import recent_updates
+from topkcrawl.portal.freshness import watches
 from topkcrawl.store.history import change_as_json
 from topkcrawl.store.models import Change, StoredList
 from topkcrawl.store.reading import record_of
@@ -27,6 +28,7 @@ NOT_IN_FILE_NAMES = re.compile(r'[\s"*/:;<>?\\|\u202a-\u202e\u2066-\u2069]+')
 FILE_NAME_BYTES = 180
 
 
+@watches("{list_id}")
 def ranked_list(request: HttpRequest, list_id: int) -> HttpResponse:
     stored = get_object_or_404(StoredList.objects.select_related("current"), pk=list_id)
     table = Table(record_of(stored), request.GET.get("sort", ""))
