@@ -107,6 +107,7 @@ def _smtp(raw: Any) -> str:
         server.scheme not in ("smtp", "smtp+tls", "smtps")
         or not server.hostname
         or server.port == 0
+        or "@" in server.path + server.query + server.fragment  # a password with a bare /, ? or #
     ):
         raise ValueError
     return server.geturl()

@@ -46,6 +46,7 @@ def test_the_environment_is_read_and_settings_come_first(monkeypatch):
         ("TOPK_RENDER_TABS", "1.5", "must be a whole number"),
         ("TOPK_BROWSER_ARGS", "--flag", "must be a JSON list"),
         ("TOPK_BROWSER_ARGS", '"--flag"', "must be a JSON list"),
+        ("TOPK_SMTP_URL", "smtps://me:25/secret@mail.test", "and a host, not (?!.*secret)"),
         ("TOPK_KNOWLEDGE", "missing.csv", "TOPK_KNOWLEDGE: missing.csv"),
         ("TOPK_MODELS", "missing", "TOPK_MODELS: missing"),
         ("TOPK_RENDERER", "never", "the closest is TOPK_RENDER"),

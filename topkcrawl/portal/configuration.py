@@ -67,6 +67,7 @@ def portal_settings(config: Config, host: str = "127.0.0.1") -> dict[str, Any]:
                 "django.contrib.messages.middleware.MessageMiddleware",
                 "allauth.account.middleware.AccountMiddleware",
                 "topkcrawl.portal.responses.protect",
+                "topkcrawl.portal.errors.refuse_plain_origin",
                 "topkcrawl.portal.errors.explain_wrong_methods",
             ],
             "TEMPLATES": [

@@ -1,5 +1,6 @@
 """The portal's own answers where Django would give its bare ones."""
 
+from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
 from django.http.response import HttpResponseBase
@@ -22,6 +23,19 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
         return problem(request, 403, message)
     page = {"message": message, "again": origin(request, "")}
     return render(request, "problem.html", page, status=403)
+
+
+def refuse_plain_origin(respond: View) -> View:
+    """Behind a proxy that ends TLS, Django sees http, and would trust a page that came by it."""
+    public = settings.TOPK.public_url or ""
+    plain = public.replace("https:", "http:", 1)
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.method == "POST" and request.headers.get("Origin") == plain != public:
+            return csrf_failure(request)
+        return respond(request)
+
+    return middleware
 
 
 def explain_wrong_methods(respond: View) -> View:
