@@ -19,7 +19,7 @@ TITLE = 'Höchste Türme: "夜/2026"'
 PICTURE = "http://127.0.0.1:9/tower.svg"
 STORY = "It was built over many years, and its lifts are quick. " * 5 + "The end."
 HEIGHTS = {"Zenith": ("900 ft", 274), "Éclair": ("0.3 km", 300), "=Spire": ("280 m", 280)}
-TREE_NAMES = "Ash Beech Cedar Elm Fir Hazel Larch Maple Oak Pine Rowan Yew".split()  # noqa: SIM905
+TREE_NAMES = "Ash Beech Cedar Elm Fir Hazel Larch Maple Oak Pine Rowan Yew".split()
 SONG_NAMES = [f"Song {number}" for number in range(1, 41)]
 
 

@@ -12,13 +12,13 @@ from django.shortcuts import get_object_or_404
 from topkcrawl.clients.models import LocalList
 from topkcrawl.portal import shown
 from topkcrawl.portal.access import for_members, home_of
+from topkcrawl.portal.freshness import LOCAL, NO_LISTS, watches
 from topkcrawl.portal.listing import chosen_entries, in_order, kinds_among
 from topkcrawl.portal.models import FollowedClient
 from topkcrawl.portal.responses import Data, answer, problem, wants_json
 from topkcrawl.portal.sharing import fair_ids
 from topkcrawl.portal.views.places import picker
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
-from topkcrawl.portal.freshness import LOCAL, NO_LISTS, watches
 from topkcrawl.store.models import StoredList
 from topkcrawl.store.reading import record_of
 

@@ -11,12 +11,12 @@ from topkcrawl.portal.access import for_members
 from topkcrawl.portal.actions import done
 from topkcrawl.portal.followed import Followed, readings
 from topkcrawl.portal.followed_items import item_follows, new_follow
+from topkcrawl.portal.freshness import ALL, watches
 from topkcrawl.portal.models import FollowedClient, FollowedItem, FollowedList
 from topkcrawl.portal.pages import page_of
 from topkcrawl.portal.responses import Data, answer, wants_json
 from topkcrawl.portal.views.digest import digest_state
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
-from topkcrawl.portal.freshness import ALL, watches
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.history import change_as_json
 from topkcrawl.store.models import Change, StoredList

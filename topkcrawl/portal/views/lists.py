@@ -12,11 +12,11 @@ from topkcrawl.exporters.markdown import MarkdownExporter
 from topkcrawl.exporters.text import without_controls
 from topkcrawl.portal import chart, ranks
 from topkcrawl.portal.access import for_members
+from topkcrawl.portal.freshness import watches
 from topkcrawl.portal.models import FollowedList
 from topkcrawl.portal.responses import Data, answer, wants_json
 from topkcrawl.portal.table import Table
 from topkcrawl.portal.updates import recent_updates
-from topkcrawl.portal.freshness import watches
 from topkcrawl.store.history import change_as_json
 from topkcrawl.store.models import Change, StoredList
 from topkcrawl.store.reading import record_of
