@@ -98,7 +98,8 @@ class Deliverer:
             row.update(leased_until=None)
             return
         sections = [*(f.lines for f in failing), *notices.values(), *(f.lines for f in stale)]
-        sending = Sending(alert.target, Digest(f"{alert.name}: {summary}", sections))
+        digest = Digest(f"{alert.name}: {summary}", sections)
+        sending = Sending(alert.target, digest, is_guarded=alert.is_guarded)
         self.under_way[alert.pk] = Delivery(alert, [*notices], failing + stale, summary, sending)
 
     def _record(self, delivery: Delivery) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils import timezone
 
 from topkcrawl.alerts.digest import Digest
+from topkcrawl.alerts.mail import is_email_address
 from topkcrawl.alerts.models import Alert
 from topkcrawl.alerts.target import Sending, checked_target
 from topkcrawl.errors import BadInput
@@ -23,11 +24,13 @@ def add_alert(
     url: str | None = None,
     item: str | None = None,
     query: str | None = None,
+    is_guarded: bool = False,
 ) -> Alert:
     """The list or item need not be in the store yet."""
     alert = Alert(
         name=checked_name(_shown_name(name)),
         target=checked_target(target),
+        is_guarded=is_guarded,
         url=_checked_url(url),
         item=_checked_words(item, "an item's name"),
         query=_checked_words(query, "a query"),
@@ -56,7 +59,9 @@ def send_test(name: str) -> str | None:
         "",
         f"It watches {watched(describe(alert))}.",
     ]
-    sending = Sending(alert.target, Digest(f"{alert.name}: test", [section]))
+    sending = Sending(
+        alert.target, Digest(f"{alert.name}: test", [section]), is_guarded=alert.is_guarded
+    )
     sending.wait()
     return sending.error or None
 
@@ -64,7 +69,7 @@ def send_test(name: str) -> str | None:
 def describe(alert: Alert) -> dict[str, Any]:
     return {
         "name": alert.name,
-        "to": masked_target(alert.target),
+        "to": alert.target if is_email_address(alert.target) else masked_target(alert.target),
         "url": masked(alert.url) or None,
         "item": alert.item or None,
         "query": alert.query or None,

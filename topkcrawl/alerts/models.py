@@ -6,6 +6,7 @@ from django.db import models
 class Alert(models.Model):
     name = models.CharField(max_length=64, unique=True)
     target = models.TextField()  # an Apprise URL, with its secrets
+    is_guarded = models.BooleanField(default=False, db_default=False)  # it came from a browser
     # Each one that is given narrows what the alert watches.
     url = models.TextField(default="")
     item = models.TextField(default="")

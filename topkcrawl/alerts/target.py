@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from threading import Event, Lock, Thread
 from time import monotonic
@@ -13,6 +13,8 @@ from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat
 from apprise.conversion import convert_between
 
 from topkcrawl.alerts.digest import Digest
+from topkcrawl.alerts.guard import public_connections_only
+from topkcrawl.alerts.mail import apprise_url, is_email_address
 from topkcrawl.errors import BadInput, cause
 from topkcrawl.messages import MASK, printable
 from topkcrawl.urls import masked_target
@@ -32,7 +34,9 @@ _loading = Lock()  # Apprise imports its plugins on first use
 class Sending:
     """Sends in a thread that no program waits for, so that a silent service holds up nothing."""
 
-    def __init__(self, target: str, digest: Digest) -> None:
+    def __init__(self, target: str, digest: Digest, *, is_guarded: bool = False) -> None:
+        # The server for plain addresses is the administrator's choice, and may well be private.
+        self._is_guarded = is_guarded and not is_email_address(target)
         self.error = "no answer in time"  # empty once it is delivered
         self._ended = Event()
         self._deadline = monotonic() + SEND_SECONDS
@@ -46,27 +50,31 @@ class Sending:
         self._ended.wait(min(seconds, self._deadline - monotonic()))
 
     def _send(self, target: str, digest: Digest) -> None:
+        refused: list[str] = []
         with _collected_complaints() as complaints:
             try:
-                is_delivered = _notify(target, digest)
+                target = apprise_url(target)
+                with public_connections_only(refused) if self._is_guarded else nullcontext():
+                    is_delivered = _notify(target, digest)
             except Exception as error:  # of any of Apprise's plugins
                 is_delivered = False
                 complaints.append(cause(error))
         why = _without_secrets(complaints[-1], target) if complaints else "the service refused it"
-        self.error = "" if is_delivered else why
+        self.error = "" if is_delivered else next(iter(refused), why)
         self._ended.set()
 
 
 def checked_target(target: str) -> str:
     target = target.strip()
+    url = apprise_url(target)
     with _collected_complaints() as complaints:
         try:
             if target.isprintable():
-                _service(target)
+                _service(url)
                 return target
         except Exception as error:
             complaints.append(cause(error))
-    why = f" ({_without_secrets(complaints[0], target)})" if complaints else ""
+    why = f" ({_without_secrets(complaints[0], url)})" if complaints else ""
     raise BadInput(
         f"{masked_target(target)} is no valid Apprise URL{why}; "
         "one looks like mailtos://USER:PASS@example.com or jsons://example.com/hook"

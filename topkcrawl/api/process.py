@@ -15,12 +15,16 @@ import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Thread
+from time import sleep
 from typing import IO, Any, NamedTuple, TypeVar, cast
+
+import psutil
 
 T = TypeVar("T")
 PROGRAM = f"from {__name__} import serve; serve()"
 CLOSE_SECONDS = 5
+WATCH_SECONDS = 0.2
 
 
 class ChildEnded(Exception):
@@ -36,7 +40,9 @@ class LogLine(NamedTuple):
 class ChildProcess:
     """Takes calls from any thread, one at a time. If it has ended, the next call starts another."""
 
-    def __init__(self) -> None:
+    def __init__(self, must_end: Callable[[], bool] | None = None) -> None:
+        """Once `must_end` holds, the process is killed, with all that it has started."""
+        self._must_end = must_end
         self._folder = Path.cwd()
         self._environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
         self._environment.pop("DJANGO_SETTINGS_MODULE", None)
@@ -80,7 +86,20 @@ class ChildProcess:
                 start_new_session=True,  # so that Ctrl-C reaches the parent alone
             )
             self._end = weakref.finalize(self, _stop, self._process, self._parent)
+            if self._must_end:
+                Thread(target=_watch, args=(self._process, self._must_end), daemon=True).start()
         return self._process
+
+
+def _watch(process: subprocess.Popen[bytes], must_end: Callable[[], bool]) -> None:
+    while process.poll() is None:
+        if must_end():
+            with suppress(psutil.Error):
+                for child in psutil.Process(process.pid).children(recursive=True):
+                    with suppress(psutil.Error):
+                        child.kill()
+            process.kill()
+        sleep(WATCH_SECONDS)
 
 
 def _exchange(process: subprocess.Popen[bytes], message: bytes) -> Any:

@@ -8,6 +8,7 @@ from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
 from topkcrawl.cli.one_page import read_one_page
 from topkcrawl.config import Config
+from topkcrawl.crawl.guard.addon import is_guarded
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.report import write_report
 from topkcrawl.explain.screenshot import NoScreenshot, Screenshot, take_screenshot
@@ -31,7 +32,9 @@ def main(argv: list[str]) -> int:
     explanation = Explanation.of(Extraction(source, config.extraction_options()))
     screenshot: Screenshot | str
     try:
-        screenshot = take_screenshot(explanation, response, config, settings["USER_AGENT"])
+        screenshot = take_screenshot(
+            explanation, response, config, settings["USER_AGENT"], is_guarded=is_guarded(settings)
+        )
     except NoScreenshot as why:
         screenshot = str(why)
         print(f"No screenshot: {printable(screenshot)}", file=sys.stderr)

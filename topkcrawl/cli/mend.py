@@ -15,12 +15,12 @@ from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.terminal import show
 from topkcrawl.extraction import Extraction, NoList
-from topkcrawl.messages import counted, printable, without_password
+from topkcrawl.messages import printable
 from topkcrawl.page.text import is_shell
 from topkcrawl.records import RankedList
 from topkcrawl.rules.file import read_rules, save_rule
-from topkcrawl.rules.lesson import rule_from
 from topkcrawl.rules.rule import Rule, rule_for, rule_like
+from topkcrawl.rules.teaching import NO_RULE, lasting_rule, remark_on, rule_address
 from topkcrawl.sources.saved import find_pages, url_of
 
 
@@ -108,25 +108,16 @@ def _write(ranked: RankedList, output: Output | None, config: Config) -> int:
 def _teach(
     extraction: Extraction, ranked: RankedList, options: argparse.Namespace, rules_file: Path
 ) -> int:
-    """A rule is saved only if, without the names, it gives the same list again."""
-    assert extraction.taught
-    source = extraction.source
-    rule = rule_from(source.url, extraction.taught, extraction.survey)
-    names = [item.name for item in ranked.items]
-    try:
-        again = Extraction(source, replace(extraction.options, rules=(rule,))).run().items
-    except NoList:
-        again = []
-    if [item.name for item in again] != names:
-        print_error("no rule was saved: only their names tell these items from the rest")
+    if not (rule := lasting_rule(extraction, ranked)):
+        print_error(f"no rule was saved: {NO_RULE}")
         return 1
-    remark = f"Taught with {counted(len(names), 'item')}, from “{names[0]}” to “{names[-1]}”"
-    _save(rules_file, replace(rule, url=_address(options, source.url)), source.url, remark)
+    url = extraction.source.url
+    _save(rules_file, replace(rule, url=_address(options, url)), url, remark_on(ranked))
     return 0
 
 
 def _address(options: argparse.Namespace, url: str) -> str:
-    return str(options.pattern or without_password(url).replace("*", "%2A")).strip()
+    return str(options.pattern or rule_address(url)).strip()
 
 
 def _saved_rules(path: Path) -> tuple[Rule, ...]:

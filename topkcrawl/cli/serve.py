@@ -41,6 +41,7 @@ def main(argv: list[str]) -> int:
         at_end.enter_context(opened_portal(config, options.host))
         from topkcrawl.alerts.delivery import delivering
         from topkcrawl.portal.geo import check_geoip
+        from topkcrawl.portal.previews import reader
         from topkcrawl.portal.server import running_bots, running_schedules, serve_on
         from topkcrawl.schedules.runs import has_daemon
 
@@ -48,6 +49,8 @@ def main(argv: list[str]) -> int:
         if options.demo:
             _start_demo(config)
         last_steps = stop_despite_silence(is_ending := Event())  # the bots end with their parent
+        at_end.callback(reader.stop)
+        last_steps.callback(reader.stop)
         if not options.no_bots:
             at_end.enter_context(running_bots(config))
         if not options.no_bots and sys.platform != "win32":
@@ -83,9 +86,11 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def _start_demo(config: Config) -> None:
     from topkcrawl.portal.demo import start_demo
+    from topkcrawl.portal.demo.examples import publish_examples
     from topkcrawl.portal.staff import make_operator
 
     cities, password = start_demo(config), secrets.token_urlsafe(9)
     make_operator(DEMO_OPERATOR, password)
     print(f"Demo cities: {'; '.join(city.label for city in cities)}")
     print(f"Log in as {DEMO_OPERATOR} with the password {password} to see the operator's page.")
+    print(f'There, paste {publish_examples()} under "Add a list", and watch it change.')

@@ -88,4 +88,9 @@ def fetch(url: str, settings: Settings) -> tuple[TextResponse, Source] | None:
         if not crawled.status:
             print_error(crawled.failure)
         return None
-    return page, crawled.item.source if crawled.item else Source(page.url, html_of(page))
+    return page, source_of(page, crawled.item)
+
+
+def source_of(page: TextResponse, item: Any) -> Source:
+    """Rendered and with its later pages, unless the spider dropped the page."""
+    return item.source if item else Source(page.url, html_of(page))

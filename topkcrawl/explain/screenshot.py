@@ -2,6 +2,8 @@
 
 import asyncio
 import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
@@ -12,6 +14,8 @@ from scrapy.http import TextResponse
 
 from topkcrawl.candidates.awards import LINES_SEARCHED
 from topkcrawl.config import Config
+from topkcrawl.crawl.guard.browser import confining, context_options
+from topkcrawl.crawl.guard.proxy import CheckingProxy
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.page.document import parse_html
 from topkcrawl.page.limits import REFUSALS
@@ -44,7 +48,12 @@ class Screenshot:
 
 
 def take_screenshot(
-    explanation: Explanation, response: TextResponse, config: Config, user_agent: str
+    explanation: Explanation,
+    response: TextResponse,
+    config: Config,
+    user_agent: str,
+    *,
+    is_guarded: bool = False,
 ) -> Screenshot:
     if config.render == "never":
         raise NoScreenshot("TOPK_RENDER is never, so no browser was started")
@@ -59,7 +68,7 @@ def take_screenshot(
     }
     try:
         with asyncio.Runner(loop_factory=_new_loop) as runner:
-            return runner.run(_photograph(visit, drawing, config, user_agent))
+            return runner.run(_photograph(visit, drawing, config, user_agent, is_guarded))
     except TimeoutError:
         raise NoScreenshot("the browser took longer than TOPK_RENDER_TIMEOUT") from None
     except Error as error:
@@ -99,16 +108,18 @@ def _marked(explanation: Explanation) -> tuple[str, list[dict[str, Any]]]:
 
 
 async def _photograph(
-    visit: Visit, drawing: dict[str, Any], config: Config, user_agent: str
+    visit: Visit, drawing: dict[str, Any], config: Config, user_agent: str, is_guarded: bool
 ) -> Screenshot:
     url = visit.response.url
-    async with async_playwright() as playwright:
-        browser = await _launch(playwright, config, is_offline=url.startswith("file:"))
+    async with async_playwright() as playwright, _way_out(config, is_guarded) as way_out:
+        flags = ["--disable-gpu", *config.browser_args, *[NO_NETWORK] * url.startswith("file:")]
+        browser = await _launch(playwright, config, confining(flags) if is_guarded else flags)
         async with browser, asyncio.timeout(config.render_timeout):
             page = await browser.new_page(
                 java_script_enabled=False,
                 user_agent=user_agent,
                 viewport={"width": WIDTH, "height": SCREEN_HEIGHT},
+                **way_out,
             )
             await page.route("**", visit.route)  # loads what a crawl's render would, at most
             await page.goto(url, timeout=0)
@@ -125,6 +136,19 @@ async def _photograph(
     return Screenshot(jpeg, sum(top <= start < bottom for start, _ in drawn["spans"]))
 
 
+@asynccontextmanager
+async def _way_out(config: Config, is_guarded: bool) -> AsyncIterator[dict[str, Any]]:
+    """The options that send a page's requests through the guard."""
+    if not is_guarded:
+        yield {}
+        return
+    (proxy := CheckingProxy(config.allowed_networks)).start()
+    try:
+        yield context_options(proxy)
+    finally:
+        await proxy.close()
+
+
 def _crop(spans: list[list[int]], height: int) -> tuple[int, int]:
     """From the top of the page, or from just above a list that starts far down, to its end."""
     spans = [span for span in spans if 0 <= span[0] < height]
@@ -135,8 +159,7 @@ def _crop(spans: list[list[int]], height: int) -> tuple[int, int]:
     return top, min(height, last + MARGIN, top + MAX_HEIGHT)
 
 
-async def _launch(playwright: Playwright, config: Config, *, is_offline: bool) -> Browser:
-    flags = ["--disable-gpu", *config.browser_args, *[NO_NETWORK] * is_offline]
+async def _launch(playwright: Playwright, config: Config, flags: list[str]) -> Browser:
     try:
         path = program(playwright.chromium, config.browser_path)
         return await playwright.chromium.launch(executable_path=path, args=flags)

@@ -28,16 +28,24 @@ def read_rules(path: Path) -> tuple[Rule, ...]:
 
 def save_rule(path: Path, rule: Rule, remark: str = "") -> None:
     """In place of any rule for the same address. The rest of the file stays as it was written."""
+    _replace(path, rule.url, rule, remark)
+
+
+def remove_rule(path: Path, url: str) -> None:
+    _replace(path, url, None, "")
+
+
+def _replace(path: Path, url: str, rule: Rule | None, remark: str) -> None:
     text = _read(path) if path.exists() else ""
-    key = address_key(rule.url)
+    key = address_key(url)
     others = tuple(old for old in _parse(text, path) if address_key(old.url) != key)
     head, *tables = TABLE.split((text.rstrip() or HEADING.rstrip()) + "\n")
     for at, table in enumerate(tables):
         if address_key(_parse(table, path)[0].url) == key:
             closing = CLOSING_COMMENTS.search(table)  # they are about the next rule
             tables[at] = closing[0] if closing else ""
-    text = "".join([head, *tables]).rstrip() + f"\n\n{_table(rule, remark)}"
-    if _parse(text, path) != (*others, rule):
+    text = "".join([head, *tables]).rstrip() + (f"\n\n{_table(rule, remark)}" if rule else "\n")
+    if _parse(text, path) != ((*others, rule) if rule else others):
         raise ValueError(f"{path}: start each rule with a line of its own that says [[rule]]")
     with atomic_write(path) as draft:
         draft.write_text(text, encoding="utf-8")

@@ -26,6 +26,14 @@ def confine(config: Any, proxy: CheckingProxy) -> dict[str, Any]:
     config.browser_type_name = "chromium"
     options = config.launch_options
     options.pop("proxy", None)
-    options["args"] = [*(flag for flag in options["args"] if not RIVAL_FLAG.match(flag)), *FLAGS]
+    options["args"] = confining(options["args"])
+    return context_options(proxy)
+
+
+def confining(flags: list[str]) -> list[str]:
+    return [*(flag for flag in flags if not RIVAL_FLAG.match(flag)), *FLAGS]
+
+
+def context_options(proxy: CheckingProxy) -> dict[str, Any]:
     # Playwright's own fetches follow this too. Chromium would exempt loopback and link-local.
     return {"proxy": {"server": proxy.url, "bypass": "<-loopback>"}}

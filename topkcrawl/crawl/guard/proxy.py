@@ -24,7 +24,7 @@ CHUNK_BYTES = 64 * 1024
 
 
 class CheckingProxy:
-    def __init__(self, allowed: Networks, stats: StatsCollector) -> None:
+    def __init__(self, allowed: Networks, stats: StatsCollector | None = None) -> None:
         self.allowed = allowed
         self.stats = stats
         self._socket = socket.create_server((HOST, 0))
@@ -58,7 +58,8 @@ class CheckingProxy:
                 site_reader, site_writer = await self._connect(host, port)
             except PrivateAddress:
                 logger.debug("Kept the browser from %r, port %d", host, port)
-                self.stats.inc_value(REFUSED)
+                if self.stats:
+                    self.stats.inc_value(REFUSED)
                 _reply(writer, NOT_ALLOWED)
             except OSError:
                 _reply(writer, UNREACHABLE)

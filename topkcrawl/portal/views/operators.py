@@ -22,9 +22,9 @@ from topkcrawl.portal.models import AreaToken
 from topkcrawl.portal.pages import page_of
 from topkcrawl.portal.responses import Data, absolute, answer
 from topkcrawl.portal.site_forms import TokenForm
+from topkcrawl.portal.views.schedules import all_schedules
 from topkcrawl.portal.views.vetting import vetted
 from topkcrawl.portal.visitors import known_area
-from topkcrawl.schedules.overview import describe_all
 
 CLIENTS_ON_A_PAGE = 25
 HIDDEN_IN_JSON = 96
@@ -49,7 +49,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     ]
     data = {
         "clients": clients,
-        "schedules": describe_all(),
+        **all_schedules(),
         "hidden": shown.entries(_hidden(), HIDDEN_IN_JSON),
         "hidden_count": _hidden().count(),
         "tokens": [_token(request, token) for token in AreaToken.objects.order_by("pk")],

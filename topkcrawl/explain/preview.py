@@ -1,0 +1,79 @@
+"""Reads one address for the portal, behind the guard. It crawls, so it needs its own process."""
+
+from contextlib import redirect_stderr
+from dataclasses import dataclass, replace
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+from topkcrawl.config import Config, prepare_settings, project_settings
+from topkcrawl.errors import BadInput
+from topkcrawl.explain.explanation import Explanation
+from topkcrawl.explain.fetch import crawl_page, source_of
+from topkcrawl.explain.screenshot import NoScreenshot, take_screenshot
+from topkcrawl.extraction import Extraction, Options
+from topkcrawl.page.source import Source
+from topkcrawl.rules.file import save_rule
+from topkcrawl.rules.rule import Rule, rule_like
+from topkcrawl.rules.teaching import NO_RULE, lasting_rule, remark_on
+
+
+@dataclass
+class Reading:
+    url: str  # after redirects
+    problem: str = ""  # why the page could not be fetched
+    verdict: str = ""
+    record: dict[str, Any] | None = None
+    jpeg: bytes = b""
+    no_screenshot: str = ""  # why
+    rule: Rule | None = None  # what the names taught, still to be saved
+    remark: str = ""
+    not_mended: str = ""  # why
+
+
+def read_address(url: str, names: list[str], changes: dict[str, str], folder: Path) -> Reading:
+    """`changes` are settings, and `folder` is for scratch files."""
+    settings = project_settings()
+    fixed = {"PUBLIC_ADDRESSES_ONLY": True, "LOG_ENABLED": False, "ITEM_PIPELINES": {}}
+    settings.setdict(changes | fixed, priority="cmdline")
+    try:
+        config = Config.from_settings(settings)
+        options = config.extraction_options()
+        if names:  # the crawl learns them as it does any rule
+            save_rule(folder / "names.toml", rule_like(names))
+            settings.set("TOPK_RULES", str(folder / "names.toml"), priority="cmdline")
+        prepare_settings(settings)
+        with redirect_stderr(StringIO()):
+            crawled = crawl_page(url, settings)
+    except BadInput as error:
+        return Reading(url, problem=str(error))
+    if not crawled.page:
+        return Reading(url, problem=crawled.failure.partition(f"{url}: ")[2] or crawled.failure)
+    source = source_of(crawled.page, crawled.item)
+    reading = Reading(source.url)
+    explanation = _mended(reading, source, names, options) if names else None
+    explanation = explanation or Explanation.of(Extraction(source, options))
+    reading.verdict = explanation.verdict
+    reading.record = explanation.record.to_dict() if explanation.record else None
+    try:
+        agent = settings["USER_AGENT"]
+        shot = take_screenshot(explanation, crawled.page, config, agent, is_guarded=True)
+        reading.jpeg = shot.jpeg
+    except NoScreenshot as why:
+        reading.no_screenshot = str(why)
+    return reading
+
+
+def _mended(
+    reading: Reading, source: Source, names: list[str], options: Options
+) -> Explanation | None:
+    """The page as later crawls will read it. None, with the cause noted, if no rule was learned."""
+    named = Explanation.of(Extraction(source, replace(options, rules=(rule_like(names),))))
+    if not named.record:
+        reading.not_mended = named.why or named.verdict
+    elif rule := lasting_rule(named.extraction, named.record):
+        reading.rule, reading.remark = rule, remark_on(named.record)
+        return Explanation.of(Extraction(source, replace(options, rules=(rule,))))
+    else:
+        reading.not_mended = NO_RULE
+    return None
