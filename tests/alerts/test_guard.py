@@ -9,7 +9,9 @@ from topkcrawl.errors import BadInput
 
 
 def error_of(target, *, is_guarded=True):
-    sending = Sending(target, Digest("Bäume: test", [["Hello", "", "A line"]]), is_guarded=is_guarded)
+    sending = Sending(
+        target, Digest("Bäume: test", [["Hello", "", "A line"]]), is_guarded=is_guarded
+    )
     sending.wait()
     return sending.error
 

@@ -89,6 +89,11 @@ def test_a_pasted_list_is_shown_and_watched_with_an_alert(root, browser, site, p
     press(card, "Run now")
     expect(card).to_contain_text("Last sent", timeout=PATIENCE)
     assert "Kraków is new at 1" in hook.bodies[0]
+    press(card, "Remove alert")
+    sees(page, f"Remove the alert of “{TITLE}”?")
+    press(page, "Remove")
+    sees(page, "The schedule stays.")
+    expect(card).not_to_contain_text("Last sent")
     card.get_by_role("link", name="See the list").click()
     sees(page, "Kraków")
     assert not private.requests

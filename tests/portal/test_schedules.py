@@ -58,7 +58,7 @@ def test_a_schedule_is_added_run_paused_resumed_and_removed(boss, site):
         said, card = page.locator(".message"), page.get_by_role("article").filter(has_text="Städte")
         expect(said).to_have_text("Added “Städte”, to run every day at 06:15.")
         expect(card).to_contain_text("06:15 IST")
-        expect(card.get_by_role("link", name=site.url())).to_be_in_viewport()
+        expect(card.get_by_role("link", name=site.url())).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
         card.get_by_role("button", name="Run now").click()

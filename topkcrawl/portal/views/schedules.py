@@ -90,13 +90,29 @@ def change_schedule(request: HttpRequest, schedule_id: int) -> HttpResponse:
     if action == "resume":
         manage.resume(schedule)
         return done(request, f"Resumed {name}.", page)
-    if action != "remove":
-        return done(request, "Choose run, pause, resume or remove.", page, messages.ERROR)
+    if action == "remove":
+        return _remove(request, schedule)
+    if action == "remove_alert":
+        return _remove_alert(request, schedule)
+    return done(request, "Choose run, pause, resume or remove.", page, messages.ERROR)
+
+
+def _remove(request: HttpRequest, schedule: Schedule) -> HttpResponse:
+    page, name = reverse("schedules"), f"“{schedule.name}”"
     if must_ask(request):
-        lost = (
-            "Its alert and its past results" if watching.alert_of(schedule.name) else "Its results"
-        )
-        consequence = f"{lost} go with it, and a run under way stops. The lists that it found stay."
+        lost = "alert and its past results" if watching.alert_of(schedule.name) else "past results"
+        consequence = f"Its {lost} go with it, and a run under way stops. Its lists stay."
         return ask(request, f"Remove the schedule {name}?", consequence, "Remove", page)
     watching.remove(schedule)
     return done(request, f"Removed {name}. Its lists stay.", page)
+
+
+def _remove_alert(request: HttpRequest, schedule: Schedule) -> HttpResponse:
+    page, name = reverse("schedules"), f"“{schedule.name}”"
+    if not (alert := watching.alert_of(schedule.name)):
+        return done(request, f"{name} has no alert.", page, messages.INFO)
+    if must_ask(request):
+        consequence = f"No more changes are sent to {alerts.describe(alert)['to']}."
+        return ask(request, f"Remove the alert of {name}?", consequence, "Remove", page)
+    alert.delete()
+    return done(request, f"Removed the alert of {name}. The schedule stays.", page)
