@@ -2,11 +2,16 @@
 
 from collections import Counter
 from math import ceil
+from unicodedata import east_asian_width
+
+from django.utils.text import Truncator
 
 from topkcrawl.portal.filters import day
 from topkcrawl.portal.responses import Data
 
-LEFT, RIGHT, TOP, ROW, LABEL = 76, 490, 6, 28, 18
+LEFT, TOP, ROW, LABEL = 76, 6, 28, 18
+STEP, WIDEST = 130, 560  # between two times, and between the first and the last
+NAME_CHARS, CHAR, BEFORE_NAME = 26, 7, 60
 OWN_ROWS = 14  # the ranks below these share up to SHARED_ROWS
 SHARED_ROWS = 4
 MOST_TIMES = 5
@@ -17,7 +22,8 @@ def lay_out(history: Data) -> Data | None:
     items, times = history["items"], _times(history["times"])
     if len(times) < 2:
         return None
-    xs = [LEFT + (RIGHT - LEFT) * at // (len(times) - 1) for at in range(len(times))]
+    span = min(STEP * (len(times) - 1), WIDEST)
+    xs = [LEFT + span * at // (len(times) - 1) for at in range(len(times))]
     row_of = _rows({rank for item in items for rank in item["ranks"]})
     ending = Counter(row_of[item["ranks"][-1]] for item in items)
     ys, bottom = {}, TOP
@@ -31,16 +37,22 @@ def lay_out(history: Data) -> Data | None:
         points = [(x, ys[row_of[r]], r) for x, r in zip(xs, item["ranks"], strict=True)]
         label_y = ys[row] + LABEL * named[row] - LABEL * (ending[row] - 1) // 2
         named[row] += 1
-        lines.append({"name": item["name"], "points": points, "label_y": label_y})
+        label = Truncator(item["name"]).chars(NAME_CHARS)
+        lines.append({"name": item["name"], "label": label, "points": points, "label_y": label_y})
     return {
         "left": LEFT,
-        "right": RIGHT,
+        "right": xs[-1],
+        "width": xs[-1] + BEFORE_NAME + max((_width(line["label"]) for line in lines), default=0),
         "height": bottom + ROW,
         "rows": list(ys.items()),
         "times": times,
         "ticks": list(zip(times, xs, strict=True))[:: -ceil(len(times) / MOST_TIMES)],
         "lines": lines,
     }
+
+
+def _width(text: str) -> int:
+    return CHAR * sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def _rows(ranks: set[int | None]) -> dict[int | None, str]:
