@@ -3,26 +3,42 @@
 import subprocess
 import sys
 from collections import Counter
-from itertools import takewhile
 
 import feedparser
 import pytest
+from aiosmtpd.controller import Controller
 from playwright.sync_api import expect
 
+from tests.alerts.receivers import Mailbox
 from tests.clients.sites import STORIES
 from tests.clients.test_mending import STALLS, with_stalls
 from tests.portal.browsing import PHONE, chromium, new_page
 from tests.portal.running import PUNE, TEXAS, Person, portal, seeded
 from tests.portal.seed_managing import HIDDEN
+from tests.services.waiting import free_port
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_managing")]
 scripts = pytest.mark.parametrize("has_script", [True, False], ids=["script", "no script"])
 
 
 @pytest.fixture(scope="module")
-def settings(tmp_path_factory):
-    folder, own = tmp_path_factory.mktemp("managing"), {"TOPK_ALLOWED_NETWORKS": "127.0.0.1/32"}
-    return seeded(folder, "tests.portal.seed_managing", TOPK_RENDER="never", **own)
+def smtp():
+    box = Mailbox(port := free_port())
+    controller = Controller(box, hostname="127.0.0.1", port=port, server_hostname="localhost")
+    controller.start()
+    yield controller
+    controller.stop()
+
+
+@pytest.fixture(scope="module")
+def settings(tmp_path_factory, smtp):
+    return seeded(
+        tmp_path_factory.mktemp("managing"),
+        "tests.portal.seed_managing",
+        TOPK_RENDER="never",
+        TOPK_ALLOWED_NETWORKS="127.0.0.1/32",
+        TOPK_SMTP_URL=f"smtp://127.0.0.1:{smtp.port}",
+    )
 
 
 @pytest.fixture(scope="module")
@@ -77,10 +93,9 @@ class Site:
         return self.boss.get(f"/operator/clients/{self.id}.json").json()["client"][key]
 
 
-def mail_about(server, name):
-    lines = iter(lambda: server[1].get(timeout=20), None)
-    subject = next(line for line in lines if line.startswith(f"Subject: {name}"))
-    return subject + "".join(takewhile(lambda line: not line.startswith("-----"), lines))
+def mail_about(smtp, subject):
+    (mail,) = (mail for mail in smtp.handler.messages if mail["Subject"] == subject)
+    return f"To: {mail['To']}\n{mail.get_content()}"
 
 
 def test_one_busy_client_fills_no_section_feed_or_widget(boss):
@@ -111,6 +126,7 @@ def test_entries_come_in_numbered_pages(boss):
 def test_a_failure_has_plain_words_and_a_time(boss):
     said = "Since 2 Mar 2020, 12:00 IST: the site closed the connection without an answer"
     assert said in boss.get("/operator?show=failing").text
+    assert "Down since 2 Mar 2020, 12:00 IST" in boss.get("/clients/5").text
 
 
 def test_a_new_address_or_town_needs_approval_again(asha, boss):
@@ -129,11 +145,11 @@ def test_a_new_address_or_town_needs_approval_again(asha, boss):
     assert "exists in Pune" in site.edit(name="busy mall", area="Pune")
 
 
-def test_a_pause_reaches_its_owner_who_cannot_undo_it(server, asha, boss):
-    site = Site(asha, boss, "Gazette")
+def test_a_pause_reaches_its_owner_who_cannot_undo_it(smtp, asha, boss):
+    site = Site(asha, boss, "Gazette d'Évry")
     site.decide("approve")
     assert "told by mail" in site.decide("pause", reason="Too many <b>adverts</b>")
-    mail = mail_about(server, "Gazette is paused")
+    mail = mail_about(smtp, "Gazette d'Évry is paused")
     assert "To: asha@example.com" in mail and "Too many <b>adverts</b>" in mail
     assert "Nothing was changed" in site.decide("pause", reason="Again")
     assert "Too many &lt;b&gt;adverts" in asha.get("/sites").text
@@ -146,16 +162,26 @@ def test_a_pause_reaches_its_owner_who_cannot_undo_it(server, asha, boss):
     assert (site["active"], site["pause_reason"]) == (True, None)
 
 
+def test_a_decision_holds_when_its_mail_is_refused(smtp, asha, boss, monkeypatch):
+    async def refuse(*_):
+        return "554 Not today"
+
+    monkeypatch.setattr(smtp.handler, "handle_DATA", refuse)
+    site = Site(asha, boss, "Observer")
+    assert "could not be sent" in site.decide("approve") and site["active"]
+
+
 def test_no_mail_goes_to_an_unverified_address_and_sites_are_private(server, asha, boss):
     site = Site(logged_in(server, "ravi", PUNE), boss, "Herald")
     assert "by mail" not in site.decide("reject", reason="No")
+    assert "verify an email address" in site.owner.get("/sites").text
     for path in (f"/sites/{site.id}", f"/sites/{site.id}.json", f"/sites/{site.id}/edit"):
         assert (asha.get(path).status_code, asha.post(path).status_code) == (404, 404)
     for path in (f"/operator/clients/{site.id}", "/operator/hidden"):
         assert site.owner.get(path).status_code == 403
 
 
-def test_a_site_is_rejected_edited_and_sent_again(server, asha, boss, page_of):
+def test_a_site_is_rejected_edited_and_sent_again(smtp, asha, boss, page_of):
     site, operator = Site(asha, boss, "Tribune"), page_of("boss", java_script_enabled=False)
     operator.goto("/operator")
     operator.get_by_role("link", name="Tribune").click()
@@ -165,7 +191,7 @@ def test_a_site_is_rejected_edited_and_sent_again(server, asha, boss, page_of):
     operator.get_by_label("Reason").fill("That is not your site")
     operator.get_by_role("button", name="Reject").click()
     expect(operator.locator(".message")).to_contain_text("Tribune is rejected.")
-    assert "That is not your site" in mail_about(server, "Tribune is rejected")
+    assert "That is not your site" in mail_about(smtp, "Tribune is rejected")
 
     owner = page_of("asha", address=TEXAS, viewport=PHONE)
     owner.goto("/sites")
@@ -212,10 +238,8 @@ def test_a_misread_page_is_mended_and_its_owner_sees_it(settings, site, asha, bo
     expect(page.locator(".message")).to_contain_text(f"Undid the mend of {site.url()}")
 
 
-def double_click(page, button, is_slow):
-    """A slow one's second click falls on the next page, where the next record's button now is."""
-    if not is_slow:
-        return button.dblclick()
+def click_twice(page, button):
+    """The second click falls on the next page, where the next record's button now is."""
     session = page.context.new_cdp_session(page)
     session.send("Animation.enable")
     button.click(trial=True)
@@ -238,7 +262,11 @@ def test_a_double_click_approves_or_hides_one_record(boss, page_of, has_script):
         active, hidden = counts()
         for path, name in (("/operator?show=waiting", "Approve"), ("/clients/1?page=2", "Hide")):
             page.goto(path)
-            double_click(page, page.get_by_role("button", name=name).nth(2), is_slow)
+            button = page.get_by_role("button", name=name).nth(2)
+            if is_slow:
+                click_twice(page, button)
+            else:
+                button.dblclick()
             expect(page.locator(".message")).to_have_count(1)
             assert path in page.url
             page.get_by_role("button", name=name).first.click(trial=True)

@@ -1,5 +1,6 @@
 """An owner registers a site, sees what was read, edits it, and pings it."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import QuerySet
@@ -16,12 +17,14 @@ from topkcrawl.portal.access import for_members
 from topkcrawl.portal.actions import ask, done, must_ask
 from topkcrawl.portal.managed import check, managed, what_was_read
 from topkcrawl.portal.models import Registration, new_secret
+from topkcrawl.portal.notices import address_of_owner
 from topkcrawl.portal.responses import Data, answer, problem
 from topkcrawl.portal.site_forms import SiteForm, sentence
 from topkcrawl.portal.visitors import Visitor
 from topkcrawl.records import timestamp
 
 MAX_WAITING = 10
+NOT_YOURS = "This is none of your sites. It may have been removed."
 
 
 def _owned(request: HttpRequest) -> QuerySet[Client]:
@@ -42,8 +45,10 @@ def sites(request: HttpRequest) -> HttpResponse:
             messages.success(request, f"Registered {client.name}. The operator will look at it.")
             _note_shared(request, client)
             return redirect(f"{reverse('sites')}#site-{client.pk}")
-    data = {"sites": [managed(request, client) for client in _owned(request).order_by("name")]}
-    return answer(request, "sites.html", data, form=form)
+    owned = list(_owned(request).order_by("name"))
+    misses_mail = settings.TOPK.smtp_url and owned and not address_of_owner(owned[0])
+    data = {"sites": [managed(request, client) for client in owned]}
+    return answer(request, "sites.html", data, form=form, misses_mail=misses_mail)
 
 
 @transaction.atomic
@@ -63,7 +68,7 @@ def _note_shared(request: HttpRequest, client: Client) -> None:
 @for_members
 def site(request: HttpRequest, client_id: int) -> HttpResponse:
     if not (client := _owned(request).filter(pk=client_id).first()):
-        return problem(request, 404, "This is none of your sites. It may have been removed.")
+        return problem(request, 404, NOT_YOURS)
     if request.method == "POST":
         return _act(request, client)
     data = {"client": managed(request, client)} | what_was_read(request, client)
@@ -96,7 +101,8 @@ def _act(request: HttpRequest, client: Client) -> HttpResponse:
 
 @for_members
 def edit_site(request: HttpRequest, client_id: int) -> HttpResponse:
-    client = get_object_or_404(_owned(request), pk=client_id)
+    if not (client := _owned(request).filter(pk=client_id).first()):
+        return problem(request, 404, NOT_YOURS)
     form = SiteForm.of(client, request.POST or None)
     if form.is_valid():
         try:

@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -15,6 +16,7 @@ from topkcrawl.messages import printable
 from topkcrawl.portal.access import for_operators
 from topkcrawl.portal.actions import ask, done, must_ask, origin
 from topkcrawl.portal.managed import Said, check, managed, what_was_read, why_unread
+from topkcrawl.portal.models import Registration
 from topkcrawl.portal.notices import address_of_owner, tell_owner
 from topkcrawl.portal.responses import Data, answer, problem
 from topkcrawl.portal.site_forms import MendForm, sentence
@@ -44,9 +46,7 @@ def client_page(request: HttpRequest, client_id: int) -> HttpResponse:
     action, home = request.POST.get("action", ""), reverse("operator")
     if action in CONSEQUENCES and must_ask(request):
         question = f"{action.capitalize()} {client.name} in {client.area_name}?"
-        has_owner = managed(request, client)["owner"]
-        is_told = address_of_owner(client) if action == "remove" else has_owner
-        template = "confirm_with_reason.html" if is_told else "confirm.html"
+        template = "confirm_with_reason.html" if _reaches_owner(client, action) else "confirm.html"
         return ask(request, question, CONSEQUENCES[action], action.capitalize(), home, template)
     if action == "mend":
         return _mend(request, client)
@@ -55,6 +55,13 @@ def client_page(request: HttpRequest, client_id: int) -> HttpResponse:
         messages.success(request, message)
         return redirect(home)
     return done(request, message, home, level)
+
+
+def _reaches_owner(client: Client, action: str) -> bool:
+    """A removed site has no page left to show a reason, so that can only be mailed."""
+    if action == "remove":
+        return bool(settings.TOPK.smtp_url and address_of_owner(client))
+    return Registration.objects.filter(client=client, owner__isnull=False).exists()
 
 
 def _page(request: HttpRequest, client: Client, form: MendForm) -> HttpResponse:
