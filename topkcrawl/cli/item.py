@@ -10,6 +10,7 @@ from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.messages import counted, printable
 from topkcrawl.records import shown_rank
+from topkcrawl.store.wording import place_in_words
 
 Row = dict[str, Any]
 MAX_LINES = 20  # under one heading
@@ -77,9 +78,7 @@ def _source(row: Row) -> str:
 
 
 def _place(row: Row) -> str:
-    place = f"#{shown_rank(row)}" + (f" of {row['of']}" if shown_rank(row) <= row["of"] else "")
-    place = f"One of {row['of']}, A to Z" if row["alphabetical"] else place
-    return f"{place}: {_source(row)}{' (stale)' if row['stale'] else ''}"
+    return f"{place_in_words(row)}: {_source(row)}{' (stale)' if row['stale'] else ''}"
 
 
 def _point(row: Row) -> str:

@@ -1,19 +1,23 @@
 """Template filters."""
 
 from datetime import date, datetime
+from typing import Any
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from django import template
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.timesince import timesince
 
 from topkcrawl.clients.problems import explained
 from topkcrawl.exporters.text import is_web_address
 from topkcrawl.records import shown_rank
-from topkcrawl.store.wording import as_shown
+from topkcrawl.store.wording import as_shown, place_in_words
 
 register = template.Library()
 register.filter(shown_rank)
+register.filter(place_in_words)
 register.filter(as_shown)
 register.filter(explained)
 
@@ -24,6 +28,18 @@ RECENT_SECONDS = 60
 def web(url: str | None) -> str:
     """An address from a crawled page, if a browser may follow it."""
     return url if url and is_web_address(url) else ""
+
+
+@register.filter
+def site(url: str) -> str:
+    """What tells two lists of one title apart."""
+    return (urlsplit(web(url)).hostname or "").removeprefix("www.")
+
+
+@register.filter
+def item_page(item: dict[str, Any]) -> str:
+    """The path of the page of a stored record's item."""
+    return reverse("item", args=[item["entity"]]) if item.get("entity") else ""
 
 
 @register.filter

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from topkcrawl.messages import counted
+from topkcrawl.records import shown_rank
 from topkcrawl.store.diff import STATED_RANK
 
 Row = dict[str, Any]
@@ -78,3 +79,10 @@ def agreement_in_words(consensus: dict[str, Any]) -> str:
     if agreement["order"] is None:
         return f"{shared}."
     return f"{shared}, and agree on {agreement['order']:.0%} of the pairs that they both rank."
+
+
+def place_in_words(row: Row) -> str:
+    """An item's place in one list. A later part of a ranking may number past its own length."""
+    if row["alphabetical"]:
+        return f"One of {row['of']}, A to Z"
+    return f"#{shown_rank(row)}" + (f" of {row['of']}" if shown_rank(row) <= row["of"] else "")

@@ -27,11 +27,15 @@ def standing(name: str) -> Record | None:
     return _standing(found[0], found[1 : MAX_NAMESAKES + 1], entities) if found else None
 
 
-def standing_by_id(entity: str) -> Record | None:
+def standing_by_id(entity: str, *, with_namesakes: bool = False) -> Record | None:
     """An id that was merged gives the entity that it is now part of."""
     entities = Entities.of_whole_store()
     current = entities.with_id(entity)
-    return _standing(current, [], entities) if current else None
+    found = _standing(current, [], entities) if current else None
+    if found and with_namesakes:
+        others = [other for other in entities.named(found["name"]) if other != current]
+        found["namesakes"] = [_namesake(other, entities) for other in others[:MAX_NAMESAKES]]
+    return found
 
 
 def _standing(entity: str, namesakes: list[str], entities: Entities) -> Record | None:
