@@ -39,7 +39,7 @@ def area_by_id(geonames_id: int) -> Area | None:
     return Area(
         id=geonames_id,
         name=name,
-        state=next(iter(table.row(f"@{country}.{state}")), None),
+        state=region_name(f"{country}.{state}"),
         state_code=state,
         country=table.row(f"@{country}")[0],
         country_code=country,
@@ -48,6 +48,11 @@ def area_by_id(geonames_id: int) -> Area | None:
         population=int(people),
         timezone=timezone,
     )
+
+
+def region_name(code: str) -> str | None:
+    """Of a country or a state: "US", "US.OR"."""
+    return next(iter(shipped_table("areas").row(f"@{code}")), None)
 
 
 def find_areas(text: str) -> list[Area]:
@@ -59,7 +64,7 @@ def find_areas(text: str) -> list[Area]:
     words = plain_words(text)
     for length in range(len(words), 0, -1):
         named, aliased = (
-            [area for area in bearers if _lies_in(area, words[length:])]
+            [area for area in bearers if lies_in(area, words[length:])]
             for bearers in _bearers(words[:length])
         )
         # Another name counts only for a larger place: "Roma" is Rome, but "Paris" is no nickname.
@@ -85,16 +90,16 @@ def _bearers(words: list[str]) -> tuple[list[Area], list[Area]]:
     return named, aliased
 
 
-def _lies_in(area: Area, words: list[str]) -> bool:
+def lies_in(area: Area, words: list[str]) -> bool:
     """Whether the words name nothing but the area's state and country."""
     if not words:
         return True
     codes = (area.country_code, f"{area.country_code}.{area.state_code}")
     length, places = leading_place(words)
     is_around = any(place.ids[0].partition("|")[2] in codes for place in places)
-    if is_around and _lies_in(area, words[length:]):
+    if is_around and lies_in(area, words[length:]):
         return True
     names = map(plain_words, (area.country_code, area.state_code, area.country, area.state or ""))
     return any(
-        name and words[: len(name)] == name and _lies_in(area, words[len(name) :]) for name in names
+        name and words[: len(name)] == name and lies_in(area, words[len(name) :]) for name in names
     )

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from topkcrawl.knowledge.areas import Area, area_by_id
+from topkcrawl.knowledge.areas import CITY_PEOPLE, Area, area_by_id
 from topkcrawl.knowledge.table import shipped_table
 
 EARTH_KM = 6371.0
@@ -36,6 +36,20 @@ def nearest_area(latitude: float, longitude: float) -> Area | None:
         if city and (city.country, city.state_code) == (nearest.country, nearest.state_code)
     ]
     return max([nearest, *cities], key=lambda area: area.population)
+
+
+def cities_around(area: Area, km: float) -> list[Area]:
+    """Largest first."""
+    ids, people, latitudes, longitudes = _towns()[:, _towns()[1] >= CITY_PEOPLE]
+    is_near = _km(area.latitude, area.longitude, latitudes, longitudes) <= km
+    ordered = ids[is_near][np.argsort(-people[is_near], kind="stable")]
+    return list(filter(None, (area_by_id(int(geonames_id)) for geonames_id in ordered)))
+
+
+def populations() -> dict[int, int]:
+    """By GeoNames id."""
+    ids, people = _towns()[:2].astype(int).tolist()
+    return dict(zip(ids, people, strict=True))
 
 
 def distance_km(a: Area, b: Area) -> float:

@@ -25,6 +25,9 @@ class Table:
     def rows(self) -> list[list[str]]:
         return [line.split("\t") for line in self._lines.decode().splitlines()]
 
+    def first_column(self) -> list[str]:
+        return [line.partition(b"\t")[0].decode() for line in self._lines.splitlines()]
+
     def lines_starting(self, prefix: str) -> bytes:
         lines, mark = b"\n" + self._lines, b"\n" + prefix.encode()
         if mark not in lines:

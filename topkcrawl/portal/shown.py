@@ -10,6 +10,7 @@ from topkcrawl.knowledge.areas import Area
 from topkcrawl.portal.responses import Data
 from topkcrawl.records import timestamp
 
+PREVIEWED = 5
 KIND_NAMES = {
     "headline": "News",
     "offer": "Offers",
@@ -70,7 +71,7 @@ def newest(found: QuerySet[Entry]) -> QuerySet[Entry]:
     return found.order_by("-first_seen", "pk")
 
 
-def list_summary(list_id: int, record: Data, length: int) -> Data:
+def list_summary(list_id: int, record: Data, length: int | None = None) -> Data:
     items = [{key: i.get(key) for key in ("rank", "stated_rank", "name")} for i in record["items"]]
     fields = {name: record[name] for name in ("title", "url", "fetched_at", "stale", "complete")}
-    return fields | {"list_id": list_id, "size": len(items), "items": items[:length]}
+    return fields | {"list_id": list_id, "size": len(items), "items": items[: length or PREVIEWED]}

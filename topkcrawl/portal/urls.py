@@ -50,7 +50,7 @@ urlpatterns = [
     *twins("operator/schedules", schedules.schedules, "schedules"),
     path("operator/lists/<slug:preview_id>.jpg", previews.screenshot, name="preview_screenshot"),
     path("operator/schedules/<int:schedule_id>", schedules.change_schedule, name="change_schedule"),
-    path("area", places.choose, name="choose"),
+    *twins("area", places.choose, "choose"),
     path("live", live.live, name="live"),
     path("lists/<int:list_id>.<slug:ending>", lists.download, name="download"),
     path("lists/<int:list_id>/follow", following.follow_list, name="follow_list"),

@@ -80,6 +80,10 @@ class Visitor:
     def may_choose(self) -> bool:
         return self._located is None or settings.TOPK.roaming or self.is_operator
 
+    @property
+    def is_placed_by_address(self) -> bool:
+        return self._located is not None and not (self.may_choose and self._chosen())
+
     @cached_property
     def area(self) -> Area | None:
         chosen = self._chosen() if self.may_choose else None

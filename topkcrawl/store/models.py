@@ -125,6 +125,20 @@ class ListTopic(models.Model):
     topic = models.CharField(max_length=16, null=True, db_index=True)
 
 
+class Label(models.Model):
+    """A topic or a place under which a list is browsed."""
+
+    list = models.ForeignKey(StoredList, models.CASCADE, related_name="labels")
+    facet = models.CharField(max_length=8)  # topic or place
+    key = models.CharField(max_length=100)
+    name = models.TextField()
+    # A list of Pune is found under Asia, but is no reason to offer Asia as a choice.
+    is_offered = models.BooleanField()
+
+    class Meta:
+        indexes: ClassVar = [models.Index(fields=["facet", "key"], name="store_label_key")]
+
+
 class SavedResponse(models.Model):
     """A page's last body, to be read again when its site answers 304 Not Modified."""
 

@@ -18,6 +18,7 @@ from topkcrawl.store.diff import (
 )
 from topkcrawl.store.entities.mentions import note_version
 from topkcrawl.store.entities.renames import with_renames
+from topkcrawl.store.labels import label_list
 from topkcrawl.store.models import Address, Change, StoredList, Version
 from topkcrawl.store.order import SHUFFLES_AS_PROOF, count_shuffles
 from topkcrawl.store.search.index import index_list
@@ -134,7 +135,7 @@ def _update(stored: StoredList, record: Record, content: str) -> None:
         return
     # Links, pictures, descriptions, ages and the order of ties follow the page.
     if is_upgrade:
-        index_list(stored.pk, record | {"url": stored.url})
+        _make_findable(stored, record)
         Address.objects.filter(list=stored, digest=stored.current.digest).update(digest=content)
     stored.current.record, stored.current.digest = stored.serialised(record), content
     stored.current.reading = reading
@@ -152,5 +153,10 @@ def _add_version(
     Change.objects.bulk_create(
         Change(list=stored, version=version, at=at, **difference._asdict()) for difference in found
     )
-    index_list(stored.pk, record | {"url": stored.url})
+    _make_findable(stored, record)
     stored.current, stored.title, stored.fingerprint = version, record["title"], fingerprint(record)
+
+
+def _make_findable(stored: StoredList, record: Record) -> None:
+    index_list(stored.pk, record | {"url": stored.url})
+    label_list(stored.pk, record)

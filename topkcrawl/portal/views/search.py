@@ -1,42 +1,86 @@
-"""The search box."""
+"""The search box, and the catalogue of lists where nothing is typed in it."""
 
 from django.http import HttpRequest, HttpResponse
 
-from topkcrawl.clients.models import LocalList
 from topkcrawl.portal import shown
-from topkcrawl.portal.responses import answer, problem
-from topkcrawl.portal.visitors import Visitor
-from topkcrawl.store.models import StoredList
-from topkcrawl.store.reading import record_of
-from topkcrawl.store.search import consensus, matching
-from topkcrawl.store.search.query import BadQuery
+from topkcrawl.portal.finding.catalogue import catalogue
+from topkcrawl.portal.finding.entries import find_entries
+from topkcrawl.portal.finding.items import find_items, items_like
+from topkcrawl.portal.finding.lists import find_lists, find_lists_near, local_ids
+from topkcrawl.portal.pages import page_of
+from topkcrawl.portal.responses import Data, answer, problem
+from topkcrawl.portal.visitors import Neighbourhood, Visitor
+from topkcrawl.store.search import consensus
+from topkcrawl.store.search.matching import Hit, Results
+from topkcrawl.store.search.query import NEAR_ME, BadQuery, read_query
 from topkcrawl.store.wording import agreement_in_words
 
-PREVIEWED = 5
 IN_CONSENSUS = 10
-RECENT_LISTS = 9
+ENTRIES_ON_A_PAGE = 12
+NEAR_ENTRIES = 6
 
 
 def search(request: HttpRequest) -> HttpResponse:
-    query, home = request.GET.get("q", "").replace("\0", "").strip(), Visitor.of(request).home
-    if not query:
-        recent = StoredList.objects.select_related("current").order_by("-pk")[:RECENT_LISTS]
-        lists = [shown.list_summary(stored.pk, record_of(stored), PREVIEWED) for stored in recent]
-        return answer(request, "search.html", {"query": "", "lists": lists, "consensus": None})
+    typed, home = request.GET.get("q", "").replace("\0", "").strip(), Visitor.of(request).home
+    if not typed:
+        data = {"query": "", "consensus": None} | catalogue(request)
+        return answer(request, "catalogue.html", data)
     try:
-        hits = matching.search(query, near=[home.area.label] if home else [])
+        query = read_query(typed)
     except BadQuery as error:
         return problem(request, 400, f"That cannot be searched for: {error}.")
-    ties = LocalList.objects.filter(client__in=home.client_ids if home else ())
-    local = set(ties.filter(list__in=[h.list_id for h in hits]).values_list("list", flat=True))
-    hits.sort(key=lambda hit: hit.list_id not in local)
-    merged = consensus.merge(hits)
-    merged["summary"] = agreement_in_words(merged)
-    merged["items"] = merged["items"][: merged["k"] or IN_CONSENSUS]
-    lists = [
-        shown.list_summary(hit.list_id, hit.record, hit.k or PREVIEWED)
+    text = " ".join(NEAR_ME.sub(" ", typed).split())
+    # A place that is named outweighs "nearby".
+    asks_near = bool(NEAR_ME.search(typed)) and not query.firm_places
+    if asks_near:
+        hits, misses = find_lists_near(text, home) if home else Results([], [])
+    else:
+        hits, misses = find_lists(typed, home)
+    items = find_items(text, hits, anywhere=not asks_near)
+    local, near_entries = _in_area(request, home, text)
+    is_answered = bool(hits or items or local["entries"] or local["clients"])
+    data = local | {
+        "query": typed,
+        "near": shown.area(home.area) if home and asks_near else None,
+        "lists": _lists(hits, home),
+        "consensus": _consensus(hits),
+        "items": items,
+        "near_misses": {
+            "entries": [] if is_answered else near_entries,
+            "items": [] if is_answered or asks_near else items_like(text, query),
+            "lists": [] if is_answered else _lists(misses, home),
+        },
+    }
+    page = {"text": text, "is_answered": is_answered, "needs_area": asks_near and not home}
+    # "Best restaurants" asks for lists, whatever news there is of them.
+    return answer(request, "search.html", data, lists_lead=bool(query.k or query.wants), **page)
+
+
+def _in_area(
+    request: HttpRequest, home: Neighbourhood | None, text: str
+) -> tuple[Data, list[Data]]:
+    """The area's sites and entries that match, and the entries that nearly do."""
+    clients, ids, misses = find_entries(home, text) if home else ([], [], [])
+    on_page, pages = page_of(request, ids, ENTRIES_ON_A_PAGE)
+    found = {"clients": list(map(shown.client, clients)), "entries": shown.entries_by_id(on_page)}
+    return found | {"pages": pages}, shown.entries_by_id(misses[:NEAR_ENTRIES])
+
+
+def _lists(hits: list[Hit], home: Neighbourhood | None) -> list[Data]:
+    local = local_ids(hits, home)
+    return [
+        shown.list_summary(hit.list_id, hit.record, hit.k)
         | {"match": hit.to_dict()["match"], "local": hit.list_id in local}
         for hit in hits
     ]
-    data = {"query": query, "lists": lists, "consensus": merged if merged["lists"][1:] else None}
-    return answer(request, "search.html", data)
+
+
+def _consensus(hits: list[Hit]) -> Data | None:
+    merged = consensus.merge(hits)
+    if not merged["lists"][1:]:
+        return None
+    return merged | {
+        "summary": agreement_in_words(merged),
+        "items": merged["items"][: merged["k"] or IN_CONSENSUS],
+        "place": hits[0].record["location"],
+    }

@@ -45,9 +45,7 @@ def entry_of(record: Record) -> Entry:
     title = record["title"][:MAX_TITLE_CHARS]
     words, location = title_words(title), title_words(record["location"] or "")
     ranking, concept = ranking_of(record), concept_of(record)
-    settings, mentioned, free_words = _places(
-        words, location, len(title_words(SITE_NAME.sub("", title)))
-    )
+    settings, mentioned, free_words = _places(title, words, location)
     place_ids = {id_ for place in settings for id_ in place.ids}
     is_anywhere = not settings and WORLD.issuperset(location[-1:])
     years = _years(f"{record['title']} {record['time'] or ''}")
@@ -107,11 +105,17 @@ def ranking_of(record: Record) -> frozenset[str]:
     return stems if is_ranking else frozenset()
 
 
+def settings_of(record: Record) -> list[Place]:
+    """The known places in which the list is set."""
+    title = record["title"][:MAX_TITLE_CHARS]
+    return _places(title, title_words(title), title_words(record["location"] or ""))[0]
+
+
 def _places(
-    words: list[str], location: list[str], site_name_at: int
+    title: str, words: list[str], location: list[str]
 ) -> tuple[list[Place], set[str], list[str]]:
     """Where the list is set, the places that its title only mentions, and the other words."""
-    stated = list(place_spans(location))
+    stated, site_name_at = list(place_spans(location)), len(title_words(SITE_NAME.sub("", title)))
     settings, mentioned, taken = [], set(), set[int]()
     for span in place_spans(words):
         name, before = words[span.start : span.stop], words[span.start - 1] if span.start else ""

@@ -1,0 +1,1 @@
+"""What the search box and the catalogue of lists find."""

@@ -1,0 +1,49 @@
+"""Finds the items that a query names."""
+
+from topkcrawl.portal.responses import Data
+from topkcrawl.store.entities.lookup import Entities
+from topkcrawl.store.search import index
+from topkcrawl.store.search.matching import Hit, search
+from topkcrawl.store.search.names import read_name
+from topkcrawl.store.search.query import Query
+from topkcrawl.store.search.spelling import MIN_LETTERS
+from topkcrawl.store.search.vocabulary import is_english, listed_nouns, stem
+
+MAX_ITEMS = 8
+MAX_WORDS = 4
+
+
+def find_items(text: str, hits: list[Hit], *, anywhere: bool) -> list[Data]:
+    """Those of the lists found. With `anywhere`, others of that name too, even if dropped."""
+    entities = Entities()
+    named = entities.named(text) if anywhere else []
+    matched = [hit.item["entity"] for hit in hits if hit.item]
+    ids = list(dict.fromkeys(filter(None, [*matched, *named])))[:MAX_ITEMS]
+    return list(filter(None, (_item(entity, entities) for entity in ids)))
+
+
+def items_like(text: str, query: Query) -> list[Data]:
+    """Near misses: the items that have the query's most telling word."""
+    if query.k or query.wants or len(words := read_name(text).words) > MAX_WORDS:
+        return []
+    telling = [
+        word
+        for word in words
+        if len(word) >= MIN_LETTERS
+        and stem(word) in query.subject
+        and stem(word) not in listed_nouns()
+        if index.has_word("items", word)
+    ]
+    if not telling:
+        return []
+    word = min(telling, key=is_english)
+    return find_items(word, search(word, MAX_ITEMS), anywhere=False)
+
+
+def _item(entity: str, entities: Entities) -> Data | None:
+    mentions = entities.mentions([entity]).order_by("pk")
+    current = mentions.filter(left_at=None)
+    if not (first := current.first() or mentions.first()):
+        return None
+    lists = current.values("list").distinct().count()
+    return {"entity": entity, "name": first.name, "lists": lists, "title": first.list.title}

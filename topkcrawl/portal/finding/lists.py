@@ -1,0 +1,54 @@
+"""Finds lists for a visitor: their area's first, and no others if they ask "near me"."""
+
+from collections import defaultdict
+
+from django.conf import settings
+
+from topkcrawl.clients.models import LocalList
+from topkcrawl.knowledge.nearby import cities_around
+from topkcrawl.portal.visitors import Neighbourhood
+from topkcrawl.store.labels import name_key, town_key
+from topkcrawl.store.models import Label
+from topkcrawl.store.search.matching import NEAR_MISSES, Hit, Results, search, search_results
+from topkcrawl.store.search.query import MAX_QUERY_CHARS
+
+CITIES_SEARCHED = 12
+
+
+def find_lists(text: str, home: Neighbourhood | None) -> Results:
+    found = search_results(text, near=[home.area.label] if home else [])
+    local = local_ids(found.hits, home)
+    return found._replace(hits=sorted(found.hits, key=lambda hit: hit.list_id not in local))
+
+
+def find_lists_near(text: str, home: Neighbourhood) -> Results:
+    """The town's own, then those of the cities around it. Any others are near misses."""
+    town, cities = home.area, cities_around(home.area, settings.TOPK.area_radius)
+    around = search(text, near=[city.label for city in cities[:CITIES_SEARCHED]])
+    # A small town is known to the index only as a word.
+    own = search(f"{text} in {town.label if town in cities else town.name}"[-MAX_QUERY_CHARS:])
+    hits = list({hit.list_id: hit for hit in [*own, *around]}.values())
+    places: dict[int, set[str]] = defaultdict(set)
+    labels = Label.objects.filter(facet="place", list__in=[hit.list_id for hit in hits])
+    for list_id, key in labels.values_list("list", "key"):
+        places[list_id].add(key)
+    local = local_ids(hits, home)
+    here, nearby = {town_key(town), name_key(town.name)}, set(map(town_key, cities))
+
+    def is_here(hit: Hit) -> bool:
+        # To a paper in Maine, a bare "Portland" is its own.
+        is_named = name_key(hit.record["location"] or "") == name_key(town.name)
+        return bool(places[hit.list_id] & here) or (is_named and hit.list_id in local)
+
+    def is_near(hit: Hit) -> bool:
+        is_about_the_area = hit.list_id in local and not places[hit.list_id]
+        return is_here(hit) or is_about_the_area or bool(places[hit.list_id] & nearby)
+
+    near = sorted(filter(is_near, hits), key=lambda hit: not is_here(hit))
+    return Results(near, [] if near else around[:NEAR_MISSES])
+
+
+def local_ids(hits: list[Hit], home: Neighbourhood | None) -> set[int]:
+    """Those that the area's own sites publish."""
+    ties = LocalList.objects.filter(client__in=home.client_ids if home else ())
+    return set(ties.filter(list__in=[hit.list_id for hit in hits]).values_list("list", flat=True))
