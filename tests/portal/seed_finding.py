@@ -31,7 +31,7 @@ RESTAURANTS = [
     ("Pune", PUNE[::-1]),
     ("Chicago", ["Deep Dish Den", "Lakeside Grill", MARKUP]),
     ("Chicago", ["Lakeside Grill", "Deep Dish Den", "Loop Diner"]),
-    ("Winnetka", ["Elm Street Bistro", "Village Oven", "Green Bay Cafe"]),
+    ("Winnetka, Illinois", ["Elm Street Bistro", "Village Oven", "Green Bay Cafe"]),
 ]
 KINDS = ["Novels", "Laptops", "Podcasts", "Films", "Songs", "Board Games", "Bikes", "Cameras"]
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from django.conf import settings
 
 from topkcrawl.clients.models import LocalList
+from topkcrawl.knowledge.areas import find_areas
 from topkcrawl.knowledge.nearby import cities_around
 from topkcrawl.portal.visitors import Neighbourhood
 from topkcrawl.store.labels import name_key, town_key
@@ -32,13 +33,13 @@ def find_lists_near(text: str, home: Neighbourhood) -> Results:
     labels = Label.objects.filter(facet="place", list__in=[hit.list_id for hit in hits])
     for list_id, key in labels.values_list("list", "key"):
         places[list_id].add(key)
-    local = local_ids(hits, home)
-    here, nearby = {town_key(town), name_key(town.name)}, set(map(town_key, cities))
+    local, nearby = local_ids(hits, home), set(map(town_key, cities))
 
     def is_here(hit: Hit) -> bool:
+        location = hit.record["location"] or ""
         # To a paper in Maine, a bare "Portland" is its own.
-        is_named = name_key(hit.record["location"] or "") == name_key(town.name)
-        return bool(places[hit.list_id] & here) or (is_named and hit.list_id in local)
+        is_own = hit.list_id in local and name_key(location) == name_key(town.name)
+        return is_own or town_key(town) in places[hit.list_id] or find_areas(location) == [town]
 
     def is_near(hit: Hit) -> bool:
         is_about_the_area = hit.list_id in local and not places[hit.list_id]

@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 
 from topkcrawl.portal.followed_items import follows_item
+from topkcrawl.portal.freshness import ALL, watches
 from topkcrawl.portal.pages import page_of
 from topkcrawl.portal.responses import answer, problem
 from topkcrawl.store.entities.standing import standing_by_id
@@ -10,6 +11,7 @@ from topkcrawl.store.entities.standing import standing_by_id
 ON_A_PAGE = 25
 
 
+@watches(ALL)
 def item(request: HttpRequest, entity: str) -> HttpResponse:
     if not (found := standing_by_id(entity, with_namesakes=True)):
         return problem(request, 404, "No list has or had such an item.")

@@ -1,12 +1,14 @@
 """The search box, and the catalogue of lists where nothing is typed in it."""
 
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 
 from topkcrawl.portal import shown
 from topkcrawl.portal.finding.catalogue import catalogue
 from topkcrawl.portal.finding.entries import find_entries
 from topkcrawl.portal.finding.items import find_items, items_like
 from topkcrawl.portal.finding.lists import find_lists, find_lists_near, local_ids
+from topkcrawl.portal.freshness import ALL, watches
 from topkcrawl.portal.pages import page_of
 from topkcrawl.portal.responses import Data, answer, problem
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
@@ -20,11 +22,10 @@ ENTRIES_ON_A_PAGE = 12
 NEAR_ENTRIES = 6
 
 
-def search(request: HttpRequest) -> HttpResponse:
+def search(request: HttpRequest) -> HttpResponseBase:
     typed, home = request.GET.get("q", "").replace("\0", "").strip(), Visitor.of(request).home
     if not typed:
-        data = {"query": "", "consensus": None} | catalogue(request)
-        return answer(request, "catalogue.html", data)
+        return _all_lists(request)
     try:
         query = read_query(typed)
     except BadQuery as error:
@@ -54,6 +55,11 @@ def search(request: HttpRequest) -> HttpResponse:
     page = {"text": text, "is_answered": is_answered, "needs_area": asks_near and not home}
     # "Best restaurants" asks for lists, whatever news there is of them.
     return answer(request, "search.html", data, lists_lead=bool(query.k or query.wants), **page)
+
+
+@watches(ALL)
+def _all_lists(request: HttpRequest) -> HttpResponse:
+    return answer(request, "catalogue.html", {"query": "", "consensus": None} | catalogue(request))
 
 
 def _in_area(
