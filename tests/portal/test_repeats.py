@@ -20,7 +20,7 @@ def sender(person, page):
     token = re.search(r'csrfmiddlewaretoken" value="(\w+)', person.get(page).text)[1]
     cookies = person.session.cookies.get_dict()
 
-    def send(path, **fields):
+    def send(path, cookies=cookies, **fields):
         with requests.Session() as session:
             session.trust_env = False
             fields["csrfmiddlewaretoken"] = token
@@ -36,6 +36,15 @@ def test_signing_up_twice_at_once_logs_both_in(root):
         first, second = pool.map(lambda _: send("/signup", **fields), range(2))
     assert (first.status_code, second.status_code) == (302, 302)
     assert first.cookies["sessionid"] == second.cookies["sessionid"]
+
+
+def test_a_second_click_may_have_the_cookies_of_the_first_answer(root):
+    send = sender(Person(root, PUNE), "/signup")
+    fields = {"username": "slower", "password1": PASSWORD, "password2": PASSWORD}
+    first = send("/signup", **fields)
+    second = send("/signup", first.cookies.get_dict(), **fields)
+    assert (first.status_code, second.status_code) == (302, 302)
+    assert send("/signup", {}, **fields).status_code == 403
 
 
 def test_only_the_same_form_in_a_row_is_a_repeat(root):

@@ -1,5 +1,6 @@
 """A form that is sent twice, as by a double click, acts once and gets the same answer twice."""
 
+from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -22,6 +23,7 @@ class Sent:
     """The last form that was sent from one page."""
 
     content: bytes
+    senders: set[bytes]  # only they get the answer, which may log them in
     at: float = field(default_factory=monotonic)
     lock: Lock = field(default_factory=Lock)
     answer: HttpResponseBase | None = None
@@ -39,29 +41,35 @@ class ActOnce:
         token = request.POST.get("csrfmiddlewaretoken", "")
         if len(token) != CSRF_TOKEN_LENGTH:
             return self.respond(request)
-        sent = self._note(token, _content(request))
+        sent = self._note(token, _content(request), _sender(request.COOKIES))
         with sent.lock:
             if sent.answer:
                 return _again(sent.answer)
             answer = self.respond(request)
             if answer.status_code == HTTPStatus.FOUND:  # a form that was refused has not acted
                 sent.answer, sent.at = answer, monotonic()
+                # Until the next page shows, the old one sends its form with the new cookies.
+                given = {name: cookie.value for name, cookie in answer.cookies.items()}
+                sent.senders.add(_sender(request.COOKIES | given))
             return answer
 
-    def _note(self, token: str, content: bytes) -> Sent:
+    def _note(self, token: str, content: bytes, sender: bytes) -> Sent:
         with self.lock:
             oldest = monotonic() - REPEAT_SECONDS
             self.sent = {t: s for t, s in self.sent.items() if s.at > oldest or s.lock.locked()}
-            if token not in self.sent or self.sent[token].content != content:
-                self.sent[token] = Sent(content)
+            last = self.sent.get(token)
+            if not last or last.content != content or sender not in last.senders:
+                self.sent[token] = Sent(content, {sender})
             return self.sent[token]
 
 
 def _content(request: HttpRequest) -> bytes:
-    """With the sender's cookies, since the answer may log them in."""
-    cookies = [request.COOKIES.get(settings.CSRF_COOKIE_NAME)]
-    cookies.append(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
-    return sha256(ascii((request.path, [*request.POST.lists()], cookies)).encode()).digest()
+    return sha256(ascii((request.path, [*request.POST.lists()])).encode()).digest()
+
+
+def _sender(cookies: Mapping[str, str]) -> bytes:
+    names = (settings.CSRF_COOKIE_NAME, settings.SESSION_COOKIE_NAME)
+    return sha256(ascii([cookies.get(name, "") for name in names]).encode()).digest()
 
 
 def _again(answer: HttpResponseBase) -> HttpResponseBase:
