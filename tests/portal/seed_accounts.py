@@ -1,4 +1,4 @@
-"""Adds accounts as Django alone made them, before allauth, with an open session and a reset link."""
+"""Adds accounts as Django made them before allauth, with an open session and a reset link."""
 
 import json
 import os

@@ -11,8 +11,8 @@ from aiosmtpd.controller import Controller
 from playwright.sync_api import expect
 
 from tests.portal.browsing import chromium, new_page
-from tests.portal.seed_following import SONGS, TREES, happen
 from tests.portal.running import PUNE, TEXAS, Person, portal, seeded
+from tests.portal.seed_following import SONGS, TREES, happen
 from tests.services.waiting import free_port, wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_digest")]

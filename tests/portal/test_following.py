@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.portal.browsing import PHONE, chromium, new_page
-from tests.portal.seed_following import happen
 from tests.portal.running import PUNE, TEXAS, Person, portal, seeded
 from tests.portal.seed import MARKUP
+from tests.portal.seed_following import happen
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_following")]
 
@@ -137,3 +137,24 @@ def test_following_and_unfollowing_keep_the_place_without_javascript(root):
         expect(page.get_by_role("button", name="Unfollow Hot Songs")).to_be_in_viewport()
         expect(page.get_by_role("button", name="Unfollow")).to_have_count(2)
         assert "page=2" in page.url
+        page.get_by_role("button", name="Undo").click()
+        expect(page.get_by_role("button", name="Unfollow The Best Trees")).to_be_visible()
+
+
+def test_a_member_finds_their_town_and_its_news_again_after_logging_out(root, environment):
+    member = Person(root).sign_up("returning")
+    member.post("/area", place="Paris, Texas")
+    member.post("/clients/2/follow")
+    member.post("/logout")
+    edit = {"kind": "edited", "field": "ends", "old": "2030-01-01", "new": "2030-02-01"}
+    changes = [("Catalogue 1", {"kind": "retired"}), ("Catalogue 2", edit)]
+    changes += [(f"Offer {n}", {}) for n in range(8)]
+    happen(environment, ("read_mall", "Paris Mall", changes))
+    with chromium() as browser:
+        page = new_page(browser, root, address=None, user="returning")
+        page.get_by_role("link", name="Following").click()
+        newest = page.locator(".update").first
+        expect(newest).to_contain_text("Catalogue 2 changed its last day: 2030-01-01 → 2030-02-01")
+        expect(newest.get_by_text("Catalogue 1 has ended")).to_be_hidden()
+        newest.get_by_text("2 more").click()
+        expect(newest.get_by_text("Catalogue 1 has ended")).to_be_visible()

@@ -35,6 +35,7 @@ def protect(respond: View) -> View:
 
 def frame(request: HttpRequest) -> Data:
     page: Data = {"visitor": Visitor.of(request), "geo_credit": geo.credit(settings.TOPK)}
+    page["sends_mail"] = bool(settings.TOPK.smtp_url)
     # A page that redraws itself must not use up the messages that wait for the next one.
     return page | ({"messages": ()} if "X-Redraw" in request.headers else {})
 

@@ -79,7 +79,7 @@ urlpatterns = [
     *(path("login", accounts.LogIn.as_view(), name=n) for n in ("login", "account_login")),
     path("logout", LogoutView.as_view(), name="logout"),
     path("password", accounts.ResetPassword.as_view(), name="password_reset"),
-    path("password/sent", accounts.ResetSent.as_view(), name="password_reset_done"),
+    path("password/sent", auth.PasswordResetDoneView.as_view(), name="password_reset_done"),
     path("password/done", auth.PasswordResetCompleteView.as_view(), name="password_reset_complete"),
     path(
         "password/<uidb64>/<token>",

@@ -113,7 +113,6 @@ class EmailForm(ConfirmedForm):
 
 
 def _checked(request: HttpRequest, password: str) -> str:
-
     if not opens(request, member_of(request), password):
         raise forms.ValidationError("That is not your password.")
     return password

@@ -6,7 +6,6 @@ The reset is Django's, whose links and fields earlier releases have handed out.
 from typing import Any
 
 from allauth.account import views as allauth
-from django.conf import settings
 from django.contrib.auth import views as auth
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
@@ -71,11 +70,6 @@ class ResetPassword(Throttled, auth.PasswordResetView):
             addresses.note_failure(error)
             form.add_error(None, NO_MAIL)
         return self.form_invalid(form)
-
-
-class ResetSent(auth.PasswordResetDoneView):
-    def get_context_data(self, **kwargs: Any) -> Data:
-        return super().get_context_data(sends_mail=bool(settings.TOPK.smtp_url), **kwargs)
 
 
 class ChooseNewPassword(auth.PasswordResetConfirmView):

@@ -113,7 +113,8 @@ def follow_client(request: HttpRequest, client_id: int) -> HttpResponse:
             raise Http404
         away = get_object_or_404(Client, pk__in=own.values("client"))
         own.delete()
-        return _done(request, _unnamed(away.kind, away.area_name), reverse("following"))
+        name = _unnamed(away.kind, away.area_name)
+        return done(request, f"You no longer follow “{name}”.", reverse("following"))
     if "stop" in request.POST:
         own.delete()
     else:
@@ -147,5 +148,6 @@ def follow_item(request: HttpRequest, entity: str) -> HttpResponse:
 
 
 def _done(request: HttpRequest, name: str, page: str) -> HttpResponse:
-    verb = "no longer follow" if "stop" in request.POST else "now follow"
-    return done(request, f"You {verb} “{name}”.", page)
+    if "stop" in request.POST:
+        return done(request, f"You no longer follow “{name}”.", page, undo=request.path)
+    return done(request, f"You now follow “{name}”.", page)
