@@ -14,8 +14,10 @@ def main():
     from django.contrib.auth.models import User
 
     from tests.portal.running import PASSWORD
-    from topkcrawl.clients.models import Client, Entry
+    from tests.store.records import record
+    from topkcrawl.clients.models import Client, Entry, LocalList
     from topkcrawl.clients.registry import add_client, one_area
+    from topkcrawl.store.saving import save_record
 
     def add(name, area="Pune", offers=0, days_old=0, trusted=True, **fields):
         url = f"https://example.com/{name.replace(' ', '-')}/{'long-' * 12}"
@@ -30,6 +32,10 @@ def main():
     add("Busy Mall", offers=BUSY)
     add("Quiet Mall", offers=3, days_old=1)
     add("Café Zoë", offers=1, days_old=2)
+    for number, name in enumerate(["Quiet Mall"] + ["Busy Mall"] * 7):
+        trees = [f"{tree} {number}" for tree in ("Ash", "Elm", "Oak")]
+        stored = save_record(record(trees, url=f"https://{number}.example.com/", title=name))
+        LocalList.objects.create(client=Client.objects.get(name=name), list=stored)
     add("Spam Mall", "Lyon", offers=HIDDEN, hidden=True)
     since = datetime(2020, 3, 2, 6, 30, tzinfo=UTC)
     add("Broken Mall").update(polled_at=since, down_since=since, problem=LOST)

@@ -99,7 +99,9 @@ def mail_about(smtp, subject):
 
 
 def test_one_busy_client_fills_no_section_feed_or_widget(boss):
-    (section,) = boss.get("/index.json").json()["sections"]
+    front = boss.get("/index.json").json()
+    assert [one["title"] for one in front["lists"]] == ["Busy Mall"] * 5 + ["Quiet Mall"]
+    (section,) = front["sections"]
     shown = [entry["client"] for entry in section["entries"]]
     assert shown == ["Busy Mall"] * 3 + ["Quiet Mall"] * 2 + ["Café Zoë"]
     boss.post("/operator/tokens", area="Pune", label="Shared")
