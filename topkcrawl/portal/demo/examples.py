@@ -5,7 +5,7 @@ from threading import Thread
 from time import sleep
 
 from topkcrawl.portal.demo import CHANGE_SECONDS
-from topkcrawl.portal.demo.sites import PAGE, Site, content
+from topkcrawl.portal.demo.sites import PAGE, Site, Story, content
 from topkcrawl.portal.guarded import demo_pages
 
 CHART, NOTEBOOK = "/chart", "/notebook"
@@ -16,20 +16,18 @@ def publish_examples() -> str:
     site, topic = Site({"name": "The Hungry Almanac"}), content("lists")["portland"]
     rows = content("lists")["pune"]["rows"]
 
-    def publish(path: str, title: str, rows: list[list[str]]) -> None:
-        site.list_pages[path] = PAGE.render(
-            site=site, title=title, columns=topic["columns"], rows=rows
-        )
-
     def keep_changing() -> None:
+        title = f"The {len(rows)} most booked restaurants in Pune"
         while True:
-            publish(CHART, f"The {len(rows)} most booked restaurants in Pune", rows)
+            chart = PAGE.render(site=site, title=title, columns=topic["columns"], rows=rows)
+            site.list_pages[CHART] = chart
             sleep(CHANGE_SECONDS)
             rows.insert(0, rows.pop(randrange(1, len(rows))))
 
     Thread(target=keep_changing, daemon=True).start()
-    publish(NOTEBOOK, "From our notebook", topic["rows"])
-    first, last = topic["rows"][0][0], topic["rows"][-1][0]
+    notes = [Story("notes", row[0], f"{row[1]} food in {row[2]}.", None) for row in topic["rows"]]
+    site.list_pages[NOTEBOOK] = PAGE.render(site=site, title="From our notebook", stories=notes)
+    first, last = notes[0].title, notes[-1].title
     demo_pages[site.url + CHART] = "A chart that changes while you watch."
     demo_pages[site.url + NOTEBOOK] = f"A page to mend, with “{first}” and “{last}”."
     return site.url + CHART

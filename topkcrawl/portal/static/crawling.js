@@ -1,19 +1,22 @@
-// Keeps the results of schedules current. Without this, reloading the page does.
-const RENEW_MILLISECONDS = 3000;
+// Keeps the results of schedules current. Runs belong to no area, so the live stream tells of none.
+import { fetchMain, redraw } from "./redraw.js";
 
-async function renewFacts() {
-  const response = await fetch(location.pathname, { headers: { "X-Redraw": "1" } });
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  for (const part of document.querySelectorAll("[data-renewed]")) {
-    const next = fresh.getElementById(part.id);
-    const isInUse = part.contains(document.activeElement) || part.querySelector("details[open]");
-    if (next && !isInUse && next.innerHTML !== part.innerHTML) part.replaceChildren(...next.childNodes);
+const RENEW_MS = 3000;
+const LOST = "The connection is lost, so this page may be out of date. Trying again…";
+const GONE = "This page no longer updates. Reload it to see why.";
+
+async function renew() {
+  const notice = document.querySelector("#connection");
+  try {
+    if (!document.hidden) {
+      const fresh = await fetchMain(location.href);
+      if (!fresh) return (notice.textContent = GONE);
+      redraw(fresh); // which empties the notice too
+    }
+  } catch {
+    notice.textContent = LOST;
   }
+  setTimeout(renew, RENEW_MS);
 }
 
-async function keepRenewing() {
-  if (!document.hidden) await renewFacts().catch(() => {});
-  setTimeout(keepRenewing, RENEW_MILLISECONDS);
-}
-
-if (document.querySelector("[data-renewed]")) setTimeout(keepRenewing, RENEW_MILLISECONDS);
+setTimeout(renew, RENEW_MS);
