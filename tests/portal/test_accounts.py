@@ -153,6 +153,14 @@ def test_one_of_several_racing_sign_ups_gets_the_name(person):
     assert sum("already exists" in page for page in pages) == 2
 
 
+@pytest.mark.parametrize(
+    ("name", "words"), [("two words", "valid username"), ("x" * 151, "at most 150")]
+)
+def test_a_bad_name_is_refused(person, name, words):
+    fields = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
+    assert words in person().post("/signup", **fields).text
+
+
 def test_a_verified_address_stays_until_the_new_one_is_verified(person, mailbox):
     member = person().sign_up("mover", email="typo@example.com")
     assert "not your password" in member.post("/account/email", email="a@b.cd", password="x").text

@@ -65,7 +65,7 @@ def switch_on(member: Member, area: Area | None) -> None:
 def compose(member: Member, until: dict[str, int], root: str) -> EmailMessage | None:
     """The news since the last digest, up to `last_changes()`. None if there is none."""
     area = area_of(member)
-    followed = Followed(member.user.pk, area and Neighbourhood.around(area))
+    followed = Followed(member.user.pk, Neighbourhood.around(area) if area else None)
     found = readings(
         followed.list_changes().filter(
             pk__gt=member.told_list_change, pk__lte=until["told_list_change"]

@@ -75,7 +75,7 @@ def _entry_words(row: Data) -> str:
         return "is back"
     if row["kind"] == "retired":
         return "has ended" if row["entry_kind"] in ("offer", "event") else "is no longer listed"
-    field = FIELD_NAMES.get(row["field"], row["field"])
+    field = FIELD_NAMES.get(row["field"]) or row["field"]
     return _edit_words(field, row["old"], row["new"], is_name=field == "title")
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from allauth.account import app_settings
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core import context
 from django.contrib.auth.models import User
@@ -43,7 +44,8 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         name: str = User.normalize_username(username)
-        User._meta.get_field("username").run_validators(name)
+        for check in app_settings.USERNAME_VALIDATORS:
+            check(name)
         if not shallow and named(name):
             raise self.validation_error("username_taken")
         return name
