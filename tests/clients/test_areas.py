@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from topkcrawl.knowledge.areas import area_by_id, find_areas
+from topkcrawl.knowledge.suggestions import suggested_areas
 
 
 @pytest.mark.parametrize(
@@ -47,3 +48,23 @@ def test_no_area(typed):
 @given(st.text(max_size=20) | st.text(max_size=5).map("Paris {}".format))
 def test_any_text_gives_known_areas(typed):
     assert all(area_by_id(area.id) == area for area in find_areas(typed))
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("Portlnd", "Portland, Oregon"),
+        ("portlnd maine", "Portland, Maine"),
+        ("Portland, Ma", "Portland, Maine"),
+        ("San Fran", "San Francisco, California"),
+        ("münch", "Munich"),
+        ("Пун", "Pune"),
+    ],
+)
+def test_a_half_typed_or_mistyped_town_is_suggested(typed, first):
+    assert suggested_areas(typed, 8)[0].label.startswith(first)
+
+
+@pytest.mark.parametrize("typed", ["", "#", "xqzzy", "Pune, France", "\0", "q" * 5000])
+def test_no_suggestion(typed):
+    assert suggested_areas(typed, 8) == []

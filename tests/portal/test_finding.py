@@ -120,6 +120,12 @@ def test_near_me_keeps_to_the_visitors_area(root, town, places):
     assert bool(answer["near_misses"]["lists"]) == (not places)
 
 
+def test_lists_of_other_places_are_near_misses(root):
+    answer = found(Person(root, PUNE), "best hotels in Chicago")
+    assert answer["lists"] == []
+    assert titles(answer["near_misses"]["lists"]) == ["The Best Hotels in Pune"]
+
+
 def test_near_me_alone_or_with_a_place(root):
     assert len(found(Person(root, PUNE), "near me")["lists"]) == 3
     answer = found(Person(root, PUNE), "restaurants nearby in Chicago")

@@ -2,6 +2,7 @@ import gzip
 
 import pytest
 
+from tests.portal.running import Person
 from tests.release import stores
 from tests.release.pinned import FIXTURES, OPERATOR, logged_in
 
@@ -19,6 +20,13 @@ def test_commands_print_the_same(released):
 
 def test_the_portal_answers_the_same(released):
     stores.the_portal_answers_the_same(released)
+
+
+@pytest.mark.slow
+def test_its_lists_are_browsed_by_topic_and_place(released):
+    with released.portal() as (root, _):
+        found = Person(root).get("/search.json", params={"place": "india-in"}).json()
+    assert found["lists"] and found["topic"]["choices"]
 
 
 @pytest.mark.slow

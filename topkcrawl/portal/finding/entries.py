@@ -14,7 +14,14 @@ from topkcrawl.clients.overview import live_entries
 from topkcrawl.portal.shown import KIND_NAMES
 from topkcrawl.portal.visitors import Neighbourhood
 from topkcrawl.store.search.spelling import LETTERS_FOR_TWO_EDITS, MIN_LETTERS
-from topkcrawl.store.search.vocabulary import BEST, TOP, function_words, stem, title_words
+from topkcrawl.store.search.vocabulary import (
+    BEST,
+    TOP,
+    function_words,
+    is_english,
+    stem,
+    title_words,
+)
 
 ALSO_CALLED = {"shop": "stores", "offer": "deals", "doctor": "physicians"}
 SHARED_START = 7  # letters, as "cardiologist" has of "cardiology"
@@ -74,10 +81,10 @@ def _counts(
 
 
 def _alike(word: str, known: list[str]) -> list[str]:
-    """The word, its misspellings, and those that start as it does."""
+    """The word, those that start as it does, and unless it is a real one, its respellings."""
     if len(word) < MIN_LETTERS or not word.isalpha():
         return [word]
-    edits = 1 + (len(word) >= LETTERS_FOR_TWO_EDITS)
+    edits = 0 if is_english(word) else 1 + (len(word) >= LETTERS_FOR_TWO_EDITS)
     near = process.extract(word, known, scorer=OSA.distance, score_cutoff=edits, limit=None)
     begun = [other for other in known if other.startswith(word[:SHARED_START])]
     return [*(other for other, _, _ in near), *begun]

@@ -11,13 +11,16 @@ from topkcrawl.portal.visitors import Neighbourhood
 from topkcrawl.store.labels import name_key, town_key
 from topkcrawl.store.models import Label
 from topkcrawl.store.search.matching import NEAR_MISSES, Hit, Results, search, search_results
-from topkcrawl.store.search.query import MAX_QUERY_CHARS
+from topkcrawl.store.search.meaning import without_places
+from topkcrawl.store.search.query import MAX_QUERY_CHARS, read_query
 
 CITIES_SEARCHED = 12
 
 
 def find_lists(text: str, home: Neighbourhood | None) -> Results:
     found = search_results(text, near=[home.area.label] if home else [])
+    if not any(found) and (query := read_query(text)).subject and query.firm_places:
+        return Results([], search(without_places(text, query))[:NEAR_MISSES])
     local = local_ids(found.hits, home)
     return found._replace(hits=sorted(found.hits, key=lambda hit: hit.list_id not in local))
 
