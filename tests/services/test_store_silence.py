@@ -157,7 +157,11 @@ def test_the_portal_says_so_and_stops(any_store, start):
     visitor = Person(f"http://127.0.0.1:{port}")
     wait_for(lambda: visitor.get("/healthz").ok)
     visitor.get("/login")
-    form = {"username": "x", "csrfmiddlewaretoken": visitor.session.cookies["csrftoken"]}
+    form = {
+        "username": "x",
+        "password": "y",
+        "csrfmiddlewaretoken": visitor.session.cookies["csrftoken"],
+    }
     with any_store.silent():
         assert visitor.session.post(f"{visitor.root}/login", form, timeout=30).status_code == 503
         assert WARNING in process.said()
