@@ -25,10 +25,16 @@ class Page:
 PAGES = [
     Page("stranger", "/"),
     Page("stranger", "/area"),
+    Page("stranger", "/area", "Go", {"place": "Portlnd"}),
+    Page("stranger", "/search?q=restaurants near me"),
     Page("visitor", "/"),
     Page("visitor", "/search"),
     Page("visitor", "/search?q=top 5 restaurants in Pune"),
+    Page("visitor", "/search?q=Indigo Loom"),
+    Page("visitor", "/search?q=Indgo Lom"),
     Page("visitor", "/search?q=xyzzy"),
+    Page("visitor", "/search?topic=restaurant"),
+    Page("visitor", "/items/{item}"),
     Page("visitor", "/lists/{list}"),
     Page("visitor", "/nowhere", status=404),
     Page("visitor", "{widget}"),
@@ -48,6 +54,7 @@ PAGES = [
     Page("member", "/clients/{client}"),
     Page("member", "/lists/{list}"),
     Page("member", "/lists/1?sort=-2"),
+    Page("member", "/items/{item}", "Follow"),
     Page("member", "/following"),
     Page("member", "/sites"),
     Page("member", "/operator", status=403),
@@ -121,6 +128,7 @@ def prepare(root, lines, folder):
         (links["digest"],) = secrets.fetchone()
     front = member.get("/index.json").json()
     ids = {"list": front["lists"][0]["list_id"], "client": front["clients"][0]["id"]}
+    ids["item"] = re.search(r'href="/items/([\w-]+)', member.get("/lists/1").text)[1]
     for path in ("/lists/1", "/lists/{list}", "/clients/{client}"):
         assert member.post(f"{path.format(**ids)}/follow").ok
 

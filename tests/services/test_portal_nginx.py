@@ -4,9 +4,11 @@ import re
 import shutil
 import subprocess
 from contextlib import contextmanager
+from urllib.parse import urldefrag, urljoin, urlsplit
 from uuid import uuid4
 
 import feedparser
+import lxml.html
 import psycopg
 import pytest
 import trustme
@@ -153,6 +155,27 @@ def test_absolute_links_are_public_ones(deployed):
         assert link.startswith(f"{deployed.root}/")
         assert forum.get(link).ok
     assert forum.get("/following").url.startswith(f"{deployed.root}/login")
+
+
+def test_every_kind_of_link_opens(deployed):
+    """The other tests of these pages run on SQLite."""
+    operator = deployed.operator()
+    for path in ("/lists/1/follow", "/clients/1/follow"):
+        assert operator.post(path).ok
+    searches = ("restaurants near me", "top 5 restaurants in Pune", "ofer", "夜 100%_'", "a%00b")
+    waiting, seen = ["/", "/area?q=Portlnd", *(f"/search?q={q}" for q in searches)], set()
+    while waiting:
+        page = operator.get(path := waiting.pop())
+        assert page.ok, path
+        if "html" not in page.headers["Content-Type"]:
+            continue
+        for link in lxml.html.fromstring(page.text).xpath("//a/@href"):
+            link = urldefrag(urljoin(page.url, link)).url
+            kind = re.sub(r"(?<=/items/)[\w-]+|\d+|=[^&]*", "", link)
+            if link.startswith(f"{deployed.root}/") and kind not in seen:
+                seen.add(kind)
+                waiting.append(link)
+    assert {"/following", "/items/", "/operator/schedules"} <= {urlsplit(s).path for s in seen}
 
 
 def test_a_browser_signs_up_and_gets_live_updates(deployed):
