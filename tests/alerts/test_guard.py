@@ -1,7 +1,12 @@
 """Alerts that were typed in a browser: guarded webhooks, and plain email addresses."""
 
 import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 
+from tests.alerts.receivers import Mailbox
+from tests.mockserver.tls import self_signed
+from tests.services.waiting import free_port
 from topkcrawl.alerts.digest import Digest
 from topkcrawl.alerts.guard import PROXY_REFUSAL, REFUSAL, check_target
 from topkcrawl.alerts.target import Sending, checked_target
@@ -54,3 +59,26 @@ def test_a_plain_address_is_mailed_through_the_configured_server(mailbox, monkey
     assert not error_of(checked_target("me+lists@example.com"))
     (message,) = mailbox.messages
     assert (message["To"], message["Subject"]) == ("me+lists@example.com", "Bäume: test")
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("scheme", ["smtp+tls", "smtps"])
+def test_that_server_may_want_tls_and_a_login(scheme, tmp_path, monkeypatch):
+    def check(server, session, envelope, mechanism, login):
+        return AuthResult(success=tuple(login) == (b"bot@example.com", b"p/ss w@rd"), handled=False)
+
+    tls, box = self_signed(tmp_path / "mail.pem", "127.0.0.1"), Mailbox(port := free_port())
+    options = {"ssl_context": tls} if scheme == "smtps" else {"tls_context": tls}
+    options |= {"authenticator": check, "auth_required": True, "auth_require_tls": False}
+    server = Controller(box, "127.0.0.1", port, server_hostname="localhost", **options)
+    login = "bot%40example.com:p%2Fss%20w%40rd"
+    monkeypatch.setenv("TOPK_SMTP_URL", f"{scheme}://{login}@127.0.0.1:{port}")
+    monkeypatch.setenv("TOPK_MAIL_FROM", "Lists <lists@example.com>")
+    server.start()
+    try:
+        assert error_of("me@example.com")  # its certificate is not trusted yet
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "mail.pem"))
+        assert not error_of("me@example.com")
+    finally:
+        server.stop()
+    assert [message["From"] for message in box.messages] == ["Lists <lists@example.com>"]

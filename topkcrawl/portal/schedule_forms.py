@@ -37,7 +37,8 @@ def _as_form_error() -> Iterator[None]:
 
 class PlainForm(forms.Form):
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, label_suffix="", **options)
+        super().__init__(*arguments, **options)
+        self.label_suffix = ""
 
 
 class AddressForm(PlainForm):
