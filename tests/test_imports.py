@@ -7,7 +7,7 @@ from tests.conftest import ROOT
 # These run a crawl, are a part of one, or check what one will be given.
 MAY_IMPORT_CRAWL = (
     "cli/crawl.py", "cli/extract.py", "cli/scheduled/", "clients/", "crawl/", "explain/fetch.py",
-    "middleware.py", "portal/views/owners.py", "rendering/", "schedules/",
+    "middleware.py", "portal/site_forms.py", "rendering/", "schedules/",
     "alerts/guard.py", "cli/explain.py", "explain/screenshot.py", "portal/guarded.py",
 )  # fmt: skip
 
