@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from tests.portal.running import PUNE, Person
+from tests.portal.seed_following import happen
 from tests.services.waiting import wait_for
 
 
@@ -70,7 +71,7 @@ PAGES = [
     Page("owner", "/sites/{site}"),
     Page("owner", "/sites/{site}/edit"),
     Page("owner", "/account/delete"),
-    Page("operator", "/"),
+    Page("operator", "/", "Hide"),
     Page("operator", "/operator"),
     Page("operator", "/operator", "Reject"),
     Page("operator", "/operator/clients/{client}"),
@@ -108,7 +109,7 @@ NO_PAGES = {
 }
 
 
-def prepare(root, lines, folder):
+def prepare(root, lines, environment):
     """Gives each user something to see. Returns what the paths in PAGES are filled with."""
 
     def mailed(start):
@@ -123,7 +124,7 @@ def prepare(root, lines, folder):
     reader = Person(root, PUNE).sign_up("reader", email="reader@example.com")
     reader.post(mailed("/verify/"))
     reader.post("/digest")
-    with closing(sqlite3.connect(folder / "store.db")) as store:
+    with closing(sqlite3.connect(f"{environment['TOPK_DATA_DIR']}/store.db")) as store:
         secrets = store.execute("SELECT digest_secret FROM portal_member WHERE wants_digest")
         (links["digest"],) = secrets.fetchone()
     front = member.get("/index.json").json()
@@ -131,6 +132,14 @@ def prepare(root, lines, folder):
     ids["item"] = re.search(r'href="/items/([\w-]+)', member.get("/lists/1").text)[1]
     for path in ("/lists/1", "/lists/{list}", "/clients/{client}"):
         assert member.post(f"{path.format(**ids)}/follow").ok
+    edit = {"kind": "edited", "field": "floor", "old": "1", "new": "2"}
+    changes = [("A sale", {}), ("Café Zoë", edit)]
+    happen(
+        environment,
+        ("read_mall", front["clients"][0]["name"], changes),
+        ("read_list", ["Yew", "Cedar", "Ash", "Beech"], {"prices": {"Ash": "$7"}}),
+    )
+    assert all(news in member.get("/following").text for news in ("Café Zoë", "Yew"))
 
     owner, operator = Person(root, PUNE).sign_up("owner"), Person(root, PUNE)
     for name in ("Gazette", "Herald", "Mirror"):

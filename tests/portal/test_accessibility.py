@@ -54,7 +54,7 @@ def environment(tmp_path_factory):
 @pytest.fixture(scope="module")
 def served(environment):
     with portal(environment, "--demo", "--no-bots") as (root, lines):
-        yield root, prepare(root, lines, Path(environment["TOPK_DATA_DIR"]))
+        yield root, prepare(root, lines, environment)
 
 
 @pytest.fixture(scope="module")
@@ -98,6 +98,27 @@ def test_a_page_has_no_faults(tabs, served, axe, page):
             tab.locator("main").get_by_role("button", name=page.pressed).first.click()
     faults = faults_of(tab, axe)
     assert not faults, "\n".join(faults)
+
+
+def test_a_lost_connection_is_told_without_faults(tabs, axe):
+    tab = tabs["visitor"]
+    tab.goto("/")
+    tab.context.set_offline(True)
+    try:
+        expect(tab.locator("#connection")).to_contain_text("lost")
+        assert faults_of(tab, axe) == []
+    finally:
+        tab.context.set_offline(False)
+
+
+def test_a_stale_form_is_refused_without_faults(tabs, axe):
+    tab = tabs["visitor"]
+    tab.goto("/password")
+    tab.context.clear_cookies()
+    tab.fill("[name=email]", "late@example.com")
+    with tab.expect_navigation() as navigation:
+        tab.keyboard.press("Enter")
+    assert (navigation.value.status, faults_of(tab, axe)) == (403, [])
 
 
 def test_a_widget_renews_itself_and_keeps_the_focus(tabs, served):
