@@ -7,7 +7,9 @@ class AlertsConfig(AppConfig):
 
     def ready(self) -> None:
         from topkcrawl.alerts import signals
+        from topkcrawl.schedules.models import Schedule
         from topkcrawl.store.models import Version
 
         post_save.connect(signals.version_saved, Version)
         pre_delete.connect(signals.version_to_be_pruned, Version)
+        pre_delete.connect(signals.schedule_to_be_removed, Schedule)

@@ -17,6 +17,12 @@ class Alert(models.Model):
     # By the database's clock. Until then, one process alone may deliver.
     leased_until = models.DateTimeField(null=True)
 
+    @classmethod
+    def of_schedule(cls, name: str) -> "Alert | None":
+        """The one that the portal's "Watch" made with it."""
+        guarded = cls.objects.filter(is_guarded=True)
+        return next((alert for alert in guarded if alert.name.casefold() == name.casefold()), None)
+
 
 class Notice(models.Model):
     """One version's changes, which one alert has yet to deliver."""

@@ -1,4 +1,4 @@
-"""Fills the outbox as the store changes.
+"""Keeps alerts and their outbox in step with the store.
 
 A notice is written in the transaction that saves its version. So none depends on a time or on the
 order of ids, which a late crawl or a slow commit would upset.
@@ -7,6 +7,7 @@ order of ids, which a late crawl or a slow commit would upset.
 from typing import Any
 
 from topkcrawl.alerts.models import Alert, Notice
+from topkcrawl.schedules.models import Schedule
 from topkcrawl.store.models import Version
 
 
@@ -26,3 +27,8 @@ def version_to_be_pruned(instance: Version, **_: Any) -> None:
         from topkcrawl.alerts.scope import Scope
 
         put_into_words(Scope(notice.alert))
+
+
+def schedule_to_be_removed(instance: Schedule, **_: Any) -> None:
+    if alert := Alert.of_schedule(instance.name):
+        alert.delete()

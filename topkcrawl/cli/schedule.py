@@ -114,12 +114,14 @@ def _list(options: argparse.Namespace, config: Config) -> int:
 
 
 def _remove(options: argparse.Namespace, config: Config) -> int:
+    from topkcrawl.alerts.models import Alert
     from topkcrawl.schedules import dispatch, runs
 
     schedule = _existing(options.name)
+    also = " and its alert" if Alert.of_schedule(schedule.name) else ""
     dispatch.stop([run.pk for run in runs.unfinished(schedule=schedule)])
     schedule.delete()
-    print(f"Removed {schedule.name}. Its lists and files stay.")
+    print(f"Removed {schedule.name}{also}. Its lists and files stay.")
     return 0
 
 

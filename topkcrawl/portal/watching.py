@@ -25,10 +25,6 @@ def watcher_of(url: str) -> Schedule | None:
     return None
 
 
-def alert_of(name: str) -> Alert | None:
-    return Alert.objects.filter(name=name, is_guarded=True).first()
-
-
 def watch(url: str, title: str, every: int, timezone: str, target: str) -> Schedule:
     """Watching it again changes the interval, and the alert if a `target` is given."""
     with exclusively("watching"):
@@ -41,7 +37,7 @@ def watch(url: str, title: str, every: int, timezone: str, target: str) -> Sched
         )
         schedule.every, schedule.cron, schedule.paused = every, None, False
         manage.save(schedule, may_replace=schedule.pk is not None)
-        if target and (alert := alert_of(schedule.name)):  # it keeps what it has yet to send
+        if target and (alert := Alert.of_schedule(schedule.name)):  # it keeps its outbox
             Alert.objects.filter(pk=alert.pk).update(target=target, error="")
         elif target:
             add_alert(schedule.name, target, url=url, is_guarded=True)
@@ -51,8 +47,6 @@ def watch(url: str, title: str, every: int, timezone: str, target: str) -> Sched
 def remove(schedule: Schedule) -> None:
     """A job that finds its run gone stops by itself, so no request waits for it."""
     with exclusively("watching"):
-        if alert := alert_of(schedule.name):
-            alert.delete()
         Schedule.objects.filter(pk=schedule.pk).delete()
 
 

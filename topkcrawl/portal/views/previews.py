@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from topkcrawl.alerts.models import Alert
 from topkcrawl.clients.problems import explained
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.display import detail_columns
@@ -136,7 +137,7 @@ def _watch(request: HttpRequest, preview: Preview, form: WatchForm) -> HttpRespo
     every, target = form.cleaned_data["every"], form.cleaned_data["to"]
     zone = schedules.local_zone(request)
     schedule = watching.watch(preview.url, preview.record["title"], every, zone, target)
-    alert = "with an alert" if watching.alert_of(schedule.name) else "without an alert"
+    alert = "with an alert" if Alert.of_schedule(schedule.name) else "without an alert"
     return done(
         request, f"Watching “{schedule.name}” {timing_of(schedule)}, {alert}.", request.path
     )

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from topkcrawl.alerts import manage as alerts
+from topkcrawl.alerts.models import Alert
 from topkcrawl.errors import BadInput
 from topkcrawl.portal import watching
 from topkcrawl.portal.access import for_operators
@@ -56,7 +57,7 @@ def local_zone(request: HttpRequest) -> str:
 
 
 def shown(schedule: Schedule) -> Data:
-    described, alert = describe(schedule), watching.alert_of(schedule.name)
+    described, alert = describe(schedule), Alert.of_schedule(schedule.name)
     first, *others = schedule.arguments["start"]
     stored = None if others or not first.startswith("http") else lists_at(first).first()
     return described | {
@@ -100,7 +101,7 @@ def change_schedule(request: HttpRequest, schedule_id: int) -> HttpResponse:
 def _remove(request: HttpRequest, schedule: Schedule) -> HttpResponse:
     page, name = reverse("schedules"), f"“{schedule.name}”"
     if must_ask(request):
-        lost = "alert and its past results" if watching.alert_of(schedule.name) else "past results"
+        lost = "alert and its past results" if Alert.of_schedule(schedule.name) else "past results"
         consequence = f"Its {lost} go with it, and a run under way stops. Its lists stay."
         return ask(request, f"Remove the schedule {name}?", consequence, "Remove", page)
     watching.remove(schedule)
@@ -109,7 +110,7 @@ def _remove(request: HttpRequest, schedule: Schedule) -> HttpResponse:
 
 def _remove_alert(request: HttpRequest, schedule: Schedule) -> HttpResponse:
     page, name = reverse("schedules"), f"“{schedule.name}”"
-    if not (alert := watching.alert_of(schedule.name)):
+    if not (alert := Alert.of_schedule(schedule.name)):
         return done(request, f"{name} has no alert.", page, messages.INFO)
     if must_ask(request):
         consequence = f"No more changes are sent to {alerts.describe(alert)['to']}."

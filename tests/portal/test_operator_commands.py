@@ -1,0 +1,32 @@
+"""The commands that an operator uses beside the portal."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.portal.running import PASSWORD, seeded
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("operator_commands")]
+
+
+@pytest.fixture(scope="module")
+def command(tmp_path_factory):
+    environment = seeded(tmp_path_factory.mktemp("commands"), "tests.portal.seed_commands")
+
+    def run(*arguments):
+        line = [sys.executable, "-m", "topkcrawl", *arguments]
+        ended = subprocess.run(
+            line, input=PASSWORD, env=environment, capture_output=True, text=True
+        )
+        return ended.stdout + ended.stderr
+
+    return run
+
+
+def test_removing_a_schedule_removes_only_the_alert_that_watch_made(command):
+    command("alert", "add", "Elms", "--to", "json://example.com/own")
+    assert command("schedule", "remove", "bäume").startswith("Removed Bäume and its alert.")
+    assert command("schedule", "remove", "Elms").startswith("Removed Elms.")
+    assert json.loads(command("alert", "list", "--json"))["name"] == "Elms"
