@@ -30,3 +30,10 @@ def test_removing_a_schedule_removes_only_the_alert_that_watch_made(command):
     assert command("schedule", "remove", "bäume").startswith("Removed Bäume and its alert.")
     assert command("schedule", "remove", "Elms").startswith("Removed Elms.")
     assert json.loads(command("alert", "list", "--json"))["name"] == "Elms"
+
+
+def test_an_account_is_made_an_operator_in_any_letter_case(command):
+    assert command("operator", "maya") == "Maya is now an operator.\n"
+    assert command("operator", "ZOË", "--revoke") == "Zoë is no longer an operator.\n"
+    assert "'sam' could be 'Sam' or 'SAM'" in command("operator", "sam")
+    assert command("operator", "SAM") == "SAM is now an operator.\n"

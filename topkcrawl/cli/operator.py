@@ -17,13 +17,14 @@ def main(argv: list[str]) -> int:
     options = parser.parse_args(argv)
     name = printable(options.name)
     with opened_portal(Config.from_settings(project_settings())):
-        from django.contrib.auth.models import User
+        from topkcrawl.portal.staff import account_named, make_operator
 
-        from topkcrawl.portal.staff import make_operator
-
-        if not User.objects.filter(username=name).update(is_staff=not options.revoke):
-            if options.revoke:
-                raise BadInput(f"no account is named {name!r}")
+        if user := account_named(name):
+            name, user.is_staff = user.username, not options.revoke
+            user.save(update_fields=["is_staff"])
+        elif options.revoke:
+            raise BadInput(f"no account is named {name!r}")
+        else:
             typed = getpass() if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
             make_operator(name, typed)
     print(f"{name} is {'no longer' if options.revoke else 'now'} an operator.")

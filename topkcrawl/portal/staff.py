@@ -5,10 +5,19 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 
 from topkcrawl.errors import BadInput
+from topkcrawl.portal.accounts.names import named
+
+
+def account_named(name: str) -> User | None:
+    """As the login finds it."""
+    if (users := named(name))[1:]:
+        choices = " or ".join(repr(user.username) for user in users)
+        raise BadInput(f"{name!r} could be {choices}; spell it as one of them")
+    return users[0] if users else None
 
 
 def make_operator(name: str, password: str) -> None:
-    user = User.objects.filter(username=name).first() or User(username=name)
+    user = account_named(name) or User(username=name)
     user.is_staff = True
     user.set_password(password)
     try:
