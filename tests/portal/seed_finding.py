@@ -20,10 +20,14 @@ ENTRIES = {
         ("shop", "Lantern Toys", {"summary": MARKUP}),
         ("headline", "Sarees return to the weavers' fair", {}),
         ("doctor", "Dr. Asha Rao", {"details": {"speciality": "Cardiology"}}),
+        ("department", "Ophthalmology", {"summary": "Eye tests."}),
         *(("offer", f"Discount {number}", {}) for number in range(15)),
     ],
     ("Waiting Mall", "Pune", False): [("shop", "Indigo Unapproved", {})],
-    ("Paris Mall", "Paris, Texas", True): [("shop", "Indigo Boots", {})],
+    ("Paris Mall", "Paris, Texas", True): [
+        ("shop", "Indigo Boots", {}),
+        ("offer", "Two for one", {}),
+    ],
 }
 PUNE = ["Kokum Courtyard", "Misal Mile", "Monsoon Wok"]
 RESTAURANTS = [

@@ -70,6 +70,27 @@ def test_near_misses_are_only_what_the_visitor_may_see(root, query):
     assert (answer["entries"], titles(answer["near_misses"]["entries"])) == ([], ["Indigo Loom"])
 
 
+@pytest.mark.parametrize(
+    ("query", "title"),
+    [
+        ("eye doctor", "Ophthalmology"),
+        ("where can I buy handwoven sarees", "Indigo Loom"),
+        ("doctors open today", "Dr. Asha Rao"),
+    ],
+)
+def test_everyday_wording_gets_near_misses(root, query, title):
+    assert titles(found(Person(root, PUNE), query)["near_misses"]["entries"])[0] == title
+
+
+def test_offers_are_also_called_discounts(root):
+    assert titles(found(Person(root, TEXAS), "discounts")["entries"]) == ["Two for one"]
+
+
+def test_near_me_offers_lists_that_nearly_answer(root):
+    answer = found(Person(root, PUNE), "quiet hotels near me")
+    assert titles(answer["near_misses"]["lists"]) == ["The Best Hotels in Pune"]
+
+
 def test_each_area_finds_its_own_entries(root):
     assert titles(found(Person(root, TEXAS), "indigo")["entries"]) == ["Indigo Boots"]
     for address in (FRANCE, None):

@@ -16,6 +16,7 @@ from topkcrawl.portal.visitors import Neighbourhood
 from topkcrawl.store.search.spelling import LETTERS_FOR_TWO_EDITS, MIN_LETTERS
 from topkcrawl.store.search.vocabulary import (
     BEST,
+    FILLER,
     TOP,
     function_words,
     is_english,
@@ -23,7 +24,9 @@ from topkcrawl.store.search.vocabulary import (
     title_words,
 )
 
-ALSO_CALLED = {"shop": "stores", "offer": "deals", "doctor": "physicians"}
+ALSO_CALLED = {"shop": "stores", "offer": "deals discounts", "doctor": "physicians"}
+NEXT_BEST = {"doctor": "department", "physician": "department"}  # many hospitals name no doctors
+ASIDES = FILLER | {"today", "tonight", "tomorrow", "now", "open", "latest", "current"}
 SHARED_START = 7  # letters, as "cardiologist" has of "cardiology"
 MAX_WORDS = 12
 TOP_K = re.compile(r"\btop \d+\b(?=.*\w)", re.IGNORECASE)
@@ -57,6 +60,8 @@ def find_entries(home: Neighbourhood, text: str) -> Found:
     exact, in_title = _counts(anywhere, words), _counts(titles, typed)
     if ids := [id_ for id_, count in exact.items() if count == len(words)]:
         return Found(named, sorted(ids, key=lambda id_: (-in_title[id_], -id_)), [])
+    asides = set(map(stem, ASIDES))
+    words = [word for word in words if word not in asides] or words
     alike, in_title = _counts(anywhere, words, loosely=True), _counts(titles, words, loosely=True)
     ids = [
         id_
@@ -81,13 +86,13 @@ def _counts(
 
 
 def _alike(word: str, known: list[str]) -> list[str]:
-    """The word, those that start as it does, and unless it is a real one, its respellings."""
+    """The word, its next best, those that start alike, and unless it is real, its respellings."""
     if len(word) < MIN_LETTERS or not word.isalpha():
         return [word]
     edits = 0 if is_english(word) else 1 + (len(word) >= LETTERS_FOR_TWO_EDITS)
     near = process.extract(word, known, scorer=OSA.distance, score_cutoff=edits, limit=None)
     begun = [other for other in known if other.startswith(word[:SHARED_START])]
-    return [*(other for other, _, _ in near), *begun]
+    return [*(other for other, _, _ in near), *begun, NEXT_BEST.get(word, word)]
 
 
 @lru_cache(maxsize=512)

@@ -28,7 +28,7 @@ def find_lists(text: str, home: Neighbourhood | None) -> Results:
 def find_lists_near(text: str, home: Neighbourhood) -> Results:
     """The town's own, then those of the cities around it. Any others are near misses."""
     town, cities = home.area, cities_around(home.area, settings.TOPK.area_radius)
-    around = search(text, near=[city.label for city in cities[:CITIES_SEARCHED]])
+    around, misses = search_results(text, near=[city.label for city in cities[:CITIES_SEARCHED]])
     # A small town is known to the index only as a word.
     own = search(f"{text} in {town.label if town in cities else town.name}"[-MAX_QUERY_CHARS:])
     hits = list({hit.list_id: hit for hit in [*own, *around]}.values())
@@ -49,7 +49,7 @@ def find_lists_near(text: str, home: Neighbourhood) -> Results:
         return is_here(hit) or is_about_the_area or bool(places[hit.list_id] & nearby)
 
     near = sorted(filter(is_near, hits), key=lambda hit: not is_here(hit))
-    return Results(near, [] if near else around[:NEAR_MISSES])
+    return Results(near, [] if near else around[:NEAR_MISSES] or misses)
 
 
 def local_ids(hits: list[Hit], home: Neighbourhood | None) -> set[int]:
