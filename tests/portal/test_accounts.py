@@ -235,6 +235,31 @@ def test_a_login_says_why_and_returns_only_to_the_portal(person, root):
         assert visitor.post("/logout", next=elsewhere).url == f"{root}/"
 
 
+def test_a_reset_and_a_logout_keep_the_page(person, root, mailbox):
+    person().sign_up("forgetful", email="forgetful@example.com")
+    with chromium() as browser:
+        page = new_page(browser, root, java_script_enabled=False)
+        page.goto("/lists/1?sort=2")
+        page.locator("main").get_by_role("link", name="Log in").click()
+        expect(page.locator("main")).to_contain_text("Log in to see how this list has changed")
+        page.get_by_role("link", name="Forgotten your password?").click()
+        page.get_by_label("Email").fill("forgetful@example.com")
+        page.get_by_role("button", name="Send me a link").click()
+        expect(page.locator("h1")).to_have_text("Look in your mail")
+        page.goto(mailbox.link("forgetful@example.com"))
+        page.get_by_label("New password", exact=True).fill(NEW)
+        page.get_by_label("New password again").fill(NEW)
+        page.get_by_role("button", name="Save").click()
+        page.locator("main").get_by_role("link", name="Log in").click()
+        page.get_by_label("Username or email").fill("forgetful")
+        page.get_by_label("Password").fill(NEW)
+        page.keyboard.press("Enter")
+        expect(page).to_have_url(f"{root}/lists/1?sort=2")
+        page.get_by_role("button", name="Log out").click()
+        expect(page.locator(".messages")).to_contain_text("You are logged out")
+        expect(page).to_have_url(f"{root}/lists/1?sort=2")
+
+
 def test_an_accounts_life_in_a_browser(root, mailbox):
     with chromium() as browser:
         page = new_page(browser, root, viewport=PHONE, java_script_enabled=False)
@@ -253,6 +278,7 @@ def test_an_accounts_life_in_a_browser(root, mailbox):
         expect(page.locator("main .tag")).to_have_text("Verified")
         page.get_by_role("button", name="Log out").click()
         expect(page.locator(".messages")).to_contain_text("You are logged out")
+        expect(page).to_have_url(f"{root}/")
         page.goto("/lists/1?sort=2")
         page.locator(".masthead").get_by_role("link", name="Log in").click()
         page.get_by_label("Username or email").fill("ANU@example.com")

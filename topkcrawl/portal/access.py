@@ -25,10 +25,12 @@ REASONS = {
     "follow_item": "follow this item",
     "follow_list": "follow this list",
     "following": "see what has changed in the lists and sites that you follow",
+    "history": "see how this list has changed, download it and follow it",
     "operator": "run the portal. This needs an operator's account",
     "sites": "register your organisation's site, or manage it",
 }
 ENTRANCES = ("login", "logout", "signup", "password")
+OPEN_TO_ALL = ("search", "lists", "items")
 
 
 def home_of(request: HttpRequest) -> Neighbourhood:
@@ -78,6 +80,12 @@ def way_back(request: HttpRequest) -> dict[str, str]:
     elif request.method == "GET" and request.get_full_path() != "/":
         query = {"next": request.get_full_path()}
     return {"way_back": f"?{urlencode(query, safe='/')}" if query else ""}
+
+
+def after_logout(request: HttpRequest) -> dict[str, str]:
+    """For templates: this page, if it is still there for one who has logged out."""
+    stays = request.method == "GET" and _section(request) in OPEN_TO_ALL
+    return {"after_logout": request.get_full_path() if stays else ""}
 
 
 def _interrupted(request: HttpRequest) -> dict[str, str]:

@@ -82,6 +82,7 @@ def portal_settings(config: Config, host: str = "127.0.0.1") -> dict[str, Any]:
                             "django.contrib.messages.context_processors.messages",
                             "topkcrawl.portal.responses.frame",
                             "topkcrawl.portal.access.way_back",
+                            "topkcrawl.portal.access.after_logout",
                         ],
                     },
                 }

@@ -12,13 +12,14 @@ from django.http import HttpResponse
 from django.views.generic import FormView
 
 from topkcrawl.portal import throttle
-from topkcrawl.portal.access import reason_to_log_in
+from topkcrawl.portal.access import reason_to_log_in, way_back
 from topkcrawl.portal.accounts import addresses, forms
 from topkcrawl.portal.responses import Data, absolute
 from topkcrawl.portal.visitors import Visitor
 
 SIGN_UPS = 20
 RESETS = 5
+WAY_BACK = "way_back"  # in the session, since the mailed link does not carry it
 NO_MAIL = "We could not send mail just now. Try again later, or tell the portal's operator."
 
 
@@ -71,6 +72,10 @@ class ResetPassword(Throttled, auth.PasswordResetView):
             form.add_error(None, NO_MAIL)
         return self.form_invalid(form)
 
+    def get_success_url(self) -> str:
+        query = self.request.session[WAY_BACK] = way_back(self.request)["way_back"]
+        return f"{self.success_url}{query}"
+
 
 class ChooseNewPassword(auth.PasswordResetConfirmView):
     form_class = forms.NewPasswordForm
@@ -78,3 +83,6 @@ class ChooseNewPassword(auth.PasswordResetConfirmView):
     def form_valid(self, form: Any) -> HttpResponse:
         addresses.cancel_change(form.user)  # whoever knew the old password may have asked for it
         return super().form_valid(form)
+
+    def get_success_url(self) -> str:
+        return f"{self.success_url}{self.request.session.pop(WAY_BACK, '')}"
