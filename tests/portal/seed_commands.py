@@ -11,6 +11,7 @@ def fill():
 
     watch("https://example.com/trees", "Bäume", 3600, "UTC", "json://example.com/hook")
     watch("https://example.com/elms", "Elms", 3600, "UTC", "")
+    watch("https://example.com/pune", "❤️ पुणे की नदियाँ!", 3600, "UTC", "json://example.com/hook")
     for name in ("Maya", "Zoë", "Sam", "SAM"):
         User.objects.create(username=name)
 

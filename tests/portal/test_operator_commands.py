@@ -29,7 +29,14 @@ def test_removing_a_schedule_removes_only_the_alert_that_watch_made(command):
     command("alert", "add", "Elms", "--to", "json://example.com/own")
     assert command("schedule", "remove", "bäume").startswith("Removed Bäume and its alert.")
     assert command("schedule", "remove", "Elms").startswith("Removed Elms.")
-    assert json.loads(command("alert", "list", "--json"))["name"] == "Elms"
+    alerts = command("alert", "list", "--json").splitlines()
+    assert {json.loads(line)["name"] for line in alerts} == {"Elms", "पुणे की नदियाँ"}
+
+
+def test_a_name_may_be_in_a_script_with_vowel_signs(command):
+    assert "पुणे की नदियाँ" in command("schedule", "list", "--json")
+    command("schedule", "add", "แม่น้ำ", "--every", "1d", "-a", "start=https://example.com/")
+    assert command("schedule", "remove", "แม่น้ำ").startswith("Removed แม่น้ำ.")
 
 
 def test_an_account_is_made_an_operator_in_any_letter_case(command):

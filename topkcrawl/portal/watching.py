@@ -1,13 +1,13 @@
 """Watching a list: a schedule for its one address, and an alert of the same name."""
 
 import re
-import unicodedata
 from itertools import count
 
 from topkcrawl.alerts.manage import add_alert
 from topkcrawl.alerts.models import Alert
 from topkcrawl.portal.guarded import crawl_settings
 from topkcrawl.schedules import manage
+from topkcrawl.schedules.definition import name_words
 from topkcrawl.schedules.models import Schedule
 from topkcrawl.store.database import exclusively
 from topkcrawl.urls import site_of
@@ -55,9 +55,7 @@ def _arguments(url: str) -> dict[str, object]:
 
 
 def _free_name(title: str, url: str) -> str:
-    """Names hold no marks, so a title in a script that needs them gives way to the site."""
-    has_marks = any(unicodedata.category(char).startswith("M") for char in title)
-    words = re.findall(r"\w+", "" if has_marks else title) or re.findall(r"[\w.]*\w", site_of(url))
+    words = name_words(title) or re.findall(r"[\w.]*\w", site_of(url))
     stem = " ".join(words)[:MAX_STEM_CHARS].strip(" .")
     used = [*Schedule.objects.values_list("name"), *Alert.objects.values_list("name")]
     taken = {name.casefold() for (name,) in used}

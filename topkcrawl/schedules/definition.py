@@ -1,6 +1,7 @@
 """Checks what a schedule is to crawl, so that a mistake shows now and not at six in the morning."""
 
 import re
+import unicodedata
 from typing import Any
 
 from topkcrawl.config import Config, prepare_settings, project_settings
@@ -9,8 +10,9 @@ from topkcrawl.errors import BadInput
 from topkcrawl.messages import masked
 from topkcrawl.sources.inputs import is_file, local_path
 
+MARK = "\N{COMBINING GRAVE ACCENT}"  # stands for any, such as the vowel signs of Hindi and Thai
 # It names a folder, too.
-NAME = re.compile(r"\w(?:[\w .-]{0,62}\w)?")
+NAME = re.compile(rf"\w(?:[\w{MARK} .-]{{0,62}}[\w{MARK}])?")
 RESERVED = {
     "CLOSESPIDER_TIMEOUT": "use --time-cap",
     "FEEDS": "each run writes its own JSON-lines file",
@@ -23,9 +25,19 @@ RESERVED = {
 
 
 def checked_name(name: str) -> str:
-    if not NAME.fullmatch(name):
+    if not NAME.fullmatch(_with_marks_alike(name)):
         raise BadInput(f"a name has up to 64 letters, digits, and - _ . between them, not {name!r}")
     return name
+
+
+def name_words(text: str) -> list[str]:
+    """Those of its words that a name may hold."""
+    words = re.finditer(rf"\w[\w{MARK}]*", _with_marks_alike(text))
+    return [text[word.start() : word.end()] for word in words]
+
+
+def _with_marks_alike(text: str) -> str:
+    return "".join(MARK if unicodedata.category(char)[0] == "M" else char for char in text)
 
 
 def checked_arguments(pairs: list[str]) -> dict[str, Any]:
