@@ -147,6 +147,16 @@ def test_a_new_address_or_town_needs_approval_again(asha, boss):
     assert "exists in Pune" in site.edit(name="busy mall", area="Pune")
 
 
+def test_commas_part_addresses_and_a_misspelt_town_gets_near_misses(asha, boss):
+    site = Site(asha, boss, "Commas", "https://example.org/a,b, https://example.org/c")
+    assert site["urls"] == ["https://example.org/a,b", "https://example.org/c"]
+    meant = "Portland, Oregon, United States"
+    assert f"Did you mean “{meant}”" in site.edit(area="Portlnd")
+    site.edit(area=meant)
+    assert site["area"] == meant
+    site.decide("remove")
+
+
 def test_a_pause_reaches_its_owner_who_cannot_undo_it(smtp, asha, boss):
     site = Site(asha, boss, "Gazette d'Évry")
     site.decide("approve")

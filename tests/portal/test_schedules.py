@@ -90,6 +90,24 @@ def test_a_run_stays_behind_the_guard_and_says_why_it_failed(boss, site, new_sit
     assert not private.requests
 
 
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("6:30 PM", "every day at 18:30"),
+        ("7am", "every day at 07:00"),
+        ("Every day at 06:30", "every day at 06:30"),
+        ("every week", "every week"),
+        ("daily", "every day"),
+    ],
+)
+def test_times_and_addresses_are_taken_as_people_type_them(boss, site, typed, told):
+    a, b, c = urls = [site.url(path) for path in ("/a,b", "/b", "/c")]
+    boss.post(PAGE, **USUAL | {"name": "typed", "start": f"{a}, {b},{c},", "when": typed})
+    added = named(boss, "typed")
+    boss.post(f"{PAGE}/{added['id']}", action="remove")
+    assert (added["when"], added["arguments"]["start"]) == (told, urls)
+
+
 def test_mistakes_are_named_and_add_nothing(boss, site, new_site, tmp_path):
     (listing := tmp_path / "urls.txt").write_text(site.url())
     for field, text, words in [

@@ -1,5 +1,6 @@
 """The forms of the operator's pages for lists and schedules."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,6 +13,7 @@ from topkcrawl.alerts.mail import is_email_address
 from topkcrawl.alerts.target import checked_target
 from topkcrawl.errors import BadInput
 from topkcrawl.portal.guarded import MAX_URL_CHARS, checked_address, crawl_settings
+from topkcrawl.portal.typed import addresses, sentence
 from topkcrawl.schedules import timing
 from topkcrawl.schedules.definition import checked_name
 from topkcrawl.schedules.models import Schedule
@@ -20,11 +22,12 @@ MAX_START_URLS = 100
 SHORTEST_INTERVAL = 60
 INTERVALS = {60: "minute", 900: "15 minutes", 3600: "hour", 21_600: "6 hours", 86_400: "day"}
 INTERVALS |= {604_800: "week"}
-
-
-def sentence(error: object) -> str:
-    text = str(error).removesuffix(".")
-    return f"{text[:1].upper()}{text[1:]}."
+IN_WORDS = {"minute": "1m", "hour": "1h", "day": "1d", "week": "1w"}
+IN_WORDS |= {"hourly": "1h", "daily": "1d", "weekly": "1w"}
+TIME_OF_DAY = forms.TimeField(
+    input_formats=["%H:%M", "%I:%M %p", "%I:%M%p", "%I %p", "%I%p"],
+    error_messages={"invalid": "Enter a valid time, such as 06:30 or 18:30."},
+)
 
 
 @contextmanager
@@ -110,16 +113,18 @@ class ScheduleForm(PlainForm):
             return checked_name(self.cleaned_data["name"])
 
     def clean_start(self) -> list[str]:
-        if len(entries := self.cleaned_data["start"].split()) > MAX_START_URLS:
+        if len(entries := addresses(self.cleaned_data["start"])) > MAX_START_URLS:
             raise forms.ValidationError(f"Give at most {MAX_START_URLS} addresses.")
         with _as_form_error():
             return list(dict.fromkeys(map(checked_address, entries)))
 
     def clean_when(self) -> dict[str, Any]:
+        """It also takes the words in which the page tells a schedule's timing."""
         text = " ".join(self.cleaned_data["when"].lower().split()).removeprefix("every ")
+        text = IN_WORDS.get(text) or re.sub(r"^(day |daily )?at ", "", text)
         with _as_form_error():
-            if ":" in text:
-                moment = forms.TimeField(input_formats=["%H:%M"]).clean(text)
+            if ":" in text or text.endswith(("am", "pm")):
+                moment = TIME_OF_DAY.clean(text)
                 return {"cron": f"{moment.minute} {moment.hour} * * *"}
             if "*" in text or "@" in text or len(text.split()) == len(timing.FIELDS):
                 timing.next_by_cron(text, "UTC", timezone.now())

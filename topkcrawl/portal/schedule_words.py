@@ -5,7 +5,8 @@ from typing import Any
 
 from topkcrawl.clients.problems import explained
 from topkcrawl.messages import counted
-from topkcrawl.portal.schedule_forms import INTERVALS, sentence
+from topkcrawl.portal.schedule_forms import INTERVALS
+from topkcrawl.portal.typed import sentence
 from topkcrawl.schedules.models import Schedule, Status
 from topkcrawl.schedules.timing import duration_text
 

@@ -10,17 +10,15 @@ from topkcrawl.clients.models import Client, ClientPage
 from topkcrawl.clients.problems import explained
 from topkcrawl.crawl.guard.addresses import PrivateAddress, check_url
 from topkcrawl.errors import BadInput
-from topkcrawl.knowledge.areas import Area
+from topkcrawl.knowledge.areas import Area, find_areas
+from topkcrawl.knowledge.suggestions import suggested_areas
 from topkcrawl.messages import printable
+from topkcrawl.portal.typed import addresses, sentence
 from topkcrawl.portal.visitors import known_area
 
 MAX_TITLE_CHARS = 300
 MAX_LABEL_CHARS = 100
-
-
-def sentence(error: Exception) -> str:
-    text = explained(str(error)) if isinstance(error, PrivateAddress) else str(error)
-    return f"{text[:1].upper()}{text[1:]}."
+NEAR_MISSES = 3
 
 
 class AreaField(forms.CharField):
@@ -32,6 +30,9 @@ class AreaField(forms.CharField):
         text = super().clean(value)
         if self.usual and text == self.usual.label:
             return self.usual
+        if not find_areas(text) and (near := suggested_areas(text, NEAR_MISSES)):
+            choices = " or ".join(f"“{area.label}”" for area in near)
+            raise forms.ValidationError(f"No town is known as “{text}”. Did you mean {choices}?")
         try:
             return registry.one_area(text)
         except BadInput as error:
@@ -61,10 +62,12 @@ class SiteForm(forms.Form):
 
     def clean_urls(self) -> list[str]:
         try:
-            urls = registry.checked_urls(self.cleaned_data["urls"].split())
+            urls = registry.checked_urls(addresses(self.cleaned_data["urls"]))
             for url in urls:
                 check_url(url, settings.TOPK.allowed_networks)
-        except (BadInput, PrivateAddress) as error:
+        except PrivateAddress as error:
+            raise forms.ValidationError(sentence(explained(str(error)))) from None
+        except BadInput as error:
             raise forms.ValidationError(sentence(error)) from None
         return urls
 

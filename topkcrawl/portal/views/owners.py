@@ -19,7 +19,8 @@ from topkcrawl.portal.managed import check, managed, what_was_read
 from topkcrawl.portal.models import Registration, new_secret
 from topkcrawl.portal.notices import address_of_owner
 from topkcrawl.portal.responses import Data, answer, problem
-from topkcrawl.portal.site_forms import SiteForm, sentence
+from topkcrawl.portal.site_forms import SiteForm
+from topkcrawl.portal.typed import sentence
 from topkcrawl.portal.visitors import Visitor
 from topkcrawl.records import timestamp
 

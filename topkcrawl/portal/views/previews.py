@@ -18,8 +18,9 @@ from topkcrawl.portal.actions import ask, done, must_ask
 from topkcrawl.portal.guarded import demo_pages
 from topkcrawl.portal.previews import Preview, reader
 from topkcrawl.portal.responses import Data, answer
-from topkcrawl.portal.schedule_forms import AddressForm, MendForm, WatchForm, sentence
+from topkcrawl.portal.schedule_forms import AddressForm, MendForm, WatchForm
 from topkcrawl.portal.schedule_words import timing_of
+from topkcrawl.portal.typed import sentence
 from topkcrawl.portal.views import schedules
 from topkcrawl.records import timestamp
 from topkcrawl.schedules.runs import has_daemon

@@ -13,8 +13,9 @@ from topkcrawl.portal import watching
 from topkcrawl.portal.access import for_operators
 from topkcrawl.portal.actions import ask, done, must_ask
 from topkcrawl.portal.responses import Data, answer
-from topkcrawl.portal.schedule_forms import ScheduleForm, sentence
+from topkcrawl.portal.schedule_forms import ScheduleForm
 from topkcrawl.portal.schedule_words import result_of, timing_of
+from topkcrawl.portal.typed import sentence
 from topkcrawl.portal.visitors import Visitor
 from topkcrawl.schedules import manage, runs
 from topkcrawl.schedules.models import Schedule, Status

@@ -19,7 +19,8 @@ from topkcrawl.portal.managed import Said, check, managed, what_was_read, why_un
 from topkcrawl.portal.models import Registration
 from topkcrawl.portal.notices import address_of_owner, tell_owner
 from topkcrawl.portal.responses import Data, answer, problem
-from topkcrawl.portal.site_forms import MendForm, sentence
+from topkcrawl.portal.site_forms import MendForm
+from topkcrawl.portal.typed import sentence
 
 MAX_REASON_CHARS = 500
 CONSEQUENCES = {
