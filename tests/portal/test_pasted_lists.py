@@ -1,5 +1,8 @@
 """An operator pastes an address, sees its list, mends it and watches it."""
 
+import re
+from threading import Event
+
 import pytest
 from playwright.sync_api import expect
 
@@ -128,6 +131,20 @@ def test_two_names_mend_a_page_on_a_phone_without_javascript(root, browser, site
     page.wait_for_timeout(700)  # the guard against a double click
     press(page, "Forget")
     sees(page, "No list was found")
+
+
+def test_a_reading_outlasts_a_lost_connection(root, browser, site):
+    may_answer = Event()
+    site.pages["/"] = lambda: may_answer.wait(PATIENCE / 1000) and list_page()
+    page = new_page(browser, root, user="boss")
+    paste(page, site.url())
+    sees(page, "Reading the page")
+    page.wait_for_load_state()
+    page.context.set_offline(True)
+    sees(page, "The connection is lost")
+    may_answer.set()
+    page.context.set_offline(False)
+    expect(page).to_have_title(re.compile(TITLE), timeout=PATIENCE)
 
 
 def test_a_redirect_to_a_private_address_is_not_followed(root, browser, site, private):

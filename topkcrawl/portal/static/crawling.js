@@ -1,7 +1,9 @@
-// Keeps the results of schedules current. Runs belong to no area, so the live stream tells of none.
-import { fetchMain, redraw } from "./redraw.js";
+// Keeps readings and the results of schedules current. They belong to no area, so the live stream
+// tells of none.
+import { fetchMain, main, redraw } from "./redraw.js";
 
-const RENEW_MS = 3000;
+const isReading = (part) => part.querySelector("#reading") !== null;
+const RENEW_MS = isReading(main) ? 1500 : 3000;
 const LOST = "The connection is lost, so this page may be out of date. Trying again…";
 const GONE = "This page no longer updates. Reload it to see why.";
 
@@ -11,6 +13,7 @@ async function renew() {
     if (!document.hidden) {
       const fresh = await fetchMain(location.href);
       if (!fresh) return (notice.textContent = GONE);
+      if (isReading(main) && !isReading(fresh)) return location.reload(); // its title changes too
       redraw(fresh); // which empties the notice too
     }
   } catch {

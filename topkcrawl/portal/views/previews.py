@@ -25,7 +25,6 @@ from topkcrawl.portal.views import schedules
 from topkcrawl.records import timestamp
 from topkcrawl.schedules.runs import has_daemon
 
-REFRESH_SECONDS = 2
 USUAL_INTERVAL = 21_600
 
 
@@ -82,10 +81,7 @@ def preview_page(request: HttpRequest, preview_id: str) -> HttpResponse:
         "has_runner": has_daemon(),
     }
     forms = {"mend": mend, "watch": watch, "time_limit": round(settings.TOPK.poll_time_cap)}
-    response = answer(request, "preview.html", data, **forms, **_table(preview))
-    if preview.state == "reading":
-        response["Refresh"] = str(REFRESH_SECONDS)
-    return response
+    return answer(request, "preview.html", data, **forms, **_table(preview))
 
 
 @for_operators
