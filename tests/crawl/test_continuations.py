@@ -1,3 +1,5 @@
+import pytest
+
 from tests.mockserver import Reply
 from tests.mockserver.paged import (
     CITIES,
@@ -110,6 +112,7 @@ def test_one_record_wherever_the_crawl_enters_the_list(site, crawl, tmp_path):
     assert "scheduler/unserializable" not in result.stats
 
 
+@pytest.mark.slow
 def test_the_browser_loads_more_within_the_limit(site, crawl):
     single = [(rank,) for rank in range(5, 13)]
     site.pages = {

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.crawl.test_guard import ALLOWED, GUARDED
 from tests.mockserver import Reply
 from tests.mockserver.paged import CITIES, entries, page, rows
@@ -44,6 +46,7 @@ def outcomes(records):
     }
 
 
+@pytest.mark.slow
 def test_lists_in_shadow_roots_and_frames(site, new_site, crawl):
     other = new_site()
     other.pages["/table"] = rows(ALL)
@@ -87,6 +90,7 @@ def test_lists_in_shadow_roots_and_frames(site, new_site, crawl):
     assert "/unasked" not in other.paths
 
 
+@pytest.mark.slow
 def test_virtual_lists_are_read_to_their_end_or_are_not_complete(site, crawl):
     inner = "track.innerHTML = near(box.scrollTop).map(placed).join('')"
     whole = {

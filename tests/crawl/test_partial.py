@@ -19,6 +19,7 @@ def assert_is_the_part(records):
     assert record["complete"] is False
 
 
+@pytest.mark.slow
 def test_a_crawl_names_the_setting_and_then_stores_the_part(site, crawl, run, tmp_path):
     site.pages["/"] = PART
     without = crawl(site.url())

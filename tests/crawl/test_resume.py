@@ -18,6 +18,7 @@ from topkcrawl.errors import BadInput
 PAGED = ["/paged", "/paged?page=2", "/paged?page=3"]
 
 
+@pytest.mark.slow
 def test_ctrl_c_and_resume_lose_and_double_nothing(site, new_site, start_crawl, tmp_path):
     """At the stop, lists are done, in the downloader, due for a retry, and half gathered."""
     site.pages = distinct_lists(3) | series(PAGED) | {"/behind": list_page()}

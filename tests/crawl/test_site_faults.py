@@ -1,3 +1,5 @@
+import pytest
+
 from tests.mockserver import Reply, faults
 from tests.mockserver.paged import series
 from tests.mockserver.pages import CITIES, in_turn, list_page, plain_page, redirect, refresh
@@ -10,6 +12,7 @@ def found(site, result):
     }
 
 
+@pytest.mark.slow
 def test_a_bad_answer_costs_its_own_page_and_an_odd_page_is_read_whole(site, crawl):
     bomb, names = faults.gzip_bomb(), [word.title() for word in faults.WORDS[:300]]
     rows = "".join(f"<tr><td>{n}<td>{name}<td>{999 - n} km" for n, name in enumerate(names, 1))

@@ -14,6 +14,7 @@ def released(run, environment, site, tmp_path):
     return stores.ReleasedStore("sqlite", f"sqlite:///{path}", run, environment, site)
 
 
+@pytest.mark.slow
 def test_commands_print_the_same(released):
     stores.commands_print_the_same(released)
 

@@ -1,6 +1,8 @@
 from io import BytesIO
 from zipfile import ZipFile
 
+import pytest
+
 from tests.archives.warcs import response
 from tests.mockserver.pages import list_page, plain_page
 from tests.rules.pages import OTHERS, SHOPS, cards, headings
@@ -20,6 +22,7 @@ def names(record):
     return [item["name"] for item in record["items"]]
 
 
+@pytest.mark.slow
 def test_a_crawl_obeys_what_was_saved_after_the_names_have_changed(site, run, crawl):
     links = plain_page("/town/east", "/town/west", "/quiz")
     site.pages = {"/": links, "/town/east": cards(SHOPS), "/quiz": list_page()}

@@ -16,6 +16,7 @@ def schedule(run):
     return lambda *arguments, **options: run("topkcrawl", "schedule", *arguments, **options)
 
 
+@pytest.mark.slow
 def test_add_replace_list_and_remove(schedule):
     start = ("-a", "start=http://me:hunter2@127.0.0.1/")
     assert schedule("add", "Weekly", "--every", "6h", *start).status == 0

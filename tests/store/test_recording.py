@@ -29,6 +29,7 @@ def test_an_unchanged_page_is_not_sent_again_but_still_exported(analyst, site):
     assert (home["If-Modified-Since"], trees["If-None-Match"]) == (date, '"v1"')
 
 
+@pytest.mark.slow
 def test_saved_pages_are_stored_too(analyst, tmp_path):
     for names in (TREES, scenarios.SWAPPED):
         (tmp_path / "trees.html").write_text(scenarios.trees(names))
@@ -37,6 +38,7 @@ def test_saved_pages_are_stored_too(analyst, tmp_path):
     assert analyst("prune", "--keep", "1").stdout == "Dropped 1 old version\n"
 
 
+@pytest.mark.slow
 def test_a_store_that_cannot_be_used_is_one_line(analyst, site, tmp_path):
     assert "--since takes" in analyst("changes", "--since", "soonish").error
     assert "no list at" in analyst("changes", "--url", site.url()).error

@@ -8,6 +8,7 @@ from topkcrawl.title import TitleModel, read_title
 from topkcrawl.training.titles import cross_validate_headlines, train_title_model
 
 
+@pytest.mark.slow
 def test_training_needs_no_headline_files_and_repeats_exactly(tmp_path):
     for name in ("first", "second"):
         train_title_model(tmp_path, []).save(tmp_path / name)
@@ -16,6 +17,7 @@ def test_training_needs_no_headline_files_and_repeats_exactly(tmp_path):
     assert read_title("The 8 best kayaks", model=TitleModel.load(tmp_path / "first")).k == 8
 
 
+@pytest.mark.slow
 def test_labelled_pages_change_the_decision(tmp_path):
     shop = [(Headlines(f"{n} Great Gaskets"), {"kind": "none"}) for n in range(3, 40)]
     assert read_title("12 Great Gaskets", model=train_title_model(tmp_path, [])).k == 12
