@@ -18,6 +18,7 @@ def labels(facet):
         ("CRMs", "the world", ["CRMs"], []),
         ("Rivers", "Europe", ["Rivers"], ["Europe"]),
         ("Pubs", "Little Snoring", ["Pubs"], ["Little Snoring"]),
+        ("Pubs", "Best", ["Pubs"], ["Best, The Netherlands", "The Netherlands"]),
         (None, None, [], []),
     ],
 )

@@ -9,7 +9,7 @@ from topkcrawl.store import Record
 from topkcrawl.store.entities.topics import read_concept
 from topkcrawl.store.models import Label
 from topkcrawl.store.search.terms import settings_of
-from topkcrawl.store.search.vocabulary import BEST, TOP, WORLD, stem, title_words
+from topkcrawl.store.search.vocabulary import WORLD, stem, title_words
 
 MAX_CHARS = 100
 
@@ -49,8 +49,7 @@ def _topics(record: Record) -> Iterator[tuple[str, str, bool]]:
 
 def _places(record: Record) -> Iterator[tuple[str, str, bool]]:
     location = record["location"] or ""
-    # Where the location is unknown, a title's "Best" can pass for the Dutch town.
-    settings = [p for p in settings_of(record) if p.ids[0].partition("|")[0] not in BEST | TOP]
+    settings = settings_of(record)
     for place in settings:
         yield from _with_surroundings(place)
     if not settings and not WORLD.issuperset(title_words(location)[-1:]):

@@ -45,7 +45,7 @@ def entry_of(record: Record) -> Entry:
     title = record["title"][:MAX_TITLE_CHARS]
     words, location = title_words(title), title_words(record["location"] or "")
     ranking, concept = ranking_of(record), concept_of(record)
-    settings, mentioned, free_words = _places(title, words, location)
+    settings, mentioned, free_words = _places(title, words, location, record["language"])
     place_ids = {id_ for place in settings for id_ in place.ids}
     is_anywhere = not settings and WORLD.issuperset(location[-1:])
     years = _years(f"{record['title']} {record['time'] or ''}")
@@ -108,11 +108,12 @@ def ranking_of(record: Record) -> frozenset[str]:
 def settings_of(record: Record) -> list[Place]:
     """The known places in which the list is set."""
     title = record["title"][:MAX_TITLE_CHARS]
-    return _places(title, title_words(title), title_words(record["location"] or ""))[0]
+    location = title_words(record["location"] or "")
+    return _places(title, title_words(title), location, record["language"])[0]
 
 
 def _places(
-    title: str, words: list[str], location: list[str]
+    title: str, words: list[str], location: list[str], language: str | None
 ) -> tuple[list[Place], set[str], list[str]]:
     """Where the list is set, the places that its title only mentions, and the other words."""
     stated, site_name_at = list(place_spans(location)), len(title_words(SITE_NAME.sub("", title)))
@@ -125,7 +126,7 @@ def _places(
         elif stated:
             is_setting = any(location[other.start] in name for other in stated)
         else:
-            is_setting = not in_site_name and _reads_as_setting(name, before, location)
+            is_setting = not in_site_name and _reads_as_setting(name, before, location, language)
         if is_setting:
             settings.append(span.places[0])
         # "New Mexico" must not answer to "Mexico", so a setting's words are no terms.
@@ -137,12 +138,20 @@ def _places(
     return settings, mentioned, [word for i, word in enumerate(words) if i not in taken]
 
 
-def _reads_as_setting(name: list[str], before: str, location: list[str]) -> bool:
+def _reads_as_setting(
+    name: list[str], before: str, location: list[str], language: str | None
+) -> bool:
     """For titles in which the title model read no place, or only a quarter of a city."""
-    if len(name) == 1 and vocabulary.is_common(name[0]):
+    if len(name) == 1 and _is_plain_word(name[0], language):
         return False
     is_unspaced = len(name) > 1 and not name[0].isascii()
     return is_unspaced or before in IN - {"of"} or not WORLD.issuperset(location[-1:])
+
+
+def _is_plain_word(word: str, language: str | None) -> bool:
+    """Nice, Best, Most and Van are towns too."""
+    small_words = (BEST, MOST, TOP, vocabulary.function_words(language))
+    return vocabulary.is_common(word) or any(word in words for words in small_words)
 
 
 def _years(text: str) -> set[str]:
