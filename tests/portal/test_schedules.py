@@ -140,3 +140,14 @@ def test_a_portal_that_runs_no_schedules_says_so_and_still_limits_readings(tmp_p
         assert "Reading the page" in answer.text  # the request has not waited for it
         wait_for(lambda: boss.get(f"{answer.url}.json").json()["state"] == "failed")
         assert "took longer than 8 seconds" in boss.get(answer.url).text
+
+
+def test_a_run_that_a_restart_cuts_short_is_made_up_for(tmp_path, site):
+    site.pages["/"], environment = site.hang, environment_in(tmp_path)
+    with portal(environment) as (root, _):
+        operator_of(root).post(PAGE, **USUAL | {"name": "cut", "start": site.url(), "when": "1w"})
+        wait_for(lambda: any(seen.path == "/" for seen in site.requests))
+    site.pages["/"] = list_page()
+    with portal(environment) as (root, _):
+        boss = operator_of(root)
+        wait_for(lambda: named(boss, "cut")["last_result"] == "Found 1 list on 1 page.")

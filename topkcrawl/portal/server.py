@@ -74,6 +74,7 @@ def running_schedules(config: Config, last_steps: ExitStack) -> Iterator[None]:
     last_steps.callback(node.close)
     with ExitStack() as at_end:
         at_end.callback(node.close)
+        at_end.callback(dispatcher.retry_stopped)
         at_end.callback(dispatcher.close, stop_jobs=True)
         timer.start()
         at_end.callback(timer.stop)

@@ -68,6 +68,12 @@ class Dispatcher:
             stop(list(self.threads))
         self.is_closed.set()
 
+    def retry_stopped(self) -> None:
+        """After `close`, so that a restart costs no schedule its tick."""
+        own = Run.objects.filter(pk__in=list(self.threads), is_manual=False)
+        for run in own.filter(status=Status.STOPPED):
+            runs.retry_soon(run)
+
     def _run_to_end(self, run: Run) -> None:
         row = runs.unfinished(pk=run.pk)
         try:
