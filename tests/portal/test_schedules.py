@@ -151,3 +151,11 @@ def test_a_run_that_a_restart_cuts_short_is_made_up_for(tmp_path, site):
     with portal(environment) as (root, _):
         boss = operator_of(root)
         wait_for(lambda: named(boss, "cut")["last_result"] == "Found 1 list on 1 page.")
+
+
+def test_the_demos_pages_keep_their_addresses_for_their_schedules(tmp_path):
+    environment, examples = environment_in(tmp_path), []
+    for _ in range(2):
+        with portal(environment, "--demo", "--no-bots") as (root, _):
+            examples.append(operator_of(root).get("/operator/lists.json").json()["examples"])
+    assert examples[0] == examples[1] != []

@@ -93,4 +93,5 @@ def _start_demo(config: Config) -> None:
     make_operator(DEMO_OPERATOR, password)
     print(f"Demo cities: {'; '.join(city.label for city in cities)}")
     print(f"Log in as {DEMO_OPERATOR} with the password {password} to see the operator's page.")
-    print(f'There, paste {publish_examples()} under "Add a list", and watch it change.')
+    chart = publish_examples(config.data_folder())
+    print(f'There, paste {chart} under "Add a list", and watch it change.')

@@ -1,5 +1,6 @@
 """Two pages for the demo's operator to paste: a chart that keeps changing, and one to mend."""
 
+from pathlib import Path
 from random import randrange
 from threading import Thread
 from time import sleep
@@ -11,9 +12,9 @@ from topkcrawl.portal.guarded import demo_pages
 CHART, NOTEBOOK = "/chart", "/notebook"
 
 
-def publish_examples() -> str:
+def publish_examples(data_folder: Path) -> str:
     """Returns the chart's address."""
-    site, topic = Site({"name": "The Hungry Almanac"}), content("lists")["portland"]
+    site, topic = _site(data_folder / "demo_port"), content("lists")["portland"]
     rows = content("lists")["pune"]["rows"]
 
     def keep_changing() -> None:
@@ -31,3 +32,14 @@ def publish_examples() -> str:
     demo_pages[site.url + CHART] = "A chart that changes while you watch."
     demo_pages[site.url + NOTEBOOK] = f"A page to mend, with “{first}” and “{last}”."
     return site.url + CHART
+
+
+def _site(kept_port: Path) -> Site:
+    """On its last port if that is free, since schedules and mends hold its addresses."""
+    plan = {"name": "The Hungry Almanac"}
+    try:
+        site = Site(plan, port=int(kept_port.read_text()))
+    except (OSError, OverflowError, ValueError):
+        site = Site(plan)
+    kept_port.write_text(str(site.port))
+    return site

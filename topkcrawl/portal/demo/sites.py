@@ -51,15 +51,16 @@ class Story:
 
 
 class Site:
-    def __init__(self, plan: dict[str, Any], timezone: str = "UTC") -> None:
+    def __init__(self, plan: dict[str, Any], timezone: str = "UTC", port: int = 0) -> None:
         self.plan, self.name, self.zone = plan, str(plan["name"]), ZoneInfo(timezone)
         self.sections = [section for section in SECTIONS if section in plan]
         self.fresh: list[Story] = []  # at the top of the first section
         self.list_pages: dict[str, str] = {}
         self._coming = self._fresh_stories()
         self._stories: dict[str, Story] = {}  # by path; a story's page outlives its teaser
-        self._server = _Server(self)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self._server = _Server(self, port)
+        self.port = self._server.server_port
+        self.url = f"http://127.0.0.1:{self.port}"
         Thread(target=self._server.serve_forever, daemon=True).start()
 
     def change(self) -> None:
@@ -93,8 +94,8 @@ class Site:
 
 
 class _Server(ThreadingHTTPServer):
-    def __init__(self, site: Site) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, site: Site, port: int) -> None:
+        super().__init__(("127.0.0.1", port), _Handler)
         self.site = site
 
 
