@@ -1,5 +1,6 @@
 """The search box, items' pages, the catalogue and the town picker."""
 
+import os
 import re
 
 import pytest
@@ -14,8 +15,12 @@ PUNE_FIRST = "Kokum Courtyard"
 
 
 @pytest.fixture(scope="module")
-def root(tmp_path_factory):
-    environment = seeded(tmp_path_factory.mktemp("finding"), "tests.portal.seed_finding")
+def environment(tmp_path_factory):
+    return seeded(tmp_path_factory.mktemp("finding"), "tests.portal.seed_finding")
+
+
+@pytest.fixture(scope="module")
+def root(environment):
     with portal(environment, "--no-bots") as (address, _):
         yield address
 
@@ -151,6 +156,14 @@ def test_near_me_alone_or_with_a_place(root):
     assert len(found(Person(root, PUNE), "near me")["lists"]) == 3
     answer = found(Person(root, PUNE), "restaurants nearby in Chicago")
     assert (answer["near"], answer["consensus"]["place"]) == (None, "Chicago")
+
+
+def test_a_search_says_when_its_model_is_still_loading(root, environment, tmp_path):
+    path, words = "/search?q=somewhere+to+eat", "Search by meaning is still starting"
+    assert words not in Person(root).get(path).text
+    os.mkfifo(tmp_path / "config.json")  # so reading the model never ends
+    with portal(environment | {"TOPK_SEARCH_MODEL": str(tmp_path)}, "--no-bots") as (second, _):
+        assert words in Person(second).get(path).text
 
 
 def test_text_stays_text(root):

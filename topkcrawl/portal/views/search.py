@@ -14,6 +14,7 @@ from topkcrawl.portal.responses import Data, answer, problem
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
 from topkcrawl.store.search import consensus
 from topkcrawl.store.search.matching import Hit, Results
+from topkcrawl.store.search.model import sentence_model
 from topkcrawl.store.search.query import NEAR_ME, BadQuery, read_query
 from topkcrawl.store.wording import agreement_in_words
 
@@ -53,6 +54,7 @@ def search(request: HttpRequest) -> HttpResponseBase:
         },
     }
     page = {"text": text, "is_answered": is_answered, "needs_area": asks_near and not home}
+    page["is_by_words_so_far"] = sentence_model().is_loading()
     # "Best restaurants" asks for lists, whatever news there is of them.
     return answer(request, "search.html", data, lists_lead=bool(query.k or query.wants), **page)
 

@@ -50,6 +50,9 @@ class SentenceModel:
             self._loaded[1].refresh()
         return self._loaded
 
+    def is_loading(self) -> bool:
+        return not self._loaded and self._lock.locked()
+
     def _prepare_and_release(self) -> None:
         try:
             with outlasting_faults():
