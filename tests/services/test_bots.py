@@ -88,7 +88,8 @@ def test_two_rounds_at_once_take_turns(start, operator, site):
     assert sorted(process.said().split()[1] for process in rounds) == ["0", "4"]
 
 
-def test_a_ping_reads_robots_txt_anew(daemon, operator, run, site, environment):
+def test_a_ping_reads_robots_txt_anew(daemon, operator, run, site, environment, tmp_path):
+    environment["TOPK_DATABASE_URL"] = f"sqlite:///{tmp_path}/store.db"
     environment["TOPK_POLL_MIN_INTERVAL"] = "3600"
     site.pages = {"/": paper(), "/robots.txt": Reply("User-agent: *\nDisallow: /", "text/plain")}
     operator.add("Courier", site.url())

@@ -17,6 +17,7 @@ SESSIONS = "SELECT sessions FROM pg_stat_database WHERE datname = current_databa
 @pytest.fixture
 def admin(run, environment, postgresql_url):
     environment["TOPK_DATABASE_URL"] = postgresql_url
+    environment["TOPK_ALERT_INTERVAL"] = "3600"  # a round borrows connections of its own
     assert run("python", "-m", "tests.portal.seed", cwd=ROOT).status == 0
     with psycopg.connect(postgresql_url, autocommit=True) as connection:
         yield connection

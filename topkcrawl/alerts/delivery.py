@@ -140,6 +140,7 @@ def delivering(interval: float) -> Iterator[None]:
                     deliverer.begin_round()
             with outlasting_faults():
                 deliverer.record_ended()
+            connection.close()  # it is idle between rounds
             is_ending.wait(1)
         with outlasting_faults():
             deliverer.finish(SHUTDOWN_SECONDS)
