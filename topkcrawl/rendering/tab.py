@@ -132,9 +132,12 @@ class Tab:
     async def _prepare(self, page: Page, _request: Request) -> None:
         self._page = page
         compat.stop_counting_requests(self.handler, page)
-        await page.context.route("**", _refuse)  # reached by pop-ups alone
-        await page.add_init_script(script("watch.js"))
-        await page.route("**", self._route)
+        watch = script("watch.js")
+        # If the browser has died, the handler's next step says so. Here it would log a traceback.
+        with suppress(Exception):
+            await page.context.route("**", _refuse)  # reached by pop-ups alone
+            await page.add_init_script(watch)
+            await page.route("**", self._route)
 
     async def _route(self, route: Route, request: BrowserRequest) -> None:
         if self._visit:
