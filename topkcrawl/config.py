@@ -26,6 +26,7 @@ from topkcrawl.rules.file import read_rules
 from topkcrawl.rules.rule import Rule
 from topkcrawl.trained import load_entry_model, load_models
 
+SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 PREFIX = "TOPK_"
 SETTINGS_MODULE = "topkcrawl.settings"
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
@@ -104,7 +105,7 @@ def _origin(raw: Any) -> str:
 def _smtp(raw: Any) -> str:
     server = urlsplit(str(raw).strip())
     if (
-        server.scheme not in ("smtp", "smtp+tls", "smtps")
+        server.scheme not in SMTP_PORTS
         or not server.hostname
         or server.port == 0
         or "@" in server.path + server.query + server.fragment  # a password with a bare /, ? or #

@@ -11,7 +11,7 @@ from urllib.parse import unquote_plus, urlsplit
 from urllib.request import getproxies
 
 from topkcrawl.config import Config
-from topkcrawl.crawl.guard.addresses import Networks, PrivateAddress, check_url, is_permitted
+from topkcrawl.crawl.guard.addresses import Networks, check_typed_url, is_permitted
 from topkcrawl.errors import BadInput
 from topkcrawl.urls import TARGET_WITH_HOST, web_url
 
@@ -38,10 +38,7 @@ def check_target(target: str) -> None:
     if (parts := TARGET_WITH_HOST.fullmatch(target)) and (
         url := web_url(f"http://{parts['host']}")
     ):
-        try:
-            check_url(url, Config.from_environment().allowed_networks)
-        except PrivateAddress as error:
-            raise BadInput(f"the address is refused: {error}") from None
+        check_typed_url(url, Config.from_environment().allowed_networks)
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from threading import Lock, Thread
 from time import sleep
 from typing import IO, Any, NamedTuple, TypeVar, cast
 
-import psutil
+from topkcrawl.processes import kill_descendants
 
 T = TypeVar("T")
 PROGRAM = f"from {__name__} import serve; serve()"
@@ -94,10 +94,7 @@ class ChildProcess:
 def _watch(process: subprocess.Popen[bytes], must_end: Callable[[], bool]) -> None:
     while process.poll() is None:
         if must_end():
-            with suppress(psutil.Error):
-                for child in psutil.Process(process.pid).children(recursive=True):
-                    with suppress(psutil.Error):
-                        child.kill()
+            kill_descendants(process.pid)
             process.kill()
         sleep(WATCH_SECONDS)
 

@@ -8,12 +8,11 @@ from urllib.parse import unquote, urlsplit
 from django.core.management.utils import get_random_secret_key
 from filelock import FileLock
 
-from topkcrawl.config import Config
+from topkcrawl.config import SMTP_PORTS, Config
 from topkcrawl.store.database import APPS
 
 CONTRIB_APPS = ("auth", "contenttypes", "sessions", "messages")
 PASSWORD_CHECKS = ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
-SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 ALLAUTH = {
     "ACCOUNT_ADAPTER": "topkcrawl.portal.accounts.adapter.Adapter",
     "ACCOUNT_LOGIN_METHODS": {"username", "email"},

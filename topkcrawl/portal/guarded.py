@@ -2,7 +2,7 @@
 
 from django.conf import settings
 
-from topkcrawl.crawl.guard.addresses import PrivateAddress, check_url
+from topkcrawl.crawl.guard.addresses import check_typed_url
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import without_password
 from topkcrawl.urls import typed_url
@@ -18,11 +18,8 @@ def checked_address(text: str) -> str:
         raise BadInput(f"“{text[:60]}” is not a web address such as https://example.com/best-books")
     if without_password(url) != url:
         raise BadInput("leave the user name and password out of the address")
-    try:
-        if url not in demo_pages:
-            check_url(url, settings.TOPK.allowed_networks)
-    except PrivateAddress as error:
-        raise BadInput(f"the address is refused: {error}") from None
+    if url not in demo_pages:
+        check_typed_url(url, settings.TOPK.allowed_networks)
     return url.partition("#")[0]
 
 

@@ -10,7 +10,6 @@ from threading import Event, Thread
 from time import monotonic
 from typing import Self
 
-import psutil
 from django.db import Error, connection
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import BaseSettings, Settings
@@ -21,6 +20,7 @@ from topkcrawl.crawl import compat, process
 from topkcrawl.crawl import stats as keys
 from topkcrawl.crawl.redis import SHARED_PROGRESS, SharedProgress
 from topkcrawl.errors import BadInput
+from topkcrawl.processes import kill_descendants
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status
 from topkcrawl.store.database import one_line
@@ -164,9 +164,7 @@ class Job:
             self._flush_output()
             self._report(ending)
         finally:
-            for child in psutil.Process().children(recursive=True):
-                with suppress(psutil.Error):
-                    child.kill()
+            kill_descendants(os.getpid())
             os._exit(1)
 
     def _flush_output(self) -> None:

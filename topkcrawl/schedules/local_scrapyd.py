@@ -10,10 +10,9 @@ from contextlib import suppress
 from threading import Event
 from time import monotonic
 
-import psutil
-
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
+from topkcrawl.processes import kill_descendants
 from topkcrawl.schedules.nodes import Node, NodeDown, given_nodes, job_environment
 
 HOST = "127.0.0.1"
@@ -88,11 +87,7 @@ class LocalScrapyd:
 
 
 def kill_group(leader: int) -> None:
-    """With the browsers of its jobs, which start groups of their own."""
-    with suppress(psutil.Error):
-        for child in psutil.Process(leader).children(recursive=True):
-            with suppress(psutil.Error):
-                child.kill()
+    kill_descendants(leader)
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(leader, signal.SIGKILL)
 

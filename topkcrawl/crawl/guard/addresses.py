@@ -7,6 +7,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from urllib.parse import urlsplit
 
 from topkcrawl.crawl.failures import Refused
+from topkcrawl.errors import BadInput
 from topkcrawl.urls import web_url
 
 Address = IPv4Address | IPv6Address
@@ -55,6 +56,14 @@ def check_url(url: str, allowed: Networks = ()) -> None:
     host = urlsplit(valid).hostname or ""
     if address := _spelled_out(host):
         _permitted_among([address], host, allowed)
+
+
+def check_typed_url(url: str, allowed: Networks) -> None:
+    """The same, for an address that someone has just typed."""
+    try:
+        check_url(url, allowed)
+    except PrivateAddress as error:
+        raise BadInput(f"the address is refused: {error}") from None
 
 
 def resolve(host: str, allowed: Networks) -> list[Address]:

@@ -13,7 +13,7 @@ from topkcrawl.clients.models import Client
 from topkcrawl.clients.overview import live_entries
 from topkcrawl.portal.shown import KIND_NAMES
 from topkcrawl.portal.visitors import Neighbourhood
-from topkcrawl.store.search.spelling import LETTERS_FOR_TWO_EDITS, MIN_LETTERS
+from topkcrawl.store.search.spelling import MIN_LETTERS, edits_forgiven
 from topkcrawl.store.search.vocabulary import (
     BEST,
     FILLER,
@@ -89,7 +89,7 @@ def _alike(word: str, known: list[str]) -> list[str]:
     """The word, its next best, those that start alike, and unless it is real, its respellings."""
     if len(word) < MIN_LETTERS or not word.isalpha():
         return [word]
-    edits = 0 if is_english(word) else 1 + (len(word) >= LETTERS_FOR_TWO_EDITS)
+    edits = 0 if is_english(word) else edits_forgiven(word)
     near = process.extract(word, known, scorer=OSA.distance, score_cutoff=edits, limit=None)
     begun = [other for other in known if other.startswith(word[:SHARED_START])]
     return [*(other for other, _, _ in near), *begun, NEXT_BEST.get(word, word)]

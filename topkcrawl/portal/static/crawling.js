@@ -1,11 +1,9 @@
 // Keeps readings and the results of schedules current. They belong to no area, so the live stream
 // tells of none.
-import { fetchMain, main, redraw } from "./redraw.js";
+import { GONE, LOST, fetchMain, main, redraw } from "./redraw.js";
 
 const isReading = (part) => part.querySelector("#reading") !== null;
 const RENEW_MS = isReading(main) ? 1500 : 3000;
-const LOST = "The connection is lost, so this page may be out of date. Trying again…";
-const GONE = "This page no longer updates. Reload it to see why.";
 
 async function renew() {
   const notice = document.querySelector("#connection");

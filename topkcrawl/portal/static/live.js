@@ -1,13 +1,11 @@
 // Keeps the page current, and says so when it cannot.
-import { fetchMain, main } from "./redraw.js";
+import { GONE, LOST, fetchMain, main } from "./redraw.js";
 import { redrawCalmly } from "./reading.js";
 
 const SPREAD_MS = 2000; // keeps a whole town's pages from asking at the same instant
 const RETRY_MS = [500, 2000, 4000, 8000];
 const SILENCE_MS = 45000; // the portal repeats the version every 20 s
 const REST_MS = 400;
-const LOST = "The connection is lost, so this page may be out of date. Trying again…";
-const GONE = "This page no longer updates. Reload it to see why.";
 
 const notice = document.querySelector("#connection");
 const showLatest = document.querySelector("#show-latest");

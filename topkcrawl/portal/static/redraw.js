@@ -1,6 +1,8 @@
 // Turns the page into a fresh copy of itself. What has not changed stays the same element, and so
 // keeps its focus, selection, scroll position and whatever was typed into it.
 export const main = document.querySelector("main");
+export const LOST = "The connection is lost, so this page may be out of date. Trying again…";
+export const GONE = "This page no longer updates. Reload it to see why.";
 let loading;
 
 /** The `main` of the page at this address, or null if that is no longer this page. */

@@ -17,7 +17,7 @@ from topkcrawl.portal.access import for_operators
 from topkcrawl.portal.actions import ask, done, must_ask
 from topkcrawl.portal.guarded import demo_pages
 from topkcrawl.portal.previews import Preview, reader
-from topkcrawl.portal.responses import Data, answer
+from topkcrawl.portal.responses import Data, answer, wants_json
 from topkcrawl.portal.schedule_forms import AddressForm, MendForm, WatchForm
 from topkcrawl.portal.schedule_words import timing_of
 from topkcrawl.portal.typed import sentence
@@ -48,7 +48,7 @@ def paste(request: HttpRequest) -> HttpResponse:
 @for_operators
 def preview_page(request: HttpRequest, preview_id: str) -> HttpResponse:
     if not (preview := previews.find(preview_id)):
-        if request.path.endswith(".json"):
+        if wants_json(request):
             raise Http404
         messages.info(request, "That page's reading is no longer kept. Paste its address again.")
         return redirect("operator_lists")

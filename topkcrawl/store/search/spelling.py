@@ -29,6 +29,10 @@ def respellings(field: index.Field, words: Sequence[str]) -> Iterator[list[str]]
             yield [meant.get(word, word) for word in words]
 
 
+def edits_forgiven(word: str) -> int:
+    return 1 + (len(word) >= LETTERS_FOR_TWO_EDITS)
+
+
 def _is_unknown(field: index.Field, word: str) -> bool:
     return (
         len(word) >= MIN_LETTERS
@@ -39,7 +43,7 @@ def _is_unknown(field: index.Field, word: str) -> bool:
 
 
 def _nearest(field: index.Field, word: str) -> list[str]:
-    edits = 1 + (len(word) >= LETTERS_FOR_TWO_EDITS)
+    edits = edits_forgiven(word)
     known = index.words_like(field, word, edits) + (["best"] if field == "titles" else [])
     near = process.extract(word, known, scorer=OSA.distance, score_cutoff=edits, limit=None)
     if not near and field == "titles" and len(word) >= LETTERS_FOR_THREE_EDITS:  # "restraunts"
