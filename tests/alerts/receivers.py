@@ -1,6 +1,7 @@
 """A real webhook and a real mail server, on loopback."""
 
 import json
+from contextlib import contextmanager
 from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
@@ -82,10 +83,19 @@ class Mailbox:
         return "250 OK"
 
 
+@contextmanager
+def mail_server(handler, port, **options):
+    server = Controller(
+        handler, "127.0.0.1", port, server_hostname="localhost", ready_timeout=60, **options
+    )
+    server.start()
+    try:
+        yield server
+    finally:
+        server.stop()
+
+
 @pytest.fixture
 def mailbox():
-    box = Mailbox(port := free_port())
-    controller = Controller(box, hostname="127.0.0.1", port=port, server_hostname="localhost")
-    controller.start()
-    yield box
-    controller.stop()
+    with mail_server(box := Mailbox(port := free_port()), port):
+        yield box

@@ -1,10 +1,9 @@
 """Alerts that were typed in a browser: guarded webhooks, and plain email addresses."""
 
 import pytest
-from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from tests.alerts.receivers import Mailbox
+from tests.alerts.receivers import Mailbox, mail_server
 from tests.mockserver.tls import self_signed
 from tests.services.waiting import free_port
 from topkcrawl.alerts.digest import Digest
@@ -70,15 +69,11 @@ def test_that_server_may_want_tls_and_a_login(scheme, tmp_path, monkeypatch):
     tls, box = self_signed(tmp_path / "mail.pem", "127.0.0.1"), Mailbox(port := free_port())
     options = {"ssl_context": tls} if scheme == "smtps" else {"tls_context": tls}
     options |= {"authenticator": check, "auth_required": True, "auth_require_tls": False}
-    server = Controller(box, "127.0.0.1", port, server_hostname="localhost", **options)
     login = "bot%40example.com:p%2Fss%20w%40rd"
     monkeypatch.setenv("TOPK_SMTP_URL", f"{scheme}://{login}@127.0.0.1:{port}")
     monkeypatch.setenv("TOPK_MAIL_FROM", "Lists <lists@example.com>")
-    server.start()
-    try:
+    with mail_server(box, port, **options):
         assert error_of("me@example.com")  # its certificate is not trusted yet
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "mail.pem"))
         assert not error_of("me@example.com")
-    finally:
-        server.stop()
     assert [message["From"] for message in box.messages] == ["Lists <lists@example.com>"]

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from tests.portal.running import PUNE, Person
+from tests.portal.running import PUNE, Person, printed
 from tests.portal.seed_following import happen
 from tests.services.waiting import wait_for
 
@@ -113,8 +113,7 @@ def prepare(root, lines, environment):
     """Gives each user something to see. Returns what the paths in PAGES are filled with."""
 
     def mailed(start):
-        printed = iter(lambda: lines.get(timeout=30), None)
-        return next(found[0] for line in printed if (found := re.search(rf"{start}\S+", line)))
+        return printed(lines, rf"{start}\S+")
 
     member = Person(root, PUNE).sign_up("member", email="member@example.com")
     links = {"verify": mailed("/verify/")}

@@ -65,6 +65,13 @@ def portal(environment, *options):
     assert (status, "Traceback" in output) == (0, False), output
 
 
+def printed(lines, pattern):
+    """Waits for the next of the portal's lines that has it, and returns the match."""
+    while not (found := re.search(pattern, lines.get(timeout=60))):
+        pass
+    return found[0]
+
+
 class Person:
     def __init__(self, root, address=None):
         self.root, self.session = root, requests.Session()

@@ -1,28 +1,19 @@
 """Fills a store with lists and clients, and changes them later. Each call is a process."""
 
-import json
-import os
-import subprocess
-import sys
+from functools import partial
 
 from django.utils import timezone
 
-from tests.conftest import ROOT
+from tests.portal.events import happen_in, play
 from tests.portal.seed import MARKUP
 from tests.store.records import record
 from topkcrawl.knowledge.areas import find_areas
 from topkcrawl.records import timestamp
-from topkcrawl.store.database import open_store
 
 TREES = ["Ash", "Beech", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Pine"]
 MALLS = {"Pune Mall": "Pune", "Paris Mall": "Paris, Texas"}
 SONGS = {"url": "https://example.net/", "title": "Hot Songs", "concept": "Songs"}
-
-
-def happen(environment, *events):
-    """Each event is the name of a function below, and its arguments."""
-    command = [sys.executable, "-m", __name__, json.dumps(events)]
-    subprocess.run(command, env=environment, cwd=ROOT, check=True)
+happen = partial(happen_in, __name__)
 
 
 def read_list(names, fields):
@@ -60,6 +51,4 @@ def seed():
 
 
 if __name__ == "__main__":
-    open_store(os.environ["TOPK_DATABASE_URL"])
-    for function, *arguments in json.loads(sys.argv[1]) if sys.argv[1:] else [["seed"]]:
-        globals()[function](*arguments)
+    play(globals())

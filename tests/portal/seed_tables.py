@@ -1,18 +1,14 @@
 """Fills a store with lists to sort, chart and watch, and changes it later, each in a process."""
 
-import json
-import os
-import subprocess
-import sys
+from functools import partial
 
 from django.utils import timezone
 
-from tests.conftest import ROOT
+from tests.portal.events import happen_in, play
 from tests.portal.seed import MARKUP
 from tests.store.records import record
 from topkcrawl.knowledge.areas import find_areas
 from topkcrawl.records import Cell, Column, Item
-from topkcrawl.store.database import open_store
 
 TOWERS, TREES, SONGS, CAFES = "/lists/1", "/lists/2", "/lists/3", "/lists/4"
 TITLE = 'Höchste Türme: "夜/2026"'
@@ -21,12 +17,7 @@ STORY = "It was built over many years, and its lifts are quick. " * 5 + "The end
 HEIGHTS = {"Zenith": ("900 ft", 274), "Éclair": ("0.3 km", 300), "=Spire": ("280 m", 280)}
 TREE_NAMES = "Ash Beech Cedar Elm Fir Hazel Larch Maple Oak Pine Rowan Yew".split()
 SONG_NAMES = [f"Song {number}" for number in range(1, 41)]
-
-
-def happen(environment, *events):
-    """Each event is the name of a function below, and its arguments."""
-    command = [sys.executable, "-m", __name__, json.dumps(events)]
-    subprocess.run(command, env=environment, cwd=ROOT, check=True)
+happen = partial(happen_in, __name__)
 
 
 def read_list(site, names, fields):
@@ -90,6 +81,4 @@ def seed():
 
 
 if __name__ == "__main__":
-    open_store(os.environ["TOPK_DATABASE_URL"])
-    for function, *arguments in json.loads(sys.argv[1]) if sys.argv[1:] else [["seed"]]:
-        globals()[function](*arguments)
+    play(globals())

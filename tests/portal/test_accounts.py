@@ -6,9 +6,9 @@ from html import unescape
 from itertools import count
 
 import pytest
-from aiosmtpd.controller import Controller
 from playwright.sync_api import expect
 
+from tests.alerts.receivers import mail_server
 from tests.portal.browsing import PHONE, chromium, new_page
 from tests.portal.running import PASSWORD, PUNE, Person, portal, seeded
 from tests.portal.seed_accounts import OTHER_PASSWORD
@@ -40,11 +40,9 @@ class Mailbox:
 
 @pytest.fixture(scope="module")
 def mailbox():
-    server = Controller(Mailbox(), hostname="127.0.0.1", port=free_port(), ready_timeout=60)
-    server.start()
-    server.handler.url = f"smtp://127.0.0.1:{server.port}"
-    yield server.handler
-    server.stop()
+    with mail_server(box := Mailbox(), port := free_port()):
+        box.url = f"smtp://127.0.0.1:{port}"
+        yield box
 
 
 @pytest.fixture(scope="module")
@@ -223,7 +221,7 @@ def test_deleting_an_account_settles_its_sites(person):
     assert [name for name in names if name.startswith(("keeper", "remover"))] == ["keeper Gazette"]
 
 
-def test_a_login_says_why_and_returns_only_to_the_portal(person, root):
+def test_a_login_says_why_and_returns_only_to_the_portal(person, root, site):
     visitor = person(PUNE)
     for path, words in (("/sites", "organisation's site"), ("/lists/1.csv", "download this list")):
         assert words in unescape(visitor.get(path).text)
@@ -231,7 +229,7 @@ def test_a_login_says_why_and_returns_only_to_the_portal(person, root):
     asked = visitor.post("/lists/1/follow")
     assert "Log in to follow this list" in asked.text
     assert visitor.post(asked.url, username="Maya", password=PASSWORD).url.endswith("/1?sort=2")
-    for elsewhere in ("http://127.0.0.1:9/", "http://[", "nowhere"):
+    for elsewhere in (site.url(), "http://[", "nowhere"):
         assert visitor.post("/logout", next=elsewhere).url == f"{root}/"
 
 

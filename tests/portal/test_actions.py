@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.portal.browsing import PHONE, chromium, new_page
-from tests.portal.running import PASSWORD, PUNE, Person, portal, seeded
+from tests.portal.running import PASSWORD, PUNE, Person, portal, printed, seeded
 from tests.portal.seed_tables import SONGS, TREES
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_actions")]
@@ -115,8 +115,7 @@ def test_a_server_error_gets_the_portals_page_and_keeps_its_cause_in_the_log(vis
     assert (twin.status, list(twin.json())) == (500, ["error"])
     assert "default-src 'none'" in twin.headers["content-security-policy"]
     for _ in range(2):
-        while not server[1].get(timeout=30).startswith("json.decoder.JSONDecodeError"):
-            pass
+        printed(server[1], r"^json\.decoder\.JSONDecodeError")
 
 
 def test_requests_that_cannot_be_taken_are_explained(server):

@@ -2,16 +2,16 @@
 
 import re
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing
 from email import message_from_bytes, policy
 from pathlib import Path
 
 import pytest
-from aiosmtpd.controller import Controller
 from playwright.sync_api import expect
 
+from tests.alerts.receivers import mail_server
 from tests.portal.browsing import chromium, new_page
-from tests.portal.running import PUNE, TEXAS, Person, portal, seeded
+from tests.portal.running import PUNE, TEXAS, Person, portal, printed, seeded
 from tests.portal.seed_following import SONGS, TREES, happen
 from tests.services.waiting import free_port, wait_for
 
@@ -37,14 +37,8 @@ class Town:
         self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
         return "250 OK"
 
-    @contextmanager
     def mail_server(self):
-        server = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="localhost")
-        server.start()
-        try:
-            yield
-        finally:
-            server.stop()
+        return mail_server(self, self.port)
 
     def sql(self, statement, *values):
         path = Path(self.env["TOPK_DATA_DIR"]) / "store.db"
@@ -139,8 +133,7 @@ def test_it_waits_for_the_mail_server_and_two_portals_send_it_once(town):
         town.subscriber(name, "/clients/1")
     happen(town.env, new_offer("Umbrellas"))
     town.dawn()
-    while "wait for the mail server" not in town.log.get(timeout=60):
-        pass
+    printed(town.log, "wait for the mail server")
     with portal(town.env, "--no-bots"), town.mail_server():
         town.wait_until_all_are_told()
     assert sorted(mail["To"] for mail in town.mails) == [f"{name}@example.com" for name in names]

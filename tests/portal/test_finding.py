@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.portal.browsing import PHONE, chromium, new_page
+from tests.portal.browsing import PHONE, new_page
 from tests.portal.running import FRANCE, PASSWORD, PUNE, TEXAS, Person, portal, seeded
 from tests.portal.seed import MARKUP
 
@@ -23,12 +23,6 @@ def environment(tmp_path_factory):
 def root(environment):
     with portal(environment, "--no-bots") as (address, _):
         yield address
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
 
 
 def found(person, query, **more):
@@ -180,9 +174,10 @@ def test_a_visitor_placed_by_address_is_told_so(root):
     assert "network address" not in visitor_in(root, "Pune").get("/").text
 
 
-def test_a_member_changes_town_and_stays_on_the_portal(root):
+def test_a_member_changes_town_and_stays_on_the_portal(root, site):
     member = visitor_in(root, "Pune").sign_up("mover")
-    assert member.post("/area?next=//127.0.0.1:9/", place="Chicago").url == f"{root}/"
+    elsewhere = site.url().removeprefix("http:")
+    assert member.post(f"/area?next={elsewhere}", place="Chicago").url == f"{root}/"
     assert member.get("/index.json").json()["area"]["name"] == "Chicago"
 
 

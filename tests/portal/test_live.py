@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.portal.browsing import PHONE, chromium, new_page
+from tests.portal.browsing import PHONE, new_page
 from tests.portal.running import PUNE, Person, portal, seeded
 from tests.portal.seed_tables import CAFES, SONG_NAMES, SONGS, TREE_NAMES, TREES, happen
 
@@ -22,12 +22,6 @@ def store(tmp_path_factory):
 def root(store):
     with portal(store, "--no-bots") as (root, _):
         yield root
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import re
 import ssl
-from contextlib import contextmanager
 from email import message_from_bytes, policy
 from itertools import count
 from queue import Queue
@@ -10,10 +9,10 @@ from urllib.parse import quote
 
 import pytest
 import trustme
-from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from tests.portal.running import Person, portal, seeded
+from tests.alerts.receivers import mail_server
+from tests.portal.running import Person, portal, printed, seeded
 from tests.services.waiting import free_port
 
 pytestmark = [
@@ -33,7 +32,6 @@ class MailServer:
             f"{scheme}://{quote(USER, safe='')}:{quote(SECRET, safe='')}@127.0.0.1:{self.port}"
         )
 
-    @contextmanager
     def running(self, authority=AUTHORITY, name="127.0.0.1", secret=SECRET, has_tls=True):
         self.secret, self.logins, self.mails = secret, [], Queue()
         context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
@@ -44,13 +42,8 @@ class MailServer:
             options["ssl_context"] = context
         elif has_tls:
             options = {"tls_context": context, "require_starttls": True}
-        options |= {"authenticator": self.log_in, "auth_required": True, "ready_timeout": 30}
-        controller = Controller(self, "127.0.0.1", self.port, server_hostname="mail", **options)
-        controller.start()
-        try:
-            yield
-        finally:
-            controller.stop()
+        options |= {"authenticator": self.log_in, "auth_required": True}
+        return mail_server(self, self.port, **options)
 
     def log_in(self, server, session, envelope, mechanism, given):
         self.logins.append(login := (given.login.decode(), given.password.decode()))
@@ -118,8 +111,7 @@ def test_a_server_that_cannot_be_used_gets_nothing(served, member, fault):
     mail, _, lines = served
     with mail.running(**fault):
         answer = member.post("/password", email=member.email)
-        printed = iter(lambda: lines.get(timeout=30), None)
-        told = next(line for line in printed if "Mail could not be sent" in line)
+        told = printed(lines, ".*Mail could not be sent.*")
     assert answer.ok and "could not send mail" in answer.text
     assert mail.mails.empty()
     assert bool(mail.logins) == ("secret" in fault)

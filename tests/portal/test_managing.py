@@ -6,13 +6,12 @@ from collections import Counter
 
 import feedparser
 import pytest
-from aiosmtpd.controller import Controller
 from playwright.sync_api import expect
 
-from tests.alerts.receivers import Mailbox
+from tests.alerts.receivers import Mailbox, mail_server
 from tests.clients.sites import STORIES
 from tests.clients.test_mending import STALLS, with_stalls
-from tests.portal.browsing import PHONE, chromium, new_page
+from tests.portal.browsing import PHONE, new_page
 from tests.portal.running import PUNE, TEXAS, Person, portal, seeded
 from tests.portal.seed_managing import HIDDEN
 from tests.services.waiting import free_port
@@ -23,11 +22,8 @@ scripts = pytest.mark.parametrize("has_script", [True, False], ids=["script", "n
 
 @pytest.fixture(scope="module")
 def smtp():
-    box = Mailbox(port := free_port())
-    controller = Controller(box, hostname="127.0.0.1", port=port, server_hostname="localhost")
-    controller.start()
-    yield controller
-    controller.stop()
+    with mail_server(Mailbox(port := free_port()), port) as server:
+        yield server
 
 
 @pytest.fixture(scope="module")
@@ -62,12 +58,6 @@ def boss(server):
 def asha(server):
     """An owner who is far from her sites."""
     return logged_in(server, "asha", TEXAS)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
 
 
 @pytest.fixture

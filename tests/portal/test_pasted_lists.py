@@ -6,9 +6,8 @@ from threading import Event
 import pytest
 from playwright.sync_api import expect
 
-from tests.alerts.receivers import Hook
 from tests.mockserver.pages import CITIES, TITLE, list_page, redirect
-from tests.portal.browsing import PHONE, chromium, new_page
+from tests.portal.browsing import PHONE, new_page
 from tests.portal.running import PUNE, Person, portal, seeded
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("pasted_lists")]
@@ -26,12 +25,6 @@ def root(tmp_path_factory):
         yield root
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
 @pytest.fixture
 def boss(root):
     (boss := Person(root, PUNE)).log_in("boss")
@@ -42,13 +35,6 @@ def boss(root):
 def private(new_site):
     """A server outside TOPK_ALLOWED_NETWORKS."""
     return new_site(host="127.0.0.2")
-
-
-@pytest.fixture
-def hook():
-    yield (hook := Hook())
-    hook.shutdown()
-    hook.server_close()
 
 
 def press(page, name):
@@ -128,7 +114,6 @@ def test_two_names_mend_a_page_on_a_phone_without_javascript(root, browser, site
 
     press(page, "Forget it")
     sees(page, f"Forget the mend for {site.url()}?")
-    page.wait_for_timeout(700)  # the guard against a double click
     press(page, "Forget")
     sees(page, "No list was found")
 

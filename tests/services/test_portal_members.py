@@ -1,21 +1,13 @@
 """The queries of accounts, Following and the digest that differ most between databases."""
 
-import re
-
 import psycopg
 import pytest
 
-from tests.portal.running import PASSWORD, PUNE, Person, portal, seeded
+from tests.portal.running import PASSWORD, PUNE, Person, portal, printed, seeded
 from tests.portal.seed_following import happen
 from tests.portal.test_following import item_page, told
 
 pytestmark = pytest.mark.slow
-
-
-def printed(log, pattern):
-    while not (found := re.search(pattern, log.get(timeout=60))):
-        pass
-    return found[0]
 
 
 def test_a_member_follows_gets_a_digest_and_leaves_on_postgresql(tmp_path, postgresql_url):

@@ -18,7 +18,7 @@ from requests.adapters import HTTPAdapter
 from tests.conftest import ROOT
 from tests.portal.browsing import chromium, new_page
 from tests.portal.mmdb import write_mmdb
-from tests.portal.running import PASSWORD, TEXAS, Person, portal, seeded
+from tests.portal.running import PASSWORD, TEXAS, Person, portal, printed, seeded
 from tests.services.waiting import free_port, wait_for
 from topkcrawl.knowledge.areas import find_areas
 
@@ -148,8 +148,7 @@ def test_absolute_links_are_public_ones(deployed):
     feed = feedparser.parse(forum.get(token["feed"]).content)
     deployed.person().sign_up("forgetful", email="someone@example.com")
     deployed.person().post("/password", email="someone@example.com")
-    printed = iter(lambda: deployed.lines.get(timeout=30), None)
-    reset = next(line.strip() for line in printed if "/password/" in line)
+    reset = printed(deployed.lines, ".*/password/.*").strip()
     links = [token["feed"], token["widget"], overview["clients"][0]["ping_url"], reset]
     for link in links + [link.href for link in feed.feed.links]:
         assert link.startswith(f"{deployed.root}/")

@@ -1,0 +1,10 @@
+import pytest
+
+from tests.alerts.receivers import hook, new_hook  # noqa: F401
+from tests.portal.browsing import chromium
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
