@@ -36,6 +36,14 @@ def test_an_edit_keeps_the_entry(mall, entry, edit):
     assert {name: row[name] for name in edit} == edit
 
 
+@pytest.mark.parametrize("url", [None, SALE.url])
+def test_another_form_of_the_same_text_is_no_edit(mall, url):
+    mall.shows(FoundEntry("offer", "Tea & Café $5", url, "Up to 1.500 € today"))
+    again = FoundEntry("offer", "Tea &amp; Cafe\u0301\u200b US$5.00", url, "Up to €1500 today")
+    assert mall.shows(again) == (0, 0, 0, 0)
+    assert mall.shows(replace(again, summary="Up to €1500 this week")) == (0, 1, 0, 0)
+
+
 def test_a_new_tenant_is_no_edit_of_the_old_one(mall):
     mall.shows(FoundEntry("shop", "Arden Books", summary="Level 1"))
     assert mall.shows(FoundEntry("shop", "Dune Outdoor", summary="Level 1")) == (1, 0, 1, 0)

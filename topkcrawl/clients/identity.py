@@ -4,12 +4,14 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from hashlib import blake2b
 
 from rapidfuzz import fuzz
 
 from topkcrawl.entries import FoundEntry
 from topkcrawl.records import list_id
+from topkcrawl.store.equivalence import Written, meaning
 
 # What a page's entries are called when nothing says more, as on a home page.
 VAGUE_KINDS = ("headline", "notice")
@@ -27,7 +29,13 @@ class Sighting:
 
     @property
     def title_key(self) -> str:
+        """The hash under which the store finds the entry by its title."""
         return text_key(self.entry.title)
+
+    @cached_property
+    def title_meaning(self) -> str:
+        """The same for titles that differ only in their encoding or the form of a value."""
+        return meaning(Written(self.entry.title))
 
 
 def text_key(text: str) -> str:
@@ -48,7 +56,7 @@ def distinct(pages: Mapping[str, Sequence[FoundEntry]]) -> list[Sighting]:
     linked: dict[str, Sighting] = {}
     titled: dict[str, list[Sighting]] = defaultdict(list)
     for sighting in seen:
-        namesakes = titled[sighting.title_key]
+        namesakes = titled[sighting.title_meaning]
         first = linked.get(sighting.link_key) or _twin(sighting, namesakes)
         if first:
             _absorb(first, sighting)
@@ -83,12 +91,12 @@ def pair_up(found: Sequence[Sighting], known: Sequence[Sighting]) -> dict[Sighti
 
     pair_by(lambda s: s.link_key, lambda new, old: True)
     pair_by(
-        lambda s: (s.title_key, s.entry.date),
+        lambda s: (s.title_meaning, s.entry.date),
         lambda new, old: (
             _kinds_agree([new, old]) and (old.is_live or not _have_two_links(new, old))
         ),
     )
-    pair_by(lambda s: s.title_key, _may_be_edit)
+    pair_by(lambda s: s.title_meaning, _may_be_edit)
     summaries = Counter(s.entry.summary for s in found), Counter(s.entry.summary for s in known)
 
     def telling_summary(sighting: Sighting) -> str | None:
@@ -117,7 +125,7 @@ def _are_one(sharers: list[Sighting]) -> bool:
     """A teaser may shorten a title, but one page does not list one thing under two titles."""
     on_pages = _grouped(sharers, lambda s: s.page).values()
     days = {s.entry.date for s in sharers if s.entry.kind == "event" and s.entry.date}
-    has_one_title = all(len({s.title_key for s in on_page}) == 1 for on_page in on_pages)
+    has_one_title = all(len({s.title_meaning for s in on_page}) == 1 for on_page in on_pages)
     return has_one_title and len(days) <= 1 and _kinds_agree(sharers)
 
 

@@ -10,11 +10,12 @@ from zoneinfo import ZoneInfo
 from django.db.models import Q
 
 from topkcrawl.clients.days import has_passed, last_day, retirement
-from topkcrawl.clients.identity import Sighting, pair_up
+from topkcrawl.clients.identity import Sighting, pair_up, text_key
 from topkcrawl.clients.models import Client, ClientPage, Entry, EntryChange
-from topkcrawl.dates.ages import without_ages
 from topkcrawl.entries import DETAILS, FoundEntry
 from topkcrawl.records import list_id
+from topkcrawl.store.equivalence import Written, says_the_same
+from topkcrawl.store.normalising import decoded
 
 # A new picture or link follows the page, but is no edit: some sites vary them on every request.
 EDITED_FIELDS = ("title", "summary", "date", "ends")
@@ -54,7 +55,8 @@ class Revision:
     def _known(self, found: list[Sighting]) -> dict[Sighting, Entry]:
         """The live entries, and the retired ones that may have returned."""
         links = Q(link_key__in={s.link_key for s in found if s.link_key})
-        titles = Q(title_key__in={s.title_key for s in found})
+        keys = {key for s in found for key in (s.title_key, text_key(decoded(s.entry.title)))}
+        titles = Q(title_key__in=keys)
         rows = Entry.objects.filter(Q(retired_at=None) | links | titles, client=self.client)
         urls, known = {page.pk: url for url, page in self.pages.items()}, {}
         for row in rows.order_by("pk"):
@@ -108,12 +110,9 @@ def _edits(
     before: dict[str, str | None], after: dict[str, str | None]
 ) -> Iterator[tuple[str, str | None, str | None]]:
     for field, old in before.items():
-        if (new := after[field]) != old and _meaning(old) != _meaning(new):
+        new = after[field]
+        if new != old and not says_the_same(Written(old or ""), Written(new or "")):
             yield field, old, new
-
-
-def _meaning(text: str | None) -> str:
-    return without_ages((text or "").lower(), None)
 
 
 def _without_tracking(url: str) -> tuple[str, str]:

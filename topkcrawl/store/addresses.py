@@ -60,7 +60,9 @@ def has_parted(address: Address, record: Record, content: str) -> bool:
     was_seen_to_lag = address.confirmed_at > stored.current.at
     is_known = Version.objects.filter(list=stored, digest=content).exists()
     is_catching_up = is_known and content != address.digest
-    return was_seen_to_lag and not is_catching_up and fingerprint(record) == stored.fingerprint
+    if not was_seen_to_lag or is_catching_up or fingerprint(record) != stored.fingerprint:
+        return False
+    return any(differences(stored.record, record))
 
 
 def last_shown(address: Address) -> Record | None:

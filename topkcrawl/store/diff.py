@@ -3,21 +3,19 @@
 import hashlib
 import json
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from topkcrawl.dates.ages import AGE, cell_without_ages, without_ages
+from topkcrawl.content.numbers import decimal_mark
+from topkcrawl.dates.ages import without_ages
 from topkcrawl.records import shown_rank
 from topkcrawl.store import Record
+from topkcrawl.store.equivalence import Written, says_the_same, wording
+from topkcrawl.store.normalising import folded as folded
 from topkcrawl.store.order import earlier_places, has_stated_order, places
 
-# Typography that a new theme or editor changes: quotes, dashes and a closing full stop.
-TYPOGRAPHY = re.compile(r"""["'‘’“”«»„]|\.$""")
-DASHES = re.compile(r"\s?[-‐‑–—]\s?")
-
-MAX_DATE_CHARS = 24
+THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 # The attribute that has changed where an item keeps its rank under another number, as in a new tie.
 STATED_RANK = "stated_rank"
 NAME = "name"  # the attribute that has changed where an item is renamed
@@ -35,21 +33,16 @@ class Difference(NamedTuple):
     new_stated_rank: int | None = None
 
 
-def folded(text: str) -> str:
-    words = unicodedata.normalize("NFKC", text).casefold().split()
-    return DASHES.sub("-", TYPOGRAPHY.sub("", " ".join(words)))
-
-
 def fingerprint(record: Record) -> str:
     """The same for one list under any address."""
     return _hash([folded(record["title"]), *(folded(item["name"]) for item in record["items"])])
 
 
 def digest(record: Record) -> str:
-    """A hash of the title, names, ranks and cells."""
+    """A hash of the title, names, ranks and cells, as they are worded. Stores keep it."""
     rows = [sorted(_cells(item).items()) for item in record["items"]]
-    meanings = [[(column, _meaning(cell, record)) for column, (_, cell) in row] for row in rows]
-    return _hash([fingerprint(record), meanings])
+    words = [[(key, wording(_written(cell, record))) for key, (_, cell) in row] for row in rows]
+    return _hash([fingerprint(record), words])
 
 
 def has_same_headings(old: Record, new: Record) -> bool:
@@ -70,6 +63,7 @@ def differences(old: Record, new: Record) -> Iterator[Difference]:
     are_stated = has_stated_order(old) and has_stated_order(new)
     # A whole column that comes or goes says more about the markup than about the items.
     columns = columns_of(old) & columns_of(new)
+    old_marks, new_marks = _decimal_marks(old), _decimal_marks(new)
     for (key, item), place in zip(after.items(), places(new), strict=True):
         name, rank = item["name"], item["rank"]
         if not (earlier := before.get(key)):
@@ -85,7 +79,10 @@ def differences(old: Record, new: Record) -> Iterator[Difference]:
         was, now = _cells(earlier), _cells(item)
         for column, (label, _) in (was | now).items():
             a, b = (cells[column][1] if column in cells else {} for cells in (was, now))
-            if column in columns and a != b and not _says_the_same(a, b, new):
+            if column not in columns or a == b:
+                continue
+            texts = _written(a, new, old_marks[column]), _written(b, new, new_marks[column])
+            if not says_the_same(*texts):
                 yield Difference("changed", name, a.get("text"), b.get("text"), label, *stated)
     for key, item in before.items():
         if key not in after:
@@ -111,7 +108,8 @@ def items_by_name(record: Record) -> dict[Key, Record]:
     seen: Counter[str] = Counter()
     items = {}
     for item in record["items"]:
-        seen[name := without_ages(folded(item["name"]), record["language"])] += 1
+        name = without_ages(THOUSANDS.sub("", folded(item["name"])), record["language"])
+        seen[name] += 1
         items[name, seen[name]] = item
     return items
 
@@ -124,16 +122,18 @@ def _cells(item: Record) -> dict[str, tuple[str, Record]]:
     return {folded(name): (name, cell) for name, cell in item["attributes"].items()}
 
 
-def _says_the_same(old: Record, new: Record, record: Record) -> bool:
-    """After a day or a week, sites give the date in place of the age."""
-    was = _meaning(old, record)
-    now = _meaning(new, record)
-    return was == now or (was == AGE and len(now) <= MAX_DATE_CHARS and any(map(str.isdigit, now)))
+def _written(cell: Record, record: Record, mark: str | None = None) -> Written:
+    text, label = cell.get("text", ""), cell.get("label", "")
+    return Written(text, label, record["language"], cell.get("currency"), mark)
 
 
-def _meaning(cell: Record, record: Record) -> str:
-    text, label = folded(cell.get("text", "")), folded(cell.get("label", ""))
-    return cell_without_ages(text, label, record["language"]).replace(" ", "")
+def _decimal_marks(record: Record) -> dict[str, str]:
+    """The decimal mark that each column uses."""
+    marks = {}
+    for name in (column["name"] for column in record["schema"]):
+        texts = (item["attributes"].get(name, {}).get("text", "") for item in record["items"])
+        marks[folded(name)] = decimal_mark(texts, record["language"])
+    return marks
 
 
 def _hash(value: object) -> str:
