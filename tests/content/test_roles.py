@@ -1,9 +1,8 @@
 import re
-import tomllib
-from importlib.resources import files
 
 import pytest
 
+from topkcrawl import languages
 from topkcrawl.content.labels import MEANINGS, meaning_of
 from topkcrawl.content.prices import price_in
 
@@ -33,14 +32,11 @@ def of_role(found, role, field="text"):
 
 
 def test_every_language_names_every_role():
-    own, read = (
-        tomllib.loads((files("topkcrawl") / path).read_text(encoding="utf-8"))
-        for path in ("content/labels.toml", "page/vocabulary.toml")
-    )
-    assert own.keys() == read.keys()
+    own = languages.by_language("content.labels")
+    assert own.keys() == languages.by_language("lists").keys()
     for entries in own.values():
         for meaning in MEANINGS:
-            plain = [word for word in entries[meaning].split("|") if word.isalpha()]
+            plain = [word for word in re.split(r"[|\n]", entries[meaning]) if word.isalpha()]
             if "(" not in entries[meaning]:
                 assert {meaning_of(word) for word in plain} <= {meaning}
             assert not re.fullmatch(entries[meaning], "")

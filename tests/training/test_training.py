@@ -86,7 +86,8 @@ def test_no_rule_for_content_bears_on_a_cached_stage():
     modules = (titles, member_samples, ranker_samples, ranker_fit)
     used = {path for module in modules for path in cache._files_used_by(module.__name__)}
     names = {path.relative_to(cache.PACKAGE).as_posix() for path in used}
-    assert {"ranking/features.py", "page/vocabulary.toml", "title/lexicons/de.txt"} <= names
+    words = {"languages/de/lists.toml", "languages/de/title_words.txt"}
+    assert {"ranking/features.py", *words} <= names and "languages/de/content.toml" not in names
     assert not [name for name in names if name.startswith(("content/", "models/"))]
 
 

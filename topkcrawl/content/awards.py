@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 
+from topkcrawl import languages
 from topkcrawl.content.labelled import is_caption_or_control
-from topkcrawl.content.labels import meaning_of, words
+from topkcrawl.content.labels import meaning_of
 from topkcrawl.content.pairs import Origin, Pair
 from topkcrawl.content.patterns import is_award
 from topkcrawl.content.sections import Section, is_tagline
@@ -14,6 +15,7 @@ from topkcrawl.page.model import Line, Page
 LINES_ABOVE, LINES_BELOW = 3, 3
 MIN_AWARD_SHARE = 0.4  # of the lines in one place, for the others there to be awards too
 AWARD_CLASS = re.compile(r"award|superlative|accolade|best-?for", re.IGNORECASE)
+PURPOSE = languages.regex("content.purpose") + " "
 
 Place = dict[int, Line]  # the line that each item has in one place of its markup
 
@@ -22,7 +24,7 @@ def are_awards(texts: list[str], share: float, *, is_above: bool = False) -> boo
     """Awards differ from item to item, which the name of a shop such as "Best Buy" does not."""
     sure = {text for text in texts if is_award(text) and " " in text}
     if sure or is_above:
-        sure |= {text for text in texts if re.match(rf"{words('purpose')} ", text.lower())}
+        sure |= {text for text in texts if re.match(PURPOSE, text.lower())}
     return len(sure) >= max(2, share * len(texts))
 
 

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from price_parser.parser import CURRENCY_CODES  # type: ignore[attr-defined]
 
+from topkcrawl import languages
 from topkcrawl.page.json_ld import all_things
 from topkcrawl.page.model import Page
 from topkcrawl.records import Cell, Column
@@ -58,7 +59,7 @@ BY_DOMAIN = {
     "jp": "JPY", "cn": "CNY", "se": "SEK", "no": "NOK", "dk": "DKK", "is": "ISK", "in": "INR",
     "pk": "PKR", "lk": "LKR", "np": "NPR", "ru": "RUB", "by": "BYN",
 }  # fmt: skip
-BY_LANGUAGE = {"ja": "JPY", "sv": "SEK", "nb": "NOK", "no": "NOK", "da": "DKK", "hi": "INR"}
+BY_LANGUAGE = languages.by_language("language.currency")
 NAMES = {
     "US": "USD", "U.S.": "USD", "Canadian": "CAD", "Australian": "AUD", "New Zealand": "NZD",
     "Singapore": "SGD", "Hong Kong": "HKD",
@@ -69,8 +70,8 @@ NAMED = re.compile(
 )
 # The start of "All prices are in US dollars".
 STATEMENT = re.compile(
-    r"(?:prices|amounts|figures|costs|values|fees|preise|prix|precios|preços|prezzi|цены)"
-    r"(?: [^\W\d]+){0,4} (?:in|en|em|в) $",
+    rf"{languages.regex('content.prices.amounts')}(?: [^\W\d]+){{0,4}} "
+    rf"{languages.regex('content.prices.in')} $",
     re.IGNORECASE,
 )
 STATEMENT_CHARS = 80

@@ -1,10 +1,9 @@
 """What a label means, in every language at once."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
-from importlib.resources import files
 
+from topkcrawl import languages
 from topkcrawl.content.pairs import MAX_LABEL_CHARS, clean_label
 
 MEANINGS = ("price", "rating", "award", "pros", "cons", "creator", "brand", "address", "overview")
@@ -12,12 +11,6 @@ MEANINGS = ("price", "rating", "award", "pros", "cons", "creator", "brand", "add
 TAIL = re.compile(r"\s?[(（][^()]*[)）]|\s?/.*| per .*|[?.]")
 WORD = re.compile(r"\w+")
 BOTH = re.compile(r"(.+?)\s?(?:[&/]| \w{1,3} )\s?(.+)")
-
-
-@cache
-def words(kind: str) -> str:
-    """One kind of word as a group of a regular expression."""
-    return f"(?:{'|'.join(entry[kind] for entry in _languages() if kind in entry)})"
 
 
 @lru_cache(maxsize=4096)
@@ -52,13 +45,7 @@ def without_name(label: str, name: str) -> str:
 
 
 @cache
-def _languages() -> list[dict[str, str]]:
-    text = (files(__package__) / "labels.toml").read_text(encoding="utf-8")
-    return list(tomllib.loads(text).values())
-
-
-@cache
 def _meanings() -> re.Pattern[str]:
-    groups = "|".join(f"(?P<{meaning}>{words(meaning)})" for meaning in MEANINGS)
-    qualifier = words("qualifier")
+    groups = languages.named_groups("content.labels", MEANINGS)
+    qualifier = languages.regex("content.labels.qualifier")
     return re.compile(rf"(?:{qualifier} ){{0,3}}?(?:{groups})(?: {qualifier}){{0,2}}")

@@ -5,30 +5,15 @@ from collections.abc import Iterable
 
 from price_parser.parser import parse_number
 
-DECIMAL_COMMA_LANGUAGES = frozenset(
-    "de fr es pt it ru nl pl el tr sv da nb no fi cs sk uk hu ro bg id vi".split()
-)
+from topkcrawl import languages
+
+DECIMAL_COMMA_LANGUAGES = frozenset(languages.by_language("language.decimal_comma"))
 NUMBER = (
     r"[-+−]?(?:(?:\d{1,3}(?:[ '’]\d{3})+|\d+)(?:[.,]\d+)?|\d{1,3}(?:\.\d{3})+(?:,\d+)?"
     r"|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,2}(?:,\d\d)+,\d{3}(?:\.\d+)?|\.\d+)"
 )
-POWERS = {
-    3: "k thousand thousands tsd tausend mil mila mille тыс тысяча тысячи тысяч duizend tys tysiąc "
-    "tysiące tysięcy bin ribu rb nghìn ngàn ألف الف آلاف हजार हज\u093cार ह\u095bार",
-    5: "lakh lakhs lac lacs लाख",
-    6: "m mn mm mln mio million millions millionen millón millones milhão milhões milione milioni "
-    "млн миллион миллиона миллионов miljoen milion miliony miliona milionów milyon juta jt triệu "
-    "مليون ملايين मिलियन",
-    7: "cr crore crores करोड करोड\u093c करो\u095c",
-    9: "b bn billion billions mrd md milliarde milliarden milliard milliards miliardo miliardi "
-    "bilhão bilhões млрд миллиард миллиарда миллиардов miljard mld miliard miliardy miliarda "
-    "miliardów milyar miliar tỷ tỉ مليار مليارات अरब बिलियन mil_millones mil_milhões",
-    12: "t tn trillion trillions billionen billones billón trilhão trilhões трлн biljoen "
-    "trilyon triliun تريليون nghìn_tỷ ngàn_tỷ लाख_करोड\u093c lakh_crore",
-}
-SCALES = {
-    word.replace("_", " "): power for power, words in POWERS.items() for word in words.split()
-}
+POWERS = {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
+SCALES = {word: POWERS[key] for key in POWERS for word in languages.words(f"content.scales.{key}")}
 UNSPACED_POWERS = {
     char: power
     for power, chars in {

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from unicodedata import category
 
+from topkcrawl import languages
 from topkcrawl.content.pairs import FOOTNOTE
 from topkcrawl.dates.years import YEAR_AFTER_NAME
 from topkcrawl.knowledge import place_kind
@@ -27,7 +28,7 @@ TRAILING_MARKS = re.compile(r"[^\w\"'”’»“)\]?!%+°#$€£》」』）】�
 QUOTED = re.compile(r"[\"“‘«„'《「『]\s?([^\"“”«»《》「」『』]+?),?\s?[\"”’»“'》」』]")
 UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 PRICE = re.compile(r"(?:from |~)?(?:[$€£₹]\s?[\d.,]+\+?|[\d.,]+\s?[€₽])", re.IGNORECASE)
-CLAUSE = re.compile(r",? (?:is|are|was|has|have|offers|ist|est|es|é|è)\s|,\s|，")
+CLAUSE = re.compile(rf",? {languages.regex('content.verb')}\s|,\s|，")
 # Chinese, Japanese and Korean put no space before a bracket.
 BRACKETED = re.compile(
     r"(?:\s[(\[]|(?<=[\u3000-\ud7ff])[(\[]|(?<=\S)\s?[（【]|(?<=\S)\((?=\d{4}\)))"
@@ -157,7 +158,7 @@ def split_off_features(names: list[Name]) -> None:
 def split_off_author(names: list[Name], language: str | None, is_work: bool) -> None:
     """Outside English the word also means "of", as in "Château de Chambord"."""
     is_plain = is_work or most([name.text[:1] in '"“«„' for name in names])
-    word = vocabulary.alternatives("by", language or "en") if is_plain else "(?:by|por)"
+    word = vocabulary.by_word(language) if is_plain else "(?:by|por)"
     by = re.compile(
         rf"(.+)(?<!,)(?<!\b(?:directed|composed|designed|produced))(?<!\bwritten),? "
         rf"(?:(?:directed|composed|designed|produced|written) )?{word} ([^\Wa-z\d].*|[a-z]\S+)"
@@ -215,7 +216,7 @@ def read_rests(names: list[Name], language: str | None) -> None:
     rests = [name.rest.lstrip(" ,:|-–—，：｜") for name in names]
     if not most(list(map(_is_tail, rests)), PATTERN_SHARE):
         return
-    by = re.compile(rf"{vocabulary.alternatives('by', language or 'en')} (?=[^\Wa-z])")
+    by = re.compile(rf"{vocabulary.by_word(language)} (?=[^\Wa-z])")
     for name, rest in zip(names, rests, strict=True):
         if _is_tail(rest):
             author = by.match(rest)

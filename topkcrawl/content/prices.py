@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from topkcrawl import languages
 from topkcrawl.content.figures import COMPOUND, SPLIT_EUROS, plain_characters
-from topkcrawl.content.labels import meaning_of, without_name, words
+from topkcrawl.content.labels import meaning_of, without_name
 from topkcrawl.content.numbers import NUMBER, SCALE, decimal_mark
 from topkcrawl.content.pairs import Origin, Pair
 from topkcrawl.content.periods import INTRODUCTORY, period_of
@@ -150,19 +151,19 @@ def _amount() -> re.Pattern[str]:
 
 @cache
 def _before() -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w){words('before')}:?\s?$|[-−+]$")
+    return re.compile(rf"(?<!\w){languages.regex('content.prices.before')}:?\s?$|[-−+]$")
 
 
 @cache
 def _after() -> re.Pattern[str]:
-    return re.compile(rf"\s?{words('after')}(?!\w)")
+    return re.compile(rf"\s?{languages.regex('content.prices.after')}(?!\w)")
 
 
 @cache
 def _shop() -> re.Pattern[str]:
-    return re.compile(rf"{words('shop')}(?!\w)")
+    return re.compile(rf"{languages.regex('content.prices.shop')}(?!\w)")
 
 
 @cache
 def _earnings() -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w){words('earnings')}(?!\w)")
+    return re.compile(rf"(?<!\w){languages.regex('content.prices.earnings')}(?!\w)")

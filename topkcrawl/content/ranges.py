@@ -3,19 +3,20 @@
 import re
 from typing import NamedTuple
 
+from topkcrawl import languages
 from topkcrawl.content.numbers import SCALE
 from topkcrawl.content.units import unit_of
 from topkcrawl.content.values import MAX_VALUE_CHARS, Value, plain_text, read_value
 
 MAX_SCALED_DIGITS = 3
-BETWEEN = r"(?i:between|zwischen|entre|tra|fra|между|tussen|(?:po)?między|antara|بين) "
-AND = r" (?:(?:and|und|et|y|e|и|en|a|i|dan) |و ?)"
+BETWEEN = f"(?i:{languages.regex('content.ranges.between')}) "
+AND = f" (?:{languages.regex('content.ranges.and')} |و ?)"  # Arabic joins its "and" to the number
+TO = languages.regex("content.ranges.to")
 BOTH_ENDS = re.compile(rf"{BETWEEN}(.+?){AND}(.+)")
-OPENING = re.compile(rf"{BETWEEN}|(?:from|von|de|da|от|van|od|dari|từ|من) ", re.IGNORECASE)
-CLOSING = re.compile(r" (?:arası(?:nda)?|तक|के बीच)$")
-TO = "to|bis|à|a|até|до|tot|do|ile|hingga|sampai|đến|إلى|से"
+OPENING = re.compile(f"{BETWEEN}|{languages.regex('content.ranges.from')} ", re.IGNORECASE)
+CLOSING = re.compile(f" {languages.regex('content.ranges.closing')}$")
 OPENING_SCALE = re.compile(rf"^\s?{SCALE}")
-JOINT = re.compile(rf"(?<=\S)(?:\s?[-–—~〜～]\s?| (?:{TO}) )(?=\D{{0,5}}\d)")
+JOINT = re.compile(rf"(?<=\S)(?:\s?[-–—~〜～]\s?| {TO} )(?=\D{{0,5}}\d)")
 END = re.compile(r"(\D*?)([-−]?\d(?:[\d.,'’ ]*\d)?)(\D*)")
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from topkcrawl import languages
 from topkcrawl.content.awards import are_awards
 from topkcrawl.content.labels import meaning_of
 from topkcrawl.content.pairs import Origin, Pair
@@ -17,7 +18,7 @@ from topkcrawl.title import Title
 AWARD_SHARE = 0.6
 MAX_RATING = 100
 UNNAMED = re.compile(r"(?:Detail|Note)(?: \d)?")
-OVERALL = re.compile(r"overall|total|gesamt|global|ge[nr]eral|общ|総合|综合", re.IGNORECASE)
+OVERALL = re.compile(languages.regex("content.labels.overall"), re.IGNORECASE)
 SCORE = re.compile(
     r"(?<![\d.,/])\d{1,3}(?:[.,]\d\d?)?\s?(?:/|out of)\s?(?:5|10|100)(?![\d/]|[.,][1-9])"
     r"|^\d\d?(?:[.,]\d\d?)?(?=\s?[★☆⭐(]| [A-Z][a-z]+$)"
@@ -117,7 +118,8 @@ def _role(column: Column, cells: list[Cell], title: Title) -> str | None:
 
 def _are_creators(cells: list[Cell], title: Title) -> bool:
     """What stands beside a song is its artist, and beside another work "by" says so."""
-    by = re.compile(rf"{vocabulary.alternatives('by', title.language)} ", re.IGNORECASE)
+    word = vocabulary.by_word(title.language) if title.language else languages.regex("lists.by")
+    by = re.compile(f"{word} ", re.IGNORECASE)
     return are_recordings(title) or (are_works(title) and all(by.match(c.text) for c in cells))
 
 

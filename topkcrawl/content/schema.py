@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from topkcrawl import languages
 from topkcrawl.content.numbers import decimal_mark
 from topkcrawl.content.pairs import FOOTNOTE, Origin, Pair
 from topkcrawl.content.periods import period_of
@@ -29,8 +30,8 @@ TYPED_SHARE = 0.6
 MIN_YEARS = 3  # fewer may be counts that look like years
 MAX_ACTION_CHARS = 30
 BLANKS = frozenset(("", "-", "--", "–", "—", "?"))
-UNKNOWN = frozenset(("n/a", "na", "n.a.", "unknown", "tbd", "tba", "k. a.", "k.a.", "n/d"))
-FREE = frozenset(("free", "kostenlos", "gratis", "gratuit", "grátis", "бесплатно"))
+UNKNOWN = frozenset(languages.words("content.values.unknown"))
+FREE = frozenset(languages.words("content.prices.free"))
 
 
 def infer_schema(

@@ -6,10 +6,12 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from topkcrawl import languages
+
 DIGITS = 10  # fewer than the table has, so that 32 °F is 0 °C and 12 in is 1 ft
 DECIMALS = 9
 # Labels under which a unit means something else than usual.
-TIMED = re.compile(r"time|duration|dauer|durée|duraci|duraç|durata", re.IGNORECASE)
+TIMED = re.compile(languages.regex("content.labels.duration"), re.IGNORECASE)
 FLUID = re.compile(r"capacity|volume", re.IGNORECASE)
 PAID = re.compile(r"price|cost|fee|salary|worth|revenue", re.IGNORECASE)
 

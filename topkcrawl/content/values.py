@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from price_parser.parser import CURRENCY_CODES  # type: ignore[attr-defined]
 
+from topkcrawl import languages
 from topkcrawl.content.figures import plain_characters, plain_figures
 from topkcrawl.content.numbers import (
     NUMBER,
@@ -28,26 +29,23 @@ CURRENCY = (
     + r"|Rs|kr|zł|Kč|TL|đồng|đ|rupiah"
     + r"|(?i:dollars?|euros?|rupees|yen|yuan|reais|dólares|руб(?:лей|ля)?))(?![^\W\d])"
 )
-HEDGE = re.compile(
-    r"(?:[~≈約约약]|(?:about|around|approx\.?|approximately"
-    r"|(?:start(?:s|ing) )?(?:at|from)|only|ca?\.|ab"
-    r"|etwa|rund|environ|dès|à partir de|desde|a partir de|circa|da|от|около) )\s?",
-    re.IGNORECASE,
-)
+HEDGE = re.compile(rf"(?:[~≈約约약]|{languages.regex('content.values.about')} )\s?", re.IGNORECASE)
 ASIDE = re.compile(r"\s?(?:\([^()]*\)|\[[^\[\]]*\]|[*†‡]+|※\d{0,2})|\.$")
 CENTS = re.compile(r"^(\d\d?)\s?¢")
 BARE_POINT = re.compile(r"(?<=^[$€£])(?=\.\d)")  # as in "$.89"
 STARS = re.compile(r"([★⭐]{1,10})(½?)(☆{0,9})")
 STARS_AND_SCORE = re.compile(r"([★⭐½☆]{5,10}) ?([\d.,]+)|([\d.,]+) ?([★⭐½☆]{5,10})")
+OUT_OF = languages.regex("content.values.out_of")
 RATING = re.compile(
-    r"(\d{1,3}(?:[.,]\d\d?)?)\s?(?:(?:/|out of|of|von|sur|de|su|из)\s?(5|10|20|100)(?:[.,]0)?)?"
-    r"\s?((?i:stars?|sternen?|étoiles?|estrel+as?|stelle)|★)?"
+    r"(\d{1,3}(?:[.,]\d\d?)?)\s?"
+    rf"(?:(?:/|{OUT_OF}|{languages.regex('content.values.of')})\s?(5|10|20|100)(?:[.,]0)?)?"
+    rf"\s?((?i:{languages.regex('content.values.stars')})|★)?"
 )
 MONEY = re.compile(
     rf"([-−])?(?:({CURRENCY})\.?)?\s?({NUMBER})(?:[.,][-–])?\s?({SCALE})?"
     rf"\s?(?:de |d')?({CURRENCY})?\+?"
-    r"(?:\s?(?:/|per |an? |pro |par |por |al |at |в |l[ae] )\s?[^\W\d][^\d$€£]*| MSRP| each"
-    r"| monthly| yearly| annually| weekly)?"
+    rf"(?:\s?(?:/|at |{languages.regex('content.prices.per')} )\s?[^\W\d][^\d$€£]*"
+    r"| MSRP| each| monthly| yearly| annually| weekly)?"
 )
 # In lower case, these are metres, tonnes, bytes and millimetres.
 SCALED = re.compile(rf"({NUMBER})(?:\s?(?!(?:[mtb]|mm)\b)({SCALE}))?\+?")
@@ -59,9 +57,8 @@ QUANTITY = re.compile(
 # Ordinals, decades, and names such as 1080p, 4K, 5G and 3D.
 NO_QUANTITY = re.compile(r"\d+(?:st|nd|rd|th|e|er|º|ª|[pi]|D)|\d{3}0s|\d[GK]|.*\d ?[ap]m")
 DURATION = re.compile(
-    r"(\d{1,3}) ?(?:h|hrs?|hours?|std|stunden?|heures?|horas?|or[ae]|ч|час(?:а|ов)?|uur|godz|saat"
-    r"|sa|jam|giờ|ساعة|ساعات|घंट[ाे]|小[时時]|時間|시간)\.?,? ?(\d\d?) ?"
-    r"(?:m|mins?|minut\w{0,2}|мин(?:ут[аы]?)?|dakika|dk|menit|phút|دقيقة|دقائق|मिनट|分[钟鐘]?|분)",
+    rf"(\d{{1,3}}) ?{languages.regex('content.values.hours')}\.?,? ?"
+    rf"(\d\d?) ?{languages.regex('content.values.minutes')}",
     re.IGNORECASE,
 )
 COUNTED = re.compile(r"populat|follower|subscriber|user|view|visitor|download|sales|sold|passenger")
@@ -75,7 +72,7 @@ LABEL_UNIT = re.compile(
     r"|[kMG]?Wh?|hp|mAh|[MGT]B|min|met(?:re|er)s|feet|miles|inches|acres|ha"
     r"|hours|minutes|days|years|к?м²?)(?:[)\]]|$)|(%)"
 )
-LABEL_BEST = re.compile(r"(?:/\s?|\b(?:out of|von|sur) )(5|10|20|100)\)?$")
+LABEL_BEST = re.compile(rf"(?:/\s?|\b{OUT_OF} )(5|10|20|100)\)?$")
 
 
 class Value(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 
+from topkcrawl import languages
 from topkcrawl.candidates.leads import Lead
 from topkcrawl.content.markup import runs_of
 from topkcrawl.content.patterns import PATTERN_SHARE, Name, most, tidy, word_count
@@ -11,11 +12,7 @@ from topkcrawl.title import Title
 MAX_CREDIT_WORDS = 10
 # Recordings alone are by custom written with their maker first.
 RECORDINGS = re.compile(
-    r"\b(?:songs?|singles?|tracks?|albums?|alben|[áa]lbu(?:ns|mes)|records|hits|lps|eps|lieder|"
-    r"chansons|morceaux|canciones|discos|sencillos|músicas|canções|canzoni|brani|dischi|liedjes|"
-    r"nummers|piosen\w+|płyty?|album(?:y|ów)|şarkı\w*|albüm\w*|lagu|bài hát|ca khúc|"
-    r"пес[ен]\w+|альбом\w*|трек\w*|хит(?:ы|ов))\b|[أا]غاني|[أا]لبوم|गान[ेों]|"
-    r"歌曲?$|曲$|[专專][辑輯]|アルバム|ソング|노래|앨범|곡$"
+    rf"\b{languages.regex('content.recordings')}\b|{languages.regex('content.recordings_in_word')}"
 )
 IN_QUOTES = re.compile(
     r"《([^《》]+)》|『([^『』]+)』|「([^「」]+)」|[\"“«„]([^\"“”«»]+?),?[\"”»“]"

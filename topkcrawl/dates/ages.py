@@ -4,17 +4,18 @@ import re
 from functools import cache
 from typing import Any
 
+from topkcrawl import languages
 from topkcrawl.dates.locales import locale_words
 
 AGE = "(age)"
 UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
-JUST_NOW = ("just now", "moments ago", "gerade eben", "à l'instant", "только что", "刚刚")
+JUST_NOW = languages.words("dates.just_now")
 # Many templates speak English, and other scripts are never mistaken for the list's language.
 ALWAYS_READ = ("en", "ar", "hi", "ja", "ko", "ru", "zh")
 TIME_OF_DAY = r"(?:,? (?:\w{1,5} )?\d\d?:\d\d(?: ?[ap]m)?)?"
 WHEN = re.compile(r"\b(?:posted|updated|published|added|submitted|age|when|date|seen|active)\b")
 SHORT_AGE = re.compile(r"\d{1,2} ?(?:s|m|mins?|h|hrs?|d|w|mo|y)")
-HEDGES = r"(?:(?:about|almost|over|less than|a few|etwa|environ|около) )?"
+HEDGES = f"(?:{languages.regex('dates.about')} )?"
 
 
 def without_ages(text: str, language: str | None) -> str:

@@ -3,14 +3,17 @@
 import re
 from datetime import time
 
-from topkcrawl.dates.days import NUMERIC, WORDS
+from topkcrawl import languages
+from topkcrawl.dates.days import MONTH, NUMERIC
 
-NOON = re.compile(rf"(?:12(?::00)?\s?)?\b(?:{WORDS['noon']})\b(?!-\w{{3}})", re.IGNORECASE)
-HOUR_WORD = rf"(?:{WORDS['hour']})(?!\w)"
-BEFORE_A_TIME = re.compile(rf"(?<!\w)(?:{WORDS['at']})\s$", re.IGNORECASE)
-BEFORE_AN_END = re.compile(rf"(?<!\w)(?:{WORDS['until']}):?\s$", re.IGNORECASE)
+NOON = re.compile(
+    rf"(?:12(?::00)?\s?)?\b{languages.regex('dates.noon')}\b(?!-\w{{3}})", re.IGNORECASE
+)
+HOUR_WORD = rf"{languages.regex('dates.hour')}(?!\w)"
+BEFORE_A_TIME = re.compile(rf"(?<!\w){languages.regex('dates.at')}\s$", re.IGNORECASE)
+BEFORE_AN_END = re.compile(rf"(?<!\w){languages.regex('dates.until')}:?\s$", re.IGNORECASE)
 # The "9" of "January 9 - 7 pm" is a day.
-BEFORE_A_DAY = re.compile(rf"(?<!\w)(?:{'|'.join(WORDS['months'])})\.?\s$", re.IGNORECASE)
+BEFORE_A_DAY = re.compile(rf"{MONTH}\.?\s$", re.IGNORECASE)
 OTHER_ZONE = re.compile(r"\s?\(?(?:UTC|GMT[+-])")
 
 
@@ -23,7 +26,7 @@ def _clock(name: str) -> str:
 
 TIMES = re.compile(
     rf"(?<![\w:/$€£₹+#])(?<!\d[.,]){_clock('start')}"
-    rf"(?:\s?(?:[-–—]|(?:{WORDS['to']})\b)\s?{_clock('end')})?",
+    rf"(?:\s?(?:[-–—]|{languages.regex('dates.time_to')}\b)\s?{_clock('end')})?",
     re.IGNORECASE,
 )
 NOON_HOUR, FIRST_PLAIN_HOUR = 12, 10

@@ -1,23 +1,20 @@
 """Finds the days that a line of text names."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
-from importlib.resources import files
 
-from topkcrawl.dates.parse import read_date
+from topkcrawl import languages
+from topkcrawl.dates.parse import MONTHS, month_number, read_date
 from topkcrawl.dates.years import RECENT, YEAR_IN_TEXT
 
 MAX_YEAR_LABEL_WORDS = 3
 MAX_STRAY_LETTERS = 2  # "at", "um"
-WORDS = tomllib.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
-WEEKDAY = re.compile(rf"(?<![^\W_])(?:{WORDS['weekday']})(?![^\W_])", re.IGNORECASE)
-MONTHS = [re.compile(words, re.IGNORECASE) for words in WORDS["months"]]
-MONTH = rf"(?<!\w)(?:{'|'.join(WORDS['months'])})(?!\w)"
+WEEKDAY = re.compile(rf"(?<![^\W_]){languages.regex('dates.weekday')}(?![^\W_])", re.IGNORECASE)
+MONTH = rf"(?<!\w)(?:{'|'.join(MONTHS)})(?!\w)"
 DAY = r"(?<![\d:$€£])[0-3]?\d(?:st|nd|rd|th|er|\.)?(?![\d:%])"
-RANGE = r"\s?(?:[-–—]|to|bis|au|al)\s?"
+RANGE = rf"\s?(?:[-–—]|{languages.regex('dates.day_to')})\s?"
 WORDED = re.compile(
     rf"(?:(?:(?P<from>{DAY}){RANGE})?(?P<day>{DAY})\s(?:de |of )?(?P<month>{MONTH})"
     rf"|(?P<month_first>{MONTH})\.?\s(?P<day_after>{DAY})"
@@ -32,7 +29,7 @@ NUMERIC = re.compile(
 NUMERIC_START = re.compile(
     rf"(?<![\d.:])(\d\d?)\.(?:(\d\d?)\.?)?{RANGE}(\d\d?)\.(\d\d?)\.(\d{{4}})(?!\d)"
 )
-UNTIL = re.compile(rf"\b(?:{WORDS['until']})\b", re.IGNORECASE)
+UNTIL = re.compile(rf"\b{languages.regex('dates.until')}\b", re.IGNORECASE)
 MONTH_OF_YEAR = re.compile(rf"{MONTH} {YEAR_IN_TEXT.pattern}(?!$)", re.IGNORECASE)
 CLOCK = re.compile(r"\d\d?(?:[:.]\d\d)?\s?(?:[ap]\.?m\b\.?|uhr)|\d\d?:\d\d", re.IGNORECASE)
 ANY_MONTH = re.compile(MONTH, re.IGNORECASE)
@@ -65,8 +62,8 @@ def days_in(text: str, language: str | None, near: date, year: int | None = None
 
 def _worded(text: str) -> Iterator[tuple[int, int, int | None]]:
     for found in WORDED.finditer(text):
-        name = found["month"] or found["month_first"]
-        month = next(n for n, words in enumerate(MONTHS, 1) if words.fullmatch(name))
+        month = month_number(found["month"] or found["month_first"])
+        assert month
         for day in filter(None, found.group("from", "day", "day_after", "to")):
             yield int(re.sub(r"\D", "", day)), month, int(found["year"] or 0) or None
 

@@ -4,14 +4,13 @@ import re
 from datetime import date
 from functools import cache
 
+from topkcrawl import languages
 from topkcrawl.dates.locales import locale_words
 from topkcrawl.knowledge.phrases import phrase_key
 
-LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "ru")
-DAY_FIRST_LANGUAGES = frozenset(
-    "de fr es pt it ru nl pl el tr sv da nb no fi cs sk uk hu ro bg id vi".split()
-)
-MONTHS = (
+MONTHS = languages.numbered_regexes("dates.months")
+DAY_FIRST_LANGUAGES = frozenset(languages.by_language("language.day_first"))
+MONTH_KEYS = (
     "january february march april may june july august september october november december"
 ).split()
 ISO = re.compile(r"(\d{4})[-/](\d\d)[-/](\d\d)(?:T[\d:.+Z-]+)?")
@@ -37,8 +36,7 @@ def read_date(text: str, language: str | None) -> str | None:
         return None
     if not (found := WORDED.fullmatch(text)):
         return None
-    months = _months(language if language in LANGUAGES else "en")
-    if not (month := months.get(phrase_key(found["month"], singular=False))):
+    if not (month := _month_in(found["month"], language)):
         return None
     day = found["before"] or found["after"]
     try:
@@ -48,11 +46,26 @@ def read_date(text: str, language: str | None) -> str | None:
     return iso if day else iso.removesuffix("-01")
 
 
+def month_number(name: str) -> int | None:
+    """The month, from 1 to 12, that has this name in some language's dates.toml."""
+    numbers = (n for n, names in enumerate(MONTHS, 1) if re.fullmatch(names, name, re.IGNORECASE))
+    return next(numbers, None)
+
+
+def _month_in(name: str, language: str | None) -> int | None:
+    """The month that has this name in the page's language, or in English if we lack its months."""
+    known = _dateparser_months(
+        language if language in languages.by_language("dates.months") else "en"
+    )
+    # dateparser knows more abbreviations than our own lists, but not every language.
+    return known.get(phrase_key(name, singular=False)) if known else month_number(name)
+
+
 @cache
-def _months(language: str) -> dict[str, int]:
+def _dateparser_months(language: str) -> dict[str, int]:
     names = locale_words(language)
     return {
         phrase_key(name, singular=False): number
-        for number, month in enumerate(MONTHS, 1)
-        for name in names[month]
+        for number, month in enumerate(MONTH_KEYS, 1)
+        for name in names.get(month, ())
     }

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
+from topkcrawl import languages
 from topkcrawl.dates.days import NUMERIC, UNTIL, WEEKDAY, WORDED, days_in
 
 # What may stand between "until" and its day: "Ends: Sunday, 3 May", "bis zum 3. Mai".
-FILLING = re.compile(r"(?:\W|\b(?:on|the|date|le|el|am)\b)*", re.IGNORECASE)
+FILLING = re.compile(rf"(?:\W|\b{languages.regex('dates.on')}\b)*", re.IGNORECASE)
 
 
 def run_in(

@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
+from topkcrawl import languages
 from topkcrawl.dates.days import ANY_MONTH, CLOCK, UNTIL, WEEKDAY, WORDED
 from topkcrawl.entries.lines import Name, is_button
-from topkcrawl.entries.words import AGO, WORDS, cue, kind_named
+from topkcrawl.entries.words import AGO, cue, kind_named
 from topkcrawl.page.model import BOLD, Node, Page
 from topkcrawl.page.regions import WORD
 
@@ -27,7 +28,10 @@ STREET = re.compile(r"^\d+ [^\W\d]|\b\d{5}\b")
 WIDE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 INDEX_LINK = re.compile(r"/(?:tags?|categor\w+|authors?|topics?|page)/|[?&](?:cat|page|sort)\w*=")
 SLUG_WORD = re.compile(r"[^\W\d_]{3,}")
-CLASS_CUES = {name: frozenset(words.split()) for name, words in WORDS["classes"].items()}
+CLASS_CUES = {
+    name: frozenset(languages.words(f"entries.classes.{name}"))
+    for name in languages.keys_of("entries.classes")
+}
 TAG_CUES = {
     "article": ("article",), "aside": ("aside",), "main": ("main",), "nav": ("nav",),
     "footer": ("footer",), "header": ("header",), "form": ("form", "button", "label", "select"),

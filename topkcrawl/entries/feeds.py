@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from rapidfuzz import fuzz, utils
 
+from topkcrawl import languages
 from topkcrawl.content.description import shortened
 from topkcrawl.content.media import resolve
 from topkcrawl.dates.moments import local_day, read_moment, span_of
@@ -18,7 +19,7 @@ from topkcrawl.entries.particulars import tidy
 from topkcrawl.page.document import Document
 from topkcrawl.page.model import Page
 
-COMMENTS = re.compile(r"comment|kommentar|comentario|коммент", re.IGNORECASE)
+COMMENTS = re.compile(languages.regex("entries.comment"), re.IGNORECASE)
 ZONED = re.compile(r":\d\d\s*(?:[+-]\d|[A-Z]{3}|UT|Z)")
 FEED_TYPE = re.compile("rss|atom")
 # A site's one news feed is linked from every page, but describes only those that share its items.

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
+from topkcrawl import languages
 from topkcrawl.dates.clock import times_in
 from topkcrawl.dates.days import is_only_a_date, names_a_day
 from topkcrawl.dates.moments import Span, read_moment, span_of
 from topkcrawl.entries.entry import DETAILS, FoundEntry
 from topkcrawl.entries.locality import Locality
 from topkcrawl.entries.phones import phone_in, phone_of
-from topkcrawl.entries.stated import ANY_LABEL, SEPARATOR, WORDS, detail_named, stated_details
+from topkcrawl.entries.stated import ANY_LABEL, SEPARATOR, detail_named, stated_details
 from topkcrawl.entries.words import SITE_LINK
 from topkcrawl.page.model import BOLD, Line, Page
 
@@ -30,23 +31,32 @@ MAX_SPECIALITY_WORDS = 6
 MAX_FLOOR_CODE_CHARS = 12
 LABEL_LEVEL = 7  # a bold line, below <h1>-<h6>
 MEETING_STEP = ("00", "15", "30", "45")  # a notice's other times tell when it was posted
+STOREY = languages.regex("entries.floors.storey")
 FLOOR = re.compile(
-    rf"(?:-?\d\d?(?:\.|st|nd|rd|th|e|er|ème|\.?[ºª°]|-?й)?|{WORDS['ordinal']})"
-    rf" ?(?:{WORDS['storey']})"
-    rf"|(?:{WORDS['storey']}):? (?:[-+lb]?\d\d?|[lu]?g|{WORDS['number']})|{WORDS['floors']}",
+    rf"(?:-?\d\d?(?:\.|st|nd|rd|th|e|er|ème|\.?[ºª°]|-?й)?"
+    rf"|{languages.regex('entries.floors.ordinal')}) ?{STOREY}"
+    rf"|{STOREY}:? (?:[-+lb]?\d\d?|[lu]?g|{languages.regex('entries.floors.number')})"
+    rf"|{languages.regex('entries.floors.name')}",
     re.IGNORECASE,
 )
-BEFORE_A_FLOOR = re.compile(rf"^(?:{WORDS['on']}|(?:{WORDS['labels']['place']}):) ", re.IGNORECASE)
+BEFORE_A_FLOOR = re.compile(
+    rf"^(?:{languages.regex('entries.floors.on')}|{languages.regex('entries.labels.place')}:) ",
+    re.IGNORECASE,
+)
+VENUE, STREET_LAST, STREET_FIRST, STREET_JOINED = (
+    f"(?i:{languages.regex(f'entries.places.{key}')})"
+    for key in ("venue", "street_last", "street_first", "street_joined")
+)
 # Names begin with capitals, which tells "3 Mill Road" from "3 miles of road".
 NAME = r"[A-ZÀ-Þ\d][\w'.&-]*"
 PLACE = re.compile(
-    rf"(?:{NAME} ){{0,5}}(?=[A-Z])(?i:{WORDS['venue']})(?: [A-Z]?\d*)?"
-    rf"|\d{{1,5}} (?:{NAME} ){{1,4}}(?i:{WORDS['street_last']})\.?"
-    rf"|(?:\d{{1,4}},? )?(?i:{WORDS['street_first']})\.? (?:\w+ ){{0,2}}[A-ZА-Я][\w' -]+"
-    rf"|[A-ZÄÖÜ][\w -]*(?i:{WORDS['street_joined']})\.? \d{{1,3}}\w?"
+    rf"(?:{NAME} ){{0,5}}(?=[A-Z]){VENUE}(?: [A-Z]?\d*)?"
+    rf"|\d{{1,5}} (?:{NAME} ){{1,4}}{STREET_LAST}\.?"
+    rf"|(?:\d{{1,4}},? )?{STREET_FIRST}\.? (?:\w+ ){{0,2}}[A-ZА-Я][\w' -]+"
+    rf"|[A-ZÄÖÜ][\w -]*{STREET_JOINED}\.? \d{{1,3}}\w?"
 )
 SPECIALITY, CATEGORY, JOINING, OTHER_TIME, UNKNOWN = (
-    re.compile(rf"(?<!\w)(?:{WORDS[name]})(?!\w)", re.IGNORECASE)
+    re.compile(rf"(?<!\w){languages.regex(f'entries.details.{name}')}(?!\w)", re.IGNORECASE)
     for name in ("speciality", "category", "joining", "other_time", "unknown")
 )
 INSTITUTION = re.compile(r"univers|college|school|hospital|institut|cent(?:er|re)|klinik", re.I)

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from topkcrawl.entries.stated import WORDS
+from topkcrawl import languages
 from topkcrawl.page.model import Line
 
 NUMBER = re.compile(r"(?<![\w.])[+(]{0,2}\d(?:[\d()./‑–-]| (?=[\d(/–-])){3,24}\d(?![\w:])")
-FAX = re.compile(rf"\b(?:{WORDS['fax']}|f)\b\W*$", re.IGNORECASE)
-FAX_AFTER = re.compile(rf"\s?\((?:{WORDS['fax']})\)", re.IGNORECASE)
-CALL = re.compile(rf"(?:\b(?:{WORDS['labels']['phone']})\b|[☎📞✆])\W*$", re.IGNORECASE)
+FAX_WORD = languages.regex("entries.details.fax")
+FAX = re.compile(rf"\b(?:{FAX_WORD}|f)\b\W*$", re.IGNORECASE)
+FAX_AFTER = re.compile(rf"\s?\({FAX_WORD}\)", re.IGNORECASE)
+CALL = re.compile(rf"(?:\b{languages.regex('entries.labels.phone')}\b|[☎📞✆])\W*$", re.IGNORECASE)
 OPENS = re.compile(r"(?:^|[|·•,;–—-])\s*$")
 NO_PHONE = re.compile(r"\d\d?[./-]\d\d?[./-]\d{2,4}|\d{4}-\d\d-\d\d|\d\d?\.\d\d ?[-–] ?\d\d?\.\d\d")
 YEARS = re.compile(r"(?:19|20)\d\d ?[-–/] ?(?:19|20)\d\d")
@@ -36,7 +37,7 @@ def phone_of(lines: Sequence[Line], country: str | None) -> str | None:
                 return found[0]
         for text, node in line.pieces:
             is_call = (node.link or "").lower().startswith("tel:")
-            if is_call and not re.search(WORDS["fax"], line.text, re.IGNORECASE):
+            if is_call and not re.search(FAX_WORD, line.text, re.IGNORECASE):
                 return phone_in(text) or phone_in(unquote(node.link or "")[4:].lstrip("/"))
     return None
 

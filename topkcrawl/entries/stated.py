@@ -1,20 +1,18 @@
 """What a record's markup says that its texts are: by a label, a column's header or a class."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from importlib.resources import files
 from itertools import takewhile
 
 from lxml.etree import _Element
 
+from topkcrawl import languages
 from topkcrawl.content.pairs import MAX_LABEL_CHARS, clean_label
 from topkcrawl.page.model import Line, Node
 from topkcrawl.paging.controls import text_of
 
-WORDS = tomllib.loads((files(__package__) / "particulars.toml").read_text(encoding="utf-8"))
-LABELS = re.compile("|".join(f"(?P<{name}>{words})" for name, words in WORDS["labels"].items()))
+LABELS = re.compile(languages.named_groups("entries.labels"))
 SEPARATOR = re.compile(r"\s*[|·•]\s*")
 ANY_LABEL = re.compile(r"(?:^|(?<=[\s,;]))([^\W\d_][^\W\d]*\.?)\s?[:：](?!//)")
 CLASSES = re.compile(

@@ -1,21 +1,23 @@
-"""The words of words.toml, compiled."""
+"""Patterns for what local sites call their parts, from each language's entries.toml."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 from urllib.parse import unquote, urlsplit
 
-WORDS = tomllib.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
+from topkcrawl import languages
 
 
 def _whole(words: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W_])(?:{words})(?![^\W_])", re.IGNORECASE)
 
 
-ADVERT, AGO, SITE_LINK = (_whole(WORDS[name]) for name in ("advert", "ago", "site_link"))
-BUTTON = _whole(WORDS["button"])
-KIND_WORDS = {kind: _whole(words) for kind, words in WORDS["kinds"].items()}
+def _pattern(key: str) -> re.Pattern[str]:
+    """Matches the key's words, whole and in any case."""
+    return _whole(languages.regex(f"entries.{key}"))
+
+
+ADVERT, AGO, SITE_LINK, BUTTON = map(_pattern, ("advert", "ago", "site_link", "button"))
+KIND_WORDS = {kind: _pattern(f"kinds.{kind}") for kind in languages.keys_of("entries.kinds")}
 # A town hall's "departments" and a newspaper's "shop" are not what their readers follow.
 FOLLOWED = {
     "mall": ("notice", "offer", "event", "shop", "headline"),
@@ -28,7 +30,7 @@ IN_A_HOSPITAL = {"doctor": _whole("directory|team"), "department": _whole("servi
 
 @cache
 def cue(name: str) -> re.Pattern[str]:
-    return _whole(WORDS["cues"][name])
+    return _pattern(f"cues.{name}")
 
 
 def kind_named(text: str, client_kind: str | None = None) -> str | None:

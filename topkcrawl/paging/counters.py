@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from topkcrawl import languages
 from topkcrawl.page.model import Line
 from topkcrawl.paging import words
 from topkcrawl.paging.controls import ELSEWHERE
 
 MAX_COUNTER_CHARS = 100
 NUMBER = r"\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d{1,7}"
-SPAN = rf"(?<![\d.,])(?P<first>{NUMBER}) ?(?:[-–—~〜～]|to|bis|à|al?) ?(?P<last>{NUMBER})"
+TO = languages.regex("paging.to")
+SPAN = rf"(?<![\d.,])(?P<first>{NUMBER}) ?(?:[-–—~〜～]|{TO}) ?(?P<last>{NUMBER})"
 TOTAL = rf"(?P<total>{NUMBER})"
 SHARES = [
     re.compile(rf"{SPAN}(?: \w+)? ?(?:{words.OF.pattern}) ?{TOTAL}"),

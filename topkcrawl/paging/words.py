@@ -1,14 +1,12 @@
 """The words on pagers and "load more" buttons, in every language at once."""
 
 import re
-import tomllib
-from importlib.resources import files
 
-_LANGUAGES = tomllib.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
+from topkcrawl import languages
 
 
 def _any(kind: str) -> str:
-    return f"(?:{'|'.join(words[kind] for words in _LANGUAGES.values() if kind in words)})"
+    return languages.regex(f"paging.{kind}")
 
 
 WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963])+")  # Hindi's vowel signs are no \w
@@ -18,7 +16,7 @@ _UNIT = rf"(?:{_PAGE}|\d+)"
 # These match a whole label, as `plain` gives it. A step's group is set where it names its unit.
 STEPS = {
     step: re.compile(
-        rf"(?:(?:go to|zur|zum) )?(?:{_any(kind)}( {_UNIT})?|({_UNIT} ){_any(kind)})(?: \d+)?"
+        rf"(?:{_any('go_to')} )?(?:{_any(kind)}( {_UNIT})?|({_UNIT} ){_any(kind)})(?: \d+)?"
         rf"|{_any(kind)}( \d+ ){_any('rows')}"
     )
     for step, kind in ((1, "next"), (-1, "previous"))

@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 
+from topkcrawl import languages
 from topkcrawl.knowledge.english import parts_of_speech
-from topkcrawl.title.lexicon import ANY, LATIN, fold, lexicon_for
+from topkcrawl.title.lexicon import ANY, LANGUAGES, fold, lexicon_for
 
 WORD = re.compile(r"[^\W\d]+")
 # A script's commonest language, then the others for which a page's `lang` is believed.
@@ -19,9 +20,10 @@ SCRIPTS = (
     (re.compile("[\u0590-\u05ff]{3}"), ("he",)),
     (re.compile("[\u0e00-\u0e7f]{3}"), ("th",)),
 )
+# The languages that their script does not tell. Each word of a title votes for some of them.
+LATIN = tuple(code for code in LANGUAGES if all(code not in codes for _, codes in SCRIPTS))
 SHARED_CLASSES = frozenset({"top", "list", "unit", "label"})
-# Their letters are rare in names that other languages quote.
-DISTINCT_LETTERS = ("vi", "pl", "tr")
+DISTINCT_LETTERS = frozenset(languages.by_language("language.distinct_letters"))
 STATED_VOTE = 1.1
 # By length: a short word belongs to many languages.
 WORD_VOTES = (0.5, 0.9, 1.0, 1.4)
@@ -39,9 +41,9 @@ def detect_language(text: str, stated: str | None = None) -> str | None:
     words = WORD.findall(text.replace("İ", "i").lower())
     if not text.isascii():
         foreign = sum(len(word) for word in words if word[0] > "\u036f")
-        for script, languages in SCRIPTS:
+        for script, codes in SCRIPTS:
             if script.search(text) and 5 * foreign > sum(map(len, words)):
-                return stated if stated in languages else languages[0]
+                return stated if stated in codes else codes[0]
     votes: dict[str | None, float] = dict.fromkeys([*LATIN, None], 0.0)
     for word in words:
         for language, vote in _votes(word):

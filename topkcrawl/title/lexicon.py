@@ -1,15 +1,16 @@
-"""Each language's words, by class, from lexicons/*.txt."""
+"""The words of titles by class, from each language's title_words.txt."""
 
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from itertools import chain
 
-LATIN = ("en", "de", "fr", "es", "pt", "it", "nl", "pl", "tr", "id", "vi")
-LANGUAGES = (*LATIN, "ru", "ar", "hi", "zh", "ja", "ko")
-ANY = "any"
+from topkcrawl import languages
+
+FILE_NAME = "title_words.txt"
+ANY = languages.ANY
+LANGUAGES = tuple(code for code in languages.having(FILE_NAME) if code != ANY)
 NUMBER_LINES = ("units", "teens", "tens", "compounds", "number")
 SETTING_LINES = ("head", "letters", "numberless")
 AFFIX_LINES = ("_endings", "_starts")
@@ -51,8 +52,7 @@ def fold(word: str) -> str:
 @cache
 def lexicon_lines(code: str) -> dict[str, list[str]]:
     lines: dict[str, list[str]] = defaultdict(list)
-    text = (files("topkcrawl.title") / "lexicons" / f"{code}.txt").read_text(encoding="utf-8")
-    for line in text.splitlines():
+    for line in languages.read_file(code, FILE_NAME).splitlines():
         if line and not line.startswith("#"):
             name, _, words = line.partition(":")
             lines[name] += [word.replace("_", " ") for word in words.split()]
@@ -69,7 +69,7 @@ def lexicon_for(language: str | None) -> Lexicon:
         if name not in (*SETTING_LINES, *NUMBER_LINES) and not name.endswith(AFFIX_LINES):
             for word in map(fold, words):
                 classes[word] = (*classes.get(word, ()), name)
-    numbers = _number_words(own)
+    numbers = number_words(own)
     return Lexicon(
         code=code,
         classes=classes,
@@ -92,7 +92,7 @@ def _affixes(lines: dict[str, list[str]], suffix: str) -> dict[str, tuple[str, .
     }
 
 
-def _number_words(lines: dict[str, list[str]]) -> dict[str, int]:
+def number_words(lines: dict[str, list[str]]) -> dict[str, int]:
     units = list(enumerate(lines.get("units", []), 1))
     numbers = {word: value for value, word in [*units, *enumerate(lines.get("teens", []), 10)]}
     for tens, tens_word in enumerate(lines.get("tens", []), 2):
@@ -100,7 +100,7 @@ def _number_words(lines: dict[str, list[str]]) -> dict[str, int]:
         for pattern in lines.get("compounds", []):
             for unit, unit_word in units:
                 numbers[pattern.format(tens=tens_word, unit=unit_word)] = tens * 10 + unit
-    for entry in lines["number"]:
+    for entry in lines.get("number", []):
         word, _, value = entry.partition("=")
         numbers[word] = int(value)
     return {fold(word): value for word, value in numbers.items() if value > 1}

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from topkcrawl.dates.years import RECENT
 from topkcrawl.knowledge.english import parts_of_speech
-from topkcrawl.title.lexicon import ANY, LATIN, fold, lexicon_for, lexicon_lines
+from topkcrawl.title.lexicon import ANY, LANGUAGES, fold, lexicon_lines, number_words
 
 WORD = re.compile(r"[a-zß-ÿ\u0100-\u04ff\u1e00-\u1eff]+")
 CUE_CLASSES = ("top", "best", "most", "list", "chart", "trailing_most")
@@ -19,15 +19,13 @@ SIGN = re.compile(
 # Turkish for "most" and "ten".
 COMMON_ELSEWHERE = frozenset({"en", "on"})
 TURKISH_LETTERS = frozenset("ğşü'")
-SUPERLATIVE_STARTS = ("naj", "ter")
-SUPERLATIVE_ENDINGS = ("est", "sten", "ste", "йших", "йшие")
 
 
 @cache
 def _cue_words() -> frozenset[str]:
     cues = ["must", "essential"]
-    for code in (*LATIN, "ru", ANY):
-        cues += lexicon_for(code).numbers
+    for code in (*LANGUAGES, ANY):
+        cues += number_words(lexicon_lines(code))
         cues += (word for name in CUE_CLASSES for word in lexicon_lines(code).get(name, ()))
     phrases = [words for cue in cues if (words := WORD.findall(fold(cue)))]
     single = {words[0] for words in phrases if len(words) == 1} - COMMON_ELSEWHERE
@@ -35,16 +33,21 @@ def _cue_words() -> frozenset[str]:
     return frozenset(single | pairs)
 
 
+@cache
+def _affixes(name: str) -> tuple[str, ...]:
+    return tuple(affix for code in LANGUAGES for affix in lexicon_lines(code).get(name, ()))
+
+
 def has_cue(text: str) -> bool:
     text = fold(text)
-    words = WORD.findall(text)
+    words, starts, endings = WORD.findall(text), _affixes("cue_starts"), _affixes("cue_endings")
     return (
         not _cue_words().isdisjoint(words)
         or SIGN.search(text) is not None
         or not _cue_words().isdisjoint(map(" ".join, pairwise(words)))
         or ("en" in words and not TURKISH_LETTERS.isdisjoint(text))
-        or any(word.startswith(SUPERLATIVE_STARTS) and not parts_of_speech(word) for word in words)
-        or any(word.endswith(SUPERLATIVE_ENDINGS) and _may_be_superlative(word) for word in words)
+        or any(word.startswith(starts) and not parts_of_speech(word) for word in words)
+        or any(word.endswith(endings) and _may_be_superlative(word) for word in words)
     )
 
 

@@ -73,8 +73,11 @@ def _files_used_by(module: str) -> Iterator[Path]:
             seen.add(path)
             pending += _imports_in(path)
     yield from seen
+    # Only the package `content` reads the languages' content.toml, and most stages do without it.
+    reads_content = any("content" in path.relative_to(PACKAGE).parts for path in seen)
     for folder in {path.parent for path in seen} - {PACKAGE}:
-        yield from (f for f in folder.rglob("*.*") if f.suffix not in (".py", ".pyc"))
+        data = (file for file in folder.rglob("*.*") if file.suffix not in (".py", ".pyc"))
+        yield from (file for file in data if reads_content or file.name != "content.toml")
 
 
 def _source_of(module: str) -> Path | None:

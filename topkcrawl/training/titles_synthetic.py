@@ -1,12 +1,12 @@
-"""Made-up titles from title/templates, for the languages and kinds that a corpus lacks."""
+"""Made-up titles from the languages' templates, for the kinds of title that a corpus lacks."""
 
 import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.resources import files
 
+from topkcrawl import languages
 from topkcrawl.title.lexicon import ANY, LANGUAGES, lexicon_for, lexicon_lines
 
 SLOT = re.compile(r"\{(@?\w+)\}")
@@ -38,8 +38,7 @@ def made_up_titles(seed: int) -> Iterator[MadeUpTitle]:
 
 def _read_slots(language: str) -> dict[str, list[str]]:
     slots: dict[str, list[str]] = defaultdict(list)
-    template_file = files("topkcrawl.title") / "templates" / f"{language}.txt"
-    for line in template_file.read_text(encoding="utf-8").splitlines():
+    for line in languages.read_file(language, "title_templates.txt").splitlines():
         if not line.startswith("#"):
             name, _, choices = line.partition(":")
             slots[name] += map(str.strip, choices.split("|"))
