@@ -20,11 +20,18 @@ class Handler(BaseHTTPRequestHandler):
         message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         hook.reached.set()
         hook.answering.wait()
-        if hook.status == 200:
+        status = 403 if hook.refuses(message) else hook.status
+        if status == 200:
             hook.messages.append(message)
-        self.send_response(hook.status)
+        self.send_response(status)
+        self.send_header("Location", "/login")
         self.end_headers()
         self.wfile.write(self.path.encode())
+
+    def do_GET(self):
+        """The page to which a redirect leads."""
+        self.send_response(200)
+        self.end_headers()
 
     def log_message(self, format, *args):
         pass
@@ -36,6 +43,7 @@ class Hook(ThreadingHTTPServer):
         self.host = f"127.0.0.1:{self.server_port}"
         self.target = "json://me:{1}@{0}/hook/{2}?-key={3}".format(self.host, *SECRETS)
         self.status, self.messages = 200, []
+        self.refuses = lambda message: False
         self.reached, self.answering = Event(), Event()
         self.answering.set()
         Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -76,10 +84,18 @@ def hook(new_hook):
 class Mailbox:
     def __init__(self, port):
         self.target = f"mailto://127.0.0.1:{port}?from=bot@example.com&to=me@example.com"
-        self.messages = []
+        self.messages, self.by_recipient, self.refused = [], {}, set()
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address in self.refused:
+            return "550 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
         self.messages.append(message_from_bytes(envelope.content, policy=policy.default))
+        for address in envelope.rcpt_tos:
+            self.by_recipient.setdefault(address, []).append(self.messages[-1])
         return "250 OK"
 
 

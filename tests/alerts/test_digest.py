@@ -29,7 +29,7 @@ def test_a_chat_gets_no_mention_and_no_disguised_link():
     section = ["Trees", "https://example.com/@everyone", HOSTILE, "ask me@example.com"]
     body = Digest("", [section]).body(lambda _: True, is_for_chat=True)
     assert not [sign for sign in ("@channel", "@everyone", "<!", "](") if sign in body]
-    assert HOSTILE in body.replace("\u200b", "")
+    assert HOSTILE.replace("<", "‹") in body.replace("\u200b", "")
     assert "https://example.com/%40everyone\n" in body
     assert "me@example.com" in body
 
@@ -41,4 +41,4 @@ def test_a_huge_digest_is_cut_between_lines_and_counts_the_rest(room):
     body = Digest("", sections).body(lambda text: len(text) <= room, is_for_chat=True)
     assert room - 100 < len(body) <= room
     assert body.endswith(f"… and {300 - body.count('List')} more: see topkcrawl changes")
-    assert body.count("+ Tree") == body.count("is new\n")
+    assert body.count("+ Tree") == body.count(" is new")

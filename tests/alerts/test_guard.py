@@ -8,13 +8,13 @@ from tests.mockserver.tls import self_signed
 from tests.services.waiting import free_port
 from topkcrawl.alerts.digest import Digest
 from topkcrawl.alerts.guard import PROXY_REFUSAL, REFUSAL, check_target
-from topkcrawl.alerts.target import Sending, checked_target
+from topkcrawl.alerts.target import Parcel, Sending, checked_target
 from topkcrawl.errors import BadInput
 
 
 def error_of(target, *, is_guarded=True):
     sending = Sending(
-        target, Digest("Bäume: test", [["Hello", "", "A line"]]), is_guarded=is_guarded
+        target, Parcel(Digest("Bäume: test", [["Hello", "", "A line"]])), is_guarded=is_guarded
     )
     sending.wait()
     return sending.error

@@ -18,7 +18,7 @@ from topkcrawl.alerts.faults import Fault, mark_told, untold_faults
 from topkcrawl.alerts.models import Alert, Notice
 from topkcrawl.alerts.outbox import WORDED_AT_ONCE, put_into_words
 from topkcrawl.alerts.scope import Scope
-from topkcrawl.alerts.target import SEND_SECONDS, Sending
+from topkcrawl.alerts.target import SEND_SECONDS, Parcel, Sending
 from topkcrawl.errors import cause
 from topkcrawl.messages import counted
 from topkcrawl.schedules.runs import expire_lost
@@ -35,11 +35,40 @@ Report = Callable[[Alert, str, str], None]
 
 
 @dataclass
+class News:
+    """What an alert has to tell."""
+
+    notices: list[Notice]
+    failing: list[Fault]
+    stale: list[Fault]
+
+    @property
+    def summary(self) -> str:
+        counts = {
+            "list update": len(self.notices),
+            "stale list": len(self.stale),
+            "failing schedule": len(self.failing),
+        }
+        return ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+
+    def in_parcels(self, name: str) -> Iterator[tuple["News", Parcel]]:
+        """One digest, unless an earlier round reached only some of the recipients."""
+        waiting: list[Notice | Fault] = [*self.failing, *self.notices, *self.stale]
+        for reached in {each.reached for each in waiting}:
+            part = News(
+                [notice for notice in self.notices if notice.reached == reached],
+                [fault for fault in self.failing if fault.reached == reached],
+                [fault for fault in self.stale if fault.reached == reached],
+            )
+            sections = [each.lines or [] for each in waiting if each.reached == reached]
+            yield part, Parcel(Digest(f"{name}: {part.summary}", sections), set(reached.split()))
+
+
+@dataclass
 class Delivery:
     alert: Alert
-    notices: list[int]
-    faults: list[Fault]
     summary: str
+    parts: list[tuple[News, Parcel]]
     sending: Sending
 
 
@@ -86,35 +115,42 @@ class Deliverer:
         if not free.update(leased_until=Now() + LEASE):
             return
         # Read only now, since another process may have delivered them a moment ago.
-        notices = dict(worded.order_by("pk").values_list("pk", "lines"))
-        failing, stale = untold_faults(scope)
-        counts = {
-            "list update": len(notices),
-            "stale list": len(stale),
-            "failing schedule": len(failing),
-        }
-        summary = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
-        if not summary:
+        news = News(list(worded.order_by("pk")), *untold_faults(scope))
+        if not (parts := list(news.in_parcels(alert.name))):
             row.update(leased_until=None)
             return
-        sections = [*(f.lines for f in failing), *notices.values(), *(f.lines for f in stale)]
-        digest = Digest(f"{alert.name}: {summary}", sections)
-        sending = Sending(alert.target, digest, is_guarded=alert.is_guarded)
-        self.under_way[alert.pk] = Delivery(alert, [*notices], failing + stale, summary, sending)
+        parcels = (parcel for _, parcel in parts)
+        sending = Sending(alert.target, *parcels, is_guarded=alert.is_guarded)
+        self.under_way[alert.pk] = Delivery(alert, news.summary, parts, sending)
 
     def _record(self, delivery: Delivery) -> None:
         """If the store fails here, the delivery stays under way, to be recorded and not resent."""
         alert, error = delivery.alert, delivery.sending.error
         row = Alert.objects.filter(pk=alert.pk)
         with transaction.atomic():
-            if row.update(leased_until=None, error=error) and not error:
-                row.update(delivered_at=timezone.now())
-                mark_told(alert, delivery.faults)
-                for start in range(0, len(delivery.notices), WORDED_AT_ONCE):
-                    some = delivery.notices[start : start + WORDED_AT_ONCE]
-                    Notice.objects.filter(pk__in=some).delete()
+            if row.update(leased_until=None, error=error):
+                for news, parcel in delivery.parts:
+                    _record_parcel(alert, news, parcel)
+                if not error:
+                    row.update(delivered_at=timezone.now())
         del self.under_way[alert.pk]
         self.report(alert, delivery.summary, error)
+
+
+def _record_parcel(alert: Alert, news: News, parcel: Parcel) -> None:
+    """Drops the notices that all recipients have, or notes which of them have."""
+    is_delivered = not parcel.error
+    reached = "" if is_delivered else " ".join(sorted(parcel.reached))
+    if not (is_delivered or reached):
+        return
+    mark_told(alert, news.failing + news.stale, reached)
+    for start in range(0, len(news.notices), WORDED_AT_ONCE):
+        some = news.notices[start : start + WORDED_AT_ONCE]
+        notices = Notice.objects.filter(pk__in=[notice.pk for notice in some])
+        if is_delivered:
+            notices.delete()
+        else:
+            notices.update(reached=reached)
 
 
 def send_round(report: Report) -> None:

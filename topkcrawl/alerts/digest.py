@@ -1,16 +1,13 @@
 """One message's text, cut to what its service takes."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from topkcrawl.alerts.markup import inert_text, inert_url
 from topkcrawl.messages import counted, masked, printable
 
 MAX_LINE_CHARS = 300
 MAX_SECTION_LINES = 50
-# What makes a mention, a tag or a link in a chat, which may read even plain text as markup.
-MARKUP = re.compile(r"(?<![^\W_])@(?=\w)|@(?=everyone|here)|<(?=[!@#])|\](?=\()")
-ZERO_WIDTH_SPACE = "\u200b"
 
 
 @dataclass(frozen=True)
@@ -34,23 +31,33 @@ class Digest:
                     text = longest
                     break
             if not text:
-                return shown + _rest(later + 1)
+                return shown + _rest(later + 1) if shown else self._brief(fits, is_for_chat)
             shown += text
         return shown.rstrip()
+
+    def _brief(self, fits: Callable[[str], bool], is_for_chat: bool) -> str:
+        """The first change on one line, for a text message or a pop-up that has no room for more."""
+        heading, _, first, *others = self.sections[0]
+        more = f", and {counted(len(others), 'more line')}" if others else ""
+        whole = _as_text(f"{first} ({heading}){more}", is_for_chat)
+        cuts = (whole[:end] + "…" for end in range(len(whole) - 1, 0, -1))
+        rest = _rest(len(self.sections) - 1)
+        bodies = (f"{line}\n{rest}".rstrip() for line in (whole, *cuts))
+        return next(filter(fits, bodies), _rest(len(self.sections)))
 
 
 def _start(heading: str, url: str, is_for_chat: bool) -> Iterator[str]:
     yield _as_text(heading, is_for_chat)
     if url:  # a space of any width would break the link
         url = printable(masked(url))
-        yield MARKUP.sub(lambda sign: f"%{ord(sign[0]):X}", url) if is_for_chat else url
+        yield inert_url(url) if is_for_chat else url
 
 
 def _as_text(line: str, is_for_chat: bool) -> str:
     line = printable(masked(line))
     if len(line) > MAX_LINE_CHARS:
         line = line[: MAX_LINE_CHARS - 1] + "…"
-    return MARKUP.sub(rf"\g<0>{ZERO_WIDTH_SPACE}", line) if is_for_chat else line
+    return inert_text(line) if is_for_chat else line
 
 
 def _rest(count: int) -> str:

@@ -18,24 +18,33 @@ class Fault(NamedTuple):
     # Differs once the subject has recovered, even if no round saw it well. Empty if it never was.
     episode: str
     lines: list[str]
+    reached: str = ""  # the recipients that were told already; see Notice
 
 
 def untold_faults(scope: Scope) -> tuple[list[Fault], list[Fault]]:
     """The failing schedules, and the stale lists."""
-    told = dict(ToldFault.objects.filter(alert=scope.alert).values_list("subject", "episode"))
+    told = {row.subject: row for row in ToldFault.objects.filter(alert=scope.alert)}
 
     def untold(faults: Iterator[Fault]) -> list[Fault]:
-        return [
-            f for f in faults if f.subject not in told or f.episode not in ("", told[f.subject])
-        ]
+        found = []
+        for fault in faults:
+            row = told.get(fault.subject)
+            if not row or fault.episode not in ("", row.episode):
+                found.append(fault)
+            elif row.reached:
+                found.append(fault._replace(reached=row.reached))
+        return found
 
     return untold(_failing_schedules(scope)), untold(_stale_lists(scope))
 
 
-def mark_told(alert: Alert, faults: list[Fault]) -> None:
+def mark_told(alert: Alert, faults: list[Fault], reached: str) -> None:
+    """To the recipients in `reached`, or if it is empty to all."""
     for fault in faults:
         ToldFault.objects.filter(alert=alert, subject=fault.subject).delete()
-        ToldFault.objects.create(alert=alert, subject=fault.subject, episode=fault.episode)
+        ToldFault.objects.create(
+            alert=alert, subject=fault.subject, episode=fault.episode, reached=reached
+        )
 
 
 def _failing_schedules(scope: Scope) -> Iterator[Fault]:

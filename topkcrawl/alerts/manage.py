@@ -7,7 +7,7 @@ from django.utils import timezone
 from topkcrawl.alerts.digest import Digest
 from topkcrawl.alerts.mail import is_email_address
 from topkcrawl.alerts.models import Alert
-from topkcrawl.alerts.target import Sending, checked_target
+from topkcrawl.alerts.target import Parcel, Sending, checked_target
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import masked, printable
 from topkcrawl.records import timestamp
@@ -59,9 +59,8 @@ def send_test(name: str) -> str | None:
         "",
         f"It watches {watched(describe(alert))}.",
     ]
-    sending = Sending(
-        alert.target, Digest(f"{alert.name}: test", [section]), is_guarded=alert.is_guarded
-    )
+    parcel = Parcel(Digest(f"{alert.name}: test", [section]))
+    sending = Sending(alert.target, parcel, is_guarded=alert.is_guarded)
     sending.wait()
     return sending.error or None
 

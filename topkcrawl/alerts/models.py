@@ -33,6 +33,8 @@ class Notice(models.Model):
         "store.Version", models.DO_NOTHING, db_constraint=False, related_name="+"
     )
     lines = models.JSONField(null=True)  # a heading, an address and the changes, once worded
+    # The recipients that have it already: the hashes of target.Parcel, sorted and spaced.
+    reached = models.TextField(default="", db_default="")
 
 
 class ToldFault(models.Model):
@@ -41,3 +43,4 @@ class ToldFault(models.Model):
     alert = models.ForeignKey(Alert, models.CASCADE, db_constraint=False)
     subject = models.CharField(max_length=32)
     episode = models.CharField(max_length=40)
+    reached = models.TextField(default="", db_default="")  # as a notice's; empty if all have it

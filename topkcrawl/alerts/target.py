@@ -5,42 +5,57 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
+from dataclasses import dataclass, field
+from hashlib import blake2b
 from threading import Event, Lock, Thread
 from time import monotonic
 from urllib.parse import unquote
 
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat
-from apprise.conversion import convert_between
+from apprise.plugins.email import NotifyEmail
 
 from topkcrawl.alerts.digest import Digest
 from topkcrawl.alerts.guard import public_connections_only
-from topkcrawl.alerts.mail import apprise_url, is_email_address
+from topkcrawl.alerts.limits import fitted
+from topkcrawl.alerts.mail import apprise_url, is_email_address, set_recipients
 from topkcrawl.errors import BadInput, cause
 from topkcrawl.messages import MASK, printable
 from topkcrawl.urls import masked_target
 
-MAX_BODY_CHARS = 20_000
-TITLE_MARKUP_CHARS = 20  # some services put the title into the body
 # Apprise waits 4 seconds, so a slower webhook would get the same digest in every round.
 READ_SECONDS = 20
 SEND_SECONDS = 45
-MAIL_SCHEMES = ("mailto://", "mailtos://")
+DROPPED_RECIPIENT = re.compile(r"(?:dropp|ignor)\w+ invalid", re.IGNORECASE)
+REDIRECT_STATUS = re.compile(r"\berror=30\d\b")
 URL_PUNCTUATION = re.compile(r"[\s:/@?&=#,;]+")
 
 _complaints: ContextVar[list[str] | None] = ContextVar("complaints", default=None)
 _loading = Lock()  # Apprise imports its plugins on first use
 
 
+@dataclass
+class Parcel:
+    """A digest, and the recipients that have it. Sending it adds to them."""
+
+    digest: Digest
+    reached: set[str] = field(default_factory=set)  # hashes
+    error: str = "no answer in time"  # empty once all recipients have it
+
+
 class Sending:
     """Sends in a thread that no program waits for, so that a silent service holds up nothing."""
 
-    def __init__(self, target: str, digest: Digest, *, is_guarded: bool = False) -> None:
+    def __init__(self, target: str, *parcels: Parcel, is_guarded: bool = False) -> None:
+        self._target, self._parcels = target, parcels
         # The server for plain addresses is the administrator's choice, and may well be private.
         self._is_guarded = is_guarded and not is_email_address(target)
-        self.error = "no answer in time"  # empty once it is delivered
         self._ended = Event()
         self._deadline = monotonic() + SEND_SECONDS
-        Thread(target=self._send, args=(target, digest), name="alert", daemon=True).start()
+        Thread(target=self._send_all, name="alert", daemon=True).start()
+
+    @property
+    def error(self) -> str:
+        return next((parcel.error for parcel in self._parcels if parcel.error), "")
 
     @property
     def is_over(self) -> bool:
@@ -49,19 +64,28 @@ class Sending:
     def wait(self, seconds: float = SEND_SECONDS) -> None:
         self._ended.wait(min(seconds, self._deadline - monotonic()))
 
-    def _send(self, target: str, digest: Digest) -> None:
-        refused: list[str] = []
+    def _send_all(self) -> None:
+        # New news goes first, so that a silent recipient of older news cannot hold it up.
+        for parcel in sorted(self._parcels, key=lambda parcel: len(parcel.reached)):
+            if not self.is_over:
+                parcel.error = self._send(parcel)
+        self._ended.set()
+
+    def _send(self, parcel: Parcel) -> str:
+        """Returns why it was not delivered, or an empty string."""
+        url, refused = self._target, list[str]()
         with _collected_complaints() as complaints:
             try:
-                target = apprise_url(target)
+                url = apprise_url(self._target)
                 with public_connections_only(refused) if self._is_guarded else nullcontext():
-                    is_delivered = _notify(target, digest)
+                    if _notify(self._target, parcel):
+                        return ""
             except Exception as error:  # of any of Apprise's plugins
-                is_delivered = False
                 complaints.append(cause(error))
-        why = _without_secrets(complaints[-1], target) if complaints else "the service refused it"
-        self.error = "" if is_delivered else next(iter(refused), why)
-        self._ended.set()
+        why = _without_secrets(complaints[-1], url) if complaints else "the service refused it"
+        if REDIRECT_STATUS.search(why):
+            why += "; that is a redirect, so give the address to which it leads"
+        return next(iter(refused), why)
 
 
 def checked_target(target: str) -> str:
@@ -70,8 +94,9 @@ def checked_target(target: str) -> str:
     with _collected_complaints() as complaints:
         try:
             if target.isprintable():
-                _service(url)
-                return target
+                service_for(target)
+                if not any(map(DROPPED_RECIPIENT.search, complaints)):
+                    return target
         except Exception as error:
             complaints.append(cause(error))
     why = f" ({_without_secrets(complaints[0], url)})" if complaints else ""
@@ -81,26 +106,38 @@ def checked_target(target: str) -> str:
     )
 
 
-def _service(target: str) -> NotifyBase:
-    asset = AppriseAsset(app_id="topkcrawl", app_desc="topkcrawl")
+def service_for(target: str) -> NotifyBase:
+    # After a redirect the message is gone, and any page that answers would count as delivery.
+    asset = AppriseAsset(app_id="topkcrawl", app_desc="topkcrawl", http_redirects=False)
     with _loading:
-        service = Apprise.instantiate(target, asset, suppress_exceptions=False)
+        service = Apprise.instantiate(apprise_url(target), asset, suppress_exceptions=False)
     if not service:
         raise ValueError("Apprise cannot read it")
+    if "rto=" not in target:
+        service.socket_read_timeout = READ_SECONDS
+    if isinstance(service, NotifyEmail):
+        set_recipients(service, target)
     return service
 
 
-def _notify(target: str, digest: Digest) -> bool:
-    service = _service(target)
-    if "rto=" not in target:
-        service.socket_read_timeout = READ_SECONDS
-    room = min(service.body_maxlen, MAX_BODY_CHARS) - len(digest.title) - TITLE_MARKUP_CHARS
-    sent_as = service.resolve_format(NotifyFormat.TEXT)
-    body = digest.body(
-        lambda text: len(convert_between(NotifyFormat.TEXT, sent_as, text)) <= room,
-        is_for_chat=not target.lower().startswith(MAIL_SCHEMES),
+def _notify(target: str, parcel: Parcel) -> bool:
+    service = service_for(target)
+    _track_recipients(service, target, parcel.reached)
+    title, body = fitted(parcel.digest, service, is_for_chat=not isinstance(service, NotifyEmail))
+    return bool(service.notify(body=body, title=title, body_format=NotifyFormat.TEXT))
+
+
+def _track_recipients(service: NotifyBase, target: str, reached: set[str]) -> None:
+    """Apprise's services call these two for each recipient, but it remembers for one call only."""
+    earlier = frozenset(reached)
+
+    def hashed(recipient: object) -> str:
+        return blake2b(ascii((target, recipient)).encode(), digest_size=8).hexdigest()
+
+    vars(service).update(
+        is_delivered=lambda key, per_message=False: hashed(key) in earlier,
+        mark_delivered=lambda key, per_message=False: reached.add(hashed(key)),
     )
-    return bool(service.notify(body=body, title=digest.title, body_format=NotifyFormat.TEXT))
 
 
 def _without_secrets(message: str, target: str) -> str:
