@@ -1,6 +1,5 @@
 """iCalendar files: which ones a page links to, and their coming events."""
 
-import codecs
 import logging
 import re
 from collections import defaultdict
@@ -10,6 +9,8 @@ from math import prod
 from time import monotonic
 from typing import Any
 from urllib.parse import urlsplit
+
+from w3lib.encoding import html_to_unicode
 
 from topkcrawl.content.description import shortened
 from topkcrawl.content.media import resolve
@@ -30,7 +31,8 @@ MAX_CALENDARS = 3  # a page with more has one for each event
 MAX_SECONDS = 20
 MAX_TIMES_A_DAY = 24
 DAY = timedelta(days=1)
-START = re.compile(rb"\s*BEGIN:VCALENDAR", re.IGNORECASE)
+START_BYTES = 1024
+START = re.compile(r"\s*BEGIN:VCALENDAR", re.IGNORECASE)
 END = re.compile(r"^END:VCALENDAR", re.IGNORECASE | re.MULTILINE)
 FOLD = re.compile(rb"\r?\n[ \t]")
 WEBCAL = re.compile(r"^webcals?:", re.IGNORECASE)
@@ -68,8 +70,8 @@ def without_webcal(address: str) -> str:
 
 
 def is_calendar(body: bytes) -> bool:
-    """Servers often mislabel these."""
-    return bool(START.match(_without_bom(body)))
+    """Whether the body is iCalendar. Checks the content, as servers often send the wrong type."""
+    return bool(START.match(html_to_unicode(None, body[:START_BYTES])[1]))
 
 
 def calendar_events(body: bytes, url: str, locality: Locality, today: date) -> list[FoundEntry]:
@@ -93,22 +95,13 @@ def calendar_events(body: bytes, url: str, locality: Locality, today: date) -> l
     return sorted(events.values(), key=_start)[:MAX_EVENTS]
 
 
-def _without_bom(body: bytes) -> bytes:
-    if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return body.decode("utf-16", "replace").encode()
-    return body.removeprefix(codecs.BOM_UTF8)
-
-
 def _parsed(body: bytes) -> Sequence[Any]:
     from icalendar import Calendar
 
     if not is_calendar(body):
         raise BrokenCalendar("the address gives no calendar")
-    unfolded = FOLD.sub(b"", _without_bom(body).strip())  # a fold may split a character's bytes
-    try:
-        text = unfolded.decode()
-    except UnicodeDecodeError:
-        text = unfolded.decode("cp1252", "replace")
+    # Lines are unfolded first, since a fold may split a character's bytes.
+    text = html_to_unicode(None, FOLD.sub(b"", body))[1].strip()
     ends = list(END.finditer(text))
     if not ends:
         raise BrokenCalendar("the calendar is cut short")

@@ -1,6 +1,5 @@
-"""Documents that only name pages: sitemaps, sitemap indexes, and RSS and Atom feeds."""
+"""Reads documents that only name pages: sitemaps, sitemap indexes, and RSS and Atom feeds."""
 
-import codecs
 import html
 import logging
 import re
@@ -9,6 +8,7 @@ from typing import Any
 
 from scrapy.http import Response, TextResponse
 from scrapy.link import Link
+from w3lib.encoding import html_to_unicode
 
 from topkcrawl.messages import counted, printable
 from topkcrawl.urls import web_url
@@ -16,27 +16,28 @@ from topkcrawl.urls import web_url
 logger = logging.getLogger(__name__)
 
 NOT_MARKUP = r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)"
-FIRST_TAG = re.compile(rf"{NOT_MARKUP}|<([\w.-]++:)?([a-zA-Z][\w.-]*)".encode(), re.DOTALL)
+FIRST_TAG = re.compile(rf"{NOT_MARKUP}|<([\w.-]++:)?([a-zA-Z][\w.-]*)", re.DOTALL)
 BARE_AMPERSAND = re.compile(rf"({NOT_MARKUP})|&(?!#?\w+;)".encode(), re.DOTALL)
 ESCAPED = re.compile(r"<!\[CDATA\[([^<]*?)\]\]>|&#?\w+;")
-FIRST_ADDRESS = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|#[^\r\n]*)*+https?://", re.IGNORECASE)
+FIRST_ADDRESS = re.compile(r"(?:\s|#[^\r\n]*)*+https?://", re.IGNORECASE)
 BETWEEN_ADDRESSES = re.compile(r"\s(?=https?://)", re.IGNORECASE)
 AFTER_ADDRESS = re.compile(r"\t| #")
 
 
 def is_sitemap_index(response: Response) -> bool:
-    return _root(_body(response))[1] == "sitemapindex"
+    return _root(_text(response))[1] == "sitemapindex"
 
 
 def listed_pages(response: Response) -> list[Link] | None:
-    """The entries, or None for another kind of document. Servers often mislabel these."""
-    body = _body(response)
-    prefix, root = _root(body)
+    """The pages that a sitemap or feed names, or None for any other document."""
+    # This checks the content, since servers often send the wrong type.
+    text = _text(response)
+    prefix, root = _root(text)
     if root in ("urlset", "sitemapindex"):
-        entries = [(address, "") for address in _locations(_text(response.url, body), prefix)]
+        entries = [(address, "") for address in _locations(text, prefix)]
     elif root in ("rss", "feed", "rdf"):
         entries = [(e.get("link", ""), e.get("title", "")) for e in parse_feed(response).entries]
-    elif urls := _text_sitemap(response.url, body):
+    elif urls := _text_sitemap(response.url, text):
         return [Link(url) for url in urls]
     else:
         return None
@@ -45,38 +46,34 @@ def listed_pages(response: Response) -> list[Link] | None:
 
 
 def parse_feed(response: Response) -> Any:
+    """An RSS or Atom feed as feedparser gives it, read even if it has bare ampersands."""
     import feedparser
 
-    body = BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", _body(response))
     # A BOM comes first, then the HTTP charset, then the XML declaration (RFC 7303).
-    charset = TextResponse(response.url, headers=response.headers, body=body).encoding
+    charset = TextResponse(response.url, headers=response.headers, body=response.body).encoding
     headers = {"content-type": f"application/xml; charset={charset}"}
+    body = feedparser.encodings.convert_to_utf8(headers, response.body, {})
+    body = BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", body)
     # A stream, since feedparser would take bytes for the name of a file to open.
-    return feedparser.parse(BytesIO(body), response_headers=headers, sanitize_html=False)
+    return feedparser.parse(BytesIO(body), sanitize_html=False)
 
 
-def _body(response: Response) -> bytes:
-    """In an encoding in which markup is ASCII."""
-    if response.body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return response.body.decode("utf-16", "replace").encode("utf-8-sig")
-    return response.body
-
-
-def _text(url: str, sitemap: bytes) -> str:
+def _text(response: Response) -> str:
     # No HTTP charset: a sitemap has to be UTF-8, whatever its server says of all files.
-    return TextResponse(url, body=sitemap).text
+    return html_to_unicode(None, response.body)[1]
 
 
-def _root(body: bytes) -> tuple[str, str]:
+def _root(text: str) -> tuple[str, str]:
     """The first element's prefix and name."""
-    for tag in FIRST_TAG.finditer(body):
+    for tag in FIRST_TAG.finditer(text):
         if tag[2]:
-            return (tag[1] or b"").decode(), tag[2].decode().lower()
+            return tag[1] or "", tag[2].lower()
     return "", ""
 
 
 def _locations(sitemap: str, prefix: str) -> list[str]:
-    """Each is read by itself: after one fault, libxml2 drops every later `&amp;` of a file."""
+    """The address in each <loc>."""
+    # Not by an XML parser: after one fault, libxml2 drops every later `&amp;` of a file.
     name = f"(?:{re.escape(prefix)})?loc"
     content = r"(?:[^<]++|<!\[CDATA\[[^<]*?\]\]>)*+"
     element = re.compile(rf"{NOT_MARKUP}|<{name}(?:\s[^<>]*)?>({content})</", re.DOTALL | re.I)
@@ -91,11 +88,11 @@ def _unescaped(found: re.Match[str]) -> str:
     return text if len(text) == 1 else found[0]
 
 
-def _text_sitemap(url: str, body: bytes) -> list[str]:
-    """A text that begins with an address, and has one on at least every other line."""
-    if not FIRST_ADDRESS.match(body):
+def _text_sitemap(url: str, text: str) -> list[str]:
+    """The URLs of a plain-text sitemap, which begins with one and is at least half URLs."""
+    if not FIRST_ADDRESS.match(text):
         return []
-    lines = [line.strip() for line in _text(url, body).splitlines()]
+    lines = [line.strip() for line in text.splitlines()]
     entries = [
         AFTER_ADDRESS.split(entry)[0]
         for line in lines

@@ -51,22 +51,12 @@ class Example:
 
     def source(self) -> Source:
         body = self.path.read_bytes()
-        return Source(
-            self.path.resolve().as_uri(),
-            decode(gzip.decompress(body) if self.path.suffix == ".gz" else body),
-        )
+        body = gzip.decompress(body) if self.path.suffix == ".gz" else body
+        return Source(self.path.resolve().as_uri(), html_to_unicode(None, body)[1])
 
     def rendered_source(self) -> Source | None:
         html = self.rendered_html
         return Source(self.path.resolve().as_uri(), html, rendered=True) if html else None
-
-
-def decode(body: bytes) -> str:
-    """Pages that were saved again as UTF-8 often keep the charset that they first declared."""
-    try:
-        return body.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return html_to_unicode(None, body)[1]
 
 
 def has_stylesheets(html: str) -> bool:
