@@ -21,7 +21,7 @@ Place = dict[int, Line]  # the line that each item has in one place of its marku
 
 
 def are_awards(texts: list[str], share: float, *, is_above: bool = False) -> bool:
-    """Awards differ from item to item, which the name of a shop such as "Best Buy" does not."""
+    """Whether `share` of the texts are distinct awards. A repeated "Best Buy" is a shop."""
     sure = {text for text in texts if is_award(text) and " " in text}
     if sure or is_above:
         sure |= {text for text in texts if re.match(PURPOSE, text.lower())}
@@ -29,6 +29,7 @@ def are_awards(texts: list[str], share: float, *, is_above: bool = False) -> boo
 
 
 def award_pairs(sections: list[Section], page: Page, used: set[Line]) -> dict[int, Pair]:
+    """Each item's award, by its index. Lines in `used` are already cells."""
     found: dict[int, Pair] = {}
     for place in _places(sections, page, used):
         texts = {at: _award_text(line) for at, line in place.items() if ":" not in line.text}
@@ -46,6 +47,7 @@ def award_pairs(sections: list[Section], page: Page, used: set[Line]) -> dict[in
 
 
 def _places(sections: list[Section], page: Page, used: set[Line]) -> list[Place]:
+    """Groups the short lines around the names by their markup, the largest group first."""
     places: dict[tuple[bool, int, str], Place] = defaultdict(dict)
     for at, section in enumerate(sections):
         lead = section.lead.line
@@ -61,6 +63,6 @@ def _places(sections: list[Section], page: Page, used: set[Line]) -> list[Place]
 
 
 def _award_text(line: Line) -> str:
-    """A badge of the shop's may stand before the award, on its line."""
+    """The line's award, without a shop's badge that stands before it."""
     text, last = shown_text(line), " ".join(line.pieces[-1][0].split())
     return last if not is_award(text) and is_award(last) and last[0].isupper() else text

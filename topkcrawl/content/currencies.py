@@ -80,6 +80,7 @@ STATEMENT_CHARS = 80
 def add_currencies(
     schema: list[Column], rows: list[dict[str, Cell]], page: Page, language: str | None
 ) -> None:
+    """Sets the `currency` of each money cell that the page makes plain."""
     evidence = Evidence(page, language)
     for name in (column.name for column in schema if column.type == "money"):
         by_sign: defaultdict[str, list[Cell]] = defaultdict(list)
@@ -100,7 +101,7 @@ def add_currencies(
 
 
 class Evidence:
-    """What a page says of a shared sign. Most lists have none, so it is read on demand."""
+    """What a page says about a sign that several currencies share, such as "$". Read on demand."""
 
     def __init__(self, page: Page, language: str | None) -> None:
         self.page, self.language = page, language

@@ -1,4 +1,4 @@
-"""What a page's schema.org ItemList says of each item."""
+"""Reads the attributes that a page's schema.org ItemList gives each item."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ RANK = re.compile(r"^#?\d{1,3}[.):]\s")
 
 
 def declared_entries(page: Page, leads: list[Lead], names: list[str]) -> list[Thing]:
-    """The entry of the same name as each item, or an empty one."""
+    """The ItemList entry with the same name as each item, or an empty one."""
     known: dict[str, Thing] = {}
     for entries in declared_lists(page.json_ld):
         for entry in entries:
@@ -76,7 +76,7 @@ def _pair(label: str, text: str, value: Value | None = None) -> Pair:
 
 
 def _value(kind: str, digits: str, unit: str) -> Value | None:
-    """The standard writes a decimal point, whatever the page's language."""
+    """The number as a Value. schema.org writes a decimal point, whatever the page's language."""
     try:
         number = float(digits)
     except ValueError:

@@ -1,4 +1,4 @@
-"""Each item's description."""
+"""Finds each item's description."""
 
 from collections import Counter
 from itertools import chain
@@ -64,6 +64,7 @@ def _is_prose(text: str) -> bool:
 
 
 def _is_body(line: Line, lead: Line) -> bool:
+    """Whether the line is the item's own text, and not a heading, caption or cross-reference."""
     if (
         line.block.heading
         or line.region & ~lead.region & ~Region.ASIDE

@@ -1,4 +1,4 @@
-"""Where a link leads, as far as its address tells: no request is made."""
+"""Works out where a link leads from its address alone, with no request."""
 
 import re
 from urllib.parse import unquote, urlsplit
@@ -57,7 +57,7 @@ def _target(url: str) -> str | None:
 
 
 def _untracked(url: str) -> str:
-    """The other parameters stay as they were written."""
+    """The address without tracking and affiliate parameters. The others stay as written."""
     parts = urlsplit(url)
     patterns = [TRACKING_PARAMETER, AFFILIATE_PARAMETER]
     if AMAZON.search(parts.hostname or ""):

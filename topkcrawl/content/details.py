@@ -1,4 +1,4 @@
-"""Short facts with no label that stand at the same place in most items: an artist, a count."""
+"""Finds unlabelled facts that stand at the same position in most items, such as an artist."""
 
 import re
 from collections import Counter
@@ -52,7 +52,7 @@ Place = dict[int, Field]  # the field of each item that has one there
 def detail_pairs(
     sections: list[Section], names: list[Name], pairs: list[list[Pair]], page: Page, title: Title
 ) -> Iterator[tuple[int, Pair]]:
-    """What `pairs` have not read of the lines around each name."""
+    """Yields (item index, pair) for the facts near each name that `pairs` do not hold yet."""
     if len(sections) < MIN_ITEMS:
         return
     found: dict[tuple[object, ...], dict[int, list[Field]]] = {}
@@ -82,7 +82,7 @@ def detail_pairs(
 
 
 def _end_of(sections: list[Section], at: int) -> int:
-    """A table may give each item a second row, which holds its details."""
+    """Where an item's lines end. A table may give each item a second row for its details."""
     section = sections[at]
     if not section.card or section.card.tag != "tr":
         return section.end
@@ -92,7 +92,7 @@ def _end_of(sections: list[Section], at: int) -> int:
 
 
 def _near_lines(section: Section, end: int, page: Page) -> Iterator[Line]:
-    """In an article, the lines between the name and its first paragraph. On a card, all."""
+    """The lines that may hold details: all of a card's, or those above the first paragraph."""
     lead, card = section.lead.line, section.card
     is_card = card and card.end >= section.end and section.end - lead.index <= MAX_LINES
     for line in page.lines[lead.index + 1 : min(end, lead.index + 1 + MAX_LINES)]:
@@ -118,7 +118,7 @@ def _may_be_detail(line: Line, lead: Line, page: Page) -> bool:
 
 
 def _fields(line: Line) -> list[Field]:
-    """A line of figures has a field in each element. Any other is cut at its dividers alone."""
+    """Splits a line into fields: at its elements if it holds figures, else at its dividers."""
     text = shown_text(line)
     if LABELLED.search(text):
         return []
@@ -134,7 +134,7 @@ def _fields(line: Line) -> list[Field]:
 
 
 def _elements(line: Line) -> list[tuple[str, Node]]:
-    """Nothing where the elements are only the marked words of a phrase."""
+    """The text of each element of a line. Empty where they only mark up words of a phrase."""
     parts: list[tuple[str, Node]] = []
     gap, connecting = "", 0
     for text, node in line.pieces:
@@ -160,7 +160,8 @@ def _elements(line: Line) -> list[tuple[str, Node]]:
 
 
 def _place(field: Field, section: Section) -> tuple[object, ...]:
-    """A figure is told by what it counts, so that a missing one shifts no other."""
+    """A key for the field's position in its item."""
+    # A figure is keyed by what it counts, so that a missing one shifts no other.
     block, node = field.line.block, field.node
     is_part = field.text != field.line.text and FIGURE.match(field.text)
     counted = "".join(filter(str.isalpha, field.text.partition(" ")[2]))[:4] if is_part else None
@@ -174,7 +175,7 @@ def _place(field: Field, section: Section) -> tuple[object, ...]:
 
 
 def _aligned(found: dict[int, list[Field]]) -> Iterator[Place]:
-    """Fields that look alike count by their order, in the items that have the usual number."""
+    """Splits fields with one key by their order, using the items that have the usual number."""
     usual = Counter(map(len, found.values())).most_common(1)[0][0]
     for n in range(min(usual, MAX_COLUMNS)):
         yield {at: fields[n] for at, fields in found.items() if len(fields) == usual}
@@ -196,7 +197,7 @@ def _is_column(place: Place, names: list[Name]) -> bool:
 
 
 def _is_aside(field: Field, name: str) -> bool:
-    """A sentence, an award, a button, a shop, a credit, an age or the name again."""
+    """Whether the field is a sentence, award, button, shop, credit, age or the name again."""
     text, link = field.text.lower(), field.node.closest("a")
     return bool(
         SENTENCE_END.search(text)

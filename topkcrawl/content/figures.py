@@ -1,4 +1,4 @@
-"""Rewrites figures in the one form that the readers of values know."""
+"""Rewrites figures from any script into the one form that the value parsers read."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ MYRIAD = 4  # the powers from here on multiply all the smaller parts before them
 
 
 def plain_characters(text: str) -> str:
-    """ASCII for the digits of any script and for full-width forms. The length stays the same."""
+    """Replaces other scripts' digits and full-width forms with ASCII, keeping the length."""
     return text if text.isascii() else OTHER_FORM.sub(_plain_character, text)
 
 
@@ -45,7 +45,8 @@ def _joined_euros(found: re.Match[str]) -> str:
 
 
 def _summed(found: re.Match[str]) -> str:
-    """In myriads, since the other end of a range may share the word: "3～4万5000円"."""
+    """Adds up a figure such as "3万9800"."""
+    # The sum is in myriads, since the other end of a range may share the word: "3～4万5000円".
     if re.search(r"[^\d,]\d$", found[0]):
         return found[0]  # "1万5" is 15,000 in speech
     total = part = number = 0

@@ -1,4 +1,4 @@
-"""What only an icon says: its `alt`, `aria-label` or `title`."""
+"""Reads what only an icon says, from its `alt`, `aria-label` or `title`."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ FILE_NAME = re.compile(r"\.(?:png|gif|jpe?g|svg|webp)$", re.IGNORECASE)
 
 
 def icon_text(cell: etree._Element) -> str:
-    """For a table's cell that has no text. A photograph says nothing, and stars say it once."""
+    """The text that the icons in an empty table cell stand for. Photographs are ignored."""
     labels = list(_labels(cell))
     return labels[0] if len(labels) == 1 else _rating(labels) or _listed(labels)
 
@@ -40,7 +40,7 @@ def icon_pairs(
 
 
 def _elements_of(sections: list[Section], at: int) -> list[etree._Element]:
-    """An item's card and, where that is only its heading, what follows. Some have no text."""
+    """The elements of an item: its card and, where that is only a heading, what follows it."""
     section = sections[at]
     if not (card := section.card):
         return []
@@ -68,7 +68,7 @@ def _labels(root: etree._Element) -> Iterator[str]:
 
 
 def _rating(labels: list[str], language: str | None = None) -> str:
-    """Several that differ are a form to vote with, or the marks for several things."""
+    """The one rating among the labels. Several different ones are a voting form, and give ""."""
     figures = (match[0] for label in labels if (match := FIGURE_ONWARDS.search(label)))
     ratings = {
         (value.value, value.unit): text
@@ -79,6 +79,6 @@ def _rating(labels: list[str], language: str | None = None) -> str:
 
 
 def _listed(labels: list[str]) -> str:
-    """Nothing for a row of like icons, whose meaning is in their number."""
+    """The labels joined, or "" for a row of identical icons, whose meaning is in their number."""
     distinct = list(dict.fromkeys(labels))
     return "; ".join(distinct) if len(distinct) == len(labels) or len(labels) == 2 else ""

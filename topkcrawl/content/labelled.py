@@ -28,7 +28,7 @@ DIVIDER = re.compile(
 
 
 def recurring_texts(sections: list[list[Line]]) -> set[str]:
-    """Short texts that stand in many items: labels, even with no colon."""
+    """The short texts that most items repeat. These are labels even without a colon."""
     seen: Counter[str] = Counter()
     for lines in sections:
         seen.update({text for line in lines for text in (line.text, _opening(line))})
@@ -38,12 +38,12 @@ def recurring_texts(sections: list[list[Line]]) -> set[str]:
 
 
 def _is_sentence(text: str) -> bool:
-    """ "Max. wt." is short enough for a label."""
+    """Whether the text is a sentence. An abbreviated label such as "Max. wt." is not."""
     return text[-1] in ".!。" and text.count(" ") >= MAX_PLAIN_LABEL_WORDS - 1
 
 
 def without_own_points(pairs: list[list[Pair]]) -> list[list[Pair]]:
-    """Bullets that each item words in its own way are no attributes, though two may agree."""
+    """Drops the "Label: text" bullets of lists whose labels differ from item to item."""
     counts = Counter(label for own in pairs for label in {pair.label.lower() for pair in own})
     kept = []
     for own in pairs:
@@ -63,7 +63,7 @@ def without_own_points(pairs: list[list[Pair]]) -> list[list[Pair]]:
 
 
 def is_caption_or_control(line: Line, lead: Line) -> bool:
-    """Captions, buttons and code say nothing of the item in the form of a pair."""
+    """Whether the line is a caption, comment, button or code, and so holds no attribute."""
     if line.region & ~lead.region & (Region.CAPTION | Region.COMMENTS):
         return True
     is_button = line.region & Region.NAVIGATION and line.block.closest("button")
@@ -135,7 +135,7 @@ def _is_short(text: str) -> bool:
 
 
 def _parts(line: Line) -> list[str]:
-    """Several pairs may share a line, each with its label in an element of its own."""
+    """Splits a line that holds several pairs, each with its label in an element of its own."""
     if line.text.count(":") < 2:
         return [shown_text(line)]
     parts, was_bold = [""], True
@@ -152,7 +152,7 @@ def _parts(line: Line) -> list[str]:
 
 
 def _label_below(lines: list[Line], recurring: set[str]) -> list[Pair]:
-    """A tile: a figure above its caption, in an element that holds nothing else."""
+    """The pair of a tile: a figure above its caption, in an element that holds nothing else."""
     if len(lines) < 2 or lines[1].text not in recurring or lines[1].lead.link:
         return []
     figure = lines[0]

@@ -1,4 +1,4 @@
-"""What a label means, in every language at once."""
+"""Tells what an attribute's label means, in any language."""
 
 import re
 from functools import cache, lru_cache
@@ -29,7 +29,7 @@ def is_pros_and_cons(label: str) -> bool:
 
 
 def without_name(label: str, name: str) -> str:
-    """ "Pros of Brewa" and "Brewa pricing" are the labels that the other items have too."""
+    """The label without the item's name: "Pros of Brewa" becomes "Pros"."""
     if len(label) > 2 * MAX_LABEL_CHARS or " " not in label:
         return label
     own = set(WORD.findall(name.casefold()))

@@ -1,4 +1,4 @@
-"""Finds the name among the elements of its line: apart from a ticker, a badge or a price."""
+"""Separates a name from the other elements of its line, such as a ticker, a badge or a price."""
 
 import re
 from typing import NamedTuple
@@ -57,7 +57,7 @@ def runs_of(lead: Lead, text: str) -> list[Run]:
 
 
 def split_at_elements(names: list[Name], leads: list[Lead]) -> None:
-    """An element that several items have is judged once, on all of them."""
+    """Moves badges and additions out of the names. Each kind of element is judged on all items."""
     cuts: dict[tuple[int, tuple[object, ...]], list[Cut]] = {}
     for name, lead in zip(names, leads, strict=True):
         runs = runs_of(lead, name.text) if len(lead.line.pieces) > 1 else []
@@ -78,8 +78,8 @@ def split_at_elements(names: list[Name], leads: list[Lead]) -> None:
 
 
 def replace_codes(names: list[Name], leads: list[Lead], page: Page) -> None:
-    """A cell that has "BTC" above "Bitcoin" is named by the word."""
-    if not most([bool(CODE.fullmatch(name.text)) for name in names], PATTERN_SHARE):
+    """Replaces codes by the names below them, as where a cell has "BTC" above "Bitcoin"."""
+    if not most([CODE.fullmatch(name.text) for name in names], PATTERN_SHARE):
         return
     words = []
     for lead in leads:
@@ -94,7 +94,8 @@ def replace_codes(names: list[Name], leads: list[Lead], page: Page) -> None:
 
 
 def _are_additions(cuts: list[Cut], size: int) -> bool:
-    """A first name and a surname may have an element each, so an element alone shows nothing."""
+    """Whether the tails are additions to the names."""
+    # A separate element is not enough, since a first name and a surname may have one each.
     if len(cuts) < 2:
         return False
     pairs = [(_text(cut.head), _text(cut.tail)) for cut in cuts]

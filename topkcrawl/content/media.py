@@ -1,4 +1,4 @@
-"""Each item's link and picture."""
+"""Finds each item's link and picture."""
 
 import re
 from bisect import bisect_left
@@ -37,7 +37,7 @@ HOME_PAGE = re.compile(r"https?://([^/?#]+)/?(?:[?#]|$)")
 
 
 def link_of(section: Section, name: str, page: Page) -> str | None:
-    """The link on the item's name, where it stands first or is repeated, else to its own site."""
+    """The link on the item's name, else a link to its own site, else its card's only link."""
     lead, wanted = section.lead, name.casefold()
     letters, own_site = re.sub(r"\W", "", wanted), None
     for line in (lead.line, *section.lines(page)):
@@ -59,7 +59,7 @@ def link_of(section: Section, name: str, page: Page) -> str | None:
 
 
 def _only_link(section: Section, page: Page) -> str | None:
-    """A card's button ("Details", "Visit site"), where the card links to nothing else."""
+    """The address of a card's button ("Details"), if the card links to nothing else."""
     card = section.card
     if not card or card.end - card.start < 2:
         return None
@@ -99,7 +99,7 @@ def images_of(sections: list[Section], page: Page) -> list[str | None]:
 
 
 def _is_badge(image: Node, section: Section) -> bool:
-    """By its class, `alt` or file name, unless the item itself has such a name."""
+    """Whether the class, `alt` or file name marks a badge, unless the item has such a name."""
     get = image.element.get
     file = (
         (get("data-src") or get(SPARE_PICTURE) or get("src", ""))
@@ -130,7 +130,7 @@ def _source(image: Node, page: Page) -> str | None:
 
 
 def _is_same_page(url: str, own: str) -> bool:
-    """A link to a part of the page may spell its address without the query or the last slash."""
+    """Whether the link leads to this page. An anchor may omit the query or the last slash."""
     (address, fragment), own = urldefrag(url), urldefrag(own).url
     if not fragment or "?" in address:
         return address == own
@@ -142,7 +142,7 @@ def _is_same_page(url: str, own: str) -> bool:
 
 
 def resolve(page: Page, reference: str) -> str | None:
-    """An absolute address, unless it is a script, inline data or a place on this page."""
+    """The absolute address, or None for a script, inline data or an anchor on this page."""
     reference = reference.strip()
     try:
         url = urljoin(page.url, reference)

@@ -18,6 +18,7 @@ MIN_COUNTING_REGULARITY = 0.3
 
 
 def name_items(candidate: Candidate, page: Page, title: Title) -> list[Name]:
+    """The name of each item, with the other parts of its line split off."""
     leads = candidate.leads
     is_advice = traits.is_advice(title)
     is_work = works.are_works(title) and not is_advice
@@ -84,7 +85,7 @@ def _shown_name(lead: Lead, text: str, page: Page, is_work: bool) -> str:
 
 
 def _has_own_power(lead: Lead, page: Page) -> bool:
-    """The raised 3 of "Alien³" is part of the title, unless a note further down opens with it."""
+    """Whether a raised digit is part of the title, as in "Alien³", and not a footnote mark."""
     marks = {t for t, node in lead.line.pieces if node.tag == "sup" and t in ("2", "3")}
     return bool(marks) and not any(
         line.pieces[0][1].tag == "sup" for line in page.lines[lead.line.index + 1 :]
@@ -92,7 +93,7 @@ def _has_own_power(lead: Lead, page: Page) -> bool:
 
 
 def _unnumbered(candidate: Candidate) -> list[str]:
-    """A leading number is a rank only where the list counts by it: "12 Angry Men" keeps its own."""
+    """Each lead's text without its rank. "12 Angry Men" keeps a number that is not the count."""
     own = [lead.number for lead in candidate.leads]
     counted = regularity(own) >= MIN_COUNTING_REGULARITY
     forms = Counter(lead.form for lead in candidate.leads if lead.form)
@@ -107,7 +108,7 @@ def _unnumbered(candidate: Candidate) -> list[str]:
 
 
 def _complete_short_lead_ins(names: list[Name], leads: list[Lead]) -> None:
-    """In "**Best overall:** Sony A1", the bold words are the award and the name follows."""
+    """Extends names that are only a bold lead-in, as in "**Best overall:** Sony A1"."""
     awards = [is_award(name.text) and bool(name.rest) for name in names]
     labels = Counter(name.text for name in names)
     if most(awards) or most([labels[name.text] > 1 and bool(name.rest) for name in names]):

@@ -1,4 +1,4 @@
-"""Numbers as people write them: grouped, with either decimal mark, and with words of scale."""
+"""Parses numbers as people write them: grouped, with either decimal mark, and with scale words."""
 
 import re
 from collections.abc import Iterable
@@ -15,17 +15,9 @@ NUMBER = (
 POWERS = {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
 SCALES = {word: POWERS[key] for key in POWERS for word in languages.words(f"content.scales.{key}")}
 UNSPACED_POWERS = {
-    char: power
-    for power, chars in {
-        1: "十십",
-        2: "百백",
-        3: "千천",
-        4: "万萬만",
-        8: "億亿억",
-        12: "兆조",
-    }.items()
-    for char in chars
-}
+    "十": 1, "百": 2, "千": 3, "万": 4, "萬": 4, "億": 8, "亿": 8, "兆": 12,
+    "십": 1, "백": 2, "천": 3, "만": 4, "억": 8, "조": 12,
+}  # fmt: skip
 # 千米 and 千克 are units, and 兆 by itself is also "mega".
 UNSPACED_SCALE = (
     r"(?:[万萬][亿億]|[十百千십백천]?[万萬만億亿억]|[千천](?![米克瓦卡焦赫帕伏])"
@@ -69,7 +61,7 @@ def _power(scale: str) -> int:
 
 
 def _own_mark(digits: str) -> str | None:
-    """The last mark is the decimal one, unless it repeats and so groups thousands."""
+    """The decimal mark that the digits imply: the last mark, unless it repeats as a grouping."""
     marks = [char for char in digits if char in ".,"]
     if not marks:
         return None

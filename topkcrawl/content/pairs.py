@@ -1,4 +1,4 @@
-"""A pair is one label and its text, as some part of the page states them."""
+"""A pair: one attribute of one item, as a label and its text."""
 
 import re
 from enum import Enum, auto
@@ -17,6 +17,8 @@ ORNAMENTS = re.compile(r"^[^\w%$€£#(]+|[\s:：*\-–—]+$")
 
 
 class Origin(Enum):
+    """Where on the page a pair was found."""
+
     ROW = auto()  # the item's own row of a table
     NAME = auto()  # the line that names the item
     MARKED = auto()  # a colon, <dt> or table header marks the label

@@ -1,7 +1,8 @@
-"""Parts that the names of a list share: a bracket, an author, a place, a short tail."""
+"""Splits off the parts that most names of a list share: a bracket, an author, a place."""
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from unicodedata import category
@@ -47,7 +48,7 @@ class Name:
     rest: str = ""  # running text that followed the name
 
     def add(self, slot: str, text: str) -> None:
-        """Files "Japan - 37 million" as two parts, with any year or price in its own slot."""
+        """Stores the text as a part. "Japan - 37 million" becomes two; a year gets its own slot."""
         pieces = [text] if slot == "Award" else DIVIDER.split(text)
         if any(piece.count(" ") >= MAX_PART_WORDS for piece in pieces):
             pieces = [text]
@@ -62,7 +63,7 @@ class Name:
             self.parts[key] = piece
 
     def add_part(self, text: str) -> None:
-        """Files words that stood beside the name, without the marks that set them apart."""
+        """Stores words that stood beside the name as a note, an award or a detail."""
         text = tidy(text)
         if bracket := OPENING_BRACKET.fullmatch(text):
             self.add("Note", bracket[1])
@@ -71,16 +72,18 @@ class Name:
 
 
 def word_count(text: str) -> int:
-    """In scripts without spaces, a word is about two characters."""
+    """The number of words. In scripts without spaces, two characters count as one."""
     spaced, characters = UNSPACED.subn(" ", text)
     return len(spaced.split()) + (characters + 1) // 2
 
 
-def most(flags: list[bool], share: float = 0.5) -> bool:
-    return sum(flags) >= max(2, share * len(flags))
+def most(flags: Sequence[object], share: float = 0.5) -> bool:
+    """Whether at least `share` of the flags, and at least two, are true."""
+    return sum(map(bool, flags)) >= max(2, share * len(flags))
 
 
 def tidy(text: str) -> str:
+    """The text without footnote marks, and without stray punctuation at either end."""
     text = FOOTNOTE.sub("", text).lstrip()
     text = text if OWN_MARK.match(text) else LEADING_MARKS.sub("", text)
     tidied = TRAILING_MARKS.sub("", text)
@@ -97,8 +100,8 @@ def is_award(text: str) -> bool:
 
 def split_off_brackets(names: list[Name]) -> None:
     found = [BRACKETED.search(name.text) for name in names]
-    shared = most([bool(match) for match in found], PATTERN_SHARE)
-    years = most([bool(match and YEAR_AFTER_NAME.fullmatch(match[1])) for match in found])
+    shared = most(found, PATTERN_SHARE)
+    years = most([match and YEAR_AFTER_NAME.fullmatch(match[1]) for match in found])
     for name, match in zip(names, found, strict=True):
         if not match:
             continue
@@ -117,9 +120,9 @@ def split_off_brackets(names: list[Name]) -> None:
 
 
 def split_off_opening_tag(names: list[Name]) -> None:
-    """The region or award of "【京都】清水寺"."""
+    """Splits off an opening tag, such as the region of "【京都】清水寺"."""
     found = [OPENING_BRACKET.match(name.text) if name.text[:1] in "【[" else None for name in names]
-    shared = most(list(map(bool, found)))
+    shared = most(found)
     for name, match in zip(names, found, strict=True):
         if match and not match[1].isdecimal():
             rest = name.text[match.end() :].strip()
@@ -129,11 +132,11 @@ def split_off_opening_tag(names: list[Name]) -> None:
 
 
 def split_off_fields(names: list[Name]) -> None:
-    """Labelled values that go on after the name: "Brewa One, Capacity: 1.7 l, Price: $49"."""
+    """Splits off labelled values after the name: "Brewa One, Capacity: 1.7 l, Price: $49"."""
     found = [list(NEXT_FIELD.finditer(name.text)) for name in names]
     labels = Counter(label for matches in found for label in {match[1] for match in matches})
     firsts = [next((m for m in matches if labels[m[1]] > 1), None) for matches in found]
-    if most(list(map(bool, firsts)), PATTERN_SHARE):
+    if most(firsts, PATTERN_SHARE):
         for name, first, matches in zip(names, firsts, found, strict=True):
             if first:
                 starts = [match for match in matches if match.start() >= first.start()]
@@ -144,7 +147,7 @@ def split_off_fields(names: list[Name]) -> None:
 
 
 def split_off_features(names: list[Name]) -> None:
-    """A shop's title runs on after the product: "Brewa Steel Kettle, 1.7 l, Cordless with..."."""
+    """Splits off the features in a shop's long title: "Brewa Kettle, 1.7 l, Cordless..."."""
     long = [word_count(name.text) >= MIN_SHOP_TITLE_WORDS for name in names]
     found = [re.search(r",(?!\d)(?![^(]*\))", name.text) for name in names]
     capitals = [sum(w[0].isupper() for w in n.text.split()) > n.text.count(" ") / 2 for n in names]
@@ -156,7 +159,8 @@ def split_off_features(names: list[Name]) -> None:
 
 
 def split_off_author(names: list[Name], language: str | None, is_work: bool) -> None:
-    """Outside English the word also means "of", as in "Château de Chambord"."""
+    """Splits off "by Author"."""
+    # Outside English the word also means "of", as in "Château de Chambord".
     is_plain = is_work or most([name.text[:1] in '"“«„' for name in names])
     word = vocabulary.by_word(language) if is_plain else "(?:by|por)"
     by = re.compile(
@@ -164,7 +168,7 @@ def split_off_author(names: list[Name], language: str | None, is_work: bool) -> 
         rf"(?:(?:directed|composed|designed|produced|written) )?{word} ([^\Wa-z\d].*|[a-z]\S+)"
     )
     found = [by.fullmatch(name.text) for name in names]
-    if not most([bool(match) for match in found], PATTERN_SHARE):
+    if not most(found, PATTERN_SHARE):
         return
     for name, match in zip(names, found, strict=True):
         if match:
@@ -172,9 +176,9 @@ def split_off_author(names: list[Name], language: str | None, is_work: bool) -> 
 
 
 def split_off_figure(names: list[Name]) -> None:
-    """The length of "Nile, 6,650 km"."""
+    """Splits off a closing figure, such as the length in "Nile, 6,650 km"."""
     found = [CLOSING_FIGURE.search(name.text) for name in names]
-    if most([bool(match) for match in found], PATTERN_SHARE):
+    if most(found, PATTERN_SHARE):
         for name, match in zip(names, found, strict=True):
             if match:
                 name.text = name.text[: match.start()]
@@ -182,7 +186,7 @@ def split_off_figure(names: list[Name]) -> None:
 
 
 def split_off_place(names: list[Name]) -> None:
-    """The country of "Tokyo, Japan"."""
+    """Splits off a closing place, such as the country in "Tokyo, Japan"."""
     found = [name.text.partition(", ") for name in names]
     short = [0 < len(place.split()) <= MAX_PLACE_WORDS for _, _, place in found]
     if most(short, PATTERN_SHARE) and most(
@@ -194,7 +198,7 @@ def split_off_place(names: list[Name]) -> None:
 
 
 def split_off_clause(names: list[Name]) -> None:
-    """Sentences that open with their subject: "Bay laurel is a great shrub"."""
+    """Cuts sentences down to their subject: "Bay laurel is a great shrub"."""
     found = [CLAUSE.search(name.text) for name in names]
     sentences = [word_count(name.text) >= MIN_SENTENCE_WORDS for name in names]
     short = [bool(m and word_count(m.string[: m.start()]) <= MAX_SUBJECT_WORDS) for m in found]
@@ -206,9 +210,9 @@ def split_off_clause(names: list[Name]) -> None:
 
 
 def read_rests(names: list[Name], language: str | None) -> None:
-    """The parts that follow a name set in bold or linked: "**Alien** (1979) - Ridley Scott"."""
+    """Reads the parts after a bold or linked name: "**Alien** (1979) - Ridley Scott"."""
     brackets = [OPENING_BRACKET.match(name.rest) for name in names]
-    if most([bool(match) for match in brackets], PATTERN_SHARE):
+    if most(brackets, PATTERN_SHARE):
         for name, match in zip(names, brackets, strict=True):
             if match:
                 name.add("Note", match[1])
@@ -225,7 +229,7 @@ def read_rests(names: list[Name], language: str | None) -> None:
 
 
 def _is_tail(text: str) -> bool:
-    """A few words or figures, and no sentence."""
+    """Whether the text is a few words or figures, and not a sentence."""
     if not 0 < len(text) < MAX_TAIL_CHARS or (
         text[-1] in ".!?。！？" and word_count(text) > MAX_STOPPED_TAIL_WORDS
     ):

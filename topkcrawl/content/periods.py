@@ -1,4 +1,4 @@
-"""The time that a price pays for: "$10/month", or "$10" under "Annual fee"."""
+"""Reads the period that a price pays for: "$10/month", or "$10" under "Annual fee"."""
 
 import re
 

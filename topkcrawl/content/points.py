@@ -1,4 +1,4 @@
-"""An item's pros and cons, each to its last point."""
+"""Finds each item's pros and cons."""
 
 from collections.abc import Iterator
 from itertools import groupby, takewhile
@@ -15,7 +15,7 @@ BULLETS = "•·✓✔✅✗✘❌➕➖👍👎+-–* \ufe0f"
 
 
 def point_pairs(lines: list[Line], name: str) -> Iterator[Pair]:
-    """The points below a label. Those on the label's own line are read as any other pair."""
+    """Yields a pair for the points below each "Pros" or "Cons" label."""
     labels = {
         at: clean_label(without_name(line.text, name))
         for at, line in enumerate(lines)
@@ -101,5 +101,5 @@ def _pair(label: str, heads: list[Line], points: list[Line]) -> Pair:
 
 
 def _unbulleted(text: str) -> str:
-    """The sign of "-20 °C" is no bullet."""
+    """The text without its bullet. The sign of "-20 °C" stays."""
     return text if text[0] in "+-–" and text[1:2].isdigit() else text.lstrip(BULLETS)

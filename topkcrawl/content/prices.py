@@ -60,7 +60,7 @@ def price_pair(pairs: list[Pair], lines: list[Line], name: str, title: Title) ->
 
 
 def price_in(text: str, language: str | None) -> str | None:
-    """The first amount that is asked: no saving, limit or former price, and not a free plan's."""
+    """The first asking price in the text. Savings, limits, former prices and zero are skipped."""
     written = text[:MAX_SEARCHED_CHARS]
     text = plain_characters(written)
     offer = INTRODUCTORY.search(text)

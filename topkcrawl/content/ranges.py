@@ -26,7 +26,7 @@ class Range(NamedTuple):
 
 
 def read_range(text: str, label: str, language: str | None, mark: str) -> Range | None:
-    """What is written at one end only holds for both: "$10-20 million"."""
+    """The range that the text states. A unit at one end holds for both: "$10-20 million"."""
     if len(text) > MAX_VALUE_CHARS:
         return None
     text = CLOSING.sub("", plain_text(text, language))

@@ -39,7 +39,8 @@ def rating_pair(pairs: list[Pair]) -> Pair | None:
 
 
 def assign_roles(schema: list[Column], rows: Rows, title: Title, prices: set[int]) -> None:
-    """Two columns share a role only where no item has both. `prices`: the items that have one."""
+    """Sets each column's role. `prices` holds the indexes of the items that have a price."""
+    # Two columns share a role only where no item has both.
     roles = {column.name: _role(column, _cells(column, rows), title) for column in schema}
     rated = [column for column in schema if column.type == "rating"]
     if "rating" not in roles.values() and len(rated) == 1 and _is_verdict(rated[0].name):
@@ -105,7 +106,7 @@ def _role(column: Column, cells: list[Cell], title: Title) -> str | None:
             role = "award"
         elif column.name == "Detail" and _are_creators(cells, title):
             role = "creator"
-    elif column.name == "Location" and most([bool(STREET.search(cell.text)) for cell in cells]):
+    elif column.name == "Location" and most([STREET.search(cell.text) for cell in cells]):
         role = "address"
     if role == "price" and column.type == "number":  # the page leaves the currency out
         return role
@@ -117,14 +118,14 @@ def _role(column: Column, cells: list[Cell], title: Title) -> str | None:
 
 
 def _are_creators(cells: list[Cell], title: Title) -> bool:
-    """What stands beside a song is its artist, and beside another work "by" says so."""
+    """Whether the cells name creators: any text beside a song, or "by ..." beside a work."""
     word = vocabulary.by_word(title.language) if title.language else languages.regex("lists.by")
     by = re.compile(f"{word} ", re.IGNORECASE)
     return are_recordings(title) or (are_works(title) and all(by.match(c.text) for c in cells))
 
 
 def _is_verdict(label: str) -> bool:
-    """A lone column of stars may rate one side only, such as "Difficulty"."""
+    """Whether the label names an overall rating, and not one aspect such as "Difficulty"."""
     return bool(re.search("score|rating|verdict", label, re.IGNORECASE))
 
 

@@ -1,3 +1,3 @@
-"""What a column means, whatever the page calls it."""
+"""The roles that a column can have, whatever the page calls it."""
 
 ROLES = ("price", "rating", "award", "pros", "cons", "creator", "brand", "address", "year")

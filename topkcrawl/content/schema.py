@@ -65,6 +65,7 @@ def _cell(pair: Pair, value: Value, high: int | float | None) -> Cell:
 
 
 def _is_attribute(column: Pairs, size: int) -> bool:
+    """Whether enough items have the column, and it is not a button or boilerplate."""
     pairs = list(column.values())
     origins = {pair.origin for pair in pairs}
     share = min(NEEDED_SHARE[origin] for origin in origins)

@@ -1,4 +1,4 @@
-"""The part of the page that belongs to each item."""
+"""Finds the part of the page that belongs to each item."""
 
 import re
 from collections import Counter
@@ -68,7 +68,7 @@ def is_tagline(line: Line) -> bool:
 
 
 def _with_awards_above(starts: list[int], leads: list[Lead], lines: list[Line]) -> list[int]:
-    """Where most items have an award just above them, it does not close the item before."""
+    """Moves each section's start up one line, where most items have an award just above them."""
     limits = [-1, *(lead.line.index for lead in leads)]
     above = {
         at: line
@@ -87,7 +87,7 @@ def _with_awards_above(starts: list[int], leads: list[Lead], lines: list[Line]) 
 
 
 def _last_end(leads: list[Lead], starts: list[int], traits: Traits, longest: int) -> int:
-    """A heading that the other items have too, such as "Specs", does not end the last one."""
+    """Where the last section ends. A heading that all items have, such as "Specs", is inside."""
     lines, last = traits.page.lines, leads[-1].line
     end = end_of_run(leads, traits, MAX_LAST_SECTION_RATIO * longest if longest > 1 else 1)
     usual = Counter(line.text for line in lines[starts[0] : starts[-1]] if line.block.heading)
@@ -108,7 +108,7 @@ def _end_of_spill(lines: list[Line], lead: Line, card: Node, longest: int) -> in
 
 
 def _share_out_text(sections: list[Section], lines: list[Line]) -> None:
-    """Cards may stand side by side, above paragraphs that each name one of them."""
+    """Gives cards that stand side by side the paragraphs below them that name each."""
     row: list[Section] = []
     for section in sections:
         card = section.card

@@ -1,4 +1,4 @@
-"""Splits names at a dash or colon, where the list shows that it parts a name from the rest."""
+"""Splits names at a dash or colon, where the whole list shows that it ends or precedes the name."""
 
 import re
 from collections import Counter
@@ -21,6 +21,7 @@ from topkcrawl.content.sides import (
     MAX_FUNCTION_WORD_CHARS,
     MAX_NAME_WORDS,
     Halves,
+    is_colon,
     is_linked,
     is_name_right,
 )
@@ -42,7 +43,7 @@ SURE_AWARD = re.compile(r"\b(?:best|pick|choice|overall|runner.up|winner)\b", re
 
 
 def drop_shared_label(names: list[Name]) -> None:
-    """Words that open most names: "Myth:", "Option #2:", "20% off:". "iPhone 13:" is a name."""
+    """Drops a label that opens most names: "Myth:", "Option #2:". "iPhone 13:" is a name."""
     splits = [SEPARATOR.split(name.text, maxsplit=1) for name in names]
     forms = [NUMBER.sub("0", split[0]) for split in splits]
     form, count = Counter(forms).most_common(1)[0]
@@ -70,11 +71,12 @@ def split_at_separator(
     is_work: bool,
 ) -> None:
     # Titles of works hold colons of their own, so dashes are tried first.
-    dashed = most([any(map(_is_dash, SEPARATOR.findall(n.text))) for n in names], PATTERN_SHARE)
+    marks = [SEPARATOR.findall(name.text) for name in names]
+    dashed = most([not all(map(is_colon, own)) for own in marks], PATTERN_SHARE)
     halves = [_halves(name.text, dashed, is_work) for name in names]
     awards = [is_award(left) - is_award(right) if right else 0 for left, _, right in halves]
     shared = _is_shared(halves, is_advice, needs_evidence=is_work and not dashed)
-    shared = shared or (not is_advice and most(list(map(bool, awards))))
+    shared = shared or (not is_advice and most(awards))
     name_is_right = shared and not is_advice and is_name_right(halves, leads, page, title, unmarked)
     are_awards = 2 * sum(map(bool, awards)) >= sum(bool(half.right) for half in halves)
     for name, lead, half, award in zip(names, leads, halves, awards, strict=True):
@@ -96,18 +98,19 @@ def split_at_separator(
 
 
 def _has_slogan(half: Halves, lead: Lead) -> bool:
-    """One name may have a slogan that the others lack: in lower case, or outside its link."""
+    """Whether a slogan follows this one name: in lower case, or outside the name's link."""
     left, mark, right = half
     if word_count(right) < 2 or is_award(left):
         return False
     if is_linked(left, lead) and not is_linked(right, lead):
         return True
-    longest = MAX_DETAIL_WORDS if _is_dash(mark) else MAX_WORDS_BEFORE_COLON
+    longest = MAX_WORDS_BEFORE_COLON if is_colon(mark) else MAX_DETAIL_WORDS
     return right.split()[0].islower() and right[0].isalpha() and word_count(left) <= longest
 
 
 def _is_shared(halves: list[Halves], is_advice: bool, *, needs_evidence: bool) -> bool:
-    """A subtitle reads like a title. A figure, or a phrase in lower case, is something else."""
+    """Whether the list as a whole uses the separator to add something to its names."""
+    # A subtitle reads like a title, but a figure or a phrase in lower case is an addition.
     split = [bool(right) and word_count(left) <= MAX_NAME_WORDS for left, _, right in halves]
     evidence = [
         bool(FIGURE.fullmatch(right) or FIGURE.fullmatch(left) or QUOTED.fullmatch(right))
@@ -123,16 +126,12 @@ def _is_shared(halves: list[Halves], is_advice: bool, *, needs_evidence: bool) -
     return most(evidence) or (not needs_evidence and (slogans or most(split, PATTERN_SHARE)))
 
 
-def _is_dash(mark: str) -> bool:
-    return ":" not in mark and "：" not in mark
-
-
 def _halves(text: str, dashed: bool, is_work: bool) -> Halves:
     found = [m for m in SEPARATOR.finditer(text) if m.start() > 0]
     for quoted in IN_QUOTES.finditer(text) if found else ():
         found = [m for m in found if not quoted.start() < m.start() < quoted.end()]
     if dashed:
-        dashes = [m for m in found if _is_dash(m[0])]
+        dashes = [m for m in found if not is_colon(m[0])]
         # The dash of "Mission: Impossible - Fallout (2018) - ..." comes before the bracket.
         after_bracket = [m for m in dashes if text[m.start() - 1] in ")）"]
         found = after_bracket or dashes or ([] if is_work else found)

@@ -1,4 +1,4 @@
-"""A line as a person sees it: without sort keys, footnote marks, ruby and struck prices."""
+"""The visible text of a line: without sort keys, footnote marks, ruby and struck-out prices."""
 
 import re
 from enum import Enum, auto
@@ -37,6 +37,8 @@ NOTE_CLASS = re.compile(r"\breference\b|footnote", re.IGNORECASE)
 
 
 class Look(Enum):
+    """How a piece of text appears to a reader."""
+
     PLAIN = auto()
     UNSEEN = auto()  # hidden, or a reading aid above the text
     STRUCK = auto()
@@ -53,14 +55,14 @@ Run = tuple[str, Node, Look]
 
 
 def shown_text(line: Line) -> str:
-    """Never empty: a line that is wholly out of sight keeps its text. See `is_shown`."""
+    """The line's visible text. A wholly hidden line keeps its text: see `is_shown`."""
     if len(line.pieces) == 1 or len(line.pieces) > MAX_PIECES:
         return line.text
     return _shown(line.pieces, line.block, line.text) or line.text
 
 
 def shown_part(line: Line, part: str) -> str:
-    """The same for some words of a line, such as a name. Empty if none of them is seen."""
+    """The visible text of some words of a line, such as a name. Empty if all are hidden."""
     if not part or shown_text(line) == line.text:
         return part
     written = "".join(text for text, _ in line.pieces)
@@ -75,7 +77,7 @@ def shown_part(line: Line, part: str) -> str:
 
 
 def runs_on(before: Line, line: Line) -> bool:
-    """Ruby ends a line of the page's model, but none on the screen."""
+    """Whether two lines are one on the screen, and only a ruby annotation splits them."""
     if before.block.tag not in RUBY_TAGS and line.block.tag not in RUBY_TAGS:
         return False
     first, second = (
@@ -86,7 +88,7 @@ def runs_on(before: Line, line: Line) -> bool:
 
 
 def rest_after_ruby(line: Line, page: Page) -> str:
-    """What a person sees as the rest of the line."""
+    """The visible text that continues the line after a ruby annotation."""
     following = pairwise(page.lines[line.index : line.index + MAX_PIECES])
     joined = (after for _, after in takewhile(lambda pair: runs_on(*pair), following))
     return "".join(shown_text(after) for after in joined if is_shown(after))
@@ -103,7 +105,7 @@ def _shown(pieces: list[tuple[str, Node]], block: Node, written: str) -> str:
 
 
 def is_shown(line: Line) -> bool:
-    """False for a line that is nothing but ruby, a sort key or a struck price."""
+    """Whether the line is more than a ruby annotation, a sort key or a struck-out price."""
     block = line.block
     if block.tag in ("rt", "rp"):
         return False
@@ -116,12 +118,9 @@ def is_shown(line: Line) -> bool:
     if block.parent and block.parent.end - block.parent.start == 1:
         block = block.parent
     looks = {_look_within(node, block) for text, node in line.pieces if not text.isspace()}
-    is_struck = looks == {Look.STRUCK} or (block.end - block.start == 1 and _is_struck(block))
+    is_one_line = block.end - block.start == 1
+    is_struck = looks == {Look.STRUCK} or (is_one_line and _look(block) is Look.STRUCK)
     return not (is_struck and has_digits) and (not is_sort_key or len(looks) > 1)
-
-
-def _is_struck(node: Node) -> bool:
-    return _look(node) is Look.STRUCK
 
 
 def _look_within(node: Node, block: Node) -> Look:
@@ -168,7 +167,7 @@ def _has_cents(runs: list[Run]) -> bool:
 
 
 def _seen(runs: list[Run]) -> list[Run]:
-    """Of two copies of a figure, the screen reader's is kept, since it is in one piece."""
+    """Drops hidden runs. Of two copies of a figure, the screen reader's is kept, being whole."""
     runs = [run for run in runs if run[2] not in (Look.UNSEEN, Look.STRUCK)]
     spoken = "".join(text for text, _, look in runs if look is Look.OFF_SCREEN)
     if not spoken:
@@ -223,7 +222,7 @@ def _joined(runs: list[Run]) -> str:
 
 
 def _is_footnote(word: str, before: str) -> bool:
-    """Neither the power of a unit (km², m³) nor the ending of an ordinal (2e, 1o)."""
+    """Whether raised text is a footnote mark, and not a power (km²) or an ordinal's ending (2e)."""
     if word in ("2", "3") and UNIT.search(before):
         return False
     is_ordinal = word in ("e", "o") and before[-1:].isalnum()

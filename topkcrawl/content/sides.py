@@ -1,4 +1,4 @@
-"""Weighs which side of a dash or colon holds the names of a list."""
+"""Decides whether a list's names stand before or after their dash or colon."""
 
 import re
 from bisect import bisect_left
@@ -41,17 +41,18 @@ class Halves(NamedTuple):
 def is_name_right(
     halves: list[Halves], leads: list[Lead], page: Page, title: Title, unmarked: bool
 ) -> bool:
+    """Whether the names follow the separator, as in "Best value: Brewa One", by a vote."""
     ends = [*(lead.line.index for lead in leads[1:]), len(page.lines)]
     split = [item for item in zip(halves, leads, ends, strict=True) if item[0].right]
     lefts, marks, rights = zip(*(half for half, _, _ in split), strict=True)
     are_long = most([word_count(right) > MAX_DETAIL_WORDS + 1 for right in rights])
     # 1994: Pulp Fiction, or Queen - "Innuendo".
-    if most([bool(FIGURE.fullmatch(h.left) or QUOTED.fullmatch(h.right)) for h, _, _ in split]):
+    if most([FIGURE.fullmatch(h.left) or QUOTED.fullmatch(h.right) for h, _, _ in split]):
         return not are_long
-    if (unmarked and are_long) or most([bool(FIGURE.fullmatch(right)) for right in rights]):
+    if (unmarked and are_long) or most([FIGURE.fullmatch(right) for right in rights]):
         return False
     weighed = split[:MAX_WEIGHED]
-    if are_recordings(title) and not most([_is_colon(mark) for mark in marks]):
+    if are_recordings(title) and not most([is_colon(mark) for mark in marks]):
         # Artists recur in a list, and titles do not.
         votes = 2 * (_repeats(lefts) - _repeats(rights)) + sum(
             _as_title(half.right, lead, end, page) - _as_title(half.left, lead, end, page)
@@ -64,7 +65,7 @@ def is_name_right(
     for half, lead, end in weighed:
         votes += 2 * (_praises(half.left, title) - _praises(half.right, title))
         votes += not is_work and _is_caption_before_name(half)
-        if not unmarked or _is_colon(half.mark):
+        if not unmarked or is_colon(half.mark):
             votes += _as_name(half.right, lead, end, page) - _as_name(half.left, lead, end, page)
     # Names differ from each other, so a side that repeats is a category.
     if not is_work and not are_long and _repeats(lefts) >= len(lefts) / 3 and not _repeats(rights):
@@ -73,7 +74,7 @@ def is_name_right(
 
 
 def _as_name(text: str, lead: Lead, end: int, page: Page) -> int:
-    """How much the page treats these words as the item: in its text, its link or its picture."""
+    """Votes for the text being the name: the item's prose, link or picture repeats it."""
     if FIGURE.fullmatch(text):
         return 0
     is_shop = PRICE.search(text) or vocabulary.pattern("action").match(text.lower())
@@ -82,7 +83,7 @@ def _as_name(text: str, lead: Lead, end: int, page: Page) -> int:
 
 
 def _as_title(text: str, lead: Lead, end: int, page: Page) -> int:
-    """Reviews set a title in italics or quotes, and give its artist a possessive."""
+    """Votes for the text being a work's title. Titles are in italics or quotes; artists take 's."""
     text = CLOSING_BRACKET.sub("", text)
     runs = runs_of(lead, text)
     votes = 3 * bool(QUOTED.fullmatch(text) or (runs and runs[0].node.italic))
@@ -96,16 +97,16 @@ def _as_title(text: str, lead: Lead, end: int, page: Page) -> int:
 
 
 def _praises(text: str, title: Title) -> bool:
-    """An award repeats the title's ranking word, whatever the language."""
+    """Whether the text is an award, or repeats the title's ranking word in any language."""
     stem = (title.criterion or "").lower()[:STEM_CHARS]
     opens = len(stem) > MAX_FUNCTION_WORD_CHARS and text.lower().startswith(stem)
     return is_award(text) or opens or (bool(UNSPACED.match(stem)) and stem in text)
 
 
 def _is_caption_before_name(half: Halves) -> bool:
-    """Common words, a colon, then a proper name: "For small kitchens: Brewa One"."""
+    """Whether common words and a colon precede a proper name: "For small kitchens: Brewa One"."""
     words = half.right.split()
-    if not _is_colon(half.mark) or len(words) < 2 or len(words) > MAX_NAME_WORDS:
+    if not is_colon(half.mark) or len(words) < 2 or len(words) > MAX_NAME_WORDS:
         return False
     is_proper = words[0][0].isalpha() and all(w != w.lower() or w[0].isdigit() for w in words)
     has_no_case = half.left.lower() == half.left.upper() and not LATIN.fullmatch(half.left)
@@ -118,7 +119,7 @@ def _is_phrase(text: str) -> bool:
     return bool(words) and words[-1].islower() and text[0].islower()
 
 
-def _is_colon(mark: str) -> bool:
+def is_colon(mark: str) -> bool:
     return ":" in mark or "：" in mark
 
 
@@ -156,7 +157,7 @@ def _letters(text: str) -> str:
 
 
 def _recurs(text: str, lead: Lead, page: Page) -> bool:
-    """An item's own text repeats its name, in the same case, and seldom its slogan."""
+    """Whether the item's prose repeats the text, as it does a name and seldom a slogan."""
     opening = " ".join(text.split()[:2])
     if UNSPACED.search(opening):
         opening = opening[:UNSPACED_OPENING_CHARS]

@@ -36,7 +36,7 @@ SYNONYMS = {
 
 
 def gather_columns(items: list[list[Pair]]) -> list[Pairs]:
-    """In order of first appearance. An item's first pair under a label is the one that counts."""
+    """Groups the pairs into columns, in page order. An item's first pair of a label wins."""
     spellings: dict[str, Pairs] = {}
     for at, pairs in enumerate(items):
         for pair in pairs:
@@ -60,7 +60,7 @@ def gather_columns(items: list[list[Pair]]) -> list[Pairs]:
 
 
 def without_duplicates(columns: list[Pairs]) -> list[Pairs]:
-    """A summary table or a card's badge often repeats an attribute under another label."""
+    """Merges columns from summary tables and badges into the columns that they repeat."""
     kept: list[Pairs] = []
     for column in columns:
         is_secondary = all(p.origin in (Origin.BARE, Origin.ELSEWHERE) for p in column.values())
@@ -85,7 +85,7 @@ def _duplicates(column: Pairs, other: Pairs) -> bool:
 
 
 def _may_merge(a: Pairs, b: Pairs, is_restated: bool) -> bool:
-    """An item with two different values has two attributes, unless one is a summary's."""
+    """Whether two columns can be one: no item has different values, unless one is a summary's."""
     return all(
         a[at].text == b[at].text or (is_restated and _is_summary(a[at]) != _is_summary(b[at]))
         for at in a.keys() & b.keys()

@@ -42,6 +42,7 @@ from topkcrawl.title import Title
 def build_table(
     candidate: Candidate, survey: Survey, title: Title
 ) -> tuple[list[Column], list[Item]]:
+    """The columns and the items of a candidate, in rank order."""
     page = survey.traits.page
     names = name_items(candidate, page, title)
     sections = find_sections(candidate, survey.traits)
@@ -89,11 +90,7 @@ def _tabulate(
     schema, rows = tabulate(pairs)
     cells = {(cell.label, cell.text) for row in rows for cell in row.values()}
     used = {line for own in pairs for pair in own if pair[:2] in cells for line in pair.lines}
-    found = {
-        "award": award_pairs(sections, page, used),
-        "price": {},
-        "rating": {},
-    }
+    found = {"award": award_pairs(sections, page, used), "price": {}, "rating": {}}
     for at, (own, section, name) in enumerate(zip(pairs, sections, names, strict=True)):
         lines = [line for line in section.lines(page) if line is not section.lead.line]
         if price := price_pair(own, lines, name.text, title):

@@ -1,4 +1,4 @@
-"""Attributes from tables: the list's own rows, spec tables in items, and comparison tables."""
+"""Reads attributes from tables: the list's own rows, spec tables in items, and comparisons."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -139,14 +139,14 @@ def _is_control(line: Line) -> bool:
 
 
 def _are_ranks(texts: list[str]) -> bool:
-    """Ranks that say no more than the order does. Bands such as "501-510" say more."""
+    """Whether the texts are plain ranks. Bands such as "501-510" are not, and stay as a column."""
     markers = [text.strip("#=.)T ").rstrip("stndrh") for text in texts]
     numbers = [int(text) for text in markers if text.isdecimal() and len(text) <= MAX_RANK_DIGITS]
     return len(numbers) >= MIN_RANK_SHARE * len(texts) and max(numbers) <= 2 * len(texts)
 
 
 def specification_pairs(grid: Grid) -> Iterator[Pair]:
-    """A table inside one item: labels across the top of its values, or down the side."""
+    """Yields the pairs of a table inside one item, with labels across its top or down its side."""
     header, rows, origin = shown_header(grid), grid.rows, Origin.MARKED
     if not any(header) and len(rows) > 1:
         first = list(map(shown_cell, rows[0]))
@@ -170,7 +170,7 @@ def specification_pairs(grid: Grid) -> Iterator[Pair]:
 
 
 def _has_side_labels(rows: list[list[Cell]]) -> bool:
-    """Under "Specs" and "Details" stand short labels and their figures, and not two lists."""
+    """Whether a two-column table holds short labels and their figures, and not two lists."""
     if len(rows[0]) != 2:
         return False
     labels, values = ([cell_text(row[at]) for row in rows] for at in range(2))
@@ -180,7 +180,7 @@ def _has_side_labels(rows: list[list[Cell]]) -> bool:
 
 
 def _are_parts(labels: list[str]) -> bool:
-    """Headers such as "Pros" and "Cons", each of which has a list beneath it."""
+    """Whether the labels are all headers such as "Pros" and "Cons", with a list beneath each."""
     return all(vocabulary.pattern("part").fullmatch(clean_label(text).lower()) for text in labels)
 
 

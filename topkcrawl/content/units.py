@@ -30,7 +30,7 @@ class Unit(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def unit_of(written: str, label: str = "") -> Unit | None:
-    """None where the unit is unknown, or may be one of two."""
+    """The unit with this spelling, or None if it is unknown or the label makes it ambiguous."""
     key = _key(written)
     if key == "m" and TIMED.search(label):
         key = "min"

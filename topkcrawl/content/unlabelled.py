@@ -42,7 +42,7 @@ MEASURES = (
 
 
 def column_name(texts: list[str], title: Title) -> str | None:
-    """What most of the texts are, or None if they are just text."""
+    """A name for a column of these texts, such as "Price" or "Year". None for plain text."""
     names = Counter(_kind_of(text, title) for text in texts[:SAMPLED_VALUES])
     if {"Price", "Amount"} <= names.keys():
         names["Amount"] += names.pop("Price")
@@ -54,7 +54,7 @@ def column_name(texts: list[str], title: Title) -> str | None:
 
 
 def name_pairs(names: list[Name], title: Title) -> list[list[Pair]]:
-    """What the items' opening lines say besides the name."""
+    """Each item's pairs from the parts that were split off its name."""
     _merge_rare_parts(names)
     slots: dict[str, list[str]] = {}
     for name in names:
@@ -78,7 +78,7 @@ def name_pairs(names: list[Name], title: Title) -> list[list[Pair]]:
 
 
 def _merge_rare_parts(names: list[Name]) -> None:
-    """A second part that few items have is no column: "March 7-8; 14-15" is one note."""
+    """Joins a second part that few items have to the first: "March 7-8; 14-15" is one note."""
     counts = Counter(slot for name in names for slot in name.parts)
     for name in names:
         for slot in [s for s in name.parts if s[-1].isdigit() and 2 * counts[s] < len(names)]:
@@ -87,7 +87,7 @@ def _merge_rare_parts(names: list[Name]) -> None:
 
 
 def bare_pairs(lines: list[Line], title: Title) -> Iterator[Pair]:
-    """Lines near the name that are one value and nothing else, as on a product's card."""
+    """Yields a pair for each line that is one value and nothing else, as on a product card."""
     for line in lines[:LINES_SEARCHED]:
         if len(text := shown_text(line)) <= MAX_BARE_CHARS and not line.block.heading:
             kind = _kind_of(text, title)
@@ -100,7 +100,7 @@ def bare_pairs(lines: list[Line], title: Title) -> Iterator[Pair]:
 
 
 def is_score(text: str, *nodes: Node) -> bool:
-    """Only its markup calls "9.0" or "4.5 Outstanding" a rating."""
+    """Whether the text, such as "4.5 Outstanding", is a rating by its element's class."""
     return bool(SCORE.fullmatch(text)) and any(RATING_CLASS.search(node.classes) for node in nodes)
 
 

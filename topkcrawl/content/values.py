@@ -126,13 +126,13 @@ def read_value(
 
 
 def plain_text(text: str, language: str | None) -> str:
-    """Without brackets and footnotes, and with its figures in their plain form."""
+    """The text without brackets and footnotes, and with its figures normalised."""
     text = ASIDE.sub("", plain_characters(text)).replace("\ufe0f", "").strip()
     return plain_figures(text, language)
 
 
 def _starred_score(stars: str, digits: str) -> Value:
-    """A figure that the stars don't bear out may be a count of votes."""
+    """Reads a figure beside stars. One that the stars contradict may be a count of votes."""
     score = read_number(digits, ".") if RATING.fullmatch(digits) else None
     if score is None:
         return TEXT
@@ -155,7 +155,7 @@ def _quantity(text: str, label: str, mark: str) -> Value:
 
 
 def _labelled_number(digits: str, scale: str | None, label: str, mark: str) -> Value:
-    """A bare number takes its type, unit and scale from its label: "Revenue (USD millions)"."""
+    """Reads a bare number with the type, unit and scale of its label: "Revenue (USD millions)"."""
     kind, unit, label_scale = _read_label(plain_characters(label[:MAX_LABEL_CHARS]))
     if kind == "year" and not scale and ANY_YEAR.fullmatch(digits):
         return Value("year", int(digits))

@@ -1,4 +1,4 @@
-"""Tells the title of a song, book or film from its artist and its other titles."""
+"""Separates the title of a song, book or film from its artist and its other titles."""
 
 import re
 
@@ -31,9 +31,9 @@ def are_works(title: Title) -> bool:
 
 
 def take_title_after_artist(names: list[Name], leads: list[Lead]) -> None:
-    """The italics of "Low, *Hey What*", or the quotes of "**Low** - “Days Like These”"."""
+    """Takes the title as the name in "Low, *Hey What*" and "**Low** - “Days Like These”"."""
     found = [_after_artist(name, lead) for name, lead in zip(names, leads, strict=True)]
-    if most(list(map(bool, found)), PATTERN_SHARE):
+    if most(found, PATTERN_SHARE):
         for name, parts in zip(names, found, strict=True):
             if parts:
                 artist, name.text, name.rest = parts
@@ -62,9 +62,9 @@ def _after_artist(name: Name, lead: Lead) -> tuple[str, str, str] | None:
 
 
 def take_quoted_title(names: list[Name], is_work: bool) -> None:
-    """The title in "余华《活着》" or "“Jolene” Dolly Parton", which no separator sets apart."""
+    """Takes the quoted title as the name in "余华《活着》" and "“Jolene” Dolly Parton"."""
     found = [_quoted_title(name.text, is_work) for name in names]
-    if most(list(map(bool, found)), PATTERN_SHARE):
+    if most(found, PATTERN_SHARE):
         for name, match in zip(names, found, strict=True):
             if match:
                 for part in (name.text[: match.start()], name.text[match.end() :]):
@@ -83,7 +83,7 @@ def _quoted_title(text: str, is_work: bool) -> re.Match[str] | None:
 
 
 def split_off_other_titles(names: list[Name], is_work: bool) -> None:
-    """ "Леон / Léon" is two titles, and "owner / project" is one name."""
+    """Splits off a second title, as in "Леон / Léon". "owner / project" stays one name."""
     splits = [SLASH.split(name.text) for name in names]
     if not most([len(split) > 1 for split in splits]):
         return

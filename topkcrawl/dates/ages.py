@@ -1,4 +1,4 @@
-"""Times that are told from now, such as "2 hours ago". They change while nothing happens."""
+"""Masks relative times such as "2 hours ago", which change although the page has not."""
 
 import re
 from functools import cache
@@ -19,12 +19,13 @@ HEDGES = f"(?:{languages.regex('dates.about')} )?"
 
 
 def without_ages(text: str, language: str | None) -> str:
-    """Lower-case text, with one mark in place of each time that is counted back from now."""
+    """Replaces each relative time in lower-case text with AGE."""
     return _counted(language).sub(AGE, text) if _ago(language).search(text) else text
 
 
 def cell_without_ages(text: str, label: str, language: str | None) -> str:
-    """A cell may also say "yesterday, 09:30", or "2h" under "Posted". A name may be such words."""
+    """As `without_ages`, and also masks "yesterday, 09:30", or "2h" under "Posted"."""
+    # Only for cells, since an item's name may be such words.
     if WHEN.search(label) and SHORT_AGE.fullmatch(text):
         return AGE
     return _worded(language).sub(AGE, without_ages(text, language))
@@ -32,7 +33,7 @@ def cell_without_ages(text: str, label: str, language: str | None) -> str:
 
 @cache
 def _ago(language: str | None) -> re.Pattern[str]:
-    """Most text has no such word, and is spared the long pattern."""
+    """Matches the word "ago". Most text has none, and is spared the long pattern."""
     words = [word for locale in _locales(language) for word in locale.get("ago", ())]
     return re.compile(_any_of([*words, "قبل"]))
 

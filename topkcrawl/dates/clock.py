@@ -38,7 +38,7 @@ def written(start: time, end: time | None = None) -> str:
 
 
 def times_in(text: str, language: str | None) -> list[str]:
-    """Each as "19:30" or "19:30–21:00". One that may be morning or evening is not read."""
+    """The times in the text, as "19:30" or "19:30–21:00". Skips one that may be am or pm."""
     text, at = NOON.sub("12:00 pm", NUMERIC.sub("|", text)), 0
     times: list[str] = []
     while found := TIMES.search(text, at):

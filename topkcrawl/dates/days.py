@@ -30,13 +30,12 @@ NUMERIC_START = re.compile(
     rf"(?<![\d.:])(\d\d?)\.(?:(\d\d?)\.?)?{RANGE}(\d\d?)\.(\d\d?)\.(\d{{4}})(?!\d)"
 )
 UNTIL = re.compile(rf"\b{languages.regex('dates.until')}\b", re.IGNORECASE)
-MONTH_OF_YEAR = re.compile(rf"{MONTH} {YEAR_IN_TEXT.pattern}(?!$)", re.IGNORECASE)
 CLOCK = re.compile(r"\d\d?(?:[:.]\d\d)?\s?(?:[ap]\.?m\b\.?|uhr)|\d\d?:\d\d", re.IGNORECASE)
 ANY_MONTH = re.compile(MONTH, re.IGNORECASE)
 
 
 def days_in(text: str, language: str | None, near: date, year: int | None = None) -> list[date]:
-    """A day with no year takes the next one stated, else `year`, else is the closest to `near`."""
+    """The days in the text. A missing year is the next one stated, or `year`, or nearest `near`."""
     days = []
     for found in NUMERIC.finditer(text):
         if iso := read_date(found[0], language):
@@ -72,19 +71,14 @@ def names_a_day(text: str) -> bool:
     return any(map(str.isdigit, text)) and bool(WORDED.search(text) or NUMERIC.search(text))
 
 
-def is_dated(text: str) -> bool:
-    """It names a day, or a month with its year."""
-    return names_a_day(text) or bool(MONTH_OF_YEAR.search(text))
-
-
 def is_year_label(text: str) -> bool:
-    """A line such as "2019 Minutes", which dates the lines below it."""
+    """Whether the text is a heading such as "2019 Minutes", which dates the lines below it."""
     is_short = text.count(" ") < MAX_YEAR_LABEL_WORDS
     return bool(YEAR_IN_TEXT.match(text)) and is_short and not names_a_day(text)
 
 
 def is_only_a_date(text: str) -> bool:
-    """Nothing is left but a weekday, a month, a year or a time of day."""
+    """Whether the text holds nothing but a day, weekday, month, year or time of day."""
     rest = text
     for pattern in (WORDED, NUMERIC, ANY_MONTH, WEEKDAY, CLOCK, YEAR_IN_TEXT):
         rest = pattern.sub("", rest)

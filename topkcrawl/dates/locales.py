@@ -1,10 +1,10 @@
-"""dateparser's words for each language. Its parser would take as long to warm up as ten pages."""
+"""Loads dateparser's words. Its parser is not used: it takes as long to warm up as ten pages."""
 
 from typing import Any
 
 
 def locale_words(language: str | None) -> dict[str, Any]:
-    """Empty for a language that it does not know."""
+    """dateparser's words for the language, or none if it does not know it."""
     # Imported here, since most pages and commands never need it.
     from dateparser.data import language_order
     from dateparser.languages.loader import default_loader

@@ -1,4 +1,4 @@
-"""Days and times that are written for machines, as a local clock shows them."""
+"""Reads ISO 8601 timestamps, and converts them to local days and times."""
 
 import re
 from contextlib import suppress
@@ -18,7 +18,7 @@ class Span(NamedTuple):
 
 
 def read_moment(stamp: object) -> date | None:
-    """An ISO 8601 day, or a datetime where it has a time. Templates drop leading zeros."""
+    """The ISO 8601 day, or a datetime if it has a time. Leading zeros may be missing."""
     if not isinstance(stamp, str) or not (found := STAMP.match(stamp.strip())):
         return None
     try:
@@ -37,7 +37,8 @@ def local_day(moment: date | None, zone: tzinfo | None) -> date | None:
 
 
 def span_of(start: date | None, end: date | None, zone: tzinfo | None) -> Span:
-    """An end at midnight closes the day before. An end before the start is left out."""
+    """The local first day, last day and time of an event. An end before the start is ignored."""
+    # An end at midnight closes the day before.
     start, end = _local(start, zone), _local(end, zone)
     first, last = local_day(start, None), local_day(end, None)
     if first and last and last < first:

@@ -8,7 +8,7 @@ MONTHS = 12
 
 
 def is_month_first(texts: Iterable[str]) -> bool | None:
-    """None where no day tells, or where they disagree."""
+    """Whether these texts' slashed days put the month first. None if unknown or mixed."""
     pairs = ((int(day[1]), int(day[2])) for text in texts for day in SLASHED.finditer(text))
     orders = {first <= MONTHS for first, second in pairs if (first > MONTHS) != (second > MONTHS)}
     return orders.pop() if len(orders) == 1 else None

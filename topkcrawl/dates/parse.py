@@ -23,7 +23,7 @@ WORDED = re.compile(
 
 
 def read_date(text: str, language: str | None) -> str | None:
-    """In ISO 8601: 2019-03-08, or 2019-03 where only the month is given."""
+    """The date in ISO 8601: 2019-03-08, or 2019-03 where only the month is given."""
     try:
         if found := ISO.fullmatch(text) or EAST_ASIAN.fullmatch(text):
             return date(*map(int, found.groups())).isoformat()

@@ -1,4 +1,4 @@
-"""The first and last day of something that runs, such as an event or an offer."""
+"""Finds the first and last day of an event or an offer."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ def run_in(
     year: int | None = None,
     first: date | None = None,
 ) -> tuple[date | None, date | None]:
-    """From the first text with a day, or from `first`. One day has no last day besides."""
+    """The first and last day in the texts. `first` may be known. A single day has no last."""
     last = None
     for text in texts:
         if not (days := days_in(text, language, first or near, year)):

@@ -1,4 +1,4 @@
-"""Which four digits are a year. The more the context says, the wider the range may be."""
+"""Patterns for years. The more the context says, the wider the range of years may be."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The (concept, instance) pairs on which lists from several sites agree."""
+"""Finds the (concept, instance) pairs on which lists from several sites agree."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -13,10 +13,8 @@ MAX_NAME_WORDS = 15
 def agreed_pairs(
     lists: Iterable[tuple[str, dict[str, Any]]], min_sites: int = MIN_SITES
 ) -> list[tuple[str, str]]:
-    """From (site, record) pairs. Each pair is sorted in under its commonest spelling.
-
-    "Budget laptops" and "gaming laptops" agree on "laptops": the longest ending that they share.
-    """
+    """The pairs that `min_sites` of the (site, record) lists share, in their commonest spelling."""
+    # "Budget laptops" and "gaming laptops" agree on "laptops", the longest ending that they share.
     sites: dict[tuple[str, str], set[str]] = defaultdict(set)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for site, record in lists:

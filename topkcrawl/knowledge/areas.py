@@ -51,7 +51,7 @@ def area_by_id(geonames_id: int) -> Area | None:
 
 
 def region_name(code: str) -> str | None:
-    """Of a country or a state: "US", "US.OR"."""
+    """The name of a country or a state, from a code such as "US" or "US.OR"."""
     return next(iter(shipped_table("areas").row(f"@{code}")), None)
 
 

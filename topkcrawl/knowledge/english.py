@@ -1,4 +1,4 @@
-"""What WordNet knows about an English word form."""
+"""Looks up English words in WordNet."""
 
 from topkcrawl.knowledge.table import shipped_table
 

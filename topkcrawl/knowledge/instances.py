@@ -23,20 +23,19 @@ class Instances:
         return len(self._keys)
 
     def longest_match(self, text: str) -> tuple[int, int]:
-        """(words in the longest known instance in `text`, words in `text`)."""
+        """The number of words in the longest known instance in `text`, and in all of `text`."""
         words = phrase_words(text)
-        return len(self._longest(words, len(words))), len(words)
+        return len(self._longest(words)), len(words)
 
     def longest(self, text: str) -> str:
         """The key of the longest known instance in `text`, or ""."""
-        words = phrase_words(text)
-        return " ".join(self._longest(words, len(words)))
+        return " ".join(self._longest(phrase_words(text)))
 
     def opening(self, text: str) -> str:
-        """As `longest`, for an instance with which `text` begins."""
+        """The key of the longest known instance with which `text` begins, or ""."""
         return " ".join(self._longest(phrase_words(text), 1))
 
-    def _longest(self, words: list[str], starts: int) -> list[str]:
+    def _longest(self, words: list[str], starts: int | None = None) -> list[str]:
         best: list[str] = []
         if self._longest_from.keys().isdisjoint(words):
             return best

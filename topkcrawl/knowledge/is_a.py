@@ -1,4 +1,4 @@
-"""What is an instance of what: the shipped table, and a user's own pairs."""
+"""Looks up the instances of a concept, in the shipped table and in a user's own pairs."""
 
 import re
 from functools import lru_cache

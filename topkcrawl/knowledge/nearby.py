@@ -39,7 +39,7 @@ def nearest_area(latitude: float, longitude: float) -> Area | None:
 
 
 def cities_around(area: Area, km: float) -> list[Area]:
-    """Largest first."""
+    """The cities within `km` of the area, largest first."""
     ids, people, latitudes, longitudes = _towns()[:, _towns()[1] >= CITY_PEOPLE]
     is_near = _km(area.latitude, area.longitude, latitudes, longitudes) <= km
     ordered = ids[is_near][np.argsort(-people[is_near], kind="stable")]
@@ -47,7 +47,7 @@ def cities_around(area: Area, km: float) -> list[Area]:
 
 
 def populations() -> dict[int, int]:
-    """By GeoNames id."""
+    """Each town's population, by its GeoNames id."""
     ids, people = _towns()[:2].astype(int).tolist()
     return dict(zip(ids, people, strict=True))
 

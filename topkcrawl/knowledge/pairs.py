@@ -1,4 +1,4 @@
-"""A user's CSV file of (concept, instance) pairs."""
+"""Reads and writes a user's CSV file of (concept, instance) pairs."""
 
 import csv
 import re

@@ -1,4 +1,4 @@
-"""Which phrases name a place, and what each place lies in."""
+"""Looks up which phrases name a place, and what each place lies in."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -17,18 +17,18 @@ class Place(NamedTuple):
 
 
 def place_kind(name: str) -> str | None:
-    """continent, country, region, state, city, or spelling (a city's name in another language)."""
+    """The kind of place: continent, country, region, state, city or spelling (a foreign name)."""
     return _kinds().get(phrase_key(name, singular=False))
 
 
 @cache
 def _kinds() -> dict[str, str]:
-    """Each title asks about some dozens of phrases."""
+    """The table as a dict, which is faster: each title asks about dozens of phrases."""
     return {name: kind for name, kind, *_ in shipped_table("places").rows()}
 
 
 def leading_place(words: Sequence[str]) -> tuple[int, list[Place]]:
-    """How many of these plain words open with a place's name, and its bearers, likeliest first."""
+    """How many opening words name a place, and the places of that name, likeliest first."""
     found: tuple[int, list[Place]] = (0, [])
     for length in range(1, len(words) + 1):
         places, goes_on = _named(" ".join(words[:length]))

@@ -1,4 +1,4 @@
-"""The towns that a half-typed or mistyped name may mean."""
+"""Suggests the towns that a half-typed or mistyped name may mean."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ OTHER_NAME = 0.02  # a town counts for this share of its size under a name that 
 
 
 def suggested_areas(text: str, limit: int) -> list[Area]:
-    """Those of that name, then those that start with it. Failing both, those spelled nearly so."""
+    """The towns of this name, then those that start with it; failing both, near spellings."""
     words = plain_words(text[:MAX_NAME_CHARS])[:MAX_WORDS]
     # Each way to read the words as a town and what it lies in, the longest name first.
     readings = [(" ".join(words[:n]), words[n:]) for n in range(len(words), 0, -1)]
@@ -48,7 +48,7 @@ def _spelled_like(name: str) -> list[tuple[int, str]]:
 
 
 def _within(names: list[tuple[int, str]], around: list[str]) -> Iterator[Area]:
-    """By their number of edits, and then by size."""
+    """Yields the towns of these (edits, name) pairs that lie in `around`, by edits and size."""
     bearers = sorted(
         (edits, -_people()[id_] * (OTHER_NAME if cell.startswith(ALIAS) else 1), id_)
         for edits, name in names

@@ -1,4 +1,4 @@
-"""A shipped table: sorted, tab-separated lines, searched in place, so loading parses nothing."""
+"""Reads the shipped tables: sorted, tab-separated lines, searched in place without parsing."""
 
 import gzip
 from functools import cache

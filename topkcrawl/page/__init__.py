@@ -1,1 +1,1 @@
-"""One model of a page: filled in by the browser, or estimated without it."""
+"""Parses HTML into lines of text with their styles, measured by the browser or estimated."""

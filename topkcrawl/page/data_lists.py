@@ -1,4 +1,4 @@
-"""The arrays of named records in a page's embedded data, and each as a table."""
+"""Finds arrays of named records in a page's embedded data, and writes each as an HTML table."""
 
 import re
 from collections import Counter
@@ -9,9 +9,9 @@ from itertools import pairwise
 from math import isfinite
 from typing import Any
 
-from topkcrawl.page.json_ld import TAG
+from topkcrawl.page.headlines import TAG
 from topkcrawl.page.limits import MAX_ITEMS
-from topkcrawl.text import well_formed
+from topkcrawl.text import one_line
 
 MIN_RECORDS = 3
 MAX_NESTING = 3
@@ -74,7 +74,7 @@ class DataList:
             self.columns = {k: [texts[at] for at in order] for k, texts in self.columns.items()}
 
     def as_table(self, name_key: str, ranks: Column | None, links: Column) -> str:
-        """The names are its only bold cells. `links` are those of the records that are shown."""
+        """An HTML table in which only the names are bold. `links` are the shown records' links."""
         columns = dict(self.columns)
         names, none = columns.pop(name_key), [""] * self.size
         columns.pop(self.rank_key() or name_key, None)
@@ -105,7 +105,7 @@ class DataList:
 
 
 def data_lists(value: Any, sizes: Container[int] = range(MAX_ITEMS + 1)) -> Iterator[DataList]:
-    """Only those of these sizes, since reading a list's fields costs more than finding it."""
+    """Yields each array of records in a JSON value. Only those of `sizes` are read, for speed."""
     pending: list[tuple[Any, tuple[str, ...], Any]] = [(value, (), None)]
     seen: set[int] = set()  # one value may stand in many places
     for part, path, holder in pending:  # grows as containers are opened
@@ -144,7 +144,7 @@ def _fields(
     labels: dict[tuple[str, str], str],
     fields: dict[str, str],
 ) -> dict[str, str]:
-    """Flat, and labelled in words: {"artist": {"fullName": ...}} gives "artist full name"."""
+    """Flattens a record into `fields`: {"artist": {"fullName": ...}} gives "artist full name"."""
     for key, value in record.items():
         if len(fields) >= MAX_FIELDS:
             break
@@ -165,7 +165,7 @@ def _text(value: Any) -> str:
         parts = (part.get("name") if isinstance(part, dict) else part for part in value[:10])
         return ", ".join(filter(None, (_text(part) for part in parts if isinstance(part, str))))
     if isinstance(value, str):
-        text = " ".join(well_formed(unescape(TAG.sub(" ", value[:2000]))).split())
+        text = one_line(unescape(TAG.sub(" ", value[:2000])))
         return "" if text == "$undefined" else text
     is_number = type(value) is int or (type(value) is float and isfinite(value))
     return str(value) if is_number else ""

@@ -1,4 +1,4 @@
-"""The lists that a page declares as schema.org data."""
+"""Reads the lists that a page declares as schema.org data."""
 
 from collections.abc import Iterable, Iterator
 from html import unescape

@@ -1,4 +1,4 @@
-"""One page's DOM, without what no reader sees. Its lines and its pager are both read from this."""
+"""Parses a page's DOM and removes what no reader sees. Its lines and its pager are read from it."""
 
 import re
 from contextlib import suppress
@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
+from topkcrawl.messages import printable
 from topkcrawl.page.flatten import flatten
 from topkcrawl.page.json_ld import find_scripts
 from topkcrawl.page.limits import MAX_CHARACTERS, MAX_NODES, PageTooLarge
@@ -19,7 +20,8 @@ UNREAD = (
 MAX_TAGS = 3 * MAX_NODES
 # libxml2 stops reading at a stray </html> or </body>, where browsers read on.
 EARLY_END = re.compile(b"</(?:html|body)>")
-# What an unread element says is kept in these attributes, on an element that stays.
+# What an unread element says is kept in these attributes, on an element that stays. Their values
+# must be printable, since lxml reads control characters but refuses to write them.
 ICON_LABEL = "data-topk-icon"
 SPARE_PICTURE = "data-topk-picture"
 
@@ -53,11 +55,11 @@ def _keep_icon_labels(root: etree._Element) -> None:
         label = icon.get("aria-label") or (len(icon) and icon[0].tag == "title" and icon[0].text)
         if label and (parent := icon.getparent()) is not None:
             # Of several icons, such as five stars, none speaks for all.
-            parent.set(ICON_LABEL, _storable(label) if parent.get(ICON_LABEL) is None else "")
+            parent.set(ICON_LABEL, printable(label) if parent.get(ICON_LABEL) is None else "")
 
 
 def _keep_pictures(root: etree._Element) -> None:
-    """A lazy picture's address may stand only in a <noscript> or <source> beside it."""
+    """Saves the address of each lazy picture that stands only in a <noscript> or <source>."""
     for picture in root.iter("picture"):
         # libxml2 takes a <source> to hold the <img> after it, so that both go.
         image = next(picture.iter("img"), picture)
@@ -65,7 +67,7 @@ def _keep_pictures(root: etree._Element) -> None:
         sources = [image, *picture.iter("source")]
         if _keep_address(holder, sources) and holder is not image:
             for name in ("alt", "width", "height"):
-                picture.set(name, _storable(image.get(name, "")))
+                picture.set(name, printable(image.get(name, "")))
     for spare in root.iter("noscript"):
         images = [image for image in spare.iter("img") if image.get("width") not in ("0", "1")]
         if images and (parent := spare.getparent()) is not None:
@@ -82,14 +84,9 @@ def _keep_address(holder: etree._Element, sources: list[etree._Element]) -> bool
             words = source.get(name, "").split(None, 1)
             if words and not words[0].startswith("data:") and not holder.get(SPARE_PICTURE):
                 address = words[0].rstrip(",") if "set" in name else source.get(name, "")
-                holder.set(SPARE_PICTURE, _storable(address))
+                holder.set(SPARE_PICTURE, printable(address))
                 return True
     return False
-
-
-def _storable(text: str) -> str:
-    """lxml reads control characters, but refuses to write them."""
-    return "".join(filter(str.isprintable, " ".join(text.split())))
 
 
 def base_of(root: etree._Element, url: str) -> str:

@@ -21,7 +21,7 @@ PROPS = "//@data-page | //@data-props | //@data-react-props"
 
 
 def embedded_texts(document: Document) -> list[str]:
-    """Left as text, since most pages need none of it. Schema.org data is read elsewhere."""
+    """The scripts and attributes that may hold JSON, other than JSON-LD. They are not parsed."""
     scripts = (s.text for s in document.scripts if "ld+json" not in s.get("type", ""))
     props = document.root.xpath(PROPS)
     assert isinstance(props, list)
@@ -33,7 +33,7 @@ def embedded_texts(document: Document) -> list[str]:
 
 
 def values_in(text: str) -> Iterator[Any]:
-    """What is broken is skipped."""
+    """Yields the JSON values in a script, and skips broken ones."""
     text = text.strip()
     if text.startswith(("{", "[")) and (whole := _decoded(text, 0)[0]):
         yield _without_envelope(whole)
@@ -76,7 +76,7 @@ def _is_nuxt_payload(values: list[Any]) -> bool:
 
 
 def _from_nuxt(values: list[Any], at: Any, done: dict[int, Any]) -> Any:
-    """Its values stand in one array, and name their parts by index."""
+    """Rebuilds a value from Nuxt's payload, a flat array whose values refer to parts by index."""
     if not isinstance(at, int) or at < 0:
         return None
     if at not in done:

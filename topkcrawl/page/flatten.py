@@ -1,4 +1,4 @@
-"""Puts what declarative shadow roots and `srcdoc` frames show in its place in the page's tree."""
+"""Inlines the content of declarative shadow roots and `srcdoc` frames into the page's tree."""
 
 from collections.abc import Callable
 
@@ -39,7 +39,7 @@ def _is_wanted(frame: _Element) -> bool:
 
 
 def _attach(shadow: _Element) -> None:
-    """The host's own children are shown in the slots that they name, or not at all."""
+    """Moves the host's children into the shadow root's slots, and drops those that have none."""
     host = shadow.getparent()
     if host is None:
         return
@@ -57,7 +57,8 @@ def _attach(shadow: _Element) -> None:
 
 
 def _take_children(host: _Element, shadow: _Element) -> list[tuple[str, _Element]]:
-    """Each with the name of its slot. Text is wrapped, since lxml has no node for it."""
+    """Removes and returns the host's children, each with the name of its slot."""
+    # Text is wrapped in an element, since lxml has no node for it.
     taken = []
     texts, host.text = [host.text], None
     children = list(host)

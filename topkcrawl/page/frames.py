@@ -1,4 +1,4 @@
-"""Which of a page's frames may hold its list."""
+"""Tells which of a page's frames may hold its list."""
 
 import re
 from html import unescape

@@ -34,6 +34,7 @@ def cell_text(cell: Cell, read: Callable[[Line], str] | None = None) -> str:
 
 
 def lay_out(page: Page, table: Node, rows: list[list[Node]]) -> Grid:
+    """The table as a grid, with its header rows apart from its body."""
     placed = _place(rows)
     width = max(map(len, placed), default=0)
     lines = {
@@ -61,6 +62,7 @@ def lay_out(page: Page, table: Node, rows: list[list[Node]]) -> Grid:
 
 
 def _is_bulky(cell: Node, lines: Cell) -> bool:
+    """Whether a cell spans many rows and is too long to repeat in each."""
     if 0 < _span(cell, "rowspan") <= FEW:
         return False
     return len(lines) > FEW or sum(len(line.text) for line in lines) > MAX_REPEATED_CHARS

@@ -1,10 +1,10 @@
-"""What a page calls itself, read without building its DOM."""
+"""Reads a page's title and headings without building its DOM."""
 
 import re
 from dataclasses import dataclass
 from html import unescape
 
-from topkcrawl.text import well_formed
+from topkcrawl.text import one_line
 
 MAX_HEADLINE_CHARS = 300
 MAX_HEADLINES = 3
@@ -36,7 +36,7 @@ class Headlines:
 
 
 def read_headlines(html: str) -> Headlines:
-    """Scan the markup once. Most pages are dropped on these few strings, before any parse."""
+    """Scans the markup once for headlines. Most pages are dropped on these, before any parse."""
     texts: dict[str, list[str]] = {"title": [], "h1": [], "h2": []}
     og_title, language, position = "", None, 0
     unclosed: set[str] = set()
@@ -78,4 +78,4 @@ def _attributes(markup: str) -> dict[str, str]:
 
 def _plain(markup: str) -> str:
     text = TAG.sub("", BREAKING_TAG.sub(" ", UNREAD_MARKUP.sub("", markup)))
-    return " ".join(well_formed(unescape(text)).split())[:MAX_HEADLINE_CHARS]
+    return one_line(unescape(text))[:MAX_HEADLINE_CHARS]

@@ -1,7 +1,6 @@
 """Reads JSON-LD: a page's blocks, the things in them, and their properties in any shape."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from html import unescape
@@ -9,7 +8,8 @@ from typing import Any
 
 from lxml import etree
 
-from topkcrawl.text import well_formed
+from topkcrawl.page.headlines import TAG
+from topkcrawl.text import one_line
 
 Thing = dict[str, Any]
 
@@ -18,16 +18,15 @@ CONTAINERS = (
     "@graph", "itemListElement", "item", "mainEntity", "hasPart", "blogPost", "event", "events",
     "makesOffer", "department", "containsPlace", "employee",
 )  # fmt: skip
-TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
 def find_scripts(root: etree._Element) -> list[str]:
-    """Left as text, since few of them speak of what a caller wants."""
+    """The page's JSON-LD blocks, not yet parsed, since a caller needs few of them."""
     return [s.text for s in root.iter("script") if "ld+json" in s.get("type", "") and s.text]
 
 
 def parse_blocks(scripts: Iterable[str], mentioning: str = "") -> list[Any]:
-    """A broken block is skipped, and the others are still read."""
+    """Parses the blocks that contain `mentioning`, and skips broken ones."""
     blocks = []
     for script in scripts:
         if mentioning in script:
@@ -75,19 +74,15 @@ def text_of(value: Any) -> str:
     text = _literal(value, "name")
     if isinstance(text, bool) or not isinstance(text, str | int | float):
         return ""
-    return _one_line(TAG.sub(" ", unescape(str(text))))
+    return one_line(TAG.sub(" ", unescape(str(text))))
 
 
 def url_of(value: Any) -> str:
     url = _literal(value, "url")
-    return _one_line(url) if isinstance(url, str) else ""
+    return one_line(url) if isinstance(url, str) else ""
 
 
 def _literal(value: Any, key: str) -> Any:
-    """A property may be a literal, a thing that has it under `key`, or a list of either."""
+    """A property's value, whether it is a literal, a thing with `key`, or a list of either."""
     value = first_of(value)
     return first_of(value.get(key)) if isinstance(value, dict) else value
-
-
-def _one_line(text: str) -> str:
-    return " ".join(well_formed(text).split())

@@ -1,4 +1,4 @@
-"""The most that is read of one page. Real pages stay far below each."""
+"""Limits on the size of one page. Real pages stay far below each."""
 
 MAX_CHARACTERS = 32_000_000
 MAX_NODES = 300_000

@@ -1,4 +1,4 @@
-"""One model of a page: its elements, and its text as lines in reading order."""
+"""The model of a page: its elements, and its text as lines in reading order."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

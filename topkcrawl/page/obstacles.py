@@ -1,4 +1,4 @@
-"""What a site shows in place of its page, or of the rest of it, with status 200."""
+"""Recognises challenges, error pages, consent walls and paywalls that come with status 200."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ NOT_FOUND, OUTAGE, CHALLENGE, ASKS_CONSENT, GATE, PAYWALL, LOCKED = (
 
 
 def obstacle_in(texts: Iterable[str]) -> str | None:
-    """What stands in the way, if one of these headlines says so."""
+    """A description of the challenge or error page that one of these headlines announces."""
     for text in texts:
         if CHALLENGE.search(text):
             return "the site shows a challenge to bots"
@@ -25,7 +25,7 @@ def obstacle_in(texts: Iterable[str]) -> str | None:
 
 
 def own_headlines(headlines: Headlines) -> list[str]:
-    """What the page calls itself, as against the heading of a box on it."""
+    """The page's <title> and first <h1>. Later headings may belong to a box on it."""
     return [headlines.title, *headlines.h1[:1]]
 
 

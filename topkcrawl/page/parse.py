@@ -34,7 +34,7 @@ def parse_page(source: Source, *documents: Document) -> Page:
     documents = documents or tuple(read_document(part.html, part.url) for part in sources)
     # Measured and estimated sizes don't compare, so one unrendered page has all estimated.
     page = Page(documents[0].base, all(part.rendered for part in sources))
-    page.json_ld = list_blocks(list(documents))
+    page.json_ld = list_blocks(documents)
     paths: dict[tuple[int, str], int] = {}
     for document in documents:
         _LineReader(page, paths).read(document.root)
@@ -44,7 +44,10 @@ def parse_page(source: Source, *documents: Document) -> Page:
 
 
 class _LineReader:
-    """A page has thousands of elements, so the common ones cost a single call each."""
+    """Walks a DOM and appends its lines to a page.
+
+    A page has thousands of elements, so `visit` handles the common ones without further calls.
+    """
 
     def __init__(self, page: Page, paths: dict[tuple[int, str], int]) -> None:
         self.page = page

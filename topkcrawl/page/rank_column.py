@@ -1,4 +1,4 @@
-"""A cheap sign of a chart: numbers that count on, each alone in an element, with text between."""
+"""Looks for a column of ranks in raw HTML, as a cheap sign of a chart."""
 
 import re
 
@@ -12,6 +12,7 @@ MAX_MARKUP_IN_A_ROW = 30_000
 
 
 def has_rank_column(html: str) -> bool:
+    """Whether the markup has consecutive numbers, each alone in an element, with text between."""
     runs: dict[int, tuple[int, int]] = {}  # by its last number: a run's length, and where it ends
     for found in LONE_NUMBER.finditer(html):
         number = int(found[1])

@@ -1,4 +1,4 @@
-"""Tells menus, sidebars, comments and contents lists by their tags and class names."""
+"""Recognises menus, sidebars, comments and contents lists by their tags and class names."""
 
 import re
 from functools import lru_cache
@@ -35,7 +35,7 @@ WRAPPER_SHARE = 0.5
 
 @lru_cache(maxsize=16384)
 def region_of_names(names: str) -> int:
-    """The regions that an element's class names or id speak of."""
+    """The regions that an element's class names or id suggest, as bits."""
     region = 0
     for name in names.split():
         region |= _region_of_name(name)

@@ -1,4 +1,4 @@
-"""Font size, weight and visibility: the browser's measurements, or an estimate from the markup."""
+"""Sets font size, weight and visibility from the browser's measurements, or else the markup."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Judges a page by how much text it holds, without parsing it."""
+"""Measures how much text a page holds, without parsing it."""
 
 import re
 
@@ -14,12 +14,12 @@ SHELL_CHARS = 400  # room for a menu, a footer and "Loading"
 
 
 def text_length(html: str) -> int:
-    """The characters that a reader sees, without spaces."""
+    """The number of characters that a reader sees, without spaces."""
     return sum(map(len, MARKUP.sub("", html).split()))
 
 
 def has_text(html: str, enough: int) -> bool:
-    """Stops reading at the answer."""
+    """Whether the page has `enough` visible characters. Stops reading once it has."""
     length = position = 0
     for markup in MARKUP.finditer(html):
         if markup.start() > position:

@@ -1,4 +1,4 @@
-"""Tells from its markup that a list holds only the rows near its window."""
+"""Recognises a virtual list, which holds only the rows that are scrolled into view."""
 
 import re
 from collections.abc import Sequence

@@ -1,1 +1,1 @@
-"""What was fetched or saved, as pages of HTML and the addresses that they name."""
+"""Turns responses and saved files into HTML pages, and reads the addresses that they name."""

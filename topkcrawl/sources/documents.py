@@ -52,7 +52,7 @@ def unpacked(response: Response, max_size: int) -> Response:
 
 
 def as_page(response: Response) -> TextResponse:
-    """A TextResponse for plain text, and an HtmlResponse for all else that is a page."""
+    """The response as an HtmlResponse, or a TextResponse if it is plain text. Raises NoList."""
     form = _format_of(response)
     if form == "mhtml":
         try:
@@ -103,7 +103,7 @@ def _format_of(response: Response) -> Format:
 
 
 def _format_by_content(saved: Response) -> Format:
-    """For standard input, and a file whose name says nothing."""
+    """Guesses the format of standard input, or of a file whose name does not tell it."""
     text = TextResponse(saved.url, body=saved.body).text
     if text.lstrip().startswith("<?xml"):
         return "xhtml"

@@ -21,7 +21,7 @@ def looks_like_markdown(text: str) -> bool:
 
 
 def markdown_to_html(text: str) -> str:
-    """The title is the front matter's, or else the main heading, or else the first line."""
+    """Converts Markdown to HTML, titled by its front matter, main heading or first line."""
     from markdown_it import MarkdownIt
 
     text = COLOUR_CODE.sub("", text).replace("\0", "")

@@ -25,7 +25,7 @@ def is_mhtml(body: bytes) -> bool:
 
 
 def mhtml_to_html(body: bytes) -> str:
-    """The main frame, with its stylesheets inside it. Raises ValueError if that is not whole."""
+    """The main frame's HTML, with its stylesheets inlined. Raises ValueError if it is cut off."""
     # RFC 2045, 6.7: spaces at the end of a line are no part of it. Python's decoder keeps them.
     lines = body.removeprefix(BOM).lstrip().splitlines()
     message = message_from_bytes(b"\n".join(line.rstrip(b" \t") for line in lines))

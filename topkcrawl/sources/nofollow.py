@@ -1,4 +1,4 @@
-"""Which links a page asks robots not to follow: by `rel`, a meta tag or X-Robots-Tag."""
+"""Finds the links that a page asks robots not to follow: by `rel`, a meta tag or X-Robots-Tag."""
 
 import re
 from collections.abc import Iterable
@@ -30,7 +30,7 @@ class Nofollow:
 
 
 def nofollow_in_page(html: str, url: str, robot: str, encoding: str = "utf-8") -> Nofollow:
-    """An address that the page also links to without `nofollow` may be followed."""
+    """The links that the markup forbids. One that also appears without `nofollow` is allowed."""
     root = parse_html(html)
     for meta in root.iter("meta"):
         is_for_us = meta.get("name", "").strip().lower() in ("robots", robot.lower())
@@ -55,7 +55,8 @@ def has_nofollow_header(response: "Response", robot: str) -> bool:
 
 
 def _forbids(rules: Iterable[str], robot: str) -> bool:
-    """As in "otherbot: noindex, nofollow", a robot's name holds for the rules after it."""
+    """Whether the rules forbid this robot to follow links."""
+    # As in "otherbot: noindex, nofollow", a robot's name holds for the rules after it.
     is_for_us = True
     for rule in rules:
         if (named := NAME_AND_COLON.match(rule)) and named[1] not in RULES_WITH_VALUES:

@@ -12,7 +12,7 @@ WRAPPED_WIDTH = 60
 
 
 def text_to_html(text: str) -> str:
-    """The first line is the title, blank lines part paragraphs, and Markdown headings count."""
+    """Converts plain text to HTML. The first line is the title; blank lines end paragraphs."""
     pieces: list[list[list[str]]] = [[]]  # of each row of each paragraph
     previous = ""
     for row in COLOUR_CODE.sub("", text.lstrip("\ufeff")).splitlines():

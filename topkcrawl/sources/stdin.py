@@ -25,7 +25,7 @@ def stdin_bytes() -> bytes:
 
 
 def stdin_url() -> str:
-    """With a hash, or the store would take all piped pages for versions of one list."""
+    """A URL for the piped page, with its hash so that the store keeps piped pages apart."""
     return STDIN_URL + sha256(stdin_bytes()).hexdigest()[:16]
 
 

@@ -1,4 +1,4 @@
-"""Spells XHTML as HTML, in which `<script/>` would take the rest of the page for its code."""
+"""Rewrites XHTML as HTML, in which `<script/>` would take the rest of the page for its code."""
 
 import re
 
@@ -16,12 +16,12 @@ MARKUP = re.compile(
 
 
 def has_empty_raw_text(html: str) -> bool:
-    """Whether the page needs respelling, whatever type it was served as."""
+    """Whether the page has a tag such as `<script/>`, and so needs rewriting whatever its type."""
     return bool(EMPTY_RAW_TEXT.search(html))
 
 
 def xhtml_to_html(xhtml: str) -> str:
-    """Not by an XML parser, since much that is called XHTML is not well formed."""
+    """Closes empty elements and unwraps CDATA, by patterns, as much XHTML is not well formed."""
     return MARKUP.sub(_respelt, xhtml)
 
 

@@ -1,4 +1,4 @@
-"""Step 1: what list, if any, a title announces."""
+"""Step 1: reads what list, if any, a title announces."""
 
 from topkcrawl.title.announcement import Announcement, may_announce_list, recognise, untitled
 from topkcrawl.title.model import TitleModel

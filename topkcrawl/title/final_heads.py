@@ -1,4 +1,4 @@
-"""The list's phrase in languages that put the head noun last and the count on either side of it."""
+"""Reads the list's noun phrase in languages that put the head noun last, such as Japanese."""
 
 from topkcrawl.knowledge import place_kind
 from topkcrawl.title.phrases import RANKING_TAGS, Phrase

@@ -1,4 +1,4 @@
-"""The language of a title. A page's `lang` only breaks ties, since templates often leave "en"."""
+"""Detects a title's language. A page's `lang` only breaks ties, as templates often leave "en"."""
 
 import re
 from functools import lru_cache
@@ -79,9 +79,7 @@ def _votes(word: str) -> tuple[tuple[str | None, float], ...]:
 
 
 def _is_loan(word: str, code: str) -> bool:
-    """English nouns such as "hotel" and "drama" are at home in many languages.
-
-    German keeps its vote: its titles are short, and take such nouns into compounds ("HR-Trends").
-    """
+    """Whether the word is a noun that this language shares with English, such as "hotel"."""
+    # German keeps its vote: its titles are short, and take such nouns into compounds ("HR-Trends").
     classes = lexicon_for(code).classes.get(word, ())
     return code not in ("en", "de") and not {"listed", "sited"}.isdisjoint(classes)

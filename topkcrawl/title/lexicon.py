@@ -61,7 +61,7 @@ def lexicon_lines(code: str) -> dict[str, list[str]]:
 
 @cache
 def lexicon_for(language: str | None) -> Lexicon:
-    """The language's words over those of any language, which alone serve the other languages."""
+    """The language's lexicon, with the words of `any`. A language without one gets only those."""
     code = language if language in LANGUAGES else ANY
     own = lexicon_lines(code)
     classes: dict[str, tuple[str, ...]] = {}

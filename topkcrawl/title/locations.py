@@ -1,4 +1,4 @@
-"""The place that a title names."""
+"""Finds the place that a title names."""
 
 import re
 from itertools import takewhile
@@ -143,10 +143,8 @@ def _is_sited(phrase: Phrase) -> bool:
 
 
 def _unlisted_place(tokens: Tokens, phrase: Phrase) -> str | None:
-    """A small place, known only by its capital and by "in" after things that stand in places."""
-    if not _is_sited(phrase):
-        return None
-    if tokens.lexicon.head == "final":
+    """A place that the gazetteer lacks, known by its capital: "hotels in Smallville"."""
+    if not _is_sited(phrase) or tokens.lexicon.head == "final":
         return None
     for position in range(phrase.stop, min(len(tokens), phrase.stop + 4)):
         if tokens[position].tag == "in":

@@ -1,4 +1,4 @@
-"""The numbers and ranking words of a title, each with the n-grams that the model weighs."""
+"""Finds the numbers and ranking words of a title, each with the features that the model weighs."""
 
 import re
 from bisect import bisect
@@ -14,20 +14,8 @@ SIZE_BANDS = (3, 4, 5, 11, 31, 61, 102, 501)
 NEVER_BEFORE = frozenset("$€£¥₹#№°")
 NEVER_AFTER = frozenset("%°€$£₽×*″")
 TELLING_CLASSES = frozenset(
-    {
-        "listed",
-        "reason",
-        "vague",
-        "mass",
-        "tally",
-        "label",
-        "news",
-        "shop",
-        "step",
-        "unit",
-        "measure",
-    }
-    | {"=person", "=quantity", "=time", "=group", "=event", "unknown"}
+    "listed reason vague mass tally label news shop step unit measure unknown "
+    "=person =quantity =time =group =event".split()
 )
 VERB_TAGS = ("verb", "verbs", "past")
 MAX_SITE_TOKENS = 2
@@ -102,7 +90,7 @@ def _ranked_phrase(tokens: Tokens, position: int) -> Phrase:
 
 
 def _chart_features(tokens: Tokens, position: int) -> list[str]:
-    """A chart's own page names it and little more; news of it makes a sentence."""
+    """Features that tell a chart's own short title from a sentence of news about it."""
     start = position
     while tokens.at(start - 1).tag != "break":
         start -= 1
@@ -172,7 +160,7 @@ def _count_features(
     features += [f"form={form}", f"size={size}", f"{form}&size={size}", f"{form}&head={head}"]
     features += [f"size={size}&head={head}", f"size={size}&before={previous.tag}"]
     features += [f"value={value}", f"{form}&before={previous.tag}"]
-    if tokens.lexicon.code == "any":
+    if tokens.lexicon.code == ANY:
         features.append(f"unread&before={previous.tag}&after={tokens.at(position + 1).tag}")
         features.append(f"unread&{form}")
     if "measure" in tokens.at(position + 1).classes:
@@ -238,7 +226,7 @@ def _context_features(
 
 
 def _opening(tokens: Tokens, position: int) -> str:
-    """Whether only "The", "Here are", "Top" and the like stand between a break and the mention."""
+    """Where the mention stands, ignoring "The" or "Here are": at the title's start, inside, etc."""
     start = position
     while tokens.at(start - 1).tag in (
         *("article", "determiner", "presenter", "top", "best", "possessive", "approx", "number"),
@@ -255,7 +243,7 @@ def _opening(tokens: Tokens, position: int) -> str:
 
 
 def _predicate(tokens: Tokens, start: int) -> str:
-    """How the title goes on: news gives its number a main verb, and a list a "that" or "you"."""
+    """The verb or clause word after the phrase. News has a main verb; a list "that" or "you"."""
     for position in range(start, len(tokens)):
         token = tokens[position]
         if token.tag == "break":
@@ -268,7 +256,7 @@ def _predicate(tokens: Tokens, start: int) -> str:
 
 
 def _lead(tokens: Tokens, position: int) -> str:
-    """Whether the number is the object of a verb: "Airline orders 40 jets"."""
+    """The kind of verb before the number, if any: "Airline orders 40 jets" is a "statement"."""
     for earlier in range(position - 1, -1, -1):
         if tokens[earlier].tag == "break":
             break

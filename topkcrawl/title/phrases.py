@@ -1,4 +1,4 @@
-"""The noun phrase that a count or a ranking word opens: its concept and criterion."""
+"""Reads the concept and criterion from the noun phrase after a count or a ranking word."""
 
 import itertools
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class Phrase:
 
 
 def read_phrase(tokens: Tokens, start: int) -> Phrase:
-    """Read "of the very best dog breeds" from `start`."""
+    """The noun phrase that begins at `start`, such as "of the very best dog breeds"."""
     start, criterion = _leading_criterion(tokens, _skip_partitive(tokens, start))
     if tokens.lexicon.head == "run":
         return _run_phrase(tokens, start, criterion)
@@ -53,7 +53,7 @@ def read_phrase(tokens: Tokens, start: int) -> Phrase:
 
 
 def _run_phrase(tokens: Tokens, start: int, criterion: str | None) -> Phrase:
-    """Where a noun takes several words, "địa điểm du lịch": all up to a criterion or a place."""
+    """The phrase in languages whose nouns take several words: all up to a criterion or place."""
     while tokens.at(start).tag in ("list", "article", "counter", "number", "+"):
         start += 1
     stop = start
@@ -76,7 +76,7 @@ def _opens_place(tokens: Tokens, start: int) -> bool:
 
 
 def _is_wide_or_long(name: str) -> bool:
-    """A city of one word may be a common word, in a title that capitalises them all."""
+    """Whether the name is a country, or a place of several words. One word may be a common one."""
     kind = place_kind(name)
     return kind == "country" or (kind is not None and " " in name)
 
@@ -133,7 +133,7 @@ def _runs_on(tokens: Tokens, position: int, criterion: str | None) -> bool:
 
 
 def _aside_stop(tokens: Tokens, position: int) -> int | None:
-    """Just past a short "(and cheapest)" that starts here."""
+    """The position after a short bracket that starts here, such as "(and cheapest)"."""
     if tokens.at(position).word == "(":
         for stop in range(position + 2, position + 6):
             if tokens.at(stop - 1).word == ")":
@@ -197,7 +197,7 @@ def _english_words(tokens: Tokens, start: int) -> list[int]:
 
 
 def _is_inner_word(tokens: Tokens, position: int, has_plural: bool) -> bool:
-    """A closing word within a name: "IT Tips", "Point of Sale Apps", "Cheap, Fast Meals"."""
+    """Whether a word that usually ends a phrase is inside it: "IT Tips", "Point of Sale Apps"."""
     token, previous = tokens[position], tokens.at(position - 1)
     if has_plural or token.tag == "break":
         return False
@@ -237,6 +237,7 @@ def _may_head(token: Token) -> bool:
 
 
 def _last_head(tokens: Tokens, start: int) -> int | None:
+    """The position of the head noun in languages that put it last, such as English."""
     words = _english_words(tokens, start)
     if tokens.at(start - 1).tag != "number":  # "Rankings" is what the page is, not what it lists
         words = [position for position in words if "chart" not in tokens[position].classes]
@@ -280,7 +281,7 @@ def _last_head(tokens: Tokens, start: int) -> int | None:
 
 
 def _first_head(tokens: Tokens, start: int) -> int | None:
-    """The head where it comes before its complements, with only adjectives in front."""
+    """The position of the head noun in languages that put only adjectives before it."""
     words = []
     if tokens.at(start).tag == "preposition" and tokens.at(start - 1).tag in ADJECTIVE_TAGS:
         start += 2  # "полезных для сна привычек"

@@ -1,4 +1,4 @@
-"""One title, scored: its counts, its ranking words and its fields."""
+"""Reads one title: scores its counts and ranking words, and fills its fields."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -38,7 +38,10 @@ def tokenise(text: str, language: str | None) -> Tokens:
 
 
 class Reading:
-    """A title's mentions, likeliest first. `trust` scales a heading that may not be the page's."""
+    """A title's mentions with their probabilities, likeliest first.
+
+    `trust` scales them, for a heading that may not be the page's own.
+    """
 
     def __init__(self, tokens: Tokens, model: TitleModel, trust: float = 1.0) -> None:
         self.tokens = tokens
@@ -57,7 +60,7 @@ class Reading:
 
 
 def _likeliest(scored: list[tuple[float, Mention]]) -> list[tuple[float, Mention]]:
-    """Of two likely mentions, the earlier leads: "9 Tents (and 3 to Skip)"."""
+    """Sorts by probability. Of two likely mentions the earlier leads: "9 Tents (and 3 to Skip)"."""
     return sorted(scored, key=lambda pair: -min(pair[0], 0.7))
 
 
@@ -73,7 +76,7 @@ def read_title(text: str, language: str | None = None, model: TitleModel | None 
 
 
 def with_fields(title: Title, readings: Sequence[Reading]) -> Title:
-    """Fill each field from the first of the readings that states it well."""
+    """Fills each field from the first of the headlines that states it well."""
     phrases = _phrases(title.k, readings)
 
     phrase = min((phrase for _, phrase in phrases), key=_vagueness)

@@ -1,4 +1,4 @@
-"""A first look, in microseconds: does a text hold any number or ranking word at all?"""
+"""A quick check, before any model, for a number or a ranking word in a text."""
 
 import re
 from functools import cache

@@ -1,4 +1,4 @@
-"""Cutting Chinese, Japanese and Korean text into words, without a dictionary.
+"""Cuts Chinese, Japanese and Korean text into words, without a dictionary.
 
 A title needs only its cues told from the rest, so text is cut at the lexicon's words and after a
 leading place name. What lies between stays whole.

@@ -1,4 +1,4 @@
-"""Telling a page's headline from its site's name."""
+"""Separates a page's headline from its site's name."""
 
 import re
 

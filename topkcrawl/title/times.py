@@ -1,4 +1,4 @@
-"""The time that a title names."""
+"""Finds the time that a title names."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -53,7 +53,7 @@ def _period(tokens: Tokens) -> str | None:
 
 
 def _date_stop(tokens: Tokens, year: int) -> int:
-    """Past the "年3月" of "2024年3月"."""
+    """The position after a date that starts with its year, as "2024年3月" does."""
     stop = year + 1
     if tokens.lexicon.head == "final" and "dated" in tokens.at(stop).classes:
         stop += 1
@@ -80,7 +80,7 @@ def _date_start(tokens: Tokens, year: int) -> int:
 
 
 def _is_adverb(tokens: Tokens, position: int) -> bool:
-    """After a superlative "ever" is a time, but not in "all the tips you'll ever need"."""
+    """Whether a word such as "ever" is only an adverb. After a superlative it is a time."""
     return " " not in tokens[position].word and not any(
         token.tag in ("best", "most", "superlative", "top") for token in tokens[:position]
     )

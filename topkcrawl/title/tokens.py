@@ -1,4 +1,4 @@
-"""A title as tagged words."""
+"""Splits a title into words, and tags them."""
 
 import re
 from dataclasses import dataclass
@@ -159,7 +159,7 @@ def _is_long(word: str) -> bool:
 
 
 def _parts(word: str, capital: bool, lexicon: Lexicon) -> list[str]:
-    """Without a dictionary, a guess from the word's ending."""
+    """Guesses a word's parts of speech from its affixes, in languages other than English."""
     if word[0].isdigit():
         return ["figure"]
     classes = lexicon.classes.get(word, ())
