@@ -6,13 +6,19 @@ from tests.entries.test_reader import TEASERS, titles
 from tests.extraction.pages import STORIES, page
 from tests.page.test_parse import soup
 from topkcrawl.entries import read_page
+from topkcrawl.entries.patterns import learn_pattern
 from topkcrawl.page.source import Source
+from topkcrawl.rules.names import NamesMissing
 
 LATER = ["Ферма", "Zest Juice Bar", "茶屋"]
 
 
-def read(body, **lesson):
-    return read_page(Source("https://example.com/", page("News", TEASERS + body)), **lesson)
+def source(body):
+    return Source("https://example.com/", page("News", TEASERS + body))
+
+
+def read(body, pattern=None, like=()):
+    return read_page(source(body), pattern=pattern or learn_pattern(like, source(body)))
 
 
 @pytest.mark.parametrize(
@@ -39,13 +45,22 @@ def test_the_first_of_two_groups_stand_for_all_their_members():
     assert titles(read(body, like=[SHOPS[0], SHOPS[4]]).entries) == SHOPS
 
 
-@pytest.mark.parametrize(
-    "lesson",
-    [{"like": [STORIES[0], "Mayor resigns"]}, {"pattern": '[[[["dl", null, null]], 0]]'},
-     {"pattern": "{"}, {"pattern": "[1]"}],
-)  # fmt: skip
-def test_a_lesson_that_does_not_fit_leaves_the_page_to_the_model(lesson):
-    reading = read("", **lesson)
+def test_a_pattern_outlives_a_change_to_the_layout_around_its_records():
+    form = "<section class='shops'><ul>{}</ul></section>"
+    taught = read(form.format(each("<li>{name}", SHOPS)), like=SHOPS[:2])
+    later = read(f"<div>{form.format(each('<li>{name}', LATER))}</div>", taught.pattern)
+    assert titles(later.entries) == LATER
+
+
+def test_a_typo_is_forgiven_and_an_absent_title_is_named():
+    with pytest.raises(NamesMissing) as missing:
+        read("", like=[STORIES[0] + "x", "Mayor resigns"])
+    assert missing.value.names == ["Mayor resigns"]
+
+
+@pytest.mark.parametrize("pattern", ['[["//dl", "dl", 0]]', '[["//[", "dl", 0]]', "{", "[1]"])
+def test_a_pattern_that_does_not_fit_leaves_the_page_to_the_model(pattern):
+    reading = read("", pattern)
     assert (titles(reading.entries), reading.pattern) == (STORIES, None)
 
 

@@ -4,17 +4,17 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from parsel import Selector
-
 from topkcrawl.clients.fetching import Fetcher, Unreadable
 from topkcrawl.clients.models import Client
 from topkcrawl.clients.registry import address_key
 from topkcrawl.clients.results import PageResult
 from topkcrawl.entries import read_page
-from topkcrawl.messages import counted, printable
+from topkcrawl.entries.patterns import learn_pattern
+from topkcrawl.messages import counted
 from topkcrawl.page.limits import PageTooLarge
 from topkcrawl.page.source import Source
 from topkcrawl.page.text import SCRIPT
+from topkcrawl.rules.names import NamesMissing
 from topkcrawl.urls import site_of
 
 
@@ -32,22 +32,25 @@ class Lesson:
 async def learn(client: Client, results: Sequence[PageResult], fetcher: Fetcher) -> Lesson:
     """From the page with the most such records: a section, and not its teasers."""
     like, pages = client.examples["like"], _pages(results, client.examples["url"])
-    texts = []
+    missing = like
     for render in (False, True):
         lessons = []
         for page in pages:
             if source := await _source(page.url, fetcher, render=render):
                 try:
-                    reading = await asyncio.to_thread(read_page, source, client.kind, like)
+                    if pattern := await asyncio.to_thread(learn_pattern, like, source):
+                        reading = await asyncio.to_thread(read_page, source, client.kind, pattern)
+                        if reading.pattern:
+                            lessons.append(Lesson(page.url, pattern, len(reading.entries)))
+                    missing = []
+                except NamesMissing as error:
+                    missing = [title for title in missing if title in error.names]
                 except PageTooLarge:
                     continue
-                if reading.pattern:
-                    lessons.append(Lesson(page.url, reading.pattern, len(reading.entries)))
-                texts.append(await asyncio.to_thread(_text, source))
         if lessons:
             return max(lessons, key=lambda lesson: lesson.entries)
     where = pages[0].url if len(pages) == 1 else f"the {counted(len(pages), 'page')} that were read"
-    if missing := [t for t in like if not any(_folded(t) in text for text in texts)]:
+    if missing:
         titles = " and ".join(f'"{title}"' for title in missing)
         verb = "was" if len(missing) == 1 else "were"
         raise NotTaught(f"{titles} {verb} not found on {where}; give titles as the page has them")
@@ -79,12 +82,3 @@ async def _source(url: str, fetcher: Fetcher, *, render: bool) -> Source | None:
     except Unreadable:
         pass
     return None
-
-
-def _text(source: Source) -> str:
-    shown = "//text()[not(parent::script or parent::style or parent::title)]"
-    return _folded("".join(Selector(source.html, type="html").xpath(shown).getall()))
-
-
-def _folded(text: str) -> str:
-    return printable(text).casefold().replace(" ", "")

@@ -1,16 +1,15 @@
 """The lines of a listing that are marked up alike, and the part of the page around each."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from functools import lru_cache
 
 import numpy as np
 
-from topkcrawl.candidates.clusters import VARYING_CLASS
 from topkcrawl.candidates.leads import emphasis_of
 from topkcrawl.entries.cues import phrasing_of
 from topkcrawl.entries.lines import Name
 from topkcrawl.forest import Ints
 from topkcrawl.page.model import Line, Node
+from topkcrawl.rules.selectors import first_class
 
 MAX_LONE_CARD_LINES = 10
 MAX_FLAT_LINES = 12
@@ -63,12 +62,6 @@ def members_of(groups: Ints) -> list[list[int]]:
 
 def markup_of(name: Name) -> tuple[str, str]:
     return first_class(name.line.block.classes), first_class(name.node.classes)
-
-
-@lru_cache(maxsize=4096)
-def first_class(classes: str) -> str:
-    """The later ones tend to name one record's category or state."""
-    return next((name for name in classes.split() if not VARYING_CLASS.search(name)), "")
 
 
 def columns_of(lines: list[Line]) -> list[int]:

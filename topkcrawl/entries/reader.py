@@ -1,7 +1,6 @@
 """Reads one page of a client's site."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from urllib.parse import urldefrag, urlsplit
 
@@ -13,11 +12,11 @@ from topkcrawl.entries.details import DetailReader
 from topkcrawl.entries.entry import FoundEntry
 from topkcrawl.entries.features import describe
 from topkcrawl.entries.feeds import feed_address
-from topkcrawl.entries.lines import Name, parse_listing
+from topkcrawl.entries.lines import parse_listing
 from topkcrawl.entries.locality import ANYWHERE, Locality
 from topkcrawl.entries.onward import letter_addresses, next_address
 from topkcrawl.entries.particulars import with_details
-from topkcrawl.entries.patterns import learn_pattern, titles_at
+from topkcrawl.entries.patterns import titles_at
 from topkcrawl.entries.records import records_of
 from topkcrawl.entries.subject import is_home, page_kind
 from topkcrawl.entries.titles import find_titles
@@ -53,12 +52,11 @@ class Reading:
 def read_page(
     source: Source,
     client_kind: str = "other",
-    like: Sequence[str] = (),
     pattern: str | None = None,
     locality: Locality = ANYWHERE,
     model: EntryModel | None = None,
 ) -> Reading:
-    """The records that hold the titles in `like`, else those of `pattern`, else the model's.
+    """Read a page's entries: those that `pattern` selects, or else those that the model finds.
 
     Raises PageTooLarge past the limits on a page.
     """
@@ -66,7 +64,8 @@ def read_page(
     page, headlines = parse_listing(source, document), read_headlines(source.html)
     named = page_kind(source.url, headlines, client_kind)
     reading, area = Reading(named or DEFAULT_KINDS[client_kind]), ContentArea(page)
-    titles, reading.pattern = _taught(area, like, pattern)
+    titles = titles_at(pattern, page) if pattern else []
+    reading.pattern = pattern if titles else None
     if page.lines and not titles:
         description = describe(area, named, is_home=is_home(source.url))
         titles = find_titles(description, model or load_entry_model())
@@ -90,15 +89,6 @@ def read_page(
     reading.calendars = calendar_addresses(document, page)
     reading.next_page, reading.letters = next_address(document), letter_addresses(document, page)
     return reading
-
-
-def _taught(
-    area: ContentArea, like: Sequence[str], pattern: str | None
-) -> tuple[list[Name], str | None]:
-    """The titles that were taught, with their pattern."""
-    pattern = (learn_pattern(like, area) if like else None) or pattern
-    titles = titles_at(pattern, area.page) if pattern else []
-    return titles, pattern if titles else None
 
 
 def _is_tile(entry: FoundEntry) -> bool:

@@ -1,1 +1,1 @@
-"""How a user mends a page: by naming items, by a saved rule, or by known instances."""
+"""How a user corrects a page's list: by naming items, by a saved rule, or by known instances."""

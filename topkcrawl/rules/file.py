@@ -1,4 +1,4 @@
-"""The rules file: TOML, with a [[rule]] table for each address or pattern."""
+"""Reads and writes the rules file: TOML, with a [[rule]] table for each URL or pattern."""
 
 import json
 import re
@@ -13,7 +13,8 @@ from lxml.cssselect import SelectorError
 from topkcrawl.atomic import atomic_write
 from topkcrawl.messages import printable
 from topkcrawl.rules.rule import Rule, address_key
-from topkcrawl.rules.selection import READINGS, compiled
+from topkcrawl.rules.selection import READ_MODES
+from topkcrawl.rules.selectors import compiled
 
 HEADING = "# Rules for topkcrawl. Edit them freely: docs/mending.md explains each key.\n"
 TABLE = re.compile(r"^(?=[ \t]*\[\[\s*rule\s*\]\])", re.MULTILINE)
@@ -22,12 +23,12 @@ KEYS = {key.name: "" if key.name == "url" else key.default for key in fields(Rul
 
 
 def read_rules(path: Path) -> tuple[Rule, ...]:
-    """ValueError, with the cause, if the file is missing or bad."""
+    """Read a rules file. Raises ValueError, with the cause, if it is missing or bad."""
     return _parse(_read(path), path)
 
 
 def save_rule(path: Path, rule: Rule, remark: str = "") -> None:
-    """In place of any rule for the same address. The rest of the file stays as it was written."""
+    """Save a rule in place of any for the same URL, and leave the rest of the file as it is."""
     _replace(path, rule.url, rule, remark)
 
 
@@ -95,8 +96,8 @@ def _rule(table: dict[str, Any]) -> Rule:
     rule = Rule(**values)
     if sum(map(bool, (rule.no_list, rule.like, rule.items))) != 1:
         raise ValueError("it needs just one of items, like and no_list = true")
-    if rule.read and rule.read not in READINGS:
-        raise ValueError(f"read must be one of {', '.join(READINGS)}")
+    if rule.read and rule.read not in READ_MODES:
+        raise ValueError(f"read must be one of {', '.join(READ_MODES)}")
     try:
         if rule.items:
             compiled(rule.items)

@@ -1,4 +1,4 @@
-"""Lets a user's own (concept, instance) pairs name a page's list."""
+"""Finds a page's list from the user's own (concept, instance) pairs."""
 
 from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.candidates.picker import Survey
@@ -61,7 +61,7 @@ def known_list(
         (s.candidate for s in (score(picked) if picked else []) if s.confidence >= LIKELY), None
     )
     if best and accepted and counts[accepted] >= counts[best] and unknown[accepted] > unknown[best]:
-        # Only pairs that were written for this page show that its other items are strangers.
+        # Only pairs that were written for this page show that its other items do not belong.
         is_for_page = counts[best] >= MIN_KNOWN_SHARE * len(instances)
         return best if is_for_page and unknown[accepted] < counts[best] / 2 else None
     return best
@@ -85,7 +85,7 @@ def _name_in(lead: Lead, instances: Instances) -> str:
 
 
 def _ends(known: list[Lead], names: dict[Lead, str]) -> list[tuple[str, ...]]:
-    """The first and last known leads in each of the commonest markups."""
+    """The keys of the first and last known leads in each of the commonest markups."""
     by_markup: dict[tuple[str, int], list[Lead]] = {}
     for lead in known:
         by_markup.setdefault((lead.line.block.tag, lead.emphasis), []).append(lead)

@@ -9,7 +9,7 @@ from topkcrawl.candidates.picker import Survey
 from topkcrawl.candidates.sequences import regularity
 from topkcrawl.page.model import Node, Region
 from topkcrawl.ranking.ranker import Scored
-from topkcrawl.rules.names import Unmatched, fit, spelling_on_page, text_key
+from topkcrawl.rules.names import Unmatched, find_names, fit, text_key
 from topkcrawl.rules.runs import runs_holding
 
 Scorer = Callable[[list[Candidate]], list[Scored]]
@@ -32,16 +32,12 @@ OUTSIDE = Region.NAVIGATION | Region.CONTENTS | Region.CAPTION | Region.COMMENTS
 def list_like(
     names: Sequence[str], survey: Survey, picked: list[Candidate], score: Scorer
 ) -> Candidate:
-    """Raises Unmatched. The names may be any of the list's, but its ends say most."""
-    lines = survey.traits.page.lines
-    # Styles may part words that the markup joins, as in <b>Oslo</b><i>Norway</i>.
-    texts = [line.text for line in lines]
-    texts += [" ".join(text for text, _ in line.pieces) for line in lines if line.pieces[1:]]
-    keys = list(dict.fromkeys(spelling_on_page(name, texts) for name in names))
+    """The candidate that best fits these names, which may be any of its items. Raises Unmatched."""
+    keys = find_names(names, survey.page.lines)
     runs = runs_holding(keys, survey, picked)
     ranking = score([*picked, *(run for run in runs if run not in picked)]) if runs else []
     holding = [s for s in ranking if s.candidate in runs and _are_apart(keys, s.candidate.leads)]
-    holding = [s for s in holding if not _takes_in_a_menu(keys, s.candidate.leads)]
+    holding = [s for s in holding if not _mixes_menu_and_content(keys, s.candidate.leads)]
     if not holding:
         if len(keys) == 1:
             raise Unmatched(f"“{names[0]}” is in the page's text, but in no run of similar items")
@@ -50,7 +46,7 @@ def list_like(
     # A sentence that mentions a name ends no list, where the name also has a line of its own.
     floors = {key: min(END_FIT, max(fit(key, lead) for lead in leads)) for key in keys}
     terms = {s.candidate: _terms(floors, s, holding, survey) for s in holding}
-    likeliest = max(holding, key=lambda s: _merit(terms[s.candidate], with_ends=False))
+    likeliest = max(holding, key=lambda s: _total(terms[s.candidate], with_ends=False))
     own = {lead.line for lead in likeliest.candidate.leads}
     parts = (run for run in terms if own.issuperset(lead.line for lead in run.leads))
     # A table may hold the items in another order than the sections about them.
@@ -60,20 +56,20 @@ def list_like(
         terms[part]["ends"] == 2 and is_cut(part, [likeliest], survey) for part in parts
     ):
         return likeliest.candidate  # the names are examples from it, and not its ends
-    return max(terms, key=lambda run: _merit(terms[run], with_ends=True))
+    return max(terms, key=lambda run: _total(terms[run], with_ends=True))
 
 
 def _are_apart(keys: list[str], leads: list[Lead]) -> bool:
-    """Two names in one sentence do not make a list of its paragraph's neighbours."""
+    """Whether the names are in separate items, unlike two names in one sentence."""
     return sum(any(fit(key, lead) for key in keys) for lead in leads) >= len(keys)
 
 
-def _takes_in_a_menu(keys: list[str], leads: list[Lead]) -> bool:
+def _mixes_menu_and_content(keys: list[str], leads: list[Lead]) -> bool:
     named = (max(leads, key=partial(fit, key)) for key in keys)
     return len({lead.line.block.closest("nav", "footer") is None for lead in named}) > 1
 
 
-def _merit(terms: dict[str, float], *, with_ends: bool) -> float:
+def _total(terms: dict[str, float], *, with_ends: bool) -> float:
     return sum(WEIGHTS[name] * term for name, term in terms.items() if with_ends or name != "ends")
 
 
@@ -102,7 +98,7 @@ def _terms(
 
 
 def _shares_rows(leads: list[Lead]) -> bool:
-    """Whether they are the cells of several columns."""
+    """Whether the leads are table cells from more than one column."""
     cells = {lead.line.block for lead in leads if lead.line.block.tag == "td"}
     return len({cell.parent for cell in cells}) < len(cells)
 
@@ -123,7 +119,7 @@ def is_cut(candidate: Candidate, others: list[Scored], survey: Survey) -> bool:
             before, after = lines.index(first), lines[::-1].index(last)
             inside = len(lines) - before - after
             if inside <= size and inside < len(lines):
-                # The ranker may take in a stranger at one end, but seldom at both.
+                # The ranker may take in an unrelated line at one end, but seldom at both.
                 is_much_more = bool(before and after) or inside < MIN_SHARE_OF_LIKELY * len(lines)
                 if size == 2 or _goes_on(candidate, scored, survey, is_much_more=is_much_more):
                     return True
@@ -138,7 +134,7 @@ def _goes_on(part: Candidate, longer: Scored, survey: Survey, *, is_much_more: b
         return False
     container = _container(whole)
     if container is _container(part) and len(_markups(whole, survey)) == 1:
-        # Rows and cards, unlike the headings of an article, have no strangers among them.
+        # Rows and cards, unlike the headings of an article, have no other lines among them.
         is_boxed = all(lead.line.block.parent is not container for lead in whole.leads)
         if container.tag in LISTS or (is_boxed and is_much_more):
             return True

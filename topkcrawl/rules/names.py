@@ -1,4 +1,4 @@
-"""Finds the names that a user gave in a page's text, whatever their case, accents and marks."""
+"""Finds a user's example names in a page's text, ignoring case, accents, marks and typos."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -7,37 +7,55 @@ from rapidfuzz import fuzz
 
 from topkcrawl.candidates.leads import MAX_LEAD_CHARS, Lead
 from topkcrawl.knowledge.words import plain_words
+from topkcrawl.page.model import Line
 
-MIN_LIKENESS = 88
-MIN_CHARS_FOR_SLIPS = 6
+MIN_SIMILARITY = 88
+MIN_CHARS_FOR_TYPOS = 6
 
 
 class Unmatched(Exception):
     """The page holds no list that fits the names or the rule. The message says why."""
 
 
+class NamesMissing(Unmatched):
+    def __init__(self, names: list[str]) -> None:
+        super().__init__(f"“{names[0]}” is not in the page's text")
+        self.names = names
+
+
 @lru_cache(maxsize=16384)
 def text_key(text: str) -> str:
-    """Between spaces, so that one key is in another only as whole words."""
+    """The text's plain words between spaces, so that `in` matches whole words only."""
     return f" {' '.join(plain_words(text[:MAX_LEAD_CHARS])) or text.strip()} "
 
 
-def spelling_on_page(name: str, texts: Sequence[str]) -> str:
-    """The name's key, or that of the page's words where the two differ by a slip."""
-    key = text_key(name)
+def find_names(names: Sequence[str], lines: list[Line]) -> list[str]:
+    """The key of each name as the page spells it. Raises NamesMissing."""
+    # Styles may part words that the markup joins, as in <b>Oslo</b><i>Norway</i>.
+    texts = [line.text for line in lines]
+    texts += [" ".join(text for text, _ in line.pieces) for line in lines if line.pieces[1:]]
     keys = [f" {' '.join(plain_words(text)) or text} " for text in texts]
+    found = {name: _spelling_on_page(name, keys) for name in names}
+    if missing := [name for name, key in found.items() if not key]:
+        raise NamesMissing(missing)
+    return list(dict.fromkeys(found.values()))
+
+
+def _spelling_on_page(name: str, keys: list[str]) -> str:
+    """The name's key, or that of words on the page that differ by a typo. Empty with neither."""
+    key = text_key(name)
     if any(key in other for other in keys):
         return key
-    if len(key) >= MIN_CHARS_FOR_SLIPS + 2:
-        near = max(_stretches(key, keys), key=lambda other: fuzz.ratio(key, other), default="")
-        # "Model 3" is no slip for "Model 5".
-        if fuzz.ratio(key, near) >= MIN_LIKENESS and _digits(key) == _digits(near):
+    if len(key) >= MIN_CHARS_FOR_TYPOS + 2:
+        near = max(_word_windows(key, keys), key=lambda other: fuzz.ratio(key, other), default="")
+        # "Model 3" is no typo for "Model 5".
+        if fuzz.ratio(key, near) >= MIN_SIMILARITY and _digits(key) == _digits(near):
             return near
-    raise Unmatched(f"“{name}” is not in the page's text")
+    return ""
 
 
 def fit(key: str, lead: Lead) -> float:
-    """1 where the lead is that name, less where it says more, and 0 where it lacks it."""
+    """How well a lead matches a name: 1 if exactly, less if it says more, and 0 if it lacks it."""
     own = text_key(lead.text)
     if key in own:
         return 0.4 + 0.4 * len(key) / len(own) + 0.2 * own.startswith(key)
@@ -50,10 +68,10 @@ def fit(key: str, lead: Lead) -> float:
     return 0.6 if is_joined else 0
 
 
-def _stretches(key: str, keys: list[str]) -> Iterable[str]:
+def _word_windows(key: str, keys: list[str]) -> Iterable[str]:
     size = len(key.split())
     for other in keys:
-        if fuzz.partial_ratio(key, other, score_cutoff=MIN_LIKENESS - 10):
+        if fuzz.partial_ratio(key, other, score_cutoff=MIN_SIMILARITY - 10):
             words = other.split()
             for start in range(len(words)):
                 for length in range(max(size - 1, 1), size + 2):

@@ -1,4 +1,4 @@
-"""The places where an item's name may stand: at the start of a line, or in an element within it."""
+"""Makes leads of inline elements, and a candidate of any leads."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -23,7 +23,7 @@ def inline_texts(line: Line) -> dict[Node, str]:
 
 
 def inline_lead(own: Lead, node: Node, text: str) -> Lead:
-    """`own` is the line's lead, which serves where the element holds the same words."""
+    """The lead for an inline element, or the line's `own` lead if it has the same words."""
     if text in (own.text, own.whole.strip(), own.line.text):
         return own
     rest = own.line.text.partition(text)[2].strip()
@@ -32,7 +32,7 @@ def inline_lead(own: Lead, node: Node, text: str) -> Lead:
 
 
 def as_candidate(leads: list[Lead], origin: str, survey: Survey) -> Candidate:
-    """With the rows and numbers that the page's own tables and lists give these leads."""
+    """A candidate of these leads, with the table rows and numbers that the page gives them."""
     lines = [lead.line for lead in leads]
     candidate = Candidate(leads, {origin})
     numberings = [[lead.number for lead in leads]]
@@ -57,7 +57,7 @@ def _row_lines(lead: Lead) -> list[Line]:
 
 
 def _numbers_above(lines: list[Line], leads: list[Lead]) -> Iterator[list[int | None]]:
-    """Each kind of bare number that stands between one name and the next."""
+    """The numberings made by bare numbers above the names, one for each markup."""
     kinds: dict[tuple[int, str], list[int | None]] = {}
     start = max(lines[0].index - LINES_BEFORE_NAME, 0)
     for at, line in enumerate(lines):

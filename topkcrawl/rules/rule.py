@@ -1,4 +1,4 @@
-"""What a user has said about an address, and which rule a page falls under."""
+"""A user's rule for a URL or URL pattern, and the look-up of the rule that applies to a page."""
 
 import re
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ GLOB_MARKS = re.compile(r"[?\[]")  # common in addresses, so only * is special
 
 @dataclass(frozen=True)
 class Rule:
-    """Each field is the key of its name in the rules file."""
+    """One [[rule]] table of the rules file, with a field for each key."""
 
     url: str
     no_list: bool = False
@@ -40,7 +40,7 @@ class Rule:
 
 
 def rule_like(names: Iterable[str]) -> Rule:
-    """For whichever page is read."""
+    """A rule that asks any page for the list that holds these names."""
     like = tuple(names)
     if not all(isinstance(name, str) and name.strip() for name in like):
         raise ValueError("each name must be text, and not blank")
@@ -48,14 +48,14 @@ def rule_like(names: Iterable[str]) -> Rule:
 
 
 def rule_for(url: str, rules: tuple[Rule, ...]) -> Rule | None:
-    """The rule for that very address, else the longest pattern. Of two alike, the later."""
+    """The rule for this exact URL, else the longest matching pattern. The later rule wins a tie."""
     covering = [rule for rule in reversed(rules) if rule.covers(url)]
     return max(covering, key=lambda r: (not r.is_pattern, len(address_key(r.url))), default=None)
 
 
 @lru_cache(maxsize=8192)
 def address_key(url: str) -> str:
-    """Without what differs between spellings of one address, such as "www." or a last slash."""
+    """Normalise a URL for comparison: no scheme, "www.", last slash or tracking parameters."""
     try:
         parts = urlsplit(safe_url_string(url if "://" in url else f"http://{url}"))
     except ValueError:  # as with * for a port

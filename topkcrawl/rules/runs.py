@@ -1,4 +1,4 @@
-"""Builds runs of leads that reach from one given name to another, in the same markup."""
+"""Builds the candidate lists that hold a user's names, from lines that share their markup."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
@@ -21,7 +21,7 @@ LEVELS_COMPARED = 4
 
 
 def runs_holding(keys: Sequence[str], survey: Survey, picked: list[Candidate]) -> list[Candidate]:
-    """The picker's candidates that hold every name, those cut to the names, and new ones."""
+    """The picker's candidates that hold every name, the same cut to the names, and new runs."""
     found = [candidate for candidate in picked if _holds(keys, candidate.leads)]
     for candidate in found[:]:
         for part in _spans(keys, candidate.leads):
@@ -37,7 +37,7 @@ def runs_holding(keys: Sequence[str], survey: Survey, picked: list[Candidate]) -
     for group in _groups(keys, survey.traits.leads):
         if _holds(keys, group):
             for span in (*(group[part] for part in _spans(keys, group)), group):
-                runs |= dict.fromkeys(tuple(x) for x in _thinned(span, title) if _holds(keys, x))
+                runs |= dict.fromkeys(tuple(x) for x in _variants(span, title) if _holds(keys, x))
     found += [as_candidate(list(run), ORIGIN, survey) for run in list(runs)[:MAX_RUNS] if run[1:]]
     unique: dict[tuple[tuple[Line, str], ...], Candidate] = {}
     for candidate in found:
@@ -64,20 +64,20 @@ def _groups(keys: Sequence[str], leads: list[Lead]) -> Iterator[list[Lead]]:
     worded = [lead for lead in leads if lead.text or lead.whole in map(str.strip, keys)]
     groups: dict[Hashable, list[Lead]] = {}
     for lead in worded:
-        for kind in _kinds(lead):
+        for kind in _markup_keys(lead):
             groups.setdefault(kind, []).append(lead)
     yield from groups.values()
     yield from (members for _, members in clusters(worded))
     yield from _inline_groups(keys[0], worded)
 
 
-def _kinds(lead: Lead) -> Iterator[Hashable]:
-    """Finer and coarser than the picker's clusters, since the names vouch for the result."""
+def _markup_keys(lead: Lead) -> Iterator[Hashable]:
+    """The keys of a lead's markup groups, both finer and coarser than the picker's clusters."""
     line, block = lead.line, lead.line.block
     opens = line.index == block.start
     lineage = list(block.lineage())
     for levels in range(1, LEVELS_COMPARED + 1):
-        yield block.path, opens, tuple(map(_place, lineage[:levels]))
+        yield block.path, opens, tuple(map(_position, lineage[:levels]))
     yield block.path, opens, tuple(class_key(node) for node in lineage[:LEVELS_COMPARED])
     yield line.lead.path, line.lead.classes, opens
     yield block.tag, class_key(block)[0], lead.emphasis, opens
@@ -90,21 +90,21 @@ def _kinds(lead: Lead) -> Iterator[Hashable]:
         yield "alone"
 
 
-def _place(node: Node) -> int:
-    """Among its nearest siblings, as a cell's column. A long list's items have many."""
+def _position(node: Node) -> int:
+    """An element's position among its siblings, such as a cell's column. At most 12."""
     parent = node.element.getparent()
     siblings = node.element.itersiblings(preceding=True)
     return 0 if parent is None else sum(1 for _ in zip(siblings, range(12), strict=False))
 
 
 def _inline_groups(key: str, leads: list[Lead]) -> Iterator[list[Lead]]:
-    """Names in elements of their own, after other words of their lines."""
+    """Groups of inline elements, for names that stand after other words of their lines."""
     groups: dict[Hashable, list[Lead]] = {}
     wanted = set()
     for own in leads:
         block = own.line.block
         for node, text in inline_texts(own.line).items() if own.line.pieces[1:] else ():
-            kind = node.path, class_key(node), _place(node) if node.parent is not block else 0
+            kind = node.path, class_key(node), _position(node) if node.parent is not block else 0
             groups.setdefault(kind, []).append(inline_lead(own, node, text))
             if key in text_key(text):
                 wanted.add(kind)
@@ -115,13 +115,13 @@ def _inline_groups(key: str, leads: list[Lead]) -> Iterator[list[Lead]]:
             yield group
 
 
-def _echoes(lead: Lead, title: set[str]) -> bool:
+def _repeats_title(lead: Lead, title: set[str]) -> bool:
     words = set(text_key(lead.text).split())
     return len(words & title) > max(len(words) / 2, 2)
 
 
-def _thinned(span: list[Lead], title: set[str]) -> Iterator[list[Lead]]:
-    """The span, and what is left of it without each kind of stranger."""
+def _variants(span: list[Lead], title: set[str]) -> Iterator[list[Lead]]:
+    """The span, and its variants with each kind of unrelated line removed."""
     first, last = span[0], span[-1]
     repeats = Counter(text_key(lead.whole) for lead in span)
     regions = first.line.region | last.line.region
@@ -133,7 +133,7 @@ def _thinned(span: list[Lead], title: set[str]) -> Iterator[list[Lead]]:
     yield kept
     yield span
     # Headings that divide a list repeat its title's words, and items do not.
-    yield [x for x in kept if x in (first, last) or not _echoes(x, title)]
+    yield [x for x in kept if x in (first, last) or not _repeats_title(x, title)]
     # An editor may give the first or last item another tag than the rest.
     usual = Counter(lead.line.block.tag for lead in kept).most_common(1)
     yield [x for x in kept if x.line.block.tag == usual[0][0] or x in (first, last)]

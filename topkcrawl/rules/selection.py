@@ -1,11 +1,4 @@
-"""Finds the list that a saved rule describes. It knows the markup, and none of the names."""
-
-from collections.abc import Callable
-from functools import lru_cache
-from typing import cast
-
-from lxml.cssselect import CSSSelector
-from lxml.etree import _Element
+"""Applies a saved rule: finds the list that its selector and its bounds describe."""
 
 from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.candidates.picker import Survey
@@ -14,24 +7,18 @@ from topkcrawl.rules.like import Scorer
 from topkcrawl.rules.names import Unmatched, text_key
 from topkcrawl.rules.openings import as_candidate, inline_lead, inline_texts
 from topkcrawl.rules.rule import Rule
-
-Select = Callable[[_Element], list[_Element]]
+from topkcrawl.rules.selectors import roots_of, select
 
 ORIGIN = "rule"
 MIN_WITHOUT_BOUNDS = 0.5  # the confidence that the ranker needs where a rule's bound is gone
 EACH_LINE = "lines"
 # The picker's origins whose names are not the openings of lines.
 IN_TEXT = ("award", "ordinals", "inline", "sentence", "emphasised")
-READINGS = (EACH_LINE, *IN_TEXT)
-
-
-@lru_cache(maxsize=256)
-def compiled(selector: str) -> Select:
-    return cast(Select, CSSSelector(selector, translator="html"))
+READ_MODES = (EACH_LINE, *IN_TEXT)
 
 
 class Selection:
-    """A page's leads, by the elements that hold them."""
+    """Finds a page's leads by CSS selector."""
 
     def __init__(self, survey: Survey) -> None:
         self.leads = survey.traits.leads
@@ -46,12 +33,12 @@ class Selection:
                 if node.element in self.nodes:
                     break
                 self.nodes[node.element] = node
-        self.roots = [node.element for node in self.nodes.values() if node.parent is None]
+        self.roots = roots_of(survey.page.lines)
 
     def select(self, selector: str, *, each_line: bool = False) -> list[Lead]:
-        """In page order. Unless `each_line` is set, at most one from an element or a line."""
+        """The selected leads in page order: one for each element and line, unless `each_line`."""
         found: dict[object, Lead] = {}
-        for element in (e for root in self.roots for e in compiled(selector)(root)):
+        for element in select(selector, self.roots):
             if node := self.nodes.get(element):
                 end = node.end if each_line else node.start + 1
                 inline = self.inline.get(node)
@@ -61,9 +48,9 @@ class Selection:
 
 
 def list_by_rule(rule: Rule, survey: Survey, picked: list[Candidate], score: Scorer) -> Candidate:
-    """Raises Unmatched."""
+    """The list that a rule's `items` selects. Raises Unmatched."""
     leads = Selection(survey).select(rule.items, each_line=bool(rule.read))
-    leads, is_bounded = _without_strangers(leads, rule, survey.traits.leads)
+    leads, is_bounded = _filtered(leads, rule, survey.traits.leads)
     lines = {lead.line for lead in leads}
     if rule.read in IN_TEXT or not is_bounded:
         # The ranker chooses, among the runs of these lines.
@@ -88,17 +75,15 @@ def list_by_rule(rule: Rule, survey: Survey, picked: list[Candidate], score: Sco
     return as_candidate(leads, ORIGIN, survey)
 
 
-def _without_strangers(
-    leads: list[Lead], rule: Rule, everything: list[Lead]
-) -> tuple[list[Lead], bool]:
-    """And whether the page still has the lines that the rule takes for the list's bounds."""
+def _filtered(leads: list[Lead], rule: Rule, everything: list[Lead]) -> tuple[list[Lead], bool]:
+    """Apply the rule's filters. Also returns whether `after` and `until` are still on the page."""
     start, end, is_bounded = -1, len(everything), True
     if rule.after:
-        found = lines_saying(rule.after, everything)
+        found = lines_with_text(rule.after, everything)
         start, is_bounded = next(iter(found), start), bool(found)
     if rule.until:
         first = next((lead.line.index for lead in leads if lead.line.index > start), start)
-        found = [index for index in lines_saying(rule.until, everything) if index > first]
+        found = [index for index in lines_with_text(rule.until, everything) if index > first]
         end, is_bounded = next(iter(found), end), is_bounded and bool(found)
     skipped = set(map(text_key, rule.skip))
     kept = [
@@ -111,7 +96,7 @@ def _without_strangers(
     return kept, is_bounded
 
 
-def lines_saying(text: str, leads: list[Lead]) -> list[int]:
-    """Headings before other lines, since a contents list repeats them."""
+def lines_with_text(text: str, leads: list[Lead]) -> list[int]:
+    """The indexes of the lines with this text. Headings win, since a contents list repeats them."""
     lines = [lead.line for lead in leads if text_key(lead.whole) == text_key(text)]
     return [line.index for line in [line for line in lines if line.block.heading] or lines]
