@@ -1,6 +1,5 @@
 """Django's settings for the portal, from the TOPK_ ones."""
 
-import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -9,6 +8,7 @@ from django.core.management.utils import get_random_secret_key
 from filelock import FileLock
 
 from topkcrawl.config import SMTP_PORTS, Config
+from topkcrawl.private import private_file, private_folder
 from topkcrawl.store.database import APPS
 
 CONTRIB_APPS = ("auth", "contenttypes", "sessions", "messages")
@@ -91,12 +91,11 @@ def portal_settings(config: Config, host: str = "127.0.0.1") -> dict[str, Any]:
 
 
 def _secret_key(folder: Path) -> str:
-    path = folder / "secret_key"
-    folder.mkdir(parents=True, exist_ok=True)
+    """The key that signs sessions and links. It is generated on first use."""
+    path = private_file(private_folder(folder) / "secret_key")
     with FileLock(f"{path}.lock"):
-        if not path.exists():
-            with open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                file.write(get_random_secret_key())
+        if not path.read_text().strip():
+            path.write_text(get_random_secret_key())
         return path.read_text().strip()
 
 

@@ -1,8 +1,9 @@
 """Points Django at the store's database, and brings that up to date."""
 
 import logging
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -19,6 +20,7 @@ from django.db.backends.signals import connection_created
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from topkcrawl.private import private_file, restrict
 from topkcrawl.store.watch import watch
 
 logger = logging.getLogger(__name__)
@@ -68,13 +70,25 @@ def database_settings(url: str) -> dict[str, Any]:
         # A writer takes its lock at once and waits its turn; readers never wait.
         options = {"transaction_mode": "IMMEDIATE", "timeout": BUSY_SECONDS}
         engine = "django.db.backends.sqlite3"
-        return {"ENGINE": engine, "NAME": str(path), "OPTIONS": options}
+        return {"ENGINE": engine, "NAME": _sqlite_name(path), "OPTIONS": options}
     try:
         parsed = dict(dj_database_url.parse(url))
     except ValueError:
         raise StoreError("TOPK_DATABASE_URL is no valid postgresql:// address") from None
     given: Any = parsed.get("OPTIONS", {})
     return parsed | {"OPTIONS": {"connect_timeout": CONNECT_SECONDS} | LIVENESS | given}
+
+
+def _sqlite_name(path: Path) -> str:
+    """The path, or a URI for a store that this user may only read and that nobody has open.
+
+    SQLite would create journals for such a store: it fails where the folder is read-only, and
+    elsewhere leaves files that the store's owner cannot write.
+    """
+    is_read_only = os.access(path, os.R_OK) and not os.access(path, os.W_OK)
+    if is_read_only and not Path(f"{path.resolve()}-wal").exists():
+        return f"{path.as_uri()}?immutable=1"
+    return str(path)
 
 
 @contextmanager
@@ -131,12 +145,13 @@ def _migrate() -> None:
 @contextmanager
 def _migration_lock() -> Iterator[None]:
     if connection.vendor == "sqlite":
-        path = Path(connection.settings_dict["NAME"])
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with watch.waiting():
-            held = FileLock(f"{path}.lock").acquire()
-        with held:
-            _execute("PRAGMA journal_mode = WAL")
+        with ExitStack() as held:
+            if not (name := connection.settings_dict["NAME"]).startswith("file:"):
+                Path(name).parent.mkdir(parents=True, exist_ok=True)
+                # The lock of another user's store is closed to us, but the store may not be.
+                with watch.waiting(), suppress(PermissionError):
+                    held.enter_context(FileLock(f"{name}.lock", mode=0o600))
+                _prepare_sqlite_file(Path(name))
             yield
     else:
         with watch.waiting():
@@ -145,6 +160,15 @@ def _migration_lock() -> Iterator[None]:
             yield
         finally:
             _execute("SELECT pg_advisory_unlock(0)")
+
+
+def _prepare_sqlite_file(path: Path) -> None:
+    """Turns on the write-ahead log, and keeps the store and its journals to their owner."""
+    if not path.exists():
+        private_file(path)  # SQLite gives new journals the same mode
+    _execute("PRAGMA journal_mode = WAL")  # fails on a file that is no store, which keeps its mode
+    for ending in ("", "-wal", "-shm", "-journal"):
+        restrict(Path(f"{path.resolve()}{ending}"))
 
 
 def _execute(sql: str, *parameters: int) -> None:

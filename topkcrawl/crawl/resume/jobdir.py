@@ -24,6 +24,7 @@ from topkcrawl.crawl.extensions.stopping import stop_for_fault
 from topkcrawl.crawl.resume.journal import Journal
 from topkcrawl.crawl.stats import PAGES, CrawlStats
 from topkcrawl.errors import BadInput, cause
+from topkcrawl.private import private_folder
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ class Job:
         self.crawler, self.folder = crawler, folder
         self.stats = CrawlStats(crawler.stats)
         self.is_broken = False
-        folder.mkdir(parents=True, exist_ok=True)
+        private_folder(folder)  # its queue holds the requests' headers and cookies
         self._lock()
         self.journal = Journal(folder)
         self.state = self._read_state()
