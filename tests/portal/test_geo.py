@@ -3,7 +3,7 @@ import tarfile
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
-from ipaddress import ip_network
+from ipaddress import ip_address, ip_network
 from threading import Thread
 
 import pytest
@@ -14,7 +14,7 @@ from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.knowledge.areas import find_areas
 from topkcrawl.knowledge.nearby import distance_km, nearest_area
-from topkcrawl.portal import geo_update
+from topkcrawl.portal import geo, geo_update
 from topkcrawl.portal.geo import area_of, check_geoip, credit, visitor_address
 
 PUNE, PARIS, TEXAN = (find_areas(name)[0] for name in ("Pune", "Paris, FR", "Paris, Texas"))
@@ -120,3 +120,12 @@ def test_updates_are_used_at_once(config, tmp_path, capsys):
         (tmp_path / "bad").write_bytes(content)
         assert main(["geo", "update", str(tmp_path / "bad")]) == 2
         assert area_of(ADDRESS, config) == PARIS
+
+
+def test_the_file_may_be_copied_over_while_it_is_in_use(config, tmp_path):
+    path = write_mmdb(geo.database_path(config), {RANGE: PUNE})
+    reader = geo._reader(path)
+    path.write_bytes(b"")  # a file that is mapped into memory would now kill the process
+    assert geo._look_up(reader, ip_address(ADDRESS)) is None
+    path.write_bytes(write_mmdb(tmp_path / "new.mmdb", {RANGE: PARIS}).read_bytes())
+    assert area_of(ADDRESS, config) == PARIS

@@ -8,7 +8,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from pathlib import Path
 from typing import Any
 
-from maxminddb import InvalidDatabaseError, Reader, open_database
+from maxminddb import MODE_FILE, InvalidDatabaseError, Reader, open_database
 
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
@@ -92,7 +92,8 @@ def _reader(path: Path) -> Reader | None:
 @lru_cache(maxsize=1)
 def _opened(path: Path, edition: tuple[int, int, int]) -> Reader | None:
     try:
-        return open_database(path)
+        # Not mapped into memory, where a copy over the file would crash the process.
+        return open_database(path, MODE_FILE)
     except UNREADABLE:
         logger.warning("%s cannot be read as an MMDB file, so no address gives an area", path)
         return None
