@@ -1,6 +1,7 @@
-"""What is said of a node when a proxy before it stands in the way."""
+"""What is said of a node when a proxy before it stands in the way, and which eggs it keeps."""
 
 import json
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -10,14 +11,16 @@ from topkcrawl.schedules.egg import Egg
 from topkcrawl.schedules.group import NodeGroup
 from topkcrawl.schedules.nodes import NodeDown, Scrapyd
 
-EGG = Egg(bytes(3 << 20), "1")
+EGG = Egg(bytes(3 << 20), "0a0dev1")
 OK = Reply(json.dumps({"status": "ok"}), "application/json")
 
 
 class Proxy(Handler):
     def do_POST(self):
         if self.server.pages.get(self.path) != "hang up":
-            self.rfile.read(int(self.headers["Content-Length"]))
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            if self.path == "/delversion.json":
+                self.server.deleted += re.findall(r"version=(\w+)", body.decode())
             self.do_GET()
 
 
@@ -27,6 +30,7 @@ def node(new_site):
         site = new_site()
         site.RequestHandlerClass, site.other_page = Proxy, lambda _: OK
         site.pages = {f"/{name}.json": reply for name, reply in pages.items()}
+        site.deleted = []
         scrapyd = Scrapyd(site.root, EGG)
         scrapyd.site = site
         return scrapyd
@@ -101,3 +105,46 @@ def test_a_group_says_why_it_goes_on_without_a_node(node, caplog, tmp_path):
     group.start("job", tmp_path)
     assert f"without a node: {limited.name} refuses the upload as too large" in caplog.text
     assert "/schedule.json" in sound.site.paths and "/schedule.json" not in limited.site.paths
+
+
+def job_of(digest):
+    return f"{digest:016x}".ljust(32, "f")
+
+
+@pytest.mark.parametrize(
+    ("on_node", "in_store", "deleted"),
+    [
+        ({}, [], ["0a0dev2", "0dev3"]),
+        ({"running": job_of(2)}, [], ["0dev3"]),
+        ({"pending": job_of(2)}, [], ["0dev3"]),
+        ({}, [job_of(2), ""], ["0dev3"]),  # another daemon is about to start it
+        ({"running": job_of(4), "finished": job_of(2)}, [], ["0a0dev2", "0dev3"]),
+        ({"running": "started-by-hand"}, [], []),
+    ],
+)
+def test_only_our_old_eggs_are_deleted_and_none_that_a_job_needs(
+    store, node, on_node, in_store, deleted
+):
+    def answer(**fields):
+        return Reply(json.dumps({"status": "ok", **fields}), "application/json")
+
+    scrapyd = node()
+    versions = [EGG.version, "0a0dev2", "0dev3", "0a77dev4", "1700000000", "r5"]
+    jobs = {state: [{"id": job}] for state, job in on_node.items()}
+    scrapyd.site.other_page = lambda _: answer(versions=versions, **jobs)
+
+    scrapyd.delete_old_eggs(lambda: in_store)
+    assert sorted(scrapyd.site.deleted) == deleted
+
+    jobs.clear()
+    scrapyd.delete_old_eggs(list)
+    assert set(scrapyd.site.deleted) == {"0a0dev2", "0dev3"}
+
+
+def test_an_egg_replaces_those_of_its_store_under_an_earlier_password():
+    def egg(url):
+        return Egg(b"", "new", (f"postgresql://{url}", ""))
+
+    earlier = egg("me:old@db/lists").folder_closer().version
+    assert egg("me:new@db/lists").old_versions([earlier]) == [earlier]
+    assert egg("me:old@db/other").old_versions([earlier]) == []

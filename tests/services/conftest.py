@@ -19,7 +19,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("topkcrawl", "spiders", "pipelines")
-FILES = ("pyproject.toml", "setup.py", "scrapy.cfg", "LICENSE", "README.md")
+FILES = ("pyproject.toml", "setup.py", "scrapyd_settings.py", "scrapy.cfg", "LICENSE", "README.md")
 
 
 @pytest.fixture

@@ -1,9 +1,11 @@
 import json
+import os
 import signal
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from netrc import netrc
 from pathlib import Path
 
 import psutil
@@ -23,6 +25,11 @@ def api(port, method="GET", path="daemonstatus.json", **options):
     with requests.Session() as session:
         session.trust_env = False
         return session.request(method, f"http://127.0.0.1:{port}/{path}", timeout=60, **options)
+
+
+def credentials(tmp_path, port):
+    user, _, password = netrc(tmp_path / f"data/scrapyd/{port}/netrc").authenticators("127.0.0.1")
+    return user, password
 
 
 def are_gone(processes):
@@ -106,7 +113,7 @@ def schedules(run):
 
 
 def test_a_schedule_runs_twice_and_the_store_shows_exactly_the_changes(
-    daemon, schedules, run, site
+    daemon, schedules, run, site, tmp_path
 ):
     site.pages["/"] = list_page()
     first = daemon("--port", port := free_port())
@@ -114,7 +121,9 @@ def test_a_schedule_runs_twice_and_the_store_shows_exactly_the_changes(
     (scrapyd,) = first.children()
     listening = [c.laddr for c in scrapyd.net_connections() if c.status == psutil.CONN_LISTEN]
     assert listening == [("127.0.0.1", port)]
-    assert api(port, headers={"Origin": site.root}).status_code == 403
+    auth = credentials(tmp_path, port)
+    assert [api(port, auth=given).status_code for given in (None, auth)] == [401, 200]
+    assert api(port, auth=auth, headers={"Origin": site.root}).status_code == 403
     assert f"port {port}" in run("topkcrawl", "daemon", "--port", port).error
 
     schedules.add("cities", site.url())
@@ -123,6 +132,7 @@ def test_a_schedule_runs_twice_and_the_store_shows_exactly_the_changes(
     first.send_signal(signal.SIGINT)
     assert first.wait(60) == 0
     daemon("--port", port)
+    assert api(port, auth=auth).status_code == 401
 
     site.pages["/"] = list_page(["Málaga", "Zürich", "Besançon", "Tromsø", "Ghent"])
     assert schedules("run", "cities").status == 0
@@ -139,6 +149,93 @@ def test_a_schedule_runs_twice_and_the_store_shows_exactly_the_changes(
         ("moved", "Zürich", 1, 2),
         ("removed", "Lisbon", 5, None),
     ]
+
+
+def test_the_daemons_scrapyd_serves_its_owner_and_shows_its_password_nowhere(
+    daemon, schedules, run, site, project, tmp_path
+):
+    site.pages["/"] = list_page()
+    usual_umask = os.umask(0)
+    try:
+        running = daemon("--port", port := free_port())
+    finally:
+        os.umask(usual_umask)
+    folder, auth = tmp_path / f"data/scrapyd/{port}", credentials(tmp_path, port)
+    assert str(folder / "netrc") in running.said()
+    secret = ["", "netrc", "scrapy.cfg", "scrapyd.log", "eggs/topkcrawl", ".."]
+    paths = [*(folder / name for name in secret), *folder.glob("eggs/*/*.egg")]
+    assert [path for path in paths if path.stat().st_mode & 0o077] == []
+
+    schedules.add("cities", site.url(), "--cron", "0 0 29 2 *")
+    assert schedules("run", "cities", "--scrapyd", f"localhost:{port}").status == 0
+
+    config = project / "scrapy.cfg"
+    config.write_text(config.read_text().replace(":6800", f":{port}"))
+    assert run("scrapyd-deploy", cwd=project).status != 0
+    assert run("scrapyd-deploy", cwd=project, env={"NETRC": str(folder / "netrc")}).status == 0
+    form = {"project": "topkcrawl", "spider": "topk", "start": site.url(), "depth": 0}
+    form["setting"] = "TOPK_RENDER=never"
+    job = api(port, "POST", "schedule.json", auth=auth, data=form).json()["jobid"]
+    wait_for(lambda: api(port, auth=auth).json()["running"])
+    shown = [f"{each.cmdline()} {each.environ()}" for each in running.children(recursive=True)]
+    wait_for(lambda: api(port, auth=auth).json()["finished"] == 2)
+    (output,) = tmp_path.glob(f"data/jobs/*-{job}.jsonl")
+    assert json.loads(output.read_bytes())["k"] == 5
+
+    shown += [path.read_text() for path in tmp_path.rglob("*.log")]
+    shown.append(schedules("list", "--json").stdout)
+    assert not [text for text in shown if auth[1] in text]
+    running.kill()
+    wait_for(lambda: {path.name for path in folder.iterdir()} == {"logs", "scrapyd.log"})
+
+
+def test_a_node_keeps_only_the_eggs_that_are_needed_or_not_ours(
+    node, schedules, site, environment, tmp_path
+):
+    site.pages = {"/": list_page(), "/slow": site.hang}
+    node(port := free_port())
+    on_node = f"--scrapyd=me:p%40ss%2F{PASSWORD}@127.0.0.1:{port}"
+    (eggs := tmp_path / f"node{port}/eggs/topkcrawl").mkdir(parents=True)
+    foreign = {"1700000000", "0a1dev2"}  # by hand, and of another store
+    for version in (*foreign, "0dev12345"):
+        (eggs / f"{version}.egg").touch()
+
+    def versions():
+        return {egg.stem for egg in eggs.iterdir()} - foreign
+
+    def run_from_a_new_egg(*arguments):
+        with (tmp_path / "data/rules.toml").open("a") as rules:
+            rules.write("# changed\n")
+        assert schedules("run", *arguments, on_node).status == 0
+
+    schedules.add("slow", site.url("/slow"), "--cron", "0 0 29 2 *")
+    schedules.add("cities", site.url(), "--cron", "0 0 29 2 *")
+    run_from_a_new_egg("slow", "--no-wait")
+    (in_use,) = versions()
+    assert not (eggs.stat().st_mode | (eggs / f"{in_use}.egg").stat().st_mode) & 0o077
+
+    run_from_a_new_egg("cities")
+    (second,) = versions() - {in_use}
+    assert in_use in versions()
+
+    assert schedules("remove", "slow").status == 0
+    wait_for(lambda: not api(port, auth=("me", f"p@ss/{PASSWORD}")).json()["running"])
+    run_from_a_new_egg("cities")
+    (last,) = versions()
+    assert last not in (in_use, second)
+    assert all((eggs / f"{version}.egg").exists() for version in foreign)
+
+
+def test_a_timed_run_that_a_restart_cuts_short_is_made_up_for(daemon, schedules, site):
+    site.pages["/"] = site.hang
+    schedules.add("slow", site.url())
+    running = daemon("--port", 0)
+    wait_for(lambda: site.paths)
+    next_run = schedules.shown("slow")["next_run"]
+    running.terminate()
+    assert running.wait(60) == 0
+    assert schedules.last("slow")["status"] == "stopped"
+    assert schedules.shown("slow")["next_run"] < next_run
 
 
 def test_a_node_obeys_a_rule_that_is_saved_while_the_daemon_runs(

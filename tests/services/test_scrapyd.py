@@ -16,12 +16,15 @@ def call(url, **form):
 
 @pytest.fixture
 def scrapyd(tmp_path, venv_with_libraries, environment):
-    """A node on which topkcrawl is not installed, so that code and data come from the egg."""
+    """A node whose installed topkcrawl is broken, so that code and data must come from the egg."""
     port = free_port()
     (node := tmp_path / "node").mkdir()
     (node / "scrapyd.conf").write_text(
         f"[scrapyd]\nhttp_port = {port}\nitems_dir = items\npoll_interval = 0.2\n"
     )
+    (installed := tmp_path / "installed" / "topkcrawl").mkdir(parents=True)
+    (installed / "__init__.py").write_text("raise ImportError('this is not the egg')")
+    environment = environment | {"PYTHONPATH": str(installed.parent)}
     command = [venv_with_libraries / "python", "-m", "scrapyd"]
     with subprocess.Popen(command, cwd=node, env=environment) as server:
         try:
@@ -46,6 +49,8 @@ def test_a_deployed_egg_renders_the_demo_site_and_writes_json_lines(
     log = (tmp_path / f"node/logs/topkcrawl/topk/{job}.log").read_text()
     assert "ERROR" not in log
     assert f"Lists go to {items.as_uri()}" in log
+    (kept,) = tmp_path.glob(f"data/jobs/*-{job}.jsonl")
+    assert kept.read_bytes() == items.read_bytes()
     records = map(json.loads, items.read_bytes().splitlines())
     (lakes,) = [record for record in records if record["url"].endswith("/lakes.html")]
     assert (lakes["rendered"], lakes["items"][0]["name"]) == (True, "Lake Superior")

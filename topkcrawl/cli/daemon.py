@@ -61,6 +61,7 @@ def serve(
     from topkcrawl.schedules.dispatch import Dispatcher
     from topkcrawl.schedules.group import nodes_or_group
     from topkcrawl.schedules.local_scrapyd import LocalScrapyd
+    from topkcrawl.schedules.password import NETRC
     from topkcrawl.schedules.timer import Timer
 
     with ExitStack() as at_end:
@@ -75,6 +76,7 @@ def serve(
             dispatcher.deploy()
         if is_ending.is_set():
             return
+        at_end.callback(dispatcher.retry_stopped)
         # Jobs on other nodes go on, and record their own results.
         at_end.callback(dispatcher.close, stop_jobs=bool(local))
         timer, supervisor = Timer(dispatcher), BotSupervisor(config)
@@ -84,6 +86,8 @@ def serve(
         at_end.callback(timer.stop)
         at_end.enter_context(delivering(config.alert_interval))
         names = ", ".join(node.name for node in nodes)
+        if local:
+            logger.info("Scrapyd's user name and password are in %s", local.folder / NETRC)
         logger.info("Ready: %s %s", "Scrapyd listens on" if local else "jobs go to", names)
         while not is_ending.wait(0.5):
             if local and not local.is_alive:

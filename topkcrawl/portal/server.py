@@ -67,7 +67,7 @@ def running_bots(config: Config) -> Iterator[None]:
 
 @contextmanager
 def running_schedules(config: Config, last_steps: ExitStack) -> Iterator[None]:
-    """As the daemon does, but without a Scrapyd, whose port any user of the machine could use."""
+    """Runs the schedules in child processes, while no daemon does."""
     node = OwnProcesses(config)
     dispatcher = Dispatcher([node], config.data_folder())
     timer = Timer(dispatcher, stands_in=True)

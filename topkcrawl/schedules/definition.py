@@ -72,6 +72,7 @@ def checked_settings(pairs: list[str]) -> dict[str, str]:
 def absolute_paths(config: Config) -> dict[str, str]:
     """The settings that name files, for a job that runs in another folder."""
     paths = {
+        "TOPK_ALIASES": config.aliases,
         "TOPK_BROWSER_PATH": config.browser_path,
         "TOPK_DATA_DIR": config.data_folder(),
         "TOPK_KNOWLEDGE": config.knowledge,

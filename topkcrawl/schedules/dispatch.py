@@ -14,12 +14,20 @@ from django.db import Error, connection
 from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import printable
+from topkcrawl.private import private_folder
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status
-from topkcrawl.schedules.nodes import MAX_CAUSE_LENGTH, Node, NodeDown, NodeRefuses, joined
+from topkcrawl.schedules.nodes import (
+    EGGS_LOCK,
+    MAX_CAUSE_LENGTH,
+    Node,
+    NodeDown,
+    NodeRefuses,
+    joined,
+)
 from topkcrawl.schedules.overview import summary
 from topkcrawl.sources.inputs import is_file
-from topkcrawl.store.database import one_line
+from topkcrawl.store.database import exclusively, one_line
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +35,7 @@ PAUSES_BETWEEN_TRIES = (0, 1, 2, 4)
 POLL_SECONDS = 0.5
 SILENT_NODE_SECONDS = 30
 STOP_SECONDS = 7
+JOB_ID_LENGTH = 32
 
 
 class Dispatcher:
@@ -57,7 +66,7 @@ class Dispatcher:
         with self.choosing:
             for node in self._least_busy_first():
                 try:
-                    node.deploy()
+                    _deploy(node)
                 except NodeDown as error:
                     self._note_down(node, error)
 
@@ -103,19 +112,19 @@ class Dispatcher:
     def _hand_over(self, run: Run) -> Node | None:
         """None if the run stopped waiting meanwhile."""
         waiting = runs.unfinished(pk=run.pk, status=Status.WAITING)
-        folder = self.data_folder / "runs" / run.schedule.name
-        folder.mkdir(parents=True, exist_ok=True)
+        folder = private_folder(self.data_folder / "runs") / run.schedule.name
+        folder.mkdir(exist_ok=True)
         output = folder / f"{run.started_at:%Y%m%dT%H%M%SZ}-{run.pk}.jsonl"
         waiting.update(start_urls=_start_urls(run))
         for pause in PAUSES_BETWEEN_TRIES:
             sleep(pause)
             with self.choosing:
                 for node in self._least_busy_first():
-                    run.job = uuid4().hex
                     try:
-                        node.deploy()
-                        if not waiting.update(job=run.job, node=node.name, output=str(output)):
-                            return None
+                        run.job = (_deploy(node) + uuid4().hex)[:JOB_ID_LENGTH]
+                        with exclusively(EGGS_LOCK):
+                            if not waiting.update(job=run.job, node=node.name, output=str(output)):
+                                return None
                         node.start(run.job, output)
                     except NodeDown as error:
                         self._note_down(node, error)
@@ -173,6 +182,16 @@ def stop(run_ids: list[int]) -> None:
     while wanted.exists() and monotonic() < deadline:
         sleep(0.1)
     runs.finish(wanted, Status.STOPPED)
+
+
+def _deploy(node: Node) -> str:
+    """Returns the egg's tag. Old eggs that cannot be deleted now are tried before the next run."""
+    tag = node.deploy()
+    try:
+        node.delete_old_eggs(runs.unfinished_jobs)
+    except NodeDown as error:
+        logger.warning("Old eggs were not deleted: %s", printable(str(error)))
+    return tag
 
 
 def _start_urls(run: Run) -> list[str]:

@@ -31,8 +31,13 @@ class NodeGroup:
     def load(self) -> int:
         return sum(self._each(lambda member: member.load())[0])
 
-    def deploy(self) -> None:
-        self.undeployed = self._each(lambda member: member.deploy())[1]
+    def deploy(self) -> str:
+        tags, self.undeployed = self._each(lambda member: member.deploy())
+        return tags[0]
+
+    def delete_old_eggs(self, unfinished_jobs: Callable[[], list[str]]) -> None:
+        deployed = NodeGroup([member for member in self.members if member not in self.undeployed])
+        deployed._each(lambda member: member.delete_old_eggs(unfinished_jobs))
 
     def start(self, job: str, output: Path) -> None:
         def start(member: Node) -> None:

@@ -20,6 +20,7 @@ from topkcrawl.crawl import compat, process
 from topkcrawl.crawl import stats as keys
 from topkcrawl.crawl.redis import SHARED_PROGRESS, SharedProgress
 from topkcrawl.errors import BadInput
+from topkcrawl.private import private_folder
 from topkcrawl.processes import kill_descendants
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status
@@ -34,7 +35,7 @@ LEASE_SHARE = 0.75  # of its lease, for which a job goes on without the store
 
 def _saved(rules: bytes, settings: Settings) -> Path:
     """The daemon's rules, as a file on this machine."""
-    folder = Config.from_settings(settings).data_folder() / "scrapyd"
+    folder = private_folder(Config.from_settings(settings).data_folder() / "scrapyd")
     path = folder / f"rules-{sha256(rules).hexdigest()[:16]}.toml"
     with atomic_write(path) as draft:
         draft.write_bytes(rules)
@@ -87,8 +88,8 @@ class Job:
         schedule, output = self.run.schedule, Path(self.run.output)
         if not os.access(output.parent, os.W_OK):  # on another machine
             folder = Config.from_settings(settings).data_folder()
-            output = folder / "runs" / schedule.name / output.name
-            output.parent.mkdir(parents=True, exist_ok=True)
+            output = private_folder(folder / "runs") / schedule.name / output.name
+            output.parent.mkdir(exist_ok=True)
         shown = output
         if self.is_shared:  # a file for each node, even where they have one disk
             stem = output.stem.removesuffix("-*")

@@ -7,25 +7,35 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 from threading import Event
 from time import monotonic
 
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
+from topkcrawl.private import private_file, private_folder
 from topkcrawl.processes import kill_descendants
 from topkcrawl.schedules.nodes import Node, NodeDown, given_nodes, job_environment
+from topkcrawl.schedules.password import (
+    HOST,
+    NETRC,
+    USER,
+    new_password,
+    save_password,
+    scrapyd_folder,
+)
 
-HOST = "127.0.0.1"
 PROGRAM = "topkcrawl.schedules.scrapyd_process"
 START_SECONDS = 120
 MAX_PORT = 65535
+CONFIGURATION_FILE = "scrapy.cfg"
 CONFIGURATION = """\
 [scrapyd]
 bind_address = {host}
 http_port = {port}
 unix_socket_path =
-username =
-password =
+username = {user}
+password = {password}
 webroot = topkcrawl.schedules.scrapyd_process.Root
 poll_interval = 0.5
 eggs_dir = eggs
@@ -40,10 +50,11 @@ jobs_to_keep = 200
 class LocalScrapyd:
     def __init__(self, port: int, config: Config) -> None:
         self.port = _free(port)
-        self.folder = config.data_folder() / "scrapyd" / str(self.port)
+        self.folder = scrapyd_folder(config, self.port)
         self.log = self.folder / "scrapyd.log"
         self.environment = job_environment(config)
-        self.node: Node = given_nodes([f"{HOST}:{self.port}"], config)[0]
+        self.password = new_password()
+        self.node: Node = given_nodes([f"{USER}:{self.password}@{HOST}:{self.port}"], config)[0]
         self.process: subprocess.Popen[bytes] | None = None
 
     @property
@@ -53,9 +64,14 @@ class LocalScrapyd:
     def start(self, is_ending: Event) -> None:
         """Returns when the project is deployed, or `is_ending` is set."""
         self.stop()
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        private_folder(self.folder.parent)  # with what Scrapyds on other ports have left
+        private_folder(self.folder)
+        private_file(self.log)
+        save_password(self.folder, self.password)
         # Scrapyd reads a file of this name last, so no scrapyd.conf elsewhere can open it up.
-        (self.folder / "scrapy.cfg").write_text(CONFIGURATION.format(host=HOST, port=self.port))
+        private_file(self.folder / CONFIGURATION_FILE).write_text(
+            CONFIGURATION.format(host=HOST, port=self.port, user=USER, password=self.password)
+        )
         self.process = subprocess.Popen(
             [sys.executable, "-m", PROGRAM, "--pidfile=", f"--logfile={self.log}"],
             cwd=self.folder,
@@ -82,8 +98,16 @@ class LocalScrapyd:
             kill_group(self.process.pid)
             self.process.communicate()
             self.process = None
-        for name in ("eggs", "dbs"):  # the egg names the store, and queued jobs are void now
-            shutil.rmtree(self.folder / name, ignore_errors=True)
+        delete_secrets(self.folder)
+
+
+def delete_secrets(folder: Path) -> None:
+    """Deletes a Scrapyd's password, its eggs, which name the store, and its queue of jobs."""
+    for name in ("eggs", "dbs"):
+        shutil.rmtree(folder / name, ignore_errors=True)
+    for name in (CONFIGURATION_FILE, NETRC):
+        with suppress(OSError):
+            (folder / name).unlink()
 
 
 def kill_group(leader: int) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
@@ -15,13 +15,16 @@ from requests.auth import HTTPBasicAuth
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.schedules.definition import absolute_paths
-from topkcrawl.schedules.egg import Egg
+from topkcrawl.schedules.egg import Egg, version_of_job
+from topkcrawl.schedules.password import saved_credentials
+from topkcrawl.store.database import exclusively
 
 PROJECT = "topkcrawl"
 SPIDER = "topk"
 ANSWER_SECONDS = 10
 DEPLOY_SECONDS = 120
 MAX_CAUSE_LENGTH = 300
+EGGS_LOCK = "eggs"  # held to delete eggs, and to give a run the job that will need one
 
 
 class NodeDown(Exception):
@@ -46,7 +49,8 @@ class Node(Protocol):
     name: str
 
     def load(self) -> int: ...
-    def deploy(self) -> None: ...
+    def deploy(self) -> str: ...  # returns what a job's id must begin with
+    def delete_old_eggs(self, unfinished_jobs: Callable[[], list[str]]) -> None: ...
     def start(self, job: str, output: Path) -> None: ...
     def state(self, job: str) -> str | None: ...
     def kill(self, job: str) -> None: ...
@@ -61,6 +65,7 @@ class Scrapyd:
         self.name = f"{scheme.lower()}://{address.rstrip('/')}/"
         self.auth = HTTPBasicAuth(user, password) if credentials else None
         self.egg = egg
+        self.tidied_for = ""  # the version whose predecessors are gone
         try:
             parts = urlsplit(self.name)
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
@@ -69,7 +74,7 @@ class Scrapyd:
             raise BadInput(
                 "--scrapyd takes an address such as http://USER:PASS@HOST:6800"
             ) from None
-        self.host = parts.hostname
+        self.host, self.port = parts.hostname, parts.port
 
     @property
     def is_local(self) -> bool:
@@ -82,17 +87,34 @@ class Scrapyd:
         status = self._call("GET", "daemonstatus.json")
         return int(status.get("pending", 0) + status.get("running", 0))
 
-    def deploy(self) -> None:
+    def deploy(self) -> str:
+        """Uploads the egg unless the node has it, and returns its tag."""
         self.egg = self.egg.with_current_rules()
-        project = {"project": PROJECT}
-        versions = self._call("GET", "listversions.json", params=project).get("versions", ())
-        if self.egg.version not in versions:
-            form = project | {"version": self.egg.version}
-            files = {"egg": ("topkcrawl.egg", self.egg.content)}
-            try:
-                self._call("POST", "addversion.json", data=form, files=files)
-            except NoAnswer:  # some proxies hang up on a large upload before their 413 is read
-                raise NodeDown(f"{self.name} broke off the upload; {self._size_advice()}") from None
+        if self.egg.version not in self._versions():
+            self._upload(closer := self.egg.folder_closer())
+            self._upload(self.egg)
+            with suppress(NodeDown):  # it then goes with the old eggs
+                self._delete(closer.version)
+        return self.egg.tag
+
+    def delete_old_eggs(self, unfinished_jobs: Callable[[], list[str]]) -> None:
+        """Deletes the eggs that ours replaces, unless the node's jobs or the store's need them.
+
+        Once all are gone it does no more, so two daemons do not keep deleting each other's.
+        """
+        if self.tidied_for == self.egg.version:
+            return
+        if old := self.egg.old_versions(versions := self._versions()):
+            with exclusively(EGGS_LOCK):
+                needed = {version_of_job(job, versions) for job in self._jobs()}
+                if None in needed:  # started by hand or by an earlier release, from any egg
+                    return
+                needed |= {version_of_job(job, versions) for job in unfinished_jobs()}
+                for version in set(old) - needed:
+                    self._delete(version)
+            if needed.intersection(old):
+                return
+        self.tidied_for = self.egg.version
 
     def start(self, job: str, output: Path) -> None:
         form = {"project": PROJECT, "spider": SPIDER, "_version": self.egg.version}
@@ -112,6 +134,27 @@ class Scrapyd:
             return self._request("GET", f"logs/{PROJECT}/{SPIDER}/{job}.log").text
         return ""
 
+    def _versions(self) -> list[str]:
+        answer = self._call("GET", "listversions.json", params={"project": PROJECT})
+        return list(answer.get("versions", ()))
+
+    def _jobs(self) -> list[str]:
+        """The ids of the project's pending and running jobs."""
+        answer = self._call("GET", "listjobs.json", params={"project": PROJECT})
+        return [job["id"] for state in ("pending", "running") for job in answer.get(state, ())]
+
+    def _upload(self, egg: Egg) -> None:
+        form = {"project": PROJECT, "version": egg.version}
+        files = {"egg": ("topkcrawl.egg", egg.content)}
+        try:
+            self._call("POST", "addversion.json", data=form, files=files)
+        except NoAnswer:  # some proxies hang up on a large upload before their 413 is read
+            raise NodeDown(f"{self.name} broke off the upload; {self._size_advice()}") from None
+
+    def _delete(self, version: str) -> None:
+        form = {"project": PROJECT, "version": version}
+        self._call("POST", "delversion.json", data=form, seconds=ANSWER_SECONDS)
+
     def _call(self, method: str, path: str, **options: Any) -> dict[str, Any]:
         try:
             answer: dict[str, Any] = self._request(method, path, **options).json()
@@ -122,13 +165,16 @@ class Scrapyd:
             raise NodeDown(f"{self.name} does not answer as Scrapyd does") from None
         raise NodeDown(f"{self.name} refused: {cause[:MAX_CAUSE_LENGTH]}")
 
-    def _request(self, method: str, path: str, **options: Any) -> requests.Response:
+    def _request(
+        self, method: str, path: str, seconds: float = 0, **options: Any
+    ) -> requests.Response:
+        seconds = seconds or (DEPLOY_SECONDS if method == "POST" else ANSWER_SECONDS)
         try:
             response = requests.request(
                 method,
                 self.name + path,
                 auth=self.auth,
-                timeout=(ANSWER_SECONDS, DEPLOY_SECONDS if method == "POST" else ANSWER_SECONDS),
+                timeout=(ANSWER_SECONDS, seconds),
                 proxies={"no_proxy": self.host} if self.is_local else None,
                 allow_redirects=False,
                 **options,
@@ -175,6 +221,8 @@ def given_nodes(urls: list[str], config: Config, redis_url: str = "") -> list[No
     egg = Egg.build(store_url, redis_url, config.rules_file().absolute())
     nodes = [Scrapyd(url, egg) for url in urls]
     for node in nodes:
+        if not node.auth and (saved := saved_credentials(config, node.host, node.port)):
+            node.auth = HTTPBasicAuth(*saved)
         if store_url.startswith("sqlite:") and not node.is_local:
             raise BadInput(
                 f"a remote node needs PostgreSQL: {node.name} cannot reach a SQLite store on this "

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
 
@@ -32,8 +33,12 @@ class OwnProcesses:
     def load(self) -> int:
         return len(self.running)
 
-    def deploy(self) -> None:
+    def deploy(self) -> str:
         """The code is here already."""
+        return ""
+
+    def delete_old_eggs(self, unfinished_jobs: Callable[[], list[str]]) -> None:
+        """It has none."""
 
     def start(self, job: str, output: Path) -> None:
         with self.lock:

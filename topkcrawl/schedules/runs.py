@@ -33,6 +33,10 @@ def unfinished(**conditions: Any) -> QuerySet[Run]:
     return Run.objects.filter(finished_at=None, **conditions)
 
 
+def unfinished_jobs() -> list[str]:
+    return list(unfinished().values_list("job", flat=True))
+
+
 def begin(schedule: Schedule, status: Status, *, is_manual: bool) -> Run | None:
     """None while another run of the schedule is under way."""
     try:

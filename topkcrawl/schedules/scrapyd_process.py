@@ -1,6 +1,7 @@
 """Scrapyd as the daemon runs it: closed to web pages, and gone when the daemon is."""
 
 import os
+from pathlib import Path
 from threading import Thread
 from typing import Any
 
@@ -8,12 +9,12 @@ from scrapyd import website
 from scrapyd.__main__ import main
 from twisted.web.pages import forbidden
 
-from topkcrawl.schedules.local_scrapyd import kill_group
+from topkcrawl.schedules.local_scrapyd import delete_secrets, kill_group
 
 
 class Root(website.Root):  # type: ignore[misc]
     def getChildWithDefault(self, path: bytes, request: Any) -> Any:
-        """Scrapyd runs any code that it is sent, and a page open in a browser can post to it."""
+        """Refuses requests from web pages, which a browser that has logged in would authorise."""
         if request.getHeader("origin"):
             return forbidden()
         return super().getChildWithDefault(path, request)
@@ -21,6 +22,7 @@ class Root(website.Root):  # type: ignore[misc]
 
 def _end_with_daemon() -> None:
     os.read(0, 1)  # the daemon holds the other end, and writes nothing
+    delete_secrets(Path.cwd())
     kill_group(os.getpid())
 
 

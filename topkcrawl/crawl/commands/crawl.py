@@ -2,14 +2,18 @@
 
 import argparse
 import sys
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import PurePath
 
 from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.settings import BaseSettings
 
-from topkcrawl.config import prepare_settings
+from topkcrawl.config import Config, prepare_settings
 from topkcrawl.crawl import process
 from topkcrawl.errors import BadInput, print_error
+from topkcrawl.private import private_folder
 
 
 class Command(crawl.Command):
@@ -19,6 +23,8 @@ class Command(crawl.Command):
         super().process_options(args, opts)
         assert self.settings is not None
         try:
+            if "_job" in opts.spargs and "_run" not in opts.spargs:  # Scrapyd's, and no schedule's
+                _keep_lists_of_job(opts.spargs["_job"], self.settings)
             prepare_settings(self.settings)
         except BadInput as error:
             print_error(error)
@@ -38,6 +44,20 @@ class Command(crawl.Command):
             self.exitcode = 2
         except KeyboardInterrupt:  # before Scrapy has taken the signal over
             self.exitcode = process.STOPPED
+
+
+def _keep_lists_of_job(job: str, settings: BaseSettings) -> None:
+    """Adds an output in the data folder, unless the user has named one.
+
+    Scrapyd deletes all but its last few item files, and without `items_dir` it writes none.
+    """
+    feeds = settings.getdict("FEEDS")
+    if all(str(uri).endswith(f"/{job}.jl") for uri in feeds):
+        with suppress(OSError):  # the node's user may have no home
+            folder = private_folder(Config.from_settings(settings).data_folder() / "jobs")
+            output = folder / f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{PurePath(job).name}.jsonl"
+            feeds[output.as_uri()] = {"format": "jsonlines"}
+            settings.set("FEEDS", BaseSettings(feeds, priority="cmdline"), priority="cmdline")
 
 
 def _with_format(output: str) -> str:
