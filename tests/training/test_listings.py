@@ -10,7 +10,7 @@ from topkcrawl.trained import load_entry_model
 from topkcrawl.training.corpus import CorpusError
 from topkcrawl.training.listings import trainer
 from topkcrawl.training.listings.labels import read_listings
-from topkcrawl.training.listings.made_up import made_up
+from topkcrawl.training.listings.synthetic_pages import synthetic_page
 from topkcrawl.training.listings.writer import MARK
 
 
@@ -24,9 +24,9 @@ def test_half_of_the_readers_models_is_an_error(tmp_path):
         load_entry_model(tmp_path)
 
 
-def test_made_up_pages_are_seeded():
-    assert made_up("1") == made_up("1") != made_up("2")
-    assert any(MARK in made_up(str(seed)).source.html for seed in range(5))
+def test_synthetic_pages_are_seeded():
+    assert synthetic_page("1") == synthetic_page("1") != synthetic_page("2")
+    assert any(MARK in synthetic_page(str(seed)).source.html for seed in range(5))
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_a_bad_label_is_named(tmp_path, row, problem):
 
 @pytest.mark.slow
 def test_train_learns_the_reader_from_listings(corpus, tmp_path, monkeypatch):  # noqa: F811
-    monkeypatch.setattr(trainer, "MADE_UP_PAGES", 30)
+    monkeypatch.setattr(trainer, "SYNTHETIC_PAGES", 30)
     monkeypatch.setenv("TOPK_DATA_DIR", str(tmp_path / "data"))
     rows = map(json.loads, filter(None, (corpus / "labels.jsonl").read_bytes().splitlines()))
     lists = [row | {"titles": row["items"]} for row in rows if "items" in row][:12]

@@ -1,4 +1,4 @@
-"""What changed in the entries, for telling people; and forgetting what is long past."""
+"""Lists the changes to entries, and prunes old entries and changes."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -20,7 +20,7 @@ def entry_changes(
     *,
     first_readings: bool = False,
 ) -> QuerySet[EntryChange]:
-    """The oldest first, and none of a hidden entry. Without `first_readings`, only news."""
+    """The changes to entries that are not hidden, the oldest first."""
     found = EntryChange.objects.filter(entry__hidden=False)
     if clients is not None:
         found = found.filter(entry__client__in=clients)

@@ -1,4 +1,4 @@
-"""When an event or offer ends: with its own last day, in its area's time zone."""
+"""Works out when an event or offer expires: after its last day, in its area's time zone."""
 
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
@@ -19,7 +19,7 @@ def has_passed(entry: FoundEntry, today: date) -> bool:
 
 
 def retirement(day: date | None, now: datetime, zone: ZoneInfo) -> datetime:
-    """For an entry with this last day that is found ended or gone `now`."""
+    """An entry's `retired_at`: the end of its last day if that has passed, else `now`."""
     if day is None or day >= now.astimezone(zone).date():
         return now
     return datetime.combine(max(day, EARLIEST), LAST_SECOND, zone)

@@ -1,4 +1,4 @@
-"""What the operator decides about a client. Each says whether that changed anything."""
+"""Approves, rejects, pauses and resumes clients. Each returns whether it changed anything."""
 
 from typing import Any
 
@@ -10,12 +10,12 @@ from topkcrawl.clients.models import Client
 
 
 def fingerprint(client: Client) -> str:
-    """Differs once the owner has edited what the operator is asked to approve."""
+    """A hash of what the operator is asked to approve, which shows if the owner has edited it."""
     return text_key(ascii((client.name, client.area, client.urls)).encode().hex())
 
 
 def approve(client: Client) -> bool:
-    """As it was when it was read from the store. A pause stays."""
+    """Approve the client, unless its URLs or area changed since it was loaded. A pause stays."""
     same = Client.objects.filter(approved=False, area=client.area, urls=client.urls)
     return _decide(client, same, approved=True, rejection=None, last_approved=None)
 

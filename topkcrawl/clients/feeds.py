@@ -1,4 +1,4 @@
-"""A client's feeds and calendars: those given as its URLs, and those that its pages name."""
+"""Reads a client's feeds and calendars: those given as its URLs, and those that its pages name."""
 
 import asyncio
 import logging
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 
 def read_as_feed(response: Response, locality: Locality) -> Reading | None:
-    """None for a page."""
+    """The entries of a feed or calendar, or None if the response is neither."""
     if is_calendar(response.body):
         return Reading("event", _events(response, locality))
     if not listed_pages(response):
@@ -57,7 +57,7 @@ async def add_feeds(
 
 
 def with_page_titles(results: list[PageResult], calendars: Container[str]) -> None:
-    """A calendar's event takes the title and link that another page gives it, and so is one."""
+    """Give each calendar event the title and link that a page shows for it, so they merge."""
     shown = [e for r in results if r.url not in calendars for e in r.entries if e.date]
     for result in results:
         entries = result.entries if result.url in calendars else result.feed_entries

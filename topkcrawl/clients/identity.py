@@ -1,4 +1,4 @@
-"""Which entries are one: across the pages of a poll, and from one poll to the next."""
+"""Matches up entries that are the same: across the pages of a poll, and between polls."""
 
 import unicodedata
 from collections import Counter, defaultdict
@@ -16,12 +16,14 @@ from topkcrawl.store.equivalence import Written, meaning
 # What a page's entries are called when nothing says more, as on a home page.
 VAGUE_KINDS = ("headline", "notice")
 SIMILAR_TITLE = 85
-TELLING_SUMMARY_CHARS = 30  # "Level 2" is the summary of many shops
+MIN_SUMMARY_CHARS = 30  # "Level 2" is the summary of many shops
 MAX_COMPARISONS = 250_000
 
 
 @dataclass(eq=False)
 class Sighting:
+    """An entry as seen on one page."""
+
     entry: FoundEntry
     page: str
     link_key: str = ""  # empty unless the link is the entry's alone
@@ -44,7 +46,7 @@ def text_key(text: str) -> str:
 
 
 def distinct(pages: Mapping[str, Sequence[FoundEntry]]) -> list[Sighting]:
-    """Each thing once. Where pages disagree about it, the earlier page is believed."""
+    """Merge a poll's duplicate entries. Where pages disagree, the earlier page wins."""
     seen = [Sighting(entry, page) for page, entries in pages.items() for entry in entries]
     by_link = _grouped(seen, lambda s: s.entry.url and list_id(s.entry.url))
     own_pages = set(map(list_id, pages))
@@ -57,9 +59,9 @@ def distinct(pages: Mapping[str, Sequence[FoundEntry]]) -> list[Sighting]:
     titled: dict[str, list[Sighting]] = defaultdict(list)
     for sighting in seen:
         namesakes = titled[sighting.title_meaning]
-        first = linked.get(sighting.link_key) or _twin(sighting, namesakes)
+        first = linked.get(sighting.link_key) or _duplicate_of(sighting, namesakes)
         if first:
-            _absorb(first, sighting)
+            _merge(first, sighting)
         else:
             kept.append(first := sighting)
         if first not in namesakes:
@@ -70,7 +72,7 @@ def distinct(pages: Mapping[str, Sequence[FoundEntry]]) -> list[Sighting]:
 
 
 def pair_up(found: Sequence[Sighting], known: Sequence[Sighting]) -> dict[Sighting, Sighting]:
-    """The known entry that each found one is, by the surest sign first."""
+    """Pair found entries with known ones: by link, then title, summary, and similar title."""
     pairs: dict[Sighting, Sighting] = {}
 
     def unpaired() -> tuple[list[Sighting], list[Sighting]]:
@@ -99,12 +101,12 @@ def pair_up(found: Sequence[Sighting], known: Sequence[Sighting]) -> dict[Sighti
     pair_by(lambda s: s.title_meaning, _may_be_edit)
     summaries = Counter(s.entry.summary for s in found), Counter(s.entry.summary for s in known)
 
-    def telling_summary(sighting: Sighting) -> str | None:
+    def unique_summary(sighting: Sighting) -> str | None:
         text = sighting.entry.summary or ""
         is_unique = all(counts[text] == 1 for counts in summaries)
-        return text if is_unique and len(text) >= TELLING_SUMMARY_CHARS else None
+        return text if is_unique and len(text) >= MIN_SUMMARY_CHARS else None
 
-    pair_by(telling_summary, _may_be_edit)
+    pair_by(unique_summary, _may_be_edit)
     news, olds = unpaired()
     if len(news) * len(olds) <= MAX_COMPARISONS:
         pair_by(lambda s: (s.page, s.entry.date), _is_retitled)
@@ -122,7 +124,7 @@ def _grouped(
 
 
 def _are_one(sharers: list[Sighting]) -> bool:
-    """A teaser may shorten a title, but one page does not list one thing under two titles."""
+    """Whether entries that share a link are the same. Titles may differ only between pages."""
     on_pages = _grouped(sharers, lambda s: s.page).values()
     days = {s.entry.date for s in sharers if s.entry.kind == "event" and s.entry.date}
     has_one_title = all(len({s.title_meaning for s in on_page}) == 1 for on_page in on_pages)
@@ -130,7 +132,7 @@ def _are_one(sharers: list[Sighting]) -> bool:
 
 
 def _kinds_agree(sightings: list[Sighting]) -> bool:
-    """An offer may bear its shop's name and link."""
+    """Whether they have at most one specific kind. An offer may have its shop's name and link."""
     return len({s.entry.kind for s in sightings}.difference(VAGUE_KINDS)) <= 1
 
 
@@ -138,7 +140,7 @@ def _have_two_links(one: Sighting, other: Sighting) -> bool:
     return bool(one.link_key and other.link_key and one.link_key != other.link_key)
 
 
-def _twin(sighting: Sighting, namesakes: list[Sighting]) -> Sighting | None:
+def _duplicate_of(sighting: Sighting, namesakes: list[Sighting]) -> Sighting | None:
     day = sighting.entry.date
     fitting = [
         other
@@ -151,7 +153,7 @@ def _twin(sighting: Sighting, namesakes: list[Sighting]) -> Sighting | None:
     return next(same_day, None) or next(undated, None)
 
 
-def _absorb(first: Sighting, other: Sighting) -> None:
+def _merge(first: Sighting, other: Sighting) -> None:
     entry = first.entry.filled_from(other.entry)
     if entry.kind in VAGUE_KINDS and other.entry.kind not in VAGUE_KINDS:
         entry = replace(entry, kind=other.entry.kind)

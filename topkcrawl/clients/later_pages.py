@@ -6,7 +6,8 @@ from statistics import mode
 
 from topkcrawl.clients.fetching import Unreadable
 from topkcrawl.clients.middlewares import TOO_SLOW
-from topkcrawl.clients.results import PageResult
+from topkcrawl.clients.problems import GONE
+from topkcrawl.clients.results import MAX_ENTRIES, PageResult
 from topkcrawl.entries import FoundEntry, Reading
 from topkcrawl.entries.feeds import same_event
 from topkcrawl.records import list_id
@@ -16,15 +17,13 @@ logger = logging.getLogger(__name__)
 # With the first. News and notices go back for years, and only the newest matter.
 MAX_PAGES = {"headline": 3, "notice": 3, "event": 10, "offer": 10}
 MAX_DIRECTORY_PAGES = 40
-MAX_ENTRIES = 5000
 MAX_REPEATS = 2  # letters in a row with nothing new: the first page showed them all
-GONE = ("HTTP 404", "HTTP 410")
 
 
 async def read_later_pages(
     result: PageResult, first: Reading, read: Callable[[str], Awaitable[Reading]]
 ) -> None:
-    """`result` is true after each page, since the time may run out at any of them."""
+    """Add the later pages' entries to `result`, which stays valid if time runs out midway."""
     kind = mode([entry.kind for entry in first.entries] or [first.kind])
     limit = MAX_PAGES.get(kind, MAX_DIRECTORY_PAGES)
     letters = [] if kind in MAX_PAGES else first.letters
@@ -63,7 +62,7 @@ def _key(entry: FoundEntry) -> object:
 
 
 def _add(result: PageResult, entries: list[FoundEntry], url: str) -> None:
-    """What only a feed or calendar had so far is now the page's."""
+    """Add a later page's entries, merging in those that only a feed or calendar had so far."""
     for entry in entries:
         events = [item for item in result.feed_entries if item.kind == "event"]
         others = (item for item in result.feed_entries if item.kind != "event")

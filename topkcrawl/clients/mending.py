@@ -1,4 +1,4 @@
-"""A page that is misread is mended by example titles. The client's next poll learns from them."""
+"""Stores the example titles that mend a misread page, and the pattern that a poll learns."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,7 +7,7 @@ from django.db import transaction
 
 from topkcrawl.clients import claims
 from topkcrawl.clients.models import Client
-from topkcrawl.clients.pages import read_anew
+from topkcrawl.clients.pages import mark_unread
 from topkcrawl.clients.registry import address_key, checked_urls
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import printable
@@ -21,7 +21,7 @@ def checked_examples(like: Sequence[str]) -> list[str]:
 
 
 def give_examples(client: Client, like: Sequence[str], url: str | None = None) -> None:
-    """Without `url`, they are sought on all of its pages."""
+    """Leave example titles for the next poll, to seek on `url` or on all the client's pages."""
     page = None if url is None else checked_urls([url])[0]
     examples = {"like": checked_examples(like), "url": page}
     Client.objects.filter(pk=client.pk).update(examples=examples)
@@ -32,7 +32,7 @@ def save_lesson(claimed: Client, url: str, pattern: str, entries: int) -> None:
         if client := claims.held(claimed).select_for_update().first():
             client.mends[url] = {"like": claimed.examples["like"], "pattern": pattern}
             client.save(update_fields=["mends"])
-            read_anew(client, [url])
+            mark_unread(client, [url])
             save_answer(claimed, {"page": url, "entries": entries})
 
 
@@ -41,7 +41,7 @@ def save_answer(claimed: Client, answer: dict[str, Any]) -> None:
 
 
 def take_answer(client: Client) -> dict[str, Any]:
-    """The mended `page` with its count of `entries`, or a `problem`. The examples are dropped."""
+    """Return and clear the poll's answer: the `page` and its count of `entries`, or a `problem`."""
     own = Client.objects.filter(pk=client.pk)
     examples = own.values_list("examples", flat=True).first() or {}
     own.update(examples={})
@@ -49,7 +49,7 @@ def take_answer(client: Client) -> dict[str, Any]:
 
 
 def undo_mends(client: Client, url: str | None = None) -> list[str]:
-    """Of one page, or of all. Returns those pages."""
+    """Remove the mend of one page, or of all. Returns the pages' URLs."""
     key = None if url is None else address_key(checked_urls([url])[0])
     with transaction.atomic():
         client = claims.take_back(client)
@@ -59,5 +59,5 @@ def undo_mends(client: Client, url: str | None = None) -> list[str]:
         client.mends = {page: mend for page, mend in client.mends.items() if page not in undone}
         client.examples = {}
         client.save(update_fields=["mends", "examples"])
-        read_anew(client, undone, may_be_empty=True)
+        mark_unread(client, undone, may_be_empty=True)
     return undone

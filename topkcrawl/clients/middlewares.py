@@ -1,4 +1,4 @@
-"""What a bot's requests need beyond those of a crawl for lists."""
+"""The downloader middlewares that bots need beyond those of a crawl."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -24,7 +24,7 @@ MAX_WAIT_SECONDS = 30 * 86_400
 
 
 class OwnPace:
-    """Each site has its own queue, and is asked nothing more once its client's time is up."""
+    """Gives each site its own download slot, and refuses requests past the poll's deadline."""
 
     def process_request(self, request: Request) -> None:
         request.meta["download_slot"] = site_of(request.url)
@@ -33,7 +33,7 @@ class OwnPace:
 
 
 class SiteWishes:
-    """Carries what sites ask of us, by Retry-After and robots.txt, from one poll to the next."""
+    """Carries Retry-After waits from one poll to the next, and refreshes robots.txt on demand."""
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
@@ -58,7 +58,7 @@ class SiteWishes:
         return {url: end for url, end in ends.items() if end > time()}
 
     def keep_waiting(self, waits: Mapping[str, float]) -> None:
-        """As another bot was asked to."""
+        """Apply the stored waits, which another bot may have been given."""
         pacing = self.crawler.get_downloader_middleware(Pacing)
         for url, end in waits.items():
             if pacing and (seconds := end - time()) > 0:
@@ -77,7 +77,7 @@ class SiteWishes:
 
 
 class RevalidateEveryPage(Revalidation):
-    """A bot asks for the same pages again within one crawl, and keeps sections and feeds too."""
+    """Asks conditionally for every page, since a bot repeats pages, sections and feeds."""
 
     async def spider_opened(self) -> None:
         pass

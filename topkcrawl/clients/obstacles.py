@@ -1,4 +1,4 @@
-"""Pages that a site shows a bot in place of its own, with status 200."""
+"""Recognises the challenge, consent and maintenance pages that sites serve with status 200."""
 
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.obstacles import ASKS_CONSENT, obstacle_in, own_headlines
@@ -8,7 +8,7 @@ MAX_CHARS = 1500
 
 
 def obstacle(html: str) -> str | None:
-    """What stands in the way, if a short page's title says so."""
+    """Why this is not the real page, if it is short and its title says so."""
     if has_text(html, MAX_CHARS):
         return None
     headlines = read_headlines(html)

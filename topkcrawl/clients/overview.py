@@ -1,4 +1,4 @@
-"""Clients and entries as they are shown: plain values."""
+"""Describes clients and entries as plain values, for the commands and the portal."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -37,7 +37,7 @@ def problem_of(client: Client) -> str | None:
 
 
 def detail_fields(details: dict[str, str]) -> dict[str, Any]:
-    """Those that are known as `details`, and each as a field of its own."""
+    """An entry's known details as `details`, and every detail as a field of its own."""
     known = {name: details[name] for name in DETAILS if name in details}
     return {"details": known} | {name: known.get(name) for name in DETAILS}
 
@@ -69,7 +69,7 @@ def describe_clients() -> Iterator[dict[str, Any]]:
 
 
 def describe_entries(entries: QuerySet[Entry]) -> Iterator[dict[str, Any]]:
-    """By client, the latest first, and those of one poll in their pages' order."""
+    """Describe entries by client, the latest first, and those of one poll in page order."""
     now = timezone.now()
     rows: QuerySet[Any] = entries.annotate(
         client_name=F("client__name"),

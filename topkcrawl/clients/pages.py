@@ -1,4 +1,4 @@
-"""Keeps each page's last good reading, and decides when a failure has lasted."""
+"""Stores what each page last gave, and decides when a failure has lasted long enough to count."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
@@ -16,9 +16,9 @@ from topkcrawl.records import list_id
 from topkcrawl.text import well_formed
 
 EMPTY = "the page suddenly shows no entries"
-# Raise it when the reader comes to give other entries for the same page.
-READING = 2
-UNREAD = 0  # at this address, or in the way that the operator has since asked for
+# Raise this when a change to the reader gives other entries for the same page.
+READER_VERSION = 2
+UNREAD = 0  # the version of a page with a new URL, kind or mend
 MIN_FAILED_POLLS = 3
 EMPTY_GRACE = timedelta(hours=6)
 FEED_GRACE = timedelta(days=1)
@@ -26,7 +26,7 @@ PAGE_GRACE = timedelta(days=3)  # for one page of a site whose others answer
 
 
 def known_sections(client: Client) -> dict[str, list[str]]:
-    """A page that has a new address does not lead to the old one's."""
+    """The sections that each page last linked to. A page whose URL was replaced has none."""
     pages = ClientPage.objects.filter(client=client).values_list(
         "url", "sections", "reached", "reading"
     )
@@ -36,10 +36,10 @@ def known_sections(client: Client) -> dict[str, list[str]]:
     }
 
 
-def read_anew(
+def mark_unread(
     client: Client, urls: Collection[str] | None = None, *, may_be_empty: bool = False
 ) -> None:
-    """What differs at the next reading of these pages, or of all, is not the site's doing."""
+    """Mark these pages, or all, as unread, so that their next changes are not reported as news."""
     pages = ClientPage.objects.filter(client=client)
     pages = pages if urls is None else pages.filter(url__in=urls)
     pages.update(reading=UNREAD)
@@ -48,7 +48,7 @@ def read_anew(
 
 
 def move_pages(client: Client, urls: Sequence[str]) -> None:
-    """A URL that replaces another takes over its entries, which so outlast a mistyped address."""
+    """Give a replaced URL's entries and mend to its new URL, so that a typo loses nothing."""
     pages = ClientPage.objects.filter(client=client)
     known = set(pages.values_list("url", flat=True))
     dropped = (url for url in client.urls if url not in urls)
@@ -66,28 +66,30 @@ def entries_of(page: ClientPage) -> list[FoundEntry]:
 def update_pages(
     client: Client, results: Sequence[PageResult], now: datetime
 ) -> tuple[list[ClientPage], dict[int | None, int]]:
-    """The client's pages after this poll. Sections come first: they say more than teasers.
+    """Save a poll's pages. Returns them with sections first, as those say more than teasers.
 
-    Also returns, by the id of each page that was read well, the reading that it had before.
+    Also returns, by the id of each page that was read well, its previous reader version.
     """
     stored = {page.url: page for page in ClientPage.objects.filter(client=client)}
     by_url = {result.url: result for result in results}
     is_answering = any(result.entries or result.sections for result in results)
     outage = results[0].problem if results and all(result.problem for result in results) else ""
     # A section is news if the site has just linked to it, and not if we have just found it.
-    is_settled = all(url in stored and stored[url].reading == READING for url in client.urls)
-    readings: dict[int | None, int] = {}
+    is_settled = all(url in stored and stored[url].reading == READER_VERSION for url in client.urls)
+    versions: dict[int | None, int] = {}
 
     def updated(url: str) -> ClientPage:
         page = stored.pop(url, None)
-        page = page or ClientPage(client=client, url=url, reading=READING if is_settled else UNREAD)
+        page = page or ClientPage(
+            client=client, url=url, reading=READER_VERSION if is_settled else UNREAD
+        )
         before = page.reading
         if url in by_url or outage:
             result = by_url.get(url) or PageResult(url, outage)
             _update(page, result, now, is_site_answering=is_answering)
         page.save()
         if page.read_at == now:
-            readings[page.pk] = before
+            versions[page.pk] = before
         return page
 
     starts = [updated(url) for url in client.urls]
@@ -95,12 +97,12 @@ def update_pages(
     sections = [updated(url) for url in sorted(linked.difference(client.urls))]
     ClientPage.objects.filter(pk__in=[page.pk for page in stored.values()]).delete()
     if not is_settled:  # for the entries of the pages that were just dropped
-        readings[None] = min(readings.values(), default=UNREAD)
-    return sections + sorted(starts, key=lambda page: bool(page.sections)), readings
+        versions[None] = min(versions.values(), default=UNREAD)
+    return sections + sorted(starts, key=lambda page: bool(page.sections)), versions
 
 
 def _update(page: ClientPage, result: PageResult, now: datetime, is_site_answering: bool) -> None:
-    if _leads_elsewhere(page, result):
+    if _redirects_elsewhere(page, result):
         result = PageResult(result.url, f"it redirects to {result.reached}")
     has_entries = bool(result.entries or result.feed_entries)
     lost_entries = page.entries or (page.feed_entries and not result.feed_failed)
@@ -129,11 +131,11 @@ def _update(page: ClientPage, result: PageResult, now: datetime, is_site_answeri
     page.entries = with_unseen(list(map(_dumped, entries)), page.entries, result, now, graces)
     page.sections, page.read_at = result.sections, now
     page.failing_since, page.empty_since, page.failures, page.problem = None, None, 0, ""
-    page.reached, page.reading = result.reached, READING
+    page.reached, page.reading = result.reached, READER_VERSION
 
 
-def _leads_elsewhere(page: ClientPage, result: PageResult) -> bool:
-    """A new redirect to other entries is a fault, until it has outlasted the page's own."""
+def _redirects_elsewhere(page: ClientPage, result: PageResult) -> bool:
+    """Whether the page newly redirects to one with mostly other entries, which is a fault."""
     usual = {list_id(url) for url in (page.url, page.reached) if url}
     if not (page.entries and page.reached and result.reached) or list_id(result.reached) in usual:
         return False
@@ -142,7 +144,7 @@ def _leads_elsewhere(page: ClientPage, result: PageResult) -> bool:
 
 
 def _with_earlier_details(entries: list[FoundEntry], earlier: list[FoundEntry]) -> list[FoundEntry]:
-    """What a feed had added stays while the feed fails."""
+    """Keep what a feed had added to these entries, while that feed fails."""
     known = {
         (entry.title, url, day): entry
         for entry in reversed(earlier)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from topkcrawl.clients import claims
 from topkcrawl.clients.identity import text_key
 from topkcrawl.clients.models import Client
-from topkcrawl.clients.pages import move_pages, read_anew
+from topkcrawl.clients.pages import mark_unread, move_pages
 from topkcrawl.entries.calendars import without_webcal
 from topkcrawl.errors import BadInput
 from topkcrawl.knowledge.areas import Area, find_areas
@@ -26,7 +26,7 @@ MAX_URL_CHARS = 2000
 
 
 def add_client(name: str, kind: str, area: Area, urls: Sequence[str], *, trusted: bool) -> Client:
-    """One that is not trusted is polled once it is `approved`. Raises BadInput."""
+    """Add a client. An untrusted one is not polled until it is approved. Raises BadInput."""
     now = timezone.now()
     client = Client(trusted=trusted, approved=trusted, added_at=now, next_poll_at=now)
     _describe(client, name, kind, area)
@@ -44,9 +44,9 @@ def edit_client(
     urls: Sequence[str] | None = None,
     by_owner: bool = False,
 ) -> Client:
-    """Its entries and their history stay. Raises BadInput.
+    """Change a client, keeping its entries and their history. Raises BadInput.
 
-    An owner's new URL or area needs approval. Their edit sends a rejected client again.
+    An owner's new URL or area needs approval, and their edit resubmits a rejected client.
     """
     with transaction.atomic():
         client = claims.take_back(client)
@@ -62,7 +62,7 @@ def edit_client(
             client.last_approved = before if client.approved else client.last_approved
             client.approved = client.trusted = False
         if client.kind != old_kind:
-            read_anew(client)
+            mark_unread(client)
         if new_urls != old_urls:
             client.down_since, client.problem = None, ""
             client.polled_at, client.is_empty = None, False
@@ -101,7 +101,7 @@ def remove_client(client: Client) -> None:
 
 
 def clients_in(area: str | None) -> QuerySet[Client]:
-    """In any of the areas that were typed, or anywhere."""
+    """The clients in any area that this text names, or all clients for None."""
     if area is None:
         return Client.objects.all()
     return Client.objects.filter(area__in=[one.id for one in find_areas(area) or [one_area(area)]])
@@ -124,13 +124,13 @@ def client_named(name: str, area: str | None = None, option: str = "--area") -> 
 
 
 def label(client: Client) -> str:
-    """Its name, and its area if it has a namesake."""
+    """The client's name, with its area if another client has that name."""
     has_namesake = Client.objects.filter(name_key=client.name_key).exclude(pk=client.pk).exists()
     return f"{client.name} ({client.area_name})" if has_namesake else client.name
 
 
 def shared_urls() -> dict[int, list[tuple[str, Client]]]:
-    """By a client's id: those of its URLs that another client has too, each with that client."""
+    """For each client's id, its URLs that another client has too, each with that client."""
     holders: defaultdict[str, list[tuple[str, Client]]] = defaultdict(list)
     for client in Client.objects.order_by("pk"):
         for url in client.urls:
@@ -144,7 +144,7 @@ def shared_urls() -> dict[int, list[tuple[str, Client]]]:
 
 
 def address_key(url: str) -> str:
-    """The same with or without https, "www.", a last slash and tracking parameters."""
+    """A key for a URL that ignores https, "www.", a last slash and tracking parameters."""
     parts = urlsplit(url)
     route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
     return list_id(f"http://{site_of(url)}{parts.path.rstrip('/')}/?{parts.query}") + route

@@ -1,10 +1,13 @@
-"""What a bot brings back from a page, and what a poll comes to."""
+"""The result of reading one page, and the summary of one poll."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from topkcrawl.clients.problems import NOTHING_READ
 from topkcrawl.entries import FoundEntry
+from topkcrawl.messages import counted
+
+MAX_ENTRIES = 5000  # of one client
 
 
 @dataclass
@@ -44,7 +47,7 @@ class PollResult:
         text = f"{self.client}: {self.new} new, {self.edited} edited, {self.retired} retired"
         text += f", {self.revived} revived" if self.revived else ""
         text += f"; {self.entries} {'entry' if self.entries == 1 else 'entries'}"
-        text += f", {self.lists} top-k list{'s' * (self.lists > 1)}" if self.lists else ""
+        text += f", {counted(self.lists, 'top-k list')}" if self.lists else ""
         trouble = "down" if self.is_down else "partly read"
         text += f"; {trouble}: {self.problem}" if self.problem else ""
         text += f"; {NOTHING_READ}" if self.is_empty else ""

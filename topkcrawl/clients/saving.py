@@ -8,19 +8,18 @@ from django.utils import timezone
 
 from topkcrawl.clients import claims
 from topkcrawl.clients.days import has_passed
+from topkcrawl.clients.entry_updates import EntryUpdater
+from topkcrawl.clients.first_readings import mark_first_readings
 from topkcrawl.clients.identity import distinct
 from topkcrawl.clients.models import Client, ClientPage, Entry, EntryChange, LocalList
-from topkcrawl.clients.news import sifted
 from topkcrawl.clients.pages import entries_of, update_pages
 from topkcrawl.clients.registry import label
-from topkcrawl.clients.results import PageResult, PollResult
-from topkcrawl.clients.revising import Revision
+from topkcrawl.clients.results import MAX_ENTRIES, PageResult, PollResult
 from topkcrawl.clients.unseen import later_problem
 from topkcrawl.clients.waits import closed_until, waiting_until
 from topkcrawl.config import Config
 from topkcrawl.records import timestamp
 
-MAX_ENTRIES = 5000
 SOONER, LATER = 0.5, 1.5  # the interval after a poll with changes, and after one without
 
 
@@ -31,25 +30,27 @@ def save_poll(
     now: datetime | None = None,
     waits: Mapping[str, float] | None = None,
 ) -> PollResult | None:
-    """None, with nothing written, if the claim is no longer held.
+    """Save a poll in one transaction. Returns None, and saves nothing, if the claim is lost.
 
-    Without results the site was not asked, and only what has ended is retired.
+    With no results the site was not asked, and only entries that have ended are retired.
     """
     now = now or timezone.now()
     with transaction.atomic():
         if not (client := claims.held(claimed).select_for_update().first()):
             return None
         result = PollResult(label(client))
-        pages, readings = update_pages(client, results, now)
+        pages, versions = update_pages(client, results, now)
         found = distinct({page.url: entries_of(page) for page in pages})[:MAX_ENTRIES]
-        revision = Revision(client, pages, now)
-        revision.apply(found)
+        updater = EntryUpdater(client, pages, now)
+        updater.apply(found)
         had_entries = client.changed_at is not None
         _save_changes(
-            sifted(revision.changes, readings, revision.page_sizes, had_entries), now, result
+            mark_first_readings(updater.changes, versions, updater.page_sizes, had_entries),
+            now,
+            result,
         )
-        result.entries = revision.page_sizes.total()
-        client.changed_at = now if revision.changes else client.changed_at
+        result.entries = updater.page_sizes.total()
+        client.changed_at = now if updater.changes else client.changed_at
         client.waits = client.waits if waits is None else dict(waits)
         if until := waiting_until(client, now):
             result.waiting_until = timestamp(until)
@@ -58,20 +59,20 @@ def save_poll(
         has_lists = LocalList.objects.filter(client=client).exists()
         client.is_empty = result.is_empty = not (found or has_lists or result.is_down)
         if results:
-            _plan(client, config, now, result)
+            _schedule_next_poll(client, config, now, result)
             client.polled_at = now
         if until := closed_until(client, now):
             client.next_poll_at = max(client.next_poll_at, until) if results else until
-        tomorrow = revision.today + timedelta(days=1)
+        tomorrow = updater.today + timedelta(days=1)
         if any(has_passed(s.entry, tomorrow) for s in found if s.is_live):
-            midnight = datetime.combine(tomorrow, time(), revision.zone)
+            midnight = datetime.combine(tomorrow, time(), updater.zone)
             client.next_poll_at = min(client.next_poll_at, midnight)
         client.save()
         return result
 
 
 def note_lists(claimed: Client) -> None:
-    """A site that gives only top-k lists is not empty."""
+    """Clear `is_empty`, for a site that gives top-k lists but no entries."""
     claims.held(claimed).update(is_empty=False)
 
 
@@ -100,7 +101,7 @@ def _note_health(
     client.down_since = (client.down_since or now) if result.is_down else None
 
 
-def _plan(client: Client, config: Config, now: datetime, result: PollResult) -> None:
+def _schedule_next_poll(client: Client, config: Config, now: datetime, result: PollResult) -> None:
     def bounded(seconds: float) -> float:
         return max(min(seconds, config.poll_max_interval), config.poll_min_interval)
 

@@ -1,4 +1,4 @@
-"""Which of the sections that a page links to are the client's to read."""
+"""Chooses which of a page's section links a bot follows."""
 
 import re
 from urllib.parse import unquote, urlsplit
@@ -14,9 +14,9 @@ LANGUAGE = re.compile(r"/[a-z]{2}(?:[-_][a-z]{2})?", re.IGNORECASE)
 
 
 def sections_to_follow(asked: str, url: str, linked: list[str], client_kind: str) -> list[str]:
-    """A site's front page leads to any section, a sub-site's to those below it, a section to none.
+    """The sections to read: any from a site's front page, and from a sub-site's those below it.
 
-    `url` is where the request for `asked` ended.
+    A page that is itself a section gives none. `url` is where the request for `asked` ended.
     """
     folder = _folder(url)
     name = f"{folder.rpartition('/')[2]} {urlsplit(url).query}"

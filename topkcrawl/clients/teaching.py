@@ -19,36 +19,36 @@ from topkcrawl.urls import site_of
 
 
 class NotTaught(Exception):
-    """The message says why, to a person."""
+    """The examples gave no pattern. The message tells the operator why."""
 
 
 @dataclass
-class Lesson:
+class Mend:
     url: str
     pattern: str
     entries: int
 
 
-async def learn(client: Client, results: Sequence[PageResult], fetcher: Fetcher) -> Lesson:
-    """From the page with the most such records: a section, and not its teasers."""
+async def learn(client: Client, results: Sequence[PageResult], fetcher: Fetcher) -> Mend:
+    """Learn from the page on which the pattern gives most entries: a section, not its teasers."""
     like, pages = client.examples["like"], _pages(results, client.examples["url"])
     missing = like
     for render in (False, True):
-        lessons = []
+        mends = []
         for page in pages:
             if source := await _source(page.url, fetcher, render=render):
                 try:
                     if pattern := await asyncio.to_thread(learn_pattern, like, source):
                         reading = await asyncio.to_thread(read_page, source, client.kind, pattern)
                         if reading.pattern:
-                            lessons.append(Lesson(page.url, pattern, len(reading.entries)))
+                            mends.append(Mend(page.url, pattern, len(reading.entries)))
                     missing = []
                 except NamesMissing as error:
                     missing = [title for title in missing if title in error.names]
                 except PageTooLarge:
                     continue
-        if lessons:
-            return max(lessons, key=lambda lesson: lesson.entries)
+        if mends:
+            return max(mends, key=lambda mend: mend.entries)
     where = pages[0].url if len(pages) == 1 else f"the {counted(len(pages), 'page')} that were read"
     if missing:
         titles = " and ".join(f'"{title}"' for title in missing)

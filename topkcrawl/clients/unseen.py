@@ -19,7 +19,10 @@ def with_unseen(
     now: datetime,
     graces: tuple[timedelta, timedelta],
 ) -> list[Stored]:
-    """`graces` say for how long: where a page fails, and where one is gone or shows nothing."""
+    """Add the earlier entries that may be on a later page that could not be read.
+
+    `graces` say how long they stay: where that page fails, and where it is gone or blank.
+    """
     found = [
         entry | {ORIGIN: origin} if (origin := result.origins.get(entry["title"])) else entry
         for entry in found
@@ -40,7 +43,7 @@ def with_unseen(
 
 
 def later_problem(results: Sequence[PageResult], stored: Mapping[str, list[Stored]]) -> str:
-    """Why entries are kept unseen. A later page that never gave any is no ill health."""
+    """The problem of a later page, if entries are being kept because of it."""
     waiting = (r for r in results if any(UNSEEN_SINCE in e for e in stored.get(r.url, ())))
     return next((well_formed(r.later_problem) for r in waiting if r.later_problem), "")
 

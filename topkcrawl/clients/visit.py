@@ -1,4 +1,4 @@
-"""One poll's reading of a client's site: its URLs, their sections, later pages and feeds."""
+"""Reads a client's site for one poll: its URLs, their sections, later pages and feeds."""
 
 import asyncio
 import logging
@@ -41,7 +41,7 @@ class Visit:
         self.patterns: dict[str, str] = {}  # of the pages that were mended
 
     async def read(self, urls: list[str]) -> list[PageResult]:
-        """What was read by the deadline. The other pages have that as their problem."""
+        """Read these URLs and their sections. Pages that miss the deadline count as failed."""
         self.results = {url: PageResult(url, TOO_SLOW) for url in urls}
         try:
             async with asyncio.timeout(self.fetcher.deadline - monotonic()):
@@ -53,7 +53,7 @@ class Visit:
         return results
 
     async def _read(self, url: str, site: str | None) -> None:
-        """`site` is that of the home page, for a section."""
+        """Read a page and then its sections. For a section, `site` is that of its home page."""
         rest, sections = [], self.known_sections.get(url, [])
         try:
             response = await self.fetcher.fetch(url, site)
@@ -131,7 +131,7 @@ class Visit:
     def _sections(
         self, url: str, source: Source, reading: Reading, nofollow: Nofollow
     ) -> list[str]:
-        """Each under the spelling that it had before, whatever tracks the link today."""
+        """The sections to follow, under their known URLs even if tracking parameters changed."""
         known = [*self.known_sections, *self.results]
         spellings = {list_id(known_url): known_url for known_url in known}
         offered = [link for link in reading.sections if (web_url(link) or link) not in nofollow]

@@ -1,4 +1,4 @@
-"""Until when a client's sites have asked us to wait, by Retry-After."""
+"""Works out how long a client's sites have asked us to wait, by Retry-After."""
 
 from datetime import UTC, datetime
 

@@ -1,1 +1,1 @@
-"""Learning and measuring the model that reads local listings."""
+"""Trains the model that finds the titles on local listings."""

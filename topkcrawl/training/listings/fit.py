@@ -9,7 +9,7 @@ import numpy as np
 from topkcrawl.entries.context import chances, in_context
 from topkcrawl.forest import Forest
 from topkcrawl.training.boosting import COMMON, as_forest
-from topkcrawl.training.listings.leanings import leaning
+from topkcrawl.training.listings.constraints import monotone_constraint
 from topkcrawl.training.listings.samples import PageSample
 from topkcrawl.training.sample import Sample
 
@@ -22,7 +22,7 @@ LINE_RUNS, TITLE_RUNS = 2, 3  # averaged, since one run's view of an odd page is
 # Of a page's right lines and of its wrong ones: a long directory teaches no more than a short one.
 FULL_RIGHT, FULL_WRONG = 8, 60
 KEPT_RIGHT, KEPT_WRONG = 12, 40
-# The first forest is surer of made-up pages than of real ones, which the second must allow for.
+# The first forest is surer of synthetic pages than of real ones, which the second must allow for.
 REAL_IN_CONTEXT = 4
 
 
@@ -33,8 +33,10 @@ def fit_lines(samples: Sequence[Sample], seed: int) -> Forest:
 
 def fit_titles(samples: Sequence[Sample], seed: int) -> Forest:
     names, seeds = samples[0].names, range(seed * TITLE_RUNS, (seed + 1) * TITLE_RUNS)
-    leanings = {"monotone_constraints": [leaning(name) for name in names]}
-    return as_forest([_fit(samples, TITLE_TREES, leanings | {"seed": own}) for own in seeds], names)
+    constraints = {"monotone_constraints": [monotone_constraint(name) for name in names]}
+    return as_forest(
+        [_fit(samples, TITLE_TREES, constraints | {"seed": own}) for own in seeds], names
+    )
 
 
 def _fit(samples: Sequence[Sample], trees: int, settings: dict[str, Any]) -> lightgbm.Booster:

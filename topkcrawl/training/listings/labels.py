@@ -41,7 +41,7 @@ def line_hash(text: str) -> str:
 
 
 def read_listings(labels: Path, corpus: Path) -> list[Listing]:
-    """A label's "page" is a path from `corpus`. Without one, it is pages/ID beside the labels."""
+    """Read a labels file. A label's page is its "page" under `corpus`, or pages/ID beside it."""
     if not labels.is_file():
         raise CorpusError(f"{labels} does not exist")
     listings = []
@@ -74,7 +74,7 @@ def _listing(label: object, labels: Path, corpus: Path) -> Listing:
 
 
 def same_title(found: str, labelled: str) -> bool:
-    """One holds most of the other's words: a meeting's title may or may not carry its date."""
+    """Whether one holds most of the other's words. A meeting's title may lack its date."""
     got, wanted = tokens(found), tokens(labelled)
     enough = OVERLAP * min(got.total(), wanted.total())
     is_short = got.total() <= 3 * wanted.total() + 8
@@ -82,7 +82,7 @@ def same_title(found: str, labelled: str) -> bool:
 
 
 def right_lines(description: Description, titles: Sequence[str]) -> Floats:
-    """1 for each title's line, -1 where it stands a second time, else 0.
+    """The label of each line: 1 for a title, -1 for a second copy of one, else 0.
 
     A title that several lines fit belongs to the group that fits most titles best.
     """

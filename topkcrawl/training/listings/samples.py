@@ -1,4 +1,4 @@
-"""Turns labelled listings, labelled lists, articles and made-up pages into rows to learn from."""
+"""Turns labelled listings, labelled lists, articles and synthetic pages into training rows."""
 
 from dataclasses import dataclass
 
@@ -15,11 +15,11 @@ from topkcrawl.page.limits import PageTooLarge
 from topkcrawl.page.source import Source
 from topkcrawl.training.corpus import Example
 from topkcrawl.training.listings.labels import Listing, right_lines
-from topkcrawl.training.listings.made_up import made_up
+from topkcrawl.training.listings.synthetic_pages import synthetic_page
 from topkcrawl.training.listings.writer import MARK
 from topkcrawl.training.sample import Sample
 
-WEIGHTS = {"listing": 5.0, "made_up": 1.0, "list": 0.3, "article": 0.2}
+WEIGHTS = {"listing": 5.0, "synthetic": 1.0, "list": 0.3, "article": 0.2}
 MIN_ARTICLE_PROSE = 0.45
 MAX_LIST_PROSE = 0.6  # with more, its items are an article's sections
 
@@ -33,14 +33,16 @@ class PageSample:
 
 
 def listing_sample(listing: Listing) -> PageSample | None:
-    if not (found := _described(listing.source(), listing.label["client"])):
+    if not (found := _features_and_marks(listing.source(), listing.label["client"])):
         return None
     return _sample(found[0], right_lines(found[0], listing.titles()), "listing", listing)
 
 
 def corpus_sample(example: Example) -> PageSample | None:
-    """A list's items are records. An article has none, whatever stands around it."""
-    if not (found := _described(example.source(), "other", "shop" if example.items else None)):
+    """A page of the list corpus as a sample: a list's items are titles, and an article has none."""
+    if not (
+        found := _features_and_marks(example.source(), "other", "shop" if example.items else None)
+    ):
         return None
     description, prose = found[0], found[0].features["page_prose"][0]
     if example.items and prose <= MAX_LIST_PROSE:
@@ -50,19 +52,19 @@ def corpus_sample(example: Example) -> PageSample | None:
     return None
 
 
-def made_up_sample(seed: str, frame: Example | None) -> PageSample | None:
+def synthetic_sample(seed: str, frame: Example | None) -> PageSample | None:
     try:
-        page = made_up(seed, frame.source() if frame else None)
+        page = synthetic_page(seed, frame.source() if frame else None)
     except PageTooLarge:
         return None
-    found = _described(page.source, page.client_kind)
-    return _sample(*found, "made_up", frame) if found else None
+    found = _features_and_marks(page.source, page.client_kind)
+    return _sample(*found, "synthetic", frame) if found else None
 
 
-def _described(
+def _features_and_marks(
     source: Source, client_kind: str, kind: str | None = None
 ) -> tuple[Description, Floats] | None:
-    """With the lines that are marked as titles."""
+    """A page's features, and 1 for each line that a synthetic page marks as a title."""
     try:
         page = parse_listing(source, read_document(source.html, source.url))
     except PageTooLarge:

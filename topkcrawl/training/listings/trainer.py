@@ -13,17 +13,17 @@ from topkcrawl.training.listings.samples import (
     PageSample,
     corpus_sample,
     listing_sample,
-    made_up_sample,
+    synthetic_sample,
 )
 from topkcrawl.training.trainer import Fold, Trainer, in_parallel, in_threads
 
-MADE_UP_PAGES = 900  # in frames of their own
+SYNTHETIC_PAGES = 900  # in frames of their own
 FRAMES, ARTICLES, LISTS = 350, 180, 80  # taken from the corpora of lists
 
 
 class ListingTrainer:
     def __init__(self, listings: Sequence[Listing], lists: Trainer) -> None:
-        """`lists` lends its pages, seed and cache."""
+        """Takes its other pages, its seed and its cache from the trainer of `lists`."""
         self.listings, examples, seed = listings, lists.examples, lists.seed
         self.seed, self.cache, self.report = seed, lists.cache, lists.report
         self.folds = sorted({listing.fold for listing in listings})
@@ -38,7 +38,7 @@ class ListingTrainer:
         self.others = plain[::-1][:ARTICLES] + [e for e in others if e.items][:LISTS]
         used = (*listings, *self.frames, *self.others)
         data = (part for example in used for part in (example.label, example.path))
-        self.samples_key = key_of(seed, MADE_UP_PAGES, *data, listing_sample)
+        self.samples_key = key_of(seed, SYNTHETIC_PAGES, *data, listing_sample)
 
     @cached_property
     def models(self) -> dict[Fold, EntryModel]:
@@ -49,7 +49,7 @@ class ListingTrainer:
         pages = self.cache.get("listings", self.samples_key, self._describe)
         self.report("Learning to find the titles of records")
         folds: list[Fold] = [None, *self.folds]
-        # Made-up pages have no site, and take turns to be left out.
+        # Synthetic pages have no site, and take turns to be left out.
         own = [self.folds[at % len(self.folds)] for at in range(len(pages))]
         own = [p.fold if p.fold in self.folds else turn for p, turn in zip(pages, own, strict=True)]
         sites = {f: {x.site for x in self.listings if x.fold == f} for f in folds}
@@ -67,8 +67,8 @@ class ListingTrainer:
 
     def _describe(self) -> list[PageSample]:
         self.report("Describing the listings")
-        frames = [*self.frames, *[None] * MADE_UP_PAGES]
+        frames = [*self.frames, *[None] * SYNTHETIC_PAGES]
         pages = in_parallel(listing_sample, [(listing,) for listing in self.listings])
         pages += in_parallel(corpus_sample, [(example,) for example in self.others])
         seeds = [(f"{self.seed} {at}", frame) for at, frame in enumerate(frames)]
-        return list(filter(None, pages + in_parallel(made_up_sample, seeds)))
+        return list(filter(None, pages + in_parallel(synthetic_sample, seeds)))

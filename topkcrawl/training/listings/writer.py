@@ -1,4 +1,4 @@
-"""The words and tags of one made-up site."""
+"""Writes random words and tags in the style of one synthetic site."""
 
 import tomllib
 from datetime import date, timedelta
@@ -101,7 +101,7 @@ class Writer:
         return f' class="{name or self.one(*WORDS["classes"][role].split("|"))}"'
 
     def form(self, role: str, *tags: str) -> str:
-        """An element with `{}` for its content, to be used for each record alike."""
+        """A template of an element, with `{}` for its content, for all records to share."""
         tag = self.one(*tags)
         return f"<{tag}{self.class_for(role)}>{{}}</{tag}>"
 

@@ -1,4 +1,4 @@
-"""Made-up records in the shapes that sites give them: cards, tables, paragraphs and lists."""
+"""Synthetic records in the shapes that sites give them: cards, tables, paragraphs and lists."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ DATED = ("headline", "event", "notice")
 
 
 def records(w: Writer, kind: str, count: int, mark: str = MARK) -> str:
-    """Without `mark` they are a page's furniture."""
+    """The HTML of about `count` records. `mark` follows each title; pass "" for distractors."""
     weights = {"headline": (14, 0.5, 2, 3), "notice": (3, 6, 4, 4), "offer": (8, 0.5, 2, 0.5)}
     shape = w.random.choices((_cards, _table, _paragraphs, _list), weights.get(kind, (9, 2, 2, 3)))
     if kind == "notice" and w.chance(0.28):
@@ -126,7 +126,7 @@ def _papers(w: Writer) -> Callable[[], list[str]]:
 
 
 def _titles(w: Writer, kind: str) -> tuple[Part, list[Part]]:
-    """A meeting may have no name but its date."""
+    """A writer of titles, and writers of details. A meeting's title may be only its date."""
     details = _details(w, kind)
     if kind == "notice" and w.chance(0.55):
         form = w.one("{0}", "{0}", "{0} at {2}", "{1} - {0}", "{0} {1}")
@@ -210,7 +210,7 @@ def _table(w: Writer, kind: str, mark: str) -> tuple[Part, str]:
 
 
 def _paragraphs(w: Writer, kind: str, mark: str) -> tuple[Part, str]:
-    """As typed into an editor, with no element around a record."""
+    """Records as typed into an editor, with no element around each."""
     titles, details = _titles(w, kind)
     opening, joint, closing = w.one(
         ("<p><strong>{}</strong><br>", "<br>", "</p>"), ("<p><b>{}</b></p><p>", "</p><p>", "</p>"),

@@ -21,8 +21,8 @@ from topkcrawl.store.normalising import decoded
 EDITED_FIELDS = ("title", "summary", "date", "ends")
 
 
-class Revision:
-    """One poll's. Its `changes` are not saved."""
+class EntryUpdater:
+    """Updates a client's entry rows for one poll. It collects `changes`, but does not save them."""
 
     def __init__(self, client: Client, pages: list[ClientPage], now: datetime) -> None:
         self.client, self.now, self.zone = client, now, ZoneInfo(client.timezone)
@@ -39,7 +39,7 @@ class Revision:
             values = _values(sighting, self.pages[sighting.page])
             self.page_sizes[values["page_id"]] += sighting.is_live
             if sighting in pairs:
-                self._revise(rows.pop(pairs[sighting]), values, sighting.is_live)
+                self._update(rows.pop(pairs[sighting]), values, sighting.is_live)
                 continue
             row = Entry(client=self.client, first_seen=self.now, changed_at=self.now, **values)
             row.retired_at = None if sighting.is_live else self._retirement(row)
@@ -50,7 +50,7 @@ class Revision:
                 self._note(row, "new")
         for row in rows.values():
             if not row.retired_at:
-                self._revise(row, {}, is_live=False)
+                self._update(row, {}, is_live=False)
 
     def _known(self, found: list[Sighting]) -> dict[Sighting, Entry]:
         """The live entries, and the retired ones that may have returned."""
@@ -66,7 +66,7 @@ class Revision:
             known[Sighting(entry, urls.get(row.page_id, ""), row.link_key, is_live)] = row
         return known
 
-    def _revise(self, row: Entry, values: dict[str, Any], is_live: bool) -> None:
+    def _update(self, row: Entry, values: dict[str, Any], is_live: bool) -> None:
         written = {name: value for name, value in values.items() if getattr(row, name) != value}
         if "url" in written and _without_tracking(row.url) == _without_tracking(written["url"]):
             del written["url"]
@@ -86,7 +86,7 @@ class Revision:
         return retirement(last_day(row.kind, row.date, row.ends), self.now, self.zone)
 
     def _was_pruned(self, row: Entry) -> bool:
-        """A site may go on showing an event long after its end."""
+        """Whether it ended before the last pruning. A site may show an event long after its end."""
         before = self.client.pruned_before
         return bool(row.retired_at and before and row.retired_at < before)
 

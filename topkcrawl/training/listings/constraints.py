@@ -1,6 +1,6 @@
-"""The features that, in the second forest, may only speak for a title or only against it.
+"""The second forest's monotone constraints: features that may only raise or lower a score.
 
-Few real listings are labelled, and free trees would learn their accidents.
+Few real listings are labelled, and unconstrained trees would overfit them.
 """
 
 FOR = frozenset(
@@ -26,7 +26,7 @@ FIRST_SCORES = ("first", "mass_", "lead_in_")
 NEIGHBOURS_SCORES = ("first_before", "first_after", "mass_nearby", "mass_above")
 
 
-def leaning(feature: str) -> int:
+def monotone_constraint(feature: str) -> int:
     if feature in AGAINST:
         return -1
     is_score = feature.startswith(FIRST_SCORES) and feature not in NEIGHBOURS_SCORES

@@ -1,9 +1,9 @@
-"""What stands around a made-up page's records, and is none of them."""
+"""What surrounds a synthetic page's records: menus, filters, tiles, prose and sidebars."""
 
 from collections.abc import Iterable
 from datetime import timedelta
 
-from topkcrawl.training.listings.records import records
+from topkcrawl.training.listings.synthetic_records import records
 from topkcrawl.training.listings.writer import Writer, link
 
 
@@ -36,7 +36,7 @@ def month_grid(w: Writer) -> str:
 
 
 def tiles(w: Writer) -> str:
-    """Each leads to a part of the site."""
+    """Cards that link to parts of the site, and look like records."""
     title, card = w.form("title", "h2", "h3", "h4", "div"), w.form("record", "div", "li")
     picture, has_text = w.one("", '<img src="/icon.png">'), w.chance(0.7)
     button = w.one("", w.phrase("button"))

@@ -1,4 +1,4 @@
-"""Seeded, made-up pages of local sites, in a frame of their own or in that of a saved article."""
+"""Seeded synthetic pages of local sites, in a generated layout or in that of a saved article."""
 
 from dataclasses import dataclass
 from random import Random
@@ -8,8 +8,8 @@ from lxml import etree, html
 from topkcrawl.page.document import read_document
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
-from topkcrawl.training.listings import furniture
-from topkcrawl.training.listings.records import records
+from topkcrawl.training.listings import boilerplate
+from topkcrawl.training.listings.synthetic_records import records
 from topkcrawl.training.listings.writer import MARK, Writer, link
 
 KINDS = {
@@ -26,12 +26,12 @@ EMPTY_SHARE = 0.05
 
 
 @dataclass
-class MadeUp:
+class SyntheticPage:
     source: Source  # each title is followed by MARK
     client_kind: str
 
 
-def made_up(seed: str, article: Source | None = None) -> MadeUp:
+def synthetic_page(seed: str, article: Source | None = None) -> SyntheticPage:
     w = Writer(Random(seed))
     kind = w.random.choices(list(KINDS), list(KINDS.values()))[0]
     client_kind = CLIENTS.get(kind) or w.one("other", "other", "mall", "hospital")
@@ -41,7 +41,7 @@ def made_up(seed: str, article: Source | None = None) -> MadeUp:
         path, body = path * w.chance(0.25), _front(w) if kind == "front" else _home(w)
     elif kind == "about":
         title, heading = w.phrase("about"), w.one("<h2>{}</h2>", "<h3>{}</h3>", "<p><b>{}</b></p>")
-        body = "".join(furniture.passage(w, heading) for _ in w.count(1, 6))
+        body = "".join(boilerplate.passage(w, heading) for _ in w.count(1, 6))
     else:
         title, body = w.phrase(kind, "headings") if w.chance(0.85) else title, _listing(w, kind)
         path = title.lower().replace(" ", "-") if w.chance(0.5) else path
@@ -49,22 +49,23 @@ def made_up(seed: str, article: Source | None = None) -> MadeUp:
         w.one("<h1>{}</h1>", "<h1>{}</h1>", "<h1>{}</h1>", "<h2>{}</h2>", "").format(title) + body
     )
     page = (article and _in_article(article, body)) or _in_frame(w, body)
-    return MadeUp(
+    return SyntheticPage(
         Source(f"https://example.com/{path}", f"<title>{title}</title>{page}"), client_kind
     )
 
 
 def _listing(w: Writer, kind: str) -> str:
     before = [
-        (0.4, f"<p>{w.prose(1, 3)}</p>"), (0.35, furniture.controls(w)), (0.1, furniture.menu(w)),
-        (0.15 * (kind in ("event", "notice")), furniture.month_grid(w)),
-        *((0.4 if kind == "notice" else 0.06, furniture.passage(w)) for _ in range(3)),
+        (0.4, f"<p>{w.prose(1, 3)}</p>"), (0.35, boilerplate.controls(w)),
+        (0.1, boilerplate.menu(w)),
+        (0.15 * (kind in ("event", "notice")), boilerplate.month_grid(w)),
+        *((0.4 if kind == "notice" else 0.06, boilerplate.passage(w)) for _ in range(3)),
         (0.3 if kind == "notice" else 0.1, f"<h2>{w.phrase(kind, 'headings')}</h2>"),
     ]  # fmt: skip
     after = [
-        (0.3, furniture.links(w, "control", ["1", "2", "3", w.phrase("control")])),
-        (0.12, furniture.tiles(w)), (0.3 if kind == "notice" else 0.12, furniture.passage(w)),
-        (0.1, furniture.menu(w)),
+        (0.3, boilerplate.links(w, "control", ["1", "2", "3", w.phrase("control")])),
+        (0.12, boilerplate.tiles(w)), (0.3 if kind == "notice" else 0.12, boilerplate.passage(w)),
+        (0.1, boilerplate.menu(w)),
     ]  # fmt: skip
     count = w.one(1, 2, 3, 4, 5, 6, 8, 10, 10, 12, 15, 20, 30)
     main = records(w, kind, count * w.one(1, 3) if kind == "shop" else count)
@@ -81,7 +82,7 @@ def _front(w: Writer) -> str:
     heading = w.form("title", "h2", "h3", "div")
     page = w.box("record", w.box("title", link(w.address("news", lead), lead + MARK), "h1", "h2"))
     page *= w.chance(0.6)
-    page += "".join(furniture.passage(w) for _ in range(w.one(0, 0, 0, 0, 1, 2)))
+    page += "".join(boilerplate.passage(w) for _ in range(w.one(0, 0, 0, 0, 1, 2)))
     role = w.one("list", "list", "block")
     for _ in w.count(1, 6):
         name = w.phrase("category")
@@ -91,8 +92,8 @@ def _front(w: Writer) -> str:
 
 
 def _home(w: Writer) -> str:
-    parts = [furniture.tiles(w) for _ in w.count(0, 2)]
-    parts += [furniture.passage(w) for _ in w.count(0, 2)]
+    parts = [boilerplate.tiles(w) for _ in w.count(0, 2)]
+    parts += [boilerplate.passage(w) for _ in w.count(0, 2)]
     for kind in w.random.sample(("headline", "event", "offer"), w.one(0, 1, 2, 2, 2, 3)):
         listed = records(w, kind, w.one(2, 3, 3, 4))
         heading = w.one(w.phrase(kind, "headings"), w.phrase(kind, "headings"), w.words(2, 5))
@@ -105,9 +106,9 @@ def _in_frame(w: Writer, body: str) -> str:
     body = w.box("main", body, "div", "main")
     if w.chance(0.2):
         return body
-    side = furniture.sidebar(w) * w.chance(0.55)
-    top = w.box("menu", furniture.menu(w), "nav", "header", "div")
-    foot = furniture.menu(w) + furniture.passage(w, "<h4>{}</h4>")
+    side = boilerplate.sidebar(w) * w.chance(0.55)
+    top = w.box("menu", boilerplate.menu(w), "nav", "header", "div")
+    foot = boilerplate.menu(w) + boilerplate.passage(w, "<h4>{}</h4>")
     return top + w.one(body + side, body + side, side + body) + w.box("menu", foot, "footer", "div")
 
 

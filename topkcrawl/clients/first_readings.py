@@ -1,34 +1,34 @@
-"""Tells what a site changed from what differs only because we read it first, or in a new way."""
+"""Tells a site's own changes from those caused by a first reading or a new reader version."""
 
 from collections import Counter
 from collections.abc import Mapping
 
 from topkcrawl.clients.models import EntryChange
-from topkcrawl.clients.pages import READING, UNREAD
+from topkcrawl.clients.pages import READER_VERSION, UNREAD
 from topkcrawl.entries import DETAILS
 
 # A new reader changes many of a page's entries in one way. Between two polls, a site changes few.
 FEW = 2
 
 
-def sifted(
+def mark_first_readings(
     changes: list[EntryChange],
-    readings: Mapping[int | None, int],
+    versions: Mapping[int | None, int],
     page_sizes: Mapping[int | None, int],
     had_entries: bool,
 ) -> list[EntryChange]:
-    """Drops the edits that are ours, and marks our other changes as a `first_reading`.
+    """Mark the changes that we caused as a `first_reading`, and drop the edits among them.
 
-    `readings` holds, for each page that was read well, the reading that it had until now.
+    `versions` holds the previous reader version of each page that was read well.
     """
-    alike = Counter((change.entry.page_id, change.kind, change.field) for change in changes)
+    counts = Counter((change.entry.page_id, change.kind, change.field) for change in changes)
 
     def is_ours(change: EntryChange) -> bool:
         page = change.entry.page_id
-        reading, count = readings.get(page, READING), alike[page, change.kind, change.field]
-        if reading == UNREAD:
+        version, count = versions.get(page, READER_VERSION), counts[page, change.kind, change.field]
+        if version == UNREAD:
             return True
-        if reading == READING and had_entries:
+        if version == READER_VERSION and had_entries:
             return False
         if change.kind != "edited":
             return count > FEW
