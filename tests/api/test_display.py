@@ -57,5 +57,6 @@ def test_a_long_list_shows_its_start():
 def test_records_of_any_release_are_read_back(towers):
     ranked = topkcrawl.extract(towers)
     assert RankedList.from_dict(ranked.to_dict() | {"of_a_later_release": 1}) == ranked
-    released = (ROOT / "tests/release/fixtures/exports/lists.jsonl").read_bytes().splitlines()[0]
+    export = ROOT / "tests/release/fixtures/17f138f/exports/lists.jsonl"
+    released = export.read_bytes().splitlines()[0]
     assert RankedList.from_dict(json.loads(released)).to_pandas()["Price_value"][0] == 249

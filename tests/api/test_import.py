@@ -8,7 +8,7 @@ from tests.conftest import ROOT
 from tests.store.records import kept, record, recorded
 from topkcrawl.cli import main
 
-RELEASED = ROOT / "tests/release/fixtures/exports"
+RELEASED = ROOT / "tests/release/fixtures/17f138f/exports"
 TREES = ["Oak", "Ash", "Érable", "Yew"]
 SWAPPED = ["Ash", "Oak", "Érable", "Yew"]
 
@@ -36,7 +36,7 @@ def everything():
     return [list(model.objects.values()) for model in (Address, Change, StoredList, Version)]
 
 
-def test_the_last_releases_export_loads_once(load):
+def test_the_first_releases_export_loads_once(load):
     from topkcrawl.store.models import Version
     from topkcrawl.store.search.matching import search
 

@@ -5,9 +5,15 @@ import io
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.portal.running import Person
+from tests.release.sites import MERGED
 
 FIXTURES = Path(__file__).parent / "fixtures"
+FIRST, SECOND = RELEASES = ("17f138f", "1c141be")  # the commits, which name the fixtures' folders
+# For tests that start processes: `make test` has time for the latest release alone.
+OLDER_ARE_SLOW = [pytest.param(FIRST, marks=pytest.mark.slow), SECOND]
 FOLDER = "/srv/topkcrawl"  # stands for the folder in which the release ran
 PORTAL = "http://portal.test"  # and for its portal's address
 MEMBER, OPERATOR, PASSWORD = "zoë", "józsef", "crème brûlée für ₹9"
@@ -22,12 +28,17 @@ COMMANDS = {
     "clients": ["client", "list", "--json"],
     "entries": ["client", "entries", "--json", "--all"],
     "schedules": ["schedule", "list", "--json"],
+    "item": ["item", "Cafe Good Luck", "--json"],
+    "aliased item": ["item", "The Dosa House", "--json"],
+    "item's changes": ["changes", "--item", "Cafe Good Luck", "--json"],
+    "clients' changes": ["client", "changes", "--json"],
+    "alerts": ["alert", "list", "--json"],
 }
 BY_THE_CLOCK = {"age_seconds", "next_run", "next_poll"}
 
 
-def load(name):
-    return json.loads((FIXTURES / name).read_bytes())
+def load(release, name):
+    return json.loads((FIXTURES / release / name).read_bytes())
 
 
 def json_lines(text):
@@ -39,7 +50,11 @@ def csv_rows(text):
 
 
 def answer(name, printed):
-    return csv_rows(printed) if name == "history" else json_lines(printed)
+    """What a command printed, less the lists that a release got wrong."""
+    rows = csv_rows(printed) if name == "history" else json_lines(printed)
+    return [
+        row for row in rows if not str(row.get("list_url") or row.get("url")).startswith(MERGED)
+    ]
 
 
 def submit(person, path, **fields):

@@ -1,4 +1,4 @@
-"""Writes the fixtures with the code of the tree that it is in. See README.md."""
+"""Writes the latest release's fixtures with the code of the tree that it is in. See README.md."""
 
 import gzip
 import json
@@ -12,22 +12,33 @@ import sys
 import time
 from contextlib import closing
 from pathlib import Path
-from random import Random
 from tempfile import TemporaryDirectory
 
+from tests.alerts.receivers import Mailbox, mail_server
 from tests.mockserver import Site
 from tests.mockserver.faults import Held, wait_until
-from tests.portal.running import Person, portal
+from tests.portal.running import Person, portal, printed
 from tests.release import pinned, sites
-from tests.release.pinned import FIXTURES, FOLDER, MEMBER, OPERATOR, PASSWORD, QUICK, submit
+from tests.release.pinned import FOLDER, MEMBER, OPERATOR, PASSWORD, QUICK, submit
+from tests.services.waiting import free_port
 
+FIXTURES = pinned.FIXTURES / pinned.RELEASES[-1]
 PROGRAM = Path(sys.executable).parent / "topkcrawl"
 SUBCOMMANDS = {
     "schedule": "add list remove run",
-    "client": "add list remove poll entries",
+    "client": "add edit mend list remove poll entries changes",
+    "alert": "add list remove test send",
     "geo": "update",
 }
 FLAG = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*")
+ALIASES = """same = [["Vaishali", "The Dosa House"]]
+different = [["Crème Corner", "Crème Corner Café"]]
+"""
+RULE_BY_HAND = f"""# Typed by its owner
+[[rule]]
+url = "{sites.COAST}"
+like = ["{sites.TRAILS[2]}", "{sites.TRAILS[-1]}"]
+"""
 
 
 class User:
@@ -39,52 +50,85 @@ class User:
         options = {"cwd": self.folder, "env": self.env, "encoding": "utf-8"}
         return subprocess.check_output([PROGRAM, *arguments], input=stdin, **options)
 
+    def crawl(self, *arguments):
+        self("crawl", *arguments, "-a", "depth=0", *QUICK)
+
 
 def save(name, value):
     text = json.dumps(value, ensure_ascii=False, indent=1)
     (FIXTURES / name).write_text(f"{text}\n", "utf-8")
 
 
+def write_rules_and_aliases(user):
+    (user.folder / "aliases.toml").write_text(ALIASES, "utf-8")
+    (user.folder / "rules.toml").write_text(RULE_BY_HAND, "utf-8")
+    like = ["--like", sites.TRAILS[0], "--like", sites.TRAILS[-1]]
+    user("extract", sites.NORTH, *like, "--save", "--pattern", f"{sites.WALKS}in/*")
+    user("extract", sites.QUIZ, "--no-list", "--save")
+    (FIXTURES / "data").mkdir(exist_ok=True)
+    for name in ("aliases.toml", "rules.toml"):
+        shutil.copy(user.folder / name, FIXTURES / "data")
+
+
 def fill_store(user):
+    write_rules_and_aliases(user)
     for name, kind, area, url in (
         ("Galería Pune", "mall", "Pune", sites.MALL),
         ("Zürcher Bote", "news", "Zürich", sites.PAPER),
+        ("Clinique du Lac", "hospital", "Zürich", sites.CLINIC),
     ):
         user("client", "add", "--name", name, "--kind", kind, "--area", area, "--url", url)
     start, cron = ["-a", f"start={sites.TEAS}"], ["--cron", "0 6 * * 1"]
     user("schedule", "add", "teas", "--every", "6h", *start, "-a", "deny=thé", *QUICK)
     user("schedule", "add", "weekly", *cron, "--timezone", "Asia/Kolkata", *start)
     user("schedule", "run", "teas")
-    user("crawl", sites.CAFES, sites.LAKES, sites.TOWNS, "-a", "depth=0", *QUICK)
+    user.crawl(sites.CAFES, sites.LAKES, sites.TOWNS, sites.VPNS, sites.SONGS)
+    user.crawl(sites.EATS)
     user("client", "poll")
+    like = ["--like", sites.DOCTORS[0], "--like", sites.DOCTORS[-1]]
+    user("client", "mend", "Clinique du Lac", *like)
     time.sleep(1)
-    # Only what has changed is read again: the release garbles a page after a 304.
     user.web.pages = sites.last_day()
-    user("crawl", sites.CAFES, sites.LAKES, "-a", "depth=0", *QUICK)
+    user.crawl(sites.VPNS, sites.SONGS)
     user("client", "poll", "Zürcher Bote")
+    add_alerts(user)
     user("operator", OPERATOR, stdin=PASSWORD)
 
 
-def use_portal(root):
+def add_alerts(user):
+    """One change and one stale list are told, and one change is left waiting."""
+    with mail_server(Mailbox(port := free_port()), port):
+        user.env["TOPK_SMTP_URL"] = f"smtp://127.0.0.1:{port}"
+        user("alert", "add", "tout", "--to", "zoe@example.com")
+        user.crawl(sites.CAFES, sites.LAKES)
+        user("alert", "send")
+    del user.env["TOPK_SMTP_URL"]
+    hook = ["--to", "json://me:secret@hook.test/teas"]
+    user("alert", "add", "thés", *hook, "--url", sites.TEAS, "--item", "Assam", "--query", "teas")
+    user.crawl(sites.EATS)
+
+
+def use_portal(root, lines, item):
     """Returns what it then answers, by account, place and path."""
     fields = {"password1": PASSWORD, "password2": PASSWORD, "email": "zoe@example.com"}
     Person(root).post("/signup", username=MEMBER, **fields)
     member, operator = (pinned.logged_in(root, name, "Pune") for name in (MEMBER, OPERATOR))
-    cafes = member.get("/search.json?q=Vaishali").json()["lists"][0]["list_id"]
+    member.post(printed(lines, r"/verify/\S+"))
+    cafes = member.get("/search.json?q=Señor Bean").json()["lists"][0]["list_id"]
     (mall,) = (client["id"] for client in member.get("/index.json").json()["clients"])
-    entry = member.get("/entries.json").json()["entries"][-1]["id"]
-    submit(member, f"/lists/{cafes}/follow")
-    submit(member, f"/clients/{mall}/follow")
+    for followed in (f"lists/{cafes}", f"clients/{mall}", f"items/{item}"):
+        submit(member, f"/{followed}/follow")
+    submit(member, "/digest")
     submit(member, "/sites", name="Hôpital Zoë", kind="hospital", area="Pune", urls="ward.test")
-    submit(operator, f"/operator/entries/{entry}", action="hide")
-    submit(operator, "/operator/tokens", area="Pune", label="पुणे forum")
+    operate(operator)
     in_pune = ["/index.json", "/entries.json", f"/clients/{mall}.json", f"/lists/{cafes}.json"]
     in_pune += ["/search.json?q=best in Pune", "/following.json", "/sites.json"]
+    in_pune += [f"/items/{item}.json", "/account.json"]
     visits = []
     for name, place, paths in (
         (MEMBER, "Pune", in_pune),
         (MEMBER, "Zürich", ["/entries.json?kind=headline&page=1", "/entries.json?past=1"]),
-        (OPERATOR, "Pune", ["/operator.json"]),
+        (OPERATOR, "Pune", ["/operator.json", "/operator/schedules.json", "/operator/hidden.json"]),
     ):
         person = pinned.logged_in(root, name, place)
         answers = {path: pinned.portal_json(person, path) for path in paths}
@@ -92,12 +136,24 @@ def use_portal(root):
     return visits
 
 
+def operate(operator):
+    entry = operator.get("/entries.json").json()["entries"][-1]["id"]
+    submit(operator, f"/operator/entries/{entry}", action="hide")
+    submit(operator, "/operator/tokens", area="Pune", label="पुणे forum")
+    hills = {"name": "hills", "start": sites.HILLS, "depth": 0, "when": "06:30", "time_cap": "10m"}
+    submit(operator, "/operator/schedules", **hills, timezone="Europe/Zurich")
+    for schedule in operator.get("/operator/schedules.json").json()["schedules"]:
+        if schedule["name"] != "teas":
+            submit(operator, f"/operator/schedules/{schedule['id']}", action="pause")
+
+
 def record_store(user, name):
     fill_store(user)
-    with portal(user.env, "--no-bots") as (root, _):
-        visits = use_portal(root)
-    printed = {key: pinned.answer(key, user(*words)) for key, words in pinned.COMMANDS.items()}
-    text = json.dumps({"commands": printed, "portal": visits})
+    item = json.loads(user(*pinned.COMMANDS["item"]))["entity"]
+    with portal(user.env, "--no-bots") as (root, lines):
+        visits = use_portal(root, lines, item)
+    answers = {key: pinned.answer(key, user(*words)) for key, words in pinned.COMMANDS.items()}
+    text = json.dumps({"commands": answers, "portal": visits})
     save(f"{name}.json", json.loads(text.replace(str(user.folder), FOLDER)))
 
 
@@ -123,8 +179,8 @@ def record_postgresql(folder):
 
 def record_exports(folder):
     user, names = User(folder), [f"lists.{end}" for end in "jsonl csv md parquet xlsx".split()]
-    user("crawl", sites.CAFES, "-a", "depth=0", *QUICK, "-O", "lists.jsonl")
-    user("crawl", sites.LAKES, "-a", "depth=0", *QUICK, "-o", "lists.jsonl")
+    user.crawl(sites.CAFES, "-O", "lists.jsonl")
+    user.crawl(sites.LAKES, "-o", "lists.jsonl")
     (exports := FIXTURES / "exports").mkdir()
     shutil.copy(folder / names[0], exports)
     for name in names[1:]:
@@ -151,37 +207,14 @@ def record_job(folder):
     shutil.copytree(folder, FIXTURES / "paused")
 
 
-def record_models(folder):
-    random, labels = Random(1), []
-    (folder / "corpus/pages").mkdir(parents=True)
-    for number in range(30):
-        names = random.sample([*sites.TOWN_NAMES, *sites.FIRST_PRICES], random.randint(3, 7))
-        title = f"The {len(names)} Best Cafés"
-        label = {"kind": "topk", "items": names, "k": len(names), "concept": "Cafés"}
-        if number % 5 == 4:
-            title, label = random.choice(sites.STORIES), {"kind": "none"}
-        html = sites.page(title, sites.items(names) + "<h2>Conclusion</h2><p>Voilà, that is all.")
-        (folder / f"corpus/pages/p{number}.html").write_text(html, "utf-8")
-        labels.append(json.dumps({"id": f"p{number}", "fold": number % 3} | label))
-    (folder / "corpus/labels.jsonl").write_text("\n".join(labels))
-    User(folder)("train", "corpus", "-o", FIXTURES / "models")
-
-
 def record_names(folder):
-    from topkcrawl import settings
-
     user, flags = User(folder, COLUMNS="200"), {}
     commands = re.findall(r"(?m)^    (\w+) ", user("--help"))
     commands += [f"{name} {sub}" for name, subs in SUBCOMMANDS.items() for sub in subs.split()]
     for command in ["", *commands]:
         lines = re.findall(r"(?m)^  (-\S.*?)(?:  |$)", user(*command.split(), "--help"))
         flags[command] = " ".join(FLAG.findall(" ".join(lines)))
-    components = {
-        name: value
-        for name, value in vars(settings).items()
-        if name.isupper() and "topkcrawl." in repr(value)
-    }
-    save("names.json", {"flags": flags, "components": components})
+    save("names.json", {"flags": flags})
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The sites that the release read. The fixtures hold these pages, so do not edit them.
+"""The sites that the releases read. The fixtures hold these pages, so do not edit them.
 
 They are reached through a local server that acts as `http_proxy`, so no address has a port.
 """
@@ -14,6 +14,11 @@ LAKES, TOWNS, MORE, TEAS, HILLS = (
     GUIDE + path for path in ("lakes", "towns", "more", "teas", "hills")
 )
 TOWN_PAGES = [TOWNS, f"{TOWNS}?page=2", f"{TOWNS}?page=3"]
+# These were read from 1c141be on.
+EATS, CLINIC, WALKS = "http://eats.test/pune", "http://clinic.test/", "http://walks.test/"
+NORTH, SOUTH, COAST, QUIZ = (WALKS + path for path in ("in/north", "in/south", "coast", "quiz"))
+MERGED = "http://merged.test/"  # 1c141be took two items for one on each of its pages
+VPNS, SONGS = f"{MERGED}vpns", f"{MERGED}songs"
 
 FIRST_PRICES = {"Café Goodluck": 249, "Vaishali": 180, "Crème Corner": 320, "Chai पे Charcha": 90}
 FIRST_PRICES |= {"Le Goûter": 410}
@@ -35,6 +40,9 @@ OFFERS = [
     "Two crêpes for the price of one at Le Four",
     "Free mehndi (मेहंदी) with every festive saree",
 ]
+EATERIES = ["Cafe Good Luck", "The Dosa House", "Crème Corner Café", "Irani Chai Ghar"]
+TRAILS = ["Åsen Ridge", "Miller's Pond", "Côte Sauvage", "Old Quarry", "Heron Marsh"]
+DOCTORS = ["Dr. Zoë Marsh", "Dr. Anil Rao", "Dr. Inés Vidal"]
 
 
 def page(title, body, suffix=""):
@@ -84,6 +92,45 @@ def teasers(folder, titles):
     )
 
 
+def eats(names):
+    return ranking("The 4 Best Cafés in Pune", names)
+
+
+def walks(names):
+    """It announces no list, so only a rule reads it."""
+    cards = "".join(
+        f"<div class=walk><h3>{name}</h3><p>An easy day out.</p></div>" for name in names
+    )
+    return page("Out and about", f"{cards}<div class=walk><h3>Getting there</h3></div>")
+
+
+def clinic(doctors):
+    """Unless it is mended, a bot reads the stories."""
+    staff = "".join(f"<span class=doctor>{name}</span><br>" for name in doctors)
+    return page("Clinique du Lac", teasers("news", STORIES) + f"<div class=staff>{staff}</div>")
+
+
+def vpns(last):
+    """A link names the rank, whichever product holds it."""
+    body = "".join(
+        f'<h2>{rank}. <a href="/go/best-vpn-2026/{rank}">{name}</a></h2><p>It is quick.</p>'
+        for rank, name in enumerate(["Arcnet", "Burrow", "Cloakly", "Driftway", last], 1)
+    )
+    return page("The 5 Best VPNs", body)
+
+
+def songs(*artists_of_home):
+    first, second = (("Home", artist) for artist in artists_of_home)
+    chart = [first, ("Amber", "Ola Berg"), second, ("Tides", "Kit Vane"), ("Far", "Yuna Oda")]
+    rows = "".join(
+        f'<tr><td>{rank}</td><td><a href="/song/{artist.split()[0]}">{song}</a></td>'
+        f"<td>{artist}</td></tr>"
+        for rank, (song, artist) in enumerate(chart, 1)
+    )
+    heading = "<tr><th>Rank</th><th>Song</th><th>Artist</th></tr>"
+    return page("Top 5 Songs of the Week", f"<table>{heading}{rows}</table>")
+
+
 def first_day():
     to_list = '<p><a href="/best">The 4 Best Bakeries in Pune</a></p>'
     bakeries = ["Pâtisserie Noor", "Kayani", "Brötchen & Co", "Marz-O-Rin"]
@@ -97,12 +144,21 @@ def first_day():
         MALL: page("Offers", teasers("offers", OFFERS) + to_list),
         f"{MALL}best": ranking("The 4 Best Bakeries in Pune", bakeries),
         PAPER: page("Zürcher Bote", teasers("story", STORIES[:4])),
+        EATS: eats(EATERIES),
+        CLINIC: clinic(DOCTORS),
+        NORTH: walks(TRAILS),
+        SOUTH: walks(TRAILS[:0:-1]),
+        COAST: walks(TRAILS[2:]),
+        QUIZ: ranking("The 4 Best Questions", ["Who", "What", "Where", "When"]),
+        VPNS: vpns("Emberlink"),
+        SONGS: songs("Mara Lind", "Teo Ruiz"),
     }
 
 
 def last_day():
-    """One list has changed, one has gone, and the paper has another story."""
-    pages = first_day() | {CAFES: cafes(LATER_PRICES)}
+    """Some lists have changed, one has gone, and the paper has another story."""
+    pages = first_day() | {CAFES: cafes(LATER_PRICES), EATS: eats([*EATERIES[:3], "Þorri's"])}
+    pages |= {VPNS: vpns("Foxglove"), SONGS: songs("Teo Ruiz", "Mara Lind")}
     del pages[LAKES]
     return pages | {PAPER: page("Zürcher Bote", teasers("story", STORIES[1:]))}
 

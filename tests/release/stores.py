@@ -1,15 +1,23 @@
-"""What must hold of the release's store, on SQLite and on PostgreSQL."""
+"""What must hold of a release's store, on SQLite and on PostgreSQL."""
 
+import shutil
+
+from tests.alerts.receivers import Mailbox, mail_server
 from tests.portal.running import Person, portal
 from tests.release import pinned, sites
 from tests.release.pinned import COMMANDS, MEMBER, OPERATOR, PORTAL, QUICK, assert_holds, submit
+from tests.services.waiting import free_port
 
 
 class ReleasedStore:
-    def __init__(self, name, url, run, environment, site):
-        self.released, self.run = pinned.load(f"{name}.json"), run
-        self.web = sites.Web(site, sites.last_day())
+    """Runs commands on the store at `url`, with the release's rules and aliases beside it."""
+
+    def __init__(self, release, url, run, environment, site):
+        self.released = pinned.load(release, f"{url.partition(':')[0]}.json")
+        self.run, self.web = run, sites.Web(site, sites.last_day())
         self.env = environment | self.web.env | {"TOPK_DATABASE_URL": url}
+        if (data := pinned.FIXTURES / release / "data").exists():
+            shutil.copytree(data, environment["TOPK_DATA_DIR"])
 
     def __call__(self, *arguments):
         result = self.run("topkcrawl", *arguments, env=self.env)
@@ -28,7 +36,7 @@ class ReleasedStore:
 
 
 def commands_print_the_same(store):
-    store.assert_as_released(*COMMANDS)
+    store.assert_as_released(*store.released["commands"])
 
 
 def the_portal_answers_the_same(store):
@@ -112,3 +120,22 @@ def its_lists_and_schedules_go_on(store):
     assert [record["url"] for record in released["export"] if record["stale"]] == [sites.LAKES]
     now = {record["id"]: record["stale"] for record in store.ask("export")}
     assert now == {record["id"]: False for record in released["export"]}
+
+
+def an_alert_sends_only_what_was_waiting(store):
+    """It has told of the cafés' changes and of the stale lakes already."""
+    with mail_server(mailbox := Mailbox(port := free_port()), port):
+        store.env["TOPK_SMTP_URL"] = f"smtp://127.0.0.1:{port}"
+        store("alert", "send")
+    (mail,) = mailbox.messages
+    text = mail.get_body(["plain"]).get_content()
+    assert mail["To"] == "zoe@example.com" and "Þorri's" in text and "Irani Chai Ghar" in text
+    assert not [url for url in (sites.GUIDE, sites.MERGED) if url in text]
+
+
+def a_mended_client_stays_mended(store):
+    doctors = ["Dr. Léa Roth", *sites.DOCTORS[1:], "Dr. Omar Aziz"]
+    store.web.pages[sites.CLINIC] = sites.clinic(doctors)
+    store("client", "poll", "Clinique du Lac")
+    entries = pinned.json_lines(store("client", "entries", "--json", "--client", "Clinique du Lac"))
+    assert sorted(entry["title"] for entry in entries) == sorted(doctors)

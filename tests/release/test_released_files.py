@@ -1,4 +1,4 @@
-"""The release's exports, paused job and trained models."""
+"""The releases' exports, rules and paused jobs, and the first one's trained models."""
 
 import json
 import shutil
@@ -10,17 +10,30 @@ import pytest
 
 from tests.release import sites
 from tests.release.pinned import (
+    FIRST,
     FIXTURES,
     FOLDER,
+    OLDER_ARE_SLOW,
     QUICK,
+    RELEASES,
+    SECOND,
     assert_holds,
     csv_rows,
     json_lines,
     names_by_url,
 )
 
-EXPORTS = FIXTURES / "exports"
-RECORDS = json_lines((EXPORTS / "lists.jsonl").read_bytes())
+MODELS = FIXTURES / FIRST / "models"
+
+
+@pytest.fixture(params=RELEASES)
+def exports(request):
+    return FIXTURES / request.param / "exports"
+
+
+@pytest.fixture
+def records(exports):
+    return json_lines((exports / "lists.jsonl").read_bytes())
 
 
 def sheets(path):
@@ -44,41 +57,54 @@ READERS = {
 
 
 @pytest.mark.parametrize("ending", READERS)
-def test_an_export_converts_as_it_did(command, tmp_path, ending):
+def test_an_export_converts_as_it_did(command, exports, tmp_path, ending):
     name, read = f"lists.{ending}", READERS[ending]
-    assert command("export", EXPORTS / "lists.jsonl", "-o", name).status == 0
-    assert_holds(read(tmp_path / name), read(EXPORTS / name))
+    assert command("export", exports / "lists.jsonl", "-o", name).status == 0
+    assert_holds(read(tmp_path / name), read(exports / name))
 
 
 @pytest.mark.parametrize("name", ["lists.md", "lists.html"])
-def test_an_export_becomes_a_document(command, tmp_path, name):
-    assert command("export", EXPORTS / "lists.jsonl", "-o", name).status == 0
+def test_an_export_becomes_a_document(command, exports, records, tmp_path, name):
+    assert command("export", exports / "lists.jsonl", "-o", name).status == 0
     text = (tmp_path / name).read_text("utf-8")
-    assert all(item["name"] in text for record in RECORDS for item in record["items"])
+    assert all(item["name"] in text for record in records for item in record["items"])
 
 
-def test_its_records_fit_the_schema(command):
+def test_its_records_fit_the_schema(command, records):
     schema = json.loads(command("export", "--schema").stdout)
-    for record in RECORDS:
+    for record in records:
         jsonschema.validate(record, schema)
 
 
-def test_a_crawl_appends_to_its_exports(run, site, tmp_path):
+@pytest.mark.parametrize("exports", OLDER_ARE_SLOW, indirect=True)
+def test_a_crawl_appends_to_its_exports(exports, run, site, tmp_path):
     names = ["lists.jsonl", "lists.csv", "lists.md"]
     for name in names:
-        shutil.copy(EXPORTS / name, tmp_path)
+        shutil.copy(exports / name, tmp_path)
     outputs = [f"-o{name}" for name in names]
     env = sites.Web(site, sites.first_day()).env
     assert run("topkcrawl", "crawl", sites.TEAS, *QUICK, *outputs, env=env).status == 0
     for name in names:
-        old, new = ((folder / name).read_bytes() for folder in (EXPORTS, tmp_path))
+        old, new = ((folder / name).read_bytes() for folder in (exports, tmp_path))
         assert new.startswith(old) and "Gyokuro 玉露" in new[len(old) :].decode()
     assert READERS["csv"](tmp_path / "lists.csv")[-1]["name"] == "Maté"
 
 
-def test_a_paused_job_resumes(run, site, tmp_path):
+def test_its_rules_are_obeyed(run, site):
+    web, rules = sites.Web(site, sites.first_day()), FIXTURES / SECOND / "data" / "rules.toml"
+    pages = [sites.SOUTH, sites.COAST, sites.QUIZ]
+    result = run("topkcrawl", "extract", *pages, *QUICK, env=web.env | {"TOPK_RULES": str(rules)})
+    assert set(web.statuses) == set(pages)
+    assert names_by_url(result.printed) == [
+        (sites.COAST, sites.TRAILS[2:]),
+        (sites.SOUTH, sites.TRAILS[:0:-1]),
+    ]
+
+
+@pytest.mark.parametrize("release", OLDER_ARE_SLOW)
+def test_a_paused_job_resumes(release, run, site, tmp_path):
     """It has two lists, two pages waiting, and two of a third list's three pages."""
-    shutil.copytree(FIXTURES / "paused", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(FIXTURES / release / "paused", tmp_path, dirs_exist_ok=True)
     outputs = tmp_path / "job" / "job-outputs.json"
     outputs.write_text(outputs.read_text().replace(FOLDER, str(tmp_path)))
     earlier = (tmp_path / "lists.jsonl").read_bytes()
@@ -106,7 +132,7 @@ def page(tmp_path):
 def test_its_models_are_used(command, page):
     own, shipped = (
         command("extract", page, *setting).printed[0]
-        for setting in (["-s", f"TOPK_MODELS={FIXTURES / 'models'}"], [])
+        for setting in (["-s", f"TOPK_MODELS={MODELS}"], [])
     )
     assert [item["name"] for item in own["items"]] == sites.TOWN_NAMES[:5]
     assert own["confidence"] != shipped["confidence"]
@@ -115,6 +141,6 @@ def test_its_models_are_used(command, page):
 @pytest.mark.parametrize("name", ["title.json.gz", "members.npz", "ranker.npz"])
 def test_each_of_its_models_is_read(command, page, tmp_path, name):
     """A file that was passed over for the shipped one could be damaged unnoticed."""
-    models = shutil.copytree(FIXTURES / "models", tmp_path / "models")
+    models = shutil.copytree(MODELS, tmp_path / "models")
     (models / name).write_text("damaged")
     assert "TOPK_MODELS" in command("extract", page, "-s", f"TOPK_MODELS={models}").error

@@ -1,4 +1,4 @@
-"""The names in the release's docs/interface.md. The store's tests cover JSON keys and routes."""
+"""The names in the releases' docs/interface.md. The store's tests cover JSON keys and routes."""
 
 import dataclasses
 import inspect
@@ -12,15 +12,26 @@ import pytest
 import topkcrawl
 from tests.conftest import ROOT
 from tests.release import sites
-from tests.release.pinned import FIXTURES, QUICK, assert_holds, json_lines, load
+from tests.release.pinned import (
+    FIRST,
+    FIXTURES,
+    QUICK,
+    RELEASES,
+    SECOND,
+    assert_holds,
+    json_lines,
+    load,
+)
 
-FLAGS, COMPONENTS = (load("names.json")[part] for part in ("flags", "components"))
-RECORD = json_lines((FIXTURES / "exports" / "lists.jsonl").read_bytes())[0]
+FLAGS = [load(release, "names.json")["flags"] for release in RELEASES]
+COMPONENTS = load(FIRST, "names.json")["components"]
+RECORDS = [json_lines((FIXTURES / r / "exports" / "lists.jsonl").read_bytes())[0] for r in RELEASES]
+RECORD = RECORDS[0]
 MEASURED = ("fetched_at", "confidence", "scores")
 
 # The values that each must take, and one that it must refuse by name, if any.
 SETTINGS = {
-    "TOPK_RENDER": (["auto", "always", "never"], "?"),
+    "TOPK_RENDER": (["auto", "unsure", "always", "never"], "?"),
     "TOPK_BROWSER_PATH": (["chromium"], None),
     "TOPK_BROWSER_ARGS": (['["--lang=de"]'], "?"),
     "TOPK_RENDER_TABS": (["4"], "?"),
@@ -29,7 +40,7 @@ SETTINGS = {
     "TOPK_MIN_CONFIDENCE": (["0", "0.5", "1"], "?"),
     "TOPK_RANKER": (["learned", "plain"], "?"),
     "TOPK_KNOWLEDGE": (["knowledge.csv"], "absent.csv"),
-    "TOPK_MODELS": ([FIXTURES / "models"], "absent"),
+    "TOPK_MODELS": ([FIXTURES / FIRST / "models"], "absent"),
     "TOPK_WORKERS": (["1"], "?"),
     "TOPK_MAX_LIST_PAGES": (["120"], "?"),
     "TOPK_MAX_RETRY_AFTER": (["0", "120"], "?"),
@@ -52,9 +63,42 @@ SETTINGS = {
     ),
     "TOPK_MAIL_FROM": (["portal@mail.test"], None),
     "TOPK_PRINT": (["auto", "tables", "json", "none"], "?"),
+    "TOPK_PARTIAL": (["0", "1"], "?"),
+    "TOPK_OBEY_NOFOLLOW": (["0", "1"], "?"),
+    "TOPK_ALERT_INTERVAL": (["30"], "?"),
+    "TOPK_RULES": ([FIXTURES / SECOND / "data" / "rules.toml"], None),
+    "TOPK_ALIASES": ([FIXTURES / SECOND / "data" / "aliases.toml"], None),
+    "TOPK_SEARCH_MODEL": (["none"], None),
+}
+# Each public class or function, with the parameters that the docs show, in their order.
+PARAMETERS = {
+    "topkcrawl.fetch": "url min_confidence like partial settings",
+    "topkcrawl.extract": "html url min_confidence like partial",
+    "topkcrawl.open_store": "url",
+    "topkcrawl.Store.add": "self lists",
+    "topkcrawl.Store.lists": "self url",
+    "topkcrawl.Store.search": "self query limit near",
+    "topkcrawl.Store.consensus": "self query limit near",
+    "topkcrawl.Store.item": "self name",
+    "topkcrawl.Store.changes": "self url since item",
+    "topkcrawl.Store.close": "self",
+    "topkcrawl.RankedList.to_pandas": "self",
+}
+FIELDS = {
+    "topkcrawl.SavedList": "stale stale_since match",
+    "topkcrawl.items.PageItem": "source title candidates ranking",
+    "topkcrawl.items.Source": "url html rendered fetched_at continuations",
+    "topkcrawl.items.Title": "text k concept criterion time location language",
+    "topkcrawl.items.Candidate": "names count origins",
+    "topkcrawl.items.RankedCandidate": "candidate confidence p v",
 }
 IN_THE_DOCS = [
     "topkcrawl.settings",
+    "topkcrawl.FetchError",
+    "topkcrawl.StoreError",
+    "topkcrawl.RankedList.from_dict",
+    "topkcrawl.middleware.ListMiddleware",
+    "topkcrawl.middleware.ListRecord",
     "topkcrawl.crawl.guard.addon.Guard",
     "topkcrawl.training.titles.cross_validate_headlines",
 ]
@@ -62,11 +106,12 @@ IN_THE_DOCS = [
 IN_THE_SETTINGS = sorted(set(re.findall(r'"(topkcrawl\.[\w.]+)"', json.dumps(COMPONENTS))))
 
 
-@pytest.mark.parametrize("name", FLAGS)
+@pytest.mark.parametrize("name", sorted(set().union(*FLAGS)))
 def test_a_command_keeps_its_flags(command, name):
     shown = command(*name.split(), "--help")
     assert shown.status == 0
-    assert set(FLAGS[name].split()) <= set(re.findall(r"(?<![\w-])--?\w[\w-]*", shown.stdout))
+    released = {flag for flags in FLAGS for flag in flags.get(name, "").split()}
+    assert released <= set(re.findall(r"(?<![\w-])--?\w[\w-]*", shown.stdout))
 
 
 @pytest.mark.parametrize("name", SETTINGS)
@@ -112,9 +157,10 @@ def test_the_line_of_a_title(command):
 
 
 def assert_is_the_released_record(record):
-    assert_holds(record, {name: value for name, value in RECORD.items() if name not in MEASURED})
-    assert all(type(record[name]) is type(RECORD[name]) for name in MEASURED)
-    assert record["scores"].keys() >= RECORD["scores"].keys()
+    for released in RECORDS:
+        assert_holds(record, {name: released[name] for name in released if name not in MEASURED})
+        assert all(type(record[name]) is type(released[name]) for name in MEASURED)
+        assert record["scores"].keys() >= released["scores"].keys()
 
 
 def test_extract():
@@ -146,9 +192,23 @@ def test_records_are_built_as_they_were():
     assert ranked.to_dict()["items"][0]["name"] == "Café"
 
 
+@pytest.mark.parametrize("path", PARAMETERS)
+def test_a_function_keeps_its_parameters(path):
+    released = PARAMETERS[path].split()
+    parameters = inspect.signature(pkgutil.resolve_name(path)).parameters
+    assert [name for name in parameters if name in released] == released
+
+
+@pytest.mark.parametrize("path", FIELDS)
+def test_a_class_keeps_its_fields(path):
+    kind = pkgutil.resolve_name(path)
+    fields = {field.name for field in dataclasses.fields(kind)}
+    assert set(FIELDS[path].split()) <= fields | set(dir(kind))
+
+
 def test_extras():
     extras = metadata("topkcrawl").get_all("Provides-Extra")
-    assert {"export", "server", "cluster", "train", "all"} <= set(extras)
+    assert {"export", "server", "cluster", "train", "pandas", "semantic", "all"} <= set(extras)
 
 
 @pytest.mark.parametrize("path", sorted({*IN_THE_DOCS, *IN_THE_SETTINGS}))

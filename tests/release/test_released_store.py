@@ -4,14 +4,14 @@ import pytest
 
 from tests.portal.running import Person
 from tests.release import stores
-from tests.release.pinned import FIXTURES, OPERATOR, logged_in
+from tests.release.pinned import FIXTURES, OLDER_ARE_SLOW, OPERATOR, SECOND, logged_in
 
 
-@pytest.fixture
-def released(run, environment, site, tmp_path):
+@pytest.fixture(params=OLDER_ARE_SLOW)
+def released(request, run, environment, site, tmp_path):
     path = tmp_path / "topk.sqlite3"
-    path.write_bytes(gzip.decompress((FIXTURES / "sqlite.db.gz").read_bytes()))
-    return stores.ReleasedStore("sqlite", f"sqlite:///{path}", run, environment, site)
+    path.write_bytes(gzip.decompress((FIXTURES / request.param / "sqlite.db.gz").read_bytes()))
+    return stores.ReleasedStore(request.param, f"sqlite:///{path}", run, environment, site)
 
 
 @pytest.mark.slow
@@ -45,3 +45,10 @@ def test_the_operators_page_shows_a_schedule_that_has_never_run(released):
     with released.portal() as (root, _):
         page = logged_in(root, OPERATOR).get("/operator").text
     assert "weekly" in page and "पुणे forum" in page
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("released", [SECOND], indirect=True)
+def test_its_alerts_and_mends_go_on(released):
+    stores.an_alert_sends_only_what_was_waiting(released)
+    stores.a_mended_client_stays_mended(released)

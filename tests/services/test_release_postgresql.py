@@ -4,14 +4,15 @@ import psycopg
 import pytest
 
 from tests.release import stores
-from tests.release.pinned import FIXTURES
+from tests.release.pinned import FIXTURES, RELEASES, SECOND
 
 
-@pytest.fixture
-def released(run, environment, site, postgresql_url):
+@pytest.fixture(params=RELEASES)
+def released(request, run, environment, site, postgresql_url):
+    dump = FIXTURES / request.param / "postgresql.sql.gz"
     with psycopg.connect(postgresql_url) as connection:
-        connection.execute(gzip.decompress((FIXTURES / "postgresql.sql.gz").read_bytes()))
-    return stores.ReleasedStore("postgresql", postgresql_url, run, environment, site)
+        connection.execute(gzip.decompress(dump.read_bytes()))
+    return stores.ReleasedStore(request.param, postgresql_url, run, environment, site)
 
 
 def test_commands_print_the_same(released):
@@ -28,3 +29,9 @@ def test_kept_pages_are_read_after_a_304(released):
 
 def test_its_lists_and_schedules_go_on(released):
     stores.its_lists_and_schedules_go_on(released)
+
+
+@pytest.mark.parametrize("released", [SECOND], indirect=True)
+def test_its_alerts_and_mends_go_on(released):
+    stores.an_alert_sends_only_what_was_waiting(released)
+    stores.a_mended_client_stays_mended(released)
