@@ -1,18 +1,27 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 import lightgbm
 import numpy as np
 import pytest
+from joblib import parallel_config
 
 from tests.extraction.pages import KETTLES, STORIES, TREES, each, page
+from topkcrawl.cli import main
 from topkcrawl.forest import Forest
+from topkcrawl.page.headlines import read_headlines
+from topkcrawl.trained import load_models
 from topkcrawl.training.boosting import COMMON, as_forest
 from topkcrawl.training.corpus import CorpusError, read_corpus
 from topkcrawl.training.matching import align
+from topkcrawl.training.member_samples import member_samples
+from topkcrawl.training.ranker_samples import ranker_samples
+from topkcrawl.training.trainer import in_parallel
+from topkcrawl.training.variants import announcement_of
 
 SCORER = Path(__file__).parents[3] / "shared" / "corpus" / "score.py"
 FORMS = ["<h2>{n}. {name}</h2><p>{text}</p>", "<h3>{name}</h3><p>Size: {n} m</p><p>{text}</p>"]
@@ -78,6 +87,35 @@ def test_several_corpora_are_reported_apart_and_a_second_run_trains_nothing(run,
     (other / "q.html").write_text(page("The 5 Best Kettles", each(FORMS[0], KETTLES)))
     third = run(*arguments)
     assert "Learning" in third.stderr and "wrong" not in third.stdout
+
+
+def test_training_needs_a_folder_for_its_models(corpus, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["train", str(corpus)])
+    assert "-o/--output" in capsys.readouterr().err
+    assert main(["train", str(corpus), "-o", str(corpus / "labels.jsonl")]) == 2
+    assert "is not a folder" in capsys.readouterr().err
+
+
+def test_a_page_whose_rendered_form_has_no_text_is_learned_from_as_saved(corpus):
+    saved, models = read_corpus(corpus)[0], load_models()
+    blank = replace(saved, rendered_html="<html><body></body></html>")
+    said = announcement_of(read_headlines(saved.source().html), models.title)
+    assert len(member_samples(blank, said, 0)) == len(member_samples(saved, said, 0))
+    as_blank, as_saved = (ranker_samples(e, said, models.members, 0) for e in (blank, saved))
+    assert len(as_blank) == len(as_saved) > 0
+
+
+def test_a_damaged_page_is_named(corpus):
+    (corpus / "pages/p0.html.gz").write_text("not gzip")
+    with pytest.raises(CorpusError, match=r"p0\.html\.gz cannot be read"):
+        read_corpus(corpus)[0].source()
+
+
+def test_a_page_past_a_limit_is_named(corpus):
+    (corpus / "pages/p0.html").write_text("<div>" * 600 + "Deep")
+    with parallel_config("sequential"), pytest.raises(CorpusError, match=r"p0\.html: .* nested"):
+        in_parallel(member_samples, [(read_corpus(corpus)[0], None, 0)])
 
 
 def test_no_rule_for_content_bears_on_a_cached_stage():

@@ -1,20 +1,22 @@
 """topkcrawl train: learn the models from labelled pages."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from topkcrawl.atomic import check_writable, move_into_place
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
 from topkcrawl.cli.training import add_corpus_arguments, opened_trainer
 from topkcrawl.config import Config
-
-SHIPPED = Path(__file__).parent.parent / "models"
+from topkcrawl.title.model import FILE_NAME
+from topkcrawl.trained import EntryModel, Models
 
 
 def main(argv: list[str]) -> int:
     parser = command_parser("train")
     add_corpus_arguments(parser)
-    where = "default: replace the shipped models"
-    parser.add_argument("-o", "--output", type=Path, metavar="FOLDER", help=where)
+    where = "the folder for the models; name it in TOPK_MODELS to use them"
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help=where)
     parser.add_argument(
         "--listings",
         type=Path,
@@ -24,18 +26,24 @@ def main(argv: list[str]) -> int:
         help="labels of local listings, to train the bots' reader too; may be repeated",
     )
     options = parser.parse_intermixed_args(argv)
-    folder = options.output or SHIPPED
+    folder = options.output
+    check_writable(folder / FILE_NAME)
     with opened_trainer(options, Config.from_settings(settings_with([], render=False))) as trainer:
         from topkcrawl.training.listings.labels import read_listings
         from topkcrawl.training.listings.trainer import ListingTrainer
 
         listings = [x for file in options.listings for x in read_listings(file, options.corpora[0])]
         reader = ListingTrainer(listings, trainer) if options.listings else None
-        folder.mkdir(parents=True, exist_ok=True)
-        trainer.models([None])[0].save(folder)
-        if reader:
-            reader.models[None].save(folder)
-        trainer.report(
-            f"Written to {folder}" + (": name it in TOPK_MODELS" if options.output else "")
-        )
+        _save([*trainer.models([None]), *([reader.models[None]] if reader else [])], folder)
+        trainer.report(f"Written to {folder}: name it in TOPK_MODELS")
     return 0
+
+
+def _save(models: list[Models | EntryModel], folder: Path) -> None:
+    """Replaces the folder's earlier models only once all the new ones are written."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".topkcrawl-", dir=folder) as drafts:
+        for model in models:
+            model.save(Path(drafts))
+        for draft in sorted(Path(drafts).iterdir()):
+            move_into_place(draft, folder / draft.name)

@@ -3,14 +3,15 @@
 import gzip
 import json
 import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 from w3lib.encoding import html_to_unicode
 
+from topkcrawl.errors import cause
 from topkcrawl.page.source import Source
 
 KINDS = ("topk", "open", "partial", "none")
@@ -50,8 +51,11 @@ class Example:
         return list(self.label["items"]) if self.label["kind"] in ("topk", "open") else []
 
     def source(self) -> Source:
-        body = self.path.read_bytes()
-        body = gzip.decompress(body) if self.path.suffix == ".gz" else body
+        try:
+            body = self.path.read_bytes()
+            body = gzip.decompress(body) if self.path.suffix == ".gz" else body
+        except (OSError, EOFError, zlib.error) as error:
+            raise CorpusError(f"{self.path} cannot be read: {cause(error)}") from None
         return Source(self.path.resolve().as_uri(), html_to_unicode(None, body)[1])
 
     def rendered_source(self) -> Source | None:
@@ -108,7 +112,7 @@ def _example(label: object, folder: Path) -> Example:
     if not (path := next(filter(Path.is_file, paths), None)):
         raise ValueError(f"neither {paths[0]} nor {paths[1].name} exists")
     site = str(label.get("site", label["id"]))
-    defaults = {"site": site, "fold": crc32(site.encode()) % FOLDS, "order": "none"}
+    defaults = {"site": site, "fold": zlib.crc32(site.encode()) % FOLDS, "order": "none"}
     defaults["k"] = len(items) if kind == "topk" else None
     label = defaults | label | {"kind": kind, "items": items}
     if not isinstance(label["fold"], int):

@@ -16,6 +16,7 @@ from joblib import Parallel, delayed
 from topkcrawl.forest import Forest
 from topkcrawl.messages import counted
 from topkcrawl.page.headlines import Headlines, read_headlines
+from topkcrawl.page.limits import PageTooLarge
 from topkcrawl.title import Announcement, TitleModel
 from topkcrawl.trained import Models
 from topkcrawl.training.cache import PACKAGE, Cache, key_of
@@ -46,7 +47,17 @@ def in_parallel(function: Callable[..., T], calls: Sequence[tuple[Any, ...]]) ->
     with warnings.catch_warnings():
         # joblib replaces a worker whose memory has grown, which loses nothing.
         warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-        return list(Parallel(n_jobs=-1)(delayed(function)(*arguments) for arguments in calls))
+        return list(Parallel(n_jobs=-1)(delayed(_call)(function, *call) for call in calls))
+
+
+def _call(function: Callable[..., T], subject: Any, *arguments: Any) -> T:
+    """Names the page that is past a limit, where the function's first argument is an example."""
+    try:
+        return function(subject, *arguments)
+    except PageTooLarge as error:
+        if isinstance(subject, Example):
+            raise CorpusError(f"{subject.path}: {error}. Remove its label.") from None
+        raise
 
 
 class Trainer:

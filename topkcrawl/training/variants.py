@@ -52,6 +52,11 @@ def announcement_of(headlines: Headlines, model: TitleModel) -> Announcement:
 
 
 def variants(example: Example, announcement: Announcement, seed: int) -> Iterator[Variant]:
+    """The page as it was saved, and its variants. A form that has no text teaches nothing."""
+    return (variant for variant in _variants(example, announcement, seed) if variant.page.lines)
+
+
+def _variants(example: Example, announcement: Announcement, seed: int) -> Iterator[Variant]:
     random = Random(f"{seed} {example.label['id']}")
     source, items = example.source(), example.items
     if not (page := parse_page(source)).lines:
@@ -125,7 +130,7 @@ def variants(example: Example, announcement: Announcement, seed: int) -> Iterato
     emptied = parse_page(Source(source.url, html))
     # A summary of the list may remain, and would be no wrong answer.
     is_gone = len(align([line.text for line in emptied.lines], items)) < len(items) / 2
-    if emptied.lines and is_gone:
+    if is_gone:
         yield Variant("emptied", emptied, counted, [])
     if not real.survey.traits.is_advice and random.random() < CHART_SHARE:
         names = charts.made_up_names(random.choice(CHART_SIZES), random)
