@@ -6,16 +6,21 @@ The libraries for this need PyTorch, or an ONNX export that many models and hub 
 
 import json
 import math
+import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 import numpy
 from numpy.typing import NDArray
 
 Vectors = NDArray[numpy.float32]
 FILES = ("config.json", "1_Pooling/config.json", "tokenizer.json", "model.safetensors")
+MODULES_FILE = "modules.json"  # optional: it lists the model's steps
+MODULES = ("Transformer", "Pooling", "Normalize")
+ACTIVATIONS = ("gelu", "gelu_new", "gelu_fast", "gelu_pytorch_tanh")  # one curve, within 0.001
 FIRST_POSITION = {"bert": 0, "xlm-roberta": 2}
 WORDS = "embeddings.word_embeddings.weight"
 MAX_TOKENS = 64
@@ -27,7 +32,7 @@ UNRELATED = (
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
-        """Raises OSError, KeyError or ValueError if the folder holds no such model."""
+        """Loads a model. Raises OSError, KeyError or ValueError if it is none that we can run."""
         from safetensors import safe_open  # these are of the "semantic" extra
         from threadpoolctl import ThreadpoolController
         from tokenizers import Tokenizer, Truncation
@@ -35,9 +40,8 @@ class Encoder:
         config, pooling, tokenizer = ((folder / f).read_text(encoding="utf-8") for f in FILES[:3])
         self._threads = ThreadpoolController()
         self._config = json.loads(config)
-        if self._config["model_type"] not in FIRST_POSITION:
-            raise ValueError("it is no BERT or XLM-RoBERTa model")
-        self._pools_first = json.loads(pooling)["pooling_mode_cls_token"]
+        _check_architecture(self._config, folder / MODULES_FILE)
+        self._pools_first = _pooling_mode(json.loads(pooling)) == "cls"
         described = Tokenizer.from_str(tokenizer)
         described.padding, described.truncation = None, Truncation(max_length=MAX_TOKENS)
         self._tokenizer = described.compile()
@@ -49,9 +53,10 @@ class Encoder:
             name: tensors.get_tensor(name).astype(numpy.float32) for name in names
         }
         self.dimensions: int = self._config["hidden_size"]
-        # The same wherever the model was loaded from, and another after any retraining.
+        # The same wherever the model was loaded from, and another after any retraining or pooling.
         sample = self._weights["encoder.layer.0.attention.self.query.weight"]
-        self.id = blake2b(sample.tobytes(), digest_size=6).hexdigest()
+        pooled_by = b"cls" if self._pools_first else b""
+        self.id = blake2b(sample.tobytes() + pooled_by, digest_size=6).hexdigest()
         unrelated = self.encode(UNRELATED)
         self._chance = float(
             (unrelated @ unrelated.T)[numpy.triu_indices(len(UNRELATED), 1)].mean()
@@ -112,6 +117,34 @@ class Encoder:
         scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         normalised: Vectors = x * scale + shift
         return normalised
+
+
+def _check_architecture(config: dict[str, Any], modules_file: Path) -> None:
+    """Refuses a model that would load, but give other vectors than sentence-transformers does."""
+    if config["model_type"] not in FIRST_POSITION:
+        raise ValueError("it is no BERT or XLM-RoBERTa model")
+    _require("activation", config.get("hidden_act", "gelu"), ACTIVATIONS)
+    _require("position embedding", config.get("position_embedding_type", "absolute"), ["absolute"])
+    for module in json.loads(modules_file.read_bytes()) if modules_file.exists() else ():
+        _require("module", module["type"].rpartition(".")[2], MODULES)
+
+
+def _pooling_mode(pooling: dict[str, Any]) -> str:
+    """Returns "mean" or "cls". Older files have a flag for each mode, and newer ones its name."""
+    flagged = [
+        re.sub("^pooling_mode_|_tokens?$", "", key)
+        for key, is_set in pooling.items()
+        if key.startswith("pooling_mode_") and is_set
+    ]
+    modes = pooling.get("pooling_mode", flagged or "mean")
+    mode = modes if isinstance(modes, str) else " and ".join(modes)
+    _require("pooling", mode, ["mean", "cls"])
+    return mode
+
+
+def _require(part: str, name: str, implemented: Sequence[str]) -> None:
+    if name not in implemented:
+        raise ValueError(f"its {part} is {name}, and only {', '.join(implemented)} can be used")
 
 
 def unit_rows(rows: Vectors) -> Vectors:

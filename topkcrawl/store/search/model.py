@@ -19,11 +19,17 @@ from topkcrawl.extras import require
 from topkcrawl.messages import printable
 from topkcrawl.store.database import one_line, outlasting_faults
 from topkcrawl.store.search import vectors
-from topkcrawl.store.search.encoder import FILES, Encoder
+from topkcrawl.store.search.encoder import FILES, MODULES_FILE, Encoder
 
 logger = logging.getLogger(__name__)
 
 NO_MODEL = "none"
+# The default model's commit, on which the thresholds of search were measured.
+REVISIONS = {
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    )
+}
 WORTH_PROGRESS = 200  # lists
 REQUEST_WAIT_SECONDS = 0.5
 RETRY_SECONDS = 600
@@ -102,14 +108,15 @@ def sentence_model() -> SentenceModel:
 
 
 def _folder_of(name: str) -> Path:
-    """A model that was downloaded before is used without asking the hub."""
+    """The folder of that name, or else the hub's model, which is downloaded unless it is cached."""
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on an unknown user)
     if path.is_dir() or path.is_absolute() or name.startswith("."):
         return path
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
-    cached = [try_to_load_from_cache(name, file) for file in FILES]
+    revision = REVISIONS.get(name)
+    cached = [try_to_load_from_cache(name, file, revision=revision) for file in FILES]
     if all(isinstance(file, str) for file in cached):
         return Path(str(cached[0])).parent
     print(f"Downloading {name} for search by meaning, once.", file=sys.stderr)
-    return Path(snapshot_download(name, allow_patterns=list(FILES)))
+    return Path(snapshot_download(name, revision=revision, allow_patterns=[*FILES, MODULES_FILE]))
