@@ -30,17 +30,18 @@ class Completeness:
     def is_part(self) -> bool:
         """A part would pass for something that it is not, so it is written only on request."""
         size, k = len(self.candidate.leads), self.k
-        if k is not None and size < k and (size < MIN_SHARE_OF_COUNT * k or self._goes_on()):
+        if k is not None and size < k and (size < MIN_SHARE_OF_COUNT * k or self.goes_on()):
             return True
         return k != size and lacks_its_top(self.candidate, self.page)
 
     def is_complete(self) -> bool:
         if self.k == len(self.candidate.leads):
             # Each page of a directory may be called "Top 10".
-            return not (lacks_its_top(self.candidate, self.page) and self._goes_on())
-        return not (self.is_part() or self._goes_on())
+            return not (lacks_its_top(self.candidate, self.page) and self.goes_on())
+        return not (self.is_part() or self.goes_on())
 
-    def _goes_on(self) -> bool:
+    def goes_on(self) -> bool:
+        """Whether the pages show a sign of more items, such as a pager or a paywall."""
         lines = [lead.line for lead in self.candidate.leads]
         if self.source.continuations and not spans_pages(lines):
             return True  # the other pages were fetched, but their items were not recognised

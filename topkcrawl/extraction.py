@@ -232,6 +232,9 @@ class Extraction:
     def is_complete(self) -> bool:
         return self._completeness().is_complete()
 
+    def goes_on(self) -> bool:
+        return self._completeness().goes_on()
+
     def likeliest_title(self) -> Title:
         """With the count that the headlines alone suggest."""
         return self.announcement.title_for(self._stated_count(None))

@@ -105,10 +105,11 @@ def test_the_lease_of_a_killed_process_runs_out(alert, hook, save):
 
 
 def test_a_stale_list_is_told_once_until_it_recovers(alert, new_hook, save):
-    from topkcrawl.store.staleness import mark_failures
+    from topkcrawl.store.staleness import CrawlOutcome, known_addresses, mark_failures
 
     def fail():
-        mark_failures({}, {"example.com": "HTTP 503"}, [], datetime.now(UTC))
+        failures = dict.fromkeys(known_addresses(), "HTTP 503")
+        mark_failures(CrawlOutcome([], datetime.now(UTC), addresses=failures))
 
     ash, nile = new_hook(), new_hook()
     alert("add", "ash", "--to", ash.target, "--item", "Ash")

@@ -42,7 +42,7 @@ def test_the_first_releases_export_loads_once(load):
 
     assert load(RELEASED / "lists.jsonl")[0] == 0
     assert search("cafés in Pune")[0].record["items"][0]["name"] == "Café Goodluck"
-    assert {version.reading for version in Version.objects.all()} == {1}
+    assert {version.extractor for version in Version.objects.all()} == {""}
     before = everything()
     status, said = load(RELEASED / "lists.jsonl")
     assert (status, everything()) == (0, before)

@@ -85,7 +85,9 @@ def test_a_duration_is_no_age(save):
     assert len(recorded()) == 1
 
 
-@pytest.mark.parametrize("ranks", ["1 =2 =2 4 5 6", "1 T2 T2 4 5 6", "1 2 = 4 5 6", None])
+@pytest.mark.parametrize(
+    "ranks", ["1 =2 =2 4 5 6", "1 T2 T2 4 5 6", "1 2 = 4 5 6", "1 2 3 4 5 6", None]
+)
 def test_tied_rows_may_swap(save, ranks):
     def table(names):
         marks = [f"<td>{rank}" for rank in ranks.split()] if ranks else [""] * 6
@@ -104,6 +106,24 @@ def test_tied_rows_may_swap(save, ranks):
         ("moved", c, 2, 1),
         ("moved", a, 1, 2),
     ]
+
+
+def test_numbered_rows_with_equal_points_move_when_another_cell_breaks_the_tie(save):
+    def table(names, goals):
+        rows = zip(names, (98, 95, 95, 91, 88, 80), strict=True)
+        cells = "".join(
+            f"<tr><td>{n}<td>{name}<td>{points}<td>{goals.get(name, len(name))}"
+            for n, (name, points) in enumerate(rows, 1)
+        )
+        html = page(
+            "The 6 Best Trees", f"<table><tr><th>#<th>Tree<th>Points<th>Goals{cells}</table>"
+        )
+        return extract(html, "https://example.com/").to_dict()
+
+    a, b, c, *rest = TREES
+    save(table(TREES, {}))
+    save(table([a, c, b, *rest], {c: 30}))
+    assert [change[1] for change in recorded() if change[0] == "moved"] == [c, b]
 
 
 def test_items_keep_the_page_s_own_numbers():

@@ -78,10 +78,10 @@ def test_the_backlog_is_bounded_and_one_bad_list_holds_up_no_other(crawler, monk
 def test_a_list_that_an_earlier_run_of_the_job_found_is_not_marked_stale(crawler):
     job = MagicMock(journal=MagicMock(earlier={"found"}))
     recorder = Recorder(CrawlStats(crawler.stats), store_of(crawler), job)
-    recorder.staleness = Mock()
+    recorder.staleness, recorder.spider = Mock(), Mock()
     recorder.failures = dict.fromkeys(["found", "gone"], NO_LIST)
     asyncio.run(recorder.spider_closed("finished"))
-    assert recorder.staleness.mark_failures.call_args.args[0] == {"gone": NO_LIST}
+    assert recorder.staleness.CrawlOutcome.call_args.args[3] == {"gone": NO_LIST}
 
 
 def test_calls_behind_an_unanswered_one_fail_and_are_never_made(store, other_program):

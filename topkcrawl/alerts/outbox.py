@@ -35,6 +35,6 @@ def _worded(scope: Scope, versions: Iterable[int]) -> dict[int, list[str]]:
             scope.alert.url, min(times.values()), scope.alert.item or None
         ):
             if (version := batch[0].version_id) in times:
-                heading = f"{times[version]:%Y-%m-%d %H:%M} UTC: {stored.title}"
+                heading = f"{times[version]:%Y-%m-%d %H:%M} UTC: {batch[0].version.title}"
                 worded[version] = [heading, stored.url, *in_words(list(map(change_as_json, batch)))]
     return worded

@@ -26,7 +26,7 @@ DEFAULTS: Record = {
     "rendered": False,
     "complete": True,
 }
-# No `stated_rank`: by its lack the store knows a record of the first release.
+# No `stated_rank`: a record that lacks the field hides its ties. See order.earlier_places.
 ITEM_FIELDS = ("url", "image", "description")
 
 

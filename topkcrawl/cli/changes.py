@@ -9,7 +9,7 @@ from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.messages import counted, printable
 from topkcrawl.sources.inputs import typed_url_or_error
-from topkcrawl.store.wording import in_words
+from topkcrawl.store.wording import READ_DIFFERENTLY, in_words
 
 
 def main(argv: list[str]) -> int:
@@ -27,7 +27,7 @@ def main(argv: list[str]) -> int:
     with opened_store():
         from topkcrawl.store.entities.aliases import current_aliases
         from topkcrawl.store.entities.lookup import Entities
-        from topkcrawl.store.history import change_as_json, changes
+        from topkcrawl.store.history import change_as_json, changes, read_differently
         from topkcrawl.store.reading import lists_at
 
         if url and not lists_at(url).exists():
@@ -44,11 +44,14 @@ def main(argv: list[str]) -> int:
                 for row in rows:
                     write_json_line(row)
             else:
-                print(printable(f"{rows[0]['at']} {stored.title} <{stored.url}>"))
+                print(printable(f"{rows[0]['at']} {rows[0]['title']} <{stored.url}>"))
                 print(*(f"  {printable(line)}" for line in in_words(rows)), "", sep="\n")
         if not options.json:
             if not total:
                 print(f"No changes, in {counted(lists_at(url).count(), 'list')}", file=sys.stderr)
+            for version in read_differently(url, since):
+                note = f"{READ_DIFFERENTLY}: {version.at:%Y-%m-%d %H:%M} UTC, {version.list.url}"
+                print(printable(note), file=sys.stderr)
             for stored in lists_at(url).exclude(stale_since=None).order_by("stale_since"):
                 stale = f"Stale since {stored.stale_since:%Y-%m-%d %H:%M} UTC: {stored.url}"
                 print(printable(f"{stale} ({stored.stale_reason})"), file=sys.stderr)

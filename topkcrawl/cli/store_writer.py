@@ -4,24 +4,35 @@ import asyncio
 from typing import Any
 
 from topkcrawl.errors import print_error
+from topkcrawl.extraction import Options
 from topkcrawl.messages import counted
+from topkcrawl.provenance import Provenance
 from topkcrawl.store.backlog import Backlog
 from topkcrawl.store.thread import StoreThread
+from topkcrawl.workers.pool import Pool
+from topkcrawl.workers.rereading import Rereader
 
 
 class StoreWriter:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, options: Options | None = None) -> None:
+        """`options` are those that the records are read with."""
         self.losses: list[str] = []  # the cause of each
         self.backlog = Backlog(StoreThread(url), self.losses.append)
+        self.options = options or Options()
+        self.rereader = Rereader(self.backlog.store.call, Pool.for_crawl(1))
         # With a factory, it leaves the thread's own loop to a crawl that may follow.
         self.runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
 
-    def write(self, record: dict[str, Any]) -> None:
-        self.runner.run(self.backlog.add(record))
+    def write(self, record: dict[str, Any], provenance: Provenance | None = None) -> None:
+        if not provenance:
+            self.runner.run(self.backlog.add(record))
+        elif prepared := self.runner.run(self.rereader.prepare(record, provenance, self.options)):
+            self.runner.run(self.backlog.add(record, (), None, prepared))
 
     def close(self) -> int:
         """Returns an exit status. It may wait for the store, so close the files first."""
         with self.runner:
+            self.runner.run(self.rereader.pool.close())
             self.runner.run(self.backlog.close())
         if self.losses:
             print_error(f"the store lacks {counted(len(self.losses), 'list')}: {self.losses[0]}")

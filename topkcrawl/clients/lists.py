@@ -16,13 +16,16 @@ from topkcrawl.page.source import Source
 from topkcrawl.paging.needs import Browser, FetchedPage, Need, NextPage
 from topkcrawl.paging.paginator import Paginator
 from topkcrawl.paging.reader import SPARING, ListReader
-from topkcrawl.records import RankedList, list_id
+from topkcrawl.provenance import Provenance
+from topkcrawl.records import list_id
 from topkcrawl.rules.rule import Rule, rule_for
 from topkcrawl.sources.links import ANNOUNCED, links_of
 from topkcrawl.sources.nofollow import Nofollow
+from topkcrawl.store import Record
 from topkcrawl.urls import site_of
 from topkcrawl.workers.extractor import Extractor
 from topkcrawl.workers.pool import Pool
+from topkcrawl.workers.rereading import INCOMPLETE, read_lists
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +42,7 @@ class ListFinder:
         paginator = Paginator({}, self.extractor, limit, deny=None)
         self.reader = ListReader(paginator, SPARING if fetcher.renderer else "never", config.models)
 
-    async def lists(self, sources: list[Source]) -> AsyncIterator[RankedList]:
+    async def lists(self, sources: list[Source]) -> AsyncIterator[tuple[Record, Provenance]]:
         sources = sorted(sources, key=lambda source: len(source.url))  # the home page first
         marked = [await self.fetcher.nofollow(source) for source in sources]
         linked = await asyncio.to_thread(
@@ -50,7 +53,8 @@ class ListFinder:
         for page in pages:
             address = list_id(page if isinstance(page, str) else page.url)
             try:
-                yield await self._list(page)
+                for found in await self._lists(await self._gathered(page)):
+                    yield found
             except (NoList, Unreadable) as why:
                 logger.debug("No list on %s: %s", page, why)
                 if isinstance(why, Unreadable) and str(why) not in GONE:
@@ -61,14 +65,27 @@ class ListFinder:
                 logger.warning("Could not read a list from %s: %r", page, error)
                 self.unfound.unread.add(address)
 
-    async def _list(self, page: Source | str) -> RankedList:
+    async def _lists(self, source: Source) -> list[tuple[Record, Provenance]]:
+        """A part of a list comes as withheld, since a stored list may have shrunk to it."""
+        options, is_part = self.extractor.options, False
+        try:
+            records = [(await self.extractor.all_steps(source)).to_dict()]
+        except NoList as no_list:
+            if not (is_part := no_list.reason == INCOMPLETE):
+                raise
+            records = await self.extractor.pool.call(read_lists, source, options)
+        provenance = await asyncio.to_thread(Provenance.of, source, options, is_withheld=is_part)
+        return [(record, provenance) for record in records]
+
+    async def _gathered(self, page: Source | str) -> Source:
+        """The page, rendered where that helps, with the later pages of its list."""
         source = await self._fetch(page) if isinstance(page, str) else page
         step = await self.reader.read(FetchedPage(source))
         while not isinstance(step, PageItem):
             step = await (
                 self._render(step) if isinstance(step, Browser) else self._next_page(step)
             )
-        return await self.extractor.all_steps(step.source)
+        return step.source
 
     async def _render(self, need: Browser) -> Need | PageItem:
         if partial := need.page.partial:

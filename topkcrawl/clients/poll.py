@@ -21,8 +21,9 @@ from topkcrawl.clients.waits import closed_until
 from topkcrawl.entries.locality import Locality
 from topkcrawl.knowledge.areas import area_by_id
 from topkcrawl.page.source import Source
-from topkcrawl.store.staleness import mark_failures
+from topkcrawl.store.staleness import CrawlOutcome, mark_failures
 from topkcrawl.store.thread import StoreFailed, StoreThread
+from topkcrawl.workers.rereading import Rereader
 
 logger = logging.getLogger(__name__)
 
@@ -60,14 +61,18 @@ async def _read_and_save(client: Client, fetcher: Fetcher, store: StoreThread) -
         return None
     stored: set[int] = set()
     finder = ListFinder(fetcher)
+    rereader = Rereader(store.call, finder.extractor.pool)
+    options = finder.extractor.options
     with suppress(TimeoutError):
         async with asyncio.timeout(fetcher.deadline - monotonic()):
-            async for found in finder.lists(sources):
-                aliases = fetcher.other_addresses(found.url)
-                stored.add(await store.call(ties.save_list, client, found.to_dict(), *aliases))
-            await store.call(
-                mark_failures, fetcher.failures(), _outage(client, result), stored, started
-            )
+            async for record, provenance in finder.lists(sources):
+                aliases = fetcher.other_addresses(record["url"])
+                if prepared := await rereader.prepare(record, provenance, options, *aliases):
+                    stored.add(await store.call(ties.save_list, client, record, *aliases, prepared))
+            failures = fetcher.failures(), _outage(client, result)
+            outcome = CrawlOutcome(client.urls, started, stored, *failures, options.rules)
+            await store.call(mark_failures, outcome)
+            await store.call(ties.withdraw_ruled_out, client, options.rules)
             await store.call(ties.untie_missing, client, stored, finder.unfound)
     result.lists = len(stored)
     if stored and result.is_empty:

@@ -9,9 +9,12 @@ from django.utils import timezone
 from topkcrawl.clients import claims
 from topkcrawl.clients.models import Client, ClientPage, LocalList
 from topkcrawl.clients.pages import PAGE_GRACE
+from topkcrawl.provenance import Provenance
+from topkcrawl.rules.rule import Rule
 from topkcrawl.store import Record
 from topkcrawl.store.models import Address
-from topkcrawl.store.saving import save_record
+from topkcrawl.store.ruled_out import withdraw
+from topkcrawl.store.saving import UNKNOWN, save_record
 
 MAX_MISSES = 3
 
@@ -25,13 +28,23 @@ class Unfound:
 
 
 def save_list(
-    claimed: Client, record: Record, moved_from: Sequence[str] = (), canonical: str | None = None
+    claimed: Client,
+    record: Record,
+    moved_from: Sequence[str] = (),
+    canonical: str | None = None,
+    provenance: Provenance = UNKNOWN,
 ) -> int:
-    stored = save_record(record, moved_from, canonical)
+    stored = save_record(record, moved_from, canonical, provenance)
     with transaction.atomic():
         if client := claims.held(claimed).select_for_update().first():
             LocalList.objects.update_or_create(client=client, list=stored, defaults={"misses": 0})
     return int(stored.pk)
+
+
+def withdraw_ruled_out(client: Client, rules: tuple[Rule, ...]) -> None:
+    """A poll follows no link to a page that is ruled out, so it never sees that one fail."""
+    if any(rule.no_list for rule in rules):
+        withdraw(rules, set(LocalList.objects.filter(client=client).values_list("list", flat=True)))
 
 
 def untie_missing(claimed: Client, found: Collection[int], unfound: Unfound) -> None:

@@ -99,7 +99,6 @@ def _section(update: Data, zone: str, root: str) -> list[str]:
     lines = [f"{line['name']} {line['words']}" for line in update["lines"][:MAX_LINES]]
     if more := len(update["lines"][MAX_LINES:]) + update["more"]:
         lines.append(f"… and {counted(more, 'more change')}")
-    if update.get("shifts"):
-        lines.append(update["shifts"])
+    lines += filter(None, map(update.get, ("shifts", "note")))
     page = root + reverse(kind, args=[update[f"{kind}_id"]])
     return [f"{clock(update['at'], zone)}: {update['title']}", page, *lines]

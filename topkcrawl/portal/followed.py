@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import BigIntegerField, F, Q, QuerySet, Value
+from django.db.models.functions import Coalesce
 
 from topkcrawl.clients.changes import describe_changes, entry_changes
 from topkcrawl.clients.models import Client, EntryChange
@@ -19,7 +20,7 @@ from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.history import by_version, is_about
 from topkcrawl.store.models import Change
 
-# Its time, with a list's version or else a client. The other is 0.
+# When the store took it, with a list's version or else a client. The other is 0.
 Reading = tuple[datetime, int, int]
 
 
@@ -75,9 +76,13 @@ class Followed:
 
 def readings(of_lists: QuerySet[Change], of_entries: QuerySet[EntryChange]) -> QuerySet[Any]:
     """Each `Reading` that brought some of these changes, the newest first."""
-    none, columns = Value(0, BigIntegerField()), ("at", "read_version", "read_client")
-    versions = of_lists.annotate(read_version=F("version_id"), read_client=none)
-    polls = of_entries.annotate(read_version=none, read_client=F("entry__client_id"))
+    none, columns = Value(0, BigIntegerField()), ("known_at", "read_version", "read_client")
+    # A version that was held in doubt is dated from before anyone could know of it.
+    known_at = Coalesce("version__accepted_at", "at")
+    versions = of_lists.annotate(known_at=known_at, read_version=F("version_id"), read_client=none)
+    polls = of_entries.annotate(
+        known_at=F("at"), read_version=none, read_client=F("entry__client_id")
+    )
     both = versions.order_by().values_list(*columns).distinct()
     both = both.union(polls.order_by().values_list(*columns).distinct())
-    return both.order_by("-at", "-read_version", "read_client")
+    return both.order_by("-known_at", "-read_version", "read_client")

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Max, Q, QuerySet
 
 from topkcrawl.portal.responses import Data
 from topkcrawl.records import shown_rank, timestamp
@@ -35,7 +35,7 @@ class Standing(NamedTuple):
 
 def latest_versions(stored: StoredList) -> Data:
     """The current leaders' positions in the latest versions, whatever changed in them."""
-    versions = list(stored.versions.order_by("-pk")[:VERSIONS])[::-1]
+    versions = list(_comparable_versions(stored).order_by("-pk")[:VERSIONS])[::-1]
     lists = [json.loads(version.record)["items"] for version in versions]
     ranks = [{folded(item["name"]): item["rank"] for item in reversed(items)} for items in lists]
     return {
@@ -69,9 +69,16 @@ def leaders_over_time(stored: StoredList) -> Data:
 def _reordering_versions(stored: StoredList) -> list[Version]:
     """With the first and the current one, oldest first. An edited price reorders nothing."""
     moves = Change.objects.filter(~Q(kind="changed") | Q(attribute=STATED_RANK), list=stored)
-    first = stored.versions.order_by("pk").values("pk")[:1]
+    versions = _comparable_versions(stored)
+    first = versions.order_by("pk").values("pk")[:1]
     wanted = Q(pk__in=moves.values("version")) | Q(pk__in=first) | Q(pk=stored.current_id)
-    return list(stored.versions.filter(wanted).order_by("-pk")[:SEARCHED_VERSIONS])[::-1]
+    return list(versions.filter(wanted).order_by("-pk")[:SEARCHED_VERSIONS])[::-1]
+
+
+def _comparable_versions(stored: StoredList) -> QuerySet[Version]:
+    """Leaves out those from before a mend or an upgrade that gave another list."""
+    start = stored.versions.filter(starts_anew=True).aggregate(last=Max("pk"))["last"]
+    return stored.versions.filter(pk__gte=start or 0)
 
 
 def _standing(version: Version, entities: dict[str, str]) -> Standing:

@@ -8,7 +8,7 @@ from topkcrawl.store.diff import NAME
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.history import by_version, change_as_json
 from topkcrawl.store.models import Change, StoredList
-from topkcrawl.store.wording import as_shown, part_shifts, shifts_in_words
+from topkcrawl.store.wording import READ_DIFFERENTLY, as_shown, part_shifts, shifts_in_words
 
 MAX_LINES = 100
 LEAPS = 10
@@ -33,9 +33,10 @@ def list_update(batch: list[Change], followed: Collection[str] = ()) -> Data:
     lines = [_line(row, row["name"], row["attribute"], _item_words(row)) for row in told]
     return _cut(lines) | {
         "at": timestamp(batch[0].at),
-        "title": batch[0].list.title,
+        "title": batch[0].version.title,
         "list_id": batch[0].list_id,
         "shifts": shifts_in_words(shifted) if folded else None,
+        "note": READ_DIFFERENTLY if batch[0].version.read_differently else None,
     }
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from topkcrawl.provenance import rule_in
 from topkcrawl.records import list_id
 from topkcrawl.store import Record
 from topkcrawl.store.diff import differences, fingerprint, folded
@@ -14,14 +15,14 @@ from topkcrawl.store.likeness import (
     site_of,
 )
 from topkcrawl.store.models import Address, StoredList, Version
-from topkcrawl.store.upgrade import READING
+from topkcrawl.store.upgrade import is_correction
 
 
 def list_to_join(
     record: Record, moved_from: Sequence[str], canonical: str | None
 ) -> StoredList | None:
     """For an address that is new to the store."""
-    lists, site = StoredList.objects.select_related("current"), site_of(record)
+    lists, site = StoredList.with_ruled_out.select_related("current"), site_of(record)
     for moved in lists.filter(addresses__id__in=[*map(list_id, moved_from)]):
         if is_one_list(moved.record, record):
             moved.url, moved.site = record["url"], site
@@ -34,17 +35,17 @@ def list_to_join(
     return next((twin for twin in twins if not any(differences(twin.record, record))), None)
 
 
-def lags_behind(address: Address, content: str) -> bool:
+def lags_behind(address: Address, content: str, extractor: str) -> bool:
     """It shows what it did before, while another address of its list has moved on."""
-    if not address.list.current:
+    if not address.list.current or is_correction(address.extractor, extractor):
         return False
-    # The digest of an earlier reading cannot say whether the page is as it was.
-    is_unknown = address.reading < READING and content != address.list.current.digest
+    # Another extractor's digest cannot say whether the page is as it was.
+    is_unknown = address.extractor != extractor and content != address.list.current.digest
     is_unchanged = content == address.digest or is_unknown
     return is_unchanged and _is_behind(address) and bool(_others(address))
 
 
-def has_parted(address: Address, record: Record, content: str) -> bool:
+def has_parted(address: Address, record: Record, content: str, extractor: str) -> bool:
     """Whether an address shows another list than the other addresses of its list do."""
     stored = address.list
     assert stored.current
@@ -52,7 +53,11 @@ def has_parted(address: Address, record: Record, content: str) -> bool:
         return False
     if is_for_another_market(stored.record, record):
         return True
-    if not _is_behind(address) or min(address.reading, stored.current.reading) < READING:
+    if not _is_behind(address):
+        return False
+    if rule_in(stored.current.extractor) and not rule_in(extractor):
+        return True  # it must not undo the mend of another address
+    if not address.extractor == stored.current.extractor == extractor:
         return False
     if doubt_about(stored.record, last_shown(address) or record) == ANOTHER_LIST:
         return True

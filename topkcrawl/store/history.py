@@ -13,6 +13,7 @@ from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.entities.mentions import catch_up
 from topkcrawl.store.entities.renames import fold_renames
 from topkcrawl.store.models import Change, Mention, SavedResponse, StoredList, Version
+from topkcrawl.store.pages import drop_unused
 from topkcrawl.store.reading import lists_at
 
 DELETED_AT_ONCE = 500
@@ -24,11 +25,29 @@ def changes(
     """The changes that each new version brought, oldest first. `item` is any name of one."""
     found = Change.objects.all()
     found = found.filter(list__in=lists_at(url)) if url else found
-    found = found.filter(at__gte=since) if since else found
+    found = found.filter(Q(at__gte=since) | Q(version__in=_accepted(since))) if since else found
     entities = Entities.of_whole_store() if item else Entities()
     if item:
         found = found.filter(is_about(entities.mentions(entities.named(item))))
     yield from by_version(found, entities)
+
+
+def _accepted(since: datetime) -> QuerySet[Version]:
+    """Dated before they were believed, these would escape a script that asks every day."""
+    return Version.objects.filter(accepted_at__gte=since)
+
+
+def read_differently(url: str | None, since: datetime | None) -> QuerySet[Version]:
+    """The versions that were read differently from the one before, and brought no change."""
+    found = Version.objects.filter(list__in=lists_at(url), read_differently=True, changes=None)
+    found = found.filter(at__gte=since) if since else found
+    return found.select_related("list").defer("record").order_by("at", "id")
+
+
+def for_showing(found: QuerySet[Change]) -> QuerySet[Change]:
+    """With all that `change_as_json` reads."""
+    found = found.filter(list__is_ruled_out=False)
+    return found.select_related("list", "version").defer("version__record")
 
 
 def is_about(mentions: QuerySet[Mention]) -> Q:
@@ -40,7 +59,7 @@ def is_about(mentions: QuerySet[Mention]) -> Q:
 def by_version(
     found: QuerySet[Change], entities: Entities
 ) -> Iterator[tuple[StoredList, list[Change]]]:
-    found = found.select_related("list").order_by("at", "version_id", "id")
+    found = for_showing(found).order_by("at", "version_id", "id")
     for _, group in groupby(found.iterator(), key=attrgetter("version_id")):
         batch = list(group)
         if {"added", "removed"} <= {change.kind for change in batch}:
@@ -57,9 +76,10 @@ def change_as_json(change: Change) -> dict[str, Any]:
         "old": change.old,
         "new": change.new,
         "attribute": change.attribute,
-        "title": change.list.title,
+        "title": change.version.title,
         "old_stated_rank": change.old_stated_rank,
         "new_stated_rank": change.new_stated_rank,
+        "read_differently": change.version.read_differently,
     }
 
 
@@ -79,4 +99,6 @@ def prune(before: datetime | None, keep: int, *, dry_run: bool = False) -> int:
             Version.objects.filter(id__in=batch).only("id").delete()
         if before:
             SavedResponse.objects.filter(used_at__lt=before).delete()
+            StoredList.with_ruled_out.filter(confirmed_at__lt=before).update(pages=None)
+        drop_unused()
     return len(doomed)

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from topkcrawl.page.obstacles import LOCKED
 from topkcrawl.store import Record
-from topkcrawl.store.diff import columns_of, folded, items_by_name
+from topkcrawl.store.diff import columns_of, folded, has_same_title, items_by_name
 
 EDITION = re.compile(r"^(?:www\d?|m|amp|mobile)\.")
 NUMBERS = re.compile(r"\d+")
@@ -46,10 +46,17 @@ def is_for_another_market(old: Record, new: Record) -> bool:
     return (all(currencies) and currencies[0].isdisjoint(currencies[1])) or len(set(places)) > 1
 
 
-def is_partly_read(old: Record, new: Record) -> bool:
-    """Later pages that failed to load, or lie behind a paywall, have not removed their items."""
-    is_cut_short = old["complete"] and _is_lesser_part(old, new)
-    return is_cut_short or is_newly_locked(old, new)
+def do_most_names_agree(old: Record, new: Record) -> bool:
+    before, after = items_by_name(old).keys(), items_by_name(new).keys()
+    return len(before & after) > MOSTLY_THE_SAME * max(len(before), len(after))
+
+
+def is_short_of_count(old: Record, new: Record) -> bool:
+    """Whether `new` is the same list from its first place on, with fewer items than it states."""
+    items = new["items"]
+    if new["complete"] or not items or len(items) >= (new["k"] or 0):
+        return False
+    return (items[0].get("stated_rank") or 1) <= 1 and _shared_names(new, old) >= MOSTLY_THE_SAME
 
 
 def is_newly_locked(old: Record, new: Record) -> bool:
@@ -64,7 +71,7 @@ def is_retitled(old: Record, new: Record) -> bool:
 
 def doubt_about(old: Record, new: Record) -> str | None:
     """Why a page that answers as usual may be a wall or an error page, in any language."""
-    if _is_lesser_part(old, new):
+    if is_lesser_part(old, new):
         return PARTLY_READ  # of a list that never was whole, and whose part may really shrink
     size, former_size = len(new["items"]), len(old["items"])
     is_resized = size != former_size and new["k"] != size
@@ -73,14 +80,20 @@ def doubt_about(old: Record, new: Record) -> str | None:
         return ONLY_ITS_START
     if _shared_names(old, new) >= HARDLY_THE_SAME:
         return None
-    # A chart whose entries have all changed keeps its topic and its form.
+    if not has_same_title(old, new) and new["k"] == size:
+        return None  # a wall keeps the old title, or has one that announces no list
+    # A chart whose entries have all changed keeps its form.
     has_lost_numbers = old["order"] != "none" and new["order"] == "none"
     has_lost_columns = bool(old["schema"]) and columns_of(old).isdisjoint(columns_of(new))
-    is_unlike = is_resized or has_lost_numbers or has_lost_columns or _form(old) != _form(new)
-    return ANOTHER_LIST if is_unlike or is_retitled(old, new) else None
+    if has_lost_numbers or has_lost_columns or _form(old) != _form(new):
+        return ANOTHER_LIST
+    if not has_same_title(old, new) and _has_details(old):
+        return None  # a box of links on an error page has neither columns nor descriptions
+    return ANOTHER_LIST if is_resized or is_retitled(old, new) else None
 
 
-def _is_lesser_part(old: Record, new: Record) -> bool:
+def is_lesser_part(old: Record, new: Record) -> bool:
+    """Whether `new` is not complete, and is shorter or starts later than `old`."""
     if new["complete"]:
         return False
     was, now = ([item.get("stated_rank") for item in record["items"]] for record in (old, new))
@@ -91,6 +104,10 @@ def _form(record: Record) -> list[bool]:
     """Whether most of its items have a link, a picture and a description."""
     items, fields = record["items"], ("url", "image", "description")
     return [sum(bool(item[field]) for item in items) > len(items) / 2 for field in fields]
+
+
+def _has_details(record: Record) -> bool:
+    return bool(record["schema"]) or _form(record)[-1]
 
 
 def _locked_cells(record: Record) -> int:

@@ -9,6 +9,20 @@ from topkcrawl.records import list_id
 from topkcrawl.store import Record
 
 
+class KeptPages(models.Model):
+    """The pages that a list was last read from. They may be private, and are never shown."""
+
+    id = models.CharField(primary_key=True, max_length=32)  # a hash, so lists may share a row
+    body = models.BinaryField()  # see provenance.pack_pages
+    # Set where the body is a SavedResponse's, from a release that kept no pages.
+    headers = models.JSONField(null=True)
+
+
+class ShownLists(models.Manager["StoredList"]):
+    def get_queryset(self) -> models.QuerySet["StoredList"]:
+        return super().get_queryset().filter(is_ruled_out=False)
+
+
 class StoredList(models.Model):
     """One list, under however many addresses, as it was last read well."""
 
@@ -24,7 +38,13 @@ class StoredList(models.Model):
     # Since when the page has shown something that may be a wall in place of the list.
     doubted_since = models.DateTimeField(null=True)
     shuffles = models.SmallIntegerField(default=0)  # see order.count_shuffles
+    pages = models.ForeignKey(KeptPages, models.SET_NULL, null=True, related_name="lists")
+    found_by = models.CharField(max_length=16, default="")  # see staleness.crawl_id
+    is_ruled_out = models.BooleanField(default=False)  # a rule says that its page has no list
+    objects: ClassVar = ShownLists()
+    with_ruled_out: ClassVar["models.Manager[StoredList]"] = models.Manager()
     current_id: int | None
+    pages_id: str | None
     topic: "ListTopic"
     versions: "models.Manager[Version]"
 
@@ -50,7 +70,7 @@ class Address(models.Model):
     # What this address last showed. A copy that lags behind must not undo a change.
     digest = models.CharField(max_length=32)
     confirmed_at = models.DateTimeField()
-    reading = models.SmallIntegerField(default=1)  # that gave the digest; see upgrade.READING
+    extractor = models.CharField(max_length=64, default="")  # that gave the digest
 
 
 class Version(models.Model):
@@ -59,8 +79,23 @@ class Version(models.Model):
     digest = models.CharField(max_length=32)
     # JSON as text, since PostgreSQL's jsonb would reorder the attributes.
     record = models.TextField()
-    reading = models.SmallIntegerField(default=1)  # see upgrade.READING
+    title = models.TextField(default="")
+    extractor = models.CharField(max_length=64, default="")  # see provenance.extractor_id
+    # Another extractor read the version before, whose pages could not be read again.
+    read_differently = models.BooleanField(default=False)
+    # Another extractor read the version before, and most of its names are not this one's.
+    starts_anew = models.BooleanField(default=False)
+    # Where it was held in doubt: when it was believed. `at` is when it was first seen.
+    accepted_at = models.DateTimeField(null=True, db_index=True)
     list_id: int
+
+
+class HeldRecord(models.Model):
+    """What a page has shown while the store doubts it. It becomes a version if that lasts."""
+
+    list = models.ForeignKey(StoredList, models.CASCADE, related_name="held")
+    extractor = models.CharField(max_length=64)
+    record = models.TextField()
 
 
 class Change(models.Model):

@@ -42,6 +42,18 @@ def earlier_places(old: Record, new: Record) -> list[int]:
     ]
 
 
+def tied_ranks(record: Record) -> list[list[int]]:
+    """The ranks of each run of table rows that have the same value in the sorting column.
+
+    Items with descriptions are an editor's choice, whose order counts whatever their ratings.
+    """
+    items, values = record["items"], _sorting_values(record)
+    if not values or any(item["description"] for item in items):
+        return []
+    runs = groupby(zip(values, items, strict=True), key=lambda pair: pair[0])
+    return [ranks for _, run in runs if len(ranks := [item["rank"] for _, item in run]) > 1]
+
+
 def has_stated_order(record: Record) -> bool:
     """Whether the page's numbers alone say where each item stands: they never start again."""
     stated = [item.get("stated_rank") for item in record["items"]]

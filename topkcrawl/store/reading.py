@@ -32,8 +32,9 @@ def current_records(url: str | None = None) -> Iterator[Record]:
 
 
 def versions(url: str | None = None) -> Iterator[tuple[datetime, Record]]:
-    """Every version that is kept, a list at a time, oldest first."""
+    """Every version that is kept, a list at a time, oldest first. Ruled-out lists too."""
     entities = Entities() if url else Entities.of_whole_store()
-    found = Version.objects.filter(list__in=lists_at(url)).order_by("list_id", "id")
+    found = Version.objects.order_by("list_id", "id")
+    found = found.filter(list__addresses__id=list_id(url)) if url else found
     for version in found.iterator(200):
         yield version.at, entities.added_to(json.loads(version.record), version.list_id)

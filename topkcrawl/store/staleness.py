@@ -1,31 +1,64 @@
 """A list whose page fails keeps its last good version, marked stale."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
+from hashlib import sha256
 
 from django.utils import timezone
 
+from topkcrawl.rules.rule import Rule
 from topkcrawl.store.models import Address, StoredList
+from topkcrawl.store.ruled_out import withdraw
 from topkcrawl.text import well_formed
+
+UPDATED_AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class CrawlOutcome:
+    """How a crawl or a poll went, for the lists that the store knows."""
+
+    starts: Collection[str]  # its start pages, by which the same crawl is known next time
+    started: datetime
+    confirmed: Collection[int] = ()  # the lists that it read
+    # Each of these maps to the reason.
+    addresses: Mapping[str, str] = field(default_factory=dict)  # that gave no list, by id
+    hosts: Mapping[str, str] = field(default_factory=dict)  # that gave no page at all
+    rules: tuple[Rule, ...] = ()
 
 
 def known_addresses() -> set[str]:
     return set(Address.objects.values_list("id", flat=True))
 
 
-def mark_failures(
-    addresses: Mapping[str, str],
-    hosts: Mapping[str, str],
-    confirmed: Collection[int],
-    started: datetime,
-) -> None:
-    """Both map to the reason. A list that any crawl has read well since `started` is fresh."""
+def is_known(address: str) -> bool:
+    return Address.objects.filter(id=address).exists()
+
+
+def crawl_id(starts: Iterable[str]) -> str:
+    return sha256("\n".join(sorted(starts)).encode(errors="replace")).hexdigest()[:16]
+
+
+def mark_failures(outcome: CrawlOutcome) -> None:
+    """Marks the lists that a crawl failed to read, unless another has read them since it began.
+
+    A host that gave no page counts only for the lists that this same crawl found there before.
+    """
+    crawl, confirmed = crawl_id(outcome.starts), sorted(outcome.confirmed)
+    for start in range(0, len(confirmed), UPDATED_AT_ONCE):
+        some = StoredList.objects.filter(id__in=confirmed[start : start + UPDATED_AT_ONCE])
+        some.exclude(found_by=crawl).update(found_by=crawl)
     reasons: dict[int, str] = {}
-    for column, failures in (("host", hosts), ("id", addresses)):
-        for value, why in failures.items():
-            found = Address.objects.filter(**{column: value}).values_list("list_id", flat=True)
-            reasons |= dict.fromkeys(found, why)
-    for stored_id in reasons.keys() - set(confirmed):
-        StoredList.objects.filter(id=stored_id, stale_since=None, confirmed_at__lte=started).update(
-            stale_since=timezone.now(), stale_reason=well_formed(reasons[stored_id])
-        )
+    for host, why in outcome.hosts.items():
+        found = Address.objects.filter(host=host, list__found_by=crawl)
+        reasons |= dict.fromkeys(found.values_list("list_id", flat=True), why)
+    for address, why in outcome.addresses.items():
+        found = Address.objects.filter(id=address)
+        reasons |= dict.fromkeys(found.values_list("list_id", flat=True), why)
+    if failed := reasons.keys() - set(confirmed):
+        withdraw(outcome.rules, failed)
+    for stored_id in failed:
+        StoredList.objects.filter(
+            id=stored_id, stale_since=None, confirmed_at__lte=outcome.started
+        ).update(stale_since=timezone.now(), stale_reason=well_formed(reasons[stored_id]))

@@ -9,6 +9,8 @@ from topkcrawl.store.diff import STATED_RANK
 
 Row = dict[str, Any]
 
+READ_DIFFERENTLY = "Read differently from the version before, so not all could be compared"
+
 
 def as_shown(change: dict[str, Any]) -> dict[str, Any]:
     """With the stated ranks as `old` and `new`, where all that it speaks of are known."""
@@ -36,6 +38,8 @@ def in_words(rows: list[Row]) -> Iterator[str]:
             yield f"{'↑' if new < old else '↓'} {name}: {old} → {new}"
     if shifted:
         yield f"… {shifts_in_words(shifted)}"
+    if any(row.get("read_differently") for row in rows):
+        yield f"({READ_DIFFERENTLY})"
 
 
 def part_shifts(rows: list[Row], leaps: int = 0) -> tuple[list[Row], list[Row]]:

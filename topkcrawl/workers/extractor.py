@@ -38,6 +38,8 @@ class Extractor:
     def __init__(self, pool: Pool, options: Options) -> None:
         self.pool, self.options = pool, options
         self._placements: dict[int, _Placement] = {}  # by the id() of a source
+        # For the store, by address: the pages that gave a record, while their item is under way.
+        self.sources: weakref.WeakValueDictionary[str, Source] = weakref.WeakValueDictionary()
 
     async def title(self, source: Source) -> Title:
         return await self._run(source, ParsedPage.title)
@@ -51,6 +53,7 @@ class Extractor:
         return [RankedCandidate(by_id[id], confidence, p, v) for id, confidence, p, v in scores]
 
     async def content(self, source: Source, best: RankedCandidate) -> RankedList:
+        self.sources[source.url] = source
         return await self._run(source, ParsedPage.content, best)
 
     async def all_steps(self, source: Source) -> RankedList:

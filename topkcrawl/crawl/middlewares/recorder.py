@@ -1,5 +1,7 @@
 """Writes a crawl's lists to the store, and marks the known lists that it failed to read."""
 
+import asyncio
+from contextlib import suppress
 from datetime import UTC, datetime
 from http import HTTPStatus
 from typing import Any, Self
@@ -15,9 +17,14 @@ from topkcrawl.crawl.resume.jobdir import Job
 from topkcrawl.crawl.scope import HOPS, is_start
 from topkcrawl.crawl.stats import STORED, CrawlStats
 from topkcrawl.crawl.store import store_of
+from topkcrawl.extraction import NoList
+from topkcrawl.items import PageItem
+from topkcrawl.page.source import Source
+from topkcrawl.provenance import Provenance, extractor_id
 from topkcrawl.records import list_id
 from topkcrawl.store.backlog import Backlog
 from topkcrawl.store.thread import StoreFailed, StoreThread
+from topkcrawl.workers.rereading import INCOMPLETE, Rereader, read_lists
 
 NO_LIST = "no list was found on the page"
 REDIRECTS = "it redirects to"
@@ -25,6 +32,7 @@ UNDECIDED = (NO_LIST, REDIRECTS)
 # These say that one page is gone. Any other failure of a start page is the site's.
 PAGE_ERRORS = ("HTTP 404", "HTTP 410")
 IN_JOURNAL = "the store"
+SIGNALS = ("spider_opened", "request_dropped", "item_scraped", "item_dropped", "spider_closed")
 
 
 def why_no_list(asked_for: str, reached: str) -> str:
@@ -47,15 +55,21 @@ class Recorder:
         self.failures: dict[str, str] = {}  # of known addresses, unless their list turns up
         self.outages: dict[str, str] = {}
         self.answering: set[str] = set()
+        self.own_stages: list[str] = []
+        self.spider: Any = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         recorder = cls(CrawlStats(crawler.stats), store_of(crawler), crawler.get_extension(Job))
-        for name in ("spider_opened", "request_dropped", "item_scraped", "spider_closed"):
+        stages = crawler.settings.getwithbase("ITEM_PIPELINES").items()
+        used = (str(stage) for stage, order in stages if order is not None)
+        recorder.own_stages = [stage for stage in used if not stage.startswith("topkcrawl.")]
+        for name in SIGNALS:
             crawler.signals.connect(getattr(recorder, name), getattr(signals, name))
         return recorder
 
-    async def spider_opened(self) -> None:
+    async def spider_opened(self, spider: Any) -> None:
+        self.spider = spider
         try:
             self.known = await self.store.call(self.staleness.known_addresses)
         except StoreFailed as error:
@@ -95,7 +109,31 @@ class Recorder:
             self.outages[urlsplit(request.url).netloc] = why
 
     async def item_scraped(self, item: dict[str, Any], response: Response) -> None:
-        await self.backlog.add(item, *other_addresses(response, item["url"]))
+        options = self.spider.extractor.options
+        source: Source | None = self.spider.extractor.sources.get(item["url"])
+        if source:
+            provenance = await asyncio.to_thread(Provenance.of, source, options, self.own_stages)
+        else:  # a user's stage has made the record, or changed its address
+            provenance = Provenance(extractor_id(item["url"], options, self.own_stages))
+        await self._save(item, provenance, response)
+
+    async def item_dropped(self, item: Any, response: Response, exception: Exception) -> None:
+        """A known list that is now only a part may have shrunk, so the store must see it."""
+        is_part = isinstance(item, PageItem) and str(exception) == INCOMPLETE
+        if is_part and list_id(item.source.url) in self.known:
+            source, options = item.source, self.spider.extractor.options
+            provenance = await asyncio.to_thread(Provenance.of, source, options, is_withheld=True)
+            with suppress(NoList):
+                for record in await self.spider.pool.call(read_lists, source, options):
+                    await self._save(record, provenance, response)
+
+    async def _save(
+        self, record: dict[str, Any], provenance: Provenance, response: Response
+    ) -> None:
+        aliases, options = other_addresses(response, record["url"]), self.spider.extractor.options
+        rereader = Rereader(self.store.call, self.spider.pool)
+        if prepared := await rereader.prepare(record, provenance, options, *aliases):
+            await self.backlog.add(record, *aliases, prepared)
 
     def _list_saved(self) -> None:
         self.stats.collector.set_value(STORED, len(self.backlog.saved))
@@ -116,9 +154,11 @@ class Recorder:
             failures = {a: why for a, why in failures.items() if not why.startswith(UNDECIDED)}
         # A site that gave no page at all also failed for the lists that were never reached.
         outages = {host: why for host, why in self.outages.items() if host not in self.answering}
+        starts, rules = self.spider.start_urls, self.spider.extractor.options.rules
+        outcome = self.staleness.CrawlOutcome(
+            starts, self.started, self.backlog.saved, failures, outages, rules
+        )
         try:
-            await self.store.call(
-                self.staleness.mark_failures, failures, outages, self.backlog.saved, self.started
-            )
+            await self.store.call(self.staleness.mark_failures, outcome)
         except StoreFailed as error:
             self.stats.fail(f"the store failed: {error}")

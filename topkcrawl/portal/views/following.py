@@ -18,7 +18,7 @@ from topkcrawl.portal.responses import Data, answer, wants_json
 from topkcrawl.portal.views.digest import digest_state
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
 from topkcrawl.store.entities.lookup import Entities
-from topkcrawl.store.history import change_as_json
+from topkcrawl.store.history import change_as_json, for_showing
 from topkcrawl.store.models import Change, StoredList
 
 SHOWN = 48
@@ -67,7 +67,7 @@ def _client(client: Client) -> Data:
 
 def _unfolded(followed: Followed, home: Neighbourhood | None) -> Data:
     """For programs: the followed lists' last changes one by one, and the clients' entries."""
-    changes = Change.objects.filter(list__in=list(followed.lists)).select_related("list")
+    changes = for_showing(Change.objects.filter(list__in=list(followed.lists)))
     entries = home.entries() if home else Entry.objects.none()
     entries = entries.filter(client__in=list(followed.clients)).order_by("-changed_at", "pk")
     return {

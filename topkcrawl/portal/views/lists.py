@@ -17,7 +17,7 @@ from topkcrawl.portal.models import FollowedList
 from topkcrawl.portal.responses import Data, answer, wants_json
 from topkcrawl.portal.table import Table
 from topkcrawl.portal.updates import recent_updates
-from topkcrawl.store.history import change_as_json
+from topkcrawl.store.history import change_as_json, for_showing
 from topkcrawl.store.models import Change, StoredList
 from topkcrawl.store.reading import record_of
 
@@ -35,7 +35,7 @@ def ranked_list(request: HttpRequest, list_id: int) -> HttpResponse:
     data: Data = {"list": table.record, "order": [item["rank"] for item in table.items]}
     data |= {"history": None, "leaders": None, "changes": None, "following": False}
     if request.user.is_authenticated:
-        changes = Change.objects.filter(list=stored).select_related("list").order_by("-at", "pk")
+        changes = for_showing(Change.objects.filter(list=stored)).order_by("-at", "pk")
         data |= {
             "history": ranks.latest_versions(stored) if wants_json(request) else None,
             "leaders": ranks.leaders_over_time(stored),
@@ -44,7 +44,10 @@ def ranked_list(request: HttpRequest, list_id: int) -> HttpResponse:
             "following": FollowedList.objects.filter(user=request.user, list=stored).exists(),
         }
     drawn = data["leaders"] and chart.lay_out(data["leaders"])
-    return answer(request, "list.html", data, list_id=list_id, chart=drawn, table=table.laid_out())
+    # Other reasons may name an address, which is for the operator alone.
+    doubt = stored.stale_reason if stored.doubted_since else None
+    shown = {"chart": drawn, "table": table.laid_out(), "doubt": doubt}
+    return answer(request, "list.html", data, list_id=list_id, **shown)
 
 
 @for_members

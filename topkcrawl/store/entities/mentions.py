@@ -43,11 +43,11 @@ def catch_up(list_ids: Iterable[int] | None = None) -> None:
     for _ in range(0, count, LISTS_AT_ONCE):
         with exclusively(LOCK):
             for list_id in waiting[:LISTS_AT_ONCE]:
-                old, reading = None, None
+                old, extractor = None, None
                 for version in Version.objects.filter(list=list_id).order_by("pk").iterator(20):
                     new = json.loads(version.record)
-                    _note(list_id, old, new, version.at, version.reading != reading)
-                    old, reading = new, version.reading
+                    _note(list_id, old, new, version.at, version.extractor != extractor)
+                    old, extractor = new, version.extractor
 
 
 def _identity(record: Record) -> list[object]:

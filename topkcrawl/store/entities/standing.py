@@ -86,7 +86,9 @@ def _place(listing: Listing) -> Record:
 
 def _dropped(mention: Mention) -> Record:
     at = mention.left_at and timestamp(mention.left_at)
-    return _source(mention.list) | {"name": mention.name, "last_rank": mention.last_rank, "at": at}
+    titles = Version.objects.filter(list=mention.list_id, at=mention.left_at).values("title")
+    left = {"name": mention.name, "last_rank": mention.last_rank, "at": at}
+    return _source(mention.list) | dict(titles.order_by("pk").last() or {}) | left
 
 
 def _topics(mentions: list[Mention], held: set[int]) -> list[Record]:
@@ -158,7 +160,8 @@ def _history(versions: Iterator[Version], mentions: list[Mention]) -> Iterator[R
             point = {field: item.get(field) for field in absent} | {"price": price}
         if point != last.get(version.list_id, absent):
             last[version.list_id] = point
-            yield _source(lists[version.list_id]) | {"at": timestamp(version.at)} | point
+            then = {"title": record["title"], "at": timestamp(version.at)}
+            yield _source(lists[version.list_id]) | then | point
 
 
 def _namesake(entity: str, entities: Entities) -> Record:

@@ -1,0 +1,106 @@
+"""Which extractor read a record, and from which pages.
+
+The store keeps both beside each list, to tell what a site changed from what is only read in a
+new way.
+"""
+
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from topkcrawl.extraction import Options
+from topkcrawl.page.source import Source
+from topkcrawl.rules.rule import rule_for
+
+# Raise it with any change to the code or the shipped models that gives another record for a page.
+EXTRACTOR_VERSION = 2
+UNKNOWN_EXTRACTOR = ""  # of a record that was imported, or added by a program
+RULE = " rule:"
+# Stores hold these fields of a Source, so a new one needs a default.
+PAGE_FIELDS = ("url", "html", "rendered", "has_unread_rest")
+
+
+class Kept(NamedTuple):
+    """A list's pages as the store has them, and the version that was read from them."""
+
+    id: str
+    body: bytes
+    headers: dict[str, str] | None  # see store.models.KeptPages
+    record: dict[str, Any]
+
+
+class Baseline(NamedTuple):
+    """What today's extractor reads from a list's kept pages."""
+
+    pages_id: str
+    record: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What the store is told about a record. `Rereader.prepare` fills the last two fields."""
+
+    extractor: str = UNKNOWN_EXTRACTOR  # see extractor_id
+    pages: bytes = b""  # see pack_pages
+    is_withheld: bool = False  # the record is a part of a list, which no output was given
+    goes_on: bool = False  # the pages show that the list has more items than were read
+    baseline: Baseline | None = None
+
+    @classmethod
+    def of(
+        cls,
+        source: Source,
+        options: Options,
+        stages: Sequence[str] = (),
+        *,
+        is_withheld: bool = False,
+    ) -> Self:
+        return cls(extractor_id(source.url, options, stages), pack_pages(source), is_withheld)
+
+
+def extractor_id(url: str, options: Options, stages: Sequence[str] = ()) -> str:
+    """Names all that decides how this address is read, as "2" or "2 options:1f… rule:9c…".
+
+    `stages` are the user's own pipelines. `min_confidence` and `partial` are left out, since they
+    only decide whether a list is given.
+    """
+    name = str(EXTRACTOR_VERSION)
+    if options.models or options.knowledge or stages or options.ranker != Options().ranker:
+        files = [path and _content_hash(path) for path in (options.models, options.knowledge)]
+        name += f" options:{_hash([*files, options.ranker, sorted(stages)])}"
+    if rule := rule_for(url, options.rules):
+        name += RULE + _hash({key: value for key, value in vars(rule).items() if value})
+    return name
+
+
+def rule_in(extractor: str) -> str:
+    """The hash of the user's rule that this extractor followed, or ""."""
+    return extractor.partition(RULE)[2]
+
+
+def pack_pages(source: Source) -> bytes:
+    """A list's pages as the extractor saw them, compressed. The same pages give the same bytes."""
+    pages = [source, *source.continuations]
+    fields = [{name: getattr(page, name) for name in PAGE_FIELDS} for page in pages]
+    return zlib.compress(json.dumps(fields, ensure_ascii=False).encode(errors="surrogatepass"))
+
+
+def unpack_pages(packed: bytes) -> Source:
+    first, *later = json.loads(zlib.decompress(packed))
+    return Source(**first, continuations=[Source(**page) for page in later])
+
+
+@cache  # as the models and pairs themselves are
+def _content_hash(path: Path) -> str:
+    """Of a file or a folder's files, so that it may be moved, or lie elsewhere on a node."""
+    files = sorted(filter(Path.is_file, path.iterdir())) if path.is_dir() else [path]
+    return _hash([sha256(file.read_bytes()).hexdigest() for file in files])
+
+
+def _hash(value: Any) -> str:
+    return sha256(json.dumps(value).encode()).hexdigest()[:12]

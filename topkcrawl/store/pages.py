@@ -1,0 +1,39 @@
+"""Each list's last pages, kept so that another extractor can read them again."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+
+from topkcrawl.provenance import Kept
+from topkcrawl.records import list_id
+from topkcrawl.store.models import KeptPages, StoredList
+
+
+def keep(stored: StoredList, packed: bytes) -> None:
+    """Replaces the list's pages, or with none drops them. Call this in the saving transaction."""
+    earlier, stored.pages_id = stored.pages_id, sha256(packed).hexdigest()[:32] if packed else None
+    if stored.pages_id != earlier:
+        if packed:
+            KeptPages.objects.bulk_create(
+                [KeptPages(stored.pages_id, packed)], ignore_conflicts=True
+            )
+        stored.save(update_fields=["pages"])
+        KeptPages.objects.filter(id=earlier, lists=None).only("id").delete()
+
+
+def read_by_another(extractor: str, record_id: str, other_urls: Sequence[str]) -> Kept | None:
+    """The pages of the list that a record will join, if another extractor read them last."""
+    lists = StoredList.with_ruled_out.select_related("current").defer("current__record")
+    for address in (record_id, *map(list_id, other_urls)):
+        if stored := lists.filter(addresses__id=address).first():
+            assert stored.current
+            if stored.current.extractor == extractor:
+                return None
+            pages = KeptPages.objects.filter(id=stored.pages_id).first()
+            return (
+                Kept(pages.id, bytes(pages.body), pages.headers, stored.record) if pages else None
+            )
+    return None
+
+
+def drop_unused() -> None:
+    KeptPages.objects.filter(lists=None).only("id").delete()
