@@ -38,6 +38,7 @@ EXTENSIONS = {
 USER_AGENT = "topkcrawl/0.1 (crawler for ranked lists; obeys robots.txt)"
 ROBOTSTXT_OBEY = True
 ROBOTSTXT_USER_AGENT = "topkcrawl"
+ROBOTSTXT_PARSER = "topkcrawl.crawl.robots_parser.WholeNameParser"
 AUTOTHROTTLE_ENABLED = True
 AUTOTHROTTLE_START_DELAY = 0.5
 AUTOTHROTTLE_TARGET_CONCURRENCY = 2.0

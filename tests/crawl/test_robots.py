@@ -12,8 +12,10 @@ from tests.mockserver import Reply, faults
 from tests.mockserver.pages import in_turn, list_page, redirect
 from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.middlewares import robots
+from topkcrawl.crawl.robots_parser import WholeNameParser
 
 RULES = "User-agent: *\nDisallow: /private"
+OUR_RULES = "User-agent: top\nDisallow: /\n\nUser-agent: topkcrawl/0.1\nDisallow: /private"
 
 
 def test_a_site_whose_robots_txt_cannot_be_read_is_not_crawled(new_site, crawl):
@@ -45,7 +47,7 @@ def test_a_site_whose_robots_txt_cannot_be_read_is_not_crawled(new_site, crawl):
 
 
 def test_the_queue_waits_until_robots_txt_is_back(site, crawl):
-    site.pages["/robots.txt"] = in_turn(*[Reply(status=503)] * 3, Reply(RULES, "text/plain"))
+    site.pages["/robots.txt"] = in_turn(*[Reply(status=503)] * 3, Reply(OUR_RULES, "text/plain"))
     site.other_page = lambda path: list_page()
     start = ",".join(site.url(path) for path in ("/first", "/private", "/open"))
 
@@ -108,3 +110,39 @@ def test_a_crawl_that_is_stopping_keeps_the_pages_that_wait(months):
     months.crawler.crawling = False
     assert months.fetch("/later").url == "http://a.test/later"
     assert months.asked == [0]
+
+
+def parsed(text):
+    crawler = Crawler(Spider, {"ROBOTSTXT_USER_AGENT": "topkcrawl"})
+    return WholeNameParser.from_crawler(crawler, text.encode())
+
+
+def forbidden(rules):
+    return [path for path in "abc" if not rules.allowed(f"http://a.test/{path}", "topkcrawl")]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_ours"),
+    [
+        *((f"User-agent: {name}", False) for name in ("top", "t", "top*", "crawl", "", "/")),
+        *(
+            (f"User-agent: {name}", False)
+            for name in ("topkcrawler", "topkcrawl-news", "topkcrawl2")
+        ),
+        ("User-agent: other # not topkcrawl", False),
+        ("user agent top", False),
+        *((f"User-agent: {name}", True) for name in ("topkcrawl", "TopKCrawl/0.1", "topkcrawl*")),
+        ("\ufeffUSERAGENT :topkcrawl/9 (a crawler) # ours", True),
+        ("User-agent: top\r\nUser-agent: topkcrawl/0.1\r\nUser-agent: other", True),
+    ],
+)
+def test_a_group_is_ours_by_its_whole_name(line, is_ours):
+    rules = parsed(f"{line}\rDisallow: /a\rCrawl-delay: 7\r\rUser-agent: * # all\rDisallow: /b")
+    assert forbidden(rules) == (["a"] if is_ours else ["b"])
+    assert rules.crawl_delay("topkcrawl") == (7 if is_ours else None)
+
+
+def test_all_our_groups_apply():
+    groups = zip(("topkcrawl", "*", "topkcrawl/0.1"), "abc", strict=True)
+    text = "".join(f"User-agent: {name}\nDisallow: /{path}\n" for name, path in groups)
+    assert forbidden(parsed(text)) == ["a", "c"]
