@@ -93,15 +93,19 @@ def _accounts_work(member, newcomer):
     newcomer.sign_up("nouveau")
 
 
-def kept_pages_are_read_after_a_304(store):
-    """The crawl's and the bots' copies alike, and neither changes anything."""
+def kept_pages_are_renewed_and_read_after_a_304(store):
+    """By the crawl and the bots alike, and neither changes anything.
+
+    A release kept `no-store` pages too, so each of its copies is fetched whole once.
+    """
     pages = [sites.CAFES, sites.TEAS]
-    printed = pinned.json_lines(store("crawl", *pages, "-a", "depth=0", *QUICK))
-    store("client", "poll")
-    assert {store.web.statuses[url] for url in [*pages, sites.MALL, sites.PAPER]} == {304}
     stored = store.released["commands"]["export"]
     again = [record for record in stored if record["url"] in (sites.CAFES_IN_ASCII, sites.TEAS)]
-    assert pinned.names_by_url(printed) == pinned.names_by_url(again)
+    for status in (200, 304):
+        printed = pinned.json_lines(store("crawl", *pages, "-a", "depth=0", *QUICK))
+        store("client", "poll")
+        assert {store.web.statuses[url] for url in [*pages, sites.MALL, sites.PAPER]} == {status}
+        assert pinned.names_by_url(printed) == pinned.names_by_url(again)
     store.assert_as_released("changes", "history", "entries")
 
 

@@ -31,8 +31,8 @@ def test_its_lists_are_browsed_by_topic_and_place(released):
 
 
 @pytest.mark.slow
-def test_kept_pages_are_read_after_a_304(released):
-    stores.kept_pages_are_read_after_a_304(released)
+def test_kept_pages_are_renewed_and_read_after_a_304(released):
+    stores.kept_pages_are_renewed_and_read_after_a_304(released)
 
 
 @pytest.mark.slow

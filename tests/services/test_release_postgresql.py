@@ -23,8 +23,8 @@ def test_the_portal_answers_the_same(released):
     stores.the_portal_answers_the_same(released)
 
 
-def test_kept_pages_are_read_after_a_304(released):
-    stores.kept_pages_are_read_after_a_304(released)
+def test_kept_pages_are_renewed_and_read_after_a_304(released):
+    stores.kept_pages_are_renewed_and_read_after_a_304(released)
 
 
 def test_its_lists_and_schedules_go_on(released):

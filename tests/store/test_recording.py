@@ -30,6 +30,28 @@ def test_an_unchanged_page_is_not_sent_again_but_still_exported(analyst, site):
 
 
 @pytest.mark.slow
+def test_a_no_store_page_is_never_read_from_a_copy(analyst, site, tmp_path):
+    """Each has one ETag whatever it holds. They say `no-store` from the start, or only later."""
+    said = {"/always": "private, No-Store", "/in-304": None, "/in-200": None}
+    names = TREES
+
+    def answer(path):
+        asked = [seen.headers for seen in site.requests if seen.path == path][-1]
+        headers = {"ETag": '"v1"', "Cache-Control": said.get(path)}
+        if "If-None-Match" in asked and path != "/in-200":
+            return Reply(status=304, headers=headers if path == "/in-304" else {})
+        return Reply(scenarios.trees(names), status=200 if path in said else 404, headers=headers)
+
+    site.other_page, start = answer, ",".join(map(site.url, said))
+    analyst.crawl(start)
+    said, names = dict.fromkeys(said, "no-store"), scenarios.SWAPPED
+    printed = analyst.crawl(start).printed
+    assert [[item["name"] for item in record["items"]] for record in printed] == [names] * 3
+    with sqlite3.connect(tmp_path / "new folder" / "topk.db") as store:
+        assert not store.execute("SELECT * FROM store_savedresponse").fetchall()
+
+
+@pytest.mark.slow
 def test_saved_pages_are_stored_too(analyst, tmp_path):
     for names in (TREES, scenarios.SWAPPED):
         (tmp_path / "trees.html").write_text(scenarios.trees(names))

@@ -8,13 +8,12 @@ from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import Response
 
 from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.middlewares.pacing import Pacing, asked_to_wait
 from topkcrawl.crawl.middlewares.revalidation import Revalidation
 from topkcrawl.crawl.middlewares.robots import RULES_OF, Robots
-from topkcrawl.crawl.scope import HOPS, is_start
+from topkcrawl.crawl.scope import HOPS
 from topkcrawl.records import list_id
 from topkcrawl.urls import site_of
 
@@ -86,8 +85,5 @@ class RevalidateEveryPage(Revalidation):
         self.known = {list_id(request.url)}  # read before the first await
         await super().process_request(request)
 
-    async def process_response(self, request: Request, response: Response) -> Response:
-        response = await super().process_response(request, response)
-        if HOPS in request.meta and not is_start(request):
-            await self._keep(response)
-        return response
+    def keeps_without_list(self, request: Request) -> bool:
+        return HOPS in request.meta

@@ -29,3 +29,7 @@ def keep(page_id: str, kept: Kept) -> None:
 def recall(page_id: str) -> Kept | None:
     saved = SavedResponse.objects.filter(id=page_id).first()
     return Kept(saved.headers, zlib.decompress(saved.body)) if saved else None
+
+
+def forget(page_id: str) -> None:
+    SavedResponse.objects.filter(id=page_id).delete()

@@ -3,6 +3,8 @@
 The copy goes through the whole crawl again, so an unchanged list is still exported, its links
 are still followed, and a list that a script fetches is still seen to change. Nor can a kept
 page hide a list that a killed crawl never stored.
+
+A page marked `Cache-Control: no-store` is never kept: its site may answer 304 though it changed.
 """
 
 from contextlib import suppress
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 KEPT_HEADERS = ("Content-Type", "Content-Security-Policy", "X-Robots-Tag", *CONDITIONS)
 MAX_KEPT_BYTES = 5_000_000
+CACHE_CONTROL = "Cache-Control"
+WITHOUT_COPY = "topk_without_copy"  # in a request's meta: ask for the whole page
 
 
 class Revalidation:
@@ -55,24 +59,33 @@ class Revalidation:
             return
         for condition in CONDITIONS.values():  # a redirect brings another page's along
             request.headers.pop(condition, None)
-        if (page_id := list_id(request.url)) in self.known:
+        if (page_id := list_id(request.url)) in self.known and WITHOUT_COPY not in request.meta:
             with suppress(StoreFailed):
                 if kept := await self.store.call(self.responses.recall, page_id):
                     self.copies[request] = kept
-                    for name in CONDITIONS.keys() & kept.headers:
-                        request.headers[CONDITIONS[name]] = kept.headers[name].encode("latin-1")
+                    request.headers.update(_conditions(kept))
 
-    async def process_response(self, request: Request, response: Response) -> Response:
+    async def process_response(self, request: Request, response: Response) -> Request | Response:
         kept = self.copies.pop(request, None)
-        if response.status == HTTPStatus.NOT_MODIFIED and kept:
+        is_unchanged = response.status == HTTPStatus.NOT_MODIFIED
+        if kept and _is_no_store(response) and (is_unchanged or response.status == HTTPStatus.OK):
+            with suppress(StoreFailed):
+                await self.store.call(self.responses.forget, list_id(request.url))
+            if is_unchanged:
+                return request.replace(dont_filter=True, meta=request.meta | {WITHOUT_COPY: True})
+        if kept and is_unchanged:
             self.stats.inc_value(NOT_MODIFIED)
             headers = Headers(kept.headers, encoding="latin-1")
             kind = compat.responsetypes.from_args(headers, response.url, body=kept.body)
             # Not `replace`, which would keep the encoding that was guessed for the empty reply.
             response = kind(response.url, headers=headers, body=kept.body, request=request)
-        if is_start(request):
+        if self.keeps_without_list(request):
             await self._keep(response)
         return response
+
+    def keeps_without_list(self, request: Request) -> bool:
+        """Whether the page is kept at once. Any other is kept only once it has given a list."""
+        return is_start(request)
 
     async def item_scraped(self, response: Response) -> None:
         if response.request and not is_start(response.request):
@@ -84,8 +97,25 @@ class Revalidation:
             for name in KEPT_HEADERS
             if (value := response.headers.get(name))
         }
-        is_small = len(response.body) <= MAX_KEPT_BYTES
-        if response.status == HTTPStatus.OK and is_small and CONDITIONS.keys() & headers:
+        headers[CACHE_CONTROL] = _cache_control(response)
+        may_keep = len(response.body) <= MAX_KEPT_BYTES and not _is_no_store(response)
+        if response.status == HTTPStatus.OK and may_keep and CONDITIONS.keys() & headers:
             kept = self.responses.Kept(headers, response.body)
             with suppress(StoreFailed):
                 await self.store.call(self.responses.keep, list_id(response.url), kept)
+
+
+def _conditions(kept: "Kept") -> dict[str, bytes]:
+    """The headers that ask for the page only if it differs from this copy."""
+    if CACHE_CONTROL not in kept.headers:  # an earlier release's, so it may be `no-store`
+        return {}
+    names = CONDITIONS.keys() & kept.headers
+    return {CONDITIONS[name]: kept.headers[name].encode("latin-1") for name in names}
+
+
+def _cache_control(response: Response) -> str:
+    return b", ".join(response.headers.getlist(CACHE_CONTROL)).decode("latin-1")
+
+
+def _is_no_store(response: Response) -> bool:
+    return "no-store" in _cache_control(response).lower()
