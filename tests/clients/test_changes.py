@@ -78,15 +78,11 @@ def test_a_new_reader_edits_nothing_and_the_sites_own_edit_is_still_told(mall):
     ("area", "end"), [("Pune", "2030-03-02T18:29:59Z"), ("Chicago", "2030-03-03T05:59:59Z")]
 )
 def test_an_event_is_retired_at_the_end_of_its_own_last_day(mall, client, area, end):
-    from topkcrawl.clients.days import ended_on
-
     client("edit", "Mall", "--area", area)
     ancient = FoundEntry("event", "Founding day", date=date(1, 1, 1))
     mall.shows(YOGA, TEA, ancient)
     mall.shows(TEA, hours=200)
     assert json.loads(client("entries", "--json", "--all").splitlines()[0])["retired_at"] == end
-    assert ended_on(None, mall.rows()[0]["retired_at"], mall.client.timezone) == YOGA.date
-    assert ended_on(YOGA.date, mall.now, mall.client.timezone) == YOGA.date
 
 
 def test_prune_drops_long_retired_entries_for_good(mall, client, capfd):

@@ -1,9 +1,11 @@
 """What earlier releases stored about clients is rewritten once, by migrations."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
 
+from tests.clients.saved import TEA, YOGA
 from topkcrawl.entries import read_page
 from topkcrawl.page.source import Source
 
@@ -37,3 +39,18 @@ def test_a_released_mend_selects_the_same_titles(mall, upgrade):
     found = read_page(Source("https://example.com/", PAGE), pattern=mends["/"]["pattern"])
     assert [entry.title for entry in found.entries] == ["Arden Books", "Dune Outdoor"]
     assert (mends["/"]["like"], mends["/broken"]["pattern"]) == (["A"], "{")
+
+
+def test_old_problems_and_late_retirements_are_rewritten(mall, upgrade):
+    mall.shows(YOGA, TEA)
+    noticed = datetime(2030, 3, 9, tzinfo=UTC)
+    mall.client.entries.update(retired_at=noticed)
+    mall.client.problem = "larger than DOWNLOAD_MAXSIZE"
+    mall.client.save()
+    mall.client.pages.update(problem="ResponseNeverReceived: [<Failure ConnectionLost>]")
+    upgrade()
+    mall.client.refresh_from_db()
+    assert mall.client.problem == "the page is too large"
+    assert mall.client.pages.get().problem == "the site closed the connection without an answer"
+    end = datetime(2030, 3, 2, 18, 29, 59, tzinfo=UTC)  # in Pune
+    assert [row["retired_at"] for row in mall.rows()] == [end, noticed]

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from topkcrawl.cli.stored import opened_portal
 from topkcrawl.config import Config
 
-LOST = "DownloadFailedError: [<twisted.python.failure.Failure ConnectionLost: gone>]"
+LOST = "the site closed the connection without an answer"
 HIDDEN, BUSY, WAITING = 100, 120, 12
 
 

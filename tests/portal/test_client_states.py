@@ -19,13 +19,13 @@ Client.objects.update(polled_at=now)
 Client.objects.filter(name="Paris Mall").update(is_empty=True)
 Client.objects.filter(name="Pune Mall").update(
     down_since=now,
-    problem="DownloadFailedError: [<twisted.python.failure.Failure ConnectionLost: gone>]",
+    problem="the site closed the connection without an answer",
     waits={"http://127.0.0.1:9/": datetime(2099, 1, 2, 6, 30, tzinfo=UTC).timestamp()},
 )
 details = {"phone": "020 5550 0100", "place": "<b>Café</b>", "time": "19:30", "floor": "2"}
 Entry.objects.filter(title="Pune Mall offer").update(details=details)
 ended = Entry.objects.filter(title="Pune Mall notice")
-ended.update(kind="event", date=date(2020, 3, 2), retired_at=now)
+ended.update(kind="event", date=date(2020, 3, 2), retired_at=datetime(2020, 3, 2, 18, 29, tzinfo=UTC))
 """
 
 
@@ -55,4 +55,3 @@ def test_details_ends_and_troubles_are_shown(environment, tmp_path):
         page = boss.get("/operator").text
         for words in (wait, "closed the connection", "Nothing read", "also registered for"):
             assert words in page
-        assert "twisted" not in page

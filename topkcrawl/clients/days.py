@@ -23,8 +23,3 @@ def retirement(day: date | None, now: datetime, zone: ZoneInfo) -> datetime:
     if day is None or day >= now.astimezone(zone).date():
         return now
     return datetime.combine(max(day, EARLIEST), LAST_SECOND, zone)
-
-
-def ended_on(day: date | None, retired_at: datetime, timezone: str) -> date:
-    """An earlier release retired an entry when it read that the last day had passed."""
-    return min(retired_at.astimezone(ZoneInfo(timezone)).date(), day or date.max)

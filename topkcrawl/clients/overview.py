@@ -8,7 +8,7 @@ from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
 from topkcrawl.clients.models import Client, Entry, LocalList
-from topkcrawl.clients.problems import NOTHING_READ, plain
+from topkcrawl.clients.problems import NOTHING_READ
 from topkcrawl.clients.waits import waiting_until
 from topkcrawl.entries import DETAILS
 from topkcrawl.records import timestamp
@@ -33,7 +33,7 @@ def health(client: Client) -> str:
 
 
 def problem_of(client: Client) -> str | None:
-    return plain(client.problem) or (NOTHING_READ if client.is_empty else None)
+    return client.problem or (NOTHING_READ if client.is_empty else None)
 
 
 def detail_fields(details: dict[str, str]) -> dict[str, Any]:

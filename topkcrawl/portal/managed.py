@@ -7,7 +7,6 @@ from django.urls import reverse
 from topkcrawl.clients import claims
 from topkcrawl.clients.models import Client, ClientPage, Entry, LocalList
 from topkcrawl.clients.overview import problem_of
-from topkcrawl.clients.problems import plain
 from topkcrawl.clients.waits import closed_until
 from topkcrawl.portal import shown
 from topkcrawl.portal.filters import clock
@@ -56,7 +55,7 @@ def _page(page: ClientPage) -> Data:
         "url": page.url,
         "entries": len(page.entries) + len(page.feed_entries),
         "read_at": page.read_at and timestamp(page.read_at),
-        "problem": plain(page.problem) or None,
+        "problem": page.problem or None,
         "failing_since": page.failing_since and timestamp(page.failing_since),
     }
 

@@ -1,8 +1,9 @@
 """Areas, clients, entries and lists as plain values, for pages and their JSON twins."""
 
+from zoneinfo import ZoneInfo
+
 from django.db.models import F, QuerySet
 
-from topkcrawl.clients.days import ended_on, last_day
 from topkcrawl.clients.models import Client, Entry
 from topkcrawl.clients.overview import detail_fields, health
 from topkcrawl.clients.waits import waiting_until
@@ -59,8 +60,8 @@ def entries_by_id(ids: list[int]) -> list[Data]:
 def _entry(row: Data) -> Data:
     read_at, is_stale = row.pop("read_at"), row.pop("failing") and not row["retired_at"]
     row |= {"client": row.pop("client_name"), "last_confirmed": read_at if is_stale else None}
-    zone, day = row.pop("zone"), last_day(row["kind"], row["date"], row["ends"])
-    row["ended"] = row["retired_at"] and ended_on(day, row["retired_at"], zone)
+    zone = ZoneInfo(row.pop("zone"))
+    row["ended"] = row["retired_at"] and row["retired_at"].astimezone(zone).date()
     row |= detail_fields(row["details"])
     for name in ("first_seen", "changed_at", "retired_at", "last_confirmed"):
         row[name] = row[name] and timestamp(row[name])
