@@ -6,7 +6,7 @@ python=$1
 has_browser() {
     problem=$("$python" -m topkcrawl.rendering.check 2>&1)
     case $? in
-        0) return 0 ;;
+        0) [ -z "$problem" ] || echo "$problem" >&2; return 0 ;;  # it may lack its sandbox
         3) return 1 ;;
         *) echo "$problem" >&2; exit 1 ;;  # no install would mend this
     esac

@@ -100,6 +100,6 @@ class ClientsSpider(Spider):
         from topkcrawl.clients.fetching import Fetcher
         from topkcrawl.clients.poll import poll
 
-        fetcher = Fetcher(self.crawler, self.config, self.renderer)
+        fetcher = Fetcher(self.crawler, self.config, self.renderer, client.urls)
         if result := await poll(client, fetcher, self.store):
             self.options.report(result)

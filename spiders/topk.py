@@ -1,5 +1,6 @@
 """The spider: fetches pages, meets their needs, and yields those that may hold a list."""
 
+import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -12,10 +13,12 @@ from twisted.python.failure import Failure
 
 from topkcrawl.config import Config
 from topkcrawl.crawl.failures import describe
+from topkcrawl.crawl.guard.addon import Guard
+from topkcrawl.crawl.guard.starts import policy_of
 from topkcrawl.crawl.links import START_PRIORITY, LinkChooser
 from topkcrawl.crawl.scope import HOME, HOPS, NAMED, PARTIAL_LIST, Scope, is_start
 from topkcrawl.crawl.start.arguments import Arguments
-from topkcrawl.crawl.stats import CONTINUATIONS, PAGES, CrawlStats
+from topkcrawl.crawl.stats import CONTINUATIONS, PAGES, SKIPPED, CrawlStats
 from topkcrawl.extraction import NoList
 from topkcrawl.items import PageItem
 from topkcrawl.page.source import Source
@@ -54,6 +57,7 @@ class TopkSpider(Spider):
         config, arguments = Config.from_settings(crawler.settings), Arguments.parse(*args, **kwargs)
         hidden = {name: value for name, value in kwargs.items() if name.startswith("_")}
         spider = super().from_crawler(crawler, config, arguments, **hidden)
+        Guard.add_to(crawler.settings)
         crawler.signals.connect(spider.opened, signals.spider_opened)
         return spider
 
@@ -100,7 +104,10 @@ class TopkSpider(Spider):
         request: Request = failure.request  # type: ignore[attr-defined]
         assert failure.value is not None
         reason, why = describe(failure.value)
-        self.logger.info("Could not fetch %s: %s", request.url, why)
+        # The summary says why a start page was lost, but only counts the others.
+        is_first_refusal = reason == "private_address" and not self.stats.count(SKIPPED + reason)
+        level = logging.WARNING if is_first_refusal and not is_start(request) else logging.INFO
+        self.logger.log(level, "Could not fetch %s: %s", request.url, why)
         self.stats.skip(request.url, reason)
         if PARTIAL_LIST in request.meta:
             partial = PartialList.from_meta(request.meta[PARTIAL_LIST])
@@ -193,7 +200,7 @@ class TopkSpider(Spider):
             return None
         loader = RowLoader(need.page.source, self.config.max_list_pages, self.extractor)
         loader.may_load_more = isinstance(need, MoreRows)
-        html = await self.renderer.render(page, loader)
+        html = await self.renderer.render(page, policy_of(self.crawler), loader)
         if not html:
             return None
         source = loader.source_with(html)

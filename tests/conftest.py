@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.mockserver import Site
+from tests.mockserver.tripwire import ALLOWED, Tripwire
 from topkcrawl.settings import ITEM_PIPELINES
 
 ROOT = Path(__file__).parent.parent
@@ -73,6 +74,18 @@ def new_site():
 @pytest.fixture
 def site(new_site):
     return new_site()
+
+
+@pytest.fixture
+def private():
+    tripwire = Tripwire()
+    with tripwire.tcp, tripwire.udp:
+        yield tripwire
+
+
+@pytest.fixture
+def allowed(new_site):
+    return new_site(host=ALLOWED)
 
 
 @pytest.fixture

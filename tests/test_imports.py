@@ -8,7 +8,7 @@ from tests.conftest import ROOT
 MAY_IMPORT_CRAWL = (
     "cli/crawl.py", "cli/extract.py", "cli/scheduled/", "clients/", "crawl/", "explain/fetch.py",
     "middleware.py", "portal/site_forms.py", "rendering/", "schedules/",
-    "alerts/guard.py", "cli/explain.py", "explain/screenshot.py", "portal/guarded.py",
+    "alerts/guard.py", "archives/", "explain/screenshot.py", "portal/guarded.py",
 )  # fmt: skip
 
 

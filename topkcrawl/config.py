@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 from urllib.parse import quote, urlsplit
 
 from platformdirs import user_data_path
@@ -30,6 +30,7 @@ SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 PREFIX = "TOPK_"
 SETTINGS_MODULE = "topkcrawl.settings"
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+GuardMode = Literal["off", "auto", "strict"]
 
 
 def _setting(default: Any, expected: str, parse: Callable[[Any], Any]) -> Any:
@@ -215,6 +216,17 @@ class Config:
         )
 
 
+def guard_mode(settings: BaseSettings) -> GuardMode:
+    """What PUBLIC_ADDRESSES_ONLY asks for, in Scrapy's settings or else the environment."""
+    raw = settings.get("PUBLIC_ADDRESSES_ONLY", os.environ.get("PUBLIC_ADDRESSES_ONLY", ""))
+    if str(raw).strip().lower() in ("", "auto"):
+        return "auto"
+    try:
+        return "strict" if _switch(raw) else "off"
+    except ValueError:
+        raise BadInput(f"PUBLIC_ADDRESSES_ONLY must be auto, 0 or 1, not {raw!r}") from None
+
+
 def project_settings() -> Settings:
     """Ours, even inside the folder of another Scrapy project."""
     settings = Settings()
@@ -246,6 +258,7 @@ def check_settings(settings: BaseSettings) -> None:
     _check_loads("TOPK_MODELS", config.models, load_models)
     _check_loads("TOPK_MODELS", config.models, load_entry_model)
     config.saved_rules()
+    guard_mode(settings)
     known = Config.names()
     for name, value in settings.items():
         if name.startswith(PREFIX) and name not in known:

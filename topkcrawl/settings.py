@@ -50,7 +50,7 @@ TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_HANDLERS = {"data": None, "ftp": None, "s3": None}
-PUBLIC_ADDRESSES_ONLY = False  # for crawls of addresses that strangers gave
+PUBLIC_ADDRESSES_ONLY = None  # so that the environment is read: see config.guard_mode
 
 # Bounded
 DOWNLOAD_MAXSIZE = 50 * 1024 * 1024  # the largest sitemap that the protocol allows

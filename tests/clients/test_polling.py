@@ -85,6 +85,26 @@ def test_a_round_with_scripts_lists_limits_and_a_guard(new_site, add, poll, show
     assert outcomes["untrusted"].is_down
 
 
+def test_each_client_is_guarded_as_a_crawl_of_its_own(new_site, allowed, add, poll, shown):
+    intranet, moved = new_site(), new_site()
+    intranet.pages["/"], moved.pages["/"] = redirect(moved.url()), paper()
+    moved.pages["/robots.txt"] = Reply("User-agent: *\nDisallow: /closed", "text/plain")
+    allowed.pages["/"] = redirect(intranet.url("/secret"))
+    inside = add("inside", intranet.url())
+    add("closed", moved.url("/closed"))
+    add("outside", allowed.url())
+    outcomes = poll(TOPK_ALLOWED_NETWORKS=allowed.server_address[0])
+    assert titles(shown(inside)) == sorted(STORIES)
+    assert "not a public address" in outcomes["outside"].problem
+    assert "/secret" not in intranet.paths and "/closed" not in moved.paths
+
+
+def test_the_environment_does_not_open_the_guard_to_strangers(private, add, poll):
+    add("stranger", private.url(), trusted=False)
+    assert poll(PUBLIC_ADDRESSES_ONLY=0)["stranger"].is_down
+    assert private.touched == []
+
+
 def test_a_slow_site_holds_up_no_other_and_keeps_what_was_read(new_site, add, poll, shown):
     dead, slow, quick = new_site(), new_site(), new_site()
     dead.pages["/robots.txt"] = dead.hang

@@ -18,13 +18,14 @@ from scrapy.settings import Settings
 
 from tests.mockserver import Reply, resolver
 from tests.mockserver.pages import list_page, redirect, refresh, sitemap
+from tests.mockserver.tripwire import ALLOWED, PRIVATE
 from topkcrawl.config import Config
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.guard.addon import GuardCheck
-from topkcrawl.crawl.guard.addresses import PrivateAddress, check_url, is_permitted, resolve
+from topkcrawl.crawl.guard.addresses import PrivateAddress, check_url, is_permitted
+from topkcrawl.crawl.guard.policy import Policy
 from topkcrawl.errors import BadInput
 
-ALLOWED, PRIVATE = "127.0.0.2", "127.0.0.1"
 GUARDED = {"PUBLIC_ADDRESSES_ONLY": True, "TOPK_ALLOWED_NETWORKS": f"{ALLOWED}/31", "depth": 0}
 seeded = settings(derandomize=True, max_examples=100, deadline=None)
 
@@ -66,35 +67,6 @@ async function call(urls) {
 }
 """
 REACHED = {"/script", "/style", "/fetch", "/bounced", "/socket", "/worker", "/worker-socket"}
-
-
-class Tripwire:
-    """A private server's TCP and UDP ports, where whatever arrives stays waiting."""
-
-    def __init__(self):
-        self.tcp = socket.create_server((PRIVATE, 0))
-        self.udp = socket.socket(type=socket.SOCK_DGRAM)
-        self.udp.bind((PRIVATE, 0))
-        self.port, self.udp_port = self.tcp.getsockname()[1], self.udp.getsockname()[1]
-
-    def url(self, host=PRIVATE, path="/"):
-        return f"http://{host}:{self.port}{path}"
-
-    @property
-    def touched(self):
-        return [port.type for port in select([self.tcp, self.udp], [], [], 0)[0]]
-
-
-@pytest.fixture
-def private():
-    tripwire = Tripwire()
-    with tripwire.tcp, tripwire.udp:
-        yield tripwire
-
-
-@pytest.fixture
-def allowed(new_site):
-    return new_site(host=ALLOWED)
 
 
 def tls_for(name, path):
@@ -141,7 +113,7 @@ def test_an_embedded_address_is_judged_as_itself(address, prefix):
 @given(strategies.ip_addresses(network="10.0.0.0/8"), strategies.sampled_from(["d", "#x", "012o"]))
 def test_an_address_as_one_number_is_still_that_address(address, base):
     host = format(int(address), base)
-    assert resolve(host, [ip_network("10.0.0.0/8")]) == [address]
+    assert Policy("strict", (ip_network("10.0.0.0/8"),)).resolve(host, 80) == [address]
     with pytest.raises(PrivateAddress):
         check_url(f"http://{host}/")
 
@@ -149,7 +121,9 @@ def test_an_address_as_one_number_is_still_that_address(address, base):
 def test_only_the_permitted_answers_for_a_name_are_kept(monkeypatch):
     lookup = resolver.lookup_in({"mixed.test": [f"{PRIVATE} ::1 {ALLOWED}"]})
     monkeypatch.setattr(socket, "getaddrinfo", lookup)
-    assert resolve("mixed.test", [ip_network(ALLOWED)]) == [IPv4Address(ALLOWED)]
+    assert Policy("strict", (ip_network(ALLOWED),)).resolve("mixed.test", 80) == [
+        IPv4Address(ALLOWED)
+    ]
 
 
 def test_allowed_networks_are_read_as_typed_or_named_as_bad():

@@ -14,6 +14,8 @@ def test_a_tab_does_not_wait_for_a_page_from_a_dead_browser(monkeypatch):
         browser=SimpleNamespace(is_connected=lambda: False),
         download_request=lambda request: asyncio.Event().wait(),
     )
-    render = tab.Tab(handler, {}, timeout=5, uses=1).render(HtmlResponse("http://localhost/"), None)
+    render = tab.Tab(handler, None, {}, timeout=5, uses=1).render(
+        HtmlResponse("http://localhost/"), None, None
+    )
     with pytest.raises(ConnectionError):
         asyncio.run(render)

@@ -135,5 +135,14 @@ def test_what_may_not_be_fetched_leaves_no_report(run, site, tmp_path, path, wor
 
 def test_the_page_is_never_replaced_by_its_report(run, tmp_path):
     (tmp_path / "report.html").write_text(page())
-    assert "would replace" in run("topkcrawl", "explain", "report.html").error
+    assert "would replace" in run("topkcrawl", "explain", "report.html", "-o", "report.html").error
     assert (tmp_path / "report.html").read_text() == page()
+
+
+def test_by_default_only_an_earlier_report_is_replaced(run, tmp_path):
+    (tmp_path / "page.html").write_text(page())
+    (report := tmp_path / "report.html").write_text("Sales in March")
+    assert "would replace" in run("topkcrawl", "explain", "page.html").error
+    assert report.read_text() == "Sales in March"
+    assert run("topkcrawl", "explain", "page.html", "-o", report, env=NEVER).status == 0
+    assert run("topkcrawl", "explain", "page.html", env=NEVER).status == 0

@@ -8,6 +8,7 @@ from typing import Any
 
 from topkcrawl.archives.backoff import Backoff
 from topkcrawl.archives.payload import Capture, source_of
+from topkcrawl.crawl.guard.policy import Policy
 from topkcrawl.extraction import Extraction, NoList, Options, without_collector
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.page.source import Source
@@ -40,6 +41,7 @@ class BatchReader:
 
     options: Options
     max_size: int
+    policy: Policy | None = None  # the guard's, for downloads
 
     def pages(self, pages: Iterable[Page]) -> BatchResult:
         # On a machine that lacks these files, the run must fail, not each page.
@@ -64,7 +66,7 @@ class BatchReader:
     def archive(self, address: str, backoff: Backoff | None = None) -> BatchResult:
         from topkcrawl.archives.warc import Archive  # needs the cluster extra
 
-        archive = Archive(address, self.max_size, backoff)
+        archive = Archive(address, self.max_size, backoff, self.policy)
         result = self.pages(archive)
         result.damage = archive.damage
         return result

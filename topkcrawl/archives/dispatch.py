@@ -78,7 +78,7 @@ class Dispatcher:
     def _by_page(self, address: str, backoff: Backoff | None) -> Iterator[BatchResult]:
         from topkcrawl.archives.warc import Archive  # needs the cluster extra
 
-        archive = Archive(address, self.reader.max_size, backoff)
+        archive = Archive(address, self.reader.max_size, backoff, self.reader.policy)
         yield from self._pages(archive)
         yield BatchResult(damage=archive.damage)
 

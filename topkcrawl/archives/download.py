@@ -11,6 +11,9 @@ import requests
 from urllib3.exceptions import HTTPError
 
 from topkcrawl.archives.backoff import Backoff
+from topkcrawl.crawl.guard.addresses import PrivateAddress
+from topkcrawl.crawl.guard.policy import Policy
+from topkcrawl.crawl.guard.session import guarded_session
 from topkcrawl.errors import cause
 from topkcrawl.retry_after import seconds_to_wait
 from topkcrawl.settings import DOWNLOAD_TIMEOUT, USER_AGENT
@@ -30,8 +33,9 @@ class Busy(Exception):
 
 
 class Download:
-    def __init__(self, url: str, backoff: Backoff) -> None:
+    def __init__(self, url: str, backoff: Backoff, policy: Policy) -> None:
         self.url, self.backoff = url, backoff
+        self.session = guarded_session(policy.with_starts([url]))
         self.host = urlsplit(url).netloc.rpartition("@")[2].lower()
         self.response: requests.Response | None = None
         self.asked_at = 0.0
@@ -45,6 +49,7 @@ class Download:
 
     def __exit__(self, *_: object) -> None:
         self._hang_up()
+        self.session.close()
 
     def read(self, size: int) -> bytes:
         began, failures = time(), 0
@@ -115,9 +120,11 @@ class Download:
                 headers["If-Range"] = self.version
         trusted = ssl.get_default_verify_paths().cafile or True  # the system's, where it has any
         try:
-            return requests.get(
+            return self.session.get(
                 self.url, headers=headers, stream=True, timeout=DOWNLOAD_TIMEOUT, verify=trusted
             )
+        except PrivateAddress as refusal:
+            raise OSError(str(refusal)) from None
         except requests.RequestException as error:
             # The outer errors quote the address, and so any signature in it.
             root: BaseException = error

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from topkcrawl.archives.streams import filesystem, is_web, opened, scheme_of, shown, why
+from topkcrawl.crawl.guard.policy import Policy
 from topkcrawl.errors import BadInput
 from topkcrawl.extras import require
 from topkcrawl.sources.inputs import ARCHIVE_NAME, is_file, local_path
@@ -19,7 +20,9 @@ COMMON_CRAWL = "crawl-data/"
 MAX_LISTING_SIZE = 1 << 26
 
 
-def find_archives(entries: Iterable[str], *, only: bool) -> tuple[list[str], list[str]]:
+def find_archives(
+    entries: Iterable[str], policy: Policy, *, only: bool
+) -> tuple[list[str], list[str]]:
     """The archives' addresses, each once, and the entries that are left to be read as pages.
 
     With `only`, the saved pages that lie beside archives in a folder or a glob are passed over.
@@ -27,7 +30,7 @@ def find_archives(entries: Iterable[str], *, only: bool) -> tuple[list[str], lis
     archives: list[str] = []
     rest: list[str] = []
     for entry in entries:
-        found, others = _remote(entry) if scheme_of(entry) else _local(entry)
+        found, others = _remote(entry, policy) if scheme_of(entry) else _local(entry)
         archives += found
         if not (found and only):
             rest += others
@@ -71,15 +74,15 @@ def _is_archive(path: Path) -> bool:
         return False
 
 
-def _remote(entry: str) -> tuple[list[str], list[str]]:
+def _remote(entry: str, policy: Policy) -> tuple[list[str], list[str]]:
     name = entry.partition("?")[0] if is_web(entry) else entry
     is_listing, is_archive = LISTING_NAME.search(name), ARCHIVE_NAME.search(name)
     if is_web(entry) and not (is_listing or is_archive):
         return [], [entry]
     require("cluster")
-    files = filesystem(entry)
+    files = filesystem(entry, policy)
     if is_listing:
-        return _listed(entry), []
+        return _listed(entry, policy), []
     is_glob = "*" in name if is_web(entry) else WILDCARD.search(name)
     if is_archive and not is_glob:
         return [entry], []
@@ -92,9 +95,9 @@ def _remote(entry: str) -> tuple[list[str], list[str]]:
     return found, []
 
 
-def _listed(listing: str) -> list[str]:
+def _listed(listing: str, policy: Policy | None = None) -> list[str]:
     try:
-        with opened(listing) as stream:
+        with opened(listing, policy=policy) as stream:
             content = stream.read(MAX_LISTING_SIZE + 1)
         lines = content.decode("utf-8-sig").splitlines()
     except Exception as error:

@@ -4,12 +4,14 @@ import gzip
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from io import BufferedIOBase, BufferedReader, RawIOBase
 from pathlib import Path
 from typing import Any
 
 from topkcrawl.archives.backoff import Backoff
 from topkcrawl.archives.hosts import local_backoff
+from topkcrawl.crawl.guard.policy import Policy
 from topkcrawl.errors import BadInput, cause
 from topkcrawl.messages import without_password
 from topkcrawl.settings import DOWNLOAD_TIMEOUT, USER_AGENT
@@ -40,7 +42,7 @@ def why(error: Exception) -> str:
     return cause(error)
 
 
-def filesystem(address: str) -> Any:
+def filesystem(address: str, policy: Policy | None = None) -> Any:
     import fsspec
 
     options: dict[str, Any] = {}
@@ -50,21 +52,31 @@ def filesystem(address: str) -> Any:
         timeout = ClientTimeout(sock_connect=DOWNLOAD_TIMEOUT, sock_read=DOWNLOAD_TIMEOUT)
         headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "identity"}
         options["client_kwargs"] = {"timeout": timeout, "headers": headers, "trust_env": True}
+        options["middlewares"] = (partial(_checked, (policy or Policy()).with_starts([address])),)
     try:
         return fsspec.filesystem(scheme_of(address), **options)
     except (ImportError, ValueError) as error:  # fsspec names the package that a scheme needs
         raise BadInput(f"{shown(address)}: {error}") from None
 
 
+async def _checked(policy: Policy, request: Any, send: Any) -> Any:
+    """A middleware for aiohttp, which calls it for each redirect too."""
+    await policy.check_async(str(request.url))
+    return await send(request)
+
+
 @contextmanager
-def opened(address: str, backoff: Backoff | None = None) -> Iterator[BufferedIOBase]:
+def opened(
+    address: str, backoff: Backoff | None = None, policy: Policy | None = None
+) -> Iterator[BufferedIOBase]:
     """Python's gzip does the unpacking, since it tells a file that is cut off from a whole one."""
     with ExitStack() as stack:
         file: Any
         if is_web(address):
             from topkcrawl.archives.download import Download  # needs the cluster extra
 
-            file = Download(address, backoff or stack.enter_context(local_backoff()))
+            backoff = backoff or stack.enter_context(local_backoff())
+            file = Download(address, backoff, policy or Policy())
         elif scheme_of(address):
             file = filesystem(address).open(address, "rb")
         else:

@@ -11,6 +11,7 @@ from fastwarc.warc import ArchiveIterator, WarcRecord
 from topkcrawl.archives.backoff import NOT_ASKED_FOR, Backoff, HostClosed
 from topkcrawl.archives.payload import Capture
 from topkcrawl.archives.streams import opened, why
+from topkcrawl.crawl.guard.policy import Policy
 
 RECORD_END = re.compile(rb"\n\r?\n$")
 WEB_URL = re.compile(r"https?://", re.IGNORECASE)
@@ -24,13 +25,14 @@ class Archive:
     address: str
     max_size: int
     backoff: Backoff | None = None
+    policy: Policy | None = None
     damage: str | None = field(default=None, init=False)
 
     def __iter__(self) -> Iterator[Capture]:
         count, held = 0, None
         stream: Any = None
         try:
-            with opened(self.address, self.backoff) as file:
+            with opened(self.address, self.backoff, self.policy) as file:
                 stream = _Watched(file)
                 for record in ArchiveIterator(stream, parse_http=False, stream_detect=False):
                     # Only on reaching the next record has gzip checked the sum of the last.

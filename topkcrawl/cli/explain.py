@@ -8,7 +8,7 @@ from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
 from topkcrawl.cli.one_page import read_one_page
 from topkcrawl.config import Config
-from topkcrawl.crawl.guard.addon import is_guarded
+from topkcrawl.errors import BadInput
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.report import write_report
 from topkcrawl.explain.screenshot import NoScreenshot, Screenshot, take_screenshot
@@ -19,6 +19,8 @@ from topkcrawl.sources.saved import (
 )
 
 STANDARD_OUTPUT = Path("-")
+DEFAULT_OUTPUT = Path("report.html")
+REPORT_MARK = b"topkcrawl explain</title>"
 
 
 def main(argv: list[str]) -> int:
@@ -32,9 +34,7 @@ def main(argv: list[str]) -> int:
     explanation = Explanation.of(Extraction(source, config.extraction_options()))
     screenshot: Screenshot | str
     try:
-        screenshot = take_screenshot(
-            explanation, response, config, settings["USER_AGENT"], is_guarded=is_guarded(settings)
-        )
+        screenshot = take_screenshot(explanation, response, settings)
     except NoScreenshot as why:
         screenshot = str(why)
         print(f"No screenshot: {printable(screenshot)}", file=sys.stderr)
@@ -54,7 +54,12 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("input", metavar="PATH|URL", help=f"one {PAGE_FILES} file, - for standard input, or a URL")
     where = "write here, replacing the file (default: report.html; - for standard output)"
-    add("-o", "-O", "--output", type=Path, default=Path("report.html"), metavar="FILE", help=where)
+    add("-o", "-O", "--output", type=Path, metavar="FILE", help=where)
     add("--render", action="store_true", help="run a saved page in the browser, offline")
     add("-s", "--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
-    return parser.parse_args(argv)
+    options = parser.parse_args(argv)
+    if not options.output:
+        options.output = DEFAULT_OUTPUT
+        if DEFAULT_OUTPUT.is_file() and REPORT_MARK not in DEFAULT_OUTPUT.read_bytes():
+            raise BadInput(f"the report would replace your {DEFAULT_OUTPUT}; name a file with -o")
+    return options

@@ -21,6 +21,7 @@ from topkcrawl.cli.mend import add_mending_arguments, check_mending_arguments, m
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.config import Config
 from topkcrawl.crawl import process
+from topkcrawl.crawl.guard.policy import Policy
 from topkcrawl.crawl.stats import LOST_STARTS
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.output import Output
@@ -38,7 +39,7 @@ def main(argv: list[str]) -> int:
         return mend(options)
     settings = settings_with(options.set, render=options.render)
     config = Config.from_settings(settings)
-    archives, paths, urls = _inputs(options)
+    archives, paths, urls = _inputs(options, Policy.from_settings(settings))
     output = None
     if options.file:
         local = filter(Path.exists, [*paths, *map(Path, archives)])
@@ -98,8 +99,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     return options
 
 
-def _inputs(options: argparse.Namespace) -> tuple[list[str], list[Path], list[str]]:
-    archives, rest = find_archives(options.inputs, only=bool(options.folder or options.scheduler))
+def _inputs(options: argparse.Namespace, policy: Policy) -> tuple[list[str], list[Path], list[str]]:
+    only = bool(options.folder or options.scheduler)
+    archives, rest = find_archives(options.inputs, policy, only=only)
     paths, urls = find_pages(rest)
     if rest and options.folder:
         raise BadInput(
@@ -131,7 +133,7 @@ def _batch_reader(config: Config, settings: Settings) -> BatchReader:
     """With whole paths, since a cluster's workers stand in other folders."""
     knowledge, models = (path and path.absolute() for path in (config.knowledge, config.models))
     options = replace(config.extraction_options(), knowledge=knowledge, models=models)
-    return BatchReader(options, settings.getint("DOWNLOAD_MAXSIZE"))
+    return BatchReader(options, settings.getint("DOWNLOAD_MAXSIZE"), Policy.from_settings(settings))
 
 
 def _crawl(urls: list[str], settings: Settings, output: Output | None) -> int:

@@ -52,7 +52,9 @@ class BotOptions:
 
 def bot_settings(*, trusted: bool) -> Settings:
     settings = project_settings()
-    settings.setdict(SETTINGS | {"PUBLIC_ADDRESSES_ONLY": not trusted}, priority="project")
+    settings.setdict(SETTINGS, priority="project")
+    if not trusted:
+        settings.set("PUBLIC_ADDRESSES_ONLY", True, priority="project")
     settings["DOWNLOADER_MIDDLEWARES"].update(MIDDLEWARES, priority="project")
     settings["EXTENSIONS"].update(
         {"topkcrawl.crawl.extensions.report.Report": None}, priority="project"

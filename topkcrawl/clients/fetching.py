@@ -14,9 +14,10 @@ from topkcrawl.clients.problems import plain
 from topkcrawl.config import Config
 from topkcrawl.crawl.aliases import other_addresses
 from topkcrawl.crawl.failures import describe
+from topkcrawl.crawl.guard.starts import policy_of
 from topkcrawl.crawl.middlewares.recorder import why_no_list
 from topkcrawl.crawl.middlewares.robots import robot_name
-from topkcrawl.crawl.scope import HOME, HOPS
+from topkcrawl.crawl.scope import HOME, HOPS, POLICY
 from topkcrawl.extraction import NoList
 from topkcrawl.page.source import Source
 from topkcrawl.page.text import is_shell
@@ -33,8 +34,12 @@ class Unreadable(Exception):
 
 
 class Fetcher:
-    def __init__(self, crawler: Crawler, config: Config, renderer: "Renderer | None") -> None:
+    def __init__(
+        self, crawler: Crawler, config: Config, renderer: "Renderer | None", urls: list[str]
+    ) -> None:
+        """The guard treats each client as a crawl of its own, with `urls` for its starts."""
         self.crawler, self.config, self.renderer = crawler, config, renderer
+        self.policy = policy_of(crawler).with_starts(urls)
         self.deadline = monotonic() + config.poll_time_cap
         # One site's slow pages must not take every tab.
         self.tabs = asyncio.Semaphore(max(1, config.render_tabs // 2))
@@ -62,7 +67,7 @@ class Fetcher:
             raise Unreadable(why)
         if self.renderer and (render or self.config.render == "always" or is_shell(source.html)):
             async with self.tabs:
-                if html := await self.renderer.render(page):
+                if html := await self.renderer.render(page, self.policy):
                     source.html, source.rendered = html, True
         return source
 
@@ -93,7 +98,7 @@ class Fetcher:
         return await asyncio.to_thread(nofollow_in_page, source.html, source.url, robot)
 
     async def _download(self, url: str, site: str | None) -> Response | str:
-        meta = {HOPS: 1 if site else 0, HOME: site, DEADLINE: self.deadline}
+        meta = {HOPS: 1 if site else 0, HOME: site, DEADLINE: self.deadline, POLICY: self.policy}
         try:
             response = await self.crawler.engine.download_async(Request(url, meta=meta))
         except Exception as error:

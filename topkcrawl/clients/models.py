@@ -15,7 +15,7 @@ class Client(models.Model):
     area_name = models.TextField()
     timezone = models.TextField()  # the area's, in which a day ends
     urls = models.JSONField()
-    trusted = models.BooleanField(default=False)  # its bot may reach private addresses
+    trusted = models.BooleanField(default=False)  # its own URLs may be private
     approved = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
     rejection = models.TextField(null=True)  # the operator's reason, until the owner sends it again

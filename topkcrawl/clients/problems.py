@@ -3,6 +3,8 @@
 import re
 from http import HTTPStatus
 
+from topkcrawl.crawl.guard.policy import REMEDY
+
 NOTHING_READ = "nothing was read from its pages"
 GONE = ("HTTP 404", "HTTP 410")
 CLASS_NAME = r"(?:[A-Z]\w*[A-Z][a-z]+|Error|Exception)"
@@ -25,6 +27,7 @@ PLAINER = {
 FOR_OWNERS = {
     "within TOPK_POLL_TIME_CAP": "in time",
     ", nor in TOPK_ALLOWED_NETWORKS": "",
+    REMEDY: "",
     "connection refused": "the site's server refuses connections",
     "the host name is not known": "no site of that name was found",
     "its TLS certificate could not be verified": "its security certificate is not valid",

@@ -1,6 +1,6 @@
 """Starts bots, for one round or for as long as the daemon or the portal runs.
 
-The guard against private addresses covers a whole crawl, so trusted clients and the others never
+The strict guard covers a whole crawl and its browser, so trusted clients and the others never
 share a process.
 """
 

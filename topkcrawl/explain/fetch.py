@@ -9,7 +9,8 @@ from scrapy.settings import Settings
 
 from topkcrawl.crawl import process
 from topkcrawl.crawl.failures import Refused
-from topkcrawl.crawl.scope import HOPS
+from topkcrawl.crawl.guard.starts import policy_of
+from topkcrawl.crawl.scope import HOPS, POLICY
 from topkcrawl.crawl.stats import SKIPPED, CrawlStats
 from topkcrawl.errors import print_error
 from topkcrawl.extraction import NoList
@@ -76,6 +77,8 @@ def crawl_page(url: str, settings: Settings) -> Crawled:
     why = next(iter(stats.lost_start_examples), f"{url}: the fetch was stopped")
     keeper = None if status else crawler.get_downloader_middleware(OnePage)
     page, item = (keeper.page, keeper.item) if keeper else (None, None)
+    if page:  # its screenshot is held to the same policy
+        page.meta[POLICY] = policy_of(crawler)
     failure = stats.error or f"could not fetch {why}"
     return Crawled(status, page, item, stats.by_reason(SKIPPED), failure)
 

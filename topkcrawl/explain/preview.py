@@ -56,9 +56,7 @@ def read_address(url: str, names: list[str], changes: dict[str, str], folder: Pa
     reading.verdict = explanation.verdict
     reading.record = explanation.record.to_dict() if explanation.record else None
     try:
-        agent = settings["USER_AGENT"]
-        shot = take_screenshot(explanation, crawled.page, config, agent, is_guarded=True)
-        reading.jpeg = shot.jpeg
+        reading.jpeg = take_screenshot(explanation, crawled.page, settings).jpeg
     except NoScreenshot as why:
         reading.no_screenshot = str(why)
     return reading

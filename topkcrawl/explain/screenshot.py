@@ -2,24 +2,26 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
 from lxml import etree
-from playwright.async_api import Browser, Error, Playwright, async_playwright
+from playwright.async_api import Error
 from scrapy.http import TextResponse
+from scrapy.settings import Settings
 
 from topkcrawl.candidates.awards import LINES_SEARCHED
 from topkcrawl.config import Config
-from topkcrawl.crawl.guard.browser import confining, context_options
-from topkcrawl.crawl.guard.proxy import CheckingProxy
+from topkcrawl.crawl.guard.browser import BrowserGuard, ContextGuard, policy_for_page
+from topkcrawl.crawl.guard.policy import Policy
+from topkcrawl.crawl.scope import POLICY
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.page.document import parse_html
 from topkcrawl.page.limits import REFUSALS
-from topkcrawl.rendering.browser import HOW_TO_INSTALL, NoBrowser, program
+from topkcrawl.rendering.browser import BrowserProvider, NoBrowser
+from topkcrawl.rendering.sandbox import NoSandbox
 from topkcrawl.rendering.tab import VIEWPORT
 from topkcrawl.rendering.visit import Visit
 
@@ -30,7 +32,6 @@ MARK = "data-topk-block"
 ACCEPTED, REJECTED = "#0a7d4f", "#b45309"
 # Each of these could run code, leave the page or open a connection of its own.
 ACTIVE = ("script", "noscript", "iframe", "frame", "object", "embed", "meta", "video", "audio")
-NO_NETWORK = "--host-resolver-rules=MAP * ~NOTFOUND"
 STYLE = (
     "img { background: #8882 } :where(svg) { max-height: 3em } "
     "html, body { height: auto !important; overflow: visible !important }"
@@ -48,13 +49,9 @@ class Screenshot:
 
 
 def take_screenshot(
-    explanation: Explanation,
-    response: TextResponse,
-    config: Config,
-    user_agent: str,
-    *,
-    is_guarded: bool = False,
+    explanation: Explanation, response: TextResponse, settings: Settings
 ) -> Screenshot:
+    config = Config.from_settings(settings)
     if config.render == "never":
         raise NoScreenshot("TOPK_RENDER is never, so no browser was started")
     if explanation.reason in REFUSALS:
@@ -68,7 +65,9 @@ def take_screenshot(
     }
     try:
         with asyncio.Runner(loop_factory=_new_loop) as runner:
-            return runner.run(_photograph(visit, drawing, config, user_agent, is_guarded))
+            return runner.run(_photograph(visit, drawing, settings))
+    except (NoBrowser, NoSandbox) as error:
+        raise NoScreenshot(str(error)) from None
     except TimeoutError:
         raise NoScreenshot("the browser took longer than TOPK_RENDER_TIMEOUT") from None
     except Error as error:
@@ -107,21 +106,25 @@ def _marked(explanation: Explanation) -> tuple[str, list[dict[str, Any]]]:
     return "<!DOCTYPE html>" + etree.tostring(root, method="html", encoding="unicode"), items
 
 
-async def _photograph(
-    visit: Visit, drawing: dict[str, Any], config: Config, user_agent: str, is_guarded: bool
-) -> Screenshot:
-    url = visit.response.url
-    async with async_playwright() as playwright, _way_out(config, is_guarded) as way_out:
-        flags = ["--disable-gpu", *config.browser_args, *[NO_NETWORK] * url.startswith("file:")]
-        browser = await _launch(playwright, config, confining(flags) if is_guarded else flags)
-        async with browser, asyncio.timeout(config.render_timeout):
+async def _photograph(visit: Visit, drawing: dict[str, Any], settings: Settings) -> Screenshot:
+    url, request = visit.response.url, visit.response.request
+    policy: Policy = request.meta[POLICY] if request else Policy.from_settings(settings)
+    provider = BrowserProvider.from_settings(settings, ("--disable-gpu",))
+    browser_guard = BrowserGuard(provider.config, is_strict=policy.mode == "strict")
+    guard = ContextGuard(browser_guard, await policy_for_page(url, policy))
+    async with AsyncExitStack() as at_end:
+        at_end.push_async_callback(guard.close)
+        at_end.push_async_callback(provider.close)
+        async with await provider.launch_browser() as browser, asyncio.timeout(visit.timeout):
+            provider.sandbox.check(visit.response)
             page = await browser.new_page(
                 java_script_enabled=False,
-                user_agent=user_agent,
+                user_agent=settings["USER_AGENT"],
                 viewport={"width": WIDTH, "height": SCREEN_HEIGHT},
-                **way_out,
+                **guard.options,
             )
             await page.route("**", visit.route)  # loads what a crawl's render would, at most
+            await guard.watch(page)
             await page.goto(url, timeout=0)
             script = files(__package__).joinpath("outline.js").read_text(encoding="utf-8")
             drawn = await page.evaluate(script, drawing)
@@ -136,19 +139,6 @@ async def _photograph(
     return Screenshot(jpeg, sum(top <= start < bottom for start, _ in drawn["spans"]))
 
 
-@asynccontextmanager
-async def _way_out(config: Config, is_guarded: bool) -> AsyncIterator[dict[str, Any]]:
-    """The options that send a page's requests through the guard."""
-    if not is_guarded:
-        yield {}
-        return
-    (proxy := CheckingProxy(config.allowed_networks)).start()
-    try:
-        yield context_options(proxy)
-    finally:
-        await proxy.close()
-
-
 def _crop(spans: list[list[int]], height: int) -> tuple[int, int]:
     """From the top of the page, or from just above a list that starts far down, to its end."""
     spans = [span for span in spans if 0 <= span[0] < height]
@@ -157,15 +147,3 @@ def _crop(spans: list[list[int]], height: int) -> tuple[int, int]:
     first, last = min(start for start, _ in spans), max(end for _, end in spans)
     top = 0 if first < SCREEN_HEIGHT else first - MARGIN
     return top, min(height, last + MARGIN, top + MAX_HEIGHT)
-
-
-async def _launch(playwright: Playwright, config: Config, flags: list[str]) -> Browser:
-    try:
-        path = program(playwright.chromium, config.browser_path)
-        return await playwright.chromium.launch(executable_path=path, args=flags)
-    except NoBrowser as error:
-        raise NoScreenshot(str(error)) from None
-    except Error as error:
-        if "Executable doesn't exist" in error.message:
-            raise NoScreenshot(f"no browser was found; {HOW_TO_INSTALL}") from None
-        raise

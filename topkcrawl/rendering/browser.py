@@ -3,11 +3,17 @@
 import asyncio
 import shutil
 from pathlib import Path
+from typing import Any, Self
 
 from playwright.async_api import Browser, BrowserType, Error
+from scrapy.http import Response
+from scrapy.settings import Settings
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
+from topkcrawl.config import Config
 from topkcrawl.crawl import compat
+from topkcrawl.rendering.sandbox import Sandbox
 
 PROGRAMS = (
     "chromium-headless-shell",  # the same engine without a user interface, so it renders faster
@@ -59,9 +65,28 @@ def program_on_path() -> str | None:
     return next(filter(None, map(shutil.which, PROGRAMS)), None)
 
 
+def configure(browser_config: Any, config: Config, flags: tuple[str, ...]) -> None:
+    """Adds `flags`, and the user's flags and program, to scrapy-playwright's launch options."""
+    options = browser_config.launch_options
+    options["args"] = [*flags, *options.get("args", ()), *config.browser_args]
+    if config.browser_path:
+        options["executable_path"] = config.browser_path
+
+
 class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
     has_launched = False
     loop: asyncio.AbstractEventLoop  # the one in which scrapy-playwright runs Playwright
+
+    def __init__(self, config: Any) -> None:
+        super().__init__(config)
+        self.sandbox = Sandbox()
+
+    @classmethod
+    def from_settings(cls, settings: Settings, flags: tuple[str, ...] = ()) -> Self:
+        """For use outside a crawl."""
+        browser_config = compat.browser_config_from(settings)
+        configure(browser_config, Config.from_settings(settings), flags)
+        return cls(browser_config)
 
     async def start(self) -> None:
         """Playwright's driver starts with the first render, which many crawls never need."""
@@ -84,12 +109,17 @@ class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
         driver = compat.driver_of(self)
         assert driver
         options = self.config.launch_options
-        if not (self.config.cdp_url or self.config.connect_url or options.get("channel")):
+        is_remote = self.config.cdp_url or self.config.connect_url
+        if not (is_remote or options.get("channel")):
             options["executable_path"] = program(
                 driver.browser_type, options.get("executable_path")
             )
         try:
-            browser: Browser = await super().launch_browser()
+            launch = super().launch_browser
+            has_sandbox_option = not is_remote and self.config.browser_type_name == "chromium"
+            browser: Browser = await (
+                self.sandbox.launch(options, launch) if has_sandbox_option else launch()
+            )
         except Error as error:
             if self.has_launched or await self.has_lost_driver():
                 raise
@@ -99,3 +129,9 @@ class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
             raise NoBrowser(f"the browser did not start ({cause})") from None
         self.has_launched = True
         return browser
+
+
+def check_sandbox(handler: ScrapyPlaywrightDownloadHandler, page: Response) -> None:
+    """Raises NoSandbox if the handler's browser is known to be unsafe for the page."""
+    if isinstance(provider := compat.provider_of(handler), BrowserProvider):
+        provider.sandbox.check(page)

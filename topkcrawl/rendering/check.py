@@ -1,30 +1,31 @@
-"""`python -m topkcrawl.rendering.check` starts the browser, or says why it cannot."""
+"""`python -m topkcrawl.rendering.check` starts the browser, or says why it cannot.
+
+A browser that starts only without its sandbox is reported too, with exit status 0.
+"""
 
 import asyncio
 import sys
 
-from topkcrawl.config import Config, project_settings
-from topkcrawl.crawl import compat
+from topkcrawl.config import project_settings
 from topkcrawl.rendering.browser import BrowserProvider, NoBrowser
+from topkcrawl.rendering.sandbox import NO_SANDBOX
 
 NO_BROWSER_STATUS = 3  # not 1, which is any crash
 
 
-async def problem() -> str | None:
-    settings = project_settings()
-    config = compat.browser_config_from(settings)
-    config.launch_options["executable_path"] = Config.from_settings(settings).browser_path
-    provider = BrowserProvider(config)
+async def main() -> int:
+    provider = BrowserProvider.from_settings(project_settings())
     try:
         await (await provider.launch_browser()).close()
     except NoBrowser as error:
-        return str(error)
+        print(error, file=sys.stderr)
+        return NO_BROWSER_STATUS
     finally:
         await provider.close()
-    return None
+    if provider.sandbox.is_missing:
+        print(NO_SANDBOX, file=sys.stderr)
+    return 0
 
 
 if __name__ == "__main__":
-    if message := asyncio.run(problem()):
-        print(message, file=sys.stderr)
-        sys.exit(NO_BROWSER_STATUS)
+    sys.exit(asyncio.run(main()))

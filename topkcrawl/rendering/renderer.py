@@ -11,15 +11,21 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, TextResponse
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
-from topkcrawl.config import Config
+from topkcrawl.config import Config, guard_mode
 from topkcrawl.crawl import compat
-from topkcrawl.crawl.guard.addon import is_guarded
-from topkcrawl.crawl.guard.browser import confine
-from topkcrawl.crawl.guard.proxy import CheckingProxy
+from topkcrawl.crawl.guard.browser import BrowserGuard, policy_for_page
+from topkcrawl.crawl.guard.policy import Policy
 from topkcrawl.crawl.stats import RENDER_FAILED, RENDERED
 from topkcrawl.paging.rows import RowLoader
-from topkcrawl.rendering.browser import BROWSER_FLAGS, NoBrowser
+from topkcrawl.rendering.browser import (
+    BROWSER_FLAGS,
+    BrowserProvider,
+    NoBrowser,
+    check_sandbox,
+    configure,
+)
 from topkcrawl.rendering.driver import Driver
+from topkcrawl.rendering.sandbox import NoSandbox
 from topkcrawl.rendering.tab import Tab
 from topkcrawl.rendering.visit import RenderFailed
 
@@ -38,30 +44,31 @@ class Renderer:
         self.handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
         self.driver = Driver(self.handler, self.stats)
         browser_config = compat.browser_config(self.handler)
-        options = browser_config.launch_options
-        options["args"] = [*BROWSER_FLAGS, *options.get("args", ()), *config.browser_args]
-        options["handle_sigint"] = False  # Ctrl-C lets the renders under way finish
-        if config.browser_path:
-            options["executable_path"] = config.browser_path
+        configure(browser_config, config, BROWSER_FLAGS)
+        # Ctrl-C lets the renders under way finish.
+        browser_config.launch_options["handle_sigint"] = False
+        is_strict = guard_mode(crawler.settings) == "strict"
+        guard = BrowserGuard(browser_config, is_strict=is_strict, stats=self.stats)
+        provider = crawler.settings["PLAYWRIGHT_BROWSER_PROVIDER"]
+        if provider and compat.load_object(provider) is not BrowserProvider and not is_strict:
+            guard.can_use_proxy = False  # the user's provider may connect to a remote browser
         context = {"user_agent": crawler.settings["USER_AGENT"]}
-        self.proxy: CheckingProxy | None = None
-        if is_guarded(crawler.settings):
-            self.proxy = CheckingProxy(config.allowed_networks, self.stats)
-            context |= confine(browser_config, self.proxy)
         self.has_browser = True
         self.waiting = 0  # renders that have no tab yet
         # Last in, first out: a slow crawl keeps to one tab, and never opens the others.
         self.tabs: asyncio.LifoQueue[Tab] = asyncio.LifoQueue()
-        for _ in range(config.render_tabs):
-            tab = Tab(self.handler, context, config.render_timeout, config.renders_per_context)
+        self.all_tabs = [
+            Tab(self.handler, guard, context, config.render_timeout, config.renders_per_context)
+            for _ in range(config.render_tabs)
+        ]
+        for tab in self.all_tabs:
             self.tabs.put_nowait(tab)
 
     async def missing_browser(self) -> str | None:
         """Start the browser now. Returns what to do about it if there is none."""
         try:
-            await self._render(
-                HtmlResponse("http://localhost/", body=b"<link rel=icon href=data:,>")
-            )
+            empty = HtmlResponse("http://localhost/", body=b"<link rel=icon href=data:,>")
+            await self._render(empty, None)
         except NoBrowser as error:
             return str(error)
         except RenderFailed as failure:
@@ -69,11 +76,17 @@ class Renderer:
         return None
 
     async def render(
-        self, response: TextResponse, row_loader: RowLoader | None = None
+        self, response: TextResponse, policy: Policy, row_loader: RowLoader | None = None
     ) -> str | None:
         """The page's measured DOM, or None where its plain HTML has to do."""
         try:
-            html = await self._render(response, row_loader)
+            check_sandbox(self.handler, response)
+            page_policy = await policy_for_page(response.url, policy)
+            html = await self._render(response, page_policy, row_loader)
+        except NoSandbox as error:
+            reason = "no_sandbox"
+            if not self.stats.get_value(RENDER_FAILED + reason):
+                logger.warning("%s", error)
         except NoBrowser as error:
             if self.has_browser:
                 logger.warning("Estimating layout and running no scripts: %s", error)
@@ -88,13 +101,13 @@ class Renderer:
         return None
 
     async def close(self) -> None:
+        for tab in self.all_tabs:
+            await self.driver.run(tab.guard.close())
         await self.driver.close()
-        if self.proxy:
-            await self.proxy.close()
 
-    async def _render(self, response: TextResponse, row_loader: RowLoader | None = None) -> str:
-        if self.proxy:
-            self.proxy.start()
+    async def _render(
+        self, response: TextResponse, policy: Policy | None, row_loader: RowLoader | None = None
+    ) -> str:
         self.waiting += 1
         try:
             tab = await self.tabs.get()
@@ -106,9 +119,9 @@ class Renderer:
                     raise NoBrowser("no browser was found")
                 try:
                     return await self.driver.run(
-                        tab.render(response, row_loader, lambda: self.waiting > 0)
+                        tab.render(response, policy, row_loader, lambda: self.waiting > 0)
                     )
-                except (NoBrowser, RenderFailed):
+                except (NoBrowser, NoSandbox, RenderFailed):
                     raise
                 except Exception as error:  # Playwright raises a bare one when its driver dies
                     logger.debug("The browser failed on %s: %r", response.url, error)

@@ -13,7 +13,10 @@ from scrapy.http import TextResponse
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from topkcrawl.crawl import compat
+from topkcrawl.crawl.guard.browser import BrowserGuard, ContextGuard
+from topkcrawl.crawl.guard.policy import Policy
 from topkcrawl.paging.rows import RowLoader
+from topkcrawl.rendering.browser import check_sandbox
 from topkcrawl.rendering.visit import RenderFailed, Visit, script
 
 LAUNCH_SECONDS = 60
@@ -29,11 +32,13 @@ class Tab:
     def __init__(
         self,
         handler: ScrapyPlaywrightDownloadHandler,
+        guard: BrowserGuard,
         context_options: dict[str, Any],
         timeout: float,
         uses: int,
     ) -> None:
         self.handler = handler
+        self.guard = ContextGuard(guard, None)
         self.context_options = context_options
         self.timeout = timeout
         self.max_uses = uses
@@ -44,15 +49,21 @@ class Tab:
     async def render(
         self,
         response: TextResponse,
+        policy: Policy | None,
         row_loader: RowLoader | None,
         is_wanted: Callable[[], bool] = bool,
     ) -> str:
         """`is_wanted` tells whether another page is waiting for this tab."""
+        if policy != self.guard.policy:  # a context keeps the proxy that it was created with
+            await self.close()
+            await self.guard.close()
+            self.guard = ContextGuard(self.guard.browser, policy)
         if self._uses >= self.max_uses or (self._page and self._page.is_closed()):
             await self.close()  # a context's memory only ever grows
         visit = Visit(response, self.timeout, row_loader)
         try:
             await self.open()
+            check_sandbox(self.handler, response)  # the browser may have started only now
             self._uses += 1
             await self._show(visit, is_wanted)
         except (Exception, asyncio.CancelledError):
@@ -72,6 +83,7 @@ class Tab:
             "playwright_context": f"tab-{next(CONTEXT_NUMBERS)}",
             "playwright_context_kwargs": {
                 **self.context_options,
+                **self.guard.options,
                 "viewport": VIEWPORT,
                 "service_workers": "block",
                 "accept_downloads": False,
@@ -84,6 +96,8 @@ class Tab:
             async with asyncio.timeout(LAUNCH_SECONDS):
                 if not await _ends_first(opening, self._until_browser_dies()):
                     raise ConnectionError("the browser died while it was opening a page")
+                assert self._page
+                await self.guard.watch(self._page)
         except TimeoutError:
             raise RenderFailed("timeout") from None
 

@@ -55,7 +55,7 @@ def advice_to_crawl(path: Path, models: Path | None) -> str | None:
     if not is_repeatable or format_by_name(path.name) in ("html", "xhtml", "mhtml"):
         return None
     try:
-        content = _content(path, MAX_INSPECTED_SIZE)
+        content = read_content(path, MAX_INSPECTED_SIZE)
         text = TextResponse(content.url, body=content.body).text
         if not (is_url_list(text) or listed_pages(content)):
             return None
@@ -70,13 +70,13 @@ def advice_to_crawl(path: Path, models: Path | None) -> str | None:
 
 
 def read_page(path: Path, max_size: int) -> TextResponse:
-    response = _content(path, max_size)
+    response = read_content(path, max_size)
     if response.body.startswith(b"WARC/"):  # many pages, which would be read as one
         raise NoList("not_a_page")
     return as_page(response)
 
 
-def _content(path: Path, max_size: int) -> Response:
+def read_content(path: Path, max_size: int) -> Response:
     if 0 < max_size < (len(stdin_bytes()) if path == STDIN else path.stat().st_size):
         raise NoList("too_large")
     body = stdin_bytes() if path == STDIN else path.read_bytes()

@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from playwright.async_api import Browser, Error, Page, Request, Route, async_playwright
 
 from topkcrawl.config import Config, project_settings
 from topkcrawl.rendering.browser import BROWSER_FLAGS, NoBrowser, program
+from topkcrawl.rendering.sandbox import Sandbox
 from topkcrawl.rendering.tab import CLOSE_SECONDS, VIEWPORT
 from topkcrawl.rendering.visit import snapshot
 
@@ -32,9 +34,14 @@ async def _render_pages(htmls: Sequence[str]) -> list[str | None]:
     async with async_playwright() as playwright:
         with suppress(NoBrowser, Error):  # from a launch
             path = program(playwright.chromium, chosen)
+            options: dict[str, Any] = {
+                "executable_path": path,
+                "args": [*BROWSER_FLAGS, *OFFLINE_FLAGS],
+            }
+            sandbox = Sandbox()
             while len(rendered) < len(htmls):
-                browser = await playwright.chromium.launch(
-                    executable_path=path, args=[*BROWSER_FLAGS, *OFFLINE_FLAGS]
+                browser = await sandbox.launch(
+                    options, lambda: playwright.chromium.launch(**options)
                 )
                 rendered += await _render_until_failure(browser, htmls[len(rendered) :])
                 with suppress(Error, TimeoutError):

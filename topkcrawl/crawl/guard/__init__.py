@@ -1,1 +1,1 @@
-"""Keeps a crawl with PUBLIC_ADDRESSES_ONLY, and its browser, away from private addresses."""
+"""Keeps a crawl, its browser and other downloads away from private addresses."""

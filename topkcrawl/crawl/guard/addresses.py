@@ -1,4 +1,4 @@
-"""Says which addresses a guarded crawl may connect to."""
+"""Tells public addresses from private ones, however they are written."""
 
 import socket
 from collections.abc import Sequence
@@ -28,6 +28,10 @@ NOT_PUBLIC = (
     ip_network("2002::/16"),  # 6to4
     ip_network("3fff::/20"),  # documentation
 )
+# Endings that no public name has.
+INTRANET_ENDINGS = (".corp", ".home", ".home.arpa", ".internal", ".lan", ".local", ".localdomain")
+# Without the address, since whoever submitted the URL may be shown this.
+NOT_PUBLIC_HOST = "{} is not a public address, nor in TOPK_ALLOWED_NETWORKS"
 
 
 class PrivateAddress(Refused):
@@ -50,12 +54,12 @@ def is_permitted(address: Address, allowed: Networks = ()) -> bool:
 
 
 def check_url(url: str, allowed: Networks = ()) -> None:
-    """Raises PrivateAddress if the text alone shows that a guarded crawl would refuse it."""
+    """Raises PrivateAddress if the text alone shows that a strict crawl would refuse it."""
     if not (valid := web_url(url)):
-        raise PrivateAddress("not an http or https address")
+        raise PrivateAddress("PUBLIC_ADDRESSES_ONLY=1 allows only http and https addresses")
     host = urlsplit(valid).hostname or ""
-    if address := _spelled_out(host):
-        _permitted_among([address], host, allowed)
+    if (address := spelled_out(host)) and not is_permitted(address, allowed):
+        raise PrivateAddress(NOT_PUBLIC_HOST.format(host))
 
 
 def check_typed_url(url: str, allowed: Networks) -> None:
@@ -66,29 +70,25 @@ def check_typed_url(url: str, allowed: Networks) -> None:
         raise BadInput(f"the address is refused: {error}") from None
 
 
-def resolve(host: str, allowed: Networks) -> list[Address]:
-    """The host's permitted addresses. Connect to these: its name may answer otherwise next time.
-
-    Blocks on the lookup, and raises OSError for an unknown name.
-    """
-    if address := _spelled_out(host):
-        return _permitted_among([address], host, allowed)
+def look_up(host: str) -> list[Address]:
+    """The host's addresses, IPv4 first. Blocks, and raises OSError for an unknown name."""
+    if address := spelled_out(host):
+        return [address]
     try:
         answers = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except UnicodeError:
         raise socket.gaierror(socket.EAI_NONAME, "not a host name") from None
-    return _permitted_among([ip_address(answer[4][0]) for answer in answers], host, allowed)
+    addresses = dict.fromkeys(ip_address(answer[4][0]) for answer in answers)
+    return sorted(addresses, key=lambda address: address.version)
 
 
-def _permitted_among(addresses: list[Address], host: str, allowed: Networks) -> list[Address]:
-    permitted = [address for address in dict.fromkeys(addresses) if is_permitted(address, allowed)]
-    if not permitted:
-        # Without the address, since whoever submitted the URL may be shown this.
-        raise PrivateAddress(f"{host} is not a public address, nor in TOPK_ALLOWED_NETWORKS")
-    return sorted(permitted, key=lambda address: address.version)
+def is_intranet_name(host: str) -> bool:
+    """Whether the name alone shows that it is not public, as with "wiki" or "db.internal"."""
+    name = host.removesuffix(".")
+    return "." not in name or name.endswith(INTRANET_ENDINGS)
 
 
-def _spelled_out(host: str) -> Address | None:
+def spelled_out(host: str) -> Address | None:
     """The address that the host stands for without a lookup, as "0x7f.1" does for 127.0.0.1."""
     host = host.lower().strip("[]").removesuffix(".")
     if host.rpartition(".")[2] == "localhost":

@@ -4,8 +4,8 @@ Scrapy's resolver would be the plainer place, but all the crawls of a process sh
 """
 
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from scrapy import Request
@@ -18,41 +18,49 @@ from twisted.internet.error import ConnectError, DNSLookupError
 from twisted.internet.threads import deferToThread
 from twisted.web.client import HTTPConnectionPool
 
-from topkcrawl.config import Config
 from topkcrawl.crawl import compat
-from topkcrawl.crawl.guard.addresses import Address, Networks, PrivateAddress, check_url, resolve
+from topkcrawl.crawl.guard.addresses import Address, PrivateAddress, check_url
+from topkcrawl.crawl.guard.policy import Policy
+from topkcrawl.crawl.guard.starts import policy_for
 
 NEXT_ADDRESS_SECONDS = 5
+# Scrapy tells its pool nothing of the request that a connection is for. None for a proxy.
+_policy: ContextVar[Policy | None] = ContextVar("policy")
 
 
 class GuardedHandler(HTTP11DownloadHandler):
-    lazy = True  # it stands in for every scheme, and most are never asked for
+    lazy = True  # in a strict crawl it stands in for every scheme, and most are never asked for
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self.allowed = Config.from_settings(crawler.settings).allowed_networks
-        compat.replace_pool(self, partial(CheckingPool, allowed=self.allowed))
+        self.crawler = crawler
+        compat.replace_pool(self, CheckingPool)
 
     async def download_request(self, request: Request) -> Response:
-        check_url(request.url, self.allowed)
-        if request.meta.get("proxy"):
-            raise PrivateAddress("what a proxy connects to cannot be checked")
+        policy, proxy = policy_for(request, self.crawler), request.meta.get("proxy")
+        if policy.mode == "strict":
+            check_url(request.url, policy.allowed)
+            if proxy:
+                raise PrivateAddress("PUBLIC_ADDRESSES_ONLY=1 allows no proxy")
+        _policy.set(None if proxy else policy)
         return await super().download_request(request)
 
 
 class CheckingPool(HTTPConnectionPool):
-    def __init__(self, reactor: Any, tls_policy: Any, allowed: Networks) -> None:
+    def __init__(self, reactor: Any, tls_policy: Any) -> None:
         super().__init__(reactor)  # type: ignore[no-untyped-call]
         self.reactor = reactor
         self.tls_policy = tls_policy
-        self.allowed = allowed
 
     def getConnection(self, key: Any, endpoint: Any) -> Deferred[Any]:
+        if not (policy := _policy.get()):
+            return super().getConnection(key, endpoint)
         scheme, host, port, bind_address = key
-        endpoint = CheckingEndpoint(self.reactor, host.decode(), port, bind_address, self.allowed)
+        endpoint = CheckingEndpoint(self.reactor, host.decode(), port, bind_address, policy)
         if scheme == b"https":
             endpoint = wrapClientTLS(self.tls_policy.creatorForNetloc(host, port), endpoint)
-        return super().getConnection(key, endpoint)
+        # A connection that one policy allowed is not reused under another.
+        return super().getConnection((*key, policy), endpoint)
 
 
 @dataclass
@@ -61,14 +69,14 @@ class CheckingEndpoint:
     host: str
     port: int
     bind_address: tuple[str, int] | None
-    allowed: Networks
+    policy: Policy
 
     def connect(self, factory: Any) -> Deferred[Any]:
         return Deferred.fromCoroutine(self._connect(factory))
 
     async def _connect(self, factory: Any) -> Any:
         try:
-            *others, last = await deferToThread(resolve, self.host, self.allowed)
+            *others, last = await deferToThread(self.policy.resolve, self.host, self.port)
         except OSError:
             raise DNSLookupError(self.host) from None
         for address in others:

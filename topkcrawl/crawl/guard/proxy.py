@@ -1,46 +1,35 @@
 """A SOCKS5 proxy on loopback (RFC 1928) that connects to permitted addresses alone."""
 
 import asyncio
-import logging
 import socket
 from asyncio import StreamReader, StreamWriter
+from collections.abc import Callable
 from contextlib import closing, suppress
 from ipaddress import ip_address
 
-from scrapy.statscollectors import StatsCollector
-
-from topkcrawl.crawl.guard.addresses import Networks, PrivateAddress, resolve
-
-logger = logging.getLogger(__name__)
+from topkcrawl.crawl.guard.addresses import PrivateAddress
+from topkcrawl.crawl.guard.policy import Policy
 
 HOST = "127.0.0.1"
-REFUSED = "topk/browser_connections_refused"
 VERSION, NO_AUTHENTICATION, CONNECT = 5, 0, 1
 IPV4, NAME, IPV6 = 1, 3, 4
 SUCCEEDED, NOT_ALLOWED, UNREACHABLE = 0, 2, 4
 GREETING_SECONDS = 10
-CONNECT_SECONDS = 5
+NEXT_ADDRESS_SECONDS = 5
 CHUNK_BYTES = 64 * 1024
 
 
 class CheckingProxy:
-    def __init__(self, allowed: Networks, stats: StatsCollector | None = None) -> None:
-        self.allowed = allowed
-        self.stats = stats
-        self._socket = socket.create_server((HOST, 0))
-        self.url = f"socks5://{HOST}:{self._socket.getsockname()[1]}"
-        self._server: asyncio.Task[asyncio.Server] | None = None
+    def __init__(self, policy: Policy, on_refusal: Callable[[PrivateAddress], None]) -> None:
+        """Serves in the running loop. The port is open at once, so an early client only waits."""
+        self.policy, self.on_refusal = policy, on_refusal
+        listener = socket.create_server((HOST, 0))
+        self.url = f"socks5://{HOST}:{listener.getsockname()[1]}"
+        self._server = asyncio.create_task(asyncio.start_server(self._accept, sock=listener))
         self._clients: set[asyncio.Task[None]] = set()
 
-    def start(self) -> None:
-        """The port is open already, so a client that comes early only waits."""
-        if not self._server:
-            self._server = asyncio.create_task(
-                asyncio.start_server(self._accept, sock=self._socket)
-            )
-
     async def close(self) -> None:
-        (await self._server if self._server else self._socket).close()
+        (await self._server).close()
         for client in self._clients:
             client.cancel()
         await asyncio.gather(*self._clients, return_exceptions=True)
@@ -56,10 +45,8 @@ class CheckingProxy:
                 host, port = await _read_destination(reader, writer)
             try:
                 site_reader, site_writer = await self._connect(host, port)
-            except PrivateAddress:
-                logger.debug("Kept the browser from %r, port %d", host, port)
-                if self.stats:
-                    self.stats.inc_value(REFUSED)
+            except PrivateAddress as refusal:
+                self.on_refusal(refusal)
                 _reply(writer, NOT_ALLOWED)
             except OSError:
                 _reply(writer, UNREACHABLE)
@@ -68,11 +55,12 @@ class CheckingProxy:
                 await asyncio.gather(_relay(reader, site_writer), _relay(site_reader, writer))
 
     async def _connect(self, host: str, port: int) -> tuple[StreamReader, StreamWriter]:
-        for address in await asyncio.to_thread(resolve, host, self.allowed):
+        *others, last = await asyncio.to_thread(self.policy.resolve, host, port)
+        for address in others:
             with suppress(OSError):
-                async with asyncio.timeout(CONNECT_SECONDS):
+                async with asyncio.timeout(NEXT_ADDRESS_SECONDS):
                     return await asyncio.open_connection(str(address), port)
-        raise ConnectionError(host)
+        return await asyncio.open_connection(str(last), port)
 
 
 async def _read_destination(reader: StreamReader, writer: StreamWriter) -> tuple[str, int]:

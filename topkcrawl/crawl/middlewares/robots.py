@@ -17,6 +17,7 @@ from scrapy.utils.misc import build_from_crawler
 
 from topkcrawl.crawl import compat
 from topkcrawl.crawl.failures import Refused, describe
+from topkcrawl.crawl.scope import POLICY
 from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.messages import without_password
 
@@ -90,7 +91,7 @@ class Robots:
                 if not compat.is_crawling(self.crawler):
                     return
                 await asyncio.sleep(min(pause, POLL_SECONDS))
-            body = await self._download(origin)
+            body = await self._download(origin, page)
             site.rules = build_from_crawler(self.parser, self.crawler, body)
         except Exception as error:  # rules that were read before still hold
             pause = (*SHORT_PAUSES[site.failures :], LONG_PAUSE)[0]
@@ -104,11 +105,10 @@ class Robots:
         finally:
             site.asking = None
 
-    async def _download(self, origin: str) -> bytes:
+    async def _download(self, origin: str, page: Request) -> bytes:
         self.crawler.stats.inc_value("robotstxt/request_count")
-        request = Request(
-            f"{origin}/robots.txt", NO_CALLBACK, priority=PRIORITY, meta={RULES_OF: origin}
-        )
+        meta = {RULES_OF: origin, POLICY: page.meta.get(POLICY)}
+        request = Request(f"{origin}/robots.txt", NO_CALLBACK, priority=PRIORITY, meta=meta)
         try:
             response = await self.crawler.engine.download_async(request)
         except Exception as error:
