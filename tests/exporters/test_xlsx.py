@@ -1,5 +1,7 @@
 import pandas as pd
+import pytest
 from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
 
 from tests.exporters.samples import FORMULAS, export, record, towns
 from topkcrawl.exporters import sheets, xlsx
@@ -31,8 +33,29 @@ def test_text_stays_text(tmp_path):
     sheet = load_workbook(export(tmp_path / "a.xlsx", listed))["T"]
     assert [cell.value for cell in sheet["B"][1:]] == [*FORMULAS, "#N/A", "ab", "y" * 32_767]
     assert {cell.data_type for cell in sheet["B"]} == {"s"}
-    links = [cell.hyperlink.target for cell in sheet["C"] if cell.hyperlink]
+    links = [cell.hyperlink.target for cell in sheet["D"] if cell.hyperlink]
     assert links == ["https://example.test/a%20b"]
+
+
+@pytest.mark.parametrize("text", ["y" * 70_000, "a😀" * 20_000, "_x0041" * 9_000 + "_"], ids=len)
+def test_text_too_long_for_a_cell_goes_on_in_further_cells(tmp_path, text):
+    listed = record(text, ["Ash", text], Height=("text", ("low",), ("high",)))
+    book = load_workbook(export(tmp_path / "a.xlsx", listed))
+    header, first, second = book.worksheets[1].values
+    assert (header[1], set(header[2:-1]), header[-1]) == ("Name", {"Name (continued)"}, "Height")
+    assert (first[1], first[-1], second[-1]) == ("Ash", "low", "high")
+    assert "".join(map(unescape, second[1:-1])) == text
+    assert all(len(piece.encode("utf-16-le")) <= 2 * 32_767 for piece in second[1:-1])
+    _, summary = book["Index"].values
+    assert "".join(map(unescape, [summary[1], *summary[len(xlsx.INDEX) :]])) == text
+
+
+def test_a_sheet_has_all_its_lists_attributes(tmp_path):
+    columns = {f"Fact {number}": ("text", ("yes",)) for number in range(120)}
+    header, _ = load_workbook(export(tmp_path / "a.xlsx", record("T", ["a"], **columns)))[
+        "T"
+    ].values
+    assert header == ("Rank", "Name", *columns)
 
 
 def test_lists_past_the_limits_share_sheets(tmp_path, monkeypatch):

@@ -33,9 +33,11 @@ def attribute_names(record: Record) -> list[str]:
 
 
 class AttributeColumns:
-    """Columns for the commonest attributes, with names that differ in more than letter case."""
+    """Columns for the commonest attributes, or every one. Their names differ in more than case."""
 
-    def __init__(self, records: Iterable[Record], taken: Iterable[str]) -> None:
+    def __init__(
+        self, records: Iterable[Record], taken: Iterable[str], *, every: bool = False
+    ) -> None:
         spellings: dict[str, str] = {}
         counts: Counter[str] = Counter()
         filled: defaultdict[str, set[str]] = defaultdict(set)
@@ -46,7 +48,7 @@ class AttributeColumns:
                 for name, cell in attributes_of(item).items():
                     counts[key := name.casefold()] += 1
                     filled[key].update(p for p, v in parts_of(cell).items() if v is not None)
-        chosen = dict(counts.most_common(MAX_ATTRIBUTES))
+        chosen = dict(counts.most_common(None if every else MAX_ATTRIBUTES))
         self._taken = {name.casefold() for name in taken}
         self._columns = {
             key: self._claim(name, [part for part in PARTS if part in filled[key]])

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from itertools import count
+from itertools import count, zip_longest
 from typing import Any, BinaryIO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from topkcrawl.exporters.text import is_web_address, looks_like_formula, without_controls
 
 MAX_ROWS = 1_048_576
+MAX_COLUMNS = 16_384
 MAX_LINKS = 65_530
 MAX_LINK_LENGTH = 2079
 MAX_TEXT = 32_767
@@ -78,6 +79,8 @@ class Sheet:
     def append(self, row: Row, *, bold: bool = False) -> None:
         if self.rows == MAX_ROWS:
             raise OSError(f"a sheet holds only {MAX_ROWS:,} rows; export to CSV or Parquet")
+        if len(row) > MAX_COLUMNS:
+            raise OSError(f"a sheet holds only {MAX_COLUMNS:,} columns; export to CSV or Parquet")
         self._worksheet.append([self._cell(value, bold) for value in row])
         self.rows += 1
 
@@ -92,7 +95,7 @@ class Sheet:
         if not isinstance(value, str | Link):
             return value
         text = without_controls(value.text if isinstance(value, Link) else value)
-        cell = WriteOnlyCell(self._worksheet, _cut(ESCAPE_LOOKALIKE.sub("_x005F_", text), MAX_TEXT))
+        cell = WriteOnlyCell(self._worksheet, _escaped(text))
         cell.data_type = "s"  # openpyxl takes "=1+1" for a formula and "#N/A" for an error
         if looks_like_formula(text):
             cell.quotePrefix = True  # so it stays text when someone edits it
@@ -118,6 +121,40 @@ class Sheet:
             cell.hyperlink = target
         cell.style = "Hyperlink"
         self._links += 1
+
+
+def with_continuations(table: list[Row]) -> list[Row]:
+    """Adds columns after each that has a text too long for one cell, to take the rest of it."""
+    columns: list[Row] = []
+    for column in zip(*table, strict=True):
+        first, *later = map(list, zip_longest(*map(_pieces, column)))
+        columns += [first, *([name or f"{first[0]} (continued)", *rest] for name, *rest in later)]
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def with_overflow(row: Row) -> Row:
+    """Adds cells at the end of the row, to take the rest of any text that is too long."""
+    cells = list(map(_pieces, row))
+    return [pieces[0] for pieces in cells] + [piece for pieces in cells for piece in pieces[1:]]
+
+
+def _pieces(value: Link | str | float | None) -> Row:
+    text = value.text if isinstance(value, Link) else value
+    if not isinstance(text, str) or len(text) < MAX_TEXT // 2:
+        return [value]
+    pieces: Row = []
+    text = without_controls(text)
+    while text:
+        piece = _cut(text, MAX_TEXT)
+        if _escaped(piece) != piece:  # escaping may double its length
+            piece = _cut(piece, MAX_TEXT // 2)
+        pieces.append(piece)
+        text = text[len(piece) :]
+    return pieces or [None]
+
+
+def _escaped(text: str) -> str:
+    return ESCAPE_LOOKALIKE.sub("_x005F_", text)
 
 
 def _cut(text: str, length: int) -> str:

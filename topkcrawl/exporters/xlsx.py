@@ -3,7 +3,15 @@
 from topkcrawl.exporters.attributes import AttributeColumns
 from topkcrawl.exporters.base import ListExporter, Record
 from topkcrawl.exporters.roles import ROLE_COLUMNS, role_cells, roles_of
-from topkcrawl.exporters.sheets import MAX_ROWS, Book, Link, Row, Sheet
+from topkcrawl.exporters.sheets import (
+    MAX_ROWS,
+    Book,
+    Link,
+    Row,
+    Sheet,
+    with_continuations,
+    with_overflow,
+)
 from topkcrawl.records import shown_rank
 
 # Spreadsheet programs slow to a halt with many more tabs, so later lists share sheets.
@@ -45,9 +53,9 @@ class XlsxExporter(ListExporter):
                 if shared is None or shared.rows + len(table) + 2 > MAX_ROWS:
                     shared = book.add_sheet("More lists", [8, 40, *[20] * 20], has_header=False)
                 place = shared.next_place()
-                shared.append([record["title"]], bold=True)
+                shared.append(with_overflow([record["title"]]), bold=True)
                 shared.append_table([*table, []])
-            index.append([place, *_summary(record)])
+            index.append(with_overflow([place, *_summary(record)]))
         book.save(self.file)
 
 
@@ -65,7 +73,7 @@ def _table(record: Record) -> list[Row]:
     if any(shown_rank(item) != item["rank"] for item in items):
         leading.append("Stated rank")
     attributes = AttributeColumns(
-        [record], taken=[*leading, "Description", *LINKS, *ROLE_COLUMNS, "Entity"]
+        [record], taken=[*leading, "Description", *LINKS, *ROLE_COLUMNS, "Entity"], every=True
     )
     roles = roles_of(record)
     rows = [
@@ -80,7 +88,7 @@ def _table(record: Record) -> list[Row]:
     shared = [name for name, (role, _) in ROLE_COLUMNS.items() if role in roles.values()]
     shared += ["Entity"] if any(row["Entity"] for row in rows) else []
     header = [*leading, *attributes.parts(), *filled, *shared]
-    return [list(header), *([row.get(name) for name in header] for row in rows)]
+    return with_continuations([list(header), *([row.get(name) for name in header] for row in rows)])
 
 
 def _widths(table: list[Row]) -> list[int]:
