@@ -1,15 +1,19 @@
 """Writes a file beside its place, and moves it there once it is whole."""
 
+import glob
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BufferedWriter, FileIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from topkcrawl.errors import BadInput
+from topkcrawl.locks import try_lock
+
+DRAFT_PREFIX = ".topkcrawl-"
 
 
 @contextmanager
@@ -30,22 +34,34 @@ class AtomicFile:
     """
 
     def __init__(self, path: Path) -> None:
+        _remove_abandoned_drafts(path.resolve())
         self._draft = _Draft(path)
         self._raw = _CheckedFile(self._draft.path, "w")
+        try_lock(self._raw)
         self.file: BinaryIO = BufferedWriter(self._raw)
 
-    def commit(self) -> None:
+    def close(self) -> None:
+        """Ends the draft, and raises if any write to it has failed."""
         self.file.close()
         if self._raw.failure:
             raise self._raw.failure
-        self._draft.commit()
+
+    def commit(self, other_path: Path | None = None) -> None:
+        """With `other_path`, the draft goes there. Either way it gets the old file's mode."""
+        self.close()
+        self._draft.commit(other_path)
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            self.file.close()
+        self._draft.discard()
 
 
-def move_into_place(draft: Path, target: Path) -> None:
-    """The target keeps its permissions."""
+def move_into_place(draft: Path, target: Path, other_path: Path | None = None) -> None:
+    """The draft gets the target's permissions, and takes its place or else `other_path`."""
     if target.exists():
         shutil.copymode(target, draft)
-    draft.replace(target)
+    draft.replace(other_path or target)
 
 
 def check_writable(path: Path) -> None:
@@ -64,6 +80,14 @@ def check_replaceable(path: Path) -> None:
         raise BadInput(f"cannot replace {path}: its folder is not writable")
 
 
+def _remove_abandoned_drafts(target: Path) -> None:
+    """Deletes the drafts of this file that a killed program left."""
+    for draft in target.parent.glob(f"{DRAFT_PREFIX}*/{glob.escape(target.name)}"):
+        with suppress(OSError), draft.open("rb") as file:
+            if try_lock(file):
+                shutil.rmtree(draft.parent)
+
+
 class _Draft:
     """In a folder of its own, so that it has the target's name and the usual permissions."""
 
@@ -73,12 +97,12 @@ class _Draft:
         if target.is_file() or not target.exists():  # a pipe or device is written to, not replaced
             self._target = target.resolve()
             self._target.parent.mkdir(parents=True, exist_ok=True)
-            self._folder = TemporaryDirectory(prefix=".topkcrawl-", dir=self._target.parent)
+            self._folder = TemporaryDirectory(prefix=DRAFT_PREFIX, dir=self._target.parent)
             self.path = Path(self._folder.name, target.name)
 
-    def commit(self) -> None:
+    def commit(self, other_path: Path | None = None) -> None:
         if self._folder:
-            move_into_place(self.path, self._target)
+            move_into_place(self.path, self._target, other_path)
         self.discard()
 
     def discard(self) -> None:

@@ -48,6 +48,10 @@ class SecondFeedOnly(compat.ExtensibleFeedExporter):
     def item_scraped(self, item, spider):
         self.export_to(1, item, spider)
 
+    async def close_spider(self, spider):
+        await self.close_batches(spider)
+        await super().close_spider(spider)
+
     async def close_batch(self, batch):
         if not batch.is_empty:
             await batch.store()

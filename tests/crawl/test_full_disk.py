@@ -32,9 +32,11 @@ def test_earlier_files_stay_whole_and_the_summary_counts_what_is_missing(
     assert f", {found} lists in" in result.stderr
     written = urls((tmp_path / "new.jsonl").read_text())
     assert 0 < len(written) == found - missing(result)["new.jsonl"]
-    assert urls((tmp_path / "old.jsonl.part").read_text()) == written
+    (spool,) = tmp_path.glob("*.spool")
+    assert urls(spool.read_text()) == written
+    assert f"topkcrawl export {spool.name} -o old.partial.jsonl\n" in result.stderr
     assert "Written to" not in result.stderr
-    assert [path.name for path in tmp_path.glob("*.part")] == ["old.jsonl.part"]
+    assert not [*tmp_path.glob("*.partial.*"), *tmp_path.glob(".*")]
 
 
 @needs_full_device

@@ -35,13 +35,14 @@ def test_ctrl_c_and_resume_lose_and_double_nothing(site, new_site, start_crawl, 
 
     def start(own_file):
         feeds = {name: {"overwrite": True} for name in ("all.jsonl", "all.parquet", own_file)}
-        feeds |= {"more.jsonl": {}, "more.csv": {}}
+        feeds |= {"more.jsonl": {}, "more.csv": {}, f"added-{own_file}": {}}
+        feeds["at-%(batch_time)s.jsonl"] = {"overwrite": True}
         feeds["batch-%(batch_id)d.jsonl"] = {"overwrite": True, "batch_item_count": 3}
         settings = {"JOBDIR": "job", "FEEDS": json.dumps(feeds), "TOPK_MAX_RETRY_AFTER": 1000}
         return start_crawl(site.url(), busy.url(), "-adeny=topics|guide", **settings)
 
-    def check_outputs():
-        for pattern in ("all.jsonl", "more.jsonl", "batch-*.jsonl", "run-*.jsonl"):
+    def check_outputs(own_file):
+        for pattern in ("all.jsonl", "more.jsonl", "batch-*", "added-*", "at-*", own_file):
             assert lists_in(*tmp_path.glob(pattern)) == whole, pattern
         assert lists_in_table(pd.read_csv(tmp_path / "more.csv")) == whole
         assert lists_in_table(pd.read_parquet(tmp_path / "all.parquet")) == whole
@@ -66,13 +67,13 @@ def test_ctrl_c_and_resume_lose_and_double_nothing(site, new_site, start_crawl, 
     second = start("run-2.jsonl").finish()
     assert second.status == 0
     assert set(site.paths) - set(PAGED[1:]) == {"/behind", "/retried"}
-    check_outputs()
+    check_outputs("run-2.jsonl")
 
     site.requests.clear()
     third = start("run-3.jsonl").finish()
     assert (third.status, site.requests) == (0, [])
     assert "already finished, with 8 lists" in third.stderr
-    check_outputs()
+    check_outputs("run-3.jsonl")
 
 
 def job_in(folder):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,9 @@ from topkcrawl.archives.shards import Shard
 from topkcrawl.archives.streams import shown
 from topkcrawl.exporters.jsonlines import Reader
 from topkcrawl.messages import counted
+from topkcrawl.sources.saved import url_of
 from topkcrawl.sources.stdin import STDIN
+from topkcrawl.tally import Tally
 
 Writer = Callable[[dict[str, Any]], object]
 
@@ -28,9 +30,12 @@ class BulkExtraction:
     dispatcher: Dispatcher
     write: Writer
     store: Writer | None = None
+    tally: Tally = field(default_factory=Tally)
 
     def files(self, paths: list[Path]) -> int:
         progress = Progress("file", len(paths))
+        for path in paths:
+            self.tally.ask_for(url_of(path))
         # Only this process has standard input, and a file on its own is read here.
         groups = (list(group) for _, group in groupby(paths, key=STDIN.__eq__))
         self._take(chain.from_iterable(map(self.dispatcher.files, groups)), self.write, progress)
@@ -66,6 +71,8 @@ class BulkExtraction:
         for why, count in not_asked_for.items():
             progress.fail(f"{counted(count, 'archive')} {why}")
         progress.summarise()
+        if 2 * damaged >= len(addresses):
+            self.tally.cut_short = f"{damaged:,} of {counted(len(addresses), 'archive')} failed"
         if damaged:
             again = "; the same command tries again" if folder else ""
             progress.say(f"Not finished: {counted(damaged, 'archive')}{again}")
@@ -119,6 +126,7 @@ class BulkExtraction:
                     progress.erase()  # lists may go to the same terminal
                     write(record)
                 progress.add(batch)
+                self.tally.skipped.update(batch.skipped)
                 damage = batch.damage
         finally:
             progress.erase()

@@ -15,8 +15,10 @@ from topkcrawl.exporters.base import Record
 from topkcrawl.exporters.csv import HistoryExporter
 from topkcrawl.exporters.jsonlines import STDIN, Reader
 from topkcrawl.exporters.output import Output
+from topkcrawl.exporters.replacing import is_partial
 from topkcrawl.messages import counted
 from topkcrawl.records import list_id, timestamp
+from topkcrawl.tally import Tally
 
 
 def main(argv: list[str]) -> int:
@@ -30,24 +32,28 @@ def main(argv: list[str]) -> int:
     if options.history and options.output and options.output.suffix.lower() != ".csv":
         raise BadInput(f"--history writes CSV; end the name {options.output} in .csv")
     exporter = HistoryExporter if options.history else None
-    output = Output(options.output, project_settings(), inputs=paths, exporter=exporter)
+    # Files and the store can be read again after a kill, but a pipe cannot.
+    output = Output(options.output, project_settings(), paths, exporter, spools=STDIN in inputs)
 
     reader = Reader()
-    if inputs:
-        records: Iterable[Record] = chain.from_iterable(map(reader.records, inputs))
-        count = _write(_at(options.url, records) if options.url else records, output)
-    else:
-        count = _write_store(options, output)
-    if options.url and not count:
+    with output.surviving_ctrl_c():
+        if inputs:
+            records: Iterable[Record] = chain.from_iterable(map(reader.records, inputs))
+            _write(_at(options.url, records) if options.url else records, output)
+        else:
+            _write_store(options, output)
+    if options.url and not output.count:
         raise BadInput(f"there is no list at {options.url}")
-    output.close(even_if_empty=True)
+    damage = "most of the input is damaged" if reader.damaged > reader.sound else None
+    if status := output.close(Tally(cut_short=damage), even_if_empty=True):
+        return status
 
-    summary = counted(count, "version" if options.history else "list")
+    summary = counted(output.count, "version" if options.history else "list")
     if options.output:
         summary += f" written to {options.output}"
     if reader.damaged:
         summary += f"; {counted(reader.damaged, 'damaged line')} skipped"
-    if options.output or reader.damaged or not count:
+    if options.output or reader.damaged or not output.count:
         print(summary, file=sys.stderr)
     return int(bool(reader.damaged))
 
@@ -73,7 +79,7 @@ def _files(path: Path) -> list[Path]:
         raise BadInput(f"{path}: no such file")
     if path == STDIN or not path.is_dir():
         return [path]
-    if not (shards := sorted(path.glob("*.jsonl"))):
+    if not (shards := sorted(file for file in path.glob("*.jsonl") if not is_partial(file))):
         raise BadInput(f"{path} holds no .jsonl files")
     return shards
 
@@ -91,26 +97,22 @@ def _at(url: str, records: Iterable[Record]) -> Iterable[Record]:
     return (record for record in records if record.get("id") == wanted or record["url"] == url)
 
 
-def _write(records: Iterable[Record], output: Output) -> int:
-    count = 0
+def _write(records: Iterable[Record], output: Output) -> None:
     for record in records:
         output.write(record)
-        count += 1
-    return count
 
 
-def _write_store(options: argparse.Namespace, output: Output) -> int:
+def _write_store(options: argparse.Namespace, output: Output) -> None:
     with opened_store():
         from topkcrawl.store.entities.aliases import current_aliases
         from topkcrawl.store.reading import current_records, versions
 
         current_aliases()
         history = (record | {"fetched_at": timestamp(at)} for at, record in versions(options.url))
-        count = _write(history if options.history else current_records(options.url), output)
+        _write(history if options.history else current_records(options.url), output)
     # Most likely the input was forgotten, and this is the file that was meant as one.
-    if not count and not options.url and options.output and options.output.is_file():
+    if not output.count and not options.url and options.output and options.output.is_file():
         raise BadInput(
             f"the store has no lists, so {options.output} was left as it is; "
             "name a JSON-lines file, or set TOPK_DATABASE_URL"
         )
-    return count

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,12 +24,14 @@ from topkcrawl.config import Config
 from topkcrawl.crawl import process
 from topkcrawl.crawl.guard.policy import Policy
 from topkcrawl.crawl.stats import LOST_STARTS
+from topkcrawl.crawl.tallying import TallyKeeper
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.terminal import show
 from topkcrawl.sources.inputs import is_file, local_path
 from topkcrawl.sources.saved import PAGE_FILES, advice_to_crawl, find_pages, is_plain_text, url_of
 from topkcrawl.sources.stdin import STDIN, StdinMiddleware
+from topkcrawl.tally import Tally
 from topkcrawl.workers.executor import PoolExecutor
 from topkcrawl.workers.pool import usable_cores
 
@@ -43,7 +46,7 @@ def main(argv: list[str]) -> int:
     output = None
     if options.file:
         local = filter(Path.exists, [*paths, *map(Path, archives)])
-        output = Output(options.file, settings, inputs=local)
+        output = Output(options.file, settings, inputs=local, spools=True)
     if options.folder:
         check_writable(options.folder / "shard")
     write: Writer = output.write if output else lambda record: show(record, config.print)
@@ -55,21 +58,21 @@ def main(argv: list[str]) -> int:
         urls += [url_of(path) for path in paths if not is_plain_text(path)]
         paths = [path for path in paths if is_plain_text(path)]
 
-    store = None
+    store, tally = None, Tally()
     if paths or archives:
         store = StoreWriter(config.database_url) if config.database_url else None
         workers = config.workers or usable_cores()
-        with PoolExecutor(workers) as pool:
+        with output.surviving_ctrl_c() if output else nullcontext(), PoolExecutor(workers) as pool:
             dispatcher = Dispatcher(_batch_reader(config, settings), pool, workers)
-            bulk = BulkExtraction(dispatcher, write, store.write if store else None)
+            bulk = BulkExtraction(dispatcher, write, store.write if store else None, tally)
             if paths:
                 statuses.append(bulk.files(paths))
             if archives:
                 statuses.append(bulk.archives(archives, options.folder, options.scheduler))
     if urls:
-        statuses.append(_crawl(urls, settings, output))
+        statuses.append(_crawl(urls, settings, output, tally))
     if output:
-        output.close(even_if_empty=not all(statuses))
+        statuses.append(output.close(tally, even_if_empty=not all(statuses)))
     if store:
         statuses.append(store.close())
     return max(statuses)
@@ -136,13 +139,15 @@ def _batch_reader(config: Config, settings: Settings) -> BatchReader:
     return BatchReader(options, settings.getint("DOWNLOAD_MAXSIZE"), Policy.from_settings(settings))
 
 
-def _crawl(urls: list[str], settings: Settings, output: Output | None) -> int:
+def _crawl(urls: list[str], settings: Settings, output: Output | None, tally: Tally) -> int:
     if output:
         settings.set("TOPK_PRINT", "none", priority="cmdline")
     runner = AsyncCrawlerProcess(settings)
     crawler = runner.create_crawler("topk")
     if output:
         crawler.signals.connect(output.write, signals.item_scraped)
+    keeper = TallyKeeper(crawler, tally)
     status = process.run(runner, crawler, {"start": urls, "depth": 0})
+    keeper.close(crawler.stats.get_value("finish_reason"))
     # Each page was asked for by name, so each that is missing is a failure.
     return status or int(bool(crawler.stats.get_value(LOST_STARTS)))

@@ -208,6 +208,13 @@ class ExtensibleFeedExporter(FeedExporter):
     async def close_batch(self, batch: Batch) -> None:
         raise NotImplementedError
 
+    async def close_batches(self, spider: Spider) -> None:
+        """Does what `close_spider` does before it sends the signal that the feeds are closed."""
+        slots, self.slots = self.slots, []
+        for slot in slots:
+            self._schedule_slot_close(slot, spider)
+        await asyncio.gather(*self._pending_close_tasks)
+
     async def announce_closed(self, batch: Batch, *, has_failed: bool) -> None:
         result, storage = "failed" if has_failed else "success", type(batch.storage).__name__
         self.crawler.stats.inc_value(f"feedexport/{result}_count/{storage}")

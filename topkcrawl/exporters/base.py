@@ -21,27 +21,33 @@ class ListExporter(BaseItemExporter):
         super().__init__(dont_fail=True, **options)
         self.file = file
         self.count = 0
-        self._spool = TemporaryFile()  # noqa: SIM115 (closed when the export ends)
+        self._records = TemporaryFile()  # noqa: SIM115 (closed when the export ends)
         self.failure: OSError | None = None
 
     @abstractmethod
     def write(self) -> None:
         """Write `records()` to `file`, and leave it open."""
 
+    def write_whole(self, text: bytes) -> None:
+        """Writes one list in one call, so that a kill leaves no half list in an appended file."""
+        self.file.write(text)
+        self.file.flush()
+
     def records(self) -> Iterator[Record]:
-        self._spool.seek(0)
-        for line in self._spool:
+        self._records.seek(0)
+        for line in self._records:
             yield json.loads(line)
 
     def export_item(self, item: Record) -> None:
         try:
-            self._spool.write(json.dumps(item, ensure_ascii=False).encode(errors="replace") + b"\n")
+            line = json.dumps(item, ensure_ascii=False).encode(errors="replace")
+            self._records.write(line + b"\n")
         except OSError as error:  # Scrapy would log it, and store a file that lacks this list
             self.failure = error
         self.count += 1
 
     def finish_exporting(self) -> None:
-        with self._spool:
+        with self._records:
             if self.failure:
                 raise self.failure
             self.write()

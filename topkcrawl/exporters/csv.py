@@ -5,7 +5,7 @@ import csv
 import json
 from collections.abc import Iterable
 from functools import lru_cache
-from io import BufferedRandom
+from io import BufferedRandom, BytesIO
 from typing import Any, BinaryIO
 
 from topkcrawl.exporters.base import ListExporter
@@ -28,11 +28,13 @@ class CsvExporter(ListExporter):
         # The header of an earlier crawl may lack an attribute; `attributes` still holds it.
         plain = {_cell(name): name for name in rows.columns}
         columns = [plain.get(name, name) for name in header]
-        items = (row for record in self.records() for row in rows.of(record))
-        _write(self.file, (map(row.get, columns) for row in items))
+        for record in self.records():
+            lines = BytesIO()
+            _write(lines, (map(row.get, columns) for row in rows.of(record)))
+            self.write_whole(lines.getvalue())
 
     def _existing_header(self) -> list[str]:
-        if not isinstance(self.file, BufferedRandom) or not self.file.tell():
+        if not isinstance(self.file, BufferedRandom) or not self.file.seek(0, 2):
             return []
         self.file.seek(0)
         line = self.file.readline().decode("utf-8-sig", errors="replace")

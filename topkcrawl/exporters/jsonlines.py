@@ -31,6 +31,7 @@ OTHER_FILES = {
 
 class Reader:
     def __init__(self) -> None:
+        self.sound = 0
         self.damaged = 0  # not counting a cut-off end, which any killed crawl leaves
 
     def records(self, path: Path) -> Iterator[Record]:
@@ -59,6 +60,7 @@ class Reader:
                     faults.append(f"line {number}: {_why(error)}")
                 else:
                     is_cut_off, found = False, True
+                    self.sound += 1
                     yield record
             if is_cut_off:
                 self.damaged -= 1

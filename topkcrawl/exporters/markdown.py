@@ -19,7 +19,7 @@ class MarkdownExporter(ListExporter):
 
     def write(self) -> None:
         for record in self.records():
-            self.file.write("".join(f"{line}\n" for line in _section(record)).encode())
+            self.write_whole("".join(f"{line}\n" for line in _section(record)).encode())
 
 
 def _section(record: Record) -> Iterator[str]:

@@ -10,14 +10,19 @@ from scrapy.exporters import BaseItemExporter, JsonLinesItemExporter
 from scrapy.settings import Settings
 
 from topkcrawl.atomic import AtomicFile, check_writable
-from topkcrawl.errors import BadInput, cause
+from topkcrawl.config import Config
+from topkcrawl.errors import BadInput, cause, print_error
 from topkcrawl.exporters.feeds import exporter_class, require_libraries
+from topkcrawl.exporters.replacing import INTERRUPTED, has_content, partial_path, reason_to_keep
+from topkcrawl.exporters.spooling import spool_for, warn_of_output_spools
+from topkcrawl.spool import Spool
+from topkcrawl.tally import Tally
 
 
 class Output:
     """Replaces its file only when closed, so that a run that fails loses nothing.
 
-    With no path it writes to standard output.
+    With no path it writes to standard output. With `spools`, its lists outlast a kill.
     """
 
     def __init__(
@@ -26,29 +31,67 @@ class Output:
         settings: Settings,
         inputs: Iterable[Path] = (),
         exporter: type[BaseItemExporter] | None = None,
+        *,
+        spools: bool = False,
     ) -> None:
+        self._spool: Spool | None = None
         if path:
             exporter = exporter or _exporter_for(path, settings)
             if path.exists() and any(path.samefile(source) for source in inputs):
                 raise BadInput(f"{path} is both an input and the output")
             check_writable(path)
+        if path and spools:
+            data_folder = Config.from_settings(settings).data_folder()
+            warn_of_output_spools([path], data_folder)
+            self._spool = spool_for(path, _format_of(path), data_folder)
         self.path = path
+        self.count = 0
         self._exporter_class: Any = exporter or JsonLinesItemExporter
         self._exporter: BaseItemExporter | None = None
         self._draft: AtomicFile | None = None
 
     def write(self, item: dict[str, Any]) -> None:
+        if self._spool:
+            self._spool.add(item)
         with self._naming_faults():
             self._opened().export_item(item)
+        self.count += 1
 
-    def close(self, *, even_if_empty: bool) -> None:
-        if self._exporter or even_if_empty:
-            with self._naming_faults():
-                self._opened().finish_exporting()
-                if self._draft:
-                    self._draft.commit()
-                else:
-                    sys.stdout.flush()
+    def close(self, tally: Tally | None = None, *, even_if_empty: bool) -> int:
+        """Returns an exit status, which is 1 if the run went too badly to replace the file."""
+        tally, path, why = tally or Tally(), self.path, None
+        if path and has_content(path):
+            why = reason_to_keep([path], _format_of(path), self.count, tally)
+        if path and why:
+            beside = f"; its lists are in {self._finish(partial_path(path))}" if self.count else ""
+            print_error(f"{path} was not replaced: {why}{beside}")
+        elif self.count or (even_if_empty and not tally.cut_short):
+            self._finish(None)
+        return int(bool(why))
+
+    @contextmanager
+    def surviving_ctrl_c(self) -> Iterator[None]:
+        """If the block is interrupted, the lists so far go to a file beside the output."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            if self.path and has_content(self.path):
+                self.close(Tally(cut_short=INTERRUPTED), even_if_empty=False)
+            elif self.path and self.count and not self.path.exists():
+                partial = self._finish(partial_path(self.path))
+                print_error(f"{INTERRUPTED}; its lists are in {partial}")
+            raise
+
+    def _finish(self, other_path: Path | None) -> Path | None:
+        with self._naming_faults():
+            self._opened().finish_exporting()
+            if self._draft:
+                self._draft.commit(other_path)
+            else:
+                sys.stdout.flush()
+        if self._spool:
+            self._spool.remove()
+        return other_path
 
     @contextmanager
     def _naming_faults(self) -> Iterator[None]:
@@ -70,12 +113,15 @@ class Output:
         return self._exporter
 
 
+def _format_of(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")
+
+
 def _exporter_for(path: Path, settings: Settings) -> type[BaseItemExporter]:
-    format = path.suffix.lower().removeprefix(".")
-    if not (exporter := exporter_class(format, settings)):
+    if not (exporter := exporter_class(_format_of(path), settings)):
         raise BadInput(
             f"cannot tell a format from the name {path}; "
             "end it in .jsonl, .csv, .parquet, .xlsx, .md or .html"
         )
-    require_libraries(format, settings)
+    require_libraries(_format_of(path), settings)
     return exporter

@@ -69,9 +69,7 @@ class Report:
         self.printer.print(item)
 
     def spider_idle(self) -> None:
-        job = self.crawler.get_extension(Job)
-        has_read = self.stats.count(keys.PAGES) or (job and job.earlier_pages)
-        if not has_read and (lost := self.stats.count(keys.LOST_STARTS)):
+        if not self._has_read() and (lost := self.stats.count(keys.LOST_STARTS)):
             others = f" (and {lost - 1} more)" if lost > 1 else ""
             first = self.stats.lost_start_examples[0]
             self.stats.fail(f"no start page could be fetched: {first}{others}")
@@ -86,13 +84,17 @@ class Report:
         if self.crawler.stats.get_value("finish_reason") == "memusage_exceeded":
             self.stats.fail("the crawl took more memory than MEMUSAGE_LIMIT_MB")
         # Where nothing was read, the error says it all.
-        if not self.stats.error or self.stats.count(keys.PAGES) or self.stats.losses:
+        if not self.stats.error or self._has_read() or self.stats.losses:
             if self.speaks:
                 print(*self._summary(), sep="\n", file=sys.stderr)
             else:
                 logger.info("%s", "\n".join(self._summary()))
         if self.stats.error:
             logger.info("Failed: %s", self.stats.error)
+
+    def _has_read(self) -> bool:
+        job = self.crawler.get_extension(Job)
+        return bool(self.stats.count(keys.PAGES) or (job and job.earlier_pages))
 
     def _summary(self) -> list[str]:
         lines = [f"{self._totals()} in {monotonic() - self.started:.1f} s"]
@@ -115,7 +117,10 @@ class Report:
             lines.append(f"Not followed: {links} on {counted(dead_ends, 'dead end')}, as {example}")
         if stored := self.stats.count(keys.STORED):
             lines.append(f"Stored {counted(stored, 'list')}")
-        if (export := self.crawler.get_extension(FeedExport)) and export.written:
+        export = self.crawler.get_extension(FeedExport)
+        for output, why in export.kept.items() if export else ():
+            lines.append(f"Kept the earlier {output}: {why}")
+        if export and export.written:
             more = len(export.written) - MAX_NAMED
             names = [*export.written[:MAX_NAMED], *([f"and {more:,} more"] if more > 0 else [])]
             lines.append(f"Written to {', '.join(names)}")
@@ -127,7 +132,7 @@ class Report:
 
     def _job_line(self, job: Job, *, is_finished: bool) -> str:
         kept = f"{counted(len(job.journal), 'list')} in {job.journal.path}"
-        if not is_finished or self.stats.error:
+        if not is_finished or job.is_broken or self.stats.losses:
             return f"The job has {kept}; run the same command to go on"
         was = "is" if self.stats.count("scheduler/dequeued") else "was already"
         return f"The job {was} finished, with {kept}; delete {job.folder} to crawl again"

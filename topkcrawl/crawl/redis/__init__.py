@@ -11,3 +11,5 @@ class SharedProgress(NamedTuple):
     pages: int
     lists: int
     has_ended: bool  # the worker saw the crawl end, or left nobody to go on with it
+    began: float  # a Unix time, by this worker's clock
+    is_resumed: bool  # this worker took it up after all the others had gone

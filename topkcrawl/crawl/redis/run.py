@@ -53,7 +53,7 @@ class SharedRun:
             raise BadInput(f"TOPK_REDIS_URL: {error}") from None
         self.script = self.server.register_script(SCRIPT)
         self.worker, self.name = uuid4().hex[:12], ""
-        self.is_over = self.is_lost = False
+        self.is_over = self.is_lost = self.is_resumed = False
         # Of the whole run, as of the last answer.
         self.queued = self.pages = self.lists = self.steps = 0
         self.polled_at = monotonic()
@@ -65,7 +65,8 @@ class SharedRun:
         if not (joined := self.ask("join", {"is_once": is_once})):
             return 0
         self.heartbeat.start()
-        if joined["workers"] == 1 and self.name != self.worker:
+        self.is_resumed = joined["workers"] == 1 and self.name != self.worker
+        if self.is_resumed:
             logger.warning("Resuming the unfinished shared crawl %s", self.key)
         logger.info("Worker %d of the shared crawl %s", joined["workers"], self.key)
         return float(joined["age"] / 1000)

@@ -125,4 +125,6 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
             "scheduler/enqueued", self.crawl_stats.count("scheduler/dequeued") + len(self)
         )
         has_ended = run.is_lost or (bool(run.name) and (run.is_over or is_last))
-        collector.set_value(SHARED_PROGRESS, SharedProgress(run.pages, run.lists, has_ended))
+        began = self.store.began.timestamp()
+        progress = SharedProgress(run.pages, run.lists, has_ended, began, run.is_resumed)
+        collector.set_value(SHARED_PROGRESS, progress)

@@ -23,13 +23,15 @@ from topkcrawl.atomic import atomic_write
 from topkcrawl.crawl.extensions.stopping import stop_for_fault
 from topkcrawl.crawl.resume.journal import Journal
 from topkcrawl.crawl.stats import PAGES, CrawlStats
+from topkcrawl.crawl.tallying import TallyKeeper
 from topkcrawl.errors import BadInput, cause
 from topkcrawl.private import private_folder
+from topkcrawl.tally import Tally
 
 logger = logging.getLogger(__name__)
 
 STATE, QUEUE, SEEN, LOCK = "spider.state", "requests.queue", "requests.seen", "job.lock"
-PAGES_READ = "topk_pages_read"
+PAGES_READ, TALLY = "topk_pages_read", "topk_tally"
 
 
 class Job:
@@ -42,6 +44,8 @@ class Job:
         self.journal = Journal(folder)
         self.state = self._read_state()
         self.earlier_pages: int = self.state.get(PAGES_READ, 0)
+        self.tally = Tally.from_state(self.state[TALLY]) if TALLY in self.state else Tally()
+        self._keeper = TallyKeeper(crawler, self.tally)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -68,6 +72,8 @@ class Job:
 
     def spider_closed(self, spider: Any, reason: str) -> None:
         pages = spider.state[PAGES_READ] = self.earlier_pages + self.stats.count(PAGES)
+        self._keeper.close(reason)
+        spider.state[TALLY] = self.tally.to_state()
         with self.guard():
             self.journal.close()
             # Start pages that all failed must not count as seen.
@@ -75,9 +81,9 @@ class Job:
                 with atomic_write(self.folder / STATE) as draft:
                     draft.write_bytes(pickle.dumps(spider.state))
 
-    def note(self, output: str, end: int) -> None:
+    def note(self, output: str, end: int, size: int | None = None) -> None:
         with self.guard():
-            self.journal.note(output, end)
+            self.journal.note(output, end, size)
 
     @contextmanager
     def guard(self) -> Iterator[None]:

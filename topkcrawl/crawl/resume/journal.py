@@ -26,6 +26,7 @@ class Journal:
         self._read_earlier()
         saved = json.loads(self._outputs_path.read_bytes()) if self._outputs_path.exists() else {}
         self._ranges: dict[str, list[int]] = saved.get("ranges", {})
+        self._sizes: dict[str, int] = saved.get("sizes", {})
         self._in_use: list[str] = []
         # A new output takes over where the last run's outputs ended.
         self._handover = min((self._ranges[name][1] for name in saved.get("in_use", ())), default=0)
@@ -46,9 +47,11 @@ class Journal:
     def enrol(self, output: str, *, is_replaced: bool) -> int:
         """Returns the number of the first list that the output must now be given."""
         self._in_use.append(output)
-        first, end = self._ranges.setdefault(output, [self._handover] * 2)
+        held = self._ranges.setdefault(output, [self._handover] * 2)
+        if is_replaced:
+            held[:] = 0, 0
         self._save_outputs()
-        return first if is_replaced else end
+        return held[1]
 
     def enrol_for_all(self, output: str) -> int:
         """For a store, which takes a list twice without harm and so misses none."""
@@ -56,9 +59,15 @@ class Journal:
         self._save_outputs()
         return first
 
-    def note(self, output: str, end: int) -> None:
+    def size_of(self, output: str) -> int | None:
+        """The size in bytes that was last noted for the output's file."""
+        return self._sizes.get(output)
+
+    def note(self, output: str, end: int, size: int | None = None) -> None:
         """In place, which takes one write and no more room on a disk that is full."""
         self._ranges[output][1] = end
+        if size is not None:
+            self._sizes[output] = size
         with self._outputs_path.open("r+b") as file:
             file.write(self._outputs().ljust(self._outputs_path.stat().st_size))
 
@@ -75,7 +84,8 @@ class Journal:
             draft.write_bytes(self._outputs() + b" " * ROOM_TO_GROW)
 
     def _outputs(self) -> bytes:
-        return json.dumps({"ranges": self._ranges, "in_use": self._in_use}).encode()
+        outputs = {"ranges": self._ranges, "sizes": self._sizes, "in_use": self._in_use}
+        return json.dumps(outputs).encode()
 
     def _read_earlier(self) -> None:
         self._file.seek(0)
