@@ -36,7 +36,8 @@ class Spool:
         self._file: FileIO | None = None
         self._path = Path()
         self._count = 0
-        self._has_warned = False
+        self._has_warned = self._is_left = False
+        atexit.register(self.leave)  # for a run that ends by an error or a second Ctrl-C
 
     def add(self, record: dict[str, Any]) -> int | None:
         """Returns the offset at which `read` finds the list, or None if it could not be written."""
@@ -64,26 +65,24 @@ class Spool:
 
     def remove(self) -> None:
         """Deletes the file, once all its lists have arrived. A further list starts a new one."""
-        atexit.unregister(self.leave)
         if self._file:
             self._file.close()
             self._path.unlink(missing_ok=True)
         self._file, self._count = None, 0
 
     def leave(self) -> None:
-        """Tells the user how to recover the lists. It is called at exit if nothing else was."""
-        atexit.unregister(self.leave)
-        if self._count:
-            _warn("This run", self._count, self._path, self._recovery)
-        else:
+        """Tells the user how to recover the lists, if it holds any."""
+        if not self._count:
             self.remove()
+        elif not self._is_left:
+            self._is_left = True
+            _warn("This run", self._count, self._path, self._recovery)
 
     def _create(self) -> FileIO:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         descriptor, path = mkstemp(SUFFIX, f"{self._name}.", self._folder)
         self._file, self._path = FileIO(descriptor, "r+"), self._folder / Path(path).name
         try_lock(self._file)
-        atexit.register(self.leave)
         return self._file
 
 

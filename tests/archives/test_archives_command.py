@@ -175,6 +175,7 @@ def test_the_missing_extra_is_named_and_pages_do_without_it(extract, tmp_path, m
 def test_a_full_disk_under_one_output_file_is_named(extract, tmp_path):
     write_warc(tmp_path / "a.warc", urls("a"))
     (tmp_path / "out.jsonl").symlink_to("/dev/full")
-    result = extract("a.warc", "-o", "out.jsonl")
+    result = extract("a.warc", "-o", "out.jsonl", "-s", "TOPK_DATA_DIR=data")
     assert result.status == 1
     assert result.stderr.endswith("could not write out.jsonl: No space left on device\n")
+    assert len(list(tmp_path.glob("data/spool/outputs/out.jsonl.*.spool"))) == 1

@@ -1,4 +1,6 @@
 import asyncio
+import json
+import shlex
 import sqlite3
 from contextlib import closing
 from threading import Timer
@@ -12,14 +14,21 @@ from scrapy.spiders import Spider
 from scrapy.statscollectors import MemoryStatsCollector
 
 from tests.store.records import record
+from topkcrawl.cli import main
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.crawl.middlewares.recorder import NO_LIST, Recorder
 from topkcrawl.crawl.middlewares.revalidation import Revalidation
 from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.crawl.store import store_of
+from topkcrawl.provenance import Provenance
 from topkcrawl.store import backlog
 from topkcrawl.store import thread as store_thread
 from topkcrawl.store.thread import StoreDown, StoreSilent, StoreThread
+
+
+@pytest.fixture(autouse=True)
+def data_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("TOPK_DATA_DIR", str(tmp_path))
 
 
 @pytest.fixture
@@ -59,20 +68,46 @@ def test_a_store_that_is_slow_to_fail_is_not_asked_again_at_once(crawler, monkey
     assert asyncio.run(store.call(int)) == 0
 
 
-def test_the_backlog_is_bounded_and_one_bad_list_holds_up_no_other(crawler, monkeypatch):
-    monkeypatch.setattr(backlog, "MAX_WAITING", 3)
+def test_lists_past_the_memorys_share_wait_on_disk_and_are_all_saved(
+    crawler, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(backlog, "MAX_IN_MEMORY", 2)
     waiting = Recorder.from_crawler(crawler).backlog
+    lists = [{"id": name} for name in "abcde"]
 
     async def outage():
         waiting.save_record = Mock(side_effect=OperationalError("down"))
-        for name in "abcd":
-            await waiting.add({"id": name})
-        waiting.save_record = Mock(side_effect=[Mock(pk=2), KeyError("url"), Mock(pk=4)])
+        for listed in lists:
+            await waiting.add(listed, ["moved"], None, Provenance("2", b"pages"))
+        assert [entry.record in lists for entry in waiting.waiting] == [True] * 2 + [False] * 3
+        assert (
+            list(map(json.loads, next(tmp_path.rglob("*.spool")).read_bytes().splitlines()))
+            == lists
+        )
+        waiting.save_record = Mock()
         await waiting.close()
 
     asyncio.run(outage())
-    assert (waiting.saved, waiting.lost) == ({2, 4}, {"a", "c"})
-    assert CrawlStats(crawler.stats).losses == {"the store": (2, "down")}
+    assert [call.args for call in waiting.save_record.call_args_list] == [
+        (listed, ["moved"], None, Provenance("2", b"pages" if number < 2 else b""))
+        for number, listed in enumerate(lists)
+    ]
+    assert not list(tmp_path.rglob("*.spool"))
+
+
+def test_one_bad_list_holds_up_no_other_and_a_part_is_not_spooled(crawler, tmp_path):
+    waiting = Recorder.from_crawler(crawler).backlog
+    waiting.save_record = Mock(side_effect=[Mock(pk=1), KeyError("url"), Mock(pk=3), Mock(pk=4)])
+
+    async def save():
+        for name in "abcd":
+            await waiting.add({"id": name}, (), None, Provenance(is_withheld=name == "d"))
+        await waiting.close()
+
+    asyncio.run(save())
+    assert (waiting.saved, waiting.lost) == ({1, 3, 4}, {"b"})
+    assert CrawlStats(crawler.stats).losses == {"the store": (1, "KeyError('url')")}
+    assert next(tmp_path.rglob("*.spool")).read_text() == '{"id": "b"}\n{"id": "c"}\n'
 
 
 def test_a_list_that_an_earlier_run_of_the_job_found_is_not_marked_stale(crawler):
@@ -84,10 +119,10 @@ def test_a_list_that_an_earlier_run_of_the_job_found_is_not_marked_stale(crawler
     assert recorder.staleness.CrawlOutcome.call_args.args[3] == {"gone": NO_LIST}
 
 
-def test_calls_behind_an_unanswered_one_fail_and_are_never_made(store, other_program):
+def test_calls_behind_an_unanswered_one_fail_and_are_never_made(store, other_program, tmp_path):
     from topkcrawl.store.saving import save_record
 
-    thread, later = StoreThread(store), Mock()
+    thread, later = StoreThread(store, tmp_path), Mock()
 
     async def two_calls():
         calls = thread.call(save_record, record(["Ash", "Elm"])), thread.call(later)
@@ -100,14 +135,14 @@ def test_calls_behind_an_unanswered_one_fail_and_are_never_made(store, other_pro
     later.assert_not_called()
 
 
-def test_long_work_is_not_taken_for_silence(store):
+def test_long_work_is_not_taken_for_silence(store, tmp_path):
     def many_statements():
         for _ in range(60):
             connection.cursor().execute("SELECT 1")
             sleep(0.02)
         return "done"
 
-    (thread := StoreThread(store)).timeout = 0.8
+    (thread := StoreThread(store, tmp_path)).timeout = 0.8
     assert asyncio.run(thread.call(many_statements)) == "done"
 
 
@@ -122,9 +157,11 @@ def test_lists_wait_for_a_lock_that_outlasts_sqlites_own_wait(store, other_progr
     assert (writer.close(), Version.objects.count()) == (0, 2)
 
 
-def test_lists_that_a_locked_store_never_took_are_counted(
-    store, other_program, monkeypatch, capsys
+def test_lists_that_a_locked_store_never_took_are_counted_and_can_be_imported(
+    store, other_program, monkeypatch, capsys, caplog
 ):
+    from topkcrawl.store.models import StoredList
+
     monkeypatch.setattr(backlog, "SILENT_GRACE_SECONDS", 0)
     writer = StoreWriter(store)
     for site in "ab":
@@ -133,4 +170,8 @@ def test_lists_that_a_locked_store_never_took_are_counted(
     assert "the store lacks 2 lists: no answer" in capsys.readouterr().err
     other_program.rollback()
     writer.backlog.store.timeout = 60
-    asyncio.run(writer.backlog.store.call(int))  # or its write would land in the next test
+    asyncio.run(writer.backlog.store.call(int))  # the write that was waiting for the lock
+
+    setting, _, *arguments = shlex.split(caplog.messages[-1].partition("you have run: ")[2])
+    monkeypatch.setenv(*setting.split("=", 1))
+    assert (main(arguments), StoredList.objects.count()) == (0, 2)

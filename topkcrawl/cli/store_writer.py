@@ -3,6 +3,7 @@
 import asyncio
 from typing import Any
 
+from topkcrawl.config import Config
 from topkcrawl.errors import print_error
 from topkcrawl.extraction import Options
 from topkcrawl.messages import counted
@@ -17,7 +18,8 @@ class StoreWriter:
     def __init__(self, url: str, options: Options | None = None) -> None:
         """`options` are those that the records are read with."""
         self.losses: list[str] = []  # the cause of each
-        self.backlog = Backlog(StoreThread(url), self.losses.append)
+        store = StoreThread(url, Config.from_environment().data_folder())
+        self.backlog = Backlog(store, self.losses.append)
         self.options = options or Options()
         self.rereader = Rereader(self.backlog.store.call, Pool.for_crawl(1))
         # With a factory, it leaves the thread's own loop to a crawl that may follow.

@@ -14,7 +14,8 @@ _stores: WeakKeyDictionary[Crawler, StoreThread] = WeakKeyDictionary()
 def store_of(crawler: Crawler) -> StoreThread:
     """The one that all parts of a crawl share. Raises NotConfigured if it has no store."""
     if crawler not in _stores:
-        if not (url := Config.from_settings(crawler.settings).database_url):
+        config = Config.from_settings(crawler.settings)
+        if not config.database_url:
             raise NotConfigured
-        _stores[crawler] = StoreThread(url)
+        _stores[crawler] = StoreThread(config.database_url, config.data_folder())
     return _stores[crawler]

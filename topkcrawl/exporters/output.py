@@ -83,12 +83,17 @@ class Output:
             raise
 
     def _finish(self, other_path: Path | None) -> Path | None:
-        with self._naming_faults():
-            self._opened().finish_exporting()
-            if self._draft:
-                self._draft.commit(other_path)
-            else:
-                sys.stdout.flush()
+        try:
+            with self._naming_faults():
+                self._opened().finish_exporting()
+                if self._draft:
+                    self._draft.commit(other_path)
+                else:
+                    sys.stdout.flush()
+        except BaseException:
+            if self._spool:
+                self._spool.leave()
+            raise
         if self._spool:
             self._spool.remove()
         return other_path

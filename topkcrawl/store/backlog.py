@@ -1,20 +1,41 @@
-"""Lists on their way into the store. They wait here while it is down."""
+"""Lists on their way into the store. They wait in a spool, so an outage or a kill loses none."""
 
 import asyncio
 import logging
+import os
+import shlex
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import quote
 
+from topkcrawl.messages import masked
+from topkcrawl.provenance import Provenance
+from topkcrawl.spool import Spool, warn_of_spools
+from topkcrawl.store import Record
 from topkcrawl.store.thread import StoreDown, StoreFailed, StoreSilent, StoreThread
+
+if TYPE_CHECKING:
+    from topkcrawl.store.models import StoredList
 
 logger = logging.getLogger(__name__)
 
-MAX_WAITING = 1000
+MAX_IN_MEMORY = 100  # further lists are read back from the spool, and saved without their pages
 GRACE_SECONDS = 10  # enough for a server to restart
 SILENT_GRACE_SECONDS = 20  # another program may be in a long transaction
 RETRY_SECONDS = 0.5
+
+
+class Waiting(NamedTuple):
+    id: str
+    record: Record | int  # or its offset in the spool
+    moved_from: Sequence[str]
+    canonical: str | None
+    provenance: Provenance
 
 
 class Backlog:
@@ -33,20 +54,35 @@ class Backlog:
         self.grace = 0 if connection.vendor == "sqlite" else GRACE_SECONDS
         self.on_lost, self.on_saved = on_lost, on_saved
         self.store = store
-        self.waiting: deque[tuple[Any, ...]] = deque()
+        self.waiting: deque[Waiting] = deque()
+        self.spool = _spool_of(store)
+        self.unsaved = 0  # includes the lists that wait for the lock, and those given up
         self.saved: set[int] = set()  # the store's keys
         self.lost: set[str] = set()  # the records' ids
         self.outage: StoreDown | None = None
         self.down_since = 0.0
         self.lock = asyncio.Lock()
 
-    async def add(self, record: dict[str, Any], *arguments: Any) -> None:
+    async def add(
+        self,
+        record: Record,
+        moved_from: Sequence[str] = (),
+        canonical: str | None = None,
+        provenance: Provenance | None = None,
+    ) -> None:
         """Takes what `save_record` takes."""
+        entry = Waiting(record["id"], record, moved_from, canonical, provenance or Provenance())
+        # `topkcrawl import` would take a withheld part for a whole list.
+        offset = None if entry.provenance.is_withheld else self.spool.add(record)
+        self.unsaved += 1
+        if len(self.waiting) >= MAX_IN_MEMORY:
+            entry = entry._replace(
+                record=record if offset is None else offset,
+                provenance=replace(entry.provenance, pages=b"", baseline=None),
+            )
         async with self.lock:
-            self.waiting.append((record, *arguments))
+            self.waiting.append(entry)
             await self._save_waiting()
-            if self.outage and len(self.waiting) > MAX_WAITING:
-                self._lose_first(self.outage)
 
     async def close(self) -> None:
         async with self.lock:
@@ -58,6 +94,8 @@ class Backlog:
                     continue
                 while self.outage and self.waiting:
                     self._lose_first(self.outage)
+            if self.lost:
+                self.spool.leave()
 
     def _may_come_back(self) -> bool:
         grace = SILENT_GRACE_SECONDS if isinstance(self.outage, StoreSilent) else self.grace
@@ -66,7 +104,7 @@ class Backlog:
     async def _save_waiting(self) -> None:
         while self.waiting:
             try:
-                stored = await self.store.call(self.save_record, *self.waiting[0])
+                stored = await self._save(self.waiting[0])
             except StoreDown as error:
                 if not self.outage:
                     logger.warning("Lists are waiting for the store, which failed: %s", error)
@@ -78,10 +116,38 @@ class Backlog:
             else:
                 self.waiting.popleft()
                 self.saved.add(stored.pk)
+                self.unsaved -= 1
+                if not self.unsaved:
+                    self.spool.remove()
                 self.on_saved()
             self.outage = None
 
+    async def _save(self, entry: Waiting) -> "StoredList":
+        record = self.spool.read(entry.record) if isinstance(entry.record, int) else entry.record
+        return await self.store.call(
+            self.save_record, record, entry.moved_from, entry.canonical, entry.provenance
+        )
+
     def _lose_first(self, error: Exception) -> None:
         why = str(error) if isinstance(error, StoreFailed) else repr(error)
-        self.lost.add(self.waiting.popleft()[0]["id"])
+        self.lost.add(self.waiting.popleft().id)
         self.on_lost(why)
+
+
+def _spool_of(store: StoreThread) -> Spool:
+    """Each store's spools have a folder of their own. Names those that earlier runs left there."""
+    from django.db import connection
+
+    database = connection.settings_dict
+    identity = repr([database[key] for key in ("HOST", "PORT", "NAME")]).encode()
+    folder = store.data_folder / "spool" / f"store-{sha256(identity).hexdigest()[:12]}"
+    # The command may be run in another folder, and a setting given with -s does not reach it.
+    url = f"sqlite:///{quote(database['NAME'])}" if connection.vendor == "sqlite" else store.url
+    is_in_environment = os.environ.get("TOPK_DATABASE_URL") == url
+    setting = "" if is_in_environment else f"TOPK_DATABASE_URL={shlex.quote(masked(url))} "
+
+    def import_command(spool: Path) -> str:
+        return setting + shlex.join(["topkcrawl", "import", str(spool)])
+
+    warn_of_spools(folder, import_command)
+    return Spool(folder, "lists", import_command)

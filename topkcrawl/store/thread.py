@@ -5,6 +5,7 @@ import atexit
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 from time import monotonic
@@ -38,10 +39,12 @@ class StoreSilent(StoreDown):
 class StoreThread:
     """The thread is a daemon, since nothing can end a call to a frozen server."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, data_folder: Path) -> None:
+        """Lists that wait for this store are spooled in the data folder."""
         require("server")
         from topkcrawl.store.database import StoreError, open_store
 
+        self.url, self.data_folder = url, data_folder
         self.timeout: float = TIMEOUT_SECONDS
         self.is_stopping: Callable[[], bool] = lambda: False
         self._backoff_until, self._outage = 0.0, ""
