@@ -140,6 +140,7 @@ def test_a_sitemap_on_disk_names_its_entries(allowed, private, site, crawl, tmp_
     assert private.touched == []
 
 
+@pytest.mark.slow
 def test_a_handler_of_the_user_is_kept_and_guarded(allowed, private, crawl):
     allowed.pages = {"/": list_page(), "/away": redirect(private.url("inside.test"))}
     result = crawl(
@@ -239,6 +240,7 @@ def test_private_starts_keep_the_resolver_rules_and_a_saved_page_is_offline(
     assert other.paths == ["/a.js"] and private.touched == []
 
 
+@pytest.mark.slow
 def test_explain_and_its_screenshot_are_guarded(allowed, private, run):
     allowed.pages["/"] = list_page(head="<link rel=stylesheet href=/a.css>")
     allowed.pages["/a.css"] = redirect(private.url(path="/a.css"))
@@ -248,6 +250,7 @@ def test_explain_and_its_screenshot_are_guarded(allowed, private, run):
     assert allowed.paths.count("/a.css") == 2 and private.touched == []
 
 
+@pytest.mark.slow
 def test_fetch_is_guarded(allowed, private, monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
     allowed.pages["/"] = redirect(private.url())
@@ -275,6 +278,7 @@ def test_a_session_connects_to_the_checked_address_and_verifies_the_name(
 
 
 @pytest.mark.parametrize("path", ["/a.warc.gz", "/warc.paths", "/*.warc.gz"])
+@pytest.mark.slow
 def test_an_archive_does_not_redirect_to_a_private_address(allowed, private, run, path):
     allowed.other_page = lambda path: redirect(private.url(path=path))
     result = run(

@@ -83,6 +83,7 @@ def test_only_saved_and_loopback_pages_are_rendered(no_sandbox, site, new_site, 
     assert result.stderr.count(NO_SANDBOX) == 1
 
 
+@pytest.mark.slow
 def test_there_is_no_screenshot_of_a_remote_page(no_sandbox, site, run):
     site.pages["http://remote.test/"] = list_page()
     settings = [f"-s{name}={value}" for name, value in resolver.settings_for({}).items()]
@@ -91,6 +92,7 @@ def test_there_is_no_screenshot_of_a_remote_page(no_sandbox, site, run):
     assert result.status == 0 and f"No screenshot: {NO_SANDBOX}" in result.stderr
 
 
+@pytest.mark.slow
 def test_the_check_names_the_cause_and_a_remedy_that_works(no_sandbox, run):
     result = run("python", "-m", "topkcrawl.rendering.check", env=no_sandbox)
     assert (result.status, result.stderr.strip()) == (0, NO_SANDBOX)
