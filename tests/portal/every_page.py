@@ -117,7 +117,7 @@ def prepare(root, lines, environment):
 
     member = Person(root, PUNE).sign_up("member", email="member@example.com")
     links = {"verify": mailed("/verify/")}
-    Person(root).sign_up("forgetful", email="forgetful@example.com")
+    Person(root).sign_up("forgetful", email="forgetful@example.com").post(mailed("/verify/"))
     Person(root).post("/password", email="forgetful@example.com")
     links["reset"] = mailed("/password/")
     reader = Person(root, PUNE).sign_up("reader", email="reader@example.com")

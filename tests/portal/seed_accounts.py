@@ -1,4 +1,4 @@
-"""Adds accounts as Django made them before allauth, with an open session and a reset link."""
+"""Adds accounts as Django made them before allauth, with an open session."""
 
 import json
 import os
@@ -13,11 +13,11 @@ from topkcrawl.knowledge.areas import find_areas
 OTHER_PASSWORD = " spaces at both ends "
 ACCOUNTS = [
     ("bare", "", PASSWORD),
-    ("Maya", "Maya.Rao@example.com", PASSWORD),
+    ("Maya", "maya.rao@example.com", PASSWORD),
     ("Sam", "", PASSWORD),
     ("sam", "", OTHER_PASSWORD),
     ("husband", "home@example.com", PASSWORD),
-    ("wife", "Home@example.com", OTHER_PASSWORD),
+    ("wife", "home@example.com", OTHER_PASSWORD),
     ("Élodie", "", PASSWORD),
     ("mailed", "mailed@example.com", PASSWORD),
     ("keeper", "", PASSWORD),
@@ -28,9 +28,7 @@ ACCOUNTS = [
 def main():
     from django.contrib.auth.hashers import make_password
     from django.contrib.auth.models import User
-    from django.contrib.auth.tokens import default_token_generator
     from django.contrib.sessions.backends.db import SessionStore
-    from django.utils.http import urlsafe_base64_encode
 
     from topkcrawl.clients.registry import add_client
     from topkcrawl.portal.models import Registration
@@ -46,15 +44,13 @@ def main():
             url = "http://127.0.0.1:9/" if trusted else "https://example.com/"
             client = add_client(title, "news", lyon, [url + name], trusted=trusted)
             Registration.objects.create(client=client, owner=users[name])
-    bare, mailed, session = users["bare"], users["mailed"], SessionStore()
+    bare, session = users["bare"], SessionStore()
     session["_auth_user_id"] = str(bare.pk)
     session["_auth_user_backend"] = "django.contrib.auth.backends.ModelBackend"
     session["_auth_user_hash"] = bare.get_session_auth_hash()
     session["area"] = lyon.id
     session.create()
-    uid = urlsafe_base64_encode(str(mailed.pk).encode())
-    link = f"/password/{uid}/{default_token_generator.make_token(mailed)}"
-    handed_out = {"session": session.session_key, "link": link}
+    handed_out = {"session": session.session_key}
     Path(os.environ["TOPK_DATA_DIR"], "handed_out.json").write_text(json.dumps(handed_out))
 
 

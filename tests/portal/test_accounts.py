@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from email import message_from_bytes, policy
 from html import unescape
@@ -12,7 +14,7 @@ from tests.alerts.receivers import mail_server
 from tests.portal.browsing import PHONE, chromium, new_page
 from tests.portal.running import PASSWORD, PUNE, Person, portal, seeded
 from tests.portal.seed_accounts import OTHER_PASSWORD
-from tests.services.waiting import free_port
+from tests.services.waiting import free_port, wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_accounts")]
 
@@ -23,7 +25,13 @@ ADDRESSES = (f"192.0.2.{n}" for n in count(10))  # in no town, and each with lim
 
 class Mailbox:
     def __init__(self):
-        self.mails, self.is_down = [], False
+        self.mails, self.is_down, self.refused = [], False, set()
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address in self.refused:
+            return "550 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
         if self.is_down:
@@ -36,6 +44,11 @@ class Mailbox:
 
     def link(self, to):
         return re.search(rf"{PUBLIC}(/\S+)", self.texts(to)[-1])[1]
+
+    def reset_link(self, to):
+        """It is mailed apart from the request, and may come a little after the answer."""
+        wait_for(lambda: "choose a new password for" in self.texts(to)[-1].lower())
+        return self.link(to)
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +80,16 @@ def person(root):
     return lambda address=None: Person(root, address or next(ADDRESSES))
 
 
+@pytest.fixture
+def verified(person, mailbox):
+    def sign_up(name):
+        member = person().sign_up(name, email=f"{name}@example.com")
+        member.post(mailbox.link(f"{name}@example.com"))
+        return member
+
+    return sign_up
+
+
 def account(visitor):
     return visitor.get("/account.json").json()
 
@@ -87,7 +110,8 @@ def reset(visitor, link):
         ("maya.rao@EXAMPLE.com", PASSWORD, "Maya"),
         ("Sam", PASSWORD, "Sam"),
         ("Sam", OTHER_PASSWORD, None),
-        ("SAM", OTHER_PASSWORD, "sam"),
+        ("sam", OTHER_PASSWORD, "sam"),
+        ("SAM", OTHER_PASSWORD, None),
         ("home@example.com", PASSWORD, "husband"),
         ("home@example.com", OTHER_PASSWORD, "wife"),
         ("e\u0301LODIE", PASSWORD, "Élodie"),
@@ -98,21 +122,15 @@ def test_older_accounts_log_in(person, login, password, name):
     assert opened(person(), login, password) == name
 
 
-def test_an_older_session_and_reset_link_still_work(person, folder):
+def test_an_older_session_still_works(person, folder):
     handed_out, visitor = json.loads((folder / "handed_out.json").read_text()), person()
     visitor.session.cookies.set("sessionid", handed_out["session"])
     assert account(visitor)["name"] == "bare"
     visitor.post("/logout")
     assert opened(later := person(), "bare") and "Lyon" in account(later)["area"]
-    assert reset(visitor, handed_out["link"]).url.endswith("/password/done")
-    assert opened(person(), "mailed", NEW) == "mailed"
-    assert "used up" in visitor.get(handed_out["link"]).text
 
 
-def test_accounts_that_share_an_address_each_get_a_reset_but_one_verifies(person, mailbox):
-    assert person().post("/password", email="HOME@example.com").url.endswith("/password/sent")
-    names = [re.search(r"for (\w+),", text)[1] for text in mailbox.texts("home@example.com")]
-    assert sorted(names) == ["husband", "wife"]
+def test_of_accounts_that_share_an_address_one_verifies_it_and_gets_resets(person, mailbox):
     for name, password, words in (
         ("husband", PASSWORD, "home@example.com is verified"),
         ("wife", OTHER_PASSWORD, "Another account has verified"),
@@ -120,12 +138,72 @@ def test_accounts_that_share_an_address_each_get_a_reset_but_one_verifies(person
         (member := person()).log_in(name, password)
         member.post("/account/email/send")
         assert words in member.post(mailbox.link("home@example.com")).text
+    person().post("/password", email="HOME@example.com")
+    link = mailbox.reset_link("home@example.com")
+    assert re.findall(r"password for (\w+)", str(mailbox.texts("home@example.com"))) == ["husband"]
+    assert reset(visitor := person(), link).url.endswith("/password/done")
+    assert "used up" in visitor.get(link).text
 
 
-def test_a_lock_holds_in_every_server_until_a_reset(person, environment, mailbox):
-    person().sign_up("locked", email="locked@example.com")
+def test_the_reset_form_answers_alike_whoever_has_the_address(person, verified, mailbox):
+    verified("known"), verified("refused")
+    person().sign_up("unproven", email="unproven@example.com")
+    mailbox.refused.add("refused@example.com")
+    names, before = ("unknown", "unproven", "refused", "known"), len(mailbox.mails)
+    answers = [person().post("/password", email=f"{name}@example.com") for name in names]
+    assert len({(answer.status_code, answer.url, answer.text) for answer in answers}) == 1
+    mailbox.reset_link("known@example.com")
+    assert [mail["To"] for mail in mailbox.mails[before:]] == ["known@example.com"]
+
+
+def test_reset_requests_are_limited(person):
+    visitor = person()
+    answers = [visitor.post("/password", email=f"a{n}@example.com") for n in range(6)]
+    assert [answer.status_code for answer in answers] == [200] * 5 + [429]
+    assert "Too many attempts" in answers[-1].text
+
+
+@pytest.mark.parametrize(("name", "is_operator"), [("mailed", False), ("deputy", True)])
+def test_the_server_makes_a_link_for_one_who_cannot_be_mailed(
+    person, environment, name, is_operator
+):
+    def operator(*arguments):
+        command = [sys.executable, "-m", "topkcrawl", "operator", name, *arguments]
+        return subprocess.check_output(command, input=PASSWORD, env=environment, text=True)
+
+    if is_operator:
+        operator()
+    reset(visitor := person(), re.search(rf"{PUBLIC}(/\S+)", operator("--reset-link"))[1])
+    assert opened(visitor, name, NEW) == name
+    assert account(visitor)["is_operator"] == is_operator
+    assert not account(visitor)["is_verified"]
+    if is_operator:
+        operator("--revoke")
+
+
+def test_the_old_address_is_told_of_each_change(verified, mailbox):
+    def last_subject(to="told@example.com"):
+        return [mail["Subject"] for mail in mailbox.mails if mail["To"] == to][-1]
+
+    member = verified("told")
+    member.post("/password", email="told@example.com")
+    reset(member, mailbox.reset_link("told@example.com"))
+    assert "password was reset" in last_subject()
+    member.log_in("told", NEW)
+    member.post("/account/password", oldpassword=NEW, password1=PASSWORD, password2=PASSWORD)
+    assert "password was changed" in last_subject()
+    member.post("/account/email", email="next@example.com", password=PASSWORD)
+    member.post(mailbox.link("next@example.com"))
+    assert "address was changed" in last_subject()
+    mailbox.refused.add("next@example.com")
+    fields = {"oldpassword": PASSWORD, "password1": NEW, "password2": NEW}
+    assert "is changed" in member.post("/account/password", **fields).text
+
+
+def test_a_lock_holds_in_every_server_until_a_reset(person, verified, environment, mailbox):
+    verified("locked")
     visitor = person(address := next(ADDRESSES))
-    logins = ["locked", "LOCKED", "locked@example.com"] * 2
+    logins = ["locked", "LOCKED", "ｌocked"] * 2
     assert [visitor.log_in(login, "no").status_code for login in logins] == [200] * 5 + [429]
     assert opened(person(), "locked") == "locked"
     dead_mail = {"TOPK_SMTP_URL": f"smtp://127.0.0.1:{free_port()}"}
@@ -135,7 +213,7 @@ def test_a_lock_holds_in_every_server_until_a_reset(person, environment, mailbox
         for email in ("locked@example.com", "unknown@example.com"):
             assert "could not send mail" in Person(second).post("/password", email=email).text
     visitor.post("/password", email="locked@example.com")
-    reset(visitor, mailbox.link("locked@example.com"))
+    reset(visitor, mailbox.reset_link("locked@example.com"))
     assert opened(visitor, "locked", NEW) == "locked"
 
 
@@ -162,18 +240,20 @@ def test_a_bad_name_is_refused(person, name, words):
 def test_a_verified_address_stays_until_the_new_one_is_verified(person, mailbox):
     member = person().sign_up("mover", email="typo@example.com")
     assert "not your password" in member.post("/account/email", email="a@b.cd", password="x").text
+    link = mailbox.link("typo@example.com")
     member.post("/account/email", email="Old@example.com", password=PASSWORD)
-    assert "used up" in member.post(mailbox.link("typo@example.com")).text
+    assert "used up" in member.post(link).text
+    assert "no longer" in (told := mailbox.texts("typo@example.com")[-1]) and "old@" not in told
     member.post(mailbox.link("old@example.com"))
     member.post("/account/email", email="new@example.com", password=PASSWORD)
     shown = account(member)
     assert (shown["email"], shown["new_email"]) == ("old@example.com", "new@example.com")
-    assert shown["is_verified"] and not opened(person(), "new@example.com")
+    assert shown["is_verified"]
     assert "is verified" in person().post(mailbox.link("new@example.com")).text
     assert opened(person(), "new@example.com") and not opened(person(), "old@example.com")
     member.post("/account/email", email="thief@example.com", password=PASSWORD)
     member.post("/password", email="new@example.com")
-    reset(member, mailbox.link("new@example.com"))
+    reset(member, mailbox.reset_link("new@example.com"))
     assert "used up" in member.post(mailbox.link("thief@example.com")).text
 
 
@@ -182,10 +262,16 @@ def test_mail_that_fails_loses_no_account_and_links_are_limited(person, mailbox,
     monkeypatch.setattr(mailbox, "is_down", True)
     page = member.post("/signup", username="unlucky", email="u@example.com", **fields).text
     assert "Your account is ready" in page and "could not send mail" in page
-    assert "could not send mail" in member.post("/password", email="u@example.com").text
     monkeypatch.undo()
     pages = [member.post("/account/email/send").text for _ in range(5)]
     assert len(mailbox.texts("u@example.com")) == 4 and "Too many" in pages[-1]
+
+
+def test_a_browser_left_open_cannot_be_used_to_guess_the_password(person):
+    member = person().sign_up("absent")
+    answers = [member.post("/account/delete", password="guess") for _ in range(10)]
+    answers.append(member.post("/account/email", email="a@example.com", password=PASSWORD))
+    assert [answer.status_code for answer in answers] == [200] * 10 + [429]
 
 
 def test_a_new_password_ends_other_sessions(person):
@@ -233,8 +319,8 @@ def test_a_login_says_why_and_returns_only_to_the_portal(person, root, site):
         assert visitor.post("/logout", next=elsewhere).url == f"{root}/"
 
 
-def test_a_reset_and_a_logout_keep_the_page(person, root, mailbox):
-    person().sign_up("forgetful", email="forgetful@example.com")
+def test_a_reset_and_a_logout_keep_the_page(verified, root, mailbox):
+    verified("forgetful")
     with chromium() as browser:
         page = new_page(browser, root, java_script_enabled=False)
         page.goto("/lists/1?sort=2")
@@ -244,7 +330,7 @@ def test_a_reset_and_a_logout_keep_the_page(person, root, mailbox):
         page.get_by_label("Email").fill("forgetful@example.com")
         page.get_by_role("button", name="Send me a link").click()
         expect(page.locator("h1")).to_have_text("Look in your mail")
-        page.goto(mailbox.link("forgetful@example.com"))
+        page.goto(mailbox.reset_link("forgetful@example.com"))
         page.get_by_label("New password", exact=True).fill(NEW)
         page.get_by_label("New password again").fill(NEW)
         page.get_by_role("button", name="Save").click()

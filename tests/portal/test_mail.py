@@ -71,14 +71,15 @@ def served(request, environment):
 
 @pytest.fixture
 def member(served):
-    """A new one each time, from a new address, since resets are throttled."""
+    """A new one each time, from a new address, since resets are limited."""
     mail, root, _ = served
     number = next(NUMBERS)
     person = Person(root, f"203.0.113.{number}")
     person.name, person.email = f"zoë{number}", f"zoe{number}@example.org"
     with mail.running():
         person.sign_up(person.name, email=person.email).post("/logout")
-        assert f"{root}/verify/".encode() in mail.mails.get(timeout=30).content
+        text = mail.mails.get(timeout=30).content.decode()
+        person.post(re.search(rf"{root}/verify/\S+", text)[0])
     return person
 
 

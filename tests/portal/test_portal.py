@@ -4,7 +4,7 @@ import feedparser
 import pytest
 import requests
 
-from tests.portal.running import FRANCE, PUNE, TEXAS, Person, portal, seeded
+from tests.portal.running import FRANCE, PUNE, TEXAS, Person, portal, printed, seeded
 from tests.portal.seed import MARKUP
 
 pytestmark = pytest.mark.xdist_group("portal")
@@ -138,7 +138,9 @@ def test_a_hidden_entry_leaves_open_pages_and_the_forums_feed(person, operator):
 
 
 def test_logins_are_throttled_and_a_password_can_be_reset(person, server):
-    person(TEXAS).sign_up("forgetful", email="someone@example.com")
+    member = person(TEXAS).sign_up("forgetful", email="someone@example.com")
+    printed(server[1], "To: someone@example.com")
+    member.post(printed(server[1], r"/verify/\S+"))
     visitor = person(TEXAS)
     assert [visitor.log_in("forgetful", "no").status_code for _ in range(6)] == [200] * 5 + [429]
     assert visitor.log_in("forgetful").status_code == 429

@@ -146,7 +146,9 @@ def test_absolute_links_are_public_ones(deployed):
     overview = operator.get("/operator.json").json()
     (token,) = overview["tokens"]
     feed = feedparser.parse(forum.get(token["feed"]).content)
-    deployed.person().sign_up("forgetful", email="someone@example.com")
+    member = deployed.person().sign_up("forgetful", email="someone@example.com")
+    printed(deployed.lines, "To: someone@example.com")
+    member.post(printed(deployed.lines, r"/verify/\S+"))
     deployed.person().post("/password", email="someone@example.com")
     reset = printed(deployed.lines, ".*/password/.*").strip()
     links = [token["feed"], token["widget"], overview["clients"][0]["ping_url"], reset]

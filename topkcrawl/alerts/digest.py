@@ -36,7 +36,7 @@ class Digest:
         return shown.rstrip()
 
     def _brief(self, fits: Callable[[str], bool], is_for_chat: bool) -> str:
-        """The first change on one line, for a text message or a pop-up that has no room for more."""
+        """The first change on one line, for a text message or a pop-up with no more room."""
         heading, _, first, *others = self.sections[0]
         more = f", and {counted(len(others), 'more line')}" if others else ""
         whole = _as_text(f"{first} ({heading}){more}", is_for_chat)

@@ -13,16 +13,27 @@ from topkcrawl.messages import printable
 def main(argv: list[str]) -> int:
     parser = command_parser("operator")
     parser.add_argument("name", help="a new account's password is asked for, or read from stdin")
-    parser.add_argument("--revoke", action="store_true", help="make it an ordinary account again")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--revoke", action="store_true", help="make it an ordinary account again")
+    instead.add_argument(
+        "--reset-link",
+        action="store_true",
+        help="only print a link that sets any account's password",
+    )
     options = parser.parse_args(argv)
     name = printable(options.name)
     with opened_portal(Config.from_settings(project_settings())):
-        from topkcrawl.portal.staff import account_named, make_operator
+        from topkcrawl.portal.staff import account_named, make_operator, reset_link
 
-        if user := account_named(name):
+        user = account_named(name)
+        if user and options.reset_link:
+            print(f"To choose a new password, {user.username} opens this page of the portal:")
+            print(reset_link(user))
+            return 0
+        if user:
             name, user.is_staff = user.username, not options.revoke
             user.save(update_fields=["is_staff"])
-        elif options.revoke:
+        elif options.revoke or options.reset_link:
             raise BadInput(f"no account is named {name!r}")
         else:
             typed = getpass() if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")

@@ -23,7 +23,31 @@ ALLAUTH = {
     "ACCOUNT_EMAIL_SUBJECT_PREFIX": "",
     "ACCOUNT_EMAIL_VERIFICATION": "none",  # the portal sends the link, to tell of a failure
     "ACCOUNT_PREVENT_ENUMERATION": "strict",  # sign-up does not tell whose address is known
-    "ACCOUNT_RATE_LIMITS": False,  # they count in one process; throttle.py counts in the store
+    "ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS": False,
+    "ACCOUNT_RATE_LIMITS": {
+        "login": None,  # only failures count
+        "login_failed": "30/15m/ip,50/15m/key",  # loose, so that a stranger cannot easily lock one
+        "login_failed_here": "5/15m/key",  # ours: one name from one network address
+        "signup": "20/15m/ip",
+        "reset_form": "5/15m/ip",  # ours: counted before the mail server is asked
+        "reset_password": "5/15m/key",
+        "change_password": "10/15m/user",
+        "reauthenticate": "10/15m/user",
+        "confirm_email": "5/15m/key,20/15m/ip",
+    },
+    "AUTHENTICATION_BACKENDS": [
+        # The exact spelling first, since older accounts may differ only in their letter case.
+        "django.contrib.auth.backends.ModelBackend",
+        "allauth.account.auth_backends.AuthenticationBackend",
+    ],
+    # The rate limits count in the store, so that all processes share them.
+    "CACHES": {
+        "default": {
+            "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+            "LOCATION": "portal_cacheentry",
+            "OPTIONS": {"MAX_ENTRIES": 50_000},
+        }
+    },
 }
 
 

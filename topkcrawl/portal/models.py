@@ -85,8 +85,9 @@ class AreaToken(models.Model):
     label = models.CharField(max_length=100)
 
 
-class Attempt(models.Model):
-    """A recent login or other request that is throttled."""
+class CacheEntry(models.Model):
+    """The table of Django's database cache, in which allauth counts for its rate limits."""
 
-    key = models.CharField(max_length=64, db_index=True)
-    at = models.DateTimeField(db_index=True)
+    cache_key = models.CharField(max_length=255, primary_key=True)
+    value = models.TextField()
+    expires = models.DateTimeField(db_index=True)

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from topkcrawl.clients.models import Client
-from topkcrawl.portal.accounts.addresses import MAIL_ERRORS, note_failure
+from topkcrawl.portal.accounts.mail import MAIL_ERRORS, note_failure
 from topkcrawl.portal.responses import absolute
 
 

@@ -13,6 +13,7 @@ from topkcrawl.portal.visitors import Visitor
 
 View = Callable[..., HttpResponseBase]
 Data = dict[str, Any]
+TOO_MANY = "Too many attempts. Try again in 15 minutes."
 # Pictures come from the clients' own sites; nothing else comes from anywhere.
 POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
@@ -66,6 +67,10 @@ def problem(request: HttpRequest, status: int, message: str) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return problem(request, 404, "There is no such page in your area.")
+
+
+def too_many(request: HttpRequest) -> HttpResponse:
+    return problem(request, 429, TOO_MANY)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -1,10 +1,15 @@
-"""Makes an operator's account. To Django, operators are its staff."""
+"""What `topkcrawl operator` does to accounts. To Django, operators are its staff."""
 
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 
 from topkcrawl.errors import BadInput
+from topkcrawl.portal.accounts import addresses
+from topkcrawl.portal.accounts.adapter import reset_path
 from topkcrawl.portal.accounts.names import named
 
 
@@ -26,3 +31,10 @@ def make_operator(name: str, password: str) -> None:
     except ValidationError as error:
         raise BadInput(" ".join(error.messages)) from None
     user.save()
+
+
+def reset_link(user: User) -> str:
+    """Only its path, where the portal has no public address."""
+    addresses.current(user)  # or allauth would take an older account's address for a new one
+    path = reset_path(user_pk_to_url_str(user), default_token_generator.make_token(user))
+    return f"{settings.TOPK.public_url or ''}{path}"

@@ -1,11 +1,10 @@
 """The portal's routes. docs/portal.md lists them."""
 
-from allauth.account.views import LogoutView
-from django.contrib.auth import views as auth
+from allauth.account import views as allauth
 from django.urls import URLPattern, path, re_path
 
 from topkcrawl.portal.errors import bad_request, server_error
-from topkcrawl.portal.responses import View, forbidden, not_found
+from topkcrawl.portal.responses import View, forbidden, not_found, too_many
 from topkcrawl.portal.views import (
     accounts,
     area,
@@ -27,7 +26,7 @@ from topkcrawl.portal.views import (
 )
 
 SECRET = r"[\w-]{32}"
-handler403, handler404 = forbidden, not_found
+handler403, handler404, handler429 = forbidden, not_found, too_many
 handler400, handler500 = bad_request, server_error
 
 
@@ -77,14 +76,18 @@ urlpatterns = [
     # allauth looks these two up under names of its own.
     *(path("signup", accounts.SignUp.as_view(), name=n) for n in ("sign_up", "account_signup")),
     *(path("login", accounts.LogIn.as_view(), name=n) for n in ("login", "account_login")),
-    path("logout", LogoutView.as_view(), name="logout"),
-    path("password", accounts.ResetPassword.as_view(), name="password_reset"),
-    path("password/sent", auth.PasswordResetDoneView.as_view(), name="password_reset_done"),
-    path("password/done", auth.PasswordResetCompleteView.as_view(), name="password_reset_complete"),
+    path("logout", allauth.LogoutView.as_view(), name="logout"),
+    path("password", accounts.ResetPassword.as_view(), name="account_reset_password"),
+    path("password/sent", allauth.password_reset_done, name="account_reset_password_done"),
     path(
-        "password/<uidb64>/<token>",
+        "password/done",
+        allauth.password_reset_from_key_done,
+        name="account_reset_password_from_key_done",
+    ),
+    path(
+        "password/<uidb36>/<key>",
         accounts.ChooseNewPassword.as_view(),
-        name="password_reset_confirm",
+        name="account_reset_password_from_key",
     ),
     path("healthz", service.health),
     path("static/<name>", service.static),

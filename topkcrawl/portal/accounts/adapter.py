@@ -1,24 +1,30 @@
-"""Fits allauth to the portal: its throttle, its public address and its older accounts."""
+"""Fits allauth to the portal: its visitors' addresses, its public address, its mail and words."""
 
 from typing import Any
 
 from allauth.account import app_settings
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.core import context
+from allauth.core import context, ratelimit
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 
+from topkcrawl.portal.accounts import addresses, mail
 from topkcrawl.portal.accounts.names import named
-from topkcrawl.portal.accounts.passwords import account_for
 from topkcrawl.portal.actions import is_own_page
-from topkcrawl.portal.responses import absolute
+from topkcrawl.portal.responses import Data, absolute
 from topkcrawl.portal.visitors import Visitor
 from topkcrawl.store.database import exclusively
 
 NO_MATCH = "No account has that name or address with that password."
+FAILED_HERE = "login_failed_here"
 WORDING = {
+    "enter_current_password": "That is not your password.",
+    "too_many_login_attempts": (
+        "Too many wrong passwords. Try again in 15 minutes, or reset your password."
+    ),
     "email_password_mismatch": NO_MATCH,
     "username_password_mismatch": NO_MATCH,
     "username_taken": "An account with that name already exists. If it is yours, log in.",
@@ -29,7 +35,44 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | WORDING
 
     def authenticate(self, request: HttpRequest, **credentials: str) -> User | None:
-        return account_for(request, credentials["username"], credentials["password"])
+        key = _login_key(request, credentials["username"])
+        if not ratelimit.consume(request, action=FAILED_HERE, key=key):
+            raise self.validation_error("too_many_login_attempts")
+        user: User | None = super().authenticate(request, **credentials)
+        if user:
+            ratelimit.clear(request, action=FAILED_HERE, key=key)
+        return user
+
+    def set_password(self, user: User, password: str) -> None:
+        super().set_password(user, password)
+        addresses.cancel_change(user)  # whoever knew the old password may have asked for it
+        for login in (user.username, user.email):
+            ratelimit.clear(self.request, action=FAILED_HERE, key=_login_key(self.request, login))
+
+    def get_client_ip(self, request: HttpRequest) -> str:
+        return Visitor.of(request).address
+
+    def send_password_reset_mail(self, user: User, email: str, context: Data) -> None:
+        """The answer must not wait for the mail or fail with it: either would show an account."""
+        message = self.render_mail("account/email/password_reset_key", email, context)
+        mail.send_in_background(message)
+
+    def send_notification_mail(
+        self,
+        template_prefix: str,
+        user: User,
+        context: Data | None = None,
+        email: str | None = None,
+    ) -> None:
+        """Tells of a change once it is saved. The change holds even if the mail fails."""
+        if to := email or user.email:
+            reset_form = absolute(self.request, reverse("account_reset_password"))
+            told = {"username": user.username, "reset_form_url": reset_form}
+            message = self.render_mail(template_prefix, to, told)
+            transaction.on_commit(lambda: mail.send_or_log(message))
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return absolute(self.request, reset_path(*key.split("-", 1)))
 
     def login(self, request: HttpRequest, user: User) -> None:
         was_anonymous = not request.user.is_authenticated
@@ -74,3 +117,11 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_ajax(self, request: HttpRequest) -> bool:
         """A form answers in one way, whatever the request accepts."""
         return False
+
+
+def reset_path(uid: str, token: str) -> str:
+    return reverse("account_reset_password_from_key", args=[uid, token])
+
+
+def _login_key(request: HttpRequest, login: str) -> str:
+    return f"{Visitor.of(request).address} {login.lower()}"

@@ -1,23 +1,16 @@
 """An account's email address: it has one, and at times a new one that waits to be verified."""
 
-import logging
-
+from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
+from allauth.core import ratelimit
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 
-from topkcrawl.portal import throttle
-from topkcrawl.portal.visitors import Visitor
-from topkcrawl.store.database import exclusively, one_line
-
-logger = logging.getLogger(__name__)
-
-LINKS_FOR_AN_ACCOUNT = 5
-LINKS_FROM_ONE_PLACE = 20
-# smtplib's errors are OSErrors. Django raises ValueError for an address that it cannot encode.
-MAIL_ERRORS = (OSError, ValueError)
+from topkcrawl.portal.accounts.mail import MAIL_ERRORS, note_failure
+from topkcrawl.portal.responses import TOO_MANY
+from topkcrawl.store.database import exclusively
 
 
 def current(user: User) -> EmailAddress | None:
@@ -40,23 +33,22 @@ def cancel_change(user: User) -> None:
 
 def change(user: User, email: str) -> EmailAddress:
     """A verified address stays in use until the new one is verified. Any other goes at once."""
+    old = user.email
     with exclusively("email"):
         rows = EmailAddress.objects.filter(user=user)
         rows.filter(verified=False).exclude(email=email).delete()
         address, _ = EmailAddress.objects.get_or_create(user=user, email=email)
         if not rows.filter(verified=True).exists():
             address.set_as_primary()
+    if address.primary and old and old.lower() != email:
+        get_adapter().send_notification_mail("account/email/email_changed", user, email=old)
     return address
 
 
 def send_link(request: HttpRequest, address: EmailAddress) -> None:
     """Tells the user whether it went."""
-    limits = {
-        f"verify {address.user_id}": LINKS_FOR_AN_ACCOUNT,
-        f"verify from {Visitor.of(request).address}": LINKS_FROM_ONE_PLACE,
-    }
-    if not throttle.admits(limits):
-        messages.error(request, f"No link was sent to {address}. {throttle.TOO_MANY}")
+    if not ratelimit.consume(request, action="confirm_email", key=str(address.user_id)):
+        messages.error(request, f"No link was sent to {address}. {TOO_MANY}")
         return
     try:
         address.send_confirmation(request)
@@ -74,7 +66,3 @@ def send_link(request: HttpRequest, address: EmailAddress) -> None:
         messages.info(
             request, f"This portal sends no mail. Its operator has the link for {address}."
         )
-
-
-def note_failure(error: Exception) -> None:
-    logger.warning("Mail could not be sent: %s", one_line(error))

@@ -1,25 +1,23 @@
-"""allauth's and Django's forms, with the portal's field names and words."""
+"""allauth's forms, with the portal's field names and words."""
 
 from typing import Any
 
 from allauth.account import forms as allauth
+from allauth.account.adapter import get_adapter
 from allauth.account.fields import EmailField, PasswordField
 from allauth.account.models import EmailAddress
 from django import forms
-from django.contrib.auth import forms as auth
-from django.core.mail import get_connection, send_mail
+from django.contrib.auth.models import User
 from django.http import HttpRequest
-from django.template.loader import render_to_string
 
 from topkcrawl.portal.access import member_of
-from topkcrawl.portal.accounts.passwords import opens
 
 LONGEST_ADDRESS = 254
 PASSWORD_RULE = "At least 8 characters. Not only digits, a common password, or like your name."
 
 
 class Plain(forms.Form):
-    """`labels` and `hints` replace the libraries' own, and no placeholder repeats a label."""
+    """`labels` and `hints` replace allauth's own, and no placeholder repeats a label."""
 
     labels: tuple[tuple[str, str], ...] = ()
     hints: tuple[tuple[str, str], ...] = ()
@@ -38,7 +36,7 @@ class SignUpForm(Plain, allauth.SignupForm):  # type: ignore[misc]
     labels = (("password2", "Password again"),)
     hints = (
         ("username", "Letters, digits and @ . + - _"),
-        ("email", "For logging in, resetting your password and, if you ask for it, a digest."),
+        ("email", "For logging in and, once verified, for resetting your password and a digest."),
         ("password1", PASSWORD_RULE),
     )
 
@@ -53,23 +51,25 @@ class LogInForm(Plain, allauth.LoginForm):  # type: ignore[misc]
     def add_prefix(self, field_name: str) -> str:
         return "username" if field_name == "login" else field_name
 
-
-class ResetForm(Plain, auth.PasswordResetForm):
-    """Django's own hides a failure to send."""
-
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        # Connecting first makes a dead server look the same for known and unknown addresses.
-        with get_connection() as self.connection:
-            super().save(*args, **kwargs)
-
-    def send_mail(self, subject: str, body: str, context: Any, *_: Any, **__: Any) -> None:  # type: ignore[override]
-        title, text = (render_to_string(name, context).strip() for name in (subject, body))
-        send_mail(title, text, None, [context["email"]], connection=self.connection)
+    def clean_login(self) -> str:
+        return User.normalize_username(str(super().clean_login()))
 
 
-class NewPasswordForm(Plain, auth.SetPasswordForm):  # type: ignore[type-arg]
-    labels = (("new_password2", "New password again"),)
-    hints = (("new_password1", PASSWORD_RULE),)
+class ResetForm(Plain, allauth.ResetPasswordForm):  # type: ignore[misc]
+    def clean_email(self) -> str:
+        """An address that is not verified may be a slip of the keys, and so a stranger's."""
+        email: str = super().clean_email()
+        owners = EmailAddress.objects.get_users_for(email.lower())
+        self.users = [user for user in owners if user.is_active]
+        return email
+
+
+class NewPasswordForm(Plain, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
+    labels = (("password1", "New password"), ("password2", "New password again"))
+    hints = (("password1", PASSWORD_RULE),)
+
+    def add_prefix(self, field_name: str) -> str:
+        return f"new_{field_name}"
 
 
 class ChangePasswordForm(Plain, allauth.ChangePasswordForm):  # type: ignore[misc]
@@ -79,13 +79,6 @@ class ChangePasswordForm(Plain, allauth.ChangePasswordForm):  # type: ignore[mis
         ("password2", "New password again"),
     )
     hints = (("password1", PASSWORD_RULE),)
-
-    def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.request = request
-
-    def clean_oldpassword(self) -> str:
-        return _checked(self.request, self.cleaned_data["oldpassword"])
 
 
 class ConfirmedForm(Plain):
@@ -98,7 +91,10 @@ class ConfirmedForm(Plain):
         self.request = request
 
     def clean_password(self) -> str:
-        return _checked(self.request, self.cleaned_data["password"])
+        password: str = self.cleaned_data["password"]
+        if not member_of(self.request).check_password(password):
+            raise get_adapter().validation_error("enter_current_password")
+        return password
 
 
 class EmailForm(ConfirmedForm):
@@ -110,9 +106,3 @@ class EmailForm(ConfirmedForm):
         if EmailAddress.objects.filter(user=self.request.user, email=email, verified=True):
             raise forms.ValidationError("That is your address already.")
         return email
-
-
-def _checked(request: HttpRequest, password: str) -> str:
-    if not opens(request, member_of(request), password):
-        raise forms.ValidationError("That is not your password.")
-    return password

@@ -1,40 +1,23 @@
-"""Which accounts a typed name or address means.
+"""Makes usernames match in any letter case on SQLite, which by itself folds only ASCII."""
 
-Older accounts may have names that differ only in case, share an address, or lack allauth's row for
-it. allauth's own look-up finds none of those, and on SQLite it folds only the case of ASCII.
-"""
+import re
+from typing import Any
 
-import unicodedata
-
-from allauth.account.models import EmailAddress
 from django.contrib.auth.models import User
-from django.db.models import Q
-
-NOT_ASCII = r"[^ -~]"
+from django.db.models.lookups import IExact, IRegex
 
 
-def folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+class AnyCase(IExact):
+    def as_sqlite(self, compiler: Any, connection: Any) -> Any:
+        return IRegex(self.lhs, f"^{re.escape(self.rhs)}$").as_sql(compiler, connection)
+
+
+# allauth looks names up with `iexact`, so this serves its login and its sign-up too.
+User._meta.get_field("username").register_lookup(AnyCase)  # type: ignore[union-attr]
 
 
 def named(name: str) -> list[User]:
-    """In any letter case, unless an account is spelled just so."""
-    users = _matching("username", name)
-    spelled = unicodedata.normalize("NFKC", name)
-    return [user for user in users if user.username == spelled] or users
-
-
-def addressed(email: str) -> list[User]:
-    """The account that has verified the address comes first, and then the oldest."""
-    if "@" not in email:
-        return []
-    verifiers = EmailAddress.objects.get_users_for(email)
-    return sorted(_matching("email", email), key=lambda user: user not in verifiers)
-
-
-def _matching(field: str, text: str) -> list[User]:
-    wanted = folded(text)
-    possible = Q(**{f"{field}__iexact": wanted}) | Q(**{f"{field}__regex": NOT_ASCII})
-    rows = User.objects.filter(possible).values_list("pk", field)
-    found = [pk for pk, value in rows if folded(value) == wanted]
-    return list(User.objects.filter(pk__in=found).order_by("pk"))
+    """The accounts with this name in any letter case, unless one is spelled just so."""
+    name = User.normalize_username(name)
+    users = list(User.objects.filter(username__iexact=name).order_by("pk"))
+    return [user for user in users if user.username == name] or users

@@ -1,20 +1,22 @@
 """The account page, and what it leads to: a new password, a new address, and leaving."""
 
+from collections.abc import Callable
 from typing import Any
 
 from allauth.account import views as allauth
+from allauth.decorators import rate_limit
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from topkcrawl.portal import throttle
 from topkcrawl.portal.access import for_members, member_of
 from topkcrawl.portal.accounts import addresses, forms, leaving
-from topkcrawl.portal.responses import Data, answer
-from topkcrawl.portal.views.accounts import Throttled
+from topkcrawl.portal.responses import View, answer
 from topkcrawl.portal.visitors import Visitor
+
+limits_guesses: Callable[[View], View] = rate_limit(action="reauthenticate")
 
 
 @for_members
@@ -32,26 +34,18 @@ def account(request: HttpRequest) -> HttpResponse:
     return answer(request, "account/account.html", data)
 
 
-class ChangePassword(Throttled, allauth.PasswordChangeView):  # type: ignore[misc]
-    form_class = forms.ChangePasswordForm
-
-    def get_form_kwargs(self) -> Data:
-        return super().get_form_kwargs() | {"request": self.request}
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        addresses.cancel_change(form.user)
-        return super().form_valid(form)
-
-
-change_password = for_members(ChangePassword.as_view())
+change_password = for_members(
+    allauth.PasswordChangeView.as_view(form_class=forms.ChangePasswordForm)
+)
 
 
 @for_members
+@limits_guesses
 def change_email(request: HttpRequest) -> HttpResponse:
     user, form = member_of(request), forms.EmailForm(request)
     if not form.is_valid():
         page = {"form": form, "address": addresses.current(user)}
-        return render(request, "account/email.html", page, status=throttle.status_of(form))
+        return render(request, "account/email.html", page)
     address = addresses.change(user, form.cleaned_data["email"])
     if address.primary:
         messages.success(request, f"Your email address is now {address}.")
@@ -92,6 +86,7 @@ class VerifyEmail(allauth.ConfirmEmailView):  # type: ignore[misc]
 
 
 @for_members
+@limits_guesses
 def delete(request: HttpRequest) -> HttpResponse:
     user, form = member_of(request), forms.ConfirmedForm(request)
     if form.is_valid() and leaving.delete(user, request.POST.get("sites") == "remove"):
@@ -105,4 +100,4 @@ def delete(request: HttpRequest) -> HttpResponse:
         "approved": [site.name for site in sites if site.approved],
         "unapproved": [site.name for site in sites if not site.approved],
     }
-    return render(request, "account/delete.html", page, status=throttle.status_of(form))
+    return render(request, "account/delete.html", page)
