@@ -12,7 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.extraction import Options
+from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.knowledge.agreed import agreed_pairs
 from topkcrawl.knowledge.pairs import write_pairs
 from topkcrawl.rules.lesson import rule_from
@@ -24,12 +25,9 @@ Record = dict[str, Any] | None
 OPTIONS = Options(partial=True)
 
 
-def read(example: Example, **options: Any) -> tuple[Record, Extraction]:
-    extraction = Extraction(example.source(), replace(OPTIONS, **options))
-    try:
-        return extraction.run().to_dict(), extraction
-    except NoList:
-        return None, extraction
+def read(example: Example, **options: Any) -> tuple[Record, Attempt]:
+    attempt = Attempt.on(example.source(), replace(OPTIONS, **options))
+    return attempt.record and attempt.record.to_dict(), attempt
 
 
 def names_of(record: Record) -> list[str]:
@@ -43,12 +41,12 @@ def is_right(record: Record, example: Example) -> bool:
 
 def mendings(example: Example, pairs: Path) -> dict[str, bool]:
     names = example.items
-    ends, extraction = read(example, rules=(rule_like([names[0], names[-1]]),))
+    ends, attempt = read(example, rules=(rule_like([names[0], names[-1]]),))
     inner, _ = read(example, rules=(rule_like([names[1], names[-2 if names[3:] else 0]]),))
     found = {"first and last names": is_right(ends, example)}
     found["second and last but one"] = is_right(inner, example)
-    if ends and extraction.taught:
-        rule = rule_from(extraction.source.url, extraction.taught, extraction.survey)
+    if ends and attempt.found.taught:
+        rule = rule_from(attempt.source.url, attempt.found.taught, attempt.found.survey)
         found["saved rule repeats it"] = names_of(read(example, rules=(rule,))[0]) == names_of(ends)
     if concept := example.label.get("concept"):
         with pairs.open("w", encoding="utf-8", newline="") as file:

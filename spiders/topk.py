@@ -78,7 +78,7 @@ class TopkSpider(Spider):
         paginator = Paginator(
             self.state, self.extractor, config.max_list_pages, self.arguments.deny
         )
-        return ListReader(paginator, config.render, config.models)
+        return ListReader(paginator, config.render)
 
     async def closed(self, reason: str) -> None:
         if self.renderer:

@@ -40,13 +40,9 @@ def extract(
     With `partial`, a part of a list is given too, as not complete.
     """
     # Imported here so that commands that extract nothing start without numpy.
-    from topkcrawl.extraction import (
-        DEFAULT_MIN_CONFIDENCE,
-        Extraction,
-        NoList,
-        Options,
-        without_collector,
-    )
+    from topkcrawl.errors import NoList
+    from topkcrawl.extraction.options import DEFAULT_MIN_CONFIDENCE, Options
+    from topkcrawl.extraction.steps import extract_list
     from topkcrawl.page.source import Source
 
     if not isinstance(html, str):
@@ -57,8 +53,8 @@ def extract(
         return None
     least = DEFAULT_MIN_CONFIDENCE if min_confidence is None else min_confidence
     options = Options(least, partial=partial, rules=rules_like(like))
-    with without_collector(), suppress(NoList):
-        return Extraction(Source(url, html), options).run()
+    with suppress(NoList):
+        return extract_list(Source(url, html), options)
     return None
 
 

@@ -19,7 +19,7 @@ from w3lib.url import file_uri_to_path
 
 from topkcrawl.atomic import check_replaceable, check_writable
 from topkcrawl.errors import BadInput
-from topkcrawl.extraction import RANKERS, Options
+from topkcrawl.extraction.options import RANKERS, Options
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.messages import masked
 from topkcrawl.rules.file import read_rules

@@ -1,4 +1,4 @@
-"""The error that a user can mend, and how errors are shown."""
+"""The errors that all packages share, and how errors are shown."""
 
 import sys
 
@@ -7,6 +7,14 @@ from topkcrawl.messages import printable
 
 class BadInput(Exception):
     """A missing file, a bad URL or a bad setting. The message is shown as one line."""
+
+
+class NoList(Exception):
+    """The page gives no list. `reason` is the name under which that is counted."""
+
+    def __init__(self, reason: str, why: str = "") -> None:
+        super().__init__(reason)
+        self.reason, self.why = reason, why
 
 
 def print_error(message: object) -> None:

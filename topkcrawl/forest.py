@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from topkcrawl.model_format import MODEL_FORMAT, check_format
+
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.intp]
 Features = dict[str, Floats]
@@ -60,11 +62,17 @@ class Forest:
 
     def save(self, path: Path) -> None:
         np.savez_compressed(
-            path, names=self.names, feature=self.feature, threshold=self.threshold, leaf=self.leaf
+            path,
+            format=MODEL_FORMAT,
+            names=self.names,
+            feature=self.feature,
+            threshold=self.threshold,
+            leaf=self.leaf,
         )
 
     @classmethod
     def load(cls, path: Traversable) -> "Forest":
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+            check_format(int(arrays.get("format", 1)))
             names = tuple(map(str, arrays["names"]))
             return cls(names, arrays["feature"], arrays["threshold"], arrays["leaf"])

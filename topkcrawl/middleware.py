@@ -10,7 +10,8 @@ from scrapy.utils.asyncio import run_in_thread
 
 from topkcrawl.config import Config, check_settings
 from topkcrawl.crawl.stats import PAGES, CrawlStats
-from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.extraction import NoList, Options
+from topkcrawl.extraction.steps import extract_list
 from topkcrawl.page.source import Source
 from topkcrawl.sources.documents import as_page, html_of
 
@@ -58,4 +59,4 @@ class ListMiddleware:
 
     def _extract(self, response: Response) -> ListRecord:
         source = Source(response.url, html_of(as_page(response)))
-        return ListRecord(Extraction(source, self.options).run().to_dict())
+        return ListRecord(extract_list(source, self.options).to_dict())

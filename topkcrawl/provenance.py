@@ -71,7 +71,8 @@ def extractor_id(url: str, options: Options, stages: Sequence[str] = ()) -> str:
     """
     name = str(EXTRACTOR_VERSION)
     if options.models or options.knowledge or stages or options.ranker != Options().ranker:
-        files = [path and _content_hash(path) for path in (options.models, options.knowledge)]
+        paths = options.models, options.knowledge
+        files = [_content_hash(path) if isinstance(path, Path) else None for path in paths]
         name += f" options:{_hash([*files, options.ranker, sorted(stages)])}"
     if rule := rule_for(url, options.rules):
         name += RULE + _hash({key: value for key, value in vars(rule).items() if value})

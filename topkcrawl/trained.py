@@ -43,8 +43,13 @@ def load_entry_model(folder: Path | None = None) -> EntryModel:
     return EntryModel(*_forests(folder if has_own else None, ENTRY_FILES))
 
 
+def load_models(models: Path | Models | None = None) -> Models:
+    """The models in a folder, or the shipped ones. Models that are loaded already pass through."""
+    return models if isinstance(models, Models) else _load_models(models)
+
+
 @cache
-def load_models(folder: Path | None = None) -> Models:
+def _load_models(folder: Path | None) -> Models:
     members, ranker = _forests(folder, ("members.npz", "ranker.npz"))
     return Models(TitleModel.load(folder), members, ranker)
 

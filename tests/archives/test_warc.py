@@ -13,7 +13,7 @@ from tests.archives.warcs import DATE, HTML, packed, record, response, urls
 from tests.mockserver.pages import CITIES, list_page, plain_page
 from topkcrawl.archives.batch import BatchReader
 from topkcrawl.archives.warc import Archive
-from topkcrawl.extraction import Extraction, Options
+from topkcrawl.extraction import Options
 
 zstd = import_module("compression.zstd" if version_info >= (3, 14) else "backports.zstd")
 URL = "https://example.com/best"
@@ -116,7 +116,7 @@ def test_a_bomb_is_never_held_in_memory(batch, tmp_path):
 
 
 def test_a_page_that_raises_is_named(batch, monkeypatch):
-    monkeypatch.setattr(Extraction, "run", lambda _: 1 / 0)
+    monkeypatch.setattr("topkcrawl.archives.batch.extract_list", lambda *_: 1 / 0)
     found = batch(response(URL), response(URL))
     assert (found.skipped, found.damage) == ({"error": 2}, None)
     assert found.faults[0].startswith(f"could not read {URL}: ZeroDivisionError")

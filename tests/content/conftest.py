@@ -1,6 +1,6 @@
 import pytest
 
-from topkcrawl.candidates.picker import pick_candidates, survey_page
+from topkcrawl.candidates.picker import candidates_in, survey_page
 from topkcrawl.content.table import build_table
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.page.parse import parse_page
@@ -34,7 +34,7 @@ def table():
         k = next(iter(announcement.counts))
         fitting = [
             candidate
-            for candidate in pick_candidates(survey, models.members)
+            for candidate in candidates_in(survey, models.members)
             if len(candidate.leads) == k and first in candidate.leads[0].line.text
         ]
         best = max(fitting, key=lambda candidate: len(candidate.origins))

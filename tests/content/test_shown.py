@@ -4,7 +4,8 @@ import pytest
 
 from topkcrawl.content.destinations import destination_of
 from topkcrawl.content.shown import is_shown, shown_text
-from topkcrawl.extraction import Extraction, Options
+from topkcrawl.extraction import Options
+from topkcrawl.extraction.steps import extract_list
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
 
@@ -24,7 +25,7 @@ def items_of(part, around="{}", title="The 6 Best Kettles", names=NAMES):
         for n, (own, name) in enumerate(zip(parts, names, strict=True), 1)
     )
     html = f"<html lang=en><h1>{title}</h1>{around.format(body)}"
-    items = Extraction(Source(URL, html), Options(min_confidence=0)).run().items
+    items = extract_list(Source(URL, html), Options(min_confidence=0)).items
     assert len(items) == len(names)
     return items
 

@@ -15,16 +15,15 @@ from scrapy.utils.misc import load_object
 
 from tests.conftest import ROOT
 from tests.mockserver.paged import CITIES, COUNTED, entries, page, series
-from topkcrawl import extract, extraction
+from topkcrawl import extract
 from topkcrawl.crawl.stats import SKIPPED, CrawlStats
-from topkcrawl.extraction import Options
+from topkcrawl.extraction import Options, candidate_sets, gate
 from topkcrawl.items import Candidate, PageItem, Source
 from topkcrawl.paging.needs import Browser, FetchedPage, MoreRows, NextPage
 from topkcrawl.paging.paginator import Paginator
 from topkcrawl.paging.partial import PartialList
 from topkcrawl.paging.reader import ListReader
 from topkcrawl.settings import ITEM_PIPELINES
-from topkcrawl.workers import steps
 from topkcrawl.workers.extractor import Extractor
 from topkcrawl.workers.pool import Pool
 
@@ -46,7 +45,7 @@ class Stages:
         return item
 
     def reader(self, render):
-        return ListReader(Paginator({}, self.extractor, 10, None), render, None)
+        return ListReader(Paginator({}, self.extractor, 10, None), render)
 
 
 def names(record):
@@ -140,12 +139,14 @@ def test_a_fault_in_a_step_costs_one_page(caplog):
 def test_no_step_is_repeated_for_the_same_pages_of_a_list(monkeypatch):
     calls = Counter()
 
-    def count(name, function):
-        monkeypatch.setattr(extraction, name, lambda *a: calls.update([name]) or function(*a))
+    def count(module, name):
+        function = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *a: calls.update([name]) or function(*a))
 
-    for name in ("recognise", "pick_candidates", "describe"):
-        count(name, getattr(extraction, name))
-    steps._announcement.cache_clear()
+    count(gate, "recognise")
+    count(candidate_sets, "candidates_in")
+    count(candidate_sets, "describe")
+    gate._recognise.cache_clear()
     # The third page is not needed, as a trial of the first two shows.
     first, second, third = (Source(f"{URL}?page={n}" if n > 1 else URL, "") for n in (1, 2, 3))
     pages = series([first.url, second.url, third.url], ranks=[*range(1, 13), *range(1, 7)])
@@ -158,7 +159,7 @@ def test_no_step_is_repeated_for_the_same_pages_of_a_list(monkeypatch):
     partial = PartialList.from_meta(need.partial.to_meta())
     item = asyncio.run(reader.read(FetchedPage(second, partial)))
     assert names(stages.run(item)) == CITIES
-    assert calls == {"recognise": 1, "pick_candidates": 2, "describe": 2}
+    assert calls == {"recognise": 1, "candidates_in": 2, "describe": 2}
 
 
 @pytest.mark.parametrize(

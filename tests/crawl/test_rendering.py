@@ -5,9 +5,11 @@ from parsel import Selector
 
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, TITLE, list_page, list_text, plain_page, sitemap
-from topkcrawl.page.source import MEASUREMENTS
+from topkcrawl.extraction import Options
+from topkcrawl.extraction.gate import pass_gate
+from topkcrawl.page.source import MEASUREMENTS, Source
 from topkcrawl.page.text import is_shell
-from topkcrawl.paging.titles import announcement_in, is_worth_rendering
+from topkcrawl.paging.titles import is_worth_rendering
 
 NO_BROWSER = {"TOPK_BROWSER_PATH": "/nowhere/chromium"}
 SHELL = "<title>App</title><div id=app></div><script>{}</script>"
@@ -69,7 +71,8 @@ def test_auto_renders_likely_lists_and_waits_for_shells(site, crawl):
 
 def test_auto_reads_a_page_with_a_faint_title_without_rendering_it(site, crawl):
     faint = "<title>What the best cooks know</title>"
-    assert announcement_in(faint, None) and not is_worth_rendering(announcement_in(faint, None))
+    announcement = pass_gate(Source("", faint), Options())
+    assert announcement and not is_worth_rendering(announcement)
     site.pages = {"/": faint + "<p>Words</p>"}
     (page,) = crawl(site.url(), depth=0, sources=True, TOPK_RENDER="auto").records
     assert not page["rendered"]

@@ -6,7 +6,7 @@ import pytest
 
 from tests.crawl.test_continuations import BUTTON, SCROLL
 from tests.mockserver.paged import CITIES, UNCOUNTED, entries, growing, page, rows
-from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.extraction import NoList, Options, attempt
 from topkcrawl.page.source import Source
 from topkcrawl.workers.steps import ParsedPage
 
@@ -31,10 +31,8 @@ def test_a_page_with_no_scripts_or_styles_leaves_no_doubt():
 
 
 def test_a_page_with_no_candidates_is_read_once_for_its_doubt_and_its_refusal(monkeypatch):
-    readings, pick = [], Extraction.pick_candidates
-    monkeypatch.setattr(
-        Extraction, "pick_candidates", lambda self: pick(readings.append(self) or self)
-    )
+    readings, pick = [], attempt.pick_candidates
+    monkeypatch.setattr(attempt, "pick_candidates", lambda s: pick(readings.append(s) or s))
     parsed = ParsedPage(Source("https://example.com/", "<h1>About us</h1><p>Hello</p>"), Options())
     assert parsed.doubt() is None
     with pytest.raises(NoList, match="no_list_title"):

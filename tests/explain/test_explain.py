@@ -7,7 +7,7 @@ from parsel import Selector
 from tests.mockserver import Reply
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.report import write_report
-from topkcrawl.extraction import Extraction, Options
+from topkcrawl.extraction import Options
 from topkcrawl.page.source import Source
 
 RIVERS = {"Nile": 6650, "Amazon": 6400, "Yangtze": 6300, "Mississippi": 6275, "Yenisei": 5539}
@@ -24,9 +24,7 @@ def page(title="The 5 longest rivers in the world", extra="", start=1):
 
 
 def report_of(html, **options):
-    explanation = Explanation.of(
-        Extraction(Source("https://example.com/", html), Options(**options))
-    )
+    explanation = Explanation.on(Source("https://example.com/", html), Options(**options))
     return Selector(write_report(explanation, "it was not asked for"))
 
 

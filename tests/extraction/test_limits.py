@@ -1,7 +1,8 @@
 import pytest
 
 import topkcrawl
-from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.extraction import NoList
+from topkcrawl.extraction.steps import extract_list
 from topkcrawl.page import limits
 from topkcrawl.page.source import Source
 
@@ -17,7 +18,7 @@ PAST = {
 @pytest.mark.parametrize("reason", limits.REFUSALS)
 def test_a_page_past_a_limit_is_refused_by_its_name(reason):
     with pytest.raises(NoList, match=reason):
-        Extraction(Source("", TITLE + PAST[reason]())).run()
+        extract_list(Source("", TITLE + PAST[reason]()))
 
 
 def test_a_list_of_thousands_comes_whole_and_the_same_each_time():

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.mockserver.paged import CITIES, UNCOUNTED, entries, link, page, rows
-from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.extraction import NoList, Options
+from topkcrawl.extraction.steps import extract_list
 from topkcrawl.page.source import Source
 from topkcrawl.paging.pager import read_paging
 from topkcrawl.paging.ranges import are_pages, ranges_in
@@ -19,7 +20,7 @@ PLAIN = "".join(f"<h2>{name}</h2><p>Give {name} three days, and walk.</p>" for n
 
 def read(body, controls="", title=UNCOUNTED, head="", partial=True):
     source = Source(URL, page(body, controls, title, head=head))
-    return Extraction(source, Options(min_confidence=0, partial=partial)).run()
+    return extract_list(source, Options(min_confidence=0, partial=partial))
 
 
 def stated(ranked):

@@ -4,14 +4,15 @@ import pytest
 
 import topkcrawl
 from tests.extraction.pages import KETTLES, each, page
-from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.extraction import NoList, Options
+from topkcrawl.extraction.steps import extract_list
 from topkcrawl.page.source import Source
 
 TITLE = "The 5 Best Kettles of 2025"
 
 
 def extracted(html, **options):
-    ranked = Extraction(Source("https://example.com/", html), Options(**options)).run()
+    ranked = extract_list(Source("https://example.com/", html), Options(**options))
     return ranked.k, [item.name for item in ranked.items]
 
 

@@ -6,8 +6,10 @@ from html import escape
 import pytest
 from hypothesis import given, settings, strategies
 
-from topkcrawl import embedded_list
-from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.extraction import NoList, Options, embedded_list
+from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.parsed import ParsedSource
+from topkcrawl.extraction.steps import extract_list
 from topkcrawl.page.data_lists import data_lists
 from topkcrawl.page.document import parse_html
 from topkcrawl.page.embedded import values_in
@@ -49,7 +51,7 @@ def data(value):
 
 def read(html, **options):
     try:
-        return Extraction(Source("https://example.com/best", html), Options(**options)).run()
+        return extract_list(Source("https://example.com/best", html), Options(**options))
     except NoList:
         return None
 
@@ -244,9 +246,9 @@ def test_markup_tells_a_virtual_list_that_lacks_rows(holder, is_part):
 
 def test_other_data_does_not_replace_a_ranking_in_doubt():
     html = page(shown(8) + data({"chart": [film | {"title": film["id"] * 3} for film in FILMS]}))
-    extraction = Extraction(Source("", html.replace(COUNTED, UNCOUNTED)))
-    extraction.run()
-    arguments = extraction.document, extraction.survey.traits.page, extraction.title
-    leads = extraction.ranking[0].candidate.leads
+    parsed = ParsedSource(Source("", html.replace(COUNTED, UNCOUNTED)))
+    choice = Attempt.on(parsed, Options()).accepted
+    arguments = parsed.document, parsed.page, choice.title
+    leads = choice.scored.candidate.leads
     assert embedded_list.find_embedded_list(*arguments, [], is_accepted=False)
     assert not embedded_list.find_embedded_list(*arguments, leads, is_accepted=False)

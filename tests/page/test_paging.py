@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import topkcrawl
 from tests.mockserver.paged import CITIES, INTRO, UNCOUNTED, entries, link, page, rows, series
-from topkcrawl.extraction import Extraction
+from topkcrawl.extraction.steps import extract_list
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
 from topkcrawl.paging.pager import Neighbour, read_paging
@@ -85,7 +85,7 @@ def test_slides_may_be_named_by_their_main_heading():
         for path, html in slides.items()
     )
     first.continuations = later
-    assert [item.name for item in Extraction(first).run().items] == CITIES
+    assert [item.name for item in extract_list(first).items] == CITIES
 
 
 def test_cells_that_agree_are_no_repeats():

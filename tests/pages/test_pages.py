@@ -6,7 +6,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.extraction import NoList
+from topkcrawl.extraction.steps import extract_list
 from topkcrawl.page.source import Source
 
 FOLDER = Path(__file__).parent
@@ -30,7 +31,7 @@ def comparable(record):
 
 def extracted(page):
     try:
-        ranked = Extraction(Source(URL, page.read_text(encoding="utf-8-sig"))).run()
+        ranked = extract_list(Source(URL, page.read_text(encoding="utf-8-sig")))
     except NoList as refusal:
         return {"no_list": [refusal.reason]}
     return comparable(ranked.to_dict())

@@ -129,18 +129,6 @@ def page(tmp_path):
     return path
 
 
-def test_its_models_are_used(command, page):
-    own, shipped = (
-        command("extract", page, *setting).printed[0]
-        for setting in (["-s", f"TOPK_MODELS={MODELS}"], [])
-    )
-    assert [item["name"] for item in own["items"]] == sites.TOWN_NAMES[:5]
-    assert own["confidence"] != shipped["confidence"]
-
-
-@pytest.mark.parametrize("name", ["title.json.gz", "members.npz", "ranker.npz"])
-def test_each_of_its_models_is_read(command, page, tmp_path, name):
-    """A file that was passed over for the shipped one could be damaged unnoticed."""
-    models = shutil.copytree(MODELS, tmp_path / "models")
-    (models / name).write_text("damaged")
-    assert "TOPK_MODELS" in command("extract", page, "-s", f"TOPK_MODELS={models}").error
+def test_its_models_are_refused_with_the_command_that_retrains_them(command, page):
+    error = command("extract", page, "-s", f"TOPK_MODELS={MODELS}").error
+    assert "TOPK_MODELS" in error and "topkcrawl train CORPUS -o" in error

@@ -6,6 +6,7 @@ import json
 import pkgutil
 import re
 from importlib.metadata import metadata
+from importlib.resources import files
 
 import pytest
 
@@ -40,7 +41,7 @@ SETTINGS = {
     "TOPK_MIN_CONFIDENCE": (["0", "0.5", "1"], "?"),
     "TOPK_RANKER": (["learned", "plain"], "?"),
     "TOPK_KNOWLEDGE": (["knowledge.csv"], "absent.csv"),
-    "TOPK_MODELS": ([FIXTURES / FIRST / "models"], "absent"),
+    "TOPK_MODELS": ([files("topkcrawl") / "models"], "absent"),
     "TOPK_WORKERS": (["1"], "?"),
     "TOPK_MAX_LIST_PAGES": (["120"], "?"),
     "TOPK_MAX_RETRY_AFTER": (["0", "120"], "?"),

@@ -13,7 +13,9 @@ from tests.rules.pages import (
     sections,
     table,
 )
-from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.extraction import NoList, Options
+from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.steps import extract_list
 from topkcrawl.page.source import Source
 from topkcrawl.rules.lesson import rule_from
 from topkcrawl.rules.rule import Rule, rule_like
@@ -30,13 +32,12 @@ def one_row_of_cards(names):
 
 
 def read(html, *rules, **options):
-    return Extraction(Source(URL, html), Options(rules=rules, **options)).run()
+    return extract_list(Source(URL, html), Options(rules=rules, **options))
 
 
 def taught(html, like):
-    extraction = Extraction(Source(URL, html), Options(rules=(rule_like(like),)))
-    extraction.run()
-    return rule_from(URL, extraction.taught, extraction.survey)
+    found = Attempt.on(Source(URL, html), Options(rules=(rule_like(like),))).found
+    return rule_from(URL, found.taught, found.survey)
 
 
 @pytest.mark.parametrize("shape", SHAPES)

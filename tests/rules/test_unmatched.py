@@ -1,6 +1,7 @@
 from tests.rules.pages import SHOPS, headings, page, sections
 from topkcrawl import extract
-from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.extraction import NoList, Options
+from topkcrawl.extraction.steps import extract_list
 from topkcrawl.page.source import Source
 from topkcrawl.rules.rule import Rule
 
@@ -9,7 +10,7 @@ RULE = Rule("a.test/*", items="h2", after="Before you go", until="Getting there"
 
 def names(html):
     try:
-        found = Extraction(Source("https://a.test/x", html), Options(rules=(RULE,))).run()
+        found = extract_list(Source("https://a.test/x", html), Options(rules=(RULE,)))
     except NoList:
         return None
     return [item.name for item in found.items]

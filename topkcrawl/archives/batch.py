@@ -9,10 +9,11 @@ from typing import Any
 from topkcrawl.archives.backoff import Backoff
 from topkcrawl.archives.payload import Capture, source_of
 from topkcrawl.crawl.guard.policy import Policy
-from topkcrawl.extraction import Extraction, NoList, Options, without_collector
+from topkcrawl.extraction import NoList, Options
+from topkcrawl.extraction.gate import pass_gate
+from topkcrawl.extraction.steps import extract_list
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.page.source import Source
-from topkcrawl.paging.titles import by_rule, pass_gate
 from topkcrawl.sources.documents import html_of
 from topkcrawl.sources.saved import read_page
 from topkcrawl.trained import load_models
@@ -52,9 +53,7 @@ class BatchReader:
         for page in pages:
             restart_cpu_timer()
             try:
-                with without_collector():  # until the page's objects are freed
-                    ranked = Extraction(self._source(page), self.options).run()
-                result.records.append(ranked.to_dict())
+                result.records.append(extract_list(self._source(page), self.options).to_dict())
             except NoList as no_list:
                 result.skipped[no_list.reason] += 1
                 if isinstance(page, Path) and no_list.reason in UNREADABLE_FILES:
@@ -74,7 +73,7 @@ class BatchReader:
     def _source(self, page: Page) -> Source:
         if isinstance(page, Capture):
             source = source_of(page, self.max_size)
-            if not (by_rule(source, self.options) or pass_gate(source.html, self.options.models)):
+            if not pass_gate(source, self.options):
                 raise NoList("no_list_title")
             return source
         saved = read_page(page, self.max_size)

@@ -128,7 +128,8 @@ def _likeliest(found: list[Candidate], counts: set[int], most: int) -> list[Cand
     return [candidate for candidate in found if candidate in kept]
 
 
-def pick_candidates(survey: Survey, member_model: Forest) -> list[Candidate]:
+def candidates_in(survey: Survey, member_model: Forest) -> list[Candidate]:
+    """The survey's whole lists, and the runs that the member model cuts from its clusters."""
     found = list(survey.whole)
     if survey.groups:
         members = Members([group.leads for group in survey.groups], survey.traits)

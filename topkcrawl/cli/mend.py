@@ -14,7 +14,7 @@ from topkcrawl.config import Config
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.terminal import show
-from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.messages import printable
 from topkcrawl.page.text import is_shell
 from topkcrawl.records import RankedList
@@ -74,19 +74,18 @@ def mend(options: argparse.Namespace) -> int:
         read = read_one_page(options.inputs[0], settings, options.file, render=options.render)
     if not read:
         return 1
-    extraction = Extraction(read[1], wanted)
-    try:
-        ranked = extraction.run()
-    except NoList as no_list:
-        print_error(_why_none(no_list, extraction))
+    attempt = Attempt.on(read[1], wanted)
+    if not (ranked := attempt.record):
+        print_error(_why_none(attempt))
         return 1
     status = _write(ranked, output, config)
-    return max(status, _teach(extraction, ranked, options, rules_file) if options.save else 0)
+    return max(status, _teach(attempt, ranked, options, rules_file) if options.save else 0)
 
 
-def _why_none(no_list: NoList, extraction: Extraction) -> str:
-    why = no_list.why or no_list.reason.replace("_", " ")
-    source = extraction.source
+def _why_none(attempt: Attempt) -> str:
+    assert attempt.refusal
+    why = attempt.refusal.why or attempt.refusal.reason.replace("_", " ")
+    source = attempt.source
     needs_browser = not source.rendered and is_shell(source.html)
     return f"no list: {why}" + ("; if scripts build it, try --render" if needs_browser else "")
 
@@ -106,12 +105,12 @@ def _write(ranked: RankedList, output: Output | None, config: Config) -> int:
 
 
 def _teach(
-    extraction: Extraction, ranked: RankedList, options: argparse.Namespace, rules_file: Path
+    attempt: Attempt, ranked: RankedList, options: argparse.Namespace, rules_file: Path
 ) -> int:
-    if not (rule := lasting_rule(extraction, ranked)):
+    if not (rule := lasting_rule(attempt)):
         print_error(f"no rule was saved: {NO_RULE}")
         return 1
-    url = extraction.source.url
+    url = attempt.source.url
     _save(rules_file, replace(rule, url=_address(options, url)), url, remark_on(ranked))
     return 0
 

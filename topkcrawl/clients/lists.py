@@ -40,7 +40,7 @@ class ListFinder:
         self.extractor = Extractor(Pool(0), config.extraction_options())
         limit = min(config.max_list_pages, MAX_PAGES_OF_A_LIST)
         paginator = Paginator({}, self.extractor, limit, deny=None)
-        self.reader = ListReader(paginator, SPARING if fetcher.renderer else "never", config.models)
+        self.reader = ListReader(paginator, SPARING if fetcher.renderer else "never")
 
     async def lists(self, sources: list[Source]) -> AsyncIterator[tuple[Record, Provenance]]:
         sources = sorted(sources, key=lambda source: len(source.url))  # the home page first

@@ -1,13 +1,12 @@
-"""Runs the four steps on a page, and says in plain words how they ended."""
+"""Says in plain words how the steps ended on a page."""
 
-from dataclasses import dataclass
 from math import floor
 
 from topkcrawl.candidates.leads import Lead
-from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.choice import Choice
 from topkcrawl.page.limits import REFUSALS
-from topkcrawl.ranking.order import in_rank_order, lacks_its_top
-from topkcrawl.records import RankedList
+from topkcrawl.ranking.order import in_rank_order
 from topkcrawl.title import Title
 
 REASONS = {
@@ -20,67 +19,53 @@ REASONS = {
 }
 
 
-@dataclass
-class Explanation:
-    extraction: Extraction
-    record: RankedList | None = None
-    reason: str | None = None  # as a crawl counts it
-    why: str = ""
-
-    @classmethod
-    def of(cls, extraction: Extraction) -> "Explanation":
-        try:
-            return cls(extraction, record=extraction.run())
-        except NoList as no_list:
-            return cls(extraction, reason=no_list.reason, why=no_list.why)
-
+class Explanation(Attempt):
     @property
     def title(self) -> Title | None:
-        """Until a list is accepted, the count is the one that the title alone suggests."""
-        extraction = self.extraction
-        if self.reason in ("no_list_title", "ruled_out"):
+        """The title's fields. Until a list is chosen, the count is the one that it suggests."""
+        if not self.search or self.reason == "no_list_title":
             return None
-        if self.record or extraction.title.k:
-            return extraction.title
-        return extraction.likeliest_title()
+        if self.best and self.reason != "low_confidence":
+            return self.best.title
+        return self.search.announcement.title_of_list(None)
 
     @property
     def leads(self) -> list[Lead]:
         """The best candidate's items in rank order, whether or not it was accepted."""
-        if not self.extraction.ranking:
+        if not self.ranking:
             return []
-        best = self.extraction.ranking[0].candidate
+        best = self.ranking[0].candidate
         return in_rank_order(best.leads, best)
 
     @property
     def verdict(self) -> str:
         if self.record:
             size, confidence = len(self.record.items), self.record.confidence
-            if self.extraction.rule:
-                return f"A list of {size:,} items, by the rule for {self.extraction.rule.url}."
+            if rule := self.found and self.found.search.rule:
+                return f"A list of {size:,} items, by the rule for {rule.url}."
             return f"A list of {size:,} items, with confidence {confidence:.2f}."
-        if self.reason == "rule_unmatched":
-            return f"The page does not fit its rule: {self.why}."
+        if self.refusal and self.reason == "rule_unmatched":
+            return f"The page does not fit its rule: {self.refusal.why}."
         if self.reason == "low_confidence":
             return self._doubt()
-        if self.reason == "incomplete" and self.leads:
-            return f"{self._shortfall()} TOPK_PARTIAL=1 writes such a part, marked as one."
+        if self.best and self.reason == "incomplete":
+            return f"{_shortfall(self.best)} TOPK_PARTIAL=1 writes such a part, marked as one."
         return REASONS.get(self.reason or "", f"The page was skipped as {self.reason}.")
 
     def _doubt(self) -> str:
-        options, best = self.extraction.options, self.extraction.ranking[0]
-        if options.ranker == "plain":
+        if self.options.ranker == "plain":
             return "The plain ranker needs exactly as many items as the title states: none has."
-        confidence = floor(best.confidence * 1000) / 1000  # never rounded up to the bar
+        confidence = floor(self.ranking[0].confidence * 1000) / 1000  # never rounded up to the bar
         return (
             f"No candidate is likely enough to be the announced list. The best has confidence "
-            f"{confidence:.3f}, and TOPK_MIN_CONFIDENCE asks for {options.min_confidence:g}."
+            f"{confidence:.3f}, and TOPK_MIN_CONFIDENCE asks for {self.options.min_confidence:g}."
         )
 
-    def _shortfall(self) -> str:
-        size, k = len(self.leads), self.extraction.title.k
-        if lacks_its_top(self.extraction.ranking[0].candidate, self.extraction.survey.traits.page):
-            return f"The {size:,} items here don't include rank 1, so the rest is on another page."
-        if k:
-            return f"The title announces {k:,} items, and only {size:,} were found."
-        return f"The list goes on beyond the {size:,} items that were read."
+
+def _shortfall(part: Choice) -> str:
+    size, k = len(part.scored.candidate.leads), part.title.k
+    if part.lacks_its_top():
+        return f"The {size:,} items here don't include rank 1, so the rest is on another page."
+    if k:
+        return f"The title announces {k:,} items, and only {size:,} were found."
+    return f"The list goes on beyond the {size:,} items that were read."

@@ -11,7 +11,7 @@ from topkcrawl.errors import BadInput
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.fetch import crawl_page, source_of
 from topkcrawl.explain.screenshot import NoScreenshot, take_screenshot
-from topkcrawl.extraction import Extraction, Options
+from topkcrawl.extraction import Options
 from topkcrawl.page.source import Source
 from topkcrawl.rules.file import save_rule
 from topkcrawl.rules.rule import Rule, rule_like
@@ -52,7 +52,7 @@ def read_address(url: str, names: list[str], changes: dict[str, str], folder: Pa
     source = source_of(crawled.page, crawled.item)
     reading = Reading(source.url)
     explanation = _mended(reading, source, names, options) if names else None
-    explanation = explanation or Explanation.of(Extraction(source, options))
+    explanation = explanation or Explanation.on(source, options)
     reading.verdict = explanation.verdict
     reading.record = explanation.record.to_dict() if explanation.record else None
     try:
@@ -66,12 +66,12 @@ def _mended(
     reading: Reading, source: Source, names: list[str], options: Options
 ) -> Explanation | None:
     """The page as later crawls will read it. None, with the cause noted, if no rule was learned."""
-    named = Explanation.of(Extraction(source, replace(options, rules=(rule_like(names),))))
+    named = Explanation.on(source, replace(options, rules=(rule_like(names),)))
     if not named.record:
-        reading.not_mended = named.why or named.verdict
-    elif rule := lasting_rule(named.extraction, named.record):
+        reading.not_mended = (named.refusal and named.refusal.why) or named.verdict
+    elif rule := lasting_rule(named):
         reading.rule, reading.remark = rule, remark_on(named.record)
-        return Explanation.of(Extraction(source, replace(options, rules=(rule,))))
+        return Explanation.on(source, replace(options, rules=(rule,)))
     else:
         reading.not_mended = NO_RULE
     return None

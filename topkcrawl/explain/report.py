@@ -10,7 +10,6 @@ from topkcrawl.content.names import name_items
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.screenshot import Screenshot
 from topkcrawl.exporters.text import is_web_address
-from topkcrawl.extraction import Extraction
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.ranking.order import in_rank_order
 
@@ -40,7 +39,6 @@ ORIGINS = {
 
 def write_report(explanation: Explanation, screenshot: Screenshot | str) -> str:
     """`screenshot` is the picture, or the reason why there is none."""
-    extraction = explanation.extraction
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters["base64"] = lambda data: b64encode(data).decode()
     environment.tests["web_address"] = is_web_address
@@ -48,13 +46,13 @@ def write_report(explanation: Explanation, screenshot: Screenshot | str) -> str:
         style=_resource("report.css"),
         explanation=explanation,
         record=explanation.record,
-        source=extraction.source,
-        options=extraction.options,
-        headlines=read_headlines(extraction.source.html),
-        announcement=getattr(extraction, "announcement", None),
+        source=explanation.source,
+        options=explanation.options,
+        headlines=read_headlines(explanation.source.html),
+        announcement=explanation.search and explanation.search.announcement,
         title=explanation.title,
-        candidates=_candidates(extraction),
-        total=len(extraction.ranking),
+        candidates=_candidates(explanation),
+        total=len(explanation.ranking),
         screenshot=screenshot,
     )
 
@@ -63,11 +61,13 @@ def _resource(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
-def _candidates(extraction: Extraction) -> list[dict[str, Any]]:
+def _candidates(explanation: Explanation) -> list[dict[str, Any]]:
+    if not (best := explanation.best):
+        return []
     rows = []
-    for scored in extraction.ranking[:MAX_CANDIDATES]:
+    for scored in explanation.ranking[:MAX_CANDIDATES]:
         candidate = scored.candidate
-        names = name_items(candidate, extraction.survey.traits.page, extraction.title)
+        names = name_items(candidate, best.found.survey.page, best.title)
         rows.append(
             {
                 "scored": scored,

@@ -82,13 +82,13 @@ def _new_loop() -> asyncio.AbstractEventLoop:
 
 def _marked(explanation: Explanation) -> tuple[str, list[dict[str, Any]]]:
     """The page without its active parts, and the element and words of each item on it."""
-    root = parse_html(explanation.extraction.source.html)
+    root = parse_html(explanation.source.html)
     if not len(root):
         raise NoScreenshot("the page is empty")
     items = []
     ranks = {lead: rank for rank, lead in enumerate(explanation.leads, 1)}
     for lead in sorted(ranks, key=lambda lead: lead.line.index)[:MAX_OUTLINED]:
-        lines = explanation.extraction.survey.traits.page.lines
+        lines = explanation.found.survey.page.lines if explanation.found else []
         # The name that an award stands for is on a line below it.
         below = lines[lead.line.index : lead.line.index + LINES_SEARCHED + 1] if lead.award else []
         element = next((line for line in below if lead.whole in line.text), lead.line).block.element

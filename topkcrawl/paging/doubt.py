@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from topkcrawl.candidates.leads import Candidate, Lead
-from topkcrawl.extraction import Extraction
+from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.page.frames import has_own_frame
 from topkcrawl.page.model import Line
 from topkcrawl.page.text import SCRIPT
@@ -17,25 +17,25 @@ SECTION_CHARS = 500
 MIN_GROUP = 3
 
 
-def doubt_about(extraction: Extraction, *, is_accepted: bool) -> str | None:
+def doubt_about(attempt: Attempt) -> str | None:
     """The first reason to render the page, if there is one."""
-    source = extraction.source
+    source = attempt.source
     if has_own_frame(source.html, source.url):
         return "frame"
     has_scripts, has_styles = bool(SCRIPT.search(source.html)), bool(STYLES.search(source.html))
     if not (has_scripts or has_styles or "style=" in source.html):
         return None  # a browser has nothing to add
-    confidence = extraction.ranking[0].confidence if extraction.ranking else 0
-    if not is_accepted:
+    confidence = attempt.ranking[0].confidence if attempt.ranking else 0
+    if not (choice := attempt.accepted):
         # A page with no list title came this far by numbers that its plain HTML has already.
-        is_titled = not extraction.ranking or extraction.announcement.is_titled
+        is_titled = not attempt.found or attempt.found.search.announcement.is_titled
         is_hopeless = confidence < HOPELESS and not is_titled
         return None if is_hopeless else "no_list"
-    best, lines = extraction.ranking[0].candidate, extraction.survey.traits.page.lines
-    is_counted = extraction.title.k == len(best.leads)
+    best, lines = choice.scored.candidate, choice.found.survey.page.lines
+    is_counted = choice.title.k == len(best.leads)
     if confidence < SURE and not (is_counted and order_of(best) != "none"):
         return "low_confidence"
-    if extraction.embedded or not extraction.is_complete():
+    if choice.found.embedded or not choice.is_complete():
         return "part"
     if has_scripts and all(lead.line.region for lead in best.leads):
         return "beside_content"  # scripts may build the list itself
@@ -43,7 +43,7 @@ def doubt_about(extraction: Extraction, *, is_accepted: bool) -> str | None:
         return "may_grow"
     if has_styles and not is_counted and _has_two_looks(best):
         return "two_looks"
-    others = [scored.candidate for scored in extraction.ranking[1:]]
+    others = [scored.candidate for scored in attempt.ranking[1:]]
     return "rival" if has_styles and _has_rival(best, others, is_counted) else None
 
 

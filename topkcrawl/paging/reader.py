@@ -1,8 +1,7 @@
 """Decides what a fetched page needs next, until its list is whole enough for the pipelines."""
 
-from pathlib import Path
-
 from topkcrawl.extraction import NoList
+from topkcrawl.extraction.gate import pass_gate
 from topkcrawl.items import PageItem
 from topkcrawl.page.frames import has_own_frame
 from topkcrawl.page.rank_column import has_rank_column
@@ -11,7 +10,7 @@ from topkcrawl.page.text import is_shell
 from topkcrawl.paging.needs import Browser, FetchedPage, MoreRows, Need, NextPage
 from topkcrawl.paging.paginator import Paginator
 from topkcrawl.paging.partial import PartialList
-from topkcrawl.paging.titles import by_rule, is_worth_rendering, pass_gate, surely_announces
+from topkcrawl.paging.titles import is_worth_rendering, surely_announces
 
 # For the bots, which render shells as they fetch them: only sure lists, and no more rows.
 SPARING = "sparing"
@@ -20,9 +19,9 @@ SPARING = "sparing"
 class ListReader:
     """Each method raises NoList for a page that is to be skipped."""
 
-    def __init__(self, paginator: Paginator, render: str, models: Path | None) -> None:
+    def __init__(self, paginator: Paginator, render: str) -> None:
         """`render` is a value of TOPK_RENDER, or SPARING."""
-        self.paginator, self.render, self.models = paginator, render, models
+        self.paginator, self.render = paginator, render
 
     async def read(self, page: FetchedPage) -> Need | PageItem:
         if page.partial:
@@ -42,8 +41,7 @@ class ListReader:
         if not page.was_offered_browser:
             self.paginator.refuse_if_read(page.source.url)
         # The gate: most pages go no further than their headlines. Scripts may have changed those.
-        found = by_rule(page.source, self.paginator.extractor.options)
-        found = found or pass_gate(page.source.html, self.models, is_named=page.is_named)
+        found = pass_gate(page.source, self.paginator.extractor.options, is_named=page.is_named)
         if found and (found.is_titled or not page.announcement):
             page.announcement = found
         need = self._browser_for_first(page) if self._may_render(page) else None

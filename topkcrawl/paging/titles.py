@@ -1,19 +1,12 @@
-"""What a crawl reads from titles: whether a page is worth its time, and which are of one list."""
+"""What a crawl reads from titles: whether a page is worth rendering, and which are of one list."""
 
 import re
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from pathlib import Path
+from dataclasses import dataclass
 
-from topkcrawl.extraction import NoList, Options
-from topkcrawl.page.headlines import Headlines, read_headlines
-from topkcrawl.page.rank_column import has_rank_column
-from topkcrawl.page.source import Source
+from topkcrawl.page.headlines import Headlines
 from topkcrawl.paging import words
-from topkcrawl.rules.rule import rule_for
-from topkcrawl.title import Announcement, read_title, recognise, untitled
+from topkcrawl.title import Announcement, read_title
 from topkcrawl.title.reading import LIKELY
-from topkcrawl.trained import load_models
 
 SEPARATOR = re.compile(r"\s[-–—/]\s|[|:·•»«()\[\],]")
 RANGE = re.compile(r"#?\b\d{1,3} ?(?:[-–]|to) ?#?\d{1,4}\b")
@@ -50,41 +43,12 @@ def title_parts(headlines: Headlines) -> list[str]:
     return [part for text in texts for part in _parts(text)]
 
 
-def announcement_in(html: str, models: Path | None) -> Announcement | None:
-    return _recognised(read_headlines(html), models)
-
-
-def pass_gate(html: str, models: Path | None, *, is_named: bool = False) -> Announcement | None:
-    """None for most pages of a wide crawl. The body of one that the user named is always read."""
-    headlines = read_headlines(html)
-    if announcement := _recognised(headlines, models):
-        return announcement
-    if is_named or has_rank_column(html):
-        return untitled(headlines, load_models(models).title)
-    return None
-
-
-def by_rule(source: Source, options: Options) -> Announcement | None:
-    """A page with a rule passes the gate as a sure list, or is refused before it is rendered."""
-    if not (rule := rule_for(source.url, options.rules)):
-        return None
-    if rule.no_list:
-        raise NoList("ruled_out")
-    found = pass_gate(source.html, options.models, is_named=True)
-    return found and replace(found, ranking=1.0)
-
-
 def surely_announces(announcement: Announcement) -> bool:
     return announcement.chance >= LIKELY
 
 
 def is_worth_rendering(announcement: Announcement | None) -> bool:
     return announcement is not None and announcement.chance >= WORTH_RENDERING
-
-
-@lru_cache(maxsize=128)  # a render seldom changes the headlines
-def _recognised(headlines: Headlines, models: Path | None) -> Announcement | None:
-    return recognise(headlines, load_models(models).title)
 
 
 def _parts(headline: str) -> list[str]:

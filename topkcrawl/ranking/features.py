@@ -1,6 +1,5 @@
 """Describes each candidate, on its own and against the others on its page."""
 
-from collections.abc import Sequence
 from functools import cache, partial
 from math import log
 
@@ -14,10 +13,9 @@ from topkcrawl.candidates.traits import Traits
 from topkcrawl.forest import Features, Floats
 from topkcrawl.knowledge import Instances
 from topkcrawl.ranking.agreement import agreement
-from topkcrawl.ranking.order import MIN_SHARE_OF_COUNT, SURE_COUNT
-from topkcrawl.ranking.retired import retired_features
+from topkcrawl.ranking.order import MIN_SHARE_OF_COUNT
 from topkcrawl.ranking.scores import p_scores, v_scores
-from topkcrawl.title import Announcement
+from topkcrawl.title.announcement import SURE_COUNT, Announcement
 
 ORIGINS = (
     "path", "class", "level", "look", "prominent", "whole", "likely", "doubtful", "sections",
@@ -47,9 +45,8 @@ def describe(
     survey: Survey,
     announcement: Announcement,
     instances: Instances,
-    wanted: Sequence[str] = (),
 ) -> Features:
-    """`wanted` are the features that a model names. One of an earlier release has more."""
+    """The ranker's features, each an array with a value for each candidate."""
     members = Members([candidate.leads for candidate in candidates], survey.traits)
     counted = cache(partial(_count, announcement))
     rows = [_numbering(c) | counted(len(c.leads)) for c in candidates]
@@ -73,8 +70,7 @@ def describe(
     found |= _among_parts(found, members)
     for name in AGAINST_BEST:
         found[f"{name}_behind"] = found[name].max() - found[name]
-    found |= _rivals(found, members) | _of_title(announcement, len(candidates))
-    return found | retired_features(found, members) if set(wanted) - found.keys() else found
+    return found | _rivals(found, members) | _of_title(announcement, len(candidates))
 
 
 def _count(announcement: Announcement, size: int) -> dict[str, float]:

@@ -14,8 +14,6 @@ from topkcrawl.records import Order
 T = TypeVar("T")
 STEADY = 0.5
 BARE_RANK = re.compile(r"#?((?!(?:19|20)\d\d)\d{1,5})\.?")
-# A count that the body does not match is reported only if the title surely states it.
-SURE_COUNT = 0.5
 # A list that is this much shorter than its stated count is a part, not a miscount.
 MIN_SHARE_OF_COUNT = 0.8
 

@@ -33,8 +33,6 @@ def rank_learned(candidates: list[Candidate], features: Features, model: Forest)
     """Best first. Confidence is a softmax in which "no list" scores zero."""
     scores = fixed_score(features) + model.score(features)
     scores += np.where(features["count_match"] > 0, *PRIOR_CORRECTION)
-    if "titled" not in model.names:  # it has never seen a page that announces nothing
-        scores = np.where(features["titled"] > 0, scores, -np.inf)
     chances = np.exp(scores - np.logaddexp.reduce(np.append(scores, 0)))
     likely = np.flatnonzero(chances > 0.005).tolist()
     confidences = chances.copy()

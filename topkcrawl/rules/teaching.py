@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from topkcrawl.extraction import Extraction, NoList
+from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.messages import counted, without_password
 from topkcrawl.records import RankedList
 from topkcrawl.rules.lesson import rule_from
@@ -11,16 +11,14 @@ from topkcrawl.rules.rule import Rule
 NO_RULE = "only their names tell these items from the rest"
 
 
-def lasting_rule(extraction: Extraction, ranked: RankedList) -> Rule | None:
-    """For the page's own address. None unless, without the names, it gives the same list again."""
-    assert extraction.taught
-    source = extraction.source
-    rule = rule_from(source.url, extraction.taught, extraction.survey)
-    try:
-        again = Extraction(source, replace(extraction.options, rules=(rule,))).run().items
-    except NoList:
+def lasting_rule(named: Attempt) -> Rule | None:
+    """A rule for the page's address that gives the same list without the names, if there is one."""
+    assert named.record and named.found and named.found.taught
+    source = named.source
+    rule = rule_from(source.url, named.found.taught, named.found.survey)
+    if not (again := Attempt.on(source, replace(named.options, rules=(rule,))).record):
         return None
-    is_same = [item.name for item in again] == [item.name for item in ranked.items]
+    is_same = [item.name for item in again.items] == [item.name for item in named.record.items]
     return replace(rule, url=rule_address(source.url)) if is_same else None
 
 

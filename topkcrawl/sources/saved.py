@@ -8,8 +8,10 @@ from pathlib import Path
 from scrapy.http import Response, TextResponse
 
 from topkcrawl.errors import BadInput
-from topkcrawl.extraction import NoList
-from topkcrawl.paging.titles import announcement_in, surely_announces
+from topkcrawl.extraction import NoList, Options
+from topkcrawl.extraction.gate import pass_gate
+from topkcrawl.page.source import Source
+from topkcrawl.paging.titles import surely_announces
 from topkcrawl.sources.documents import as_page, format_by_name, html_of, unpacked
 from topkcrawl.sources.inputs import is_file, is_url_list, local_path, typed_url_or_error
 from topkcrawl.sources.listings import listed_pages
@@ -84,7 +86,7 @@ def read_content(path: Path, max_size: int) -> Response:
 
 
 def _has_title(content: Response, models: Path | None) -> bool:
-    announcement = announcement_in(html_of(as_page(content)), models)
+    announcement = pass_gate(Source(content.url, html_of(as_page(content))), Options(models=models))
     return announcement is not None and surely_announces(announcement)
 
 

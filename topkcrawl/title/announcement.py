@@ -13,6 +13,8 @@ from topkcrawl.title.site_name import names_site, shares_words, without_site_nam
 
 MIN_COUNT_PROBABILITY = 0.04
 MIN_RANKING_PROBABILITY = 0.04
+# A count that the body does not match is reported only if the title surely states it.
+SURE_COUNT = 0.5
 # A later <h1>, or an <h2>, that is unlike the <title> often belongs to a sidebar.
 STRAY_HEADING_TRUST = 0.5
 
@@ -52,6 +54,11 @@ class Announcement:
         if k not in self._titles:
             self._titles[k] = self._read_title(k)
         return self._titles[k]
+
+    def title_of_list(self, size: int | None) -> Title:
+        """The fields for a list of this size. A count that it does not match must be sure."""
+        sure = (k for k, chance in self.counts.items() if chance >= SURE_COUNT)
+        return self.title_for(size if size in self.counts else next(sure, None))
 
     def _read_title(self, k: int | None) -> Title:
         score = max(reading.score for reading in self._readings)

@@ -8,8 +8,9 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+from topkcrawl.model_format import MODEL_FORMAT, check_format
+
 FILE_NAME = "title.json.gz"
-FORMAT = 1
 BIAS = ""
 
 
@@ -25,7 +26,11 @@ class TitleModel:
         return _probability(self.ranking_weights, features)
 
     def save(self, folder: Path) -> None:
-        stored = {"format": FORMAT, "count": self.count_weights, "ranking": self.ranking_weights}
+        stored = {
+            "format": MODEL_FORMAT,
+            "count": self.count_weights,
+            "ranking": self.ranking_weights,
+        }
         text = json.dumps(stored, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
         folder.mkdir(parents=True, exist_ok=True)
         (folder / FILE_NAME).write_bytes(gzip.compress(text.encode(), mtime=0))
@@ -48,8 +53,7 @@ def _shipped() -> TitleModel:
 
 def _unpack(packed: bytes) -> TitleModel:
     stored = json.loads(gzip.decompress(packed))
-    if stored["format"] != FORMAT:
-        raise ValueError(f"its format is {stored['format']}, and this release reads {FORMAT}")
+    check_format(stored["format"])
     return TitleModel(stored["count"], stored["ranking"])
 
 

@@ -1,11 +1,11 @@
 """Measures the whole extractor on sites that its models did not learn from."""
 
 from collections.abc import Container, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.extraction import Options
+from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.records import RankedList
 from topkcrawl.trained import Models
 from topkcrawl.training.corpus import Example, check_folds
@@ -54,22 +54,17 @@ def cross_validate(
 
 def _predict_all(examples: list[tuple[Example, bool]], models: Models) -> list[Prediction]:
     return [
-        _predict(e, Options(min_confidence=0, partial=partial), models) for e, partial in examples
+        _predict(e, Options(min_confidence=0, partial=partial, models=models))
+        for e, partial in examples
     ]
 
 
-def _predict(example: Example, options: Options, models: Models) -> Prediction:
-    extraction = Extraction(example.source(), options, models)
-    record = refusal = rendered_record = None
-    try:
-        record = extraction.run()
-    except NoList as no_list:
-        refusal = no_list.reason
-    among = any(holds_names(candidate, example.items) for candidate in extraction.candidates)
-    if rendered := example.rendered_source():
-        with suppress(NoList):
-            rendered_record = Extraction(rendered, options, models).run()
-    return Prediction(example, record, refusal, among, rendered_record)
+def _predict(example: Example, options: Options) -> Prediction:
+    attempt = Attempt.on(example.source(), options)
+    among = any(holds_names(scored.candidate, example.items) for scored in attempt.ranking)
+    rendered = example.rendered_source()
+    rendered_record = Attempt.on(rendered, options).record if rendered else None
+    return Prediction(example, attempt.record, attempt.reason, among, rendered_record)
 
 
 def _if_sure(record: RankedList | None, min_confidence: float) -> RankedList | None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from topkcrawl.candidates.leads import Candidate, Lead
-from topkcrawl.candidates.picker import pick_candidates
+from topkcrawl.candidates.picker import candidates_in
 from topkcrawl.forest import Forest
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.ranking.features import describe
@@ -34,7 +34,7 @@ def _opens_with(lead: Lead, name: str) -> bool:
 
 
 def ranker_sample(variant: Variant, member_model: Forest) -> Sample | None:
-    if not (candidates := pick_candidates(variant.survey, member_model)):
+    if not (candidates := candidates_in(variant.survey, member_model)):
         return None
     instances = Knowledge.load().instances(variant.announcement.title_for(None).concept or "")
     features = describe(candidates, variant.survey, variant.announcement, instances)

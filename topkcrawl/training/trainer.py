@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 
+from topkcrawl.extraction.gate import announcement_of
 from topkcrawl.forest import Forest
 from topkcrawl.messages import counted
 from topkcrawl.page.headlines import Headlines, read_headlines
@@ -28,7 +29,6 @@ from topkcrawl.training.ranker_samples import ranker_samples
 from topkcrawl.training.rendering import render_pages
 from topkcrawl.training.sample import Sample
 from topkcrawl.training.titles import HEADLINE_FILES, cross_validate_headlines, train_title_model
-from topkcrawl.training.variants import announcement_of
 
 T = TypeVar("T")
 Report = Callable[[str], None]

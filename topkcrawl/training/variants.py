@@ -8,12 +8,11 @@ from random import Random
 from topkcrawl.candidates.leads import Candidate, Lead, read_leads
 from topkcrawl.candidates.members import end_of_run
 from topkcrawl.candidates.picker import Survey, survey_page
-from topkcrawl.page.headlines import Headlines
 from topkcrawl.page.model import Page
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.rank_column import has_rank_column
 from topkcrawl.page.source import Source
-from topkcrawl.title import Announcement, TitleModel, recognise, untitled
+from topkcrawl.title import Announcement
 from topkcrawl.training import charts, rewriting
 from topkcrawl.training.corpus import Example
 from topkcrawl.training.matching import align
@@ -45,10 +44,6 @@ class Variant:
             around = survey.traits.markup[self.boxed - 1 : self.boxed + 2]
             around[:] = len(self.page.lines) - 1  # a kind of markup that no other line has
         return survey
-
-
-def announcement_of(headlines: Headlines, model: TitleModel) -> Announcement:
-    return recognise(headlines, model) or untitled(headlines, model)
 
 
 def variants(example: Example, announcement: Announcement, seed: int) -> Iterator[Variant]:

@@ -10,7 +10,9 @@ from typing import Any
 from scrapy.http import Headers, Response
 from w3lib.html import remove_tags
 
-from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.extraction import NoList, Options
+from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.steps import extract_list
 from topkcrawl.knowledge.words import plain_words
 from topkcrawl.page.source import Source
 from topkcrawl.provenance import Baseline, Kept, Provenance, extractor_id, unpack_pages
@@ -79,18 +81,13 @@ class Rereader:
 
 def read_lists(source: Source, options: Options) -> list[Record]:
     """The lists on these pages, parts included. Raises NoList."""
-    return [_extraction(source, options).run().to_dict()]
+    return [extract_list(source, replace(options, partial=True)).to_dict()]
 
 
 def _has_ended(packed: bytes, options: Options) -> bool:
     """Whether the pages show no sign of more items than were read."""
-    extraction = _extraction(unpack_pages(packed), options)
-    extraction.run()
-    return not extraction.goes_on()
-
-
-def _extraction(source: Source, options: Options) -> Extraction:
-    return Extraction(source, replace(options, partial=True))
+    choice = Attempt.on(unpack_pages(packed), replace(options, partial=True)).accepted
+    return choice is not None and not choice.goes_on()
 
 
 def _read_kept(kept: Kept, url: str, options: Options) -> list[Record]:

@@ -5,121 +5,95 @@ cached here between calls, and a worker that lacks it only takes longer.
 """
 
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cached_property, lru_cache
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 from topkcrawl.candidates import leads
-from topkcrawl.extraction import Extraction, NoList, Options, read_announcement
+from topkcrawl.extraction import NoList, Options
+from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.candidate_sets import CandidateSet
+from topkcrawl.extraction.choice import Choice
+from topkcrawl.extraction.parsed import ParsedSource
+from topkcrawl.extraction.steps import extract_content, rank_candidates, recognise_title
 from topkcrawl.items import Candidate, RankedCandidate
-from topkcrawl.page.headlines import Headlines, read_headlines
 from topkcrawl.page.source import Source
 from topkcrawl.paging.doubt import doubt_about
 from topkcrawl.paging.pager import Paging
 from topkcrawl.paging.trial import Trial
 from topkcrawl.ranking.ranker import Scored
 from topkcrawl.records import RankedList
-from topkcrawl.title import Announcement, Title
-from topkcrawl.trained import load_models
+from topkcrawl.title import Title
 
 Score = tuple[int, float, float, float]  # a candidate's id, confidence, P-score and V-score
 
 
 class ParsedPage:
+    """Answers the crawl's questions about one page, which it reads only once."""
+
     def __init__(self, source: Source, options: Options) -> None:
-        self._extraction = Extraction(source, options)
-        self._accepted: Scored | None = None
-        self._refusal: tuple[str, str] | None = None
+        self._parsed, self._options = ParsedSource(source), options
 
     def paging(self) -> Paging:
-        return self._extraction.paging
+        return self._parsed.paging
 
     def title(self) -> Title:
-        return self._titled.likeliest_title()
+        return recognise_title(self._parsed, self._options).announcement.title_of_list(None)
 
     def candidates(self) -> list[Candidate]:
-        return [_plain(id, found) for id, found in enumerate(self._picked)]
+        return [_plain(id, candidate) for id, candidate in enumerate(self._found.candidates)]
 
-    def ranking(self, candidates: list[Candidate]) -> list[Score]:
-        self._rank([self._find(candidate) for candidate in candidates])
-        ids = {found: id for id, found in enumerate(self._picked)}
-        return [(ids[s.candidate], s.confidence, s.p, s.v) for s in self._extraction.ranking]
+    def ranking(self, kept: list[Candidate]) -> list[Score]:
+        ranking = rank_candidates(self._found, [self._find(candidate) for candidate in kept])
+        self._checked(ranking[0])
+        ids = {candidate: id for id, candidate in enumerate(self._found.candidates)}
+        return [(ids[s.candidate], s.confidence, s.p, s.v) for s in ranking]
 
     def content(self, best: RankedCandidate) -> RankedList:
-        found = self._find(best.candidate)
-        self._accept([Scored(found, best.confidence, best.p, best.v)])
-        return self._extraction.extract_content()
+        scored = Scored(self._find(best.candidate), best.confidence, best.p, best.v)
+        return extract_content(self._checked(scored))
 
     def all_steps(self) -> RankedList:
-        self._rank(self._picked)
-        return self._extraction.extract_content()
+        self._raise_refusal()
+        assert self._attempt.record
+        return self._attempt.record
 
     def require_list(self) -> None:
-        """A part of one will do."""
-        if self._extraction.rule and self._extraction.rule.like:
-            return  # some of the names may be on its later pages
-        try:
-            self._rank(self._picked)
-        except NoList as no_list:
-            if no_list.reason != "incomplete":
-                raise
+        """Raises NoList unless the page has a list, or a part of one."""
+        rule = self._attempt.search and self._attempt.search.rule
+        # Some of a rule's names may be on the list's later pages.
+        if not (rule and rule.like) and self._attempt.reason != "incomplete":
+            self._raise_refusal()
 
     def doubt(self) -> str | None:
-        try:
-            self._rank(self._picked)
-        except NoList:
-            return doubt_about(self._extraction, is_accepted=False)
-        return doubt_about(self._extraction, is_accepted=True)
+        return doubt_about(self._attempt)
 
     def trial(self) -> Trial:
-        k, is_accepted = None, False
-        with suppress(NoList):
-            k = next(iter(self._titled.announcement.counts), None)
-            self._rank(self._picked)
-            is_accepted = True
-        return Trial.of(self._extraction, k, is_accepted=is_accepted)
+        return Trial.of(self._attempt)
 
     @cached_property
-    def _titled(self) -> Extraction:
-        extraction = self._extraction
-        if extraction.rule:
-            extraction.recognise_title()
-            return extraction
-        headlines = read_headlines(extraction.source.html)
-        extraction.announcement = _announcement(headlines, extraction.options.models)
-        extraction.title = extraction.announcement.title_for(None)
-        return extraction
+    def _attempt(self) -> Attempt:
+        return Attempt.on(self._parsed, self._options)
 
-    @cached_property
-    def _picked(self) -> list[leads.Candidate]:
-        """A refusal is kept too, or each call would read the page again."""
-        if self._refusal:
-            raise NoList(*self._refusal)
-        try:
-            self._titled.pick_candidates()
-        except NoList as no_list:
-            self._refusal = no_list.reason, no_list.why
-            raise
-        return self._extraction.candidates
+    @property
+    def _found(self) -> CandidateSet:
+        if not self._attempt.found:
+            self._raise_refusal()
+        assert self._attempt.found
+        return self._attempt.found
 
-    @cached_property
-    def _ranking_of_all(self) -> list[Scored]:
-        return self._extraction.score(self._picked)
+    def _raise_refusal(self) -> None:
+        if refusal := self._attempt.refusal:
+            raise NoList(refusal.reason, refusal.why)
 
-    def _rank(self, kept: list[leads.Candidate]) -> None:
-        self._accept(self._ranking_of_all if kept == self._picked else self._extraction.score(kept))
-
-    def _accept(self, ranking: list[Scored]) -> None:
-        """Checks a best that is new, as it is where a stage has removed the one before."""
-        self._extraction.ranking = ranking
-        if ranking[0] != self._accepted:
-            self._accepted = None
-            self._extraction.check_best()
-            self._accepted = ranking[0]
+    def _checked(self, best: Scored) -> Choice:
+        """Validates the top candidate again if a user's stage has changed the ranking."""
+        accepted = self._attempt.accepted
+        if accepted and accepted.scored == best:
+            return accepted
+        return Choice(self._found, best).checked()
 
     def _find(self, candidate: Candidate) -> leads.Candidate:
-        for found in self._picked[candidate.id : candidate.id + 1]:
+        for found in self._found.candidates[candidate.id : candidate.id + 1]:
             if _names(found) == candidate.names:
                 return found
         raise ValueError("a stage may remove candidates, but not change them or their source")
@@ -139,11 +113,6 @@ def run(
 
 def forget(key: int) -> None:
     _pages.pop(key, None)
-
-
-@lru_cache(maxsize=128)  # a list keeps its headlines as it gains pages or rows
-def _announcement(headlines: Headlines, models: Path | None) -> Announcement:
-    return read_announcement(headlines, load_models(models).title)
 
 
 def _plain(id: int, found: leads.Candidate) -> Candidate:

@@ -8,7 +8,8 @@ from typing import Any
 from django.utils.text import slugify
 
 from topkcrawl.clients.models import Client, LocalList
-from topkcrawl.extraction import Extraction, NoList, Options
+from topkcrawl.extraction import NoList
+from topkcrawl.extraction.steps import extract_list
 from topkcrawl.portal.demo.sites import PAGE, Site, content
 from topkcrawl.records import timestamp
 from topkcrawl.store.models import StoredList
@@ -46,5 +47,5 @@ def _publish(site: Site, topic: dict[str, Any], plan: dict[str, Any]) -> StoredL
             site=site, title=plan["title"], columns=topic["columns"], rows=rows
         )
         source = replace(site.fetch(path), fetched_at=timestamp(datetime.now(UTC) - AGES[version]))
-        stored = save_record(Extraction(source, Options()).run().to_dict(), moved_from)
+        stored = save_record(extract_list(source).to_dict(), moved_from)
     return stored

@@ -1,0 +1,39 @@
+"""A source, and what is parsed from it when a step first asks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from topkcrawl.page.document import Document, read_document
+from topkcrawl.page.model import Page
+from topkcrawl.page.parse import parse_page
+from topkcrawl.page.source import Source
+from topkcrawl.paging.pager import Pager, Paging
+from topkcrawl.paging.repeats import joined_documents
+
+
+@dataclass(frozen=True, eq=False)
+class ParsedSource:
+    """Each property may raise PageTooLarge."""
+
+    source: Source
+
+    @cached_property
+    def document(self) -> Document:
+        """The DOM of the list's first page."""
+        return read_document(self.source.html, self.source.url)
+
+    @cached_property
+    def page(self) -> Page:
+        """The lines of all the list's pages."""
+        source = self.source
+        documents = joined_documents(source) if source.continuations else [self.document]
+        return parse_page(source, *documents)
+
+    @cached_property
+    def pager(self) -> Pager:
+        return Pager(self.document)
+
+    @cached_property
+    def paging(self) -> Paging:
+        """The links to the list's other pages."""
+        return self.pager.read()

@@ -1,0 +1,127 @@
+"""The four steps from a page to its record. Each returns a frozen value, or raises NoList.
+
+The crawl, the bots, the commands and `topkcrawl.extract()` all run these.
+"""
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from topkcrawl.candidates.leads import Candidate
+from topkcrawl.content.table import build_table
+from topkcrawl.errors import NoList
+from topkcrawl.extraction.candidate_sets import SOURCES, CandidateSet, Search
+from topkcrawl.extraction.choice import Choice
+from topkcrawl.extraction.gate import announcement_of
+from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.parsed import ParsedSource
+from topkcrawl.page.headlines import Headlines, read_headlines
+from topkcrawl.page.limits import PageTooLarge
+from topkcrawl.page.obstacles import obstacle_in, own_headlines
+from topkcrawl.page.source import Source
+from topkcrawl.ranking.order import order_of
+from topkcrawl.ranking.ranker import Scored
+from topkcrawl.records import RankedList, list_id
+from topkcrawl.rules.names import Unmatched
+from topkcrawl.rules.rule import rule_for
+from topkcrawl.title import Announcement, read_title
+from topkcrawl.trained import load_models
+
+KNOWN_CONFIDENCE = 0.9  # of a list that the user's pairs point out
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Pauses the cycle collector: a page makes many objects and no cycles."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collector()
+def extract_list(source: Source, options: Options | None = None) -> RankedList:
+    """Runs all four steps."""
+    search = recognise_title(ParsedSource(source), options or Options())
+    found = pick_candidates(search)
+    ranking = rank_candidates(found)
+    return extract_content(Choice(found, ranking[0]).checked())
+
+
+def recognise_title(parsed: ParsedSource, options: Options) -> Search:
+    """Step 1: reads what the headlines announce."""
+    rule = rule_for(parsed.source.url, options.rules)
+    if rule and rule.no_list:
+        raise NoList("ruled_out")
+    headlines = read_headlines(parsed.source.html)
+    announcement = announcement_of(headlines, load_models(options.models).title)
+    if not rule:
+        _refuse_error_page(headlines, announcement)
+    return Search(parsed, announcement, options, rule)
+
+
+def pick_candidates(search: Search) -> CandidateSet:
+    """Step 2: finds the runs of similar items that could be the list."""
+    found: list[CandidateSet] = []
+    try:
+        for source in SOURCES:
+            if better := source(search, found):
+                found.append(better)
+    except PageTooLarge as refusal:
+        raise NoList(refusal.reason) from refusal
+    except Unmatched as unmatched:
+        assert search.rule
+        if search.rule.like or not search.rule.is_pattern:
+            raise NoList("rule_unmatched", str(unmatched)) from None
+        # A pattern may cover other kinds of page, which are read as if it did not.
+        return pick_candidates(recognise_title(search.parsed, replace(search.options, rules=())))
+    if not (found and found[-1].candidates):
+        raise NoList("no_candidates" if search.announcement.is_titled else "no_list_title")
+    return found[-1]
+
+
+def rank_candidates(
+    found: CandidateSet, kept: Sequence[Candidate] | None = None
+) -> tuple[Scored, ...]:
+    """Step 3: scores the candidates, or those that a user's stage kept. Best first."""
+    ranking = found.score(found.candidates if kept is None else kept)
+    least = 1.0 if found.search.rule else KNOWN_CONFIDENCE
+    taught = [s for s in ranking if s.candidate is found.taught]
+    first = [s._replace(confidence=max(s.confidence, least)) for s in taught]
+    return (*first, *(s for s in ranking if s.candidate is not found.taught))
+
+
+def extract_content(choice: Choice) -> RankedList:
+    """Step 4: turns the chosen candidate into a record, with its table of attributes."""
+    best, title, source = choice.scored, choice.title, choice.found.search.parsed.source
+    schema, items = build_table(best.candidate, choice.found.survey, title)
+    return RankedList(
+        id=list_id(source.url),
+        url=source.url,
+        fetched_at=source.fetched_at,
+        title=title.text,
+        language=title.language,
+        k=title.k,
+        concept=title.concept,
+        criterion=title.criterion,
+        time=title.time,
+        location=title.location,
+        order=order_of(best.candidate),
+        confidence=round(best.confidence, 3),
+        scores={"p": round(best.p, 3), "v": round(best.v, 3)},
+        rendered=source.rendered,
+        complete=choice.is_complete(),
+        schema=schema,
+        items=items,
+    )
+
+
+def _refuse_error_page(headlines: Headlines, announcement: Announcement) -> None:
+    telling = (text for text in own_headlines(headlines) if obstacle_in([text]))
+    # "The 10 best 404 pages" is no error page.
+    if any(not read_title(text).announces_list for text in telling):
+        raise NoList("error_page" if announcement.is_titled else "no_list_title")
