@@ -151,6 +151,8 @@ class Trainer:
             if pages:
                 self.report(f"Rendering {counted(len(pages), 'page')}")
             done = dict(zip(pages, render_pages([*pages.values()]) if pages else [], strict=True))
+            if failed := [*done.values()].count(None):
+                self.report(f"Not rendered, and learned from as saved: {counted(failed, 'page')}")
             return [done.get(at) for at in range(len(self.examples))]
 
         key = key_of(MEASURING_SCRIPT, *(example.path for example in self.examples))
