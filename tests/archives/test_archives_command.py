@@ -54,6 +54,22 @@ def test_each_archive_gets_a_shard_and_a_rerun_reads_only_new_ones(extract, tmp_
     assert sorted(urls_in(tmp_path / "all.jsonl")) == urls("x", 3) + urls("y")
 
 
+def test_a_rerun_with_other_settings_or_rules_replaces_the_shards(extract, tmp_path):
+    write_warc(tmp_path / "a.warc", (both := urls("a", 2)))
+
+    def rerun(*options):
+        said = extract("a.warc", "-o", "out/", *options).stderr
+        (shard,) = (tmp_path / "out").iterdir()
+        return urls_in(shard), "Already in" in said, "other settings" in said
+
+    assert rerun("-sDOWNLOAD_MAXSIZE=100") == ([], False, False)
+    assert rerun() == (both, False, True)
+    for ruled_out, left in (both, both[::-1]):
+        (tmp_path / "rules.toml").write_text(f'[[rule]]\nurl = "{ruled_out}"\nno_list = true')
+        assert rerun("-sTOPK_RULES=rules.toml") == ([left], False, True)
+    assert rerun("-sTOPK_RULES=rules.toml") == ([both[0]], True, False)
+
+
 def test_a_cut_archive_says_what_it_lost_and_is_read_again(extract, tmp_path):
     cut = write_warc(tmp_path / "a.warc.gz", urls("a", 3))
     cut.write_bytes(cut.read_bytes()[:-100])

@@ -184,6 +184,23 @@ def test_a_list_under_way_outlives_its_worker_and_a_dead_crawl_is_resumed(worker
     assert (site.paths.count("/"), site.paths.count("/done")) == (1, 1)
 
 
+def test_a_worker_with_other_settings_is_refused_until_the_others_have_gone(worker, server, site):
+    site.pages |= {"/": plain_page("/late"), "/late": held(list_page(), may_end := Event())}
+    first = worker(site.url(), TOPK_MIN_CONFIDENCE=0.9)
+    wait_for(lambda: "/late" in site.paths)
+    other = worker(site.url(), TOPK_PARTIAL=1)
+    assert other.wait(90) == 1
+    assert "another TOPK_MIN_CONFIDENCE and TOPK_PARTIAL." in other.said()
+    assert (server.workers(), site.paths) == (1, ["/", "/late"])
+
+    kill(first)
+    may_end.set()
+    (workers,) = server.keys("topk:crawl:*:workers")
+    wait_for(lambda: not server.zcount(workers, time.time() * 1000, "+inf"))
+    heir = worker(site.url(), TOPK_PARTIAL=1)
+    assert (heir.wait(90), paths_given(heir)) == (0, ["/late"])
+
+
 def test_a_page_that_kills_three_workers_is_given_up_alone(worker, site):
     site.pages["/"] = plain_page("/deadly", "/bystander")
     site.pages["/deadly"] = site.hang
@@ -310,7 +327,7 @@ def member(server, environment):
         failures = []
         joined.append(run := SharedRun(environment["TOPK_REDIS_URL"], key, 600, failures.append))
         run.failures = failures
-        run.join(is_once=False)
+        run.join({}, is_once=False)
         return run
 
     yield member

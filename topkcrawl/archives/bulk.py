@@ -12,7 +12,7 @@ from topkcrawl.archives.backoff import NOT_ASKED_FOR
 from topkcrawl.archives.batch import BatchResult
 from topkcrawl.archives.dispatch import Dispatcher, Reading
 from topkcrawl.archives.progress import Progress
-from topkcrawl.archives.shards import Shard
+from topkcrawl.archives.shards import Shard, has_other_settings, settings_mark
 from topkcrawl.archives.streams import shown
 from topkcrawl.exporters.jsonlines import Reader
 from topkcrawl.messages import counted
@@ -44,16 +44,16 @@ class BulkExtraction:
         return int(progress.has_failed)
 
     def archives(self, addresses: list[str], folder: Path | None, scheduler: str | None) -> int:
-        progress = Progress("page")
+        progress, mark = Progress("page"), settings_mark(self.dispatcher.reader)
         if folder:
-            addresses = self._unfinished(addresses, folder, progress)
+            addresses = self._unfinished(addresses, folder, mark, progress)
         if not addresses:
             return 0
         damaged = 0
         not_asked_for: Counter[str] = Counter()  # they may be thousands, so they share a line
         with self._readings(addresses, scheduler, progress, in_order=not folder) as readings:
             for number, (address, batches) in enumerate(readings, 1):
-                shard = Shard(folder, address) if folder else None
+                shard = Shard(folder, address, mark) if folder else None
                 pages, lists = progress.pages, progress.lists
                 damage = self._take(batches, shard.write if shard else self.write, progress)
                 if shard:
@@ -78,10 +78,12 @@ class BulkExtraction:
             progress.say(f"Not finished: {counted(damaged, 'archive')}{again}")
         return int(progress.has_failed)
 
-    def _unfinished(self, addresses: list[str], folder: Path, progress: Progress) -> list[str]:
+    def _unfinished(
+        self, addresses: list[str], folder: Path, mark: str, progress: Progress
+    ) -> list[str]:
         unfinished = []
         for address in addresses:
-            if not (shard := Shard(folder, address)).is_finished():
+            if not (shard := Shard(folder, address, mark)).is_finished():
                 unfinished.append(address)
             elif self.store:  # the run that wrote it may have had no store, or another
                 for record in Reader().records(shard.path):
@@ -90,6 +92,8 @@ class BulkExtraction:
             progress.say(
                 f"Already in {folder}: {finished:,} of {counted(len(addresses), 'archive')}"
             )
+        if unfinished and has_other_settings(folder, mark):
+            progress.say(f"Reading again where a shard in {folder} has other settings or rules")
         return unfinished
 
     @contextmanager

@@ -9,20 +9,38 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from topkcrawl.archives.batch import BatchReader
 from topkcrawl.archives.streams import scheme_of, shown
 from topkcrawl.atomic import AtomicFile
 from topkcrawl.errors import cause
+from topkcrawl.settings import DOWNLOAD_MAXSIZE
+
+
+def settings_mark(reader: BatchReader) -> str:
+    """The end of a shard's name: a hash of the settings that are not at their defaults, if any."""
+    changed = reader.options.digests()
+    if reader.max_size != DOWNLOAD_MAXSIZE:
+        changed["DOWNLOAD_MAXSIZE"] = str(reader.max_size)
+    digest = hashlib.sha256(json.dumps(changed, sort_keys=True).encode()).hexdigest()[:8]
+    return f"+{digest}" if changed else ""
+
+
+def has_other_settings(folder: Path, mark: str) -> bool:
+    """Whether any shard in the folder has another mark."""
+    marks = {path.stem.partition("+")[2] for path in folder.glob("*.jsonl")}
+    return bool(marks - {mark.removeprefix("+")})
 
 
 class Shard:
-    def __init__(self, folder: Path, address: str) -> None:
-        """Its name depends on the address alone, so that any later run finds it."""
+    def __init__(self, folder: Path, address: str, mark: str = "") -> None:
+        """A later run finds it by its name, if that run has the same address and settings."""
         name = re.sub(r"(?i)(\.warc)?(\.gz)?$", "", Path(shown(address)).name)
         stem = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII).lstrip("._")[:150]
         digest = hashlib.sha256(os.fsencode(address)).hexdigest()[:16]
         self.address = address
-        self.path = folder / f"{stem or 'archive'}-{digest}.jsonl"
-        self.partial = self.path.with_suffix(".partial")
+        self._stem = f"{stem or 'archive'}-{digest}"
+        self.path = folder / f"{self._stem}{mark}.jsonl"
+        self.partial = folder / f"{self._stem}.partial"
         self._draft: AtomicFile | None = None
 
     def is_finished(self) -> bool:
@@ -46,6 +64,8 @@ class Shard:
                 os.fsync(draft.file.fileno())
                 draft.commit()
                 if is_whole:
+                    for earlier in self.path.parent.glob(f"{self._stem}*.jsonl"):
+                        earlier.unlink()
                     self.partial.replace(self.path)
 
     @contextmanager

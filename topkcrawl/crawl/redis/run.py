@@ -53,6 +53,7 @@ class SharedRun:
             raise BadInput(f"TOPK_REDIS_URL: {error}") from None
         self.script = self.server.register_script(SCRIPT)
         self.worker, self.name = uuid4().hex[:12], ""
+        self.settings: dict[str, str] = {}
         self.is_over = self.is_lost = self.is_resumed = False
         # Of the whole run, as of the last answer.
         self.queued = self.pages = self.lists = self.steps = 0
@@ -60,9 +61,14 @@ class SharedRun:
         self.has_left = Event()
         self.heartbeat = Thread(target=self._beat, daemon=True)
 
-    def join(self, *, is_once: bool) -> float:
-        """Returns the run's age. With `is_once`, a crawl that has ended is not begun again."""
-        if not (joined := self.ask("join", {"is_once": is_once})):
+    def join(self, settings: dict[str, str], *, is_once: bool) -> float:
+        """Returns the run's age. With `is_once`, a crawl that has ended is not begun again.
+
+        It fails if the workers that are running have other `settings`, which are hashes by name.
+        """
+        self.settings = settings
+        given = {"is_once": is_once, "settings": json.dumps(settings, sort_keys=True)}
+        if not (joined := self.ask("join", given)):
             return 0
         self.heartbeat.start()
         self.is_resumed = joined["workers"] == 1 and self.name != self.worker
@@ -98,6 +104,13 @@ class SharedRun:
             return None
         if answer.get("is_behind"):
             self._lose("went back to an older state of this crawl. The same command resumes")
+            return None
+        if theirs := answer.get("other_settings"):
+            differing = {name for name, _ in json.loads(theirs).items() ^ self.settings.items()}
+            self._lose(
+                f"has this crawl under way with another {' and '.join(sorted(differing))}. "
+                "Give all workers the same, or crawl alone with -s TOPK_REDIS_URL="
+            )
             return None
         if answer.get("has_discarded"):
             logger.warning("Redis lost keys of the unfinished crawl %s: starting afresh", self.key)

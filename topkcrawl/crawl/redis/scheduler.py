@@ -55,7 +55,8 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         turns = Turns(self.crawler, self.run, self.engine.is_closing)
         compat.before_each_download(self.crawler, turns.await_turn)
         self.is_scheduled = hasattr(spider, "_run")
-        age = self.run.join(is_once=self.is_scheduled)
+        options = Config.from_settings(self.crawler.settings).extraction_options()
+        age = self.run.join(options.digests(), is_once=self.is_scheduled)
         self.store = Storing(self.crawler, self.run, datetime.now(UTC) - timedelta(seconds=age))
         self.poll.start(POLL_SECONDS, now=False)
 

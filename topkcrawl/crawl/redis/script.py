@@ -3,7 +3,7 @@
 The key `crawl` names the run under way, and goes when that ends, so that the next begins afresh.
 The keys of a run are `crawl:run:PART`:
 
-state      hash: when it began, whether it is over, its totals, its counters, and which parts exist
+state      hash: its start and settings, whether it is over, its counters, and which parts exist
 workers    sorted set: until when each counts as alive
 pages      hash: each request that is not done with, by its number
 queue      sorted set: the numbers that await a worker, by priority
@@ -180,6 +180,11 @@ if action == 'join' then
     discard()
     run, answer.has_discarded = worker, true
   end
+  local settings = call('HGET', key 'state', 'settings')
+  if settings and settings ~= given.settings and call('ZCOUNT', key 'workers', now, '+inf') > 0 then
+    return cjson.encode {other_settings = settings}
+  end
+  call('HSET', key 'state', 'settings', given.settings)
   call('HSETNX', key 'state', 'began', now)
   call('HSET', key 'state', 'once', tostring(given.is_once))
 elseif lost_part() then
