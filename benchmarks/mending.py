@@ -16,7 +16,7 @@ from topkcrawl.extraction import Options
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.knowledge.agreed import agreed_pairs
 from topkcrawl.knowledge.pairs import write_pairs
-from topkcrawl.rules.lesson import rule_from
+from topkcrawl.rules.learning import rule_from
 from topkcrawl.rules.rule import rule_like
 from topkcrawl.training.corpus import Example, read_corpora
 from topkcrawl.training.matching import lists_match

@@ -63,7 +63,7 @@ def test_a_section_that_is_first_read_late_is_no_news_but_a_new_one_is(mall):
 
 def test_a_new_reader_edits_nothing_and_the_sites_own_edit_is_still_told(mall):
     mall.shows(*SHOPS)
-    mall.client.pages.update(reading=1)
+    mall.client.pages.update(reader_version=1)
     mall.save(PageResult(HOME, "HTTP 503"))
     before = mall.rows()
     reread = [replace(shop, summary=None, details={"floor": "1"}) for shop in SHOPS]

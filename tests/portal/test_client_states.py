@@ -25,7 +25,8 @@ Client.objects.filter(name="Pune Mall").update(
 details = {"phone": "020 5550 0100", "place": "<b>Café</b>", "time": "19:30", "floor": "2"}
 Entry.objects.filter(title="Pune Mall offer").update(details=details)
 ended = Entry.objects.filter(title="Pune Mall notice")
-ended.update(kind="event", date=date(2020, 3, 2), retired_at=datetime(2020, 3, 2, 18, 29, tzinfo=UTC))
+end = datetime(2020, 3, 2, 18, 29, tzinfo=UTC)
+ended.update(kind="event", date=date(2020, 3, 2), retired_at=end)
 """
 
 

@@ -17,7 +17,7 @@ from topkcrawl.extraction import NoList, Options
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.extraction.steps import extract_list
 from topkcrawl.page.source import Source
-from topkcrawl.rules.lesson import rule_from
+from topkcrawl.rules.learning import rule_from
 from topkcrawl.rules.rule import Rule, rule_like
 
 URL = "https://example.com/town"

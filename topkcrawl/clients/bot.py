@@ -46,7 +46,7 @@ class BotOptions:
             write_json_line(asdict(result))
 
     def finish(self) -> None:
-        """All is saved. Scrapy would go on waiting for the sites that ran out of time."""
+        """Exit at once, as all is saved. Scrapy would wait for the sites that ran out of time."""
         os._exit(0)
 
 

@@ -20,7 +20,7 @@ class Client(models.Model):
     paused = models.BooleanField(default=False)
     rejection = models.TextField(null=True)  # the operator's reason, until the owner sends it again
     pause_reason = models.TextField(default="")
-    decided_at = models.DateTimeField(null=True)  # when the operator last did one of these four
+    decided_at = models.DateTimeField(null=True)  # when the operator last changed any of the above
     last_approved = models.JSONField(null=True)  # its URLs and area, while an edit of them waits
     added_at = models.DateTimeField()
     mends = models.JSONField(default=dict)  # by page: the example titles, and their pattern
@@ -52,7 +52,7 @@ class Client(models.Model):
 
 
 class ClientPage(models.Model):
-    """A page as it was last read well. A client's entries are those of all its pages."""
+    """What a page gave when it was last read. A client's entries are those of all its pages."""
 
     client = models.ForeignKey(Client, models.CASCADE, related_name="pages")
     url = models.TextField()
@@ -66,11 +66,11 @@ class ClientPage(models.Model):
     empty_since = models.DateTimeField(null=True)
     failures = models.IntegerField(default=0)  # polls in a row
     problem = models.TextField(default="")
-    reading = models.SmallIntegerField(default=1)  # that gave its entries; see pages.READING
+    reader_version = models.SmallIntegerField(default=1)  # see pages.READER_VERSION
 
 
 class Entry(models.Model):
-    """Written only when the site changes it. Its page says when it was last confirmed."""
+    """A headline, event, shop or the like. Polls write it only when the site changes it."""
 
     client = models.ForeignKey(Client, models.CASCADE, related_name="entries")
     page = models.ForeignKey(ClientPage, models.SET_NULL, null=True, related_name="+")
@@ -101,7 +101,7 @@ class Entry(models.Model):
 
 
 class EntryChange(models.Model):
-    """An entry came, went or returned, or one of its fields was edited."""
+    """Records that an entry came, went or returned, or that one of its fields was edited."""
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="changes")
     entry_id: int

@@ -28,11 +28,11 @@ PAGE_GRACE = timedelta(days=3)  # for one page of a site whose others answer
 def known_sections(client: Client) -> dict[str, list[str]]:
     """The sections that each page last linked to. A page whose URL was replaced has none."""
     pages = ClientPage.objects.filter(client=client).values_list(
-        "url", "sections", "reached", "reading"
+        "url", "sections", "reached", "reader_version"
     )
     return {
-        url: [] if reading == UNREAD and not reached else sections
-        for url, sections, reached, reading in pages
+        url: [] if version == UNREAD and not reached else sections
+        for url, sections, reached, version in pages
     }
 
 
@@ -42,7 +42,7 @@ def mark_unread(
     """Mark these pages, or all, as unread, so that their next changes are not reported as news."""
     pages = ClientPage.objects.filter(client=client)
     pages = pages if urls is None else pages.filter(url__in=urls)
-    pages.update(reading=UNREAD)
+    pages.update(reader_version=UNREAD)
     if may_be_empty:  # as if that had lasted
         pages.update(empty_since=timezone.now() - EMPTY_GRACE, failures=MIN_FAILED_POLLS)
 
@@ -54,7 +54,7 @@ def move_pages(client: Client, urls: Sequence[str]) -> None:
     dropped = (url for url in client.urls if url not in urls)
     for old, new in zip(dropped, (url for url in urls if url not in known), strict=False):
         fresh = {"failing_since": None, "empty_since": None, "failures": 0, "problem": ""}
-        pages.filter(url=old).update(url=new, reached="", reading=UNREAD, **fresh)
+        pages.filter(url=old).update(url=new, reached="", reader_version=UNREAD, **fresh)
         if old in client.mends:
             client.mends[new] = client.mends.pop(old)
 
@@ -75,15 +75,17 @@ def update_pages(
     is_answering = any(result.entries or result.sections for result in results)
     outage = results[0].problem if results and all(result.problem for result in results) else ""
     # A section is news if the site has just linked to it, and not if we have just found it.
-    is_settled = all(url in stored and stored[url].reading == READER_VERSION for url in client.urls)
+    is_settled = all(
+        url in stored and stored[url].reader_version == READER_VERSION for url in client.urls
+    )
     versions: dict[int | None, int] = {}
 
     def updated(url: str) -> ClientPage:
         page = stored.pop(url, None)
         page = page or ClientPage(
-            client=client, url=url, reading=READER_VERSION if is_settled else UNREAD
+            client=client, url=url, reader_version=READER_VERSION if is_settled else UNREAD
         )
-        before = page.reading
+        before = page.reader_version
         if url in by_url or outage:
             result = by_url.get(url) or PageResult(url, outage)
             _update(page, result, now, is_site_answering=is_answering)
@@ -131,7 +133,7 @@ def _update(page: ClientPage, result: PageResult, now: datetime, is_site_answeri
     page.entries = with_unseen(list(map(_dumped, entries)), page.entries, result, now, graces)
     page.sections, page.read_at = result.sections, now
     page.failing_since, page.empty_since, page.failures, page.problem = None, None, 0, ""
-    page.reached, page.reading = result.reached, READER_VERSION
+    page.reached, page.reader_version = result.reached, READER_VERSION
 
 
 def _redirects_elsewhere(page: ClientPage, result: PageResult) -> bool:

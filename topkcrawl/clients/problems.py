@@ -1,4 +1,4 @@
-"""Why a site could not be read, in words for its owner."""
+"""Rewords technical errors for the owner of the site that could not be read."""
 
 import re
 from http import HTTPStatus
@@ -43,7 +43,7 @@ STATUSES = {
 
 
 def plain(problem: str) -> str:
-    """As it is stored: without the names of exceptions and of Scrapy's settings."""
+    """Reword a problem without the names of exceptions and of Scrapy's settings, for storing."""
     if found := EXCEPTION.search(problem):
         words = next(w for sign, w in CAUSES.items() if re.search(sign, found[0], re.IGNORECASE))
         before = problem[: found.start()]
@@ -54,7 +54,7 @@ def plain(problem: str) -> str:
 
 
 def explained(problem: str) -> str:
-    """For someone who knows neither HTTP's numbers nor our settings."""
+    """Reword a problem for someone who knows neither HTTP's statuses nor our settings."""
 
     def meaning(found: re.Match[str]) -> str:
         is_fault = int(found[1]) >= HTTPStatus.INTERNAL_SERVER_ERROR

@@ -48,7 +48,7 @@ def withdraw_ruled_out(client: Client, rules: tuple[Rule, ...]) -> None:
 
 
 def untie_missing(claimed: Client, found: Collection[int], unfound: Unfound) -> None:
-    """After a whole search of its site. A page that fails may hold any list, or its link."""
+    """Untie the lists that a full search did not find, unless a failing page may hold them."""
     with transaction.atomic():
         client = claims.held(claimed).select_for_update().first()
         lately = timezone.now() - PAGE_GRACE

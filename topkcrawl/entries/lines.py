@@ -12,7 +12,7 @@ from topkcrawl.page.document import Document
 from topkcrawl.page.model import BOLD, Line, Node, Page
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
-from topkcrawl.rules.openings import inline_texts
+from topkcrawl.rules.leads import inline_texts
 
 TITLE_CLASS = re.compile(r"titl|titel|titre|titul|headline|(?<!first.)(?<!last.)\bname|[-_]name\b")
 BLOCK = "block-"

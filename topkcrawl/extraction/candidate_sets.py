@@ -15,11 +15,11 @@ from topkcrawl.page.model import Page
 from topkcrawl.paging.spans import single_page_shares
 from topkcrawl.ranking.features import describe
 from topkcrawl.ranking.ranker import Scored, rank_learned, rank_plain
+from topkcrawl.rules.applying import list_by_rule
 from topkcrawl.rules.known import known_list
 from topkcrawl.rules.like import list_like
 from topkcrawl.rules.names import Unmatched
 from topkcrawl.rules.rule import Rule
-from topkcrawl.rules.selection import list_by_rule
 from topkcrawl.title import Announcement
 from topkcrawl.trained import load_models
 

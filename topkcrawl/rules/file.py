@@ -12,8 +12,8 @@ from lxml.cssselect import SelectorError
 
 from topkcrawl.atomic import atomic_write
 from topkcrawl.messages import printable
+from topkcrawl.rules.applying import READ_MODES
 from topkcrawl.rules.rule import Rule, address_key
-from topkcrawl.rules.selection import READ_MODES
 from topkcrawl.rules.selectors import compiled
 
 HEADING = "# Rules for topkcrawl. Edit them freely: docs/mending.md explains each key.\n"

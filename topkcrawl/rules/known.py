@@ -5,9 +5,9 @@ from topkcrawl.candidates.picker import Survey
 from topkcrawl.knowledge import Instances
 from topkcrawl.page.model import Region
 from topkcrawl.ranking.ranker import Scored
+from topkcrawl.rules.leads import as_candidate
 from topkcrawl.rules.like import LIKELY, Scorer, is_cut
 from topkcrawl.rules.names import text_key
-from topkcrawl.rules.openings import as_candidate
 from topkcrawl.rules.runs import ORIGIN, runs_holding
 
 MIN_KNOWN = 3

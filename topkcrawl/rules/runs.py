@@ -11,8 +11,8 @@ from topkcrawl.candidates.leads import PLAIN, STRONG, Candidate, Lead
 from topkcrawl.candidates.picker import Survey
 from topkcrawl.candidates.sequences import regularity
 from topkcrawl.page.model import Line, Node
+from topkcrawl.rules.leads import as_candidate, inline_lead, inline_texts
 from topkcrawl.rules.names import fit, text_key
-from topkcrawl.rules.openings import as_candidate, inline_lead, inline_texts
 
 ORIGIN = "names"
 PLACES_OF_A_NAME = 2  # in one group: a summary may share the list's markup

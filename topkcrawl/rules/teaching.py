@@ -5,7 +5,7 @@ from dataclasses import replace
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.messages import counted, without_password
 from topkcrawl.records import RankedList
-from topkcrawl.rules.lesson import rule_from
+from topkcrawl.rules.learning import rule_from
 from topkcrawl.rules.rule import Rule
 
 NO_RULE = "only their names tell these items from the rest"

@@ -3,9 +3,9 @@
 from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.candidates.picker import Survey
 from topkcrawl.page.model import Node
+from topkcrawl.rules.leads import as_candidate, inline_lead, inline_texts
 from topkcrawl.rules.like import Scorer
 from topkcrawl.rules.names import Unmatched, text_key
-from topkcrawl.rules.openings import as_candidate, inline_lead, inline_texts
 from topkcrawl.rules.rule import Rule
 from topkcrawl.rules.selectors import roots_of, select
 

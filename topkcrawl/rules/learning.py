@@ -5,9 +5,9 @@ from dataclasses import replace
 from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.candidates.picker import Survey
 from topkcrawl.page.model import Node
-from topkcrawl.rules.openings import inline_texts
+from topkcrawl.rules.applying import EACH_LINE, IN_TEXT, Selection, lines_with_text
+from topkcrawl.rules.leads import inline_texts
 from topkcrawl.rules.rule import Rule
-from topkcrawl.rules.selection import EACH_LINE, IN_TEXT, Selection, lines_with_text
 from topkcrawl.rules.selectors import by_tag_path, learn_selector
 
 
