@@ -8,7 +8,15 @@ MODULES = {
     "cluster": ("distributed", "fastwarc", "fsspec", "psycopg", "redis", "scrapy_redis"),
     "export": ("openpyxl", "pyarrow"),
     "semantic": ("huggingface_hub", "safetensors", "threadpoolctl", "tokenizers"),
-    "server": ("apscheduler", "dj_database_url", "django", "maxminddb", "uvicorn", "scrapyd"),
+    "server": (
+        "apscheduler",
+        "cronsim",
+        "dj_database_url",
+        "django",
+        "maxminddb",
+        "uvicorn",
+        "scrapyd",
+    ),
     "train": ("joblib", "lightgbm", "sklearn"),
 }
 

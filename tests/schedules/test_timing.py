@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from topkcrawl.errors import BadInput
-from topkcrawl.schedules import timing
+from topkcrawl.schedules import cron, timing
 
 WEDNESDAY = datetime(2026, 1, 7, 12, tzinfo=UTC)
 quick = settings(derandomize=True, deadline=None, max_examples=60, database=None)
@@ -15,7 +15,7 @@ quick = settings(derandomize=True, deadline=None, max_examples=60, database=None
 def ticks(line, count=3, zone="UTC", after=WEDNESDAY):
     found = []
     for _ in range(count):
-        after = timing.next_by_cron(line, zone, after)
+        after = cron.next_by_cron(line, zone, after)
         found.append(f"{after:%a %d %H:%M}")
     return found
 
@@ -31,6 +31,11 @@ def ticks(line, count=3, zone="UTC", after=WEDNESDAY):
         ("0 6 * * */2", ["Thu 08 06:00", "Sat 10 06:00", "Sun 11 06:00"]),
         ("0 6 9 * mon", ["Fri 09 06:00", "Mon 12 06:00", "Mon 19 06:00"]),
         ("*/45 12 * jan *", ["Wed 07 12:45", "Thu 08 12:00", "Thu 08 12:45"]),
+        ("0 6 * January friday-0", ["Fri 09 06:00", "Sat 10 06:00", "Sun 11 06:00"]),
+        ("+0 ०६ * * sunday-sun", ["Sun 11 06:00", "Sun 18 06:00", "Sun 25 06:00"]),
+        ("0 6 L * *", ["Sat 31 06:00", "Sat 28 06:00", "Tue 31 06:00"]),
+        ("0 6 * * fri#2", ["Fri 09 06:00", "Fri 13 06:00", "Fri 13 06:00"]),
+        ("0 6 30 2 mon", ["Mon 02 06:00", "Mon 09 06:00", "Mon 16 06:00"]),
         ("@weekly", ["Sun 11 00:00", "Sun 18 00:00", "Sun 25 00:00"]),
     ],
 )
@@ -53,11 +58,11 @@ def test_a_time_of_day_is_local_and_comes_once_when_the_clocks_change():
         ("America/New_York", 11, 1),
         ("America/Santiago", 9, 6),  # there is no midnight
         ("America/Havana", 11, 1),  # there are two
+        ("Pacific/Chatham", 4, 5),  # at a quarter to the hour
         ("Australia/Lord_Howe", 4, 5),  # by half an hour
     ],
 )
 def test_no_run_is_skipped_or_doubled_around_a_change_of_the_clocks(zone, month, day):
-    """APScheduler before 3.11.4 fails this, hence our lower bound."""
     eve = datetime(2026, month, day, tzinfo=ZoneInfo(zone)) - timedelta(days=1)
     after = eve.astimezone(UTC) - timedelta(seconds=1)
 
@@ -73,7 +78,17 @@ def test_no_run_is_skipped_or_doubled_around_a_change_of_the_clocks(zone, month,
 
 
 @pytest.mark.parametrize(
-    "line", ["", "0 6 * *", "0 0 6 * * *", "60 * * * *", "0 6 * * 8", "*/0 * * * *", "0 0 30 2 *"]
+    "line",
+    [
+        "",
+        "0 6 * *",
+        "0 0 6 * * *",
+        "60 * * * *",
+        "0 6 * * 8",
+        "*/0 * * * *",
+        "*/90 * * * *",
+        "0 0 30 2 *",
+    ],
 )
 def test_a_bad_cron_line_is_refused(line):
     with pytest.raises(BadInput, match="--cron"):
@@ -81,10 +96,12 @@ def test_a_bad_cron_line_is_refused(line):
 
 
 @quick
-@given(st.lists(st.text("*/,-0123", min_size=1, max_size=3) | st.just("*"), min_size=5, max_size=5))
+@given(
+    st.lists(st.text("*/,-0123l#", min_size=1, max_size=3) | st.just("*"), min_size=5, max_size=5)
+)
 def test_any_cron_line_is_refused_or_comes_later(fields):
     try:
-        due = timing.next_by_cron(" ".join(fields), "America/New_York", WEDNESDAY)
+        due = cron.next_by_cron(" ".join(fields), "America/New_York", WEDNESDAY)
     except BadInput as error:
         assert "--cron" in str(error)
     else:

@@ -14,7 +14,7 @@ from topkcrawl.alerts.target import checked_target
 from topkcrawl.errors import BadInput
 from topkcrawl.portal.guarded import MAX_URL_CHARS, checked_address, crawl_settings
 from topkcrawl.portal.typed import addresses, sentence
-from topkcrawl.schedules import timing
+from topkcrawl.schedules import cron, timing
 from topkcrawl.schedules.definition import checked_name
 from topkcrawl.schedules.models import Schedule
 
@@ -126,8 +126,8 @@ class ScheduleForm(PlainForm):
             if ":" in text or text.endswith(("am", "pm")):
                 moment = TIME_OF_DAY.clean(text)
                 return {"cron": f"{moment.minute} {moment.hour} * * *"}
-            if "*" in text or "@" in text or len(text.split()) == len(timing.FIELDS):
-                timing.next_by_cron(text, "UTC", timezone.now())
+            if "*" in text or "@" in text or len(text.split()) == len(cron.FIELDS):
+                cron.next_by_cron(text, "UTC", timezone.now())
                 return {"cron": text}
             if (every := timing.parse_duration(text, "an interval")) < SHORTEST_INTERVAL:
                 raise BadInput("the shortest interval here is 1m")

@@ -13,8 +13,9 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from topkcrawl.messages import masked
+from topkcrawl.schedules.cron import next_by_cron
 from topkcrawl.schedules.models import Daemon, Run, Schedule, Status
-from topkcrawl.schedules.timing import next_by_cron, next_by_interval
+from topkcrawl.schedules.timing import next_by_interval
 
 LEASE = timedelta(seconds=60)
 DAEMON_LEASE = timedelta(seconds=10)
