@@ -47,10 +47,10 @@ def test_a_tick_is_skipped_while_a_run_is_under_way(runs, schedule):
 def test_only_a_run_without_signs_of_life_is_lost(runs, schedule):
     run = runs.begin(schedule, "running", is_manual=False)
     runs.expire_lost()
-    assert runs.unfinished().update(alive_at=datetime.now(UTC) - runs.LEASE * 1.1) == 1
+    assert runs.unfinished().update(leased_until=datetime.now(UTC) - timedelta(seconds=1)) == 1
     runs.expire_lost()
 
     run.refresh_from_db()
     assert run.status == "lost"
-    assert not runs.renew(runs.unfinished(pk=run.pk))
+    assert not runs.LEASE.renew(runs.unfinished(pk=run.pk))
     assert runs.begin(schedule, "queued", is_manual=True)

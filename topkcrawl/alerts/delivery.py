@@ -9,8 +9,6 @@ from threading import Event, Thread
 from time import monotonic
 
 from django.db import Error, connection, transaction
-from django.db.models import Q
-from django.db.models.functions import Now
 from django.utils import timezone
 
 from topkcrawl.alerts.digest import Digest
@@ -23,10 +21,11 @@ from topkcrawl.errors import cause
 from topkcrawl.messages import counted
 from topkcrawl.schedules.runs import expire_lost
 from topkcrawl.store.database import outlasting_faults
+from topkcrawl.store.lease import Lease
 
 logger = logging.getLogger(__name__)
 
-LEASE = timedelta(seconds=SEND_SECONDS * 3)
+LEASE = Lease("leased_until", timedelta(seconds=SEND_SECONDS * 3))
 POLL_SECONDS = 0.2
 SHUTDOWN_SECONDS = 2
 
@@ -111,13 +110,12 @@ class Deliverer:
         if not (any(untold_faults(scope)) or worded.exists()):
             return
         row = Alert.objects.filter(pk=alert.pk)
-        free = row.filter(Q(leased_until=None) | Q(leased_until__lt=Now()))
-        if not free.update(leased_until=Now() + LEASE):
+        if not LEASE.take(row):
             return
         # Read only now, since another process may have delivered them a moment ago.
         news = News(list(worded.order_by("pk")), *untold_faults(scope))
         if not (parts := list(news.in_parcels(alert.name))):
-            row.update(leased_until=None)
+            LEASE.release(row)
             return
         parcels = (parcel for _, parcel in parts)
         sending = Sending(alert.target, *parcels, is_guarded=alert.is_guarded)
@@ -128,7 +126,7 @@ class Deliverer:
         alert, error = delivery.alert, delivery.sending.error
         row = Alert.objects.filter(pk=alert.pk)
         with transaction.atomic():
-            if row.update(leased_until=None, error=error):
+            if LEASE.release(row, error=error):
                 for news, parcel in delivery.parts:
                     _record_parcel(alert, news, parcel)
                 if not error:

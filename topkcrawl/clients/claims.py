@@ -5,13 +5,13 @@ from datetime import timedelta
 from uuid import uuid4
 
 from django.db.models import Q, QuerySet
-from django.db.models.functions import Now
 from django.utils import timezone
 
 from topkcrawl.clients.models import Client
 from topkcrawl.errors import BadInput
+from topkcrawl.store.lease import Lease
 
-LEASE = timedelta(seconds=30)
+LEASE = Lease("held_until", timedelta(seconds=30))
 
 
 def active() -> QuerySet[Client]:
@@ -42,14 +42,14 @@ def held(client: Client) -> QuerySet[Client]:
 
 def take_back(client: Client) -> Client:
     """Within a transaction: the client, locked. A poll that is under way will save nothing."""
-    if not Client.objects.filter(pk=client.pk).update(holder="", held_until=None):
+    if not LEASE.release(Client.objects.filter(pk=client.pk), holder=""):
         raise BadInput(f"{client.name} has been removed")
     return Client.objects.get(pk=client.pk)
 
 
 def renew(clients: Collection[Client]) -> None:
     for client in clients:
-        held(client).update(held_until=Now() + LEASE)
+        LEASE.renew(held(client))
 
 
 def postpone(client: Client, seconds: float, problem: str) -> None:
@@ -58,16 +58,15 @@ def postpone(client: Client, seconds: float, problem: str) -> None:
 
 
 def release(client: Client) -> None:
-    held(client).update(holder="", held_until=None)
+    LEASE.release(held(client), holder="")
 
 
 def _claim(clients: QuerySet[Client], limit: int) -> list[Client]:
-    free = clients.filter(Q(held_until=None) | Q(held_until__lt=Now()))
     claimed: list[Client] = []
-    first = free.order_by("-poll_requested", "next_poll_at")[:limit]
+    first = LEASE.free(clients).order_by("-poll_requested", "next_poll_at")[:limit]
     for pk, was_requested in first.values_list("pk", "poll_requested"):
-        holder, same = uuid4().hex, free.filter(pk=pk, poll_requested=was_requested)
-        if same.update(holder=holder, held_until=Now() + LEASE, poll_requested=False):
+        holder, same = uuid4().hex, clients.filter(pk=pk, poll_requested=was_requested)
+        if LEASE.take(same, holder=holder, poll_requested=False):
             for client in Client.objects.filter(pk=pk, holder=holder):
                 client.poll_requested = was_requested  # in memory only, for this poll to know
                 claimed.append(client)

@@ -17,11 +17,12 @@ from topkcrawl.errors import cause
 from topkcrawl.portal.digest import compose, last_changes, next_morning, verified_address, zone_of
 from topkcrawl.portal.models import Member
 from topkcrawl.store.database import outlasting_faults
+from topkcrawl.store.lease import Lease
 
 logger = logging.getLogger(__name__)
 
 # Other processes keep off a digest that one has taken. If it fails, it is tried again after this.
-LEASE = timedelta(minutes=10)
+LEASE = Lease("digest_due_at", timedelta(minutes=10))
 SHUTDOWN_SECONDS = 5
 PERMANENT = 500  # SMTP's codes from here on
 
@@ -39,12 +40,11 @@ class Sender:
     def send_round(self) -> None:
         self._record()
         wanting = Member.objects.filter(wants_digest=True, user__is_active=True)
-        due = wanting.filter(digest_due_at__lte=timezone.now())
+        due = LEASE.free(wanting.exclude(digest_due_at=None))
         for member in due.select_related("user").order_by("digest_due_at", "pk"):
             if self.is_ending.is_set():
                 return
-            untaken = wanting.filter(pk=member.pk, digest_due_at=member.digest_due_at)
-            if not untaken.update(digest_due_at=timezone.now() + LEASE):
+            if not LEASE.take(wanting.filter(pk=member.pk, digest_due_at=member.digest_due_at)):
                 continue
             try:
                 told = self._tell(member)

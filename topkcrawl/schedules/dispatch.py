@@ -49,7 +49,9 @@ class Dispatcher:
 
     def take(self, run: Run) -> None:
         """Unless another process has taken it."""
-        if runs.renew(runs.unfinished(pk=run.pk, status=Status.QUEUED), status=Status.WAITING):
+        if runs.LEASE.renew(
+            runs.unfinished(pk=run.pk, status=Status.QUEUED), status=Status.WAITING
+        ):
             self.launch(run)
 
     def launch(self, run: Run) -> None:
@@ -60,7 +62,7 @@ class Dispatcher:
         """To be called every few seconds. Once a job is running, it speaks for itself."""
         self.threads = {pk: thread for pk, thread in self.threads.items() if thread.is_alive()}
         if self.threads:
-            runs.renew(runs.unfinished(pk__in=self.threads, status=Status.WAITING))
+            runs.LEASE.renew(runs.unfinished(pk__in=self.threads, status=Status.WAITING))
 
     def deploy(self) -> None:
         with self.choosing:

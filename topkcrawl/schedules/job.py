@@ -55,7 +55,9 @@ class Job:
         """Makes the run this process's own, and `settings` the run's. None if others ended it."""
         is_shared = bool(settings["TOPK_REDIS_URL"])
         statuses = [Status.WAITING, Status.RUNNING] if is_shared else [Status.WAITING]
-        if not runs.renew(runs.unfinished(job=job_id, status__in=statuses), status=Status.RUNNING):
+        if not runs.LEASE.renew(
+            runs.unfinished(job=job_id, status__in=statuses), status=Status.RUNNING
+        ):
             if is_shared and Run.objects.filter(job=job_id).exists():
                 return None
             raise BadInput("the store, as the node sees it, has no such run waiting")
@@ -104,7 +106,7 @@ class Job:
         settings.set("LOG_FILE", str(log), priority="cmdline")
         settings.set("CLOSESPIDER_TIMEOUT", schedule.time_cap, priority="cmdline")
         prepare_settings(settings)
-        runs.renew(self.row, output=str(shown), log=str(log))
+        runs.LEASE.renew(self.row, output=str(shown), log=str(log))
 
     def _stats(self) -> dict[str, object]:
         try:
@@ -152,12 +154,14 @@ class Job:
             if self.is_over.wait(BEAT_SECONDS):
                 return
             try:
-                is_wanted = runs.renew(self.row.filter(must_stop=False), **self._counts())
+                is_wanted = runs.LEASE.renew(self.row.filter(must_stop=False), **self._counts())
                 renewed = monotonic()
             except Error:
                 connection.close()
                 # Stop before the run counts as lost, and the next may begin.
-                is_wanted = monotonic() - renewed < runs.LEASE.total_seconds() * LEASE_SHARE
+                is_wanted = (
+                    monotonic() - renewed < runs.LEASE.duration.total_seconds() * LEASE_SHARE
+                )
             if not is_wanted and ending != "shutdown" and not self._shared_crawl_has_ended():
                 deadline, ending = monotonic() + STOP_GRACE, "shutdown"
                 os.kill(os.getpid(), signal.SIGTERM)

@@ -36,8 +36,7 @@ class Run(models.Model):
     is_manual = models.BooleanField()
     started_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)
-    # By the database's clock, the one that all machines share.
-    alive_at = models.DateTimeField()
+    leased_until = models.DateTimeField()  # after this it counts as lost
     must_stop = models.BooleanField(default=False)
     node = models.TextField(default="")  # without credentials
     # New for each node or group that is tried, so that only the last one's jobs can take the run.
@@ -60,4 +59,4 @@ class Run(models.Model):
 
 class Daemon(models.Model):
     id = models.CharField(primary_key=True, max_length=32)
-    alive_at = models.DateTimeField()
+    leased_until = models.DateTimeField()

@@ -1,7 +1,7 @@
 """The life of a run in the store, which is all that daemons, commands and jobs share.
 
-A schedule has one unfinished run at most. Whoever is in charge of that run keeps showing signs of
-life; without them it counts as lost, and a job that finds its run over stops.
+A schedule has one unfinished run at most. Whoever is in charge of that run keeps renewing its
+lease. Without that it counts as lost, and a job that finds its run over stops.
 """
 
 from datetime import datetime, timedelta
@@ -9,16 +9,16 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
-from django.db.models.functions import Now
 from django.utils import timezone
 
 from topkcrawl.messages import masked
 from topkcrawl.schedules.cron import next_by_cron
 from topkcrawl.schedules.models import Daemon, Run, Schedule, Status
 from topkcrawl.schedules.timing import next_by_interval
+from topkcrawl.store.lease import Lease
 
-LEASE = timedelta(seconds=60)
-DAEMON_LEASE = timedelta(seconds=10)
+LEASE = Lease("leased_until", timedelta(seconds=60))
+DAEMON_LEASE = Lease("leased_until", timedelta(seconds=10))
 RETRY_AFTER = timedelta(seconds=15)
 RUNS_KEPT = 200
 STAND_IN = "portal-"  # begins the name of a timer that leaves the runs to any real daemon
@@ -47,7 +47,7 @@ def begin(schedule: Schedule, status: Status, *, is_manual: bool) -> Run | None:
                 status=status,
                 is_manual=is_manual,
                 started_at=timezone.now(),
-                alive_at=Now(),
+                leased_until=LEASE.end(),
             )
     except IntegrityError:
         return None
@@ -75,24 +75,20 @@ def retry_soon(run: Run) -> None:
     Schedule.objects.filter(runs=run, next_run_at__gt=soon).update(next_run_at=soon)
 
 
-def renew(runs: QuerySet[Run], **fields: Any) -> bool:
-    return bool(runs.update(alive_at=Now(), **fields))
-
-
 def finish(runs: QuerySet[Run], status: Status, error: str = "", **fields: Any) -> bool:
     ending = {"status": status, "error": masked(error), "finished_at": timezone.now()}
     return bool(runs.update(start_urls=[], **ending, **fields))
 
 
 def expire_lost() -> None:
-    if (silent := unfinished(alive_at__lt=Now() - LEASE)).exists():
+    if (silent := LEASE.free(unfinished())).exists():
         finish(silent, Status.LOST, "its daemon, node or job went away")
 
 
 def announce_daemon(name: str) -> None:
-    if not Daemon.objects.filter(pk=name).update(alive_at=Now()):
-        Daemon.objects.filter(alive_at__lt=Now() - LEASE).delete()
-        Daemon.objects.create(pk=name, alive_at=Now())
+    if not DAEMON_LEASE.renew(Daemon.objects.filter(pk=name)):
+        DAEMON_LEASE.free(Daemon.objects.all()).delete()
+        Daemon.objects.create(pk=name, leased_until=DAEMON_LEASE.end())
 
 
 def has_daemon() -> bool:
@@ -105,4 +101,4 @@ def has_real_daemon() -> bool:
 
 
 def _live_daemons() -> QuerySet[Daemon]:
-    return Daemon.objects.filter(alive_at__gte=Now() - DAEMON_LEASE)
+    return DAEMON_LEASE.held(Daemon.objects.all())
