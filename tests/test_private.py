@@ -61,6 +61,15 @@ def test_a_folder_that_others_depend_on_keeps_its_mode(tmp_path, monkeypatch):
     assert modes == [0o1777, 0o777, 0o777]
 
 
+def test_the_data_folder_is_private_and_reading_rules_does_not_create_it(tmp_path):
+    config = Config(data_dir=tmp_path / "data")
+    assert config.saved_rules() == () and not config.data_dir.exists()
+    assert mode(config.data_folder()) == 0o700
+    config.data_dir.chmod(0o755)
+    config.saved_rules()
+    assert mode(config.data_dir) == 0o700
+
+
 def test_the_portals_key_is_private_and_never_empty(tmp_path):
     from topkcrawl.portal.configuration import portal_settings
 

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from ipaddress import IPv4Network, IPv6Network, ip_network
@@ -22,6 +23,7 @@ from topkcrawl.errors import BadInput
 from topkcrawl.extraction.options import RANKERS, Options
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.messages import masked
+from topkcrawl.private import private_folder
 from topkcrawl.rules.file import read_rules
 from topkcrawl.rules.rule import Rule
 from topkcrawl.trained import load_entry_model, load_models
@@ -188,6 +190,12 @@ class Config:
         return cls.from_settings(BaseSettings())
 
     def data_folder(self) -> Path:
+        """The folder for our own files, created if need be, which only its owner can enter."""
+        with suppress(OSError):  # most commands work without it, and the others report the cause
+            private_folder(self._data_path())
+        return self._data_path()
+
+    def _data_path(self) -> Path:
         return (self.data_dir or user_data_path("topkcrawl", appauthor=False)).absolute()
 
     def store_url(self) -> str:
@@ -199,6 +207,8 @@ class Config:
 
     def saved_rules(self) -> tuple[Rule, ...]:
         """Read anew each time, so that a daemon needs no restart for a new rule."""
+        if not self.rules and not os.path.isdir(self._data_path()):  # noqa: PTH112 (as below)
+            return ()  # reading one page must not create the folder
         path = self.rules_file()
         try:
             return read_rules(path) if self.rules or os.path.isfile(path) else ()  # noqa: PTH113 (Path's own raises on a closed folder)

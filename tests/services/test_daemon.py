@@ -162,7 +162,7 @@ def test_the_daemons_scrapyd_serves_its_owner_and_shows_its_password_nowhere(
         os.umask(usual_umask)
     folder, auth = tmp_path / f"data/scrapyd/{port}", credentials(tmp_path, port)
     assert str(folder / "netrc") in running.said()
-    secret = ["", "netrc", "scrapy.cfg", "scrapyd.log", "eggs/topkcrawl", ".."]
+    secret = ["", "netrc", "scrapy.cfg", "scrapyd.log", "eggs/topkcrawl", "..", "../.."]
     paths = [*(folder / name for name in secret), *folder.glob("eggs/*/*.egg")]
     assert [path for path in paths if path.stat().st_mode & 0o077] == []
 

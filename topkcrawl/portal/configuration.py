@@ -8,7 +8,7 @@ from django.core.management.utils import get_random_secret_key
 from filelock import FileLock
 
 from topkcrawl.config import SMTP_PORTS, Config
-from topkcrawl.private import private_file, private_folder
+from topkcrawl.private import private_file
 from topkcrawl.store.database import APPS
 
 CONTRIB_APPS = ("auth", "contenttypes", "sessions", "messages")
@@ -116,7 +116,7 @@ def portal_settings(config: Config, host: str = "127.0.0.1") -> dict[str, Any]:
 
 def _secret_key(folder: Path) -> str:
     """The key that signs sessions and links. It is generated on first use."""
-    path = private_file(private_folder(folder) / "secret_key")
+    path = private_file(folder / "secret_key")
     with FileLock(f"{path}.lock"):
         if not path.read_text().strip():
             path.write_text(get_random_secret_key())
