@@ -14,6 +14,7 @@ from topkcrawl.crawl.scope import Scope
 from topkcrawl.crawl.store import store_of
 from topkcrawl.errors import BadInput
 from topkcrawl.store.thread import StoreFailed, StoreThread
+from topkcrawl.workers.pool import Pool
 
 # Scrapy imports every spider for any crawl, so this one imports the rest when it runs.
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class ClientsSpider(Spider):
         store.timeout, store.is_stopping = TIMEOUT_SECONDS, options.must_stop.is_set
         self.scope = Scope([])  # each request names its own site
         self.renderer: Renderer | None = None
+        self.pool = Pool.for_crawl(1)  # starts only if kept pages are to be read again
         self.polls: dict[asyncio.Task[None], Client] = {}
         self.waiting = set(options.clients or ())
         self.claims_until = monotonic() + options.seconds
@@ -67,6 +69,7 @@ class ClientsSpider(Spider):
             await asyncio.gather(*self.polls, return_exceptions=True)
             if self.renderer:
                 await self.renderer.close()
+            await self.pool.close()
         self.options.finish()
         return
         yield
@@ -101,5 +104,5 @@ class ClientsSpider(Spider):
         from topkcrawl.clients.poll import poll
 
         fetcher = Fetcher(self.crawler, self.config, self.renderer, client.urls)
-        if result := await poll(client, fetcher, self.store):
+        if result := await poll(client, fetcher, self.store, self.pool):
             self.options.report(result)

@@ -7,10 +7,9 @@ new way.
 import json
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from hashlib import sha256
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from topkcrawl.extraction import Options
@@ -70,10 +69,9 @@ def extractor_id(url: str, options: Options, stages: Sequence[str] = ()) -> str:
     only decide whether a list is given.
     """
     name = str(EXTRACTOR_VERSION)
-    if options.models or options.knowledge or stages or options.ranker != Options().ranker:
-        paths = options.models, options.knowledge
-        files = [_content_hash(path) if isinstance(path, Path) else None for path in paths]
-        name += f" options:{_hash([*files, options.ranker, sorted(stages)])}"
+    telling = replace(options, rules=(), min_confidence=Options().min_confidence, partial=False)
+    if (changed := _digests(telling)) or stages:
+        name += f" options:{_hash([changed, sorted(stages)])}"
     if rule := rule_for(url, options.rules):
         name += RULE + _hash({key: value for key, value in vars(rule).items() if value})
     return name
@@ -96,11 +94,9 @@ def unpack_pages(packed: bytes) -> Source:
     return Source(**first, continuations=[Source(**page) for page in later])
 
 
-@cache  # as the models and pairs themselves are
-def _content_hash(path: Path) -> str:
-    """Of a file or a folder's files, so that it may be moved, or lie elsewhere on a node."""
-    files = sorted(filter(Path.is_file, path.iterdir())) if path.is_dir() else [path]
-    return _hash([sha256(file.read_bytes()).hexdigest() for file in files])
+@cache  # since it reads the models' and the pairs' files
+def _digests(options: Options) -> dict[str, str]:
+    return options.digests()
 
 
 def _hash(value: Any) -> str:

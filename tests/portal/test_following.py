@@ -158,3 +158,21 @@ def test_a_member_finds_their_town_and_its_news_again_after_logging_out(root, en
         expect(newest.get_by_text("Catalogue 1 has ended")).to_be_hidden()
         newest.get_by_text("2 more").click()
         expect(newest.get_by_text("Catalogue 1 has ended")).to_be_visible()
+
+
+def test_a_held_change_is_told_first_and_under_its_own_title(root, environment):
+    def read(names, day, **fields):
+        hedges = {"url": "https://example.org/hedges", "title": "6 Best Hedges", "k": 6}
+        happen(environment, ("read_list", names, hedges | {"day": day} | fields))
+
+    names = ["Box", "Privet", "Laurel", "Thuja", "Berberis", "Photinia"]
+    read(names, 1)
+    read(names[:3], 2, complete=False)
+    page = f"/lists/{Person(root).get('/search.json').json()['lists'][0]['list_id']}"
+    member = follower(root, "hedger", page, "/lists/2")
+    assert "the page shows 3 of 6 items" in member.get(page).text
+    read(names[:3], 25, complete=False)
+    read(names[:3], 26, title="3 Best Hedges", k=3)
+    update = member.get("/following.json").json()["updates"][0]
+    assert (update["at"][:10], update["title"]) == ("2026-01-02", "6 Best Hedges")
+    assert "Then titled “<bdi>6 Best Hedges" in member.get(page).text

@@ -162,3 +162,24 @@ def test_only_operators_get_in(root):
     for path in ("lists", "lists.json", "lists/0123", "lists/0123.jpg", "schedules"):
         assert member.get(f"/operator/{path}").status_code == 403
     assert member.post("/operator/schedules/1", action="remove").status_code == 403
+
+
+def test_a_mend_replaces_the_stored_list_at_once(root, browser, site):
+    shops = ["Arden Books", "Brook Deli", "Corrin Cycles", "Dunmore Wines"]
+    box = "".join(f"<li>{shop}</li>" for shop in shops)
+    site.pages["/"] = list_page(title="5 Best Cities for Shops") + f"<aside><ol>{box}</ol></aside>"
+    page = new_page(browser, root, user="boss")
+    paste(page, site.url())
+    sees(page, "5 Best Cities for Shops")
+    press(page, "Watch")
+    preview = page.url
+    page.get_by_role("link", name="See the list").click(timeout=PATIENCE)
+    stored = page.url
+    page.goto(preview)
+    page.get_by_label("First item").fill(shops[0])
+    page.get_by_label("Last item").fill(shops[-1])
+    press(page, "Mend")
+    sees(page, "Mended.")
+    page.goto(stored)
+    expect(page.get_by_role("rowheader")).to_have_text(shops)
+    sees(page, "This list has not changed since it was first read.")

@@ -1,6 +1,7 @@
 """What must hold of a release's store, on SQLite and on PostgreSQL."""
 
 import shutil
+from pathlib import Path
 
 from tests.alerts.receivers import Mailbox, mail_server
 from tests.portal.running import Person, portal
@@ -107,6 +108,15 @@ def kept_pages_are_renewed_and_read_after_a_304(store):
         assert {store.web.statuses[url] for url in [*pages, sites.MALL, sites.PAPER]} == {status}
         assert pinned.names_by_url(printed) == pinned.names_by_url(again)
     store.assert_as_released("changes", "history", "entries")
+
+
+def a_kept_response_is_the_baseline(store):
+    """So a price that changes on the day of an upgrade is reported."""
+    (pairs := Path(store.env["TOPK_DATA_DIR"]).parent / "pairs.csv").write_text("rivers,Nile")
+    store.web.pages[sites.CAFES] = sites.cafes(sites.LATER_PRICES | {"Vaishali": 95})
+    store("crawl", sites.CAFES, "-a", "depth=0", "-s", f"TOPK_KNOWLEDGE={pairs}", *QUICK)
+    (change,) = store.ask("changes")[len(store.released["commands"]["changes"]) :]
+    assert (change["old"], change["new"], change["read_differently"]) == ("₹180", "₹95", False)
 
 
 def its_lists_and_schedules_go_on(store):

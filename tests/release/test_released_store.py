@@ -52,3 +52,8 @@ def test_the_operators_page_shows_a_schedule_that_has_never_run(released):
 def test_its_alerts_and_mends_go_on(released):
     stores.an_alert_sends_only_what_was_waiting(released)
     stores.a_mended_client_stays_mended(released)
+
+
+@pytest.mark.slow
+def test_a_kept_response_is_the_baseline(released):
+    stores.a_kept_response_is_the_baseline(released)

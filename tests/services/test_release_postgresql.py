@@ -35,3 +35,8 @@ def test_its_lists_and_schedules_go_on(released):
 def test_its_alerts_and_mends_go_on(released):
     stores.an_alert_sends_only_what_was_waiting(released)
     stores.a_mended_client_stays_mended(released)
+
+
+@pytest.mark.parametrize("released", [SECOND], indirect=True)
+def test_a_kept_response_is_the_baseline(released):
+    stores.a_kept_response_is_the_baseline(released)

@@ -44,3 +44,7 @@ def test_a_bad_day_leaves_the_good_versions(analyst, site):
 
 def test_a_nul_costs_that_character_alone(analyst):
     scenarios.nul_characters(analyst)
+
+
+def test_a_mend_and_a_shrinking_list(analyst, site):
+    scenarios.a_mend_and_a_shrinking_list(analyst, site)

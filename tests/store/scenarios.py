@@ -206,3 +206,37 @@ def nul_characters(analyst):
     for record in (done.printed[0], analyst.lists()[0]):
         assert record["title"] == "The 6 Best Trees"
         assert record["items"][0]["attributes"]["Brand"]["text"] == "Greenwood"
+
+
+def a_mend_and_a_shrinking_list(analyst, site):
+    """The response is kept for revalidation too, and the second list has two pages."""
+
+    def shop(kettles):
+        return trees(TREES, extra=f"<aside><ul>{each('<li>{name}', kettles)}</ul></aside>")
+
+    def crawl(*options):
+        start = ",".join(map(site.url, ["/shop", "/paged", "/ten"]))
+        return analyst.crawl(start, "-a", "depth=0", *options)
+
+    ten = [*TREES, "Yew", "Holly", "Alder", "Hazel"]
+    site.revalidates = True
+    site.pages = series(["/paged", "/paged?page=2"])
+    site.pages |= {"/shop": shop(KETTLES), "/ten": trees(ten, "The 10 Best Hedges")}
+    crawl()
+
+    later = site.pages["/paged?page=2"]
+    site.pages["/paged?page=2"] = later.replace("Tallinn", "Riga").replace("guide-12", "riga")
+    site.pages |= {"/shop": shop(KETTLES[:4]), "/ten": trees(ten[:7], "The 10 Best Hedges")}
+    names = ("--like", KETTLES[0], "--like", KETTLES[3])
+    assert analyst("extract", site.url("/shop"), *names, "--save", *FAST).status == 0
+    assert analyst.changes() == [("removed", KETTLES[4], 5, None)]
+    (analyst.folder / "pairs.csv").write_text("rivers,Nile")
+    assert len(crawl("-s", "TOPK_KNOWLEDGE=pairs.csv").printed) == 2
+    rows = analyst("changes", "--json").printed
+    assert [row["name"] for row in rows] == [KETTLES[4], "Riga", "Tallinn"]
+    assert not any(row["read_differently"] for row in rows)
+    (stale,) = analyst("changes").stderr.splitlines()
+    assert stale.endswith("/ten (the page shows 7 of 10 items)")
+
+    assert "Withdrew 1" in analyst("extract", site.url("/ten"), "--no-list", "--save").stderr
+    assert len(analyst.lists()) == 2

@@ -89,3 +89,34 @@ def test_a_bad_day_leaves_the_good_versions(analyst, site):
 
 def test_a_nul_costs_that_character_alone(analyst):
     scenarios.nul_characters(analyst)
+
+
+@pytest.mark.slow
+def test_a_mend_and_a_shrinking_list(analyst, site):
+    scenarios.a_mend_and_a_shrinking_list(analyst, site)
+
+
+@pytest.mark.slow
+def test_a_bot_reads_kept_pages_again_and_says_what_has_shrunk(analyst, site):
+    ten = [*TREES, "Yew", "Holly", "Alder", "Hazel"]
+    priced = scenarios.cafes("The 6 Best Cafés") + '<a href="/ten">The 10 Best Hedges</a>'
+    site.pages = {"/": priced, "/ten": scenarios.trees(ten, "The 10 Best Hedges")}
+    analyst.env["TOPK_RENDER"] = "never"
+    analyst("client", "add", "--name=Guide", "--kind=news", "--area=Pune", "--url", site.url())
+    analyst("client", "poll")
+    (analyst.folder / "pairs.csv").write_text("rivers,Nile")
+    analyst.env["TOPK_KNOWLEDGE"] = "pairs.csv"
+    site.pages["/"] = priced.replace("₹249", "₹199", 1)
+    site.pages["/ten"] = scenarios.trees(ten[:7], "The 10 Best Hedges")
+    analyst("client", "poll")
+    assert analyst.changes() == [("changed", f"Café {TREES[0]}", "₹249", "₹199")]
+    assert "7 of 10" in analyst("changes").stderr
+
+
+@pytest.mark.slow
+def test_a_crawl_withdraws_what_a_rule_has_ruled_out(analyst, site):
+    site.pages["/"] = scenarios.trees(TREES)
+    analyst.crawl(site.url())
+    (analyst.folder / "rules.toml").write_text(f'[[rule]]\nurl = "{site.url()}"\nno_list = true')
+    analyst.crawl(site.url(), "-s", "TOPK_RULES=rules.toml")
+    assert analyst("changes").stderr == "No changes, in 0 lists\n"

@@ -14,10 +14,12 @@ from topkcrawl.extraction.gate import pass_gate
 from topkcrawl.extraction.steps import extract_list
 from topkcrawl.knowledge import Knowledge
 from topkcrawl.page.source import Source
+from topkcrawl.provenance import Provenance
 from topkcrawl.sources.documents import html_of
 from topkcrawl.sources.saved import read_page
 from topkcrawl.trained import load_models
 from topkcrawl.workers.child import restart_cpu_timer
+from topkcrawl.workers.rereading import INCOMPLETE, read_lists
 
 Page = Path | Capture
 # An archive is full of such things, but a file was saved as a page.
@@ -27,6 +29,8 @@ UNREADABLE_FILES = ("broken_gzip", "broken_mhtml", "not_a_page")
 @dataclass
 class BatchResult:
     records: list[dict[str, Any]] = field(default_factory=list)
+    # The same records, and the parts of lists that were withheld.
+    for_store: list[tuple[dict[str, Any], Provenance]] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)  # one line for each page that was lost
     damage: str | None = None  # why the archive was not read to its end
@@ -43,6 +47,7 @@ class BatchReader:
     options: Options
     max_size: int
     policy: Policy | None = None  # the guard's, for downloads
+    has_store: bool = False
 
     def pages(self, pages: Iterable[Page]) -> BatchResult:
         # On a machine that lacks these files, the run must fail, not each page.
@@ -53,7 +58,7 @@ class BatchReader:
         for page in pages:
             restart_cpu_timer()
             try:
-                result.records.append(extract_list(self._source(page), self.options).to_dict())
+                self.read(self._source(page), result)
             except NoList as no_list:
                 result.skipped[no_list.reason] += 1
                 if isinstance(page, Path) and no_list.reason in UNREADABLE_FILES:
@@ -69,6 +74,19 @@ class BatchReader:
         result = self.pages(archive)
         result.damage = archive.damage
         return result
+
+    def read(self, source: Source, result: BatchResult) -> None:
+        """Adds one page's list to the result. Raises NoList."""
+        try:
+            record = extract_list(source, self.options).to_dict()
+        except NoList as no_list:
+            if self.has_store and no_list.reason == INCOMPLETE:  # a stored list may have shrunk
+                withheld = Provenance.of(source, self.options, is_withheld=True)
+                result.for_store += [(part, withheld) for part in read_lists(source, self.options)]
+            raise
+        result.records.append(record)
+        if self.has_store:
+            result.for_store.append((record, Provenance.of(source, self.options)))
 
     def _source(self, page: Page) -> Source:
         if isinstance(page, Capture):

@@ -29,7 +29,7 @@ class BulkExtraction:
 
     dispatcher: Dispatcher
     write: Writer
-    store: Writer | None = None
+    store: Callable[..., object] | None = None  # takes a record, and its provenance if known
     tally: Tally = field(default_factory=Tally)
 
     def files(self, paths: list[Path]) -> int:
@@ -124,9 +124,10 @@ class BulkExtraction:
         damage = None
         try:
             for batch in batches:
+                if self.store:
+                    for record, provenance in batch.for_store:
+                        self.store(record, provenance)
                 for record in batch.records:
-                    if self.store:
-                        self.store(record)
                     progress.erase()  # lists may go to the same terminal
                     write(record)
                 progress.add(batch)

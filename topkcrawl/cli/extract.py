@@ -60,10 +60,11 @@ def main(argv: list[str]) -> int:
 
     store, tally = None, Tally()
     if paths or archives:
-        store = StoreWriter(config.database_url) if config.database_url else None
+        reader = _batch_reader(config, settings)
+        store = StoreWriter(config.database_url, reader.options) if config.database_url else None
         workers = config.workers or usable_cores()
         with output.surviving_ctrl_c() if output else nullcontext(), PoolExecutor(workers) as pool:
-            dispatcher = Dispatcher(_batch_reader(config, settings), pool, workers)
+            dispatcher = Dispatcher(reader, pool, workers)
             bulk = BulkExtraction(dispatcher, write, store.write if store else None, tally)
             if paths:
                 statuses.append(bulk.files(paths))
@@ -136,7 +137,8 @@ def _batch_reader(config: Config, settings: Settings) -> BatchReader:
     """With whole paths, since a cluster's workers stand in other folders."""
     knowledge, models = (path and path.absolute() for path in (config.knowledge, config.models))
     options = replace(config.extraction_options(), knowledge=knowledge, models=models)
-    return BatchReader(options, settings.getint("DOWNLOAD_MAXSIZE"), Policy.from_settings(settings))
+    max_size, policy = settings.getint("DOWNLOAD_MAXSIZE"), Policy.from_settings(settings)
+    return BatchReader(options, max_size, policy, has_store=bool(config.database_url))
 
 
 def _crawl(urls: list[str], settings: Settings, output: Output | None, tally: Tally) -> int:

@@ -10,13 +10,17 @@ from topkcrawl.atomic import check_writable
 from topkcrawl.cli.assignments import assigned, settings_with
 from topkcrawl.cli.one_page import read_one_page
 from topkcrawl.cli.store_writer import StoreWriter
+from topkcrawl.cli.stored import opened_store
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.terminal import show
+from topkcrawl.extraction import Options
 from topkcrawl.extraction.attempt import Attempt
-from topkcrawl.messages import printable
+from topkcrawl.messages import counted, printable
+from topkcrawl.page.source import Source
 from topkcrawl.page.text import is_shell
+from topkcrawl.provenance import Provenance
 from topkcrawl.records import RankedList
 from topkcrawl.rules.file import read_rules, save_rule
 from topkcrawl.rules.rule import Rule, rule_for, rule_like
@@ -63,6 +67,7 @@ def mend(options: argparse.Namespace) -> int:
         paths, urls = find_pages(options.inputs)
         url = urls[0] if urls else url_of(paths[0])
         _save(rules_file, Rule(_address(options, url), no_list=True), url)
+        _withdraw(Config.from_settings(assigned(options.set)))
         return 0
     with TemporaryDirectory() as folder:
         # The crawl that fetches the page learns the names as it does any rule.
@@ -78,8 +83,9 @@ def mend(options: argparse.Namespace) -> int:
     if not (ranked := attempt.record):
         print_error(_why_none(attempt))
         return 1
-    status = _write(ranked, output, config)
-    return max(status, _teach(attempt, ranked, options, rules_file) if options.save else 0)
+    _write(ranked, output, config)
+    status = _teach(attempt, ranked, options, rules_file) if options.save else 0
+    return max(status, _store(ranked, attempt.source, wanted, config))
 
 
 def _why_none(attempt: Attempt) -> str:
@@ -90,18 +96,30 @@ def _why_none(attempt: Attempt) -> str:
     return f"no list: {why}" + ("; if scripts build it, try --render" if needs_browser else "")
 
 
-def _write(ranked: RankedList, output: Output | None, config: Config) -> int:
+def _write(ranked: RankedList, output: Output | None, config: Config) -> None:
     record = ranked.to_dict()
     if output:
         output.write(record)
         output.close(even_if_empty=True)
     else:
         show(record, config.print)
+
+
+def _store(ranked: RankedList, source: Source, options: Options, config: Config) -> int:
     if not config.database_url:
         return 0
-    store = StoreWriter(config.database_url)
-    store.write(record)
+    store = StoreWriter(config.database_url, options)
+    store.write(ranked.to_dict(), Provenance.of(source, options))
     return store.close()
+
+
+def _withdraw(config: Config) -> None:
+    if config.database_url:
+        with opened_store(config):
+            from topkcrawl.store.ruled_out import withdraw
+
+            if count := withdraw(config.saved_rules()):
+                print(f"Withdrew {counted(count, 'list')} from the store", file=sys.stderr)
 
 
 def _teach(

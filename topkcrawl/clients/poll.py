@@ -23,15 +23,18 @@ from topkcrawl.knowledge.areas import area_by_id
 from topkcrawl.page.source import Source
 from topkcrawl.store.staleness import CrawlOutcome, mark_failures
 from topkcrawl.store.thread import StoreFailed, StoreThread
+from topkcrawl.workers.pool import Pool
 from topkcrawl.workers.rereading import Rereader
 
 logger = logging.getLogger(__name__)
 
 
-async def poll(client: Client, fetcher: Fetcher, store: StoreThread) -> PollResult | None:
+async def poll(
+    client: Client, fetcher: Fetcher, store: StoreThread, pool: Pool
+) -> PollResult | None:
     """None if the client was removed or edited meanwhile."""
     try:
-        return await _read_and_save(client, fetcher, store)
+        return await _read_and_save(client, fetcher, store, pool)
     except Exception as error:
         logger.warning("Could not save the poll of %s: %r", client.name, error)
         problem = "what was read could not be saved; the fault is ours"
@@ -43,7 +46,9 @@ async def poll(client: Client, fetcher: Fetcher, store: StoreThread) -> PollResu
             await store.call(claims.release, client)
 
 
-async def _read_and_save(client: Client, fetcher: Fetcher, store: StoreThread) -> PollResult | None:
+async def _read_and_save(
+    client: Client, fetcher: Fetcher, store: StoreThread, pool: Pool
+) -> PollResult | None:
     if closed_until(client):
         return await store.call(saving.save_poll, client, [], fetcher.config)
     started, wishes = timezone.now(), fetcher.crawler.get_downloader_middleware(SiteWishes)
@@ -60,8 +65,7 @@ async def _read_and_save(client: Client, fetcher: Fetcher, store: StoreThread) -
     if not result:
         return None
     stored: set[int] = set()
-    finder = ListFinder(fetcher)
-    rereader = Rereader(store.call, finder.extractor.pool)
+    finder, rereader = ListFinder(fetcher), Rereader(store.call, pool)
     options = finder.extractor.options
     with suppress(TimeoutError):
         async with asyncio.timeout(fetcher.deadline - monotonic()):

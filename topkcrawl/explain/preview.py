@@ -13,6 +13,7 @@ from topkcrawl.explain.fetch import crawl_page, source_of
 from topkcrawl.explain.screenshot import NoScreenshot, take_screenshot
 from topkcrawl.extraction import Options
 from topkcrawl.page.source import Source
+from topkcrawl.provenance import Provenance
 from topkcrawl.rules.file import save_rule
 from topkcrawl.rules.rule import Rule, rule_like
 from topkcrawl.rules.teaching import NO_RULE, lasting_rule, remark_on
@@ -28,6 +29,7 @@ class Reading:
     no_screenshot: str = ""  # why
     rule: Rule | None = None  # what the names taught, still to be saved
     remark: str = ""
+    mended: tuple[Provenance, Options] | None = None  # how the record was read with that rule
     not_mended: str = ""  # why
 
 
@@ -71,7 +73,9 @@ def _mended(
         reading.not_mended = (named.refusal and named.refusal.why) or named.verdict
     elif rule := lasting_rule(named):
         reading.rule, reading.remark = rule, remark_on(named.record)
-        return Explanation.on(source, replace(options, rules=(rule,)))
+        options = replace(options, rules=(rule,))
+        reading.mended = Provenance.of(source, options), options
+        return Explanation.on(source, options)
     else:
         reading.not_mended = NO_RULE
     return None

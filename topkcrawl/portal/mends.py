@@ -1,16 +1,27 @@
 """The rules that operators teach in the browser. They go where `extract --save` puts its own."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
+from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
+from django.db import connection
 from filelock import FileLock
 
 from topkcrawl.errors import BadInput, cause
+from topkcrawl.extraction import Options
+from topkcrawl.provenance import Provenance
 from topkcrawl.rules.file import remove_rule, save_rule
 from topkcrawl.rules.rule import Rule, rule_for
 from topkcrawl.rules.teaching import rule_address
+from topkcrawl.store import Record
+from topkcrawl.store.database import outlasting_faults
+from topkcrawl.store.saving import save_record
+from topkcrawl.store.staleness import is_known
+from topkcrawl.workers.pool import Pool
+from topkcrawl.workers.rereading import Rereader
 
 
 def is_mended(url: str) -> bool:
@@ -24,6 +35,26 @@ def is_mended(url: str) -> bool:
 def save_mend(rule: Rule, remark: str) -> None:
     with _rules_file() as path:
         save_rule(path, rule, remark)
+
+
+def correct_stored_list(record: Record, provenance: Provenance, options: Options) -> None:
+    """Replaces the page's list at once, if the store has one. Call it in a thread of its own."""
+    with closing(connection), outlasting_faults():
+        if is_known(record["id"]) and (
+            prepared := async_to_sync(_prepare)(record, provenance, options)
+        ):
+            save_record(record, provenance=prepared)
+
+
+async def _prepare(record: Record, provenance: Provenance, options: Options) -> Provenance | None:
+    async def ask_store(function: Callable[..., Any], *arguments: Any) -> Any:
+        return await sync_to_async(function)(*arguments)
+
+    pool = Pool.for_crawl(1)
+    try:
+        return await Rereader(ask_store, pool).prepare(record, provenance, options)
+    finally:
+        await pool.close()
 
 
 def forget_mend(url: str) -> None:

@@ -22,7 +22,7 @@ from topkcrawl.config import Config
 from topkcrawl.errors import BadInput, cause
 from topkcrawl.explain.preview import Reading, read_address
 from topkcrawl.portal.guarded import crawl_settings
-from topkcrawl.portal.mends import save_mend
+from topkcrawl.portal.mends import correct_stored_list, save_mend
 from topkcrawl.schedules.definition import absolute_paths
 
 logger = logging.getLogger(__name__)
@@ -138,6 +138,9 @@ def _fill(preview: Preview, reading: Reading) -> None:
             save_mend(reading.rule, reading.remark)
         except BadInput as error:
             preview.not_mended = str(error)
+        else:
+            if reading.record and reading.mended:
+                correct_stored_list(reading.record, *reading.mended)
 
 
 reader = Reader()

@@ -37,8 +37,9 @@ def doubt_about(stored: StoredList, record: Record, provenance: Provenance) -> D
         counted = f"only {size} of {k} items could be read"
         return Doubt(counted if size < (k or 0) else likeness.PARTLY_READ, may_end=False)
     reason = likeness.doubt_about(old, record)
-    if reason == likeness.ANOTHER_LIST and is_read_differently:
+    if reason == likeness.ANOTHER_LIST and is_read_differently and provenance.extractor:
         # Another extractor may well choose another of the page's lists, under the same title.
+        # One that is unknown may be the same, as when a crawl's file is imported.
         return Doubt(reason) if likeness.is_retitled(old, record) else None
     return Doubt(reason) if reason else None
 

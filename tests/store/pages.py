@@ -1,0 +1,34 @@
+"""Saves pages to the store in this process, as a crawl would."""
+
+from asgiref.sync import async_to_sync, sync_to_async
+
+from topkcrawl.archives.batch import BatchReader, BatchResult
+from topkcrawl.extraction import NoList, Options
+from topkcrawl.page.source import Source
+from topkcrawl.workers.pool import Pool
+from topkcrawl.workers.rereading import Rereader
+
+URL = "https://example.com/list"
+
+
+def source(html, day=1, url=URL, **fields):
+    return Source(url, html, fetched_at=f"2026-01-{day:02}T09:00:00Z", **fields)
+
+
+def visit(page, **options):
+    """Returns the stored list, or None if the store was given nothing."""
+    from topkcrawl.store.saving import save_record
+
+    async def ask_store(function, *arguments):
+        return await sync_to_async(function)(*arguments)
+
+    reader, result = BatchReader(Options(**options), 0, has_store=True), BatchResult()
+    try:
+        reader.read(page, result)
+    except NoList:
+        if not result.for_store:
+            raise
+    ((record, provenance),) = result.for_store
+    prepare = async_to_sync(Rereader(ask_store, Pool(0)).prepare)
+    prepared = prepare(record, provenance, reader.options)
+    return prepared and save_record(record, provenance=prepared)
