@@ -70,6 +70,15 @@ def test_each_flag_narrows(alert, new_hook, save):
     }
 
 
+def test_a_query_hears_that_its_item_has_left_and_then_no_more(alert, hook, save):
+    alert("add", "cedar", "--to", hook.target, "--query", "Cedar")
+    for day, names in enumerate([BEFORE, AFTER, "Ash,Oak,Elm"], 1):
+        save(names, day)
+    alert("send")
+    (body,) = hook.bodies
+    assert "Cedar left from 3" in body and "Oak" not in body
+
+
 def test_a_silent_target_holds_up_nothing_and_is_not_sent_to_twice(alert, new_hook, save):
     from topkcrawl.alerts.delivery import Deliverer
 

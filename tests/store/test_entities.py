@@ -192,6 +192,6 @@ def test_any_name_can_be_read(store):
     @settings(max_examples=200, derandomize=True, deadline=None)
     @given(st.lists(st.sampled_from(pieces), max_size=7).map("".join))
     def check(name):
-        assert read_items(listed("CRMs", [name], links=["http://["]))[name].terms
+        assert read_items(listed("CRMs", [name], links=["http://["]))[0].terms
 
     check()

@@ -7,7 +7,6 @@ from django.db import transaction
 from topkcrawl.alerts.models import Notice
 from topkcrawl.alerts.scope import Scope
 from topkcrawl.store.history import change_as_json, changes
-from topkcrawl.store.models import Version
 from topkcrawl.store.wording import in_words
 
 WORDED_AT_ONCE = 500
@@ -27,8 +26,7 @@ def put_into_words(scope: Scope) -> None:
 
 
 def _worded(scope: Scope, versions: Iterable[int]) -> dict[int, list[str]]:
-    watched = Version.objects.filter(pk__in=versions, list__in=scope.lists)
-    times = dict(watched.values_list("pk", "at"))
+    times = dict(scope.versions.filter(pk__in=versions).values_list("pk", "at"))
     worded: dict[int, list[str]] = {}
     if times:
         for stored, batch in changes(

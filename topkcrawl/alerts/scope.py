@@ -2,17 +2,16 @@
 
 from functools import cached_property
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from topkcrawl.alerts.models import Alert
 from topkcrawl.schedules.models import Schedule
 from topkcrawl.store.entities.lookup import Entities
-from topkcrawl.store.models import StoredList
+from topkcrawl.store.history import is_about
+from topkcrawl.store.models import Change, StoredList, Version
 from topkcrawl.store.reading import lists_at
 from topkcrawl.store.search.matching import search
 from topkcrawl.urls import site_of, typed_url
-
-MAX_QUERY_LISTS = 1000
 
 
 class Scope:
@@ -26,9 +25,23 @@ class Scope:
         """Whatever they hold now, since the alert's item may just have left one."""
         found = lists_at(self.alert.url)
         if self.alert.query:
-            hits = search(self.alert.query, MAX_QUERY_LISTS)
+            hits = search(self.alert.query, StoredList.objects.count() or 1)
             found = found.filter(pk__in=[hit.list_id for hit in hits])
         return found
+
+    @cached_property
+    def versions(self) -> QuerySet[Version]:
+        """Those of its lists, and those that the item which its query names has left.
+
+        A search for that item no longer finds the list.
+        """
+        watched = Q(list__in=self.lists)
+        if self.alert.query:
+            entities = Entities.of_whole_store()
+            named = entities.mentions(entities.named(self.alert.query))
+            exits = Change.objects.filter(is_about(named), kind="removed")
+            watched |= Q(pk__in=exits.values("version"), list__in=lists_at(self.alert.url))
+        return Version.objects.filter(watched)
 
     @cached_property
     def lists_with_item(self) -> QuerySet[StoredList]:

@@ -58,20 +58,21 @@ class Followed:
                 if rows := list(describe_changes(poll)):
                     yield client_update(client, rows)
             for stored, batch in by_version(Change.objects.filter(version=version), self.entities):
-                names = {n for n, since in self._names[stored.pk].items() if counts(at, since)}
-                if not counts(at, self.lists.get(stored.pk)):
-                    batch = [change for change in batch if change.name in names]
-                if batch:
-                    yield list_update(batch, names)
+                since = self._mentions[stored.pk]
+                own = [c for c in batch if counts(at, since.get((c.name, c.mention_id)))]
+                if batch := batch if counts(at, self.lists.get(stored.pk)) else own:
+                    yield list_update(batch, {change.name for change in own})
 
     @cached_property
-    def _names(self) -> defaultdict[int, dict[str, datetime]]:
-        """By list: the names that followed items have there, and since when they are followed."""
-        names: defaultdict[int, dict[str, datetime]] = defaultdict(dict)
+    def _mentions(self) -> defaultdict[int, dict[tuple[str, int | None], datetime]]:
+        """By list, and by a change's name and mention: since when that item is followed."""
+        found: defaultdict[int, dict[tuple[str, int | None], datetime]] = defaultdict(dict)
         for entity, follows in self.items.items():
-            for list_id, name in self.entities.mentions([entity]).values_list("list", "name"):
-                names[list_id][name] = follows[0].since
-        return names
+            for list_id, name, pk in self.entities.mentions([entity]).values_list(
+                "list", "name", "pk"
+            ):
+                found[list_id][name, pk] = found[list_id][name, None] = follows[0].since
+        return found
 
 
 def readings(of_lists: QuerySet[Change], of_entries: QuerySet[EntryChange]) -> QuerySet[Any]:

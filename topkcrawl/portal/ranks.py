@@ -8,8 +8,8 @@ from django.db.models import Max, Q, QuerySet
 
 from topkcrawl.portal.responses import Data
 from topkcrawl.records import shown_rank, timestamp
-from topkcrawl.store.diff import STATED_RANK, Key, folded
-from topkcrawl.store.entities.lookup import Entities
+from topkcrawl.store.diff import STATED_RANK, Key
+from topkcrawl.store.entities.lookup import Entities, ListEntities
 from topkcrawl.store.models import Change, StoredList, Version
 from topkcrawl.store.order import has_stated_order
 
@@ -36,14 +36,15 @@ class Standing(NamedTuple):
 def latest_versions(stored: StoredList) -> Data:
     """The current leaders' positions in the latest versions, whatever changed in them."""
     versions = list(_comparable_versions(stored).order_by("-pk")[:VERSIONS])[::-1]
-    lists = [json.loads(version.record)["items"] for version in versions]
-    ranks = [{folded(item["name"]): item["rank"] for item in reversed(items)} for items in lists]
+    entities = Entities().of_list(stored.pk)
+    lists = [_by_entity(json.loads(version.record), entities) for version in versions]
+    leaders = list(lists[-1].items())[:LEADERS]
     return {
         "times": [timestamp(version.at) for version in versions],
-        "labels": [shown_rank(item) for item in lists[-1][:LEADERS]],
+        "labels": [shown_rank(item) for _, item in leaders],
         "items": [
-            {"name": item["name"], "ranks": [known.get(folded(item["name"])) for known in ranks]}
-            for item in lists[-1][:LEADERS]
+            {"name": item["name"], "ranks": [each.get(key, {}).get("rank") for each in lists]}
+            for key, item in leaders
         ],
     }
 
@@ -81,16 +82,22 @@ def _comparable_versions(stored: StoredList) -> QuerySet[Version]:
     return stored.versions.filter(pk__gte=start or 0)
 
 
-def _standing(version: Version, entities: dict[str, str]) -> Standing:
-    """An item is known by its entity, which outlasts a new name, and a namesake by its order."""
+def _standing(version: Version, entities: ListEntities) -> Standing:
     record, places = json.loads(version.record), {}
     are_stated = has_stated_order(record)
-    seen: Counter[str] = Counter()
-    for item in record["items"]:
-        seen[entity := entities.get(item["name"]) or folded(item["name"])] += 1
-        rank = shown_rank(item) if are_stated else item["rank"]
-        places[entity, seen[entity]] = Place(item["name"], rank)
+    for key, item in _by_entity(record, entities).items():
+        places[key] = Place(item["name"], shown_rank(item) if are_stated else item["rank"])
     return Standing(timestamp(version.at), places)
+
+
+def _by_entity(record: Data, entities: ListEntities) -> dict[Key, Data]:
+    """An item is known by its entity, which outlasts a new name. A repeat is known by its order."""
+    seen: Counter[str] = Counter()
+    items = {}
+    for item, known in zip(record["items"], entities.of_items(record), strict=True):
+        seen[entity := known or item["name"]] += 1
+        items[entity, seen[entity]] = item
+    return items
 
 
 def _rank(standing: Standing, key: Key) -> int | None:

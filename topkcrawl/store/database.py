@@ -54,6 +54,7 @@ def open_store(url: str, **more_settings: Any) -> None:
     try:
         django.setup()
         _migrate()
+        _repair()
     except ImproperlyConfigured:
         raise StoreError('PostgreSQL needs the "cluster" extra: pip install ".[cluster]"') from None
     except (Error, OSError) as error:
@@ -140,6 +141,16 @@ def _migrate() -> None:
             raise StoreError("a later release of topkcrawl wrote this store: upgrade to open it")
         if executor.migration_plan(loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def _repair() -> None:
+    """Finishes what a migration began. It needs today's code, which a migration cannot import."""
+    from topkcrawl.store.models import ListToRepair
+
+    if ListToRepair.objects.exists():
+        from topkcrawl.store.entities.repair import repair_lists
+
+        repair_lists()
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from topkcrawl.store import Record
 from topkcrawl.store.equivalence import Written, says_the_same, wording
 from topkcrawl.store.normalising import folded as folded
 from topkcrawl.store.order import earlier_places, has_stated_order, places
+from topkcrawl.store.traits import Traits, pair_namesakes
 
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 # The attribute that has changed where an item keeps its rank under another number, as in a new tie.
@@ -31,6 +32,7 @@ class Difference(NamedTuple):
     attribute: str | None = None
     old_stated_rank: int | None = None
     new_stated_rank: int | None = None
+    rank: int | None = None  # of the item that has changed a cell or its name
 
 
 def fingerprint(record: Record) -> str:
@@ -58,24 +60,26 @@ def columns_of(record: Record) -> set[str]:
 
 
 def differences(old: Record, new: Record) -> Iterator[Difference]:
-    before, after = items_by_name(old), items_by_name(new)
-    placed_before = dict(zip(before, earlier_places(old, new), strict=True))
+    stayed, placed_before = earlier_indexes(old, new), earlier_places(old, new)
     are_stated = has_stated_order(old) and has_stated_order(new)
     # A whole column that comes or goes says more about the markup than about the items.
     columns = columns_of(old) & columns_of(new)
     old_marks, new_marks = _decimal_marks(old), _decimal_marks(new)
-    for (key, item), place in zip(after.items(), places(new), strict=True):
+    for at, (item, place) in enumerate(zip(new["items"], places(new), strict=True)):
         name, rank = item["name"], item["rank"]
-        if not (earlier := before.get(key)):
+        if at not in stayed:
             if not _was_unread(item, old, new):
                 yield Difference("added", name, None, rank, None, None, item.get("stated_rank"))
             continue
+        earlier = old["items"][stayed[at]]
         stated = earlier.get("stated_rank"), item.get("stated_rank")
-        has_moved = stated[0] != stated[1] if are_stated else placed_before[key] != place
+        has_moved = stated[0] != stated[1] if are_stated else placed_before[stayed[at]] != place
         if has_moved and earlier["rank"] != rank:
             yield Difference("moved", name, earlier["rank"], rank, None, *stated)
         elif has_moved and are_stated:
-            yield Difference("changed", name, str(stated[0]), str(stated[1]), STATED_RANK, *stated)
+            yield Difference(
+                "changed", name, str(stated[0]), str(stated[1]), STATED_RANK, *stated, rank
+            )
         was, now = _cells(earlier), _cells(item)
         for column, (label, _) in (was | now).items():
             a, b = (cells[column][1] if column in cells else {} for cells in (was, now))
@@ -83,9 +87,12 @@ def differences(old: Record, new: Record) -> Iterator[Difference]:
                 continue
             texts = _written(a, new, old_marks[column]), _written(b, new, new_marks[column])
             if not says_the_same(*texts):
-                yield Difference("changed", name, a.get("text"), b.get("text"), label, *stated)
-    for key, item in before.items():
-        if key not in after:
+                yield Difference(
+                    "changed", name, a.get("text"), b.get("text"), label, *stated, rank
+                )
+    kept = set(stayed.values())
+    for at, item in enumerate(old["items"]):
+        if at not in kept:
             name, rank = item["name"], item["rank"]
             yield Difference("removed", name, rank, None, None, item.get("stated_rank"))
 
@@ -99,12 +106,21 @@ def _was_unread(item: Record, old: Record, new: Record) -> bool:
 
 def earlier_ranks(old: Record, new: Record) -> list[int]:
     """The old ranks of the items that stayed, in their new order."""
-    before = items_by_name(old)
-    return [before[key]["rank"] for key in items_by_name(new) if key in before]
+    return [old["items"][at]["rank"] for at in earlier_indexes(old, new).values()]
+
+
+def earlier_indexes(old: Record, new: Record) -> dict[int, int]:
+    """For each new item that has stayed under its name, in order, its index among the old ones."""
+    groups: defaultdict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for side, record in enumerate((old, new)):
+        for at, (name, _) in enumerate(items_by_name(record)):
+            groups[name][side].append(at)
+    pairs = pair_namesakes(Traits(old), Traits(new), list(groups.values()))
+    return dict(sorted((now, was) for was, now in pairs))
 
 
 def items_by_name(record: Record) -> dict[Key, Record]:
-    """Namesakes in one list are told apart by their order."""
+    """The items in their order, each under its normalised name and a count of that name."""
     seen: Counter[str] = Counter()
     items = {}
     for item in record["items"]:

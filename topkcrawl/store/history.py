@@ -53,7 +53,8 @@ def for_showing(found: QuerySet[Change]) -> QuerySet[Change]:
 def is_about(mentions: QuerySet[Mention]) -> Q:
     """For the changes of the items that go by these names."""
     named = mentions.filter(list=OuterRef("list"), name=OuterRef("name"))
-    return Q(Exists(named), list__in=mentions.values("list"))
+    is_meant = Q(mention=None) | Q(mention__in=mentions.values("pk"))
+    return Q(Exists(named), is_meant, list__in=mentions.values("list"))
 
 
 def by_version(

@@ -87,6 +87,7 @@ class Version(models.Model):
     starts_anew = models.BooleanField(default=False)
     # Where it was held in doubt: when it was believed. `at` is when it was first seen.
     accepted_at = models.DateTimeField(null=True, db_index=True)
+    changes: "models.Manager[Change]"
     list_id: int
 
 
@@ -110,6 +111,16 @@ class Change(models.Model):
     new = models.JSONField(null=True)
     old_stated_rank = models.BigIntegerField(null=True)
     new_stated_rank = models.BigIntegerField(null=True)
+    # Which item it is, where the list has had several of that name.
+    mention = models.ForeignKey(
+        "Mention",
+        models.DO_NOTHING,
+        null=True,
+        db_constraint=False,
+        db_index=False,
+        related_name="+",
+    )
+    mention_id: int | None
     list_id: int
     version_id: int
 
@@ -128,6 +139,7 @@ class KnownName(models.Model):
     kind = models.TextField()
     offer = models.TextField()
     qualifier = models.TextField()
+    terms: "models.Manager[NameTerm]"
 
 
 class NameTerm(models.Model):
@@ -147,6 +159,7 @@ class Mention(models.Model):
     list = models.ForeignKey(StoredList, models.CASCADE, related_name="mentions")
     name = models.TextField()
     spelling = models.CharField(max_length=16, db_index=True)  # see entities.aliases.spelling_of
+    trait = models.TextField(default="", db_default="")  # see entities.namesakes
     known = models.ForeignKey(KnownName, models.CASCADE, related_name="mentions")
     left_at = models.DateTimeField(null=True)
     last_rank = models.BigIntegerField(null=True)  # once it has left
@@ -158,6 +171,12 @@ class ListTopic(models.Model):
     list = models.OneToOneField(StoredList, models.CASCADE, primary_key=True, related_name="topic")
     # Null until the items of a list from an earlier release have their entities.
     topic = models.CharField(max_length=16, null=True, db_index=True)
+
+
+class ListToRepair(models.Model):
+    """A list in which an earlier release may have taken two things for one. See entities.repair."""
+
+    list = models.OneToOneField(StoredList, models.CASCADE, primary_key=True, related_name="+")
 
 
 class Label(models.Model):

@@ -12,7 +12,7 @@ from topkcrawl.store.diff import (
     fingerprint,
     has_same_headings,
 )
-from topkcrawl.store.entities.mentions import note_version
+from topkcrawl.store.entities.mentions import change_fields, note_version
 from topkcrawl.store.entities.renames import with_renames
 from topkcrawl.store.labels import label_list
 from topkcrawl.store.likeness import do_most_names_agree
@@ -129,9 +129,11 @@ def _add(
         extractor=extractor,
         **fields,
     )
-    Change.objects.bulk_create(
-        Change(list=stored, version=version, at=at, **difference._asdict()) for difference in found
-    )
+    if found:
+        rows = change_fields(stored.pk, stored.record, record, found)
+        Change.objects.bulk_create(
+            Change(list=stored, version=version, at=at, **row) for row in rows
+        )
     make_findable(stored, record)
     stored.current, stored.title, stored.fingerprint = version, record["title"], fingerprint(record)
 

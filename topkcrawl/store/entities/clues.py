@@ -1,16 +1,15 @@
 """Reads an item for the terms under which other names of the same thing may be found."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from topkcrawl.knowledge.english import parts_of_speech
 from topkcrawl.store import Record
 from topkcrawl.store.entities.topics import Concept, read_concept, short_hash
 from topkcrawl.store.entities.words import WORKS, stems, word_lists
+from topkcrawl.store.links import Link, read_links
 from topkcrawl.store.search.names import MAX_NAME_CHARS, Name, key_of, read_name
 from topkcrawl.store.search.vocabulary import is_english, stem
 
@@ -34,25 +33,23 @@ class Clues(NamedTuple):
     name: Name
     core: tuple[str, ...]  # the words, less those that say what sort of thing it is
     offer: str  # those words
-    qualifier: str  # a venue's city, or a work's creator
+    qualifier: str  # a venue's city or a work's creator, and what tells it from a namesake
     concept: Concept
-    link: str
+    link: Link
     terms: frozenset[Term]
 
 
-def read_items(record: Record) -> dict[str, Clues]:
-    """By each item's name."""
-    concept, items = read_concept(record), record["items"]
-    links = [_link(item, record) for item in items]
-    counts = Counter(links)
+def read_items(record: Record, traits: Sequence[str] = ()) -> list[Clues]:
+    """One for each item. `traits` are those that tell its namesakes apart."""
+    concept, found = read_concept(record), []
     creators = [column["name"] for column in record["schema"] if column.get("role") == "creator"]
-    found: dict[str, Clues] = {}
-    for item, link in zip(items, links, strict=True):
+    for at, (item, link) in enumerate(zip(record["items"], read_links(record), strict=True)):
         qualifier = concept.city if concept.kind == "venue" else ""
         if concept.kind in WORKS and creators and (cell := item["attributes"].get(creators[0])):
             qualifier = " ".join(read_name(cell["text"]).words)
-        own_link = link if counts[link] == 1 else ""
-        found.setdefault(item["name"], _clues(item["name"], concept, own_link, qualifier))
+        if traits and traits[at] not in ("", qualifier):
+            qualifier = f"{qualifier} {traits[at]}".strip()
+        found.append(_clues(item["name"], concept, link, qualifier))
     return found
 
 
@@ -60,14 +57,22 @@ def name_term(key: str) -> str:
     return short_hash("name", key)
 
 
-def _clues(text: str, concept: Concept, link: str, qualifier: str) -> Clues:
+def link_term(address: str) -> str:
+    return short_hash("link", address)
+
+
+def outline_term(subject: str, words: Sequence[str]) -> str:
+    """The same for two names with one slip inside a word, and for some others."""
+    return short_hash("outline", subject, *(w if w.isdigit() else w[:2] + w[-1] for w in words))
+
+
+def _clues(text: str, concept: Concept, link: Link, qualifier: str) -> Clues:
     name, former, short = _names(text[:MAX_NAME_CHARS], concept)
     core, offer = _core(name.words, concept)
     terms = {Term(SAME, name_term(each.key)) for each in (name, *former)}
     terms |= {Term(SAME, name_term(each.key), is_guess=True) for each in short}
-    terms |= {Term(LINK, short_hash("link", link))} if link else set()
-    outline = (word if word.isdigit() else word[:2] + word[-1] for word in name.words)
-    terms.add(Term(SLIP, short_hash("outline", concept.subject, *outline)))
+    terms |= {Term(LINK, link_term(link.target))} if link.identifies(name.words) else set()
+    terms.add(Term(SLIP, outline_term(concept.subject, name.words)))
     if core and concept.kind not in WORKS:  # every word of a title counts
         for each in (name, *former, *short):
             if words := _core(each.words, concept)[0]:
@@ -156,17 +161,6 @@ def _among(word: str, sort: set[str]) -> str | None:
     longer = (each for each in sorted(sort) if each.startswith(word))
     is_short = len(word) >= MIN_ABBREVIATION and word not in stems("variants")
     return next(longer, None) if is_short else None
-
-
-def _link(item: Record, record: Record) -> str:
-    """Without what differs between two links to one page. Empty for the list's own page."""
-    try:
-        link, page = urlsplit(item.get("destination") or item["url"] or ""), urlsplit(record["url"])
-    except ValueError:
-        return ""
-    if not link.hostname or link[1:4] == page[1:4]:
-        return ""
-    return f"{link.hostname.removeprefix('www.')}{link.path.rstrip('/')}?{link.query}".lower()
 
 
 @cache

@@ -1,18 +1,21 @@
 """Whether names that have met under a term are one thing, and what speaks against it."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from topkcrawl.store.entities.clues import LINK, SLIP, YEAR, Clues
+from rapidfuzz import fuzz
+
+from topkcrawl.store import Record
+from topkcrawl.store.diff import earlier_indexes
+from topkcrawl.store.entities.clues import LINK, SLIP, YEAR, Clues, read_items
 from topkcrawl.store.entities.words import stems
+from topkcrawl.store.links import holds_rank
 from topkcrawl.store.models import KnownName
 from topkcrawl.store.search.names import Name, is_slip
 from topkcrawl.store.search.vocabulary import is_english
 
-ID_IN_LINK = re.compile(r"\d{3}")
-MIN_TELLING_LETTERS = 3
+SIMILAR_DESCRIPTION = 90
 
 
 def is_match(way: int, one: KnownName, other: KnownName) -> bool:
@@ -26,18 +29,62 @@ def is_match(way: int, one: KnownName, other: KnownName) -> bool:
     return one.kind == other.kind or len(ours) > 1 or not is_english(one.words)
 
 
-def is_renamed(old: Clues, new: Clues) -> bool:
-    """For an item that left a list, and one that came to it at the same time."""
-    if not old.link or old.link != new.link or _are_two_models(old.name.words, new.name.words):
-        return False
-    if old.name.remark and new.name.remark and old.name.remark != new.name.remark:
-        return False
-    # A link such as /go/1 belongs to the place in the list, whoever holds it, and so may a link
-    # that has only what both names share, such as their maker.
-    was, now = set(old.core), set(new.core)
-    own = [word for word in was ^ now if len(word) >= MIN_TELLING_LETTERS]
-    is_named = any(word in old.link for word in own)
-    return was <= now or now <= was or is_named or bool(ID_IN_LINK.search(old.link))
+def renamed_items(old: Record, new: Record) -> Iterator[tuple[int, int]]:
+    """The old and the new index of each item that its link shows to have a new name."""
+    stayed, before, after = earlier_indexes(old, new), read_items(old), read_items(new)
+    holders = {clues.link.target: at for at, clues in enumerate(before) if clues.link.target}
+    kept, habits = set(stayed.values()), _link_habits(before, after, stayed, holders)
+    for now, clues in enumerate(after):
+        was = holders.get(clues.link.target)
+        if now in stayed or was is None or was in kept or _cannot_be_one(before[was], clues):
+            continue
+        link, words, earlier = clues.link, set(clues.core), set(before[was].core)
+        is_part = words <= earlier or earlier <= words
+        # A link with only what two different names share, such as their maker, shows nothing.
+        if link.names(words | earlier if is_part else words ^ earlier):
+            is_renamed = True
+        elif link.form in habits:
+            is_renamed = habits[link.form]
+        elif link.has_id and not link.may_be_a_slot:
+            is_renamed = True
+        else:
+            is_renamed = (link.has_id or is_part) and _looks_the_same(old["items"][was], new, now)
+        if is_renamed:
+            yield was, now
+
+
+def _link_habits(
+    before: list[Clues], after: list[Clues], stayed: dict[int, int], holders: dict[str, int]
+) -> dict[str, bool]:
+    """For each form of link whose items have moved: whether such links went with them."""
+    habits: dict[str, bool] = {}
+    for now, was in stayed.items():
+        link = after[now].link
+        if (holder := holders.get(link.target)) is not None and (holder != was or now != was):
+            habits[link.form] = holder == was and habits.get(link.form, True)
+    return habits
+
+
+def _cannot_be_one(old: Clues, new: Clues) -> bool:
+    has_two_remarks = len({old.name.remark, new.name.remark} - {""}) > 1
+    is_a_namesake = old.name == new.name  # or the comparison of versions would have paired them
+    return has_two_remarks or is_a_namesake or _are_two_models(old.name.words, new.name.words)
+
+
+def _looks_the_same(earlier: Record, new: Record, at: int) -> bool:
+    """Whether the new item alone has the earlier one's picture or, names aside, its description."""
+    image = earlier["image"] if not holds_rank(earlier["image"] or "", earlier["rank"]) else None
+    description = (earlier["description"] or "").replace(earlier["name"], "")
+
+    def is_described_so(item: Record) -> bool:
+        own = (item["description"] or "").replace(item["name"], "")
+        return bool(description) and fuzz.ratio(description, own) >= SIMILAR_DESCRIPTION
+
+    pictured = [
+        index for index, item in enumerate(new["items"]) if image and item["image"] == image
+    ]
+    described = [index for index, item in enumerate(new["items"]) if is_described_so(item)]
+    return [at] in (pictured, described)
 
 
 def are_at_odds(ours: Iterable[KnownName], theirs: Iterable[KnownName]) -> bool:

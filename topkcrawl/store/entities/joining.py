@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from topkcrawl.store.entities.clues import Clues
 from topkcrawl.store.entities.evidence import are_at_odds, is_match
@@ -90,21 +90,40 @@ def join(one: str, other: str, *, is_proven: bool = False) -> dict[str, str]:
     return {newer: older}
 
 
+def join_names(one: int, other: int, *, is_proven: bool = False) -> None:
+    """As `join`, for the entities of two known names."""
+    entities = set(KnownName.objects.filter(pk__in=(one, other)).values_list("entity", flat=True))
+    if len(entities) > 1:
+        join(*entities, is_proven=is_proven)
+
+
 def part_namesakes(list_id: int) -> None:
-    """A list that holds two names of one entity shows that they were two things."""
-    mentions = Mention.objects.filter(list=list_id, left_at=None).select_related("known")
+    """A list that holds two names of one entity, or two namesakes, shows that they are two."""
+    mentions = Mention.objects.filter(list=list_id).select_related("known").order_by("known")
     first: dict[str, KnownName] = {}
-    for name in sorted((mention.known for mention in mentions), key=lambda name: name.pk):
+    for name in (mention.known for mention in mentions.filter(left_at=None)):
         if first.setdefault(name.entity, name).spelling != name.spelling:
-            parted = KnownName.objects.filter(entity=name.entity, spelling=name.spelling)
-            if oldest := parted.exclude(issued=name.entity).order_by("pk").first():
-                parted.update(entity=oldest.issued)
+            _part(name)
+    namesakes: dict[tuple[str, str], KnownName] = {}
+    for mention in mentions.exclude(trait=""):
+        name = mention.known
+        if namesakes.setdefault((mention.name, name.entity), name).qualifier != name.qualifier:
+            _part(name, qualifier=name.qualifier)
+
+
+def _part(name: KnownName, **also_alike: str) -> None:
+    parted = KnownName.objects.filter(entity=name.entity, spelling=name.spelling, **also_alike)
+    if oldest := parted.exclude(issued=name.entity).order_by("pk").first():
+        parted.update(entity=oldest.issued)
 
 
 def _share_a_list(one: str, other: str) -> bool:
-    beside = Mention.objects.filter(list=OuterRef("list"), left_at=None, known__entity=other)
-    beside = beside.exclude(known__spelling=OuterRef("known__spelling"))
-    return Mention.objects.filter(Exists(beside), known__entity=one, left_at=None).exists()
+    """Whether a list has them under two names at once, or has told them apart as namesakes."""
+    others = Mention.objects.filter(list=OuterRef("list"), known__entity=other)
+    beside = others.filter(left_at=None).exclude(known__spelling=OuterRef("known__spelling"))
+    namesakes = others.filter(name=OuterRef("name"))
+    shared = Q(Exists(beside), left_at=None) | Q(Exists(namesakes))
+    return Mention.objects.filter(shared, known__entity=one).exists()
 
 
 def _row(clues: Clues) -> KnownName:

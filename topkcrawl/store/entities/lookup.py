@@ -7,6 +7,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -17,6 +18,7 @@ from topkcrawl.store.entities.aliases import Aliases, current_aliases, spelling_
 from topkcrawl.store.entities.clues import name_term, without_maker
 from topkcrawl.store.entities.joining import batches
 from topkcrawl.store.entities.mentions import catch_up
+from topkcrawl.store.entities.namesakes import by_name, mentions_of
 from topkcrawl.store.entities.topics import short_hash
 from topkcrawl.store.models import KnownName, Mention
 from topkcrawl.store.search.names import read_name
@@ -24,6 +26,29 @@ from topkcrawl.store.search.vocabulary import stem
 from topkcrawl.text import well_formed
 
 logger = logging.getLogger(__name__)
+
+
+class Named(NamedTuple):
+    """A mention, with its entity."""
+
+    pk: int
+    name: str
+    trait: str
+    entity: str
+
+
+class ListEntities:
+    """The entities of the items that one list has or had."""
+
+    def __init__(self, mentions: list[Named]) -> None:
+        self.mentions, self.by_name = mentions, by_name(mentions)
+
+    def of_items(self, record: Record) -> list[str | None]:
+        return [found.entity if found else None for found in mentions_of(record, self.mentions)]
+
+    def of_name(self, name: str, mention_id: int | None = None) -> str | None:
+        """`mention_id` chooses among namesakes. Without it, the first of them is meant."""
+        return next((m.entity for m in self.by_name[name] if mention_id in (None, m.pk)), None)
 
 
 class Entities:
@@ -40,18 +65,19 @@ class Entities:
         catch_up()
         return cls()
 
-    def of_list(self, list_id: int) -> dict[str, str]:
-        """The entity of each name that the list has or had."""
-        rows = Mention.objects.filter(list=list_id).values_list("name", "spelling", "known__entity")
+    def of_list(self, list_id: int) -> "ListEntities":
+        fields = ("pk", "name", "trait", "spelling", "known__entity")
+        rows = Mention.objects.filter(list=list_id).order_by("pk").values_list(*fields)
         if not (found := list(rows)):
             catch_up([list_id])
             found = list(rows.all())
-        return {name: self._entity(spelling, entity) for name, spelling, entity in found}
+        return ListEntities(
+            [Named(pk, name, trait, self._entity(*rest)) for pk, name, trait, *rest in found]
+        )
 
     def added_to(self, record: Record, list_id: int) -> Record:
-        entities = self.of_list(list_id)
-        items = [item | {"entity": entities.get(item["name"])} for item in record["items"]]
-        return record | {"items": items}
+        items = zip(record["items"], self.of_list(list_id).of_items(record), strict=True)
+        return record | {"items": [item | {"entity": entity} for item, entity in items]}
 
     def named(self, text: str) -> list[str]:
         """What a name or an id may mean: by its very spelling first, then by number of lists."""

@@ -7,13 +7,15 @@ from datetime import datetime
 
 from topkcrawl.store import Record
 from topkcrawl.store.database import exclusively
-from topkcrawl.store.diff import items_by_name
+from topkcrawl.store.diff import Difference, earlier_indexes
 from topkcrawl.store.entities import joining
 from topkcrawl.store.entities.aliases import spelling_of
-from topkcrawl.store.entities.clues import Clues, read_items
-from topkcrawl.store.entities.evidence import is_renamed
+from topkcrawl.store.entities.clues import read_items
+from topkcrawl.store.entities.evidence import renamed_items
+from topkcrawl.store.entities.namesakes import mentions_of, traits_for
 from topkcrawl.store.entities.topics import topic_of
-from topkcrawl.store.models import KnownName, ListTopic, Mention, Version
+from topkcrawl.store.models import ListTopic, Mention, Version
+from topkcrawl.store.traits import identifying_columns
 from topkcrawl.store.upgrade import with_new_names
 
 logger = logging.getLogger(__name__)
@@ -43,66 +45,93 @@ def catch_up(list_ids: Iterable[int] | None = None) -> None:
     for _ in range(0, count, LISTS_AT_ONCE):
         with exclusively(LOCK):
             for list_id in waiting[:LISTS_AT_ONCE]:
-                old, extractor = None, None
-                for version in Version.objects.filter(list=list_id).order_by("pk").iterator(20):
-                    new = json.loads(version.record)
-                    _note(list_id, old, new, version.at, version.extractor != extractor)
-                    old, extractor = new, version.extractor
+                replay(list_id)
+
+
+def replay(list_id: int) -> None:
+    """Notes each of the list's kept versions in turn. Hold the entities' lock."""
+    old, extractor = None, None
+    for version in Version.objects.filter(list=list_id).order_by("pk").iterator(20):
+        new = json.loads(version.record)
+        _note(list_id, old, new, version.at, version.extractor != extractor)
+        old, extractor = new, version.extractor
+
+
+def change_fields(list_id: int, old: Record, new: Record, found: list[Difference]) -> list[Record]:
+    """The fields of a Change for each difference. One of a namesake says whose it is."""
+    own = Mention.objects.filter(list=list_id)
+    namesakes = list(own.filter(name__in=own.exclude(trait="").values("name")).order_by("pk"))
+    was, now = (
+        {i["rank"]: m and m.pk for i, m in zip(r["items"], mentions_of(r, namesakes), strict=True)}
+        for r in (old, new)
+    )
+    rows = [difference._asdict() for difference in found]
+    for row in rows:
+        rank = row.pop("rank") or row["new"]
+        row["mention_id"] = was.get(row["old"]) if row["kind"] == "removed" else now.get(rank)
+    return rows
 
 
 def _identity(record: Record) -> list[object]:
     """All that entities and topics are read from."""
-    fields = ("title", "concept", "criterion", "time", "location")
-    items = {(item["name"], item.get("destination") or item["url"]) for item in record["items"]}
+    fields, columns = (
+        ("title", "concept", "criterion", "time", "location"),
+        identifying_columns(record),
+    )
+    items = {
+        (
+            item["name"],
+            item.get("destination") or item["url"],
+            *(item["attributes"].get(column, {}).get("text") for column in columns),
+        )
+        for item in record["items"]
+    }
     return [*map(record.get, fields), items]
 
 
 def _note(list_id: int, old: Record | None, new: Record, at: datetime, is_upgrade: bool) -> None:
-    items = read_items(new)
-    mentions = {mention.name: mention for mention in Mention.objects.filter(list=list_id)}
-    known = dict(zip(items, joining.known_names(list(items.values())), strict=True))
-    before = {item["name"]: item for item in (old["items"][::-1] if old else ())}
-    gone = [m for name, m in mentions.items() if name not in items and not m.left_at]
-    back = [m for name, m in mentions.items() if name in items and m.left_at]
-    for mention in gone:
-        mention.left_at, mention.last_rank = at, before.get(mention.name, {}).get("rank")
-    for mention in back:
-        mention.left_at = mention.last_rank = None
-    Mention.objects.bulk_update(gone + back, ["left_at", "last_rank"], joining.AT_ONCE)
-    come = [name for name in items if name not in mentions]
-    Mention.objects.bulk_create(
-        (Mention(list_id=list_id, name=n, spelling=spelling_of(n), known=known[n]) for n in come),
-        joining.AT_ONCE,
-    )
-    joining.join_matches(list(items.values()), list(known.values()))
-    # A name that stays under a new title is what it was.
-    same = [
-        (mention.known_id, known[name].pk)
-        for name, mention in mentions.items()
-        if name in known and mention.known_id != known[name].pk
-    ]
-    if old and gone:
-        renames = dict(_renames(old, new, items, is_upgrade))
-        same += [(m.known_id, known[renames[m.name]].pk) for m in gone if m.name in renames]
-    for pair in same:
-        entities = set(KnownName.objects.filter(pk__in=pair).values_list("entity", flat=True))
-        if len(entities) > 1:
-            joining.join(*entities, is_proven=True)
+    old = old or new | {"items": []}
+    mentions = list(Mention.objects.filter(list=list_id).select_related("known").order_by("pk"))
+    stayed = earlier_indexes(with_new_names(old, new) if is_upgrade else old, new)
+    traits = traits_for(old, new, stayed, mentions)
+    earlier = {index: m for index, m in enumerate(mentions_of(old, mentions)) if m}
+    items = read_items(new, traits)
+    known = joining.known_names(items)
+
+    present, current = {(mention.name, mention.trait): mention for mention in mentions}, []
+    for index, (item, trait) in enumerate(zip(new["items"], traits, strict=True)):
+        if (name := item["name"], trait) not in present:
+            # A namesake whose trait has changed is still the thing that it was.
+            was = earlier.get(stayed[index]) if trait and index in stayed else None
+            fields = {"spelling": spelling_of(name), "known": was.known if was else known[index]}
+            present[name, trait] = Mention(list_id=list_id, name=name, trait=trait, **fields)
+        current.append(present[name, trait])
+    Mention.objects.bulk_create((m for m in present.values() if not m.pk), joining.AT_ONCE)
+    last_ranks = {m.pk: old["items"][index]["rank"] for index, m in reversed(earlier.items())}
+    gone = _note_exits(mentions, current, last_ranks, at)
+
+    joining.join_matches(items, known)
+    # An item that stays is what it was, under a new title or a new name too.
+    same = {(mention.known_id, own.pk) for mention, own in zip(current, known, strict=True)}
+    if gone:
+        pairs = [*renamed_items(old, new), *zip(stayed.values(), stayed, strict=True)]
+        same |= {(earlier[a].known_id, known[b].pk) for a, b in pairs if a in earlier}
+    for one, other in sorted(pair for pair in same if pair[0] != pair[1]):
+        joining.join_names(one, other, is_proven=True)
     joining.part_namesakes(list_id)
     ListTopic(list_id=list_id, topic=topic_of(new)).save()
 
 
-def _renames(
-    old: Record, new: Record, items: dict[str, Clues], is_upgrade: bool
-) -> Iterable[tuple[str, str]]:
-    """Old and new names of items that stayed: as the comparison of versions has it, or by link."""
-    before = read_items(old)
-    by_link = {clues.link: name for name, clues in items.items() if name not in before}
-    for was, clues in before.items():
-        if (name := by_link.get(clues.link)) and is_renamed(clues, items[name]):
-            yield was, name
-    after = items_by_name(new)
-    keys = items_by_name(with_new_names(old, new) if is_upgrade else old)
-    for item, key in zip(old["items"], keys, strict=True):
-        if key in after:
-            yield item["name"], after[key]["name"]
+def _note_exits(
+    mentions: list[Mention], current: list[Mention], last_ranks: dict[int, int], at: datetime
+) -> list[Mention]:
+    """Marks the mentions that have left or are back, and returns those that have left."""
+    shown = set(current)
+    gone = [mention for mention in mentions if mention not in shown and not mention.left_at]
+    back = [mention for mention in mentions if mention in shown and mention.left_at]
+    for mention in gone:
+        mention.left_at, mention.last_rank = at, last_ranks.get(mention.pk)
+    for mention in back:
+        mention.left_at = mention.last_rank = None
+    Mention.objects.bulk_update(gone + back, ["left_at", "last_rank"], joining.AT_ONCE)
+    return gone

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from topkcrawl.records import timestamp
 from topkcrawl.store import Record
 from topkcrawl.store.entities.lookup import Entities
+from topkcrawl.store.entities.namesakes import mentions_of
 from topkcrawl.store.models import ListTopic, Mention, StoredList, Version
 from topkcrawl.store.order import is_alphabetical
 
@@ -148,14 +149,17 @@ def _with_role(record: Record, item: Record, role: str) -> Iterator[Record]:
 def _history(versions: Iterator[Version], mentions: list[Mention]) -> Iterator[Record]:
     """A point wherever its rank, name or price in a list is new. The rank is null once it left."""
     lists = {mention.list_id: mention.list for mention in mentions}
-    names = {(mention.list_id, mention.name) for mention in mentions}
+    own = {mention.pk for mention in mentions}
+    listed: defaultdict[int, list[Mention]] = defaultdict(list)  # with their namesakes
+    for mention in mentions:
+        namesakes = Mention.objects.filter(list=mention.list_id, name=mention.name).order_by("pk")
+        listed[mention.list_id] += namesakes if mention.trait else [mention]
     absent = dict.fromkeys(("name", "rank", "stated_rank", "price"))
     last: dict[int, Record] = {}
     for version in versions:
         record, point = json.loads(version.record), absent
-        if item := next(
-            (i for i in record["items"] if (version.list_id, i["name"]) in names), None
-        ):
+        items = zip(record["items"], mentions_of(record, listed[version.list_id]), strict=True)
+        if item := next((item for item, mention in items if mention and mention.pk in own), None):
             price = next((cell["text"] for cell in _with_role(record, item, "price")), None)
             point = {field: item.get(field) for field in absent} | {"price": price}
         if point != last.get(version.list_id, absent):
