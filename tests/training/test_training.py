@@ -12,6 +12,7 @@ from joblib import parallel_config
 
 from tests.extraction.pages import KETTLES, STORIES, TREES, each, page
 from topkcrawl.cli import main
+from topkcrawl.extraction.gate import announcement_of
 from topkcrawl.forest import Forest
 from topkcrawl.page.headlines import read_headlines
 from topkcrawl.trained import load_models
@@ -21,7 +22,6 @@ from topkcrawl.training.matching import align
 from topkcrawl.training.member_samples import member_samples
 from topkcrawl.training.ranker_samples import ranker_samples
 from topkcrawl.training.trainer import in_parallel
-from topkcrawl.training.variants import announcement_of
 
 SCORER = Path(__file__).parents[3] / "shared" / "corpus" / "score.py"
 FORMS = ["<h2>{n}. {name}</h2><p>{text}</p>", "<h3>{name}</h3><p>Size: {n} m</p><p>{text}</p>"]
