@@ -15,6 +15,7 @@ from topkcrawl import extract
 VPNS = ["Arden Shield", "Brisa Tunnel", "Corrin Guard", "Dunmore Cloak"]
 HOSTS = ["Farrow Cloud", "Gannet Sites", "Harlow Stack", "Ibis Pages"]
 TOOLS = ["Jetty Post", "Kestrel Send", "Linnet Notes", "Marlow Letters"]
+LAPTOPS = ["Pipit Fold", "Quail Deck", "Rook Station", "Swift Sheet"]
 SONGS = [("Glass Harbour", "Ada Finch"), ("Low Tide", "The Wrens"), ("Paper Moon", "Ivo Marsh")]
 MIRA, OTTO = ("Home", "Mira Vale"), ("Home", "Otto Lind")
 RAIN, OTHER_RAIN = ("Rain", "Nell Ashby"), ("Rain", "Pia Sorrel")
@@ -54,6 +55,8 @@ def first_days():
     yield reviews("vpns", 3, "VPNs", [*VPNS, "Elsby Mask"], "/go/best-vpn-2026/{n}")
     yield reviews("rival", 3, "VPNs", ["Elsby Mask", *VPNS], "/{id}")
     yield reviews("third", 3, "VPNs", ["Yarrow Veil", *VPNS], "/{id}")
+    yield reviews("twin", 3, "VPNs", [*VPNS[::-1], "Elsby Mask"], "/out?post=977&pos={n}")
+    yield reviews("return", 3, "Laptops", [*LAPTOPS, "Tern Book"], "/go/4812/{n}")
     yield reviews("tools", 3, "Email Tools", [*TOOLS, "Sendwell"], "/products/{id}")
     yield chart("chart", 3, [MIRA, *SONGS, OTTO])
     yield chart("hits", 3, [MIRA, OTTO, *SONGS])
@@ -62,6 +65,9 @@ def first_days():
 
 def later_days():
     yield reviews("vpns", 4, "VPNs", [*VPNS, "Yarrow Veil"], "/go/best-vpn-2026/{n}")
+    yield reviews("twin", 4, "VPNs", [*VPNS[::-1], "Yarrow Veil"], "/out?post=977&pos={n}")
+    yield reviews("return", 4, "Laptops", [*LAPTOPS, "Wren Slate"], "/go/4812/{n}")
+    yield reviews("return", 5, "Laptops", ["Tern Book", *LAPTOPS[1:], "Wren Slate"], "/x/{n}")
     yield reviews("tools", 4, "Email Tools", [*TOOLS, "Quillo"], "/products/{id}")
     yield chart("chart", 4, [OTTO, *SONGS, MIRA])
     yield chart("hits", 4, [OTTO, MIRA, *SONGS[:2], ("Snow Line", "Una Brook")])

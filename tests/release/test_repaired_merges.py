@@ -36,7 +36,7 @@ with opened_portal(Config.from_environment()):
         "last_change": Change.objects.latest("pk").pk,
     }))
 """
-RECORDED_CHANGES = 12
+RECORDED_CHANGES = 18
 
 
 def test_merged_items_are_parted_and_their_history_is_corrected(run, tmp_path):
@@ -52,14 +52,19 @@ def test_merged_items_are_parted_and_their_history_is_corrected(run, tmp_path):
     def entities(site):
         return report["entities"][f"https://{site}.test/list"]
 
-    assert changes("vpns") == {
-        ("added", "Yarrow Veil", None, 5),
-        ("removed", "Elsby Mask", 5, None),
-    }
+    assert (
+        changes("vpns")
+        == changes("twin")
+        == {
+            ("added", "Yarrow Veil", None, 5),
+            ("removed", "Elsby Mask", 5, None),
+        }
+    )
     assert changes("hosts") == {
         ("added", "Osprey Racks", None, 5),
         ("removed", "Nettle Space", 5, None),
     }
+    assert {kind for kind, *_ in changes("return")} == {"added", "removed"}
     assert ("changed", "Quillo", "Sendwell", "Quillo") in changes("tools")
     assert changes("chart") == {("moved", "Home", 5, 1), ("moved", "Home", 1, 5)}
     assert changes("radio") == {("added", "Rain", None, 2), ("removed", "Rain", 2, None)}
@@ -71,9 +76,9 @@ def test_merged_items_are_parted_and_their_history_is_corrected(run, tmp_path):
     nell = report["follows"].pop("nell")
     assert nell[0] != entities("radio")[1] and nell[1] == ["Rain left from 2"]
     assert report["follows"] == {
-        "elsby": [elsby, ["Elsby Mask left from 5"]],
-        "yarrow": [yarrow, ["Yarrow Veil entered at 5"]],
+        "elsby": [elsby, ["Elsby Mask left from 5"] * 2],
+        "yarrow": [yarrow, ["Yarrow Veil entered at 5"] * 2],
         "mira": [mira, ["Home fell from 1 to 2", "Home fell from 1 to 5"]],
         "otto": [otto, ["Home rose from 2 to 1", "Home rose from 5 to 1"]],
     }
-    assert report["alert"] == [["- Elsby Mask left from 5"]]
+    assert report["alert"] == [["- Elsby Mask left from 5"]] * 2

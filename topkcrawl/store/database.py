@@ -54,7 +54,6 @@ def open_store(url: str, **more_settings: Any) -> None:
     try:
         django.setup()
         _migrate()
-        _repair()
     except ImproperlyConfigured:
         raise StoreError('PostgreSQL needs the "cluster" extra: pip install ".[cluster]"') from None
     except (Error, OSError) as error:
@@ -141,6 +140,7 @@ def _migrate() -> None:
             raise StoreError("a later release of topkcrawl wrote this store: upgrade to open it")
         if executor.migration_plan(loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
+        _repair()
 
 
 def _repair() -> None:

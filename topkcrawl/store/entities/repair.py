@@ -35,16 +35,18 @@ STILL_NEWS = timedelta(days=2)
 
 
 def repair_lists() -> None:
-    """Each list in a transaction of its own, so that a program that is stopped loses nothing."""
-    waiting = list(ListToRepair.objects.order_by("pk").values_list("pk", flat=True))
-    if len(waiting) >= LISTS_WORTH_A_NOTICE:
-        logger.warning("Checking the items of %d stored lists; this is done once", len(waiting))
-    for list_id in waiting:
-        with exclusively(LOCK):
-            if ListToRepair.objects.filter(pk=list_id).delete()[0]:
-                _undo_joins(_false_link_terms(list_id))
-                replay(list_id)
-                _correct_changes(list_id)
+    """In one transaction, so that a program that is stopped leaves all to the next."""
+    with exclusively(LOCK):
+        lists = list(ListToRepair.objects.order_by("pk").values_list("pk", flat=True))
+        if len(lists) >= LISTS_WORTH_A_NOTICE:
+            logger.warning("Checking the items of %d stored lists; this is done once", len(lists))
+        # Each step is taken for all lists before the next, since one list's merge shows in others.
+        _undo_joins({term for list_id in lists for term in _false_link_terms(list_id)})
+        for list_id in lists:
+            replay(list_id)
+        for list_id in lists:
+            _correct_changes(list_id)
+        ListToRepair.objects.all().delete()
 
 
 def _versions(list_id: int) -> Iterator[tuple[Version, Record]]:

@@ -17,10 +17,12 @@ PLACE_COLUMN = re.compile(r"location|city|county|state|province|region|country",
 
 
 def with_joined_names(apps: Any) -> Iterator[int]:
-    """Lists that have had two names of one entity, or a name that has two creators or towns."""
+    """Lists with a rename, two names of one entity, or a name that has two creators or towns."""
+    renames = apps.get_model("store", "Change").objects.filter(kind="changed", attribute="name")
+    yield from renames.values_list("list", flat=True)
     mentions = apps.get_model("store", "Mention").objects
-    renamed = mentions.values("list", "known__entity").annotate(n=Count("known", distinct=True))
-    yield from renamed.filter(n__gt=1).values_list("list", flat=True)
+    joined = mentions.values("list", "known__entity").annotate(n=Count("known", distinct=True))
+    yield from joined.filter(n__gt=1).values_list("list", flat=True)
     qualified = apps.get_model("store", "KnownName").objects.exclude(qualifier="")
     mixed = qualified.values("entity").annotate(n=Count("qualifier", distinct=True)).filter(n__gt=1)
     yield from mentions.filter(known__entity__in=mixed.values("entity")).values_list(
