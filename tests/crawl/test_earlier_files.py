@@ -66,6 +66,9 @@ def test_a_job_is_judged_by_all_its_runs(site, start_crawl, tmp_path):
     assert (resumed.status, contents(tmp_path, earlier)) == (1, earlier)
     assert "delete job to crawl again" in resumed.stderr
 
+    assert start_crawl(site.url(), "-oa.csv", JOBDIR="job").finish().status == 0
+    assert lists_in_table(pd.read_csv(tmp_path / "a.csv"))[0] == (urls[0], 1 + 5)
+
 
 @pytest.mark.slow
 def test_extract_keeps_a_file_whose_pages_have_turned_into_notices(run, site, tmp_path):

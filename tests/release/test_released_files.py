@@ -122,6 +122,18 @@ def test_a_paused_job_resumes(release, run, site, tmp_path):
     ]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("release", OLDER_ARE_SLOW)
+def test_a_paused_job_gives_a_replaced_file_all_its_lists(release, run, site, tmp_path):
+    """The job has been moved, so it knows its output by another path."""
+    shutil.copytree(FIXTURES / release / "paused", tmp_path, dirs_exist_ok=True)
+    earlier = json_lines((tmp_path / "lists.jsonl").read_bytes())
+    arguments = [sites.GUIDE, *QUICK, "-s", "JOBDIR=job", "-O", "lists.jsonl"]
+    result = run("topkcrawl", "crawl", *arguments, env=sites.Web(site, sites.first_day()).env)
+    written = json_lines((tmp_path / "lists.jsonl").read_bytes())
+    assert (result.status, written[:2], len(written)) == (0, earlier, 5)
+
+
 @pytest.fixture
 def page(tmp_path):
     html = sites.ranking("The 5 Best Cafés", sites.TOWN_NAMES[:5])

@@ -98,8 +98,8 @@ def server(start, environment):
 def worker(start, server, tmp_path):
     outputs = []
 
-    def worker(url, **given):
-        outputs.append(output := tmp_path / f"lists{len(outputs)}.jsonl")
+    def worker(url, name=None, **given):
+        outputs.append(output := tmp_path / (name or f"lists{len(outputs)}.jsonl"))
         arguments = options(start=url, **QUICK | given)
         process = start(BIN / "topkcrawl", "crawl", *arguments, "-O", output)
         process.lists = lambda: lines(output)
@@ -199,6 +199,23 @@ def test_a_worker_with_other_settings_is_refused_until_the_others_have_gone(work
     wait_for(lambda: not server.zcount(workers, time.time() * 1000, "+inf"))
     heir = worker(site.url(), TOPK_PARTIAL=1)
     assert (heir.wait(90), paths_given(heir)) == (0, ["/late"])
+
+
+def test_a_resumed_crawl_does_not_replace_its_earlier_lists(worker, server, site, tmp_path):
+    site.pages = {"/": plain_page("/done", "/late"), "/done": list_page()}
+    site.pages["/late"] = held(list_page(), is_dead := Event())
+    first = worker(site.url(), "same.jsonl")
+    wait_for(lambda: "/late" in site.paths and first.lists())
+    (leases,) = server.keys("topk:crawl:*:leases")
+    wait_for(lambda: server.hlen(leases) == 1)
+    kill(first)
+    is_dead.set()
+
+    assert worker(site.url(), "same.jsonl").wait(90) == 1
+    assert paths_given(first) == ["/done"]
+    assert [row["url"] for row in lines(tmp_path / "same.partial.jsonl")] == [site.url("/late")]
+    assert worker(site.url(), "same.jsonl").wait(90) == 0
+    assert paths_given(first) == ["/done", "/late"]
 
 
 def test_a_page_that_kills_three_workers_is_given_up_alone(worker, site):

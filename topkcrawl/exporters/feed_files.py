@@ -39,6 +39,7 @@ class FeedFile:
         self.appends = can_append and not overwrites
         self.replaces = overwrites and has_content(path)
         self.grows_by_list = is_json_lines(feed_options) and not self.replaces
+        self.has_draft = not (self.appends or self.grows_by_list)
         self.is_held = False  # if so, `store` leaves it to the caller to commit the draft
         self.draft: AtomicFile | None = None
         is_text = bool(exporter or format.lower() in JSON_LINES)
@@ -51,7 +52,7 @@ class FeedFile:
         return cls(uri, feed_options, crawler.settings)
 
     def open(self, spider: Spider) -> IO[bytes]:
-        if not (self.appends or self.grows_by_list):
+        if self.has_draft:
             self.draft = AtomicFile(self.path)
             return self.draft.file
         self.path.parent.mkdir(parents=True, exist_ok=True)

@@ -146,13 +146,13 @@ class FeedExport(ExtensibleFeedExporter):
     def _catch_up(self, job: Job, spider: Spider) -> None:
         """Gives each output the lists of the job's earlier runs that it lacks."""
         for index, batch in enumerate(self.batches()):
-            feed, file = self.progress[batch.feed], _file(batch)
+            feed = self.progress[batch.feed]
             gets_all = bool(batch.options.get("overwrite")) and not NAMED_BY_TIME.search(batch.feed)
             with job.guard():
                 feed.given = feed.safe = job.journal.enrol(feed.name, is_replaced=gets_all)
                 unnoted = _unnoted_lists(batch, job.journal.size_of(feed.name))
-                if file and not unnoted:
-                    job.note(feed.name, feed.safe, file.sound_size)
+                if not unnoted:
+                    self._note_safe(batch)
                 for record in job.journal.earlier_from(feed.given):
                     if list_id(record["url"]) in unnoted:
                         feed.given += 1
@@ -187,8 +187,9 @@ class FeedExport(ExtensibleFeedExporter):
         feed, file = self.progress[batch.feed], _file(batch)
         feed.safe = max(feed.safe, feed.given_by_batch.get(batch.number, 0))
         if self.job:
-            is_named_so = file and _name(batch) == feed.name  # and not a later batch
-            self.job.note(feed.name, feed.safe, file.sound_size if file and is_named_so else None)
+            # The job knows a feed by its first batch.
+            size = file.sound_size if file and not file.has_draft and batch.number == 1 else None
+            self.job.note(feed.name, feed.safe, size)
 
     @contextmanager
     def _guard(self, batch: Batch) -> Iterator[None]:

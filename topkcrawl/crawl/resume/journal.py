@@ -50,6 +50,7 @@ class Journal:
         held = self._ranges.setdefault(output, [self._handover] * 2)
         if is_replaced:
             held[:] = 0, 0
+            self._sizes.pop(output, None)
         self._save_outputs()
         return held[1]
 
