@@ -79,7 +79,7 @@ class Spool:
             _warn("This run", self._count, self._path, self._recovery)
 
     def _create(self) -> FileIO:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._folder.mkdir(parents=True, exist_ok=True)
         descriptor, path = mkstemp(SUFFIX, f"{self._name}.", self._folder)
         self._file, self._path = FileIO(descriptor, "r+"), self._folder / Path(path).name
         try_lock(self._file)

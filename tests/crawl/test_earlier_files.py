@@ -85,6 +85,14 @@ def test_extract_keeps_a_file_whose_pages_have_turned_into_notices(run, site, tm
     assert contents(tmp_path, earlier) == earlier
     assert [len(list_urls(path, "md")) for path in tmp_path.glob("*.partial.md")] == [1, 1]
 
+    # Notices that say what they are count as failures, even over another site's lists.
+    for number in (1, 2):
+        site.pages[f"/list/{number}"] = html = "<title>Down for maintenance</title>"
+        (tmp_path / "saved" / f"{number}.html").write_text(html)
+    for arguments in ([*urls, "-o", "saved.md", *QUICK], ["saved", "-o", "web.md"]):
+        assert "2 of 3 pages failed" in run("topkcrawl", "extract", *arguments).stderr
+    assert contents(tmp_path, earlier) == earlier
+
 
 @pytest.mark.slow
 def test_the_next_run_names_what_a_killed_crawl_left(run, site, start_crawl, tmp_path):
@@ -106,7 +114,8 @@ def test_the_next_run_names_what_a_killed_crawl_left(run, site, start_crawl, tmp
     assert sorted(path.name for path in tmp_path.iterdir()) == ["my lists.parquet", spool.name]
     assert f"An earlier run left 2 lists in {spool.name}" in result.stderr
     assert run(*shlex.split(result.stderr.splitlines()[0].partition("run: ")[2])).status == 0
-    assert list_urls(tmp_path / "my lists.partial.parquet", "parquet") == set(urls[:2])
+    (recovered,) = tmp_path.glob("my lists.partial-*.parquet")
+    assert list_urls(recovered, "parquet") == set(urls[:2])
 
 
 @pytest.mark.slow

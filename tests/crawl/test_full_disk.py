@@ -34,7 +34,7 @@ def test_earlier_files_stay_whole_and_the_summary_counts_what_is_missing(
     assert 0 < len(written) == found - missing(result)["new.jsonl"]
     (spool,) = tmp_path.glob("*.spool")
     assert urls(spool.read_text()) == written
-    assert f"topkcrawl export {spool.name} -o old.partial.jsonl\n" in result.stderr
+    assert f"topkcrawl export {spool.name} -o old.partial-" in result.stderr
     assert "Written to" not in result.stderr
     assert not [*tmp_path.glob("*.partial.*"), *tmp_path.glob(".*")]
 

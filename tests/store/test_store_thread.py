@@ -3,6 +3,7 @@ import json
 import shlex
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from threading import Timer
 from time import sleep
 from unittest.mock import MagicMock, Mock
@@ -16,6 +17,7 @@ from scrapy.statscollectors import MemoryStatsCollector
 from tests.store.records import record
 from topkcrawl.cli import main
 from topkcrawl.cli.store_writer import StoreWriter
+from topkcrawl.config import Config
 from topkcrawl.crawl.middlewares.recorder import NO_LIST, Recorder
 from topkcrawl.crawl.middlewares.revalidation import Revalidation
 from topkcrawl.crawl.stats import CrawlStats
@@ -149,7 +151,7 @@ def test_long_work_is_not_taken_for_silence(store, tmp_path):
 def test_lists_wait_for_a_lock_that_outlasts_sqlites_own_wait(store, other_program):
     from topkcrawl.store.models import Version
 
-    writer = StoreWriter(store)
+    writer = StoreWriter(replace(Config.from_environment(), database_url=store))
     for site in "ab":
         writer.write(record(["Café", "₹249"], url=f"https://{site}.example/"))
     assert len(writer.backlog.waiting) == 2
@@ -163,7 +165,7 @@ def test_lists_that_a_locked_store_never_took_are_counted_and_can_be_imported(
     from topkcrawl.store.models import StoredList
 
     monkeypatch.setattr(backlog, "SILENT_GRACE_SECONDS", 0)
-    writer = StoreWriter(store)
+    writer = StoreWriter(replace(Config.from_environment(), database_url=store))
     for site in "ab":
         writer.write(record(["Ash", "Elm"], url=f"https://{site}.example/"))
     assert writer.close() == 1

@@ -17,6 +17,7 @@ from topkcrawl.page.source import Source
 from topkcrawl.provenance import Provenance
 from topkcrawl.sources.documents import html_of
 from topkcrawl.sources.saved import read_page
+from topkcrawl.tally import is_notice
 from topkcrawl.trained import load_models
 from topkcrawl.workers.child import restart_cpu_timer
 from topkcrawl.workers.rereading import INCOMPLETE, read_lists
@@ -32,6 +33,7 @@ class BatchResult:
     # The same records, and the parts of lists that were withheld.
     for_store: list[tuple[dict[str, Any], Provenance]] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
+    notices: int = 0  # skipped pages that call themselves a maintenance notice or the like
     faults: list[str] = field(default_factory=list)  # one line for each page that was lost
     damage: str | None = None  # why the archive was not read to its end
 
@@ -48,6 +50,7 @@ class BatchReader:
     max_size: int
     policy: Policy | None = None  # the guard's, for downloads
     has_store: bool = False
+    counts_notices: bool = False  # it takes a second look at each skipped page
 
     def pages(self, pages: Iterable[Page]) -> BatchResult:
         # On a machine that lacks these files, the run must fail, not each page.
@@ -57,9 +60,15 @@ class BatchReader:
         result = BatchResult()
         for page in pages:
             restart_cpu_timer()
+            source = None
             try:
-                self.read(self._source(page), result)
+                source = self._source(page)
+                if isinstance(page, Capture) and not pass_gate(source, self.options):
+                    raise NoList("no_list_title")
+                self.read(source, result)
             except NoList as no_list:
+                if self.counts_notices and source and is_notice(source.html):
+                    result.notices += 1
                 result.skipped[no_list.reason] += 1
                 if isinstance(page, Path) and no_list.reason in UNREADABLE_FILES:
                     result.faults.append(f"{page}: {no_list.reason.replace('_', ' ')}")
@@ -90,9 +99,6 @@ class BatchReader:
 
     def _source(self, page: Page) -> Source:
         if isinstance(page, Capture):
-            source = source_of(page, self.max_size)
-            if not pass_gate(source, self.options):
-                raise NoList("no_list_title")
-            return source
+            return source_of(page, self.max_size)
         saved = read_page(page, self.max_size)
         return Source(saved.url, html_of(saved))

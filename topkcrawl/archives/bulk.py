@@ -132,6 +132,7 @@ class BulkExtraction:
                     write(record)
                 progress.add(batch)
                 self.tally.skipped.update(batch.skipped)
+                self.tally.notices += batch.notices
                 damage = batch.damage
         finally:
             progress.erase()

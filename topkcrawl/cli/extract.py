@@ -27,6 +27,7 @@ from topkcrawl.crawl.stats import LOST_STARTS
 from topkcrawl.crawl.tallying import TallyKeeper
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.output import Output
+from topkcrawl.exporters.replacing import has_content
 from topkcrawl.exporters.terminal import show
 from topkcrawl.sources.inputs import is_file, local_path
 from topkcrawl.sources.saved import PAGE_FILES, advice_to_crawl, find_pages, is_plain_text, url_of
@@ -60,8 +61,9 @@ def main(argv: list[str]) -> int:
 
     store, tally = None, Tally()
     if paths or archives:
-        reader = _batch_reader(config, settings)
-        store = StoreWriter(config.database_url, reader.options) if config.database_url else None
+        replaces = bool(options.file and has_content(options.file))
+        reader = replace(_batch_reader(config, settings), counts_notices=replaces)
+        store = StoreWriter(config, reader.options) if config.database_url else None
         workers = config.workers or usable_cores()
         with output.surviving_ctrl_c() if output else nullcontext(), PoolExecutor(workers) as pool:
             dispatcher = Dispatcher(reader, pool, workers)

@@ -108,7 +108,7 @@ def _write(ranked: RankedList, output: Output | None, config: Config) -> None:
 def _store(ranked: RankedList, source: Source, options: Options, config: Config) -> int:
     if not config.database_url:
         return 0
-    store = StoreWriter(config.database_url, options)
+    store = StoreWriter(config, options)
     store.write(ranked.to_dict(), Provenance.of(source, options))
     return store.close()
 

@@ -15,10 +15,10 @@ from topkcrawl.workers.rereading import Rereader
 
 
 class StoreWriter:
-    def __init__(self, url: str, options: Options | None = None) -> None:
+    def __init__(self, config: Config, options: Options | None = None) -> None:
         """`options` are those that the records are read with."""
         self.losses: list[str] = []  # the cause of each
-        store = StoreThread(url, Config.from_environment().data_folder())
+        store = StoreThread(config.store_url(), config.data_folder())
         self.backlog = Backlog(store, self.losses.append)
         self.options = options or Options()
         self.rereader = Rereader(self.backlog.store.call, Pool.for_crawl(1))

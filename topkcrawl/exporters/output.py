@@ -41,9 +41,9 @@ class Output:
                 raise BadInput(f"{path} is both an input and the output")
             check_writable(path)
         if path and spools:
-            data_folder = Config.from_settings(settings).data_folder()
-            warn_of_output_spools([path], data_folder)
-            self._spool = spool_for(path, _format_of(path), data_folder)
+            config = Config.from_settings(settings)
+            warn_of_output_spools([path], config)
+            self._spool = spool_for(path, _format_of(path), config)
         self.path = path
         self.count = 0
         self._exporter_class: Any = exporter or JsonLinesItemExporter

@@ -11,7 +11,7 @@ from topkcrawl.tally import Tally
 from topkcrawl.urls import site_of
 
 INTERRUPTED = "the run was interrupted"
-PARTIAL_STEM = re.compile(r".*\.partial(-\d+)?")
+PARTIAL_STEM = re.compile(r".*\.partial(-\w+)?")
 
 
 def reason_to_keep(files: list[Path], format: str, found: int, tally: Tally) -> str | None:

@@ -52,7 +52,7 @@ class FeedExport(ExtensibleFeedExporter):
         self.progress = {batch.feed: Progress(_name(batch)) for batch in self.batches()}
         self.written: list[str] = []
         self.kept: dict[str, str] = {}  # outputs whose earlier files were not replaced, and why
-        warn_of_output_spools(list(map(_path, self.batches())), self.config.data_folder())
+        warn_of_output_spools(list(map(_path, self.batches())), self.config)
         # A job has every list in its journal, and a tally of all its runs.
         self.spool = None if self.job else self._spool()
         self.tally = self.job.tally if self.job else Tally()
@@ -127,7 +127,7 @@ class FeedExport(ExtensibleFeedExporter):
         """One for all outputs. There is none if each of them has every list as soon as it comes."""
         for batch in self.batches():
             if not _grows_by_list(batch):
-                return spool_for(_path(batch), batch.format, self.config.data_folder())
+                return spool_for(_path(batch), batch.format, self.config)
         return None
 
     def _reason_to_keep(self, feed: Progress, files: list[Path]) -> str | None:
