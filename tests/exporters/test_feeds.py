@@ -7,7 +7,9 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.exporters.samples import export, towns
+from topkcrawl.config import project_settings
 from topkcrawl.exporters.csv import CsvExporter
+from topkcrawl.exporters.feed_files import FeedFile
 
 ROOT = Path(__file__).parents[2]
 HIDE_PYARROW = "import sys; sys.modules['pyarrow'] = None; from topkcrawl.cli import main; "
@@ -95,3 +97,17 @@ def test_the_formats_load_without_their_libraries(run):
         "print({'openpyxl', 'pyarrow', 'jinja2'} & set(sys.modules))"
     )
     assert run("python", "-c", program).stdout.strip() == "set()"
+
+
+def test_workers_that_write_one_new_file_keep_each_others_lines(tmp_path):
+    path, options = tmp_path / "lists.jsonl", {"format": "jsonl", "overwrite": True}
+    workers = [FeedFile(str(path), options, project_settings()) for _ in range(2)]
+    files = []
+    for number, worker in enumerate(workers):  # each opens the file at its first list
+        files.append(worker.open(None))
+        files[-1].write(b"[%d]\n" % number)
+        worker.flush()
+    for worker, file in zip(workers, files, strict=True):
+        file.write(b"[]\n")
+        worker.store(file)
+    assert path.read_text().split() == ["[0]", "[1]", "[]", "[]"]

@@ -57,7 +57,8 @@ class FeedFile:
             return self.draft.file
         self.path.parent.mkdir(parents=True, exist_ok=True)
         is_special = self.path.exists() and not self.path.is_file()  # a pipe or a device
-        self._file = file = self.path.open("a+b" if self.appends and not is_special else "wb")
+        # With -O too: the file was empty at our start, so what it holds now is another worker's.
+        self._file = file = self.path.open("wb" if is_special else "a+b")
         if self._has_lines and has_content(self.path):
             file.seek(-1, os.SEEK_END)
             if file.read() != b"\n":  # a cut-off last line must not swallow the next
