@@ -153,3 +153,13 @@ def a_mended_client_stays_mended(store):
     store("client", "poll", "Clinique du Lac")
     entries = pinned.json_lines(store("client", "entries", "--json", "--client", "Clinique du Lac"))
     assert sorted(entry["title"] for entry in entries) == sorted(doctors)
+
+
+def its_false_merges_are_undone(store):
+    changes = pinned.json_lines(store("changes", "--json"))
+    assert sorted((c["kind"], c["name"]) for c in changes if c["url"].startswith(sites.MERGED)) == [
+        ("added", "Foxglove"),
+        ("moved", "Home"),
+        ("moved", "Home"),
+        ("removed", "Emberlink"),
+    ]

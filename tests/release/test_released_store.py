@@ -49,7 +49,8 @@ def test_the_operators_page_shows_a_schedule_that_has_never_run(released):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("released", [SECOND], indirect=True)
-def test_its_alerts_and_mends_go_on(released):
+def test_its_merges_are_undone_and_its_alerts_and_mends_go_on(released):
+    stores.its_false_merges_are_undone(released)
     stores.an_alert_sends_only_what_was_waiting(released)
     stores.a_mended_client_stays_mended(released)
 
