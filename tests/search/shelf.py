@@ -135,7 +135,8 @@ def lifecycle():
     from django.core.management import call_command
     from django.db import connection
 
-    from topkcrawl.store.saving import DOUBT_LASTS, save_record
+    from topkcrawl.store.doubts import DOUBT_LASTS
+    from topkcrawl.store.saving import save_record
 
     # More terms than a tsvector holds.
     huge = [" ".join(map(str, range(start, start + 45))) for start in range(0, 45_000, 45)]

@@ -5,6 +5,7 @@ from typing import Literal
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
+from twisted.python.failure import Failure
 
 from topkcrawl.crawl.extensions import stopping
 from topkcrawl.crawl.scope import HOPS
@@ -40,8 +41,9 @@ class TallyKeeper:
         if is_page and response.status == 200 and is_notice(response.text):
             self.notices.add(response.url)
 
-    def item_scraped(self, response: Response) -> None:
-        self.notices.discard(response.url)  # "The 10 best captcha services"
+    def item_scraped(self, response: Response | Failure) -> None:
+        if isinstance(response, Response):  # not where a list ends at a page that failed
+            self.notices.discard(response.url)  # "The 10 best captcha services"
 
     def close(self, ending: str | None) -> None:
         """`ending` is Scrapy's reason for closing the spider, or None after a second Ctrl-C."""

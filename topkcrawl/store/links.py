@@ -82,7 +82,8 @@ def _link(address: str, target: str, own: frozenset[str], rank: int, is_counted:
     words = [part for part in parts if part != "id"]
     is_a_things = any(THING.fullmatch(word) and part in ids for word, part in pairwise(words))
     is_redirect = any(map(REDIRECT.fullmatch, parts))
-    is_suspect = is_redirect or is_counted or holds_rank(address, rank) or target != unquote(address)
+    leads_elsewhere = is_redirect or target != unquote(address)
+    is_suspect = leads_elsewhere or is_counted or holds_rank(address, rank)
     return Link(
         address,
         target,
