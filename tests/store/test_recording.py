@@ -4,6 +4,7 @@ import pytest
 
 from tests.extraction.pages import TREES
 from tests.mockserver import Reply
+from tests.mockserver.paged import UNCOUNTED, series
 from tests.store import scenarios
 
 
@@ -52,6 +53,13 @@ def test_a_no_store_page_is_never_read_from_a_copy(analyst, site, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_list_whose_last_page_fails_is_stored_as_a_part(analyst, site):
+    site.pages = series(["/best", "/best?page=2", "/best?page=3"], title=UNCOUNTED)
+    site.pages["/best?page=3"] = Reply(status=404)
+    analyst.crawl(site.url("/best"), "-a", "depth=0")
+    assert [(len(x["items"]), x["complete"]) for x in analyst.lists()] == [(8, False)]
+
+
 def test_saved_pages_are_stored_too(analyst, tmp_path):
     for names in (TREES, scenarios.SWAPPED):
         (tmp_path / "trees.html").write_text(scenarios.trees(names))

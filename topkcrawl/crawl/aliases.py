@@ -3,15 +3,16 @@
 from itertools import takewhile
 
 from scrapy.http import HtmlResponse, Response
+from twisted.python.failure import Failure
 
 from topkcrawl.records import list_id
 
 PERMANENT_REDIRECTS = (301, 308)
 
 
-def other_addresses(response: Response, url: str) -> tuple[list[str], str | None]:
+def other_addresses(response: Response | Failure, url: str) -> tuple[list[str], str | None]:
     """Those that have moved to `url` for good, and its canonical address."""
-    if response.url != url or not isinstance(response, HtmlResponse):
+    if not isinstance(response, HtmlResponse) or response.url != url:
         return [], None
     meta = response.meta
     hops = zip(meta.get("redirect_urls", ()), meta.get("redirect_reasons", ()), strict=True)

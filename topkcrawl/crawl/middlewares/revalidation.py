@@ -15,6 +15,7 @@ from weakref import WeakKeyDictionary
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
+from twisted.python.failure import Failure
 
 from topkcrawl.crawl import compat
 from topkcrawl.crawl.scope import HOPS, is_start
@@ -87,8 +88,8 @@ class Revalidation:
         """Whether the page is kept at once. Any other is kept only once it has given a list."""
         return is_start(request)
 
-    async def item_scraped(self, response: Response) -> None:
-        if response.request and not is_start(response.request):
+    async def item_scraped(self, response: Response | Failure) -> None:
+        if isinstance(response, Response) and response.request and not is_start(response.request):
             await self._keep(response)
 
     async def _keep(self, response: Response) -> None:
