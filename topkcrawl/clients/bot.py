@@ -21,8 +21,8 @@ from topkcrawl.exporters.terminal import write_json_line
 MIDDLEWARES = {
     "topkcrawl.crawl.middlewares.recorder.Recorder": None,
     "topkcrawl.crawl.middlewares.revalidation.Revalidation": None,
-    "topkcrawl.clients.middlewares.OwnPace": 10,
-    "topkcrawl.clients.middlewares.SiteWishes": 20,
+    "topkcrawl.clients.middlewares.SlotAndDeadline": 10,
+    "topkcrawl.clients.middlewares.SiteLimits": 20,
     "topkcrawl.clients.middlewares.RevalidateEveryPage": 150,
 }
 SETTINGS = {

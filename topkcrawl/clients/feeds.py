@@ -9,7 +9,7 @@ from scrapy.http import Response
 
 from topkcrawl.clients.fetching import Unreadable
 from topkcrawl.clients.results import PageResult
-from topkcrawl.entries import FoundEntry, Reading, with_feed
+from topkcrawl.entries import FoundEntry, ListingPage, with_feed
 from topkcrawl.entries.calendars import BrokenCalendar, calendar_events, is_calendar
 from topkcrawl.entries.feeds import same_event, with_calendar
 from topkcrawl.entries.locality import Locality
@@ -18,38 +18,38 @@ from topkcrawl.sources.listings import listed_pages, parse_feed
 logger = logging.getLogger(__name__)
 
 
-def read_as_feed(response: Response, locality: Locality) -> Reading | None:
+def read_as_feed(response: Response, locality: Locality) -> ListingPage | None:
     """The entries of a feed or calendar, or None if the response is neither."""
     if is_calendar(response.body):
-        return Reading("event", _events(response, locality))
+        return ListingPage("event", _events(response, locality))
     if not listed_pages(response):
         return None
     items = with_feed([], parse_feed(response), response.url, "headline", locality)
-    return Reading("headline", items) if items else None
+    return ListingPage("headline", items) if items else None
 
 
 async def add_feeds(
     result: PageResult,
-    reading: Reading,
+    listing: ListingPage,
     fetch: Callable[[str], Awaitable[Response]],
     locality: Locality,
 ) -> None:
     def from_feed(response: Response, entries: list[FoundEntry]) -> list[FoundEntry]:
         if not listed_pages(response):
             raise Unreadable("it has no items")
-        return with_feed(entries, parse_feed(response), response.url, reading.kind, locality)
+        return with_feed(entries, parse_feed(response), response.url, listing.kind, locality)
 
     def from_calendar(response: Response, entries: list[FoundEntry]) -> list[FoundEntry]:
         return with_calendar(entries, _events(response, locality))
 
-    feeds = [(reading.feed, from_feed)] if reading.feed else []
+    feeds = [(listing.feed, from_feed)] if listing.feed else []
     has_failed, own = False, len(result.entries)
-    for url, add in [*feeds, *((url, from_calendar) for url in reading.calendars)]:
+    for url, add in [*feeds, *((url, from_calendar) for url in listing.calendars)]:
         try:
             response = await fetch(url)
             entries = await asyncio.to_thread(add, response, result.entries + result.feed_entries)
         except Exception as error:
-            logger.info("Reading %s without %s: %r", result.url, url, error)
+            logger.info("ListingPage %s without %s: %r", result.url, url, error)
             has_failed = True
         else:
             result.entries, result.feed_entries = entries[:own], entries[own:]

@@ -8,7 +8,7 @@ from topkcrawl.clients.fetching import Unreadable
 from topkcrawl.clients.middlewares import TOO_SLOW
 from topkcrawl.clients.problems import GONE
 from topkcrawl.clients.results import MAX_ENTRIES, PageResult
-from topkcrawl.entries import FoundEntry, Reading
+from topkcrawl.entries import FoundEntry, ListingPage
 from topkcrawl.entries.feeds import same_event
 from topkcrawl.records import list_id
 
@@ -21,7 +21,7 @@ MAX_REPEATS = 2  # letters in a row with nothing new: the first page showed them
 
 
 async def read_later_pages(
-    result: PageResult, first: Reading, read: Callable[[str], Awaitable[Reading]]
+    result: PageResult, first: ListingPage, read: Callable[[str], Awaitable[ListingPage]]
 ) -> None:
     """Add the later pages' entries to `result`, which stays valid if time runs out midway."""
     kind = mode([entry.kind for entry in first.entries] or [first.kind])
@@ -38,19 +38,19 @@ async def read_later_pages(
         pages += 1
         result.later_problem = failure or f"{url}: {TOO_SLOW}"
         try:
-            reading = await read(url)
+            listing = await read(url)
         except Exception as error:
-            logger.info("Reading %s without %s: %r", result.url, url, error)
+            logger.info("ListingPage %s without %s: %r", result.url, url, error)
             why = str(error) if isinstance(error, Unreadable) else "the page could not be read"
             result.has_blank_page = True
             failure = failure or ("" if why in GONE else f"{url}: {why}")
             continue
-        if new := [entry for entry in reading.entries if _key(entry) not in known]:
+        if new := [entry for entry in listing.entries if _key(entry) not in known]:
             known.update(map(_key, new))
             _add(result, new, url)
-            pending[:0] = filter(None, [reading.next_page])
+            pending[:0] = filter(None, [listing.next_page])
             repeats = 0
-        elif reading.entries and url in letters:
+        elif listing.entries and url in letters:
             repeats += 1
         else:
             result.has_blank_page = True

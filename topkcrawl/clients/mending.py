@@ -27,7 +27,7 @@ def give_examples(client: Client, like: Sequence[str], url: str | None = None) -
     Client.objects.filter(pk=client.pk).update(examples=examples)
 
 
-def save_lesson(claimed: Client, url: str, pattern: str, entries: int) -> None:
+def save_mend(claimed: Client, url: str, pattern: str, entries: int) -> None:
     with transaction.atomic():
         if client := claims.held(claimed).select_for_update().first():
             client.mends[url] = {"like": claimed.examples["like"], "pattern": pattern}

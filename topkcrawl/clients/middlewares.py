@@ -22,7 +22,7 @@ TOO_SLOW = "no answer within TOPK_POLL_TIME_CAP"
 MAX_WAIT_SECONDS = 30 * 86_400
 
 
-class OwnPace:
+class SlotAndDeadline:
     """Gives each site its own download slot, and refuses requests past the poll's deadline."""
 
     def process_request(self, request: Request) -> None:
@@ -31,7 +31,7 @@ class OwnPace:
             raise Refused("time_cap", TOO_SLOW)
 
 
-class SiteWishes:
+class SiteLimits:
     """Carries Retry-After waits from one poll to the next, and refreshes robots.txt on demand."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -41,9 +41,9 @@ class SiteWishes:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        wishes = cls(crawler)
-        crawler.signals.connect(wishes.asked_to_wait, asked_to_wait)
-        return wishes
+        limits = cls(crawler)
+        crawler.signals.connect(limits.asked_to_wait, asked_to_wait)
+        return limits
 
     def process_request(self, request: Request) -> None:
         if RULES_OF not in request.meta and (earlier := request.meta.get("redirect_urls")):
@@ -64,7 +64,7 @@ class SiteWishes:
                 self.waits[site_of(url)] = ceil(end)
                 pacing.closed_until[site_of(url)] = monotonic() + seconds
 
-    def read_robots_anew(self, urls: Iterable[str]) -> None:
+    def refresh_robots(self, urls: Iterable[str]) -> None:
         sites = {site for url in urls for site in self._sites(url)}
         if robots := self.crawler.get_downloader_middleware(Robots):
             for origin, known in robots.sites.items():

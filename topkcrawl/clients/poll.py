@@ -12,7 +12,7 @@ from django.utils import timezone
 from topkcrawl.clients import claims, mending, saving, teaching, ties
 from topkcrawl.clients.fetching import Fetcher
 from topkcrawl.clients.lists import ListFinder
-from topkcrawl.clients.middlewares import SiteWishes
+from topkcrawl.clients.middlewares import SiteLimits
 from topkcrawl.clients.models import Client
 from topkcrawl.clients.pages import known_sections
 from topkcrawl.clients.results import PageResult, PollResult
@@ -51,16 +51,16 @@ async def _read_and_save(
 ) -> PollResult | None:
     if closed_until(client):
         return await store.call(saving.save_poll, client, [], fetcher.config)
-    started, wishes = timezone.now(), fetcher.crawler.get_downloader_middleware(SiteWishes)
-    assert wishes
-    wishes.keep_waiting(client.waits)
+    started, limits = timezone.now(), fetcher.crawler.get_downloader_middleware(SiteLimits)
+    assert limits
+    limits.keep_waiting(client.waits)
     if client.poll_requested:
-        wishes.read_robots_anew(client.urls)
+        limits.refresh_robots(client.urls)
     patterns = {url: mend["pattern"] for url, mend in client.mends.items()}
     results, sources = await _visit(client, patterns, fetcher, store)
-    if "like" in client.examples and (lesson := await _learn(client, results, fetcher, store)):
-        results, sources = await _visit(client, patterns | lesson, fetcher, store)
-    waits = wishes.waits_for(client.urls)
+    if "like" in client.examples and (mend := await _learn(client, results, fetcher, store)):
+        results, sources = await _visit(client, patterns | mend, fetcher, store)
+    waits = limits.waits_for(client.urls)
     result = await store.call(saving.save_poll, client, results, fetcher.config, None, waits)
     if not result:
         return None
@@ -100,12 +100,12 @@ async def _learn(
 ) -> dict[str, str]:
     """The pattern that the operator's examples give, by its page."""
     try:
-        lesson = await teaching.learn(client, results, fetcher)
+        mend = await teaching.learn(client, results, fetcher)
     except teaching.NotTaught as why:
         await store.call(mending.save_answer, client, {"problem": str(why)})
         return {}
-    await store.call(mending.save_lesson, client, lesson.url, lesson.pattern, lesson.entries)
-    return {lesson.url: lesson.pattern}
+    await store.call(mending.save_mend, client, mend.url, mend.pattern, mend.entries)
+    return {mend.url: mend.pattern}
 
 
 def _outage(client: Client, result: PollResult) -> dict[str, str]:

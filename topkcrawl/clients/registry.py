@@ -13,13 +13,13 @@ from topkcrawl.clients.identity import text_key
 from topkcrawl.clients.models import Client
 from topkcrawl.clients.pages import mark_unread, move_pages
 from topkcrawl.entries.calendars import without_webcal
+from topkcrawl.entries.entry import CLIENT_KINDS
 from topkcrawl.errors import BadInput
 from topkcrawl.knowledge.areas import Area, find_areas
 from topkcrawl.messages import printable
 from topkcrawl.records import list_id
 from topkcrawl.urls import site_of, typed_url
 
-KINDS = ("mall", "news", "hospital", "other")
 MAX_NAME_CHARS = 100
 MAX_URLS = 20
 MAX_URL_CHARS = 2000
@@ -80,8 +80,9 @@ def _describe(client: Client, name: str | None, kind: str | None, area: Area | N
             raise BadInput(f"a client's name has 1 to {MAX_NAME_CHARS} characters")
     if kind is not None:
         client.kind = kind.strip().lower()
-        if client.kind not in KINDS:
-            raise BadInput(f"a client's kind is one of {', '.join(KINDS)}, not {client.kind!r}")
+        if client.kind not in CLIENT_KINDS:
+            kinds = ", ".join(CLIENT_KINDS)
+            raise BadInput(f"a client's kind is one of {kinds}, not {client.kind!r}")
     if area:
         client.area, client.area_name, client.timezone = area.id, area.label, area.timezone
 

@@ -39,9 +39,9 @@ async def learn(client: Client, results: Sequence[PageResult], fetcher: Fetcher)
             if source := await _source(page.url, fetcher, render=render):
                 try:
                     if pattern := await asyncio.to_thread(learn_pattern, like, source):
-                        reading = await asyncio.to_thread(read_page, source, client.kind, pattern)
-                        if reading.pattern:
-                            mends.append(Mend(page.url, pattern, len(reading.entries)))
+                        listing = await asyncio.to_thread(read_page, source, client.kind, pattern)
+                        if listing.pattern:
+                            mends.append(Mend(page.url, pattern, len(listing.entries)))
                     missing = []
                 except NamesMissing as error:
                     missing = [title for title in missing if title in error.names]

@@ -14,7 +14,7 @@ from topkcrawl.clients.later_pages import read_later_pages
 from topkcrawl.clients.middlewares import TOO_SLOW
 from topkcrawl.clients.results import PageResult
 from topkcrawl.clients.sections import sections_to_follow
-from topkcrawl.entries import Reading, read_page
+from topkcrawl.entries import ListingPage, read_page
 from topkcrawl.entries.locality import Locality
 from topkcrawl.page.limits import PageTooLarge
 from topkcrawl.page.source import Source
@@ -57,25 +57,25 @@ class Visit:
         rest, sections = [], self.known_sections.get(url, [])
         try:
             response = await self.fetcher.fetch(url, site)
-            source, reading = await self._reading(response, self.patterns.get(url))
+            source, listing = await self._read_listing(response, self.patterns.get(url))
             nofollow = await self.fetcher.nofollow(source)
-            _drop_links(reading, nofollow)
+            _drop_links(listing, nofollow)
             if source.html:
                 self.sources.append(source)
-            elif reading.kind == "event":
+            elif listing.kind == "event":
                 self.calendars.add(url)
-            if site and reading.kind not in ("event", "notice"):
-                reading.calendars = []  # a site may name its calendar on every page
-            result = PageResult(url, entries=list(reading.entries), reached=response.url)
+            if site and listing.kind not in ("event", "notice"):
+                listing.calendars = []  # a site may name its calendar on every page
+            result = PageResult(url, entries=list(listing.entries), reached=response.url)
             # True until they are read, since the time may run out.
-            result.feed_failed = bool(reading.feed or reading.calendars)
-            if later := reading.next_page or next(iter(reading.letters), None):
+            result.feed_failed = bool(listing.feed or listing.calendars)
+            if later := listing.next_page or next(iter(listing.letters), None):
                 result.later_problem = f"{later}: {TOO_SLOW}"
             if not site:
-                result.sections = self._sections(url, source, reading, nofollow)
+                result.sections = self._sections(url, source, listing, nofollow)
                 sections = [section for section in sections if section not in nofollow]
-                sections = result.sections or ([] if reading.entries else sections)
-            rest = [self._read_rest(result, reading, source)]
+                sections = result.sections or ([] if listing.entries else sections)
+            rest = [self._read_rest(result, listing, source)]
         except Unreadable as why:
             result = PageResult(url, str(why))
         except PageTooLarge as refusal:
@@ -88,26 +88,26 @@ class Visit:
         self.results |= {section: PageResult(section, TOO_SLOW) for section in unread}
         await asyncio.gather(*rest, *(self._read(section, site_of(section)) for section in unread))
 
-    async def _read_rest(self, result: PageResult, first: Reading, source: Source) -> None:
+    async def _read_rest(self, result: PageResult, first: ListingPage, source: Source) -> None:
         site = site_of(source.url)
 
-        async def later_page(url: str) -> Reading:
+        async def later_page(url: str) -> ListingPage:
             response = await self.fetcher.fetch(url, site)
-            page, reading = await self._reading(response, self.patterns.get(result.url))
-            _drop_links(reading, await self.fetcher.nofollow(page))
+            page, listing = await self._read_listing(response, self.patterns.get(result.url))
+            _drop_links(listing, await self.fetcher.nofollow(page))
             # "Page 2" may not say what it lists.
-            reading.entries = [
-                replace(entry, kind=first.kind) if entry.kind == reading.kind else entry
-                for entry in reading.entries
+            listing.entries = [
+                replace(entry, kind=first.kind) if entry.kind == listing.kind else entry
+                for entry in listing.entries
             ]
-            return reading
+            return listing
 
         await add_feeds(result, first, partial(self.fetcher.fetch, site=site), self.locality)
         await read_later_pages(result, first, later_page)
 
-    async def _reading(
+    async def _read_listing(
         self, response: Response, pattern: str | None = None
-    ) -> tuple[Source, Reading]:
+    ) -> tuple[Source, ListingPage]:
         if feed := await asyncio.to_thread(read_as_feed, response, self.locality):
             return Source(response.url, ""), feed
         model = load_entry_model(self.fetcher.config.models)
@@ -115,34 +115,34 @@ class Visit:
             read_page, client_kind=self.kind, pattern=pattern, locality=self.locality, model=model
         )
         source = await self.fetcher.source(response)
-        reading = await asyncio.to_thread(read, source)
+        listing = await asyncio.to_thread(read, source)
         is_settled = self.fetcher.config.render in ("always", "never")
         was_tried = source.rendered or is_shell(source.html) or is_settled
-        is_found = reading.pattern if pattern else reading.entries
+        is_found = listing.pattern if pattern else listing.entries
         if not is_found and not was_tried and SCRIPT.search(source.html):
             # A full menu and footer may stand around records that a script fetches.
             source = await self.fetcher.source(response, render=True)
-            reading = await asyncio.to_thread(read, source)
-        is_blank = not (reading.entries or reading.sections or reading.feed or reading.calendars)
+            listing = await asyncio.to_thread(read, source)
+        is_blank = not (listing.entries or listing.sections or listing.feed or listing.calendars)
         if is_blank and not source.rendered and is_shell(source.html):
             raise Unreadable("scripts build the page, and no browser rendered it")
-        return source, reading
+        return source, listing
 
     def _sections(
-        self, url: str, source: Source, reading: Reading, nofollow: Nofollow
+        self, url: str, source: Source, listing: ListingPage, nofollow: Nofollow
     ) -> list[str]:
         """The sections to follow, under their known URLs even if tracking parameters changed."""
         known = [*self.known_sections, *self.results]
         spellings = {list_id(known_url): known_url for known_url in known}
-        offered = [link for link in reading.sections if (web_url(link) or link) not in nofollow]
+        offered = [link for link in listing.sections if (web_url(link) or link) not in nofollow]
         linked = sections_to_follow(url, source.url, offered, self.kind)
         return [spellings.get(list_id(link), link) for link in linked]
 
 
-def _drop_links(reading: Reading, nofollow: Nofollow) -> None:
-    if reading.feed and reading.feed in nofollow:
-        reading.feed = None
-    if reading.next_page and reading.next_page in nofollow:
-        reading.next_page = None
-    reading.calendars = [url for url in reading.calendars if url not in nofollow]
-    reading.letters = [url for url in reading.letters if url not in nofollow]
+def _drop_links(listing: ListingPage, nofollow: Nofollow) -> None:
+    if listing.feed and listing.feed in nofollow:
+        listing.feed = None
+    if listing.next_page and listing.next_page in nofollow:
+        listing.next_page = None
+    listing.calendars = [url for url in listing.calendars if url not in nofollow]
+    listing.letters = [url for url in listing.letters if url not in nofollow]

@@ -1,7 +1,11 @@
-"""Reads a local organisation's page into entries: pure functions, with no Scrapy and no store."""
+"""Reads a local organisation's page into entries, with no Scrapy and no store.
+
+`read_page` parses a page into `lines`, chooses its titles by a model (`features`, `titles`) or a
+mend (`patterns`), bounds their `records`, and reads their `fields` and `entry_details`.
+"""
 
 from topkcrawl.entries.entry import DETAILS, KINDS, FoundEntry
 from topkcrawl.entries.feeds import with_feed
-from topkcrawl.entries.reader import Reading, read_page
+from topkcrawl.entries.reader import ListingPage, read_page
 
-__all__ = ["DETAILS", "KINDS", "FoundEntry", "Reading", "read_page", "with_feed"]
+__all__ = ["DETAILS", "KINDS", "FoundEntry", "ListingPage", "read_page", "with_feed"]

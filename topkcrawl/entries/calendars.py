@@ -1,4 +1,4 @@
-"""iCalendar files: which ones a page links to, and their coming events."""
+"""Finds the iCalendar files that a page links to, and reads their coming events."""
 
 import logging
 import re
@@ -15,10 +15,10 @@ from w3lib.encoding import html_to_unicode
 from topkcrawl.content.description import shortened
 from topkcrawl.content.media import resolve
 from topkcrawl.dates.moments import span_of
-from topkcrawl.entries.declared import plain_text
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
+from topkcrawl.entries.entry_details import clean_detail
 from topkcrawl.entries.locality import Locality
-from topkcrawl.entries.particulars import tidy
+from topkcrawl.entries.schema_org import plain_text
 from topkcrawl.page.document import Document
 from topkcrawl.page.model import Page
 from topkcrawl.urls import site_of, typed_url, web_url
@@ -41,11 +41,11 @@ UNSHOWN = ("CANCELLED", "PRIVATE", "CONFIDENTIAL")
 
 
 class BrokenCalendar(ValueError):
-    """The message says why, to a person."""
+    """The calendar cannot be read. The message tells the user why."""
 
 
 def calendar_addresses(document: Document, page: Page) -> list[str]:
-    """Those on the page's own host: the ones that it declares, else the ones that it links to."""
+    """The calendars on the page's own host: those that it declares, else those that it links to."""
     found: dict[str, int] = {}
     scheme = urlsplit(page.url).scheme
     for link in document.root.iter("link", "a"):
@@ -75,7 +75,7 @@ def is_calendar(body: bytes) -> bool:
 
 
 def calendar_events(body: bytes, url: str, locality: Locality, today: date) -> list[FoundEntry]:
-    """The soonest first. Raises BrokenCalendar. One broken event leaves the others readable."""
+    """The coming events, the soonest first. Skips a broken event. Raises BrokenCalendar."""
     calendars, deadline = _parsed(body), monotonic() + MAX_SECONDS
     events: dict[tuple[str, date | None], FoundEntry] = {}
     for calendar in calendars:
@@ -118,7 +118,7 @@ def _parsed(body: bytes) -> Sequence[Any]:
 def _series(
     calendar: Any, parts: list[Any], page: Page, locality: Locality, today: date
 ) -> list[FoundEntry]:
-    """An event with its repeats, and the changes to single ones."""
+    """The coming occurrences of one event. `parts` are the event and the changes to its repeats."""
     import recurring_ical_events
 
     if any(map(_is_too_frequent, parts)):
@@ -157,7 +157,7 @@ def _entry(event: Any, page: Page, locality: Locality) -> Iterator[FoundEntry]:
     if span.first and not span.time and end != start:  # whole days end before their DTEND
         just_before = timedelta(seconds=1) if isinstance(end, datetime) else DAY
         span = span_of(start, end - just_before, locality.zone)
-    details = {"time": span.time, "place": tidy(text("LOCATION"))}
+    details = {"time": span.time, "place": clean_detail(text("LOCATION"))}
     yield FoundEntry(
         "event",
         title,

@@ -76,14 +76,14 @@ class ContentArea:
 
 
 def _is_repeated(header: Node) -> bool:
-    """The header of one card among several."""
+    """Whether this is the header of one card among several, and not the page's."""
     card = header.element.getparent()
     around = card.getparent() if card is not None else None
     return around is not None and len(around.findall("*/header")) > 1
 
 
 def _advert_around(label: Line) -> range:
-    """The smallest element that holds more than the label. With none, the line below."""
+    """The lines of a labelled advert: its smallest element, or else the label and the next line."""
     card = next((n for n in label.block.lineage() if n.end - n.start > 1), label.block)
     if card.end - card.start <= MAX_ADVERT_LINES:
         return range(card.start, card.end)

@@ -1,10 +1,11 @@
-"""One thing that a client's site announces."""
+"""An entry as it is read from a page: a headline, event, offer, shop or the like."""
 
 import datetime
 from dataclasses import dataclass, field, fields, replace
 
 from topkcrawl.records import list_id
 
+CLIENT_KINDS = ("mall", "news", "hospital", "other")
 KINDS = ("headline", "offer", "shop", "event", "department", "doctor", "notice")
 DETAILS = ("time", "place", "speciality", "floor", "category", "phone")
 MAX_TITLE_CHARS = 300
@@ -23,12 +24,13 @@ class FoundEntry:
     details: dict[str, str] = field(default_factory=dict, hash=False)
 
     def filled_from(self, other: "FoundEntry") -> "FoundEntry":
+        """This entry, with its empty fields taken from the other."""
         known = {field.name: getattr(self, field.name) for field in fields(self)}
         known["details"] = other.details | self.details
         return replace(other, **{name: value for name, value in known.items() if value})
 
     def is_same(self, other: "FoundEntry") -> bool:
-        """Two sources for one page describe the same thing."""
+        """Whether the two describe the same thing, by link or else by title."""
         if self.url and other.url:
             return list_id(self.url) == list_id(other.url) and self._dates_agree(other)
         return self.title.casefold() == other.title.casefold() and self._dates_agree(other)

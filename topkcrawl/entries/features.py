@@ -1,4 +1,4 @@
-"""Describes each line of a listing: itself, its neighbours, its card and the lines like it."""
+"""The features of each line of a listing: its own, its neighbours', its card's and its groups'."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from topkcrawl.entries.content_area import ContentArea
-from topkcrawl.entries.cues import CUES, Ancestry, look_of, wording_of
 from topkcrawl.entries.entry import MAX_TITLE_CHARS
 from topkcrawl.entries.groups import DAY_ROLE, FIELD_ROLE, Groups
+from topkcrawl.entries.line_features import CUES, Ancestry, markup_features, text_features
 from topkcrawl.entries.lines import Name, name_of
 from topkcrawl.entries.words import cue
 from topkcrawl.forest import Features, Floats, Ints
@@ -53,21 +53,21 @@ class Layout:
 
 
 @dataclass
-class Description:
+class PageFeatures:
     names: list[Name]
     layout: Layout
     features: Features  # of every line
 
 
-def describe(area: ContentArea, kind: str | None, *, is_home: bool) -> Description:
-    """`kind` is what the page says that it lists."""
+def describe(area: ContentArea, kind: str | None, *, is_home: bool) -> PageFeatures:
+    """Compute the features of every line. `kind` is what the page says that it lists."""
     names = [name_of(line) for line in area.page.lines]
-    rows = [wording_of(name) | look_of(name) for name in names]
+    rows = [text_features(name) | markup_features(name) for name in names]
     table = np.array([list(row.values()) for row in rows], dtype=float).T
     found: Features = dict(zip(rows[0], table, strict=True))
     roles = np.where(found["labelled"] * found["field"], FIELD_ROLE, DAY_ROLE * found["only_date"])
     groups = Groups(names, roles.astype(int).tolist())
-    found |= _placing(area, names, found) | _repetition(names) | _columns(names, groups)
+    found |= _position_features(area, names, found) | _repetition(names) | _columns(names, groups)
     found["prominence"] = (
         (8 - found["level"]) / 2 + 2 * found["heading"] + found["bold"] + found["own_title"]
         + found["link"] - 3 * found["button"]
@@ -89,7 +89,7 @@ def describe(area: ContentArea, kind: str | None, *, is_home: bool) -> Descripti
     )
     likenesses = groups.path, groups.markup, groups.box, groups.kin, groups.phrasing
     layout = Layout(*likenesses, groups.start, groups.end, eligible)
-    return Description(names, layout, found)
+    return PageFeatures(names, layout, found)
 
 
 def shifted(values: Floats, by: int) -> Floats:
@@ -117,7 +117,7 @@ def span_max(values: Floats, start: Ints, end: Ints) -> Floats:
     return np.where(end > start, greatest, -9.0)
 
 
-def _placing(area: ContentArea, names: list[Name], found: Features) -> Features:
+def _position_features(area: ContentArea, names: list[Name], found: Features) -> Features:
     lines, ancestry = area.page.lines, Ancestry(area.page)
     index = np.arange(len(lines))
     bits = np.array([ancestry.of(name.node) for name in names]).T
@@ -164,7 +164,7 @@ def _repetition(names: list[Name]) -> Features:
 
 
 def _columns(names: list[Name], groups: Groups) -> Features:
-    """What the first cell of a line's column calls it."""
+    """Features of a line's table column, and of what that column's header calls it."""
     headers: dict[object, tuple[bool, bool, bool]] = {}
     rows = []
     for name, column in zip(names, groups.columns, strict=True):
@@ -180,7 +180,7 @@ def _columns(names: list[Name], groups: Groups) -> Features:
 
 
 def _headings_above(found: Features) -> Features:
-    """Of the nearest heading that outranks each line."""
+    """Features of the nearest heading that outranks each line."""
     levels = found["level"].astype(int).tolist()
     above: list[int] = []
     open_headings = [-1]

@@ -1,4 +1,4 @@
-"""A page's own feed or calendar, which completes its entries and adds to them."""
+"""Finds a page's feed, and merges a feed's or calendar's items with the page's entries."""
 
 import re
 from collections.abc import Iterator
@@ -12,10 +12,10 @@ from topkcrawl import languages
 from topkcrawl.content.description import shortened
 from topkcrawl.content.media import resolve
 from topkcrawl.dates.moments import local_day, read_moment, span_of
-from topkcrawl.entries.declared import plain_text
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
+from topkcrawl.entries.entry_details import clean_detail
 from topkcrawl.entries.locality import ANYWHERE, Locality
-from topkcrawl.entries.particulars import tidy
+from topkcrawl.entries.schema_org import plain_text
 from topkcrawl.page.document import Document
 from topkcrawl.page.model import Page
 
@@ -71,7 +71,7 @@ def with_calendar(entries: list[FoundEntry], events: list[FoundEntry]) -> list[F
 
 
 def same_event(entry: FoundEntry, events: list[FoundEntry]) -> FoundEntry | None:
-    """A page may word a title more fully than its calendar, or leave out the day."""
+    """The calendar event that this entry describes, perhaps with a fuller title or no date."""
     if entry.kind not in ("event", "notice", "headline"):
         return None
     near = [
@@ -107,7 +107,7 @@ def _items(parsed: Any, place: Page, kind: str, locality: Locality) -> Iterator[
         # The event module of RSS does say when and where.
         start, end = (read_moment(item.get(name)) for name in ("ev_startdate", "ev_enddate"))
         first, last, time = span_of(start, end, locality.zone)
-        details = {"time": time, "place": tidy(plain_text(item.get("ev_location")))}
+        details = {"time": time, "place": clean_detail(plain_text(item.get("ev_location")))}
         media = [*item.get("media_thumbnail", ()), *item.get("media_content", ())]
         media += [file for file in item.get("enclosures", ()) if "image" in file.get("type", "")]
         image = resolve(place, media[0].get("url") or media[0].get("href", "")) if media else None
@@ -125,7 +125,7 @@ def _items(parsed: Any, place: Page, kind: str, locality: Locality) -> Iterator[
 
 
 def _posted(item: Any, parsed: Any, locality: Locality) -> date | None:
-    """feedparser tells every time in UTC, even one that names no zone, or no time at all."""
+    """The local day of an item. feedparser gives UTC even for a stamp that names no zone."""
     stamp = item.get("published") or dict(item).get("updated", "")
     if moment := read_moment(stamp):
         return local_day(moment, locality.zone)

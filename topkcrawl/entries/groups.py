@@ -1,11 +1,11 @@
-"""The lines of a listing that are marked up alike, and the part of the page around each."""
+"""Groups the lines of a listing that are marked up alike, and finds the card around each."""
 
 from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
 from topkcrawl.candidates.leads import emphasis_of
-from topkcrawl.entries.cues import phrasing_of
+from topkcrawl.entries.line_features import phrasing_of
 from topkcrawl.entries.lines import Name
 from topkcrawl.forest import Ints
 from topkcrawl.page.model import Line, Node
@@ -18,10 +18,14 @@ DAY_ROLE, FIELD_ROLE = 1, 2
 
 
 class Groups:
-    """Each line's group under each likeness, and the lines that it heads."""
+    """Each line's group number under five kinds of likeness, and the span of its card.
+
+    Lines share a `path` by their tags and column, a `markup` by their classes too, and a `box` by
+    their cards' parent too. They are `kin` by class anywhere, and share a `phrasing` by wording.
+    """
 
     def __init__(self, names: list[Name], roles: Sequence[int]) -> None:
-        """`roles` part the lines that differ only in what they say, as dates do from names."""
+        """`roles` separate lines that differ only in what they say, such as dates from names."""
         lines = [name.line for name in names]
         self.columns = _without_grids(columns_of(lines), lines, roles)
         places = [
@@ -74,7 +78,7 @@ def columns_of(lines: list[Line]) -> list[int]:
 
 
 def _without_grids(columns: list[int], lines: list[Line], roles: Sequence[int]) -> list[int]:
-    """A table of nothing but days has no columns: each cell is a record."""
+    """Clear the columns of a table that holds only dates, since each cell there is a record."""
     tables = [
         line.block.closest("table") if column >= 0 else None
         for line, column in zip(lines, columns, strict=True)
@@ -84,7 +88,7 @@ def _without_grids(columns: list[int], lines: list[Line], roles: Sequence[int]) 
 
 
 def card_of(line: Line, neighbours: list[Line]) -> Node:
-    """The widest element around a line that holds none of these. Alone, the nearest small one."""
+    """The widest element around a line that holds no neighbour, or if alone, a small one."""
     card = line.block
     for node in line.block.lineage():
         if any(node.start <= other.index < node.end for other in neighbours):
@@ -98,7 +102,7 @@ def card_of(line: Line, neighbours: list[Line]) -> Node:
 
 
 def _span(card: Node, own: list[Line], at: int) -> tuple[int, int]:
-    """With no element of its own, a line heads those up to the next like it."""
+    """The lines of a record: its card, or with no card of its own, those up to the next like it."""
     index = own[at].index
     following = own[at + 1].index if at + 1 < len(own) else None
     is_shared = (following or card.end) < card.end or (at and own[at - 1].index >= card.start)

@@ -1,4 +1,4 @@
-"""A listing as lines, and the words of each line that could be a record's title."""
+"""Parses a listing into lines, and picks the part of each line that could be a title."""
 
 import re
 from collections.abc import Iterator
@@ -25,13 +25,15 @@ EDGES = " :|>›»→•·"
 
 @dataclass(frozen=True, slots=True)
 class Name:
+    """A possible title: a whole line, or the text of one element in it."""
+
     line: Line
     text: str
     node: Node  # the element that styles it
 
 
 def parse_listing(source: Source, document: Document) -> Page:
-    """Gives a line of their own to the inline elements that a stylesheet would set apart."""
+    """Parse a page, giving a line of their own to inline elements that are likely styled apart."""
     apart = {element: element.tag for element in _set_apart(document.root)}
     try:
         for element, tag in apart.items():
@@ -64,7 +66,7 @@ def parts_of(line: Line) -> list[Name]:
 
 
 def name_of(line: Line) -> Name:
-    """The whole line, unless a link or bold name in it stands beside a date or a sentence."""
+    """A line's possible title: all of it, or a link or bold name beside a date or a sentence."""
     whole, *parts = parts_of(line)
     marked = [part for part in parts if _is_marked(part) and not is_button(part.text)]
     for part in sorted(marked, key=lambda part: -len(part.text)):
@@ -87,6 +89,10 @@ def name_of(line: Line) -> Name:
 def is_button(text: str) -> bool:
     text = text.strip(EDGES + ".…[]()")
     return bool(SITE_LINK.fullmatch(text) or BUTTON.fullmatch(text))
+
+
+def is_all_bold(line: Line) -> bool:
+    return all(node.weight >= BOLD for text, node in line.pieces if text.strip())
 
 
 def _is_marked(part: Name) -> bool:

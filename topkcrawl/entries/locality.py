@@ -1,4 +1,4 @@
-"""Where a client is: its days and times are told in that zone, its phone numbers by that land."""
+"""A client's time zone and country, by which its dates, times and phone numbers are read."""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, tzinfo

@@ -1,4 +1,4 @@
-"""A record's phone number, as its page writes it."""
+"""Finds a record's phone number, and keeps it as the page writes it."""
 
 import re
 from collections.abc import Sequence
@@ -19,13 +19,13 @@ DIGITS = range(6, 16)
 
 
 def phone_in(text: str) -> str | None:
-    """Of a text that is known to give one."""
+    """The first phone number in a text that is known to hold one."""
     numbers = (found for found in NUMBER.finditer(text) if not _is_other(found))
     return next((found[0] for found in numbers), None)
 
 
 def phone_of(lines: Sequence[Line], country: str | None) -> str | None:
-    """A number with no label or link must stand apart, and be one that the country has."""
+    """A record's phone number. One with no label or link must stand apart and be valid there."""
     for above, line in zip([None, *lines], lines, strict=False):
         if above and FAX.fullmatch(above.text):
             continue
@@ -43,6 +43,7 @@ def phone_of(lines: Sequence[Line], country: str | None) -> str | None:
 
 
 def _is_other(found: re.Match[str]) -> bool:
+    """Whether the digits are something else: a date, a time, a range of years or a fax number."""
     return bool(
         sum(map(str.isdecimal, found[0])) not in DIGITS
         or NO_PHONE.fullmatch(found[0].partition(" - ")[0])

@@ -1,4 +1,4 @@
-"""Reads one page of a client's site."""
+"""Reads one page of a client's site: its entries, and the feeds and pages that it leads to."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -7,18 +7,18 @@ from urllib.parse import urldefrag, urlsplit
 from topkcrawl.content.media import resolve
 from topkcrawl.entries.calendars import calendar_addresses
 from topkcrawl.entries.content_area import ContentArea
-from topkcrawl.entries.declared import corrected, declared_entries
-from topkcrawl.entries.details import DetailReader
 from topkcrawl.entries.entry import FoundEntry
+from topkcrawl.entries.entry_details import with_details
 from topkcrawl.entries.features import describe
 from topkcrawl.entries.feeds import feed_address
+from topkcrawl.entries.fields import FieldReader
 from topkcrawl.entries.lines import parse_listing
 from topkcrawl.entries.locality import ANYWHERE, Locality
-from topkcrawl.entries.onward import letter_addresses, next_address
-from topkcrawl.entries.particulars import with_details
+from topkcrawl.entries.page_kind import is_home, page_kind
+from topkcrawl.entries.pagination import letter_addresses, next_address
 from topkcrawl.entries.patterns import titles_at
 from topkcrawl.entries.records import records_of
-from topkcrawl.entries.subject import is_home, page_kind
+from topkcrawl.entries.schema_org import declared_entries, merge_declared
 from topkcrawl.entries.titles import find_titles
 from topkcrawl.entries.words import kind_named
 from topkcrawl.page.document import read_document
@@ -28,7 +28,6 @@ from topkcrawl.page.source import Source
 from topkcrawl.records import list_id
 from topkcrawl.trained import EntryModel, load_entry_model
 
-DEFAULT_KINDS = {"news": "headline", "mall": "notice", "hospital": "notice", "other": "notice"}
 MAX_SECTION_WORDS = 4
 MAX_SECTIONS_OF_A_KIND = 2
 MAX_ENTRIES = 1000
@@ -36,7 +35,7 @@ NO_PAGE = re.compile(r"\.(?!s?html?|php|aspx?|jsp|cfm)[a-z]{3,4}$|/(?:feed|rss)/
 
 
 @dataclass
-class Reading:
+class ListingPage:
     kind: str  # of the page's entries, as far as the page says
     entries: list[FoundEntry] = field(default_factory=list)
     feed: str | None = None
@@ -45,7 +44,7 @@ class Reading:
     letters: list[str] = field(default_factory=list)  # the pages of an A-Z index
     # The site's news, offers, events and directory pages that this page links to.
     sections: list[str] = field(default_factory=list)
-    # Where the taught records stand, if the entries are those: give it to the next reading.
+    # The mend's pattern, if that is what gave the entries.
     pattern: str | None = None
 
 
@@ -55,7 +54,7 @@ def read_page(
     pattern: str | None = None,
     locality: Locality = ANYWHERE,
     model: EntryModel | None = None,
-) -> Reading:
+) -> ListingPage:
     """Read a page's entries: those that `pattern` selects, or else those that the model finds.
 
     Raises PageTooLarge past the limits on a page.
@@ -63,40 +62,42 @@ def read_page(
     document = read_document(source.html, source.url)
     page, headlines = parse_listing(source, document), read_headlines(source.html)
     named = page_kind(source.url, headlines, client_kind)
-    reading, area = Reading(named or DEFAULT_KINDS[client_kind]), ContentArea(page)
+    listing, area = ListingPage(named or "notice"), ContentArea(page)
     titles = titles_at(pattern, page) if pattern else []
-    reading.pattern = pattern if titles else None
+    listing.pattern = pattern if titles else None
     if page.lines and not titles:
         description = describe(area, named, is_home=is_home(source.url))
         titles = find_titles(description, model or load_entry_model())
     records, today = records_of(titles[:MAX_ENTRIES], page), locality.today(source.fetched_at)
-    details = DetailReader(area, records, client_kind, headlines.language, today, locality)
-    entries = [details.entry(record, named, reading.kind) for record in records]
+    details = FieldReader(area, records, client_kind, headlines.language, today, locality)
+    entries = [details.entry(record, named, listing.kind) for record in records]
     lines = [record.section.lines(page) for record in records]
     entries = with_details(entries, lines, page, headlines.language, locality)
     stories = {entry.url for entry in entries if not _is_tile(entry)}
-    reading.sections = _sections(page, client_kind, stories)
+    listing.sections = _sections(page, client_kind, stories)
     declared = list(declared_entries(document, page, locality))[:MAX_ENTRIES]
-    if reading.pattern:
+    if listing.pattern:
         entries = _with_declared(entries, declared)[: len(entries)]
     else:
-        sections = set(map(list_id, reading.sections))
+        sections = set(map(list_id, listing.sections))
         # A tile that leads to "Offers" is a part of the menu.
         entries = [e for e in entries if not (e.url and list_id(e.url) in sections and _is_tile(e))]
         entries = _with_declared(entries, declared)
-    reading.entries = _distinct(entries)
-    reading.feed = feed_address(document, page)
-    reading.calendars = calendar_addresses(document, page)
-    reading.next_page, reading.letters = next_address(document), letter_addresses(document, page)
-    return reading
+    listing.entries = _distinct(entries)
+    listing.feed = feed_address(document, page)
+    listing.calendars = calendar_addresses(document, page)
+    listing.next_page, listing.letters = next_address(document), letter_addresses(document, page)
+    return listing
 
 
 def _is_tile(entry: FoundEntry) -> bool:
+    """Whether the entry looks like a link to a section, such as "Offers"."""
     is_short = entry.title.count(" ") < MAX_SECTION_WORDS
     return is_short and not entry.date and bool(kind_named(entry.title))
 
 
 def _sections(page: Page, client_kind: str, stories: set[str | None]) -> list[str]:
+    """The links to the site's news, offers, events and directories. `stories` are no sections."""
     host, found = urlsplit(page.url).netloc.removeprefix("www."), dict[str, str]()
     links = [(node.link, text) for line in page.lines for text, node in line.pieces if node.link]
     for link, words in dict.fromkeys(links):
@@ -124,7 +125,7 @@ def _sections(page: Page, client_kind: str, stories: set[str | None]) -> list[st
 
 
 def _with_declared(entries: list[FoundEntry], declared: list[FoundEntry]) -> list[FoundEntry]:
-    """Data about the page's records wins. A lone thing is the page itself, or its owner."""
+    """Merge in schema.org's entries. A lone article or shop describes the page, and is ignored."""
     merged, unmatched = list(entries), []
     for thing in declared:
         same = (
@@ -135,7 +136,7 @@ def _with_declared(entries: list[FoundEntry], declared: list[FoundEntry]) -> lis
         if (at := next(same, None)) is None:
             unmatched.append(thing)
         else:
-            merged[at] = corrected(entries[at], thing)
+            merged[at] = merge_declared(entries[at], thing)
     kinds = [thing.kind for thing in declared]
     return merged + [
         thing
@@ -145,7 +146,7 @@ def _with_declared(entries: list[FoundEntry], declared: list[FoundEntry]) -> lis
 
 
 def _distinct(entries: list[FoundEntry]) -> list[FoundEntry]:
-    """A front page shows a story twice. Entries that share a link but not a title stay apart."""
+    """Merge entries that the page shows twice. Those that share only a link stay apart."""
     unique: dict[object, FoundEntry] = {}
     for entry in entries:
         day = entry.date if entry.kind == "event" or not entry.url else None

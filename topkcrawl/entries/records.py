@@ -1,4 +1,4 @@
-"""Where the record of each title starts and ends, with its link and picture."""
+"""Finds the lines, link and picture of the record that each title heads."""
 
 from dataclasses import dataclass
 
@@ -24,7 +24,7 @@ class Record:
 
 
 def records_of(titles: list[Name], page: Page) -> list[Record]:
-    """`titles` are in page order, each on a line of its own."""
+    """A record for each title. `titles` are in page order, each on a line of its own."""
     if not (titles := _without_days_of_rows(titles)):
         return []
     at = [-1, *(name.line.index for name in titles), len(page.lines)]
@@ -40,7 +40,7 @@ def records_of(titles: list[Name], page: Page) -> list[Record]:
 
 
 def _without_days_of_rows(titles: list[Name]) -> list[Name]:
-    """One day beside a name in a table's row is that record's day, and no record of its own."""
+    """Drop a title that is only a date, where it is the one date beside a name in a table row."""
     rows: dict[Node, list[Name]] = {}
     for name in titles:
         if (row := name.line.block.closest("tr")) and row.end - row.start <= MAX_ROW_LINES:
@@ -93,7 +93,7 @@ def _outranks(line: Line, title: Line) -> bool:
 
 
 def _extend_flat(sections: list[Section], page: Page) -> None:
-    """A title with no element around its record heads the lines up to the next one."""
+    """Extend each record that has no element of its own down to the next title."""
     flat = [at for at, section in enumerate(sections) if _is_flat(section)]
     # Where the first has its date above it, so have the others.
     if flat and _has_date_above(sections, flat[0], page):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from topkcrawl.entries.context import chances, in_context
-from topkcrawl.entries.features import Description, Layout, group_mean
+from topkcrawl.entries.context_features import in_context, probabilities
+from topkcrawl.entries.features import Layout, PageFeatures, group_mean
 from topkcrawl.entries.lines import Name
 from topkcrawl.forest import Floats, Ints
 from topkcrawl.trained import EntryModel
@@ -16,34 +16,34 @@ MIN_RUN = 3
 SURE_CHANCE = 0.6
 
 
-def find_titles(description: Description, model: EntryModel) -> list[Name]:
+def find_titles(description: PageFeatures, model: EntryModel) -> list[Name]:
     layout = description.layout
     own = {name: values[layout.eligible] for name, values in description.features.items()}
-    own |= in_context(chances(model.lines, own, layout), layout)
-    chance = _steadied(chances(model.titles, own, layout), layout)
-    likely = np.flatnonzero(chance >= _bars(chance, description))
+    own |= in_context(probabilities(model.lines, own, layout), layout)
+    chance = _smoothed(probabilities(model.titles, own, layout), layout)
+    likely = np.flatnonzero(chance >= _thresholds(chance, description))
     return [description.names[at] for at in _chosen(likely, chance, layout)]
 
 
-def _steadied(chance: Floats, layout: Layout) -> Floats:
-    """Lines that are marked up alike tend to stand or fall together, most of all in one box."""
+def _smoothed(chance: Floats, layout: Layout) -> Floats:
+    """Blend each line's probability with its groups', since like lines are mostly all titles."""
     alike = 2 * group_mean(chance, layout.box) + group_mean(chance, layout.markup)
     return np.where(chance > 0, (chance + alike) / 4, 0)
 
 
-def _bars(chance: Floats, description: Description) -> Floats:
-    """The chance that each line needs."""
+def _thresholds(chance: Floats, description: PageFeatures) -> Floats:
+    """The probability that each line needs in order to be a title."""
     found, kin = description.features, description.layout.kin
     best = chance[kin == np.bincount(kin, chance**2).argmax()].mean()
     lowered = np.clip(SHARE_OF_BEST * best, MIN_CHANCE_IF_ANNOUNCED, MIN_CHANCE)
-    bars = np.where(found["says_any"] * (found["kin_size"] >= MIN_RUN), lowered, MIN_CHANCE)
+    thresholds = np.where(found["says_any"] * (found["kin_size"] >= MIN_RUN), lowered, MIN_CHANCE)
     # On a listing that is empty, some heading or footer is always the likeliest line.
     has_facts = found["link"] + found["card_link"] + found["dated"] + found["card_has_date"] > 0
-    return np.where(has_facts | (found["kin_size"] >= MIN_RUN), bars, SURE_CHANCE)
+    return np.where(has_facts | (found["kin_size"] >= MIN_RUN), thresholds, SURE_CHANCE)
 
 
 def _chosen(likely: Ints, chance: Floats, layout: Layout) -> list[int]:
-    """In page order. Of two in each other's cards, the likelier; both if sure, as in a grid."""
+    """The titles in page order. Of two in each other's cards the likelier stays; both if sure."""
     is_taken = np.zeros(len(chance), dtype=bool)
     for at in likely[np.argsort(-chance[likely], kind="stable")]:
         inside = layout.start[at] + np.flatnonzero(is_taken[layout.start[at] : layout.end[at]])

@@ -9,6 +9,7 @@ from topkcrawl.clients import registry
 from topkcrawl.clients.models import Client, ClientPage
 from topkcrawl.clients.problems import explained
 from topkcrawl.crawl.guard.addresses import PrivateAddress, check_url
+from topkcrawl.entries.entry import CLIENT_KINDS
 from topkcrawl.errors import BadInput
 from topkcrawl.knowledge.areas import Area, find_areas
 from topkcrawl.knowledge.suggestions import suggested_areas
@@ -41,7 +42,7 @@ class AreaField(forms.CharField):
 
 class SiteForm(forms.Form):
     name = forms.CharField(max_length=registry.MAX_NAME_CHARS)
-    kind = forms.ChoiceField(choices=[(kind, kind.capitalize()) for kind in registry.KINDS])
+    kind = forms.ChoiceField(choices=[(kind, kind.capitalize()) for kind in CLIENT_KINDS])
     area = AreaField()
     urls = forms.CharField(
         label="Addresses",

@@ -6,7 +6,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from topkcrawl.entries.context import chances, in_context
+from topkcrawl.entries.context_features import in_context, probabilities
 from topkcrawl.forest import Forest
 from topkcrawl.training.boosting import COMMON, as_forest
 from topkcrawl.training.listings.constraints import monotone_constraint
@@ -57,6 +57,6 @@ def _fit(samples: Sequence[Sample], trees: int, settings: dict[str, Any]) -> lig
 
 def with_context(page: PageSample, lines: Forest) -> Sample:
     own = page.rows.features
-    own |= in_context(chances(lines, own, page.layout), page.layout)
+    own |= in_context(probabilities(lines, own, page.layout), page.layout)
     weight = page.rows.weight * (REAL_IN_CONTEXT if page.rows.is_real else 1)
     return Sample.of(own, page.rows.right, weight, is_real=page.rows.is_real)

@@ -10,14 +10,14 @@ from zlib import crc32
 
 import numpy as np
 
-from topkcrawl.entries.features import Description
+from topkcrawl.entries.entry import CLIENT_KINDS
+from topkcrawl.entries.features import PageFeatures
 from topkcrawl.forest import Floats
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
 from topkcrawl.training.corpus import FOLDS, CorpusError, Example
 from topkcrawl.training.matching import tokens
 
-CLIENT_KINDS = ("news", "mall", "hospital", "other")
 OVERLAP = 0.8
 MIN_FIT = 0.2
 HASH_CHARS = 8
@@ -81,7 +81,7 @@ def same_title(found: str, labelled: str) -> bool:
     return not got.keys().isdisjoint(wanted) and (got & wanted).total() >= enough and is_short
 
 
-def right_lines(description: Description, titles: Sequence[str]) -> Floats:
+def right_lines(description: PageFeatures, titles: Sequence[str]) -> Floats:
     """The label of each line: 1 for a title, -1 for a second copy of one, else 0.
 
     A title that several lines fit belongs to the group that fits most titles best.

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from topkcrawl.entries.content_area import ContentArea
-from topkcrawl.entries.features import Description, Layout, describe
+from topkcrawl.entries.features import Layout, PageFeatures, describe
 from topkcrawl.entries.lines import parse_listing
-from topkcrawl.entries.subject import is_home, page_kind
+from topkcrawl.entries.page_kind import is_home, page_kind
 from topkcrawl.forest import Floats
 from topkcrawl.page.document import read_document
 from topkcrawl.page.headlines import read_headlines
@@ -63,7 +63,7 @@ def synthetic_sample(seed: str, frame: Example | None) -> PageSample | None:
 
 def _features_and_marks(
     source: Source, client_kind: str, kind: str | None = None
-) -> tuple[Description, Floats] | None:
+) -> tuple[PageFeatures, Floats] | None:
     """A page's features, and 1 for each line that a synthetic page marks as a title."""
     try:
         page = parse_listing(source, read_document(source.html, source.url))
@@ -79,7 +79,7 @@ def _features_and_marks(
 
 
 def _sample(
-    description: Description, right: Floats, origin: str, example: Example | None
+    description: PageFeatures, right: Floats, origin: str, example: Example | None
 ) -> PageSample | None:
     layout = description.layout
     if not len(layout.eligible):

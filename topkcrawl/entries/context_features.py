@@ -1,4 +1,4 @@
-"""Sets each line's first score beside those of its rivals: in its card, its group and the page."""
+"""The second forest's features: each line's first score, beside those of the lines around it."""
 
 import numpy as np
 
@@ -8,8 +8,8 @@ from topkcrawl.forest import Features, Floats, Forest
 NEARBY_LINES = 4
 
 
-def chances(forest: Forest, features: Features, layout: Layout) -> Floats:
-    """For every line, how likely it is to be a title. `features` are of the eligible ones."""
+def probabilities(forest: Forest, features: Features, layout: Layout) -> Floats:
+    """The probability that each line is a title. `features` are of the eligible lines only."""
     found = np.zeros(len(layout.start))
     if len(layout.eligible):
         found[layout.eligible] = 1 / (1 + np.exp(-forest.score(features)))
@@ -17,7 +17,7 @@ def chances(forest: Forest, features: Features, layout: Layout) -> Floats:
 
 
 def in_context(first: Floats, layout: Layout) -> Features:
-    """Of the eligible lines."""
+    """Features of the eligible lines, made from the `first` scores of all lines."""
     index, start, end = np.arange(len(first)), layout.start, layout.end
     found = {"first": first, "first_before": shifted(first, 1), "first_after": shifted(first, -1)}
     likenesses = {"path": layout.path, "group": layout.markup, "box": layout.box, "kin": layout.kin}

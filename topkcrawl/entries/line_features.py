@@ -1,4 +1,4 @@
-"""What one line of a listing says and how it is marked up, as numbers for the model."""
+"""The features of one line of a listing: what it says, and how it is marked up."""
 
 import re
 from functools import lru_cache
@@ -42,7 +42,7 @@ TAG_CUES = {
 CUES = (*CLASS_CUES, *(f"{name}_tag" for name in TAG_CUES))
 
 
-def wording_of(name: Name) -> dict[str, float]:
+def text_features(name: Name) -> dict[str, float]:
     text, line = name.text[:MAX_READ_CHARS], name.line.text
     letters, words = sum(map(str.isalpha, text)), text.split() or [""]
     has_digits = any(map(str.isdigit, line[:MAX_READ_CHARS]))
@@ -89,7 +89,7 @@ def _has_date(text: str) -> bool:
     return bool(WORDED.search(text[:MAX_READ_CHARS]) or DATE_SHAPE.search(text[:MAX_READ_CHARS]))
 
 
-def look_of(name: Name) -> dict[str, float]:
+def markup_features(name: Name) -> dict[str, float]:
     line, node = name.line, name.node
     link = (node.link or "").lower()[:300]
     path = link.partition("//")[2].partition("/")[2] if "//" in link else link.lstrip("./")
@@ -110,7 +110,7 @@ def look_of(name: Name) -> dict[str, float]:
 
 
 class Ancestry:
-    """The cues of a line's own elements, of the small ones around it and of the larger, as bits."""
+    """Finds the CUES, as bits, of a line's own elements and of its small and large ancestors."""
 
     def __init__(self, page: Page) -> None:
         self.wrapper_lines = max(0.7 * len(page.lines), MAX_NEAR_LINES)

@@ -1,4 +1,4 @@
-"""What a record's markup says that its texts are: by a label, a column's header or a class."""
+"""Finds the details that a record names by a label, a column's header or a class."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -30,8 +30,8 @@ def detail_named(label: str) -> str | None:
     return found.lastgroup if found and len(label) <= MAX_LABEL_CHARS else None
 
 
-def stated_details(lines: Sequence[Line], title: str) -> Iterator[tuple[str, str]]:
-    """Each detail's name and text, the surest first. Nothing here checks the text."""
+def labelled_details(lines: Sequence[Line], title: str) -> Iterator[tuple[str, str]]:
+    """Yield each labelled detail's name and unchecked text, the most reliable first."""
     for line, below in zip(lines, [*lines[1:], None], strict=False):
         if line.text == title:
             continue
@@ -43,7 +43,7 @@ def stated_details(lines: Sequence[Line], title: str) -> Iterator[tuple[str, str
         cell = line.block.closest("td")
         if cell and line.text != title and (name := detail_named(_header(cell.element))):
             yield name, ", ".join(one.text for one in lines if cell.start <= one.index < cell.end)
-    yield from _classed(lines, title)
+    yield from _named_by_class(lines, title)
 
 
 def _labelled(text: str) -> Iterator[tuple[str, str]]:
@@ -84,7 +84,7 @@ def _cells(row: _Element) -> list[_Element]:
     return [cell for cell in row if cell.tag in ("td", "th")]
 
 
-def _classed(lines: Sequence[Line], title: str) -> Iterator[tuple[str, str]]:
+def _named_by_class(lines: Sequence[Line], title: str) -> Iterator[tuple[str, str]]:
     texts: dict[tuple[Node, str], dict[Line, str]] = {}
     first, end = lines[0].index, max(line.index for line in lines) + 1
 

@@ -1,4 +1,4 @@
-"""What a page says that it lists."""
+"""Works out which kind of entry a page lists, from its headline and its URL."""
 
 from urllib.parse import urlsplit
 

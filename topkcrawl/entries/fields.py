@@ -1,7 +1,8 @@
-"""Fills in a record's kind, summary and days from its own lines and the headings above it."""
+"""Makes an entry of a record: reads its kind, summary and dates from its lines and headings."""
 
 from bisect import bisect_left
 from datetime import date
+from operator import attrgetter
 
 from topkcrawl.content.description import shortened
 from topkcrawl.dates.days import UNTIL, days_in, is_only_a_date, is_year_label
@@ -10,11 +11,12 @@ from topkcrawl.dates.runs import run_in
 from topkcrawl.dates.years import YEAR_IN_TEXT
 from topkcrawl.entries.content_area import ContentArea
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
+from topkcrawl.entries.entry_details import marked_up_span
+from topkcrawl.entries.lines import is_all_bold
 from topkcrawl.entries.locality import Locality
-from topkcrawl.entries.particulars import marked_span
 from topkcrawl.entries.records import Record
 from topkcrawl.entries.words import AGO, SITE_LINK, kind_named, kind_of_address
-from topkcrawl.page.model import BOLD, Line
+from topkcrawl.page.model import Line
 
 MAX_LABEL_CHARS = 60
 MIN_SUMMARY_CHARS = 50
@@ -26,10 +28,11 @@ MAX_CALENDAR_LINE_CHARS = 10
 NEAREST_HEADINGS = 2
 # Below <h1>-<h6>: a bold line governs plain text, and no heading.
 LABEL_LEVEL, TEXT_LEVEL = 8, 9
+INDEX = attrgetter("index")
 DOCTOR_TITLES = ("dr ", "dr. ", "prof ", "prof. ")
 
 
-class DetailReader:
+class FieldReader:
     def __init__(
         self,
         area: ContentArea,
@@ -67,7 +70,7 @@ class DetailReader:
     def _above(self, line: Line) -> list[Line]:
         """The headings that govern a line, nearest first."""
         level, found = line.block.heading or TEXT_LEVEL, []
-        for label in reversed(self.labels[: bisect_left(self.labels, line.index, key=_index)]):
+        for label in reversed(self.labels[: bisect_left(self.labels, line.index, key=INDEX)]):
             if (label.block.heading or LABEL_LEVEL) < level:
                 level = label.block.heading or LABEL_LEVEL
                 found.append(label)
@@ -99,7 +102,7 @@ class DetailReader:
             found for line in above[:NEAREST_HEADINGS] if (found := YEAR_IN_TEXT.search(line.text))
         )
         year = next((int(found[0]) for found in stated), None)
-        marked = marked_span(lines, self.locality)
+        marked = marked_up_span(lines, self.locality)
         spans = kind in ("event", "offer")
         # In a headline or its summary, a day is the story's subject and not its date.
         texts = [
@@ -149,13 +152,8 @@ def _beside_title(record: Record) -> str:
     return record.section.lead.line.text.removeprefix(record.title).strip(" :-–—>›»→")
 
 
-def _index(line: Line) -> int:
-    return line.index
-
-
 def _is_label(line: Line) -> bool:
-    is_bold = all(node.weight >= BOLD for text, node in line.pieces if text.strip())
-    is_bold = is_bold or is_year_label(line.text)
+    is_bold = is_all_bold(line) or is_year_label(line.text)
     is_cell = line.block.tag == "th"
     return bool(line.block.heading) or (
         is_bold and not is_cell and len(line.text) < MAX_LABEL_CHARS

@@ -1,4 +1,4 @@
-"""The other pages of a listing: the next one, and those of an A-Z index."""
+"""Finds a listing's other pages: the next one, and those of an A-Z index."""
 
 import re
 from urllib.parse import urlsplit
@@ -19,12 +19,12 @@ def next_address(document: Document) -> str | None:
     ahead = Pager(document).read().next
     if not ahead or not (url := _on_site(ahead.url, document.url)):
         return None
-    is_next_page = ahead.is_sure or _counts_on(document.url, url)
+    is_next_page = ahead.is_sure or _is_next_number(document.url, url)
     return url if is_next_page and not CAROUSEL_NAME.search(urlsplit(url).query) else None
 
 
-def _counts_on(here: str, there: str) -> bool:
-    """As /doctors/2 and /doctors/3. Beside a ranked list, those could be two articles."""
+def _is_next_number(here: str, there: str) -> bool:
+    """Whether `there` is `here` with its last number raised by one, as /doctors/2 to /doctors/3."""
     found = LAST_NUMBER.search(here)
     return bool(found and there == f"{here[: found.start()]}{int(found[1]) + 1}{found[2]}")
 

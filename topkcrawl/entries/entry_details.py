@@ -1,4 +1,7 @@
-"""What a visitor needs to know of a record. A wrong detail is worse than none."""
+"""Reads an entry's time, place, speciality, floor, category and phone number.
+
+A wrong detail is worse than none, so an unlabelled text is taken only if it is unambiguous.
+"""
 
 import re
 from bisect import bisect_left
@@ -11,11 +14,12 @@ from topkcrawl.dates.clock import times_in
 from topkcrawl.dates.days import is_only_a_date, names_a_day
 from topkcrawl.dates.moments import Span, read_moment, span_of
 from topkcrawl.entries.entry import DETAILS, FoundEntry
+from topkcrawl.entries.labelled_details import ANY_LABEL, SEPARATOR, detail_named, labelled_details
+from topkcrawl.entries.lines import is_all_bold
 from topkcrawl.entries.locality import Locality
 from topkcrawl.entries.phones import phone_in, phone_of
-from topkcrawl.entries.stated import ANY_LABEL, SEPARATOR, detail_named, stated_details
 from topkcrawl.entries.words import SITE_LINK
-from topkcrawl.page.model import BOLD, Line, Page
+from topkcrawl.page.model import Line, Page
 
 OF_KIND = {
     "event": ("time", "place", "phone"),
@@ -63,8 +67,8 @@ INSTITUTION = re.compile(r"univers|college|school|hospital|institut|cent(?:er|re
 PART = re.compile(r"\s*[|·•,;()]\s*|\s[-–—/]\s")
 
 
-def marked_span(lines: Sequence[Line], locality: Locality) -> Span:
-    """What the microdata or the <time> elements of a record's lines say."""
+def marked_up_span(lines: Sequence[Line], locality: Locality) -> Span:
+    """The dates and time that a record's microdata or <time> elements give."""
     nodes = (piece.closest("time") for line in lines for _, piece in line.pieces)
     stamps = dict.fromkeys(node.element.get("datetime") for node in nodes if node)
     moments = _microdata(lines) or list(filter(None, map(read_moment, stamps)))
@@ -94,7 +98,7 @@ def with_details(
     language: str | None,
     locality: Locality,
 ) -> list[FoundEntry]:
-    """`records` holds the lines of each entry."""
+    """Add each entry's details. `records` holds the lines of each entry."""
     inside = {line for lines in records for line in lines}
     headings = [line for line in page.lines if line not in inside and _level(line)]
     completed = []
@@ -102,40 +106,40 @@ def with_details(
         found: dict[str, str] = {}
         if lines and (wanted := OF_KIND.get(entry.kind)):
             above = _above(lines[0], headings)
-            for name, text in _offers(entry, lines, above, language, locality):
+            for name, text in _candidates(entry, lines, above, language, locality):
                 if name in wanted and text:
                     found.setdefault(name, text)
         completed.append(replace(entry, details={n: found[n] for n in DETAILS if n in found}))
     return completed
 
 
-def tidy(text: str) -> str | None:
-    """A detail's text, unless it is a placeholder, a control or prose."""
+def clean_detail(text: str) -> str | None:
+    """Clean a detail's text. Returns None for a placeholder, a control or prose."""
     text = " ".join(text.split()).strip(" ,;:|–").removesuffix(" -")
     is_empty = not any(map(str.isalnum, text)) or UNKNOWN.fullmatch(text) or "://" in text
     return None if is_empty or len(text) > MAX_VALUE_CHARS or SITE_LINK.fullmatch(text) else text
 
 
-def _offers(
+def _candidates(
     entry: FoundEntry,
     lines: Sequence[Line],
     above: list[Line],
     language: str | None,
     locality: Locality,
 ) -> Iterator[tuple[str, str | None]]:
-    """The surest first."""
-    for name, text in stated_details(lines, entry.title):
+    """Yield possible (detail, text) pairs for an entry, the most reliable first."""
+    for name, text in labelled_details(lines, entry.title):
         if name == "time":
             yield name, _one_time([text], language)
         elif name == "phone":
             yield name, phone_in(text)
         elif name == "floor":
             is_code = len(text) <= MAX_FLOOR_CODE_CHARS
-            yield name, _floor([text]) or (tidy(text) if is_code else None)
+            yield name, _floor([text]) or (clean_detail(text) if is_code else None)
         elif entry.kind in ("shop", "department") and (floor := _floor([text])):
             yield "floor", floor
         elif not (is_only_a_date(text) or names_a_day(text) or text.strip() == entry.title):
-            yield name, tidy(text)
+            yield name, clean_detail(text)
     texts = [line.text for line in lines if len(line.text) <= MAX_VALUE_CHARS]
     rest = [text.removeprefix(entry.title) for text in texts]
     suffixes = PART.split(entry.title)[1:]  # "Dr. Alder, Cardiologist"
@@ -153,9 +157,9 @@ def _offers(
         parts = (part for text in rest for part in PART.split(text))
         yield "category", next(filter(_is_category, parts), None)
         yield "category", next(filter(_is_category, groups), None)
-    for name, text in stated_details(above[:1], entry.title) if above else ():
+    for name, text in labelled_details(above[:1], entry.title) if above else ():
         if name in ("place", "speciality", "category"):  # "Venue: Town Hall" above its events
-            yield name, tidy(text)
+            yield name, clean_detail(text)
 
 
 def _time(
@@ -169,7 +173,7 @@ def _time(
     shown = _one_time(own, language)
     if entry.kind == "notice":
         return shown if shown and entry.date and shown[3:5] in MEETING_STEP else None
-    marked = marked_span(lines, locality).time if len(own) == len(texts) else None
+    marked = marked_up_span(lines, locality).time if len(own) == len(texts) else None
     # Where the two differ, the page's offset is wrong more often than what people read there.
     return marked if marked and (not shown or marked.startswith(shown)) else shown
 
@@ -183,7 +187,11 @@ def _place(entry: FoundEntry, texts: list[str]) -> str | None:
     for text in (part for line in texts for part in SEPARATOR.split(line)):
         is_other = ":" in text or names_a_day(text) or times_in(text, None) or text in entry.title
         if not is_other and any(PLACE.fullmatch(part) for part in PART.split(text)[:2]):
-            return tidy(text) if text[:1] == text[:1].upper() and text[-1] not in "!?…" else None
+            return (
+                clean_detail(text)
+                if text[:1] == text[:1].upper() and text[-1] not in "!?…"
+                else None
+            )
     return None
 
 
@@ -201,7 +209,7 @@ def _speciality(text: str) -> str | None:
     is_long = any(part.count(" ") >= MAX_SPECIALITY_WORDS for part in parts)
     if is_prose or is_long or INSTITUTION.search(" ".join(parts)):
         return None
-    return tidy(", ".join(parts))
+    return clean_detail(", ".join(parts))
 
 
 def _is_category(text: str) -> bool:
@@ -211,15 +219,14 @@ def _is_category(text: str) -> bool:
 
 
 def _level(line: Line) -> int:
-    """0 for a line that heads nothing."""
+    """A line's level as a heading, where bold lines and captions count too. 0 for other lines."""
     if len(line.text) > MAX_NAME_CHARS or line.region:
         return 0
     cell = line.block.closest("td", "th")
     if cell and not cell.element.get("colspan") and not line.block.heading:
         return 0
-    is_bold = all(node.weight >= BOLD for text, node in line.pieces if text.strip())
     is_caption = cell or line.block.tag in ("caption", "summary", "legend")
-    return line.block.heading or (LABEL_LEVEL if is_bold or is_caption else 0)
+    return line.block.heading or (LABEL_LEVEL if is_all_bold(line) or is_caption else 0)
 
 
 def _above(line: Line, headings: list[Line]) -> list[Line]:

@@ -1,4 +1,4 @@
-"""Entries from a page's schema.org data."""
+"""Reads entries from a page's schema.org data."""
 
 import re
 from collections.abc import Iterator
@@ -12,8 +12,8 @@ from topkcrawl.content.description import shortened
 from topkcrawl.content.media import resolve
 from topkcrawl.dates.moments import read_moment, span_of
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
+from topkcrawl.entries.entry_details import OF_KIND, clean_detail
 from topkcrawl.entries.locality import ANYWHERE, Locality
-from topkcrawl.entries.particulars import OF_KIND, tidy
 from topkcrawl.entries.phones import phone_in
 from topkcrawl.page.document import Document
 from topkcrawl.page.json_ld import (
@@ -48,8 +48,8 @@ def declared_entries(
             yield entry
 
 
-def corrected(shown: FoundEntry, declared: FoundEntry) -> FoundEntry:
-    """Data wins, but not over a time that people can read: many sites state a wrong offset."""
+def merge_declared(shown: FoundEntry, declared: FoundEntry) -> FoundEntry:
+    """Merge an entry with its data, which wins but for a shown time: offsets are often wrong."""
     entry, time = declared.filled_from(shown), shown.details.get("time")
     if time and not entry.details["time"].startswith(time):
         return replace(entry, details=entry.details | {"time": time})
@@ -93,18 +93,18 @@ def _details(thing: Thing) -> dict[str, str | None]:
     address = thing_of(location).get("address")
     street = text_of(thing_of(address).get("streetAddress")) or text_of(address)
     return {
-        "place": tidy(text_of(location) or street),
+        "place": clean_detail(text_of(location) or street),
         "speciality": _names(thing.get("medicalSpecialty")),
-        "floor": tidy(text_of(thing.get("floorLevel"))),
+        "floor": clean_detail(text_of(thing.get("floorLevel"))),
         "category": _names(thing.get("category") or thing.get("servesCuisine")),
         "phone": phone_in(text_of(thing.get("telephone"))),
     }
 
 
 def _names(value: object) -> str | None:
-    """ "https://schema.org/PlasticSurgery" is "Plastic Surgery"."""
+    """Join schema.org values as text: "https://schema.org/PlasticSurgery" is "Plastic Surgery"."""
     names = []
     for text in filter(None, map(text_of, values_of(value))):
         term = TERM.fullmatch(text)
         names.append(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", term[1]) if term else text)
-    return tidy(", ".join(names))
+    return clean_detail(", ".join(names))
