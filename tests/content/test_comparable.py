@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topkcrawl.content.currencies import add_currencies
-from topkcrawl.content.pairs import Origin, Pair
-from topkcrawl.content.ranges import read_range
-from topkcrawl.content.schema import infer_schema
+from topkcrawl.content.attributes.pairs import Origin, Pair
+from topkcrawl.content.attributes.schema import infer_schema
+from topkcrawl.content.values.currencies import add_currencies
+from topkcrawl.content.values.ranges import read_range
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
 

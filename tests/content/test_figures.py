@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topkcrawl.content.pairs import Origin, Pair, without_footnote
-from topkcrawl.content.prices import price_in
-from topkcrawl.content.ranges import read_range
-from topkcrawl.content.values import TEXT, read_value
+from topkcrawl.content.attributes.pairs import Origin, Pair, without_footnote
+from topkcrawl.content.attributes.prices import price_in
+from topkcrawl.content.values.parse import TEXT, read_value
+from topkcrawl.content.values.ranges import read_range
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from topkcrawl.candidates.leads import Candidate, read_leads
-from topkcrawl.content.names import name_items
+from topkcrawl.content.names.naming import name_items
 from topkcrawl.page.parse import parse_page
 from topkcrawl.page.source import Source
 from topkcrawl.title import read_title

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from topkcrawl import languages
-from topkcrawl.content.labels import MEANINGS, meaning_of
-from topkcrawl.content.prices import price_in
+from topkcrawl.content.attributes.labels import MEANINGS, meaning_of
+from topkcrawl.content.attributes.prices import price_in
 
 NAMES = ["Arden Pour", "Corrin Flex", "Brisa Glassline", "Dunmore Classic"]
 AWARDS = ["Best overall", "Best for travel", "The quiet one", "Best on a budget"]

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from topkcrawl.content.destinations import destination_of
-from topkcrawl.content.shown import is_shown, shown_text
+from topkcrawl.content.visible_text import is_visible, visible_text
 from topkcrawl.extraction import Options
 from topkcrawl.extraction.steps import extract_list
 from topkcrawl.page.parse import parse_page
@@ -74,7 +74,7 @@ def texts(item):
 )
 def test_a_line_is_read_as_shown(html, text):
     lines = lines_of(f"<div>{html}</div>")
-    assert " ".join(shown_text(line) for line in lines if is_shown(line)) == text
+    assert " ".join(visible_text(line) for line in lines if is_visible(line)) == text
 
 
 def test_a_struck_price_on_a_line_of_its_own_is_left_out():

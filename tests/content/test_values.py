@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topkcrawl.content.numbers import decimal_mark
-from topkcrawl.content.values import TEXT, read_value
+from topkcrawl.content.values.numbers import decimal_mark
+from topkcrawl.content.values.parse import TEXT, read_value
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topkcrawl.dates.clock import times_in
 from topkcrawl.dates.days import days_in
-from topkcrawl.dates.runs import run_in
+from topkcrawl.dates.ranges import date_range_in
+from topkcrawl.dates.times import times_in
 from topkcrawl.entries import read_page, with_feed
 from topkcrawl.entries.locality import Locality
 from topkcrawl.page.source import Source
@@ -84,7 +84,7 @@ def test_any_time_that_is_read_is_well_formed(pieces):
     ],
 )
 def test_first_and_last_days(texts, first, last):
-    days = run_in(texts, "de", date(2027, 3, 1))
+    days = date_range_in(texts, "de", date(2027, 3, 1))
     assert days == tuple(day and date(2027, 3, day) for day in (first, last))
 
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from topkcrawl.page.headlines import Headlines
 from topkcrawl.title import may_announce_list, recognise
-from topkcrawl.title.screen import has_cue
+from topkcrawl.title.cues import has_cue
 
 
 def test_title_and_heading_may_state_different_counts():

@@ -3,11 +3,11 @@
 from collections import Counter
 from itertools import chain
 
-from topkcrawl.content.labelled import is_caption_or_control
-from topkcrawl.content.labels import meaning_of
-from topkcrawl.content.pairs import Pair, clean_label
+from topkcrawl.content.attributes.labelled import is_caption_or_control
+from topkcrawl.content.attributes.labels import meaning_of
+from topkcrawl.content.attributes.pairs import Pair, clean_label
 from topkcrawl.content.sections import Section
-from topkcrawl.content.shown import shown_text
+from topkcrawl.content.visible_text import visible_text
 from topkcrawl.page import vocabulary
 from topkcrawl.page.model import Line, Page, Region
 
@@ -49,7 +49,7 @@ def description_of(
     labelled = (line for line in below if line.text.count(" ") > 2 * MIN_PROSE_WORDS)
     fitting = chain(prose, short, labelled)
     line = next((line for line in fitting if _is_body(line, lead)), None)
-    return shown_text(line) if line else text
+    return visible_text(line) if line else text
 
 
 def shortened(text: str) -> str | None:

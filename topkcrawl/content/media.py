@@ -6,7 +6,7 @@ from collections import Counter
 from urllib.parse import parse_qsl, urldefrag, urljoin
 
 from topkcrawl.content.sections import Section
-from topkcrawl.page.document import SPARE_PICTURE
+from topkcrawl.page.document import FALLBACK_IMAGE
 from topkcrawl.page.model import Node, Page
 from topkcrawl.records import TRACKING_PARAMETER
 
@@ -19,7 +19,7 @@ MAX_ITEMS_SHARING_PICTURE = 2  # or a third of them, if that is more
 MAX_SIZE_DIGITS = 6
 IMAGE_SOURCES = (
     "data-src", "data-lazy-src", "data-original", "data-lazy", "src", "data-srcset", "srcset",
-    "data-lazy-srcset", SPARE_PICTURE,
+    "data-lazy-srcset", FALLBACK_IMAGE,
 )  # fmt: skip
 NO_PICTURE = re.compile(
     r"gravatar|emoji|placeholder|\b(?:spacer|blank|pixel|loading|spinner|lazy|rss|1x1)"
@@ -70,7 +70,7 @@ def _only_link(section: Section, page: Page) -> str | None:
 
 
 def images_of(sections: list[Section], page: Page) -> list[str | None]:
-    images = sorted(page.images + page.spare_images, key=lambda image: image[0])
+    images = sorted(page.images + page.fallback_images, key=lambda image: image[0])
     positions = [index for index, _ in images]
 
     def pictures(start: int, end: int) -> list[Node]:
@@ -102,7 +102,7 @@ def _is_badge(image: Node, section: Section) -> bool:
     """Whether the class, `alt` or file name marks a badge, unless the item has such a name."""
     get = image.element.get
     file = (
-        (get("data-src") or get(SPARE_PICTURE) or get("src", ""))
+        (get("data-src") or get(FALLBACK_IMAGE) or get("src", ""))
         .partition("?")[0]
         .rpartition("/")[2][:100]
     )

@@ -8,7 +8,7 @@ from itertools import pairwise
 from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.candidates.members import end_of_run
 from topkcrawl.candidates.traits import Traits
-from topkcrawl.content.patterns import is_award
+from topkcrawl.content.names.parts import is_award
 from topkcrawl.page.model import Line, Node, Page
 
 MAX_LAST_SECTION_RATIO = 4  # to the longest of the others
@@ -42,24 +42,24 @@ def find_sections(candidate: Candidate, traits: Traits) -> list[Section]:
     ends = [*starts[1:], _last_end(leads, starts, traits, longest)]
     # What stands between the cards of most items goes on from them.
     gaps = [end - card.end for card, end in zip(cards[:-1], ends, strict=False) if card]
-    spill = max(gaps) if 2 * sum(gap > 0 for gap in gaps) > len(leads) else 0
+    overflow = max(gaps) if 2 * sum(gap > 0 for gap in gaps) > len(leads) else 0
     sections = []
     for lead, card, start, end in zip(leads, cards, starts, ends, strict=True):
         index, level = lead.line.index, lead.line.block.heading
-        if card and (lead.row or (card.tag in ("li", "tr") and not (spill and level))):
+        if card and (lead.row or (card.tag in ("li", "tr") and not (overflow and level))):
             end = card.end
         elif card and index == last and card.end > index + 1:
             is_whole = all(c and c.end == e for c, e in zip(cards[:-1], ends, strict=False))
             end = card.end if is_whole else max(end, card.end)
-            if spill and end == card.end:
-                end = _end_of_spill(lines, lead.line, card, spill)
+            if overflow and end == card.end:
+                end = _end_of_overflow(lines, lead.line, card, overflow)
         elif level:  # a group's heading, and its introduction, belong to no item
             below = (
                 line.index for line in lines[index + 1 : end] if 0 < line.block.heading < level
             )
             end = max(next(below, end), card.end if card else 0)
         sections.append(Section(lead, start, max(end, index + 1), card))
-    _share_out_text(sections, lines)
+    _assign_paragraphs(sections, lines)
     return sections
 
 
@@ -100,14 +100,14 @@ def _last_end(leads: list[Lead], starts: list[int], traits: Traits, longest: int
     return next((line.index for line in closing if usual[line.text] < needed), limit)
 
 
-def _end_of_spill(lines: list[Line], lead: Line, card: Node, longest: int) -> int:
+def _end_of_overflow(lines: list[Line], lead: Line, card: Node, longest: int) -> int:
     limit = min(card.end + longest, card.parent.end if card.parent else card.end)
     level = lead.block.heading or 6
     closing = (line.index for line in lines[card.end : limit] if 0 < line.block.heading <= level)
     return next(closing, limit)
 
 
-def _share_out_text(sections: list[Section], lines: list[Line]) -> None:
+def _assign_paragraphs(sections: list[Section], lines: list[Line]) -> None:
     """Gives cards that stand side by side the paragraphs below them that name each."""
     row: list[Section] = []
     for section in sections:
@@ -119,11 +119,11 @@ def _share_out_text(sections: list[Section], lines: list[Line]) -> None:
         row.append(section)
         if section.end > card.end:
             if 1 < len(row) <= MAX_SIDE_BY_SIDE:
-                _give_by_name(row, lines[card.end : section.end])
+                _assign_by_name(row, lines[card.end : section.end])
             row = []
 
 
-def _give_by_name(row: list[Section], below: list[Line]) -> None:
+def _assign_by_name(row: list[Section], below: list[Line]) -> None:
     names = [set(WORD.findall(section.lead.text.casefold())) for section in row]
     shared = set.intersection(*names)
     owners: list[int] = []

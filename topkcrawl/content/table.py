@@ -5,33 +5,38 @@ from collections import Counter
 
 from topkcrawl.candidates.leads import Candidate
 from topkcrawl.candidates.picker import Survey
-from topkcrawl.content.awards import award_pairs
-from topkcrawl.content.currencies import add_currencies
-from topkcrawl.content.declared import declared_entries, declared_pairs
-from topkcrawl.content.description import description_of, is_overview, shortened
-from topkcrawl.content.destinations import destination_of
-from topkcrawl.content.details import detail_pairs
-from topkcrawl.content.icons import icon_pairs
-from topkcrawl.content.labelled import (
+from topkcrawl.content.attributes.awards import award_pairs
+from topkcrawl.content.attributes.div_tables import div_table_rows
+from topkcrawl.content.attributes.icons import icon_pairs
+from topkcrawl.content.attributes.item_list import declared_entries, declared_pairs
+from topkcrawl.content.attributes.labelled import (
     is_caption_or_control,
     labelled_pairs,
     recurring_texts,
-    without_own_points,
+    without_unshared_bullets,
 )
-from topkcrawl.content.labels import without_name
+from topkcrawl.content.attributes.labels import without_name
+from topkcrawl.content.attributes.pairs import Pair, without_footnote
+from topkcrawl.content.attributes.positional import positional_pairs
+from topkcrawl.content.attributes.prices import price_pair
+from topkcrawl.content.attributes.pros_cons import pros_cons_pairs
+from topkcrawl.content.attributes.role_columns import Rows, assign_roles, complete_role, rating_pair
+from topkcrawl.content.attributes.schema import infer_schema
+from topkcrawl.content.attributes.tables import (
+    comparison_pairs,
+    own_rows,
+    row_pairs,
+    specification_pairs,
+)
+from topkcrawl.content.attributes.unlabelled import bare_pairs, name_pairs
+from topkcrawl.content.description import description_of, is_overview, shortened
+from topkcrawl.content.destinations import destination_of
 from topkcrawl.content.media import images_of, link_of, resolve
-from topkcrawl.content.names import name_items
-from topkcrawl.content.pairs import Pair, without_footnote
-from topkcrawl.content.patterns import Name
-from topkcrawl.content.points import point_pairs
-from topkcrawl.content.prices import price_pair
-from topkcrawl.content.role_columns import Rows, assign_roles, complete_role, rating_pair
-from topkcrawl.content.schema import infer_schema
+from topkcrawl.content.names.naming import name_items
+from topkcrawl.content.names.parts import Name
 from topkcrawl.content.sections import Section, find_sections
-from topkcrawl.content.shown import is_shown
-from topkcrawl.content.styled_rows import styled_rows
-from topkcrawl.content.tabular import comparison_pairs, own_rows, row_pairs, specification_pairs
-from topkcrawl.content.unlabelled import bare_pairs, name_pairs
+from topkcrawl.content.values.currencies import add_currencies
+from topkcrawl.content.visible_text import is_visible
 from topkcrawl.page.json_ld import text_of, url_of
 from topkcrawl.page.model import Line, Page
 from topkcrawl.ranking.order import in_rank_order, stated_ranks
@@ -52,7 +57,7 @@ def build_table(
         own += declared_pairs(entry) if entry else ()
     for at, pair in icon_pairs(sections, pairs, title.language):
         pairs[at].append(pair)
-    for at, pair in detail_pairs(sections, names, pairs, page, title):
+    for at, pair in positional_pairs(sections, names, pairs, page, title):
         pairs[at].append(pair)
     pairs = [list(map(without_footnote, own)) for own in pairs]
     schema, rows, awards = _tabulate(pairs, sections, names, page, title)
@@ -109,7 +114,7 @@ def _gather_pairs(
 ) -> list[list[Pair]]:
     """Each item's pairs, from the most trusted source to the least."""
     pairs = name_pairs(names, title)
-    rows = own_rows(candidate, survey.grids) or styled_rows(sections, survey.traits.page)
+    rows = own_rows(candidate, survey.grids) or div_table_rows(sections, survey.traits.page)
     for at, pair in row_pairs(rows, title):
         pairs[at].append(pair)
     table_lines = {line for own in pairs for pair in own for line in pair.lines}
@@ -119,14 +124,14 @@ def _gather_pairs(
             line
             for line in section.lines(survey.traits.page)
             if not (line is section.lead.line or line in table_lines)
-            and is_shown(line)
+            and is_visible(line)
             and not is_caption_or_control(line, section.lead.line)
         ]
         for section in sections
     ]
     recurring = recurring_texts(lines)
     for at, own in enumerate(pairs):
-        points = list(point_pairs(lines[at], names[at].text))
+        points = list(pros_cons_pairs(lines[at], names[at].text))
         listed = {line for pair in points for line in pair.lines}
         found = labelled_pairs([line for line in lines[at] if line not in listed], recurring)
         own += (
@@ -136,7 +141,7 @@ def _gather_pairs(
         labelled = {line for pair in own for line in pair.lines}
         own += (pair for matched in compared for pair in matched.get(at, ()))
         own += bare_pairs([line for line in lines[at] if line not in labelled], title)
-    return without_own_points(pairs)
+    return without_unshared_bullets(pairs)
 
 
 def _read_tables(

@@ -15,7 +15,7 @@ ALWAYS_READ = ("en", "ar", "hi", "ja", "ko", "ru", "zh")
 TIME_OF_DAY = r"(?:,? (?:\w{1,5} )?\d\d?:\d\d(?: ?[ap]m)?)?"
 WHEN = re.compile(r"\b(?:posted|updated|published|added|submitted|age|when|date|seen|active)\b")
 SHORT_AGE = re.compile(r"\d{1,2} ?(?:s|m|mins?|h|hrs?|d|w|mo|y)")
-HEDGES = f"(?:{languages.regex('dates.about')} )?"
+APPROXIMATELY = f"(?:{languages.regex('dates.about')} )?"
 
 
 def without_ages(text: str, language: str | None) -> str:
@@ -46,7 +46,7 @@ def _counted(language: str | None) -> re.Pattern[str]:
         ago = _any_of(words.get("ago", []), without="before")
         # "3", "an" or "einer", and then a unit that may be inflected.
         amount = rf"(?:\d{{1,4}} ?|\b[^\W\d]{{1,5}} ){units}[^\W\d]{{0,3}}?\.?"
-        span = rf"{HEDGES}{amount}(?:,? ?{amount}){{0,2}}"
+        span = rf"{APPROXIMATELY}{amount}(?:,? ?{amount}){{0,2}}"
         patterns += [rf"{span} ?{ago}(?![a-z])", rf"\b{ago} {span}\b"]
         for meaning, forms in words.get("relative-type-regex", {}).items():
             patterns += [rf"{form}(?![a-z])" for form in forms if meaning.endswith(" ago")]

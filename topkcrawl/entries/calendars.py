@@ -14,7 +14,7 @@ from w3lib.encoding import html_to_unicode
 
 from topkcrawl.content.description import shortened
 from topkcrawl.content.media import resolve
-from topkcrawl.dates.moments import span_of
+from topkcrawl.dates.timestamps import span_of
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
 from topkcrawl.entries.entry_details import clean_detail
 from topkcrawl.entries.locality import Locality
@@ -76,7 +76,7 @@ def is_calendar(body: bytes) -> bool:
 
 def calendar_events(body: bytes, url: str, locality: Locality, today: date) -> list[FoundEntry]:
     """The coming events, the soonest first. Skips a broken event. Raises BrokenCalendar."""
-    calendars, deadline = _parsed(body), monotonic() + MAX_SECONDS
+    calendars, deadline = _parsed(body, url), monotonic() + MAX_SECONDS
     events: dict[tuple[str, date | None], FoundEntry] = {}
     for calendar in calendars:
         series = defaultdict(list)
@@ -95,13 +95,13 @@ def calendar_events(body: bytes, url: str, locality: Locality, today: date) -> l
     return sorted(events.values(), key=_start)[:MAX_EVENTS]
 
 
-def _parsed(body: bytes) -> Sequence[Any]:
+def _parsed(body: bytes, url: str) -> Sequence[Any]:
     from icalendar import Calendar
 
     if not is_calendar(body):
         raise BrokenCalendar("the address gives no calendar")
     # Lines are unfolded first, since a fold may split a character's bytes.
-    text = html_to_unicode(None, FOLD.sub(b"", body))[1].strip()
+    text = html_to_unicode(None, FOLD.sub(b"", body), url=url)[1].strip()
     ends = list(END.finditer(text))
     if not ends:
         raise BrokenCalendar("the calendar is cut short")

@@ -10,9 +10,9 @@ from dataclasses import replace
 from datetime import date
 
 from topkcrawl import languages
-from topkcrawl.dates.clock import times_in
 from topkcrawl.dates.days import is_only_a_date, names_a_day
-from topkcrawl.dates.moments import Span, read_moment, span_of
+from topkcrawl.dates.times import times_in
+from topkcrawl.dates.timestamps import Span, read_timestamp, span_of
 from topkcrawl.entries.entry import DETAILS, FoundEntry
 from topkcrawl.entries.labelled_details import ANY_LABEL, SEPARATOR, detail_named, labelled_details
 from topkcrawl.entries.lines import is_all_bold
@@ -71,7 +71,7 @@ def marked_up_span(lines: Sequence[Line], locality: Locality) -> Span:
     """The dates and time that a record's microdata or <time> elements give."""
     nodes = (piece.closest("time") for line in lines for _, piece in line.pieces)
     stamps = dict.fromkeys(node.element.get("datetime") for node in nodes if node)
-    moments = _microdata(lines) or list(filter(None, map(read_moment, stamps)))
+    moments = _microdata(lines) or list(filter(None, map(read_timestamp, stamps)))
     if not moments:
         return Span(None, None, None)
     return span_of(moments[0], moments[-1] if len(moments) > 1 else None, locality.zone)
@@ -87,7 +87,9 @@ def _microdata(lines: Sequence[Line]) -> list[date]:
     starts, ends = (scope.findall(f".//*[@itemprop='{name}']") for name in ("startDate", "endDate"))
     if len(starts) != 1:  # a festival that holds this event among others
         return []
-    moments = [read_moment(one.get("content") or one.get("datetime")) for one in starts + ends[:1]]
+    moments = [
+        read_timestamp(one.get("content") or one.get("datetime")) for one in starts + ends[:1]
+    ]
     return list(filter(None, moments)) if moments[0] else []
 
 

@@ -139,7 +139,7 @@ def _position_features(area: ContentArea, names: list[Name], found: Features) ->
     placed["position"] = text / (text[-1] + 1)
     sizes = np.array([name.node.size for name in names])
     placed["size"] = sizes / max(np.median(sizes), 1)
-    pictures = [at for at, _ in area.page.images + area.page.spare_images]
+    pictures = [at for at, _ in area.page.images + area.page.fallback_images]
     placed["images"] = np.bincount(pictures, minlength=len(lines) + 1)[:-1] * 1.0
     return placed
 

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, utils
 from topkcrawl import languages
 from topkcrawl.content.description import shortened
 from topkcrawl.content.media import resolve
-from topkcrawl.dates.moments import local_day, read_moment, span_of
+from topkcrawl.dates.timestamps import local_day, read_timestamp, span_of
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
 from topkcrawl.entries.entry_details import clean_detail
 from topkcrawl.entries.locality import ANYWHERE, Locality
@@ -105,7 +105,7 @@ def _items(parsed: Any, place: Page, kind: str, locality: Locality) -> Iterator[
         posted = item.get("published_parsed") or dict(item).get("updated_parsed")
         day = _posted(item, posted, locality) if kind in ("headline", "notice") else None
         # The event module of RSS does say when and where.
-        start, end = (read_moment(item.get(name)) for name in ("ev_startdate", "ev_enddate"))
+        start, end = (read_timestamp(item.get(name)) for name in ("ev_startdate", "ev_enddate"))
         first, last, time = span_of(start, end, locality.zone)
         details = {"time": time, "place": clean_detail(plain_text(item.get("ev_location")))}
         media = [*item.get("media_thumbnail", ()), *item.get("media_content", ())]
@@ -127,7 +127,7 @@ def _items(parsed: Any, place: Page, kind: str, locality: Locality) -> Iterator[
 def _posted(item: Any, parsed: Any, locality: Locality) -> date | None:
     """The local day of an item. feedparser gives UTC even for a stamp that names no zone."""
     stamp = item.get("published") or dict(item).get("updated", "")
-    if moment := read_moment(stamp):
+    if moment := read_timestamp(stamp):
         return local_day(moment, locality.zone)
     if not parsed:
         return None

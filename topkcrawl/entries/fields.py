@@ -5,9 +5,9 @@ from datetime import date
 from operator import attrgetter
 
 from topkcrawl.content.description import shortened
+from topkcrawl.dates.day_order import is_month_first, with_iso_days
 from topkcrawl.dates.days import UNTIL, days_in, is_only_a_date, is_year_label
-from topkcrawl.dates.order import is_month_first, with_iso_days
-from topkcrawl.dates.runs import run_in
+from topkcrawl.dates.ranges import date_range_in
 from topkcrawl.dates.years import YEAR_IN_TEXT
 from topkcrawl.entries.content_area import ContentArea
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
@@ -127,7 +127,7 @@ class FieldReader:
             return marked.first or next(days, None), None
         if marked.last:
             return marked.first, marked.last if marked.last != marked.first else None
-        first, last = run_in(texts, self.language, self.today, year, marked.first)
+        first, last = date_range_in(texts, self.language, self.today, year, marked.first)
         if kind == "offer" and not last and any(map(UNTIL.search, texts)):
             return None, first
         return first, last

@@ -8,7 +8,7 @@ from itertools import takewhile
 from lxml.etree import _Element
 
 from topkcrawl import languages
-from topkcrawl.content.pairs import MAX_LABEL_CHARS, clean_label
+from topkcrawl.content.attributes.pairs import MAX_LABEL_CHARS, clean_label
 from topkcrawl.page.model import Line, Node
 from topkcrawl.paging.controls import text_of
 

@@ -10,7 +10,7 @@ from w3lib.html import remove_tags
 
 from topkcrawl.content.description import shortened
 from topkcrawl.content.media import resolve
-from topkcrawl.dates.moments import read_moment, span_of
+from topkcrawl.dates.timestamps import read_timestamp, span_of
 from topkcrawl.entries.entry import MAX_TITLE_CHARS, FoundEntry
 from topkcrawl.entries.entry_details import OF_KIND, clean_detail
 from topkcrawl.entries.locality import ANYWHERE, Locality
@@ -85,7 +85,7 @@ def _entry(thing: Thing, page: Page, locality: Locality) -> FoundEntry | None:
 
 
 def _moment(thing: Thing, *names: str) -> date | None:
-    return next(filter(None, (read_moment(first_of(thing.get(name))) for name in names)), None)
+    return next(filter(None, (read_timestamp(first_of(thing.get(name))) for name in names)), None)
 
 
 def _details(thing: Thing) -> dict[str, str | None]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from topkcrawl.content.names import name_items
+from topkcrawl.content.names.naming import name_items
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.screenshot import Screenshot
 from topkcrawl.exporters.text import is_web_address

@@ -64,8 +64,8 @@ def find_areas(text: str) -> list[Area]:
     words = plain_words(text)
     for length in range(len(words), 0, -1):
         named, aliased = (
-            [area for area in bearers if lies_in(area, words[length:])]
-            for bearers in _bearers(words[:length])
+            [area for area in namesakes if lies_in(area, words[length:])]
+            for namesakes in _areas_named(words[:length])
         )
         # Another name counts only for a larger place: "Roma" is Rome, but "Paris" is no nickname.
         largest = max((area.population for area in named), default=0)
@@ -76,7 +76,7 @@ def find_areas(text: str) -> list[Area]:
     return []
 
 
-def _bearers(words: list[str]) -> tuple[list[Area], list[Area]]:
+def _areas_named(words: list[str]) -> tuple[list[Area], list[Area]]:
     """The areas of this name, and those for which it is another name."""
     spellings = {
         " ".join([first, *words[1:]]) for first in (words[0], SHORT_FORMS.get(words[0], words[0]))

@@ -49,13 +49,13 @@ def _spelled_like(name: str) -> list[tuple[int, str]]:
 
 def _within(names: list[tuple[int, str]], around: list[str]) -> Iterator[Area]:
     """Yields the towns of these (edits, name) pairs that lie in `around`, by edits and size."""
-    bearers = sorted(
+    namesakes = sorted(
         (edits, -_people()[id_] * (OTHER_NAME if cell.startswith(ALIAS) else 1), id_)
         for edits, name in names
         for cell in shipped_table("areas").row(name)
         for id_ in [int(cell.removeprefix(ALIAS))]
     )
-    for *_, geonames_id in bearers[:MAX_CANDIDATES]:
+    for *_, geonames_id in namesakes[:MAX_CANDIDATES]:
         if (area := area_by_id(geonames_id)) and _may_lie_in(area, around):
             yield area
 

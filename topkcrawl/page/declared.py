@@ -10,7 +10,7 @@ from topkcrawl.page.document import Document
 from topkcrawl.page.json_ld import Thing, all_things, parse_blocks
 from topkcrawl.page.model import Page
 
-MAX_UNSHOWN_LISTS = 5
+MAX_BUILT_LISTS = 5
 SAMPLED_NAMES = 20
 COMPARED_CHARS = 20
 MAX_POSITION_DIGITS = 7
@@ -32,10 +32,10 @@ def declared_lists(json_ld: list[Any]) -> Iterator[list[Thing]]:
                 yield sorted(entries, key=_position)
 
 
-def unshown_lists(page: Page) -> Iterator[etree._Element]:
+def script_built_lists(page: Page) -> Iterator[etree._Element]:
     """A document for each declared list that the page's text lacks, as a script would build it."""
     text = "\n".join([line.text for line in page.lines]).casefold() if page.json_ld else ""
-    for entries in list(declared_lists(page.json_ld))[:MAX_UNSHOWN_LISTS]:
+    for entries in list(declared_lists(page.json_ld))[:MAX_BUILT_LISTS]:
         names = ["".join(filter(str.isprintable, unescape(entry["name"]))) for entry in entries]
         sample = names[:SAMPLED_NAMES]
         if sum(name[:COMPARED_CHARS].casefold() in text for name in sample) < len(sample) / 2:

@@ -12,7 +12,7 @@ from topkcrawl.page.flatten import flatten
 from topkcrawl.page.json_ld import find_scripts
 from topkcrawl.page.limits import MAX_CHARACTERS, MAX_NODES, PageTooLarge
 
-UNREAD = (
+UNREAD_TAGS = (
     "title", "script", "style", "svg", "noscript", "template", "iframe", "select",
     "textarea", "object", "video", "audio", "canvas", "source",
 )  # fmt: skip
@@ -23,7 +23,7 @@ EARLY_END = re.compile(b"</(?:html|body)>")
 # What an unread element says is kept in these attributes, on an element that stays. Their values
 # must be printable, since lxml reads control characters but refuses to write them.
 ICON_LABEL = "data-topk-icon"
-SPARE_PICTURE = "data-topk-picture"
+FALLBACK_IMAGE = "data-topk-picture"
 
 
 @dataclass
@@ -46,7 +46,7 @@ def read_document(html: str, url: str) -> Document:
     document.scripts = list(root.iter("script"))
     _keep_icon_labels(root)
     _keep_pictures(root)
-    etree.strip_elements(root, *UNREAD, with_tail=False)
+    etree.strip_elements(root, *UNREAD_TAGS, with_tail=False)
     return document
 
 
@@ -68,13 +68,13 @@ def _keep_pictures(root: etree._Element) -> None:
         if _keep_address(holder, sources) and holder is not image:
             for name in ("alt", "width", "height"):
                 picture.set(name, printable(image.get(name, "")))
-    for spare in root.iter("noscript"):
-        images = [image for image in spare.iter("img") if image.get("width") not in ("0", "1")]
-        if images and (parent := spare.getparent()) is not None:
-            after = spare.getnext()
-            beside = (e for e in (spare.getprevious(), after) if e is not None)
+    for noscript in root.iter("noscript"):
+        images = [image for image in noscript.iter("img") if image.get("width") not in ("0", "1")]
+        if images and (parent := noscript.getparent()) is not None:
+            after = noscript.getnext()
+            beside = (e for e in (noscript.getprevious(), after) if e is not None)
             lazy = next((e for e in beside if e.tag in ("img", "picture")), None)
-            other = parent if after is None or after.tag in UNREAD else after
+            other = parent if after is None or after.tag in UNREAD_TAGS else after
             _keep_address(other if lazy is None else lazy, images[:1])
 
 
@@ -82,9 +82,9 @@ def _keep_address(holder: etree._Element, sources: list[etree._Element]) -> bool
     for name in ("data-src", "data-srcset", "srcset", "src"):
         for source in sources:
             words = source.get(name, "").split(None, 1)
-            if words and not words[0].startswith("data:") and not holder.get(SPARE_PICTURE):
+            if words and not words[0].startswith("data:") and not holder.get(FALLBACK_IMAGE):
                 address = words[0].rstrip(",") if "set" in name else source.get(name, "")
-                holder.set(SPARE_PICTURE, printable(address))
+                holder.set(FALLBACK_IMAGE, printable(address))
                 return True
     return False
 

@@ -8,7 +8,7 @@ from lxml.etree import _Element
 from topkcrawl.page.frames import UNWANTED
 
 MAX_FRAMES = 20
-GONE = "topk-gone"  # a tag that leaves its content behind
+UNWRAPPED = "topk-gone"  # a tag that leaves its content behind
 NAMES = ("id", "name", "class", "title")
 
 
@@ -19,7 +19,7 @@ def flatten(root: _Element, parse: Callable[[str], _Element]) -> None:
     for shadow in shadows:
         _attach(shadow)
     if shadows:
-        etree.strip_tags(root, GONE)
+        etree.strip_tags(root, UNWRAPPED)
 
 
 def _open_frames(root: _Element, parse: Callable[[str], _Element]) -> None:
@@ -48,12 +48,12 @@ def _attach(shadow: _Element) -> None:
         assigned.setdefault(name, []).append(node)
     for slot in list(shadow.iter("slot")):
         if next(slot.iterancestors("template"), None) is shadow:
-            slot.tag = GONE
+            slot.tag = UNWRAPPED
             if nodes := assigned.pop(slot.get("name", ""), None):
                 slot.text, slot[:] = None, nodes
     for style in shadow.findall("style"):
         style.text = None
-    shadow.tag = GONE
+    shadow.tag = UNWRAPPED
 
 
 def _take_children(host: _Element, shadow: _Element) -> list[tuple[str, _Element]]:
@@ -71,7 +71,7 @@ def _take_children(host: _Element, shadow: _Element) -> list[tuple[str, _Element
             host.remove(own)
             taken.append((own.get("slot", ""), own))
         if text and (has_default or text.strip()):
-            wrapper = host.makeelement(GONE)
+            wrapper = host.makeelement(UNWRAPPED)
             wrapper.text = "".join(
                 c if c.isprintable() or c in "\n\u200c\u200d" else " " for c in text
             )

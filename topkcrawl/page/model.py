@@ -96,6 +96,6 @@ class Page:
     # Each image, with the index of the line that it precedes or stands in.
     images: list[tuple[int, Node]] = field(default_factory=list)
     # Likewise each element that stands for a picture in a <noscript> or <source>.
-    spare_images: list[tuple[int, Node]] = field(default_factory=list)
+    fallback_images: list[tuple[int, Node]] = field(default_factory=list)
     cells: list[Node] = field(default_factory=list)  # of tables, the empty ones too
     json_ld: list[Any] = field(default_factory=list)

@@ -5,8 +5,8 @@ from copy import copy
 from lxml import etree
 
 from topkcrawl.page import style
-from topkcrawl.page.declared import list_blocks, unshown_lists
-from topkcrawl.page.document import SPARE_PICTURE, Document, read_document
+from topkcrawl.page.declared import list_blocks, script_built_lists
+from topkcrawl.page.document import FALLBACK_IMAGE, Document, read_document
 from topkcrawl.page.limits import MAX_DEPTH, MAX_NODES, PageTooLarge
 from topkcrawl.page.model import Line, Node, Page
 from topkcrawl.page.regions import TAG_REGIONS, mark_regions, region_of_names
@@ -19,7 +19,7 @@ INLINE = {
 }  # fmt: skip
 KEPT_IF_EMPTY = {"img", "td", "th"}
 # Most elements are of other kinds, and inherit all that they are.
-TELLING_TAGS = frozenset(
+MEANINGFUL_TAGS = frozenset(
     {*style.TAG_SCALE, *style.BOLD_TAGS, *TAG_REGIONS, *KEPT_IF_EMPTY, "font", "em", "i", "pre"}
 )
 INVISIBLE_CHARACTERS = "\u200b\u2060\ufeff\u00ad"
@@ -38,8 +38,8 @@ def parse_page(source: Source, *documents: Document) -> Page:
     paths: dict[tuple[int, str], int] = {}
     for document in documents:
         _LineReader(page, paths).read(document.root)
-    for unshown in unshown_lists(page):
-        _LineReader(page, paths).read(unshown)
+    for built in script_built_lists(page):
+        _LineReader(page, paths).read(built)
     return page
 
 
@@ -99,8 +99,8 @@ class _LineReader:
         if is_block and self.pieces:
             self.end_line(block)
         if text is None and not has_children and tag not in KEPT_IF_EMPTY:
-            if element.get(SPARE_PICTURE):
-                self.add_spare_image(element, parent)
+            if element.get(FALLBACK_IMAGE):
+                self.add_fallback_image(element, parent)
             return
 
         self.nodes += 1
@@ -114,7 +114,7 @@ class _LineReader:
         node.start = len(self.lines)
         step = parent.path, tag
         node.path = self.paths.get(step) or self.paths.setdefault(step, len(self.paths) + 1)
-        region = self.read_tag(node) if tag in TELLING_TAGS else 0
+        region = self.read_tag(node) if tag in MEANINGFUL_TAGS else 0
         attributes: list[tuple[str, str]] = element.items()  # type: ignore[assignment]
         measurements = ""
         for name, value in attributes:
@@ -132,8 +132,8 @@ class _LineReader:
                 node.visible = False
             elif name == MEASUREMENTS:
                 measurements = value
-            elif name == SPARE_PICTURE and tag != "img":
-                self.add_spare_image(element, parent)
+            elif name == FALLBACK_IMAGE and tag != "img":
+                self.add_fallback_image(element, parent)
         if measurements and self.is_measured:
             style.apply_measurements(node, measurements)
         if region and tag != "body":
@@ -161,10 +161,10 @@ class _LineReader:
                 self.open_pres -= 1
         node.end = len(self.lines)
 
-    def add_spare_image(self, element: etree._Element, parent: Node) -> None:
+    def add_fallback_image(self, element: etree._Element, parent: Node) -> None:
         node = copy(parent)
         node.element, node.parent, node.classes = element, parent, element.get("class", "")
-        self.page.spare_images.append((len(self.lines), node))
+        self.page.fallback_images.append((len(self.lines), node))
 
     def read_tag(self, node: Node) -> int:
         """Applies what the tag says of the node, and returns its region."""

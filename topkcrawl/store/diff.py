@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from topkcrawl.content.numbers import decimal_mark
+from topkcrawl.content.values.numbers import decimal_mark
 from topkcrawl.dates.ages import without_ages
 from topkcrawl.records import shown_rank
 from topkcrawl.store import Record

@@ -8,11 +8,11 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from topkcrawl.content import currencies, periods
-from topkcrawl.content.figures import plain_figures
-from topkcrawl.content.numbers import NUMBER, SCALE, read_number
-from topkcrawl.content.units import unit_of
-from topkcrawl.content.values import CURRENCY, DURATION, STARS, read_value
+from topkcrawl.content.values import currencies, periods
+from topkcrawl.content.values.figures import normalise_figures
+from topkcrawl.content.values.numbers import NUMBER, SCALE, read_number
+from topkcrawl.content.values.parse import CURRENCY, DURATION, STARS, read_value
+from topkcrawl.content.values.units import unit_of
 from topkcrawl.dates.ages import AGE, cell_without_ages, without_ages
 from topkcrawl.dates.parse import read_date
 from topkcrawl.store.normalising import DASHES, decoded, folded
@@ -73,7 +73,7 @@ def meaning(written: Written) -> str:
     # Letter case is kept where it can be, since units and currencies depend on it.
     if AGE in (marked := _without_ages(text.casefold(), written)):
         text = marked
-    text = DASHES.sub("-", plain_figures(text, written.language))
+    text = DASHES.sub("-", normalise_figures(text, written.language))
     for pattern in (periods.NOUN, periods.ADJECTIVE):
         text = pattern.sub(lambda period: f"/{period.lastgroup}", text)
     text = AMOUNT.sub(_amount_writer(written), text)

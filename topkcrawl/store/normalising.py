@@ -5,7 +5,7 @@ import re
 import unicodedata
 from contextlib import suppress
 
-from topkcrawl.content.figures import plain_characters
+from topkcrawl.content.values.figures import plain_characters
 
 # A site that escapes its text twice shows these. "&amp;amp;" is one of them too.
 ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")

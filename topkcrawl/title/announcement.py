@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from topkcrawl.page.headlines import Headlines
+from topkcrawl.title.cues import has_cue
 from topkcrawl.title.language import detect_language
 from topkcrawl.title.model import TitleModel
 from topkcrawl.title.reading import POSSIBLE, Reading, Title, tokenise, with_fields
-from topkcrawl.title.screen import has_cue
 from topkcrawl.title.site_name import names_site, shares_words, without_site_name
 
 MIN_COUNT_PROBABILITY = 0.04

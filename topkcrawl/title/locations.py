@@ -21,7 +21,7 @@ def read_location(tokens: Tokens, phrase: Phrase) -> str | None:
     position = 0
     while position < len(tokens):
         stop, kind = _place_at(tokens, position)
-        if kind and _is_setting(tokens, position, stop, kind, phrase):
+        if kind and _is_location(tokens, position, stop, kind, phrase):
             return _with_wider_place(tokens, position, stop)
         position = max(stop, position + 1)
     return _unlisted_place(tokens, phrase)
@@ -82,20 +82,20 @@ def _is_plain_word(tokens: Tokens, position: int, kind: str) -> bool:
         return not (token.word == "us" and tokens.at(position - 1).tag == "article")
     if tokens.lexicon.code != "en" or kind in LARGE_PLACES:
         return False
-    if tokens.at(position - 1).tag == "in" and _closes(tokens.at(position + 1)):
+    if tokens.at(position - 1).tag == "in" and _ends_phrase(tokens.at(position + 1)):
         return token.tag == "gerund"
     return kind == "spelling" or _is_common_word(token)
 
 
-def _closes(token: Token) -> bool:
+def _ends_phrase(token: Token) -> bool:
     return token.tag in CLOSING_TAGS or token.tag in ("year", "and")
 
 
-def _is_setting(tokens: Tokens, start: int, stop: int, kind: str, phrase: Phrase) -> bool:
+def _is_location(tokens: Tokens, start: int, stop: int, kind: str, phrase: Phrase) -> bool:
     before = start - 1 - (tokens.at(start - 1).tag == "article")
     previous, following = tokens.at(before), tokens.at(stop)
     is_english = tokens.lexicon.code == "en"
-    ends = _closes(following) or not is_english
+    ends = _ends_phrase(following) or not is_english
     in_head_clause = phrase.stop <= before + 1 and not any(
         token.tag in ("clause", "break") for token in tokens[phrase.stop : max(before, 0)]
     )
@@ -129,7 +129,11 @@ def _is_setting(tokens: Tokens, start: int, stop: int, kind: str, phrase: Phrase
     is_short_form = kind == "country" and tokens[start].text.isupper() and not tokens.text.isupper()
     names_chart = start == 0 and kind in LARGE_PLACES and _names_chart(tokens)
     modifies = start == phrase.start < phrase.stop - 1
-    return opens_title or names_chart or (modifies and (is_short_form or _is_sited(phrase)))
+    return (
+        opens_title
+        or names_chart
+        or (modifies and (is_short_form or _names_located_things(phrase)))
+    )
 
 
 def _names_chart(tokens: Tokens) -> bool:
@@ -138,13 +142,13 @@ def _names_chart(tokens: Tokens) -> bool:
     return any(token.tag in ("top", "list") for token in opening)
 
 
-def _is_sited(phrase: Phrase) -> bool:
+def _names_located_things(phrase: Phrase) -> bool:
     return phrase.head is not None and "sited" in phrase.head.classes
 
 
 def _unlisted_place(tokens: Tokens, phrase: Phrase) -> str | None:
     """A place that the gazetteer lacks, known by its capital: "hotels in Smallville"."""
-    if not _is_sited(phrase) or tokens.lexicon.head == "final":
+    if not _names_located_things(phrase) or tokens.lexicon.head == "final":
         return None
     for position in range(phrase.stop, min(len(tokens), phrase.stop + 4)):
         if tokens[position].tag == "in":
@@ -159,4 +163,4 @@ def _unlisted_place(tokens: Tokens, phrase: Phrase) -> str | None:
 
 
 def _is_name(token: Token) -> bool:
-    return token.text[:1].isupper() and not _closes(token) and token.tag != "month"
+    return token.text[:1].isupper() and not _ends_phrase(token) and token.tag != "month"

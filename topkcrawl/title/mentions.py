@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from dataclasses import dataclass, replace
 
-from topkcrawl.title.final_heads import read_final_phrase
+from topkcrawl.title.head_final import read_final_phrase
 from topkcrawl.title.lexicon import ANY
 from topkcrawl.title.phrases import RANKING_TAGS, Phrase, read_phrase
 from topkcrawl.title.tokens import Token, Tokens
@@ -13,7 +13,7 @@ MAX_COUNT = 5000
 SIZE_BANDS = (3, 4, 5, 11, 31, 61, 102, 501)
 NEVER_BEFORE = frozenset("$€£¥₹#№°")
 NEVER_AFTER = frozenset("%°€$£₽×*″")
-TELLING_CLASSES = frozenset(
+FEATURE_CLASSES = frozenset(
     "listed reason vague mass tally label news shop step unit measure unknown "
     "=person =quantity =time =group =event".split()
 )
@@ -42,7 +42,7 @@ def count_mentions(tokens: Tokens) -> list[Mention]:
             start = position - 1 if previous.tag in RANKING_TAGS - {"most"} else position + 1
             is_final = tokens.lexicon.head == "final"
             phrase = read_final_phrase(tokens, position) if is_final else read_phrase(tokens, start)
-        elif stepped := _stepped(tokens, position):
+        elif stepped := _step_count(tokens, position):
             value, phrase = stepped
         else:
             continue
@@ -122,7 +122,7 @@ def _is_must(token: Token) -> bool:
     return token.tag == "evaluative" and token.word.startswith(("must", "essential"))
 
 
-def _stepped(tokens: Tokens, position: int) -> tuple[int, Phrase] | None:
+def _step_count(tokens: Tokens, position: int) -> tuple[int, Phrase] | None:
     """The count of "A Six-Step Plan" or "10-Punkte-Plan"."""
     token, lexicon = tokens[position], tokens.lexicon
     if "-" not in token.word or not (parts := COMPOUND.fullmatch(token.text)):
@@ -136,7 +136,7 @@ def _stepped(tokens: Tokens, position: int) -> tuple[int, Phrase] | None:
 
 
 def _shape(token: Token) -> str:
-    return "+".join([token.tag, *sorted(token.classes & TELLING_CLASSES - {token.tag})])
+    return "+".join([token.tag, *sorted(token.classes & FEATURE_CLASSES - {token.tag})])
 
 
 def _head_shape(phrase: Phrase) -> str:
@@ -167,7 +167,10 @@ def _count_features(
         features += [f"measure={tokens[position + 1].word}", f"measure&head={head}"]
     if "label" in previous.classes:
         features += [f"labelled&head={head}", f"labelled&{form}"]
-    predicate, lead = _predicate(tokens, max(phrase.stop, position + 1)), _lead(tokens, position)
+    predicate, lead = (
+        _predicate(tokens, max(phrase.stop, position + 1)),
+        _preceding_verb(tokens, position),
+    )
     listed = head in ("listed", "reason")
     features += [f"predicate={predicate}", f"predicate={predicate}&listed={listed}"]
     features += [f"predicate={predicate}&small={value < 7 or form == 'word'}"]
@@ -219,7 +222,7 @@ def _context_features(
     features += [f"word h1,h2={h1.word} {h2.word}", f"shape a1={_shape(a1)}"]
     for name, token in (("b1", b1), ("a1", a1), ("h1", h1), ("h2", h2), ("head", phrase.head)):
         if token is not None:
-            features += [f"{name} is {kind}" for kind in sorted(token.classes & TELLING_CLASSES)]
+            features += [f"{name} is {kind}" for kind in sorted(token.classes & FEATURE_CLASSES)]
     if phrase.head:
         features += [f"word head={phrase.head.word}", f"reach={min(phrase.stop - position, 6)}"]
     return features + _title_features(tokens, position)
@@ -255,7 +258,7 @@ def _predicate(tokens: Tokens, start: int) -> str:
     return "none"
 
 
-def _lead(tokens: Tokens, position: int) -> str:
+def _preceding_verb(tokens: Tokens, position: int) -> str:
     """The kind of verb before the number, if any: "Airline orders 40 jets" is a "statement"."""
     for earlier in range(position - 1, -1, -1):
         if tokens[earlier].tag == "break":

@@ -72,10 +72,10 @@ def _run_phrase(tokens: Tokens, start: int, criterion: str | None) -> Phrase:
 
 def _opens_place(tokens: Tokens, start: int) -> bool:
     names = (tokens.verbatim(start, min(stop, len(tokens))) for stop in (start + 1, start + 2))
-    return any(name and name.istitle() and _is_wide_or_long(name) for name in names)
+    return any(name and name.istitle() and _is_surely_place(name) for name in names)
 
 
-def _is_wide_or_long(name: str) -> bool:
+def _is_surely_place(name: str) -> bool:
     """Whether the name is a country, or a place of several words. One word may be a common one."""
     kind = place_kind(name)
     return kind == "country" or (kind is not None and " " in name)
@@ -110,7 +110,7 @@ def _leading_criterion(tokens: Tokens, position: int) -> tuple[int, str | None]:
         token = tokens.at(position)
         stop = _criterion_stop(tokens, position)
         if (token.tag in ("number", "year", "+") and criterion) or (
-            token.tag in ("of", "article", "break") and _runs_on(tokens, position, criterion)
+            token.tag in ("of", "article", "break") and _continues(tokens, position, criterion)
         ):
             position += 1
         elif stop == position:
@@ -121,18 +121,18 @@ def _leading_criterion(tokens: Tokens, position: int) -> tuple[int, str | None]:
             criterion, position = tokens.verbatim(position, stop), stop
         else:
             return position, criterion
-        if (aside := _aside_stop(tokens, position)) and criterion:
+        if (aside := _bracket_stop(tokens, position)) and criterion:
             position = aside
 
 
-def _runs_on(tokens: Tokens, position: int, criterion: str | None) -> bool:
+def _continues(tokens: Tokens, position: int, criterion: str | None) -> bool:
     """Whether the phrase runs on, as in "Top 10 des films" and "Top 10: Best films"."""
     if tokens.at(position).tag == "break":
         return tokens.at(position).word in (":", "-", "–") and tokens.at(position - 2).tag == "top"
     return criterion is not None and any(tokens.at(position - n).value for n in (1, 2))
 
 
-def _aside_stop(tokens: Tokens, position: int) -> int | None:
+def _bracket_stop(tokens: Tokens, position: int) -> int | None:
     """The position after a short bracket that starts here, such as "(and cheapest)"."""
     if tokens.at(position).word == "(":
         for stop in range(position + 2, position + 6):
@@ -182,7 +182,7 @@ def _english_words(tokens: Tokens, start: int) -> list[int]:
             if has_plural:
                 break
             position = next((p for p in closing if tokens.at(p).tag == "quote"), position)
-        elif not has_plural and words and (aside := _aside_stop(tokens, position)):
+        elif not has_plural and words and (aside := _bracket_stop(tokens, position)):
             position = aside - 1
         elif (
             (token.tag in CLOSING_TAGS and not _is_inner_word(tokens, position, has_plural))

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from topkcrawl.dates.years import YEARS
 from topkcrawl.knowledge.english import parts_of_speech
 from topkcrawl.title.lexicon import Lexicon, fold
-from topkcrawl.title.scripts import UNSPACED, cut_words
+from topkcrawl.title.segmentation import UNSPACED, cut_words
 
 MAX_PHRASE_WORDS = 3
 LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e])"
@@ -53,14 +53,14 @@ class Tokens(list[Token]):
             word = " ".join(words[position : position + length])
             start, end = spans[position][0], spans[position + length - 1][1]
             tagged = _tag(word, text[start:end] if cased else word, lexicon)
-            if tagged[0] in ("counter", "unit") and self._counts_nothing():
+            if tagged[0] in ("counter", "unit") and self._follows_no_number():
                 tagged = "plural" if "listed" in tagged[1] else "noun", tagged[1], None
             if words[position + 1 : position + 4] == ["(", str(tagged[2]), ")"]:  # "Seven (7)"
                 length += 3
             self.append(Token(text[start:end], word, start, end, *tagged))
             position += length
 
-    def _counts_nothing(self) -> bool:
+    def _follows_no_number(self) -> bool:
         """Whether the next word follows no number: Korean "곳" is then "place", not a counter."""
         return self.lexicon.code == "ko" and not self.at(len(self) - 1).value
 

@@ -1,0 +1,1 @@
+"""Cuts each item's opening line down to its name."""
