@@ -13,7 +13,7 @@ from topkcrawl import languages
 
 FOLDER = Path(languages.__file__).parent
 
-# A made-up language. It has no templates and no entities.toml, and leaves out most keys.
+# A made-up language. It has no templates and no words for the store, and leaves out most keys.
 ZUVI = {
     "language.toml": "decimal_comma = true\nday_first = true",
     "title_words.txt": "head: first\nunits: ak bek cek dovu\narticle: lo\nbest: zorbi\n"

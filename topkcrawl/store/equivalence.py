@@ -117,7 +117,7 @@ def _currency(sign: str, written: Written) -> str:
     key = sign.lower().replace(" ", "")
     if codes := currencies.SHARED.get(key):
         return next((code for code in (written.currency, "USD") if code and code in codes), key)
-    return currencies.PLAIN.get(key, sign)
+    return currencies.UNAMBIGUOUS.get(key, sign)
 
 
 def _with_both_currencies(ends: re.Match[str]) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from topkcrawl import languages
 from topkcrawl.knowledge.english import parts_of_speech
 from topkcrawl.store import Record
 from topkcrawl.store.entities.topics import Concept, read_concept, short_hash
-from topkcrawl.store.entities.words import WORKS, stems, word_lists
+from topkcrawl.store.entities.words import WORKS, stems
 from topkcrawl.store.links import Link, read_links
 from topkcrawl.store.search.names import MAX_NAME_CHARS, Name, key_of, read_name
 from topkcrawl.store.search.vocabulary import is_english, stem
@@ -165,7 +166,7 @@ def _among(word: str, sort: set[str]) -> str | None:
 
 @cache
 def _also_called() -> re.Pattern[str]:
-    phrases = [re.escape(phrase) for phrase in word_lists()["also_called"]]
+    phrases = [re.escape(phrase) for phrase in languages.words("entities.also_called")]
     long = "|".join(phrase for phrase in phrases if len(phrase) > len("now"))
     return re.compile(
         rf"(?<=\S)\s*[(\[（](?:{'|'.join(phrases)})(?:[\s:：-]+|(?<=旧))"

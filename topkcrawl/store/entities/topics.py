@@ -4,6 +4,7 @@ import re
 from hashlib import blake2b
 from typing import NamedTuple
 
+from topkcrawl import languages
 from topkcrawl.store import Record
 from topkcrawl.store.entities.words import WORKS, kind_of, stems
 from topkcrawl.store.search import vocabulary
@@ -16,8 +17,8 @@ from topkcrawl.title.reading import MAX_TITLE_CHARS
 ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?: [-–—|] |[:,?!] ).*")
 PURPOSE = re.compile(r"\b(?:for|about|on)\b(.+?)(?:\b(?:in|of|that|to|you)\b|$)", re.IGNORECASE)
 REPLACED = re.compile(r"\b(?:alternatives?|ways|tips|steps) to\b(.+?)(?:\b(?:in|for)\b|$)", re.I)
-PRICE_CAP = re.compile(r"\b(?:under|below|unter|moins de|menos de) \D{0,4}(\d[\d,.]*)", re.I)
-NOUN_FIRST = ("es", "fr", "it", "pt", "vi", "id")
+PRICE_CAP = re.compile(rf"\b{languages.regex('entities.under')} \D{{0,4}}(\d[\d,.]*)", re.I)
+NOUN_FIRST = frozenset(languages.by_language("language.noun_first"))
 
 
 class Concept(NamedTuple):

@@ -1,10 +1,8 @@
-"""The word lists in words.toml."""
+"""Looks words up in each language's entities.toml."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
-from typing import Any
 
+from topkcrawl import languages
 from topkcrawl.knowledge.words import plain_words
 from topkcrawl.store.search.vocabulary import stem
 
@@ -12,17 +10,12 @@ WORKS = ("film", "show", "book", "game", "album", "song")
 
 
 @cache
-def word_lists() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
-
-
-@cache
 def stems(name: str) -> frozenset[str]:
-    return frozenset(map(stem, plain_words(word_lists()[name])))
+    return frozenset(map(stem, plain_words(" ".join(languages.words(f"entities.{name}")))))
 
 
 def kind_of(noun: str) -> str:
-    """Empty for firms, products and whatever is not known."""
+    """The kind of thing that a noun names, or "" for firms, products and unknown nouns."""
     return _kinds().get(stem(noun), "")
 
 
@@ -30,6 +23,6 @@ def kind_of(noun: str) -> str:
 def _kinds() -> dict[str, str]:
     return {
         stem("".join(plain_words(noun))): kind
-        for kind, nouns in word_lists()["kinds"].items()
-        for noun in nouns.split()
+        for kind in languages.keys_of("entities.kinds")
+        for noun in languages.words(f"entities.kinds.{kind}")
     }

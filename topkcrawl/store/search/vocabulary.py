@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 
+from topkcrawl import languages
 from topkcrawl.dates.years import CENTURY, RECENT
 from topkcrawl.knowledge.english import parts_of_speech
 from topkcrawl.knowledge.phrases import phrase_key
@@ -36,31 +37,17 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(plain_words(text))
 
 
-def _of_class(languages: tuple[str, ...], *classes: str) -> frozenset[str]:
-    entries = (e for code in languages for c in classes for e in lexicon_lines(code).get(c, ()))
+def _of_class(codes: tuple[str, ...], *classes: str) -> frozenset[str]:
+    entries = (e for code in codes for c in classes for e in lexicon_lines(code).get(c, ()))
     return frozenset(words[0] for words in map(plain_words, entries) if len(words) == 1)
 
 
-TOP = _of_class((ANY,), "top", "list") | _words("list lists ranked liste classement lista список")
-BEST = _words(
-    """best greatest finest favorite favourite favorites leading good great beste besten bester
-    bestes meilleur meilleure meilleurs meilleures mejor mejores melhor melhores migliore migliori
-    miglior лучшие лучших лучший лучшая лучшее najlepsze najlepszych najlepsi καλύτερα καλύτερες
-    καλύτεροι bästa bedste parhaat nejlepší nejlepších найкращі найкращих кращих terbaik
-    सर्वश्रेष्ठ बेहतरीन"""
-)
-MOST = _words("most meisten plus más mais più самые самых самый наиболее")
-WORST = _words(
-    """worst least overrated terrible awful horrible schlechteste schlechtesten schlimmsten pire
-    pires moins peor peores menos pior piores peggiore peggiori meno худшие худших наименее"""
-)
-# How people ask, which says nothing about what they ask for.
-FILLER = _words(
-    """i my we our you your can could should would do does doing how where when that it be have has
-    want need looking get use buy go going try recommend recommended recommendations suggestions
-    review reviews worth some any really please help"""
-)
-INSTEAD = _words("instead similar competitor replacement replace substitute rival")
+def _listed(key: str) -> frozenset[str]:
+    return _words(" ".join(languages.words(f"search.{key}")))
+
+
+TOP = _of_class((ANY,), "top", "list") | _listed("list")
+BEST, MOST, WORST, FILLER, INSTEAD = map(_listed, ("best", "most", "worst", "filler", "instead"))
 # A model finds opposites close in meaning. Each word of one side rules out those of the other.
 OPPOSITES = [
     tuple(map(str.split, sides.split("/")))
@@ -78,9 +65,7 @@ OPPOSITES = [
 WORLD = _of_class(LANGUAGES, "world")
 IN = _of_class(LANGUAGES, "in", "of")
 # Words of scripts without spaces, which have to be cut out before the rest is split.
-UNSPACED_RANKING = re.compile(
-    "トップ|ベスト|ランキング|おすすめ|排行榜|排名|榜单|最佳|最好|베스트|순위|랭킹"
-)
+UNSPACED_RANKING = re.compile(languages.regex("search.top_in_word"))
 
 
 def title_words(text: str) -> list[str]:
@@ -115,10 +100,10 @@ def is_english(word: str) -> bool:
 
 @cache
 def function_words(language: str | None) -> frozenset[str]:
-    languages = ("en", ANY, *([language] if language in LANGUAGES else []))
+    codes = ("en", ANY, *([language] if language in LANGUAGES else []))
     classes = ("article", "of", "in", "preposition", "and", "determiner")
     asking = _words("a an what which who are is show me find ever")
-    return (_of_class(languages, *classes) | asking) - _words("ai without")
+    return (_of_class(codes, *classes) | asking) - _words("ai without")
 
 
 @cache
