@@ -15,7 +15,7 @@ from topkcrawl.clients.models import Client, ClientPage, Entry, EntryChange
 from topkcrawl.entries import DETAILS, FoundEntry
 from topkcrawl.records import list_id
 from topkcrawl.store.equivalence import Written, says_the_same
-from topkcrawl.store.normalising import decoded
+from topkcrawl.text import repaired
 
 # A new picture or link follows the page, but is no edit: some sites vary them on every request.
 EDITED_FIELDS = ("title", "summary", "date", "ends")
@@ -55,7 +55,7 @@ class EntryUpdater:
     def _known(self, found: list[Sighting]) -> dict[Sighting, Entry]:
         """The live entries, and the retired ones that may have returned."""
         links = Q(link_key__in={s.link_key for s in found if s.link_key})
-        keys = {key for s in found for key in (s.title_key, text_key(decoded(s.entry.title)))}
+        keys = {key for s in found for key in (s.title_key, text_key(repaired(s.entry.title)))}
         titles = Q(title_key__in=keys)
         rows = Entry.objects.filter(Q(retired_at=None) | links | titles, client=self.client)
         urls, known = {page.pk: url for url, page in self.pages.items()}, {}

@@ -1,6 +1,5 @@
 """Matches up entries that are the same: across the pages of a poll, and between polls."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ from rapidfuzz import fuzz
 from topkcrawl.entries import FoundEntry
 from topkcrawl.records import list_id
 from topkcrawl.store.equivalence import Written, meaning
+from topkcrawl.text import caseless
 
 # What a page's entries are called when nothing says more, as on a home page.
 VAGUE_KINDS = ("headline", "notice")
@@ -41,8 +41,8 @@ class Sighting:
 
 
 def text_key(text: str) -> str:
-    folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return blake2b(folded.encode(errors="replace"), digest_size=16).hexdigest()
+    """A hash of the text that ignores its case and spacing. The store keeps it."""
+    return blake2b(caseless(text).encode(errors="replace"), digest_size=16).hexdigest()
 
 
 def distinct(pages: Mapping[str, Sequence[FoundEntry]]) -> list[Sighting]:

@@ -6,7 +6,7 @@ from functools import cache
 
 from topkcrawl import languages
 from topkcrawl.dates.locales import locale_words
-from topkcrawl.knowledge.phrases import phrase_key
+from topkcrawl.text import phrase_key
 
 MONTHS = languages.numbered_regexes("dates.months")
 DAY_FIRST_LANGUAGES = frozenset(languages.by_language("language.day_first"))

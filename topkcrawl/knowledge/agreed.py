@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from topkcrawl.knowledge.phrases import phrase_key
+from topkcrawl.text import phrase_key
 
 MIN_SITES = 2
 MAX_NAME_WORDS = 15

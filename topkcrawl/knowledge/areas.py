@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from topkcrawl.knowledge.places import leading_place
 from topkcrawl.knowledge.table import shipped_table
-from topkcrawl.knowledge.words import plain_words
+from topkcrawl.text import plain_words
 
 ALIAS = "~"  # before the id of an area for which this is another name
 CITY_PEOPLE = 15_000  # a smaller town does not make a city's name ambiguous

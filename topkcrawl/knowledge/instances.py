@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from topkcrawl.knowledge.phrases import phrase_words
+from topkcrawl.text import phrase_words
 
 # WordNet has "In" as a state and "He" as an element.
 FUNCTION_WORDS = frozenset(

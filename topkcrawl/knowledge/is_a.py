@@ -6,9 +6,8 @@ from pathlib import Path
 
 from topkcrawl.knowledge.instances import Instances
 from topkcrawl.knowledge.pairs import read_pairs
-from topkcrawl.knowledge.phrases import phrase_key, phrase_words
 from topkcrawl.knowledge.table import shipped_table
-from topkcrawl.knowledge.words import KATAKANA, SYLLABLES, THAI
+from topkcrawl.text import KATAKANA, SYLLABLES, THAI, phrase_key, phrase_words
 
 CACHED_CONCEPTS = 128
 UNSPACED = re.compile(f"[{SYLLABLES}{KATAKANA}{THAI}\u1100-\u11ff]")

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from topkcrawl.exporters.text import looks_like_formula, without_controls
-from topkcrawl.knowledge.phrases import phrase_key
-from topkcrawl.sources.plaintext import COLOUR_CODE
+from topkcrawl.text import COLOUR_CODE, phrase_key
 
 DELIMITERS = ",;\t|"
 HEADER = ["concept", "instance"]

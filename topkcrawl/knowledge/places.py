@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from topkcrawl.knowledge.phrases import phrase_key
 from topkcrawl.knowledge.table import shipped_table
+from topkcrawl.text import phrase_key
 
 GOES_ON = "+"  # in a row: longer names start with these words
 

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from topkcrawl.knowledge.areas import ALIAS, MAX_NAME_CHARS, Area, area_by_id, find_areas, lies_in
 from topkcrawl.knowledge.nearby import populations
 from topkcrawl.knowledge.table import shipped_table
-from topkcrawl.knowledge.words import plain_words
+from topkcrawl.text import plain_words
 
 MIN_LETTERS, LETTERS_FOR_ONE_EDIT, LETTERS_FOR_TWO_EDITS = 2, 4, 7
 MAX_WORDS = 8

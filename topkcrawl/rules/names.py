@@ -6,8 +6,8 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 
 from topkcrawl.candidates.leads import MAX_LEAD_CHARS, Lead
-from topkcrawl.knowledge.words import plain_words
 from topkcrawl.page.model import Line
+from topkcrawl.text import plain_words
 
 MIN_SIMILARITY = 88
 MIN_CHARS_FOR_TYPOS = 6

@@ -4,7 +4,7 @@ import re
 from html import escape
 
 from topkcrawl.page.headlines import read_headlines
-from topkcrawl.sources.plaintext import COLOUR_CODE
+from topkcrawl.text import COLOUR_CODE
 
 MAX_CHARACTERS = 2_000_000  # converting is far slower than parsing HTML
 FRONT_MATTER = re.compile(

@@ -3,8 +3,9 @@
 import re
 from html import escape
 
+from topkcrawl.text import COLOUR_CODE
+
 MARKDOWN_HEADING = re.compile(r"(#{1,6})\s+(.*)")
-COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 UNDERLINE = re.compile(r"[=\-_*~]{3,}")
 LIST_MARKER = re.compile(r"\s*(?:#?\d{1,4}[.):]|[-*•–])\s")
 # A line this long was probably wrapped by an editor, so the next one continues it.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from topkcrawl.provenance import rule_in
 from topkcrawl.records import list_id
 from topkcrawl.store import Record
-from topkcrawl.store.diff import differences, fingerprint, folded
+from topkcrawl.store.diff import differences, fingerprint
 from topkcrawl.store.likeness import (
     ANOTHER_LIST,
     doubt_about,
@@ -16,6 +16,7 @@ from topkcrawl.store.likeness import (
 )
 from topkcrawl.store.models import Address, StoredList, Version
 from topkcrawl.store.upgrade import is_correction
+from topkcrawl.text import wording_key
 
 
 def list_to_join(
@@ -29,7 +30,9 @@ def list_to_join(
             return moved
     for named in lists.filter(addresses__id=list_id(canonical), site=site) if canonical else ():
         # Some sites name their home page as every page's canonical address.
-        if folded(named.title) == folded(record["title"]) and is_one_list(named.record, record):
+        if wording_key(named.title) == wording_key(record["title"]) and is_one_list(
+            named.record, record
+        ):
             return named
     twins = lists.filter(site=site, fingerprint=fingerprint(record)).order_by("id")
     return next((twin for twin in twins if not any(differences(twin.record, record))), None)

@@ -12,9 +12,9 @@ from topkcrawl.dates.ages import without_ages
 from topkcrawl.records import shown_rank
 from topkcrawl.store import Record
 from topkcrawl.store.equivalence import Written, says_the_same, wording
-from topkcrawl.store.normalising import folded as folded
 from topkcrawl.store.order import earlier_places, has_stated_order, places
 from topkcrawl.store.traits import Traits, pair_namesakes
+from topkcrawl.text import wording_key
 
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 # The attribute that has changed where an item keeps its rank under another number, as in a new tie.
@@ -37,7 +37,9 @@ class Difference(NamedTuple):
 
 def fingerprint(record: Record) -> str:
     """The same for one list under any address."""
-    return _hash([folded(record["title"]), *(folded(item["name"]) for item in record["items"])])
+    return _hash(
+        [wording_key(record["title"]), *(wording_key(item["name"]) for item in record["items"])]
+    )
 
 
 def digest(record: Record) -> str:
@@ -56,7 +58,7 @@ def has_same_title(old: Record, new: Record) -> bool:
 
 
 def columns_of(record: Record) -> set[str]:
-    return {folded(column["name"]) for column in record["schema"]}
+    return {wording_key(column["name"]) for column in record["schema"]}
 
 
 def differences(old: Record, new: Record) -> Iterator[Difference]:
@@ -124,18 +126,18 @@ def items_by_name(record: Record) -> dict[Key, Record]:
     seen: Counter[str] = Counter()
     items = {}
     for item in record["items"]:
-        name = without_ages(THOUSANDS.sub("", folded(item["name"])), record["language"])
+        name = without_ages(THOUSANDS.sub("", wording_key(item["name"])), record["language"])
         seen[name] += 1
         items[name, seen[name]] = item
     return items
 
 
 def _title(record: Record) -> str:
-    return without_ages(folded(record["title"]), record["language"])
+    return without_ages(wording_key(record["title"]), record["language"])
 
 
 def _cells(item: Record) -> dict[str, tuple[str, Record]]:
-    return {folded(name): (name, cell) for name, cell in item["attributes"].items()}
+    return {wording_key(name): (name, cell) for name, cell in item["attributes"].items()}
 
 
 def _written(cell: Record, record: Record, mark: str | None = None) -> Written:
@@ -148,7 +150,7 @@ def _decimal_marks(record: Record) -> dict[str, str]:
     marks = {}
     for name in (column["name"] for column in record["schema"]):
         texts = (item["attributes"].get(name, {}).get("text", "") for item in record["items"])
-        marks[folded(name)] = decimal_mark(texts, record["language"])
+        marks[wording_key(name)] = decimal_mark(texts, record["language"])
     return marks
 
 

@@ -15,7 +15,7 @@ from topkcrawl.content.values.parse import CURRENCY, DURATION, STARS, read_value
 from topkcrawl.content.values.units import unit_of
 from topkcrawl.dates.ages import AGE, cell_without_ages, without_ages
 from topkcrawl.dates.parse import read_date
-from topkcrawl.store.normalising import DASHES, decoded, folded
+from topkcrawl.text import DASHES, repaired, wording_key
 
 MAX_DATE_CHARS = 24
 MAX_DIGITS = 15  # a float holds no more
@@ -50,7 +50,7 @@ class Written(NamedTuple):
 
 def says_the_same(old: Written, new: Written) -> bool:
     """Whether they differ only in how they are written, or in an age such as "2 hours ago"."""
-    old, new = (each._replace(text=_with_length_units(decoded(each.text))) for each in (old, new))
+    old, new = (each._replace(text=_with_length_units(repaired(each.text))) for each in (old, new))
     was, now = wording(old), wording(new)
     # After a day or a week, sites give the date in place of the age.
     is_now_dated = was == AGE and len(now) <= MAX_DATE_CHARS and any(map(str.isdigit, now))
@@ -59,12 +59,12 @@ def says_the_same(old: Written, new: Written) -> bool:
 
 def wording(written: Written) -> str:
     """The folded text, without its spaces and with one mark for any age."""
-    return _without_ages(folded(written.text), written).replace(" ", "")
+    return _without_ages(wording_key(written.text), written).replace(" ", "")
 
 
 def meaning(written: Written) -> str:
     """As `wording`, with each date, amount, currency, quantity, scale and period in one form."""
-    text = decoded(written.text)
+    text = repaired(written.text)
     if ":" not in text and (day := read_date(text, written.language)):  # it would drop a time
         return day
     if STARS.fullmatch(text.replace(" ", "")) or DURATION.fullmatch(text):
@@ -79,7 +79,7 @@ def meaning(written: Written) -> str:
     text = AMOUNT.sub(_amount_writer(written), text)
     text = QUANTITY.sub(lambda found: _in_base_unit(found, written.label or ""), text)
     text = RANGE.sub(_with_both_currencies, text)
-    return folded(OUT_OF.sub("/", text)).replace(" ", "")
+    return wording_key(OUT_OF.sub("/", text)).replace(" ", "")
 
 
 def _with_length_units(text: str) -> str:
@@ -91,7 +91,7 @@ def _without_ages(text: str, written: Written) -> str:
     """In running text, "today" and "this week" are words like any other."""
     if written.label is None:
         return without_ages(text, written.language)
-    return cell_without_ages(text, folded(written.label), written.language)
+    return cell_without_ages(text, wording_key(written.label), written.language)
 
 
 def _amount_writer(written: Written) -> Callable[[re.Match[str]], str]:

@@ -7,7 +7,8 @@ from rapidfuzz import fuzz
 
 from topkcrawl.page.obstacles import LOCKED
 from topkcrawl.store import Record
-from topkcrawl.store.diff import columns_of, folded, has_same_title, items_by_name
+from topkcrawl.store.diff import columns_of, has_same_title, items_by_name
+from topkcrawl.text import wording_key
 
 EDITION = re.compile(r"^(?:www\d?|m|amp|mobile)\.")
 NUMBERS = re.compile(r"\d+")
@@ -33,7 +34,9 @@ def is_one_list(old: Record, new: Record) -> bool:
     """For two addresses, which a redirect or a link says are one page."""
     if is_for_another_market(old, new):
         return False
-    has_same_title = NUMBERS.sub("", folded(old["title"])) == NUMBERS.sub("", folded(new["title"]))
+    has_same_title = NUMBERS.sub("", wording_key(old["title"])) == NUMBERS.sub(
+        "", wording_key(new["title"])
+    )
     shared = _shared_names(old, new)
     if has_same_title:
         return shared >= HARDLY_THE_SAME or site_of(old) == site_of(new)
@@ -42,7 +45,7 @@ def is_one_list(old: Record, new: Record) -> bool:
 
 def is_for_another_market(old: Record, new: Record) -> bool:
     currencies = _currencies(old), _currencies(new)
-    places = [folded(record["location"]) for record in (old, new) if record["location"]]
+    places = [wording_key(record["location"]) for record in (old, new) if record["location"]]
     return (all(currencies) and currencies[0].isdisjoint(currencies[1])) or len(set(places)) > 1
 
 
@@ -65,7 +68,9 @@ def is_newly_locked(old: Record, new: Record) -> bool:
 
 def is_retitled(old: Record, new: Record) -> bool:
     """To another topic."""
-    is_unlike = fuzz.token_sort_ratio(folded(old["title"]), folded(new["title"])) < SIMILAR_TITLE
+    is_unlike = (
+        fuzz.token_sort_ratio(wording_key(old["title"]), wording_key(new["title"])) < SIMILAR_TITLE
+    )
     return is_unlike and not _has_same_topic(old, new)
 
 
@@ -124,9 +129,11 @@ def _shared_names(old: Record, new: Record) -> float:
 
 def _has_same_topic(old: Record, new: Record) -> bool:
     """By the title, or by a word that both concepts have."""
-    before, after = (set(folded(record["concept"] or "").split()) for record in (old, new))
+    before, after = (set(wording_key(record["concept"] or "").split()) for record in (old, new))
     is_unknown = not (before or after)
-    return folded(old["title"]) == folded(new["title"]) or is_unknown or bool(before & after)
+    return (
+        wording_key(old["title"]) == wording_key(new["title"]) or is_unknown or bool(before & after)
+    )
 
 
 def _in_page_order(record: Record) -> list[str]:

@@ -5,8 +5,8 @@ from itertools import chain, groupby, pairwise, repeat
 from sys import maxsize
 from typing import Any
 
-from topkcrawl.knowledge.words import plain_words
 from topkcrawl.store import Record
+from topkcrawl.text import plain_words
 
 SHUFFLES_AS_PROOF = 3
 # A cache, or chance, may give a shuffled list in much the same order so many times.

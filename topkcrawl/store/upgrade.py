@@ -7,12 +7,12 @@ no baseline, only what does not depend on the details of a reading is reported.
 from collections import Counter
 from typing import Any
 
-from topkcrawl.knowledge.words import plain_words
 from topkcrawl.provenance import UNKNOWN_EXTRACTOR, Baseline, rule_in
 from topkcrawl.store import Record
 from topkcrawl.store.diff import STATED_RANK, Difference, items_by_name
 from topkcrawl.store.likeness import do_most_names_agree
 from topkcrawl.store.models import StoredList
+from topkcrawl.text import plain_words
 
 # These say when and how surely a page was read, and not what it holds.
 OF_THE_READING = ("id", "url", "fetched_at", "confidence", "scores", "rendered")

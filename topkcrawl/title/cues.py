@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from topkcrawl.dates.years import RECENT
 from topkcrawl.knowledge.english import parts_of_speech
-from topkcrawl.title.lexicon import ANY, LANGUAGES, fold, lexicon_lines, number_words
+from topkcrawl.text import lexicon_key
+from topkcrawl.title.lexicon import ANY, LANGUAGES, lexicon_lines, number_words
 
 WORD = re.compile(r"[a-zß-ÿ\u0100-\u04ff\u1e00-\u1eff]+")
 CUE_CLASSES = ("top", "best", "most", "list", "chart", "trailing_most")
@@ -27,7 +28,7 @@ def _cue_words() -> frozenset[str]:
     for code in (*LANGUAGES, ANY):
         cues += number_words(lexicon_lines(code))
         cues += (word for name in CUE_CLASSES for word in lexicon_lines(code).get(name, ()))
-    phrases = [words for cue in cues if (words := WORD.findall(fold(cue)))]
+    phrases = [words for cue in cues if (words := WORD.findall(lexicon_key(cue)))]
     single = {words[0] for words in phrases if len(words) == 1} - COMMON_ELSEWHERE
     pairs = {" ".join(words[:2]) for words in phrases if words[1:] and single.isdisjoint(words)}
     return frozenset(single | pairs)
@@ -39,7 +40,7 @@ def _affixes(name: str) -> tuple[str, ...]:
 
 
 def has_cue(text: str) -> bool:
-    text = fold(text)
+    text = lexicon_key(text)
     words, starts, endings = WORD.findall(text), _affixes("cue_starts"), _affixes("cue_endings")
     return (
         not _cue_words().isdisjoint(words)

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from topkcrawl import languages
 from topkcrawl.knowledge.english import parts_of_speech
-from topkcrawl.title.lexicon import ANY, LANGUAGES, fold, lexicon_for
+from topkcrawl.text import lexicon_key
+from topkcrawl.title.lexicon import ANY, LANGUAGES, lexicon_for
 
 WORD = re.compile(r"[^\W\d]+")
 # A script's commonest language, then the others for which a page's `lang` is believed.
@@ -60,7 +61,7 @@ def detect_language(text: str, stated: str | None = None) -> str | None:
 
 @lru_cache(maxsize=1 << 15)
 def _votes(word: str) -> tuple[tuple[str | None, float], ...]:
-    folded = fold(word)
+    folded = lexicon_key(word)
     if not SHARED_CLASSES.isdisjoint(lexicon_for(ANY).classes.get(folded, ())):
         return ()
     is_english = len(word) > 3 and parts_of_speech(word)[:1] not in ([], ["name"])

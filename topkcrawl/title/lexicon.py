@@ -1,12 +1,12 @@
 """The words of titles by class, from each language's title_words.txt."""
 
-import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 
 from topkcrawl import languages
+from topkcrawl.text import lexicon_key
 
 FILE_NAME = "title_words.txt"
 ANY = languages.ANY
@@ -14,10 +14,6 @@ LANGUAGES = tuple(code for code in languages.having(FILE_NAME) if code != ANY)
 NUMBER_LINES = ("units", "teens", "tens", "compounds", "number")
 SETTING_LINES = ("head", "letters", "numberless")
 AFFIX_LINES = ("_endings", "_starts")
-# Spellings that differ from writer to writer, or that lower() cannot tell: Turkish I, Arabic alef.
-FOLDED = str.maketrans(
-    "’ё\u2011ıأإآ", "'е-iااا", "\u0307\u093c\u0640" + "".join(map(chr, range(0x64B, 0x653)))
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,15 +36,6 @@ class Lexicon:
         return word.endswith(self.endings.get(kind, ()))
 
 
-def fold(word: str) -> str:
-    """The spelling under which a word is looked up."""
-    if word.isascii():
-        return word.lower()
-    return (
-        unicodedata.normalize("NFKC" if word.isalnum() else "NFC", word).lower().translate(FOLDED)
-    )
-
-
 @cache
 def lexicon_lines(code: str) -> dict[str, list[str]]:
     lines: dict[str, list[str]] = defaultdict(list)
@@ -67,7 +54,7 @@ def lexicon_for(language: str | None) -> Lexicon:
     classes: dict[str, tuple[str, ...]] = {}
     for name, words in [*own.items(), *(lexicon_lines(ANY).items() if code != ANY else ())]:
         if name not in (*SETTING_LINES, *NUMBER_LINES) and not name.endswith(AFFIX_LINES):
-            for word in map(fold, words):
+            for word in map(lexicon_key, words):
                 classes[word] = (*classes.get(word, ()), name)
     numbers = number_words(own)
     return Lexicon(
@@ -80,13 +67,13 @@ def lexicon_for(language: str | None) -> Lexicon:
         endings=_affixes(own, "_endings"),
         starts=_affixes(own, "_starts"),
         numberless="numberless" in own,
-        own_words=frozenset(map(fold, chain(numbers, *own.values()))) & {*classes, *numbers},
+        own_words=frozenset(map(lexicon_key, chain(numbers, *own.values()))) & {*classes, *numbers},
     )
 
 
 def _affixes(lines: dict[str, list[str]], suffix: str) -> dict[str, tuple[str, ...]]:
     return {
-        name.removesuffix(suffix): tuple(map(fold, words))
+        name.removesuffix(suffix): tuple(map(lexicon_key, words))
         for name, words in lines.items()
         if name.endswith(suffix)
     }
@@ -103,4 +90,4 @@ def number_words(lines: dict[str, list[str]]) -> dict[str, int]:
     for entry in lines.get("number", []):
         word, _, value = entry.partition("=")
         numbers[word] = int(value)
-    return {fold(word): value for word, value in numbers.items() if value > 1}
+    return {lexicon_key(word): value for word, value in numbers.items() if value > 1}

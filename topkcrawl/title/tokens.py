@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 
 from topkcrawl.dates.years import YEARS
 from topkcrawl.knowledge.english import parts_of_speech
-from topkcrawl.title.lexicon import Lexicon, fold
+from topkcrawl.text import lexicon_key
+from topkcrawl.title.lexicon import Lexicon
 from topkcrawl.title.segmentation import UNSPACED, cut_words
 
 MAX_PHRASE_WORDS = 3
@@ -46,7 +47,7 @@ class Tokens(list[Token]):
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         self.text, self.lexicon = text, lexicon
         spans = _spans(text, lexicon)
-        words = [fold(text[start:end]) for start, end in spans]
+        words = [lexicon_key(text[start:end]) for start, end in spans]
         position, cased = 0, not text.isupper()
         while position < len(words):
             length = _phrase_length(words, position, lexicon)

@@ -1,10 +1,11 @@
 """When an extracted name, field or cell counts as the labelled one."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+
+from topkcrawl.text import caseless
 
 TOKEN = re.compile(r"\d+(?:[.,]\d+)+|\w+")
 UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")  # each of these counts as a word
@@ -23,8 +24,7 @@ def tokens(text: str) -> Counter[str]:
 
 
 def _words(text: str) -> list[str]:
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    return TOKEN.findall(UNSPACED.sub(r" \g<0> ", folded))
+    return TOKEN.findall(UNSPACED.sub(r" \g<0> ", caseless(text)))
 
 
 def _overlap(a: str, b: str) -> tuple[int, int, int]:

@@ -13,12 +13,12 @@ from w3lib.html import remove_tags
 from topkcrawl.extraction import NoList, Options
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.extraction.steps import extract_list
-from topkcrawl.knowledge.words import plain_words
 from topkcrawl.page.source import Source
 from topkcrawl.provenance import Baseline, Kept, Provenance, extractor_id, unpack_pages
 from topkcrawl.sources.documents import as_page, html_of
 from topkcrawl.store import Record
 from topkcrawl.store.thread import StoreFailed
+from topkcrawl.text import plain_words
 from topkcrawl.workers.pool import Pool
 
 logger = logging.getLogger(__name__)

@@ -10,6 +10,7 @@ from topkcrawl.content.values.parse import Value
 from topkcrawl.page.declared import declared_lists
 from topkcrawl.page.json_ld import Thing, text_of, thing_of, values_of
 from topkcrawl.page.model import Page
+from topkcrawl.text import plain_words
 
 PROPERTIES = {
     "brand": "Brand",
@@ -87,4 +88,4 @@ def _value(kind: str, digits: str, unit: str) -> Value | None:
 
 
 def _key(name: str) -> str:
-    return " ".join(re.findall(r"[\w+]+", RANK.sub("", name).casefold()))
+    return " ".join(plain_words(RANK.sub("", name)))

@@ -7,7 +7,7 @@ from functools import cache
 from topkcrawl import languages
 from topkcrawl.content.attributes.labels import meaning_of, without_name
 from topkcrawl.content.attributes.pairs import Origin, Pair
-from topkcrawl.content.values.figures import COMPOUND, SPLIT_EUROS, plain_characters
+from topkcrawl.content.values.figures import COMPOUND, SPLIT_EUROS
 from topkcrawl.content.values.numbers import NUMBER, SCALE, decimal_mark
 from topkcrawl.content.values.parse import CURRENCY, read_value
 from topkcrawl.content.values.periods import INTRODUCTORY, period_of
@@ -15,6 +15,7 @@ from topkcrawl.content.values.ranges import AND, BETWEEN, TO, read_range
 from topkcrawl.content.visible_text import is_visible, visible_text
 from topkcrawl.page import vocabulary
 from topkcrawl.page.model import Line
+from topkcrawl.text import ascii_forms
 from topkcrawl.title import Title
 
 MAX_SEARCHED_CHARS = 300
@@ -62,7 +63,7 @@ def price_pair(pairs: list[Pair], lines: list[Line], name: str, title: Title) ->
 def price_in(text: str, language: str | None) -> str | None:
     """The first asking price in the text. Savings, limits, former prices and zero are skipped."""
     written = text[:MAX_SEARCHED_CHARS]
-    text = plain_characters(written)
+    text = ascii_forms(written)
     offer = INTRODUCTORY.search(text)
     is_renewed = offer and _amount().search(text, offer.end())
     for found in _amount().finditer(text, offer.end() if offer and is_renewed else 0):

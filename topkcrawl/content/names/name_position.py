@@ -14,6 +14,7 @@ from topkcrawl.dates.years import YEAR_AFTER_NAME
 from topkcrawl.knowledge import place_kind
 from topkcrawl.page import vocabulary
 from topkcrawl.page.model import Page
+from topkcrawl.text import word_key
 from topkcrawl.title import Title
 
 MAX_NAME_WORDS = 9
@@ -159,7 +160,7 @@ def _is_in_link_or_picture(text: str, lead: Lead, end: int, page: Page) -> bool:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.lower())
+    return word_key(text).replace(" ", "")
 
 
 def _recurs_in_prose(text: str, lead: Lead, page: Page) -> bool:

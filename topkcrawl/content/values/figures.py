@@ -1,13 +1,10 @@
-"""Rewrites figures from any script into the one form that the value parsers read."""
+"""Rewrites figures such as "3万9800" and "149€99" in the one form that the value parsers read."""
 
 import re
-import unicodedata
 from decimal import Decimal
 
 from topkcrawl.content.values.numbers import UNSPACED_POWERS, UNSPACED_SCALE
 
-OTHER_FORM = re.compile(r"(?![0-9])\d|(?![，．])[！-～￠-￦\u3000]|(?<=\d)[，．٫٬]|٪")
-ARABIC_MARKS = {"٫": ".", "٬": ",", "٪": "%"}
 GROUP = r"(?:\d,\d{3}|\d{1,4})"
 # "3万9800", "1억 2천만"
 COMPOUND = rf"(?<![\d.,])(?:{GROUP}{UNSPACED_SCALE} ?){{1,6}}{GROUP}{UNSPACED_SCALE}?(?![.,]?\d)"
@@ -18,11 +15,6 @@ ARROW = re.compile(r"^(?:([▼↓⬇])|[▲↑⬆]) ?([-−–+])?(?=\d)")
 MYRIAD = 4  # the powers from here on multiply all the smaller parts before them
 
 
-def plain_characters(text: str) -> str:
-    """Replaces other scripts' digits and full-width forms with ASCII, keeping the length."""
-    return text if text.isascii() else OTHER_FORM.sub(_plain_character, text)
-
-
 def normalise_figures(text: str, language: str | None) -> str:
     if text.isascii():
         return text
@@ -31,13 +23,6 @@ def normalise_figures(text: str, language: str | None) -> str:
     if not (language == "ja" and text.startswith("▲")):
         text = ARROW.sub(lambda found: "-" if found[1] or found[2] not in (None, "+") else "", text)
     return re.sub(COMPOUND, _summed, re.sub(SPLIT_EUROS, _joined_euros, text))
-
-
-def _plain_character(found: re.Match[str]) -> str:
-    char = found[0]
-    if char.isdecimal():
-        return str(int(char))
-    return ARABIC_MARKS.get(char) or unicodedata.normalize("NFKC", char)[0]
 
 
 def _joined_euros(found: re.Match[str]) -> str:

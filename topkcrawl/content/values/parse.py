@@ -7,7 +7,7 @@ from typing import NamedTuple
 from price_parser.parser import CURRENCY_CODES  # type: ignore[attr-defined]
 
 from topkcrawl import languages
-from topkcrawl.content.values.figures import normalise_figures, plain_characters
+from topkcrawl.content.values.figures import normalise_figures
 from topkcrawl.content.values.numbers import (
     NUMBER,
     SCALE,
@@ -19,6 +19,7 @@ from topkcrawl.content.values.numbers import (
 from topkcrawl.dates.parse import read_date
 from topkcrawl.dates.years import ANY_YEAR
 from topkcrawl.page import vocabulary
+from topkcrawl.text import ascii_forms
 
 MAX_VALUE_CHARS = 60
 MAX_LABEL_CHARS = 200  # the search for a label's currency takes quadratic time
@@ -129,7 +130,7 @@ def read_value(
 
 def normalise_value(text: str, language: str | None) -> str:
     """The text without brackets and footnotes, and with its figures normalised."""
-    text = ASIDE.sub("", plain_characters(text)).replace("\ufe0f", "").strip()
+    text = ASIDE.sub("", ascii_forms(text)).replace("\ufe0f", "").strip()
     return normalise_figures(text, language)
 
 
@@ -158,7 +159,7 @@ def _quantity(text: str, label: str, mark: str) -> Value:
 
 def _labelled_number(digits: str, scale: str | None, label: str, mark: str) -> Value:
     """Reads a bare number with the type, unit and scale of its label: "Revenue (USD millions)"."""
-    kind, unit, label_scale = _read_label(plain_characters(label[:MAX_LABEL_CHARS]))
+    kind, unit, label_scale = _read_label(ascii_forms(label[:MAX_LABEL_CHARS]))
     if kind == "year" and not scale and ANY_YEAR.fullmatch(digits):
         return Value("year", int(digits))
     number = read_number(digits, mark, scale or label_scale)

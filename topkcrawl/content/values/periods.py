@@ -3,8 +3,8 @@
 import re
 
 from topkcrawl import languages
-from topkcrawl.content.values.figures import plain_characters
 from topkcrawl.content.values.parse import ASIDE, MAX_LABEL_CHARS
+from topkcrawl.text import ascii_forms
 
 PER = f"{languages.regex('content.prices.per')}|{languages.regex('content.prices.per_period')}"
 PERIODS = languages.named_groups("content.periods")
@@ -23,7 +23,7 @@ INTRODUCTORY = re.compile(
 
 
 def period_of(text: str, label: str) -> str | None:
-    for words in (ASIDE.sub("", plain_characters(text)), label[:MAX_LABEL_CHARS]):
+    for words in (ASIDE.sub("", ascii_forms(text)), label[:MAX_LABEL_CHARS]):
         if found := NOUN.search(words) or ADJECTIVE.search(words):
             return found.lastgroup
     return None

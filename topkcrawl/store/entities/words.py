@@ -3,8 +3,8 @@
 from functools import cache
 
 from topkcrawl import languages
-from topkcrawl.knowledge.words import plain_words
 from topkcrawl.store.search.vocabulary import stem
+from topkcrawl.text import plain_words
 
 WORKS = ("film", "show", "book", "game", "album", "song")
 

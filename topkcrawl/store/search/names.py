@@ -7,8 +7,8 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from topkcrawl.knowledge.places import leading_place
-from topkcrawl.knowledge.words import plain_words
 from topkcrawl.store.search.vocabulary import is_english
+from topkcrawl.text import plain_words
 
 BRACKETS = re.compile(r"(?<=\S)\s*[(\[]([^()\[\]]*)[)\]]\s*$")
 TRAILING_ARTICLE = re.compile(r"(.+),\s*(the|an?|l[aeo]s?|el|il|der|die|das)\s*", re.I | re.S)

@@ -6,8 +6,7 @@ from functools import cache, lru_cache
 from topkcrawl import languages
 from topkcrawl.dates.years import CENTURY, RECENT
 from topkcrawl.knowledge.english import parts_of_speech
-from topkcrawl.knowledge.phrases import phrase_key
-from topkcrawl.knowledge.words import plain_words
+from topkcrawl.text import phrase_key, plain_words
 from topkcrawl.title.lexicon import ANY, LANGUAGES, lexicon_lines
 
 FOREIGN_ENDING = re.compile(
