@@ -3,17 +3,11 @@
 import re
 from dataclasses import replace
 
+from topkcrawl import languages
 from topkcrawl.candidates.leads import Candidate, Lead
 from topkcrawl.page.model import Line
 
-PAID = (
-    r"sponsored(?: (?:post|content|listing|result|pick|link|product|by .{1,40}))?|promoted|"
-    r"paid (?:placement|partner|listing)|partner offer|gesponsert|sponsoris[ée]e?|patrocinad[oa]|"
-    r"sponsorizzat[oa]|gesponsord|sponsorowan[ey]|sponsorlu|bersponsor|được tài trợ|"
-    r"спонсор\w*|スポンサー|赞助|스폰서|प्रायोजित|ممول|pr"
-)
-# These also stand over the empty places for banners, between or inside real items.
-ADVERT = r"ads?|advert(?:isement)?|anzeige|werbung|publicit[ée]|publicidade?|реклама|广告|広告|광고"
+PAID, ADVERT = languages.regex("lists.sponsored"), languages.regex("lists.advert")
 LABEL = re.compile(rf"\W*(?:(?P<paid>{PAID})|{ADVERT})\W*", re.IGNORECASE)
 IN_LEAD = re.compile(
     rf"^\W*(?:{PAID}|{ADVERT})\s?[:\]】|]|[(\[【](?:{PAID}|{ADVERT})[)\]】]$", re.IGNORECASE

@@ -24,7 +24,7 @@ from topkcrawl.page.grid import Grid, grids
 from topkcrawl.page.limits import MAX_ITEMS, PageTooLarge
 from topkcrawl.page.model import Line, Page, Region
 from topkcrawl.title import Announcement, Title
-from topkcrawl.title.reading import LIKELY
+from topkcrawl.title.parse import LIKELY
 
 MIN_OPEN_ITEMS = 3
 SURE_OF_COUNT, MIN_SHARE_OF_ARTICLE = 0.7, 0.25

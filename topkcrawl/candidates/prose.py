@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
+from topkcrawl import languages
 from topkcrawl.candidates.leads import PLAIN, SENTENCE_END, Candidate, Lead, emphasis_of
 from topkcrawl.page import vocabulary
 from topkcrawl.page.model import Line
@@ -13,17 +14,12 @@ MAX_PROSE_CHARS = 5000
 MAX_NAME_WORDS = 8
 MAX_LINES_BETWEEN = 12
 INLINE_NUMBER = re.compile(r"(?<!\S)(?:\((\d{1,2})\)|#?(\d{1,2})[.)])\s(?=\S)")
-AND = r"(?:and|und|et|y|e|и)"
-ENUMERATION = re.compile(
-    r"(?::|\s[–—]|\b(?:are|were|sind|sont|son|são|sono|это))\s(?=[^:,;]{1,80}[,;])"
-)
+AND, ARE, IS = (languages.regex(f"lists.{key}") for key in ("and", "are", "is"))
+ENUMERATION = re.compile(rf"(?::|\s[–—]|\b{ARE})\s(?=[^:,;]{{1,80}}[,;])")
 LAST_ITEM = re.compile(rf"(?:^|\s){AND}\s")
 COMMA = re.compile(r",\s(?![^()]*\))")
 # "The second is ...", "In third place comes ...": what stands between ordinal and name.
-LINKING = re.compile(
-    r"(?:\s?[\w’'-]+){0,4}?(?:\s(?:is|was|comes|came|goes to|went to|are|ist|liegt|est|es|está|é|è"
-    r"|занял[аио]?|занима[ею]т)\b|\s?[:,–—])\s?"
-)
+LINKING = re.compile(rf"(?:\s?[\w’'-]+){{0,4}}?(?:\s{IS}\b|\s?[:,–—])\s?")
 
 
 def prose_candidates(lines: list[Line], counts: Collection[int]) -> Iterator[Candidate]:

@@ -10,7 +10,7 @@ import numpy as np
 from topkcrawl.candidates.leads import LINK, STRONG, Lead
 from topkcrawl.forest import Floats, Ints
 from topkcrawl.page import vocabulary
-from topkcrawl.page.declared import declared_lists
+from topkcrawl.page.item_lists import declared_lists
 from topkcrawl.page.model import Page
 from topkcrawl.title import Title
 

@@ -5,8 +5,8 @@ from copy import copy
 from lxml import etree
 
 from topkcrawl.page import style
-from topkcrawl.page.declared import list_blocks, script_built_lists
 from topkcrawl.page.document import FALLBACK_IMAGE, Document, read_document
+from topkcrawl.page.item_lists import list_blocks, script_built_lists
 from topkcrawl.page.limits import MAX_DEPTH, MAX_NODES, PageTooLarge
 from topkcrawl.page.model import Line, Node, Page
 from topkcrawl.page.regions import TAG_REGIONS, mark_regions, region_of_names

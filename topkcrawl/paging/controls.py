@@ -10,7 +10,7 @@ from topkcrawl.page import style, vocabulary
 from topkcrawl.page.model import Region
 from topkcrawl.page.regions import TAG_REGIONS, region_of_names
 from topkcrawl.page.source import MEASUREMENTS
-from topkcrawl.paging import words
+from topkcrawl.text import word_key
 
 MAX_LABEL_CHARS = 80
 MAX_PAGER_CHARS = 200
@@ -65,7 +65,7 @@ def follows_other_matter(control: _Element) -> bool:
     headings = control.xpath("preceding::h2[1] | preceding::*[self::h2 or self::h3][1]")
     assert isinstance(headings, list)
     return any(
-        vocabulary.pattern("closing").match(words.plain(text_of(heading)).lstrip("0123456789 "))
+        vocabulary.pattern("closing").match(word_key(text_of(heading)).lstrip("0123456789 "))
         for heading in headings
         if isinstance(heading, _Element) and not is_elsewhere(heading)
     )

@@ -15,6 +15,7 @@ from topkcrawl.paging.ranges import are_pages, ranges_in
 from topkcrawl.paging.search import ARROWS, NAMES, classes_of, find_controls
 from topkcrawl.paging.selects import select_steps
 from topkcrawl.records import list_id
+from topkcrawl.text import word_key
 
 FAR_HEADINGS = 5
 
@@ -99,7 +100,7 @@ class Pager:
 
     def _steps(self) -> Iterator[tuple[int, Neighbour]]:
         for control, label in self.controls:
-            plain = words.plain(label)
+            plain = word_key(label)
             names = f"{control.get('rel', '')} {classes_of(control, label)}".lower()
             is_more = bool(words.MORE.fullmatch(plain) or words.REVEAL.fullmatch(plain))
             for step in (1, -1):
@@ -135,7 +136,7 @@ class Pager:
         """In "1 2 3 4", the page that we are on is the one without a link, or marked current."""
         pagers: dict[str, dict[int, _Element]] = {}
         for control, label in self.controls:
-            if (number := words.NUMBER.fullmatch(words.plain(label))) and self._is_ours(control):
+            if (number := words.NUMBER.fullmatch(word_key(label))) and self._is_ours(control):
                 pagers.setdefault(controls.text_around(control), {})[int(number[1])] = control
         for text, pager in pagers.items():
             targets = {number: self._target(control) for number, control in pager.items()}
@@ -187,7 +188,7 @@ class Pager:
     def _load_more(self) -> tuple[str, str] | None:
         unfolding = []
         for control, label in self.controls:
-            plain = words.plain(label)
+            plain = word_key(label)
             is_sure = words.MORE.fullmatch(plain)
             if not (is_sure or words.REVEAL.fullmatch(plain)) or words.OTHER.search(plain):
                 continue

@@ -13,6 +13,7 @@ from topkcrawl.page.regions import TAG_REGIONS, region_of_names
 from topkcrawl.page.source import Source
 from topkcrawl.page.style import HEADINGS
 from topkcrawl.paging import controls, words
+from topkcrawl.text import word_key
 
 # Shorter text may be an item's own label or value, which is the same on every slide.
 MIN_REPEATED_CHARS = 60
@@ -81,7 +82,7 @@ def _demote_slide_names(roots: list[_Element], title: str) -> None:
 def _key(block: _Element) -> Key:
     text = " ".join(" ".join(map(str, block.itertext())).split())
     if block.tag == "h1":
-        text = words.plain(words.without_page_mark(text))
+        text = word_key(words.without_page_mark(text))
     return block.tag, text
 
 
@@ -100,8 +101,8 @@ def _is_pager(block: _Element, text: str) -> bool:
     """Nothing but "Previous", "Next", page numbers and "3 of 10", some of it linked."""
     if len(text) > controls.MAX_PAGER_CHARS or block.tag in HEADINGS or _is_in_item(block):
         return False
-    labels = [words.plain(controls.text_of(link)) for link in block.iter("a")]
-    rest = words.plain(words.COUNTER.sub("", words.without_page_mark(text)))
+    labels = [word_key(controls.text_of(link)) for link in block.iter("a")]
+    rest = word_key(words.COUNTER.sub("", words.without_page_mark(text)))
     steps = [label for label in labels if any(s.fullmatch(label) for s in words.STEPS.values())]
     for label in steps:
         rest = rest.replace(label, "")

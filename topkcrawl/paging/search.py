@@ -8,6 +8,7 @@ from lxml.etree import _Element
 
 from topkcrawl.paging import words
 from topkcrawl.paging.controls import text_of
+from topkcrawl.text import word_key
 
 ARROWS = {1: "›»→>❯▶►⟩", -1: "‹«←<❮◀◄⟨"}
 NAMES = {1: re.compile(r"(?<![a-z])next"), -1: re.compile(r"(?<![a-z])prev(?!iew|ent)")}
@@ -70,7 +71,7 @@ def _label(control: _Element) -> str:
 def _is_telling(label: str) -> bool:
     is_arrow = bool(label) and (label in ARROWS[1] or label in ARROWS[-1])
     is_directed = ":" in label and DIRECTED.match(label.lower())
-    return is_arrow or bool(is_directed or WORDED.fullmatch(words.plain(label)))
+    return is_arrow or bool(is_directed or WORDED.fullmatch(word_key(label)))
 
 
 @lru_cache(maxsize=1024)

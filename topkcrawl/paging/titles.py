@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from topkcrawl.page.headlines import Headlines
 from topkcrawl.paging import words
+from topkcrawl.text import word_key
 from topkcrawl.title import Announcement, read_title
-from topkcrawl.title.reading import LIKELY
+from topkcrawl.title.parse import LIKELY
 
 SEPARATOR = re.compile(r"\s[-–—/]\s|[|:·•»«()\[\],]")
 RANGE = re.compile(r"#?\b\d{1,3} ?(?:[-–]|to) ?#?\d{1,4}\b")
@@ -53,4 +54,4 @@ def is_worth_rendering(announcement: Announcement | None) -> bool:
 
 def _parts(headline: str) -> list[str]:
     text = RANGE.sub("", words.without_page_mark(headline))
-    return list(filter(None, map(words.plain, SEPARATOR.split(text))))
+    return list(filter(None, map(word_key, SEPARATOR.split(text))))

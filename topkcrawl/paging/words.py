@@ -1,4 +1,4 @@
-"""The words on pagers and "load more" buttons, in every language at once."""
+"""Patterns for pagers and "load more" buttons, from each language's paging.toml."""
 
 import re
 
@@ -9,11 +9,10 @@ def _any(kind: str) -> str:
     return languages.regex(f"paging.{kind}")
 
 
-WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963])+")  # Hindi's vowel signs are no \w
 _PAGE, _OF = _any("page"), _any("of")
 _UNIT = rf"(?:{_PAGE}|\d+)"
 
-# These match a whole label, as `plain` gives it. A step's group is set where it names its unit.
+# These match a whole label, as `word_key` gives it. A step's group is set where it names its unit.
 STEPS = {
     step: re.compile(
         rf"(?:{_any('go_to')} )?(?:{_any(kind)}( {_UNIT})?|({_UNIT} ){_any(kind)})(?: \d+)?"
@@ -40,11 +39,6 @@ PAGE_MARK = re.compile(
     rf"\b{_PAGE}\.? ?(\d{{1,4}})(?: ?(?:/|{_OF}) ?\d+)?\b"
     rf"|\b(\d{{1,3}}) ?(?:/|{_OF}) ?\d{{1,3}}\b(?! \w)"
 )
-
-
-def plain(text: str) -> str:
-    """Lower-case words, without arrows or punctuation."""
-    return " ".join(WORD.findall(text.lower()))
 
 
 def without_page_mark(headline: str) -> str:

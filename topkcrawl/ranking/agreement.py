@@ -6,7 +6,7 @@ from topkcrawl.candidates.leads import Candidate
 from topkcrawl.candidates.members import Members
 from topkcrawl.candidates.wording import Key, key_of
 from topkcrawl.forest import Features, Ints
-from topkcrawl.page.declared import declared_lists
+from topkcrawl.page.item_lists import declared_lists
 
 BOUNDED_BY_THE_PAGE = {"whole", "list", "table", "sequence", "section"}
 

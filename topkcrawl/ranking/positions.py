@@ -1,14 +1,13 @@
 """Where a schema.org ItemList places the chosen items, if it says that they are only a part."""
 
-import re
 from typing import Any
 
 from topkcrawl.candidates.leads import Candidate
 from topkcrawl.page.json_ld import Thing, all_things, text_of, thing_of, values_of
 from topkcrawl.page.model import Page
+from topkcrawl.text import word_key
 
 MAX_DIGITS = 7
-WORD = re.compile(r"\w+")
 
 
 def declared_part(candidate: Candidate, page: Page) -> list[int | None] | None:
@@ -38,18 +37,16 @@ def declared_part(candidate: Candidate, page: Page) -> list[int | None] | None:
 
 def _matches(entries: list[Thing], candidate: Candidate) -> dict[int, int]:
     """For each lead, the entry that stands for it. Entries may be bare addresses, or say less."""
-    names = [_key(text_of(e.get("name") or thing_of(e.get("item")).get("name"))) for e in entries]
-    texts = [(_key(lead.text), _key(lead.whole)) for lead in candidate.leads]
+    names = [
+        word_key(text_of(e.get("name") or thing_of(e.get("item")).get("name"))) for e in entries
+    ]
+    texts = [(word_key(lead.text), word_key(lead.whole)) for lead in candidate.leads]
     if len(names) == len(texts):
         alike = sum(name in whole for name, (_, whole) in zip(names, texts, strict=True))
         if alike > len(names) / 2:
             return {at: at for at in range(len(names))}
     known = {name: at for at, name in enumerate(names) if name}
     return {at: known[text] for at, both in enumerate(texts) for text in both if text in known}
-
-
-def _key(text: str) -> str:
-    return " ".join(WORD.findall(text.casefold()))
 
 
 def _integer(value: Any, default: int) -> int:

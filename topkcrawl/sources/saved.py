@@ -1,4 +1,4 @@
-"""Pages saved on disk, or piped in."""
+"""Finds and reads pages that are saved on disk, or piped in."""
 
 import re
 import shlex
@@ -52,7 +52,7 @@ def url_of(path: Path) -> str:
 
 
 def advice_to_crawl(path: Path, models: Path | None) -> str | None:
-    """What to tell someone who gave a file of URLs, a sitemap or a feed for a page."""
+    """A hint to crawl the file instead, if it is a list of URLs, a sitemap or a feed."""
     is_repeatable = path == STDIN or path.is_file()  # another pipe can be read only once
     if not is_repeatable or format_by_name(path.name) in ("html", "xhtml", "mhtml"):
         return None

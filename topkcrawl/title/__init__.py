@@ -2,7 +2,7 @@
 
 from topkcrawl.title.announcement import Announcement, may_announce_list, recognise, untitled
 from topkcrawl.title.model import TitleModel
-from topkcrawl.title.reading import Title, read_title
+from topkcrawl.title.parse import Title, read_title
 
 __all__ = [
     "Announcement",

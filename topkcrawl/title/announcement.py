@@ -1,4 +1,4 @@
-"""What a page's headlines announce, taken together."""
+"""Combines a page's headlines into one announcement of its list."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,7 @@ from topkcrawl.page.headlines import Headlines
 from topkcrawl.title.cues import has_cue
 from topkcrawl.title.language import detect_language
 from topkcrawl.title.model import TitleModel
-from topkcrawl.title.reading import POSSIBLE, Reading, Title, tokenise, with_fields
+from topkcrawl.title.parse import POSSIBLE, ScoredTitle, Title, tokenise, with_fields
 from topkcrawl.title.site_name import names_site, shares_words, without_site_name
 
 MIN_COUNT_PROBABILITY = 0.04
@@ -21,6 +21,8 @@ STRAY_HEADING_TRUST = 0.5
 
 @dataclass(frozen=True)
 class Announcement:
+    """What a page's headlines say about its list, before the body is read."""
+
     # Every count that a headline may state, with its probability, likeliest first.
     counts: dict[int, float]
     # The probability that the headlines announce a best-of, ranking, chart or "List of".
@@ -31,22 +33,22 @@ class Announcement:
     language: str | None
     # False where the headlines announce nothing, and only the body can show a ranking.
     is_titled: bool = True
-    _read: Callable[[], tuple[Reading, ...]] = field(default=tuple, repr=False, compare=False)
+    _score: Callable[[], tuple[ScoredTitle, ...]] = field(default=tuple, repr=False, compare=False)
     _headings: tuple[str, ...] = field(default=(), repr=False, compare=False)
     _titles: dict[int | None, Title] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def chance(self) -> float:
-        """That the headlines announce a list of any kind."""
+        """The probability that the headlines announce a list of any kind."""
         return max(self.at_least is not None, self.ranking, *self.counts.values())
 
     @cached_property
-    def _readings(self) -> tuple[Reading, ...]:
-        """Read late, since a crawl's own process asks few pages for their title."""
-        return self._read()
+    def _scored(self) -> tuple[ScoredTitle, ...]:
+        """The scored headlines. Computed on demand, since few pages are asked for their title."""
+        return self._score()
 
     def as_titled(self) -> "Announcement":
-        """For a page that the user says has a list."""
+        """A copy that counts as announcing a list, for a page that the user says has one."""
         return replace(self, is_titled=True, _titles={None: self.title_for(None)})
 
     def title_for(self, k: int | None) -> Title:
@@ -61,29 +63,29 @@ class Announcement:
         return self.title_for(size if size in self.counts else next(sure, None))
 
     def _read_title(self, k: int | None) -> Title:
-        score = max(reading.score for reading in self._readings)
+        score = max(headline.score for headline in self._scored)
         title = Title(self._text(k), k, language=self.language, score=score)
         title = replace(title, announces_list=self.is_titled)
-        title = with_fields(title, self._readings)
+        title = with_fields(title, self._scored)
         return title if self.is_titled else replace(title, concept=None, criterion=None)
 
     def _text(self, k: int | None) -> str:
         if not self.is_titled:
             return self._plain_headline()
         options = []
-        for reading in self._readings:
-            stating = [(p, mention) for p, mention in reading.counts if mention.value == k]
-            if mentions := stating or [*reading.rankings, *reading.floors, *reading.counts]:
+        for headline in self._scored:
+            stating = [(p, mention) for p, mention in headline.counts if mention.value == k]
+            if mentions := stating or [*headline.rankings, *headline.floors, *headline.counts]:
                 probability, mention = mentions[0]
-                text = reading.tokens.text
+                text = headline.tokens.text
                 is_heading = text in self._headings
                 if not is_heading or "|" in text:
-                    text = without_site_name(text, reading.tokens[mention.position].start)
+                    text = without_site_name(text, headline.tokens[mention.position].start)
                 options.append(((bool(stating), probability >= 0.5, is_heading), text))
         return max(options, key=lambda option: option[0])[1]
 
     def _plain_headline(self) -> str:
-        texts = [reading.tokens.text for reading in self._readings]
+        texts = [headline.tokens.text for headline in self._scored]
         own = (text for text in texts[1:] if text in self._headings and text in texts[0])
         return next(own, None) or without_site_name(texts[0], 0)
 
@@ -103,7 +105,7 @@ def page_titles(headlines: Headlines) -> dict[str, float]:
 
 
 def recognise(headlines: Headlines, model: TitleModel | None = None) -> Announcement | None:
-    """Generous: None only where no headline plausibly holds a count or a ranking word."""
+    """The headlines' announcement, or None if none of them may hold a count or a ranking word."""
     titles = page_titles(headlines)
     cued = [text for text in titles if has_cue(text)]
     if not cued:
@@ -111,23 +113,25 @@ def recognise(headlines: Headlines, model: TitleModel | None = None) -> Announce
     model = model or TitleModel.load()
     page_language = detect_language(" ".join(titles), headlines.language)
 
-    def read(text: str) -> Reading:
-        return Reading(tokenise(text, detect_language(text, page_language)), model, titles[text])
+    def read(text: str) -> ScoredTitle:
+        return ScoredTitle(
+            tokenise(text, detect_language(text, page_language)), model, titles[text]
+        )
 
     by_text = {text: read(text) for text in cued}
-    readings = by_text.values()
+    scored = by_text.values()
     counts: dict[int, float] = {}
     for probability, mention in sorted(
-        (pair for reading in readings for pair in reading.counts), key=lambda pair: -pair[0]
+        (pair for headline in scored for pair in headline.counts), key=lambda pair: -pair[0]
     ):
         if probability >= MIN_COUNT_PROBABILITY:
             counts.setdefault(mention.value, probability)
-    rankings = [pair for reading in readings for pair in reading.rankings]
-    floors = [pair for reading in readings for pair in reading.floors if pair[0] >= POSSIBLE]
+    rankings = [pair for headline in scored for pair in headline.rankings]
+    floors = [pair for headline in scored for pair in headline.floors if pair[0] >= POSSIBLE]
     ranking = max((probability for probability, _ in rankings), default=0.0)
     if not counts and not floors and ranking < MIN_RANKING_PROBABILITY:
         return None
-    mentions = [*rankings, *floors, *(pair for reading in readings for pair in reading.counts)]
+    mentions = [*rankings, *floors, *(pair for headline in scored for pair in headline.counts)]
     cut = max(probability for probability, _ in mentions) / 2
     return Announcement(
         counts=counts,
@@ -136,21 +140,23 @@ def recognise(headlines: Headlines, model: TitleModel | None = None) -> Announce
         plural=any(mention.phrase.plural for p, mention in mentions if p >= cut),
         language=page_language,
         # The other headlines may still give the time or the place.
-        _read=partial(tuple, [by_text.get(text) or read(text) for text in titles]),
+        _score=partial(tuple, [by_text.get(text) or read(text) for text in titles]),
         _headings=(*headlines.h1, headlines.h2),
     )
 
 
 def untitled(headlines: Headlines, model: TitleModel) -> Announcement:
-    """For a page that `recognise` passes over."""
+    """An announcement of no list, for a page on which `recognise` finds none."""
     texts = list(page_titles(headlines)) or [""]
     language = detect_language(" ".join(texts), headlines.language)
-    read = partial(_read_all, texts, language, model)
+    read = partial(_score_all, texts, language, model)
     return Announcement({}, 0.0, None, False, language, False, read, headlines.h1)
 
 
-def _read_all(texts: list[str], language: str | None, model: TitleModel) -> tuple[Reading, ...]:
-    return tuple(Reading(tokenise(text, language), model) for text in texts)
+def _score_all(
+    texts: list[str], language: str | None, model: TitleModel
+) -> tuple[ScoredTitle, ...]:
+    return tuple(ScoredTitle(tokenise(text, language), model) for text in texts)
 
 
 def may_announce_list(headlines: Headlines, model: TitleModel | None = None) -> bool:

@@ -10,7 +10,7 @@ from topkcrawl.title.announcement import page_titles
 from topkcrawl.title.cues import has_cue
 from topkcrawl.title.language import detect_language
 from topkcrawl.title.mentions import Mention, count_mentions, ranking_mentions
-from topkcrawl.title.reading import tokenise
+from topkcrawl.title.parse import tokenise
 from topkcrawl.title.tokens import Tokens
 from topkcrawl.training.titles_synthetic import made_up_titles
 

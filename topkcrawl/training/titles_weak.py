@@ -8,7 +8,7 @@ from pathlib import Path
 from topkcrawl.title.cues import has_cue
 from topkcrawl.title.language import detect_language
 from topkcrawl.title.mentions import VERB_TAGS, Mention, count_mentions, ranking_mentions
-from topkcrawl.title.reading import tokenise
+from topkcrawl.title.parse import tokenise
 from topkcrawl.title.tokens import Tokens
 from topkcrawl.training.titles_examples import TitleExample, title_examples
 

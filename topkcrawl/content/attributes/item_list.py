@@ -7,7 +7,7 @@ from math import isfinite
 from topkcrawl.candidates.leads import Lead
 from topkcrawl.content.attributes.pairs import Origin, Pair, is_label
 from topkcrawl.content.values.parse import Value
-from topkcrawl.page.declared import declared_lists
+from topkcrawl.page.item_lists import declared_lists
 from topkcrawl.page.json_ld import Thing, text_of, thing_of, values_of
 from topkcrawl.page.model import Page
 from topkcrawl.text import plain_words

@@ -12,7 +12,7 @@ from topkcrawl.store.search.places import place_spans
 from topkcrawl.store.search.terms import ranking_of
 from topkcrawl.store.search.vocabulary import BEST, TOP, WORLD, stem, title_words
 from topkcrawl.title.lexicon import lexicon_lines
-from topkcrawl.title.reading import MAX_TITLE_CHARS
+from topkcrawl.title.parse import MAX_TITLE_CHARS
 
 ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?: [-–—|] |[:,?!] ).*")
 PURPOSE = re.compile(r"\b(?:for|about|on)\b(.+?)(?:\b(?:in|of|that|to|you)\b|$)", re.IGNORECASE)

@@ -10,7 +10,7 @@ from topkcrawl.store.search.places import PlaceSpan, place_spans
 from topkcrawl.store.search.terms import ANYWHERE, UNDATED
 from topkcrawl.store.search.vocabulary import BEST, IN, MOST, TOP, WORLD, stem, title_words
 from topkcrawl.title import read_title
-from topkcrawl.title.reading import tokenise
+from topkcrawl.title.parse import tokenise
 from topkcrawl.title.tokens import Tokens
 
 MAX_QUERY_CHARS = 300

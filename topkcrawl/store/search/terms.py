@@ -14,7 +14,7 @@ from topkcrawl.store.search import vocabulary
 from topkcrawl.store.search.names import Name, read_name
 from topkcrawl.store.search.places import place_spans
 from topkcrawl.store.search.vocabulary import BEST, IN, MOST, TOP, WORLD, WORST, stem, title_words
-from topkcrawl.title.reading import MAX_TITLE_CHARS, tokenise
+from topkcrawl.title.parse import MAX_TITLE_CHARS, tokenise
 
 BEST_OF, OTHER_RANKING, ANYWHERE, UNDATED = "ranking:", "ranking:*", "place:", "year:"
 SIZES = ("continent", "region", "country", "state", "city")

@@ -13,7 +13,7 @@ from topkcrawl.store.database import exclusively
 from topkcrawl.store.models import StoredList
 from topkcrawl.store.search.encoder import Encoder, Vectors, unit_rows
 from topkcrawl.store.search.index import insert_rows, run_sql
-from topkcrawl.title.reading import MAX_TITLE_CHARS
+from topkcrawl.title.parse import MAX_TITLE_CHARS
 
 LISTS_AT_ONCE = 16
 ROWS_AT_ONCE = 5000

@@ -37,7 +37,7 @@ def tokenise(text: str, language: str | None) -> Tokens:
     return Tokens(text[:MAX_TITLE_CHARS], lexicon_for(language))
 
 
-class Reading:
+class ScoredTitle:
     """A title's mentions with their probabilities, likeliest first.
 
     `trust` scales them, for a heading that may not be the page's own.
@@ -67,21 +67,21 @@ def _likeliest(scored: list[tuple[float, Mention]]) -> list[tuple[float, Mention
 def read_title(text: str, language: str | None = None, model: TitleModel | None = None) -> Title:
     """Read one title or search query. `language` is a hint, such as a page's `lang`."""
     language = detect_language(text[:MAX_TITLE_CHARS], language)
-    reading = Reading(tokenise(text, language), model or TitleModel.load())
-    k = next((mention.value for p, mention in reading.counts if p >= LIKELY), None)
-    title = Title(text, k, language=language, score=reading.score)
-    if reading.score < LIKELY:
+    headline = ScoredTitle(tokenise(text, language), model or TitleModel.load())
+    k = next((mention.value for p, mention in headline.counts if p >= LIKELY), None)
+    title = Title(text, k, language=language, score=headline.score)
+    if headline.score < LIKELY:
         return title
-    return with_fields(replace(title, announces_list=True), [reading])
+    return with_fields(replace(title, announces_list=True), [headline])
 
 
-def with_fields(title: Title, readings: Sequence[Reading]) -> Title:
+def with_fields(title: Title, scored: Sequence[ScoredTitle]) -> Title:
     """Fills each field from the first of the headlines that states it well."""
-    phrases = _phrases(title.k, readings)
+    phrases = _phrases(title.k, scored)
 
     phrase = min((phrase for _, phrase in phrases), key=_vagueness)
     criteria = [other.criterion for _, other in phrases if _same_list(phrase, other)]
-    relevant = list(dict.fromkeys([*(each for each, _ in phrases), *readings[:1]]))
+    relevant = list(dict.fromkeys([*(each for each, _ in phrases), *scored[:1]]))
 
     own_phrases = dict(reversed(phrases))
     places = (read_location(each.tokens, own_phrases.get(each, Phrase())) for each in relevant)
@@ -94,17 +94,17 @@ def with_fields(title: Title, readings: Sequence[Reading]) -> Title:
     )
 
 
-def _phrases(k: int | None, readings: Sequence[Reading]) -> list[tuple[Reading, Phrase]]:
+def _phrases(k: int | None, scored: Sequence[ScoredTitle]) -> list[tuple[ScoredTitle, Phrase]]:
     """The phrases that may name the list, best first."""
-    counted = [(r, m) for r in readings for _, m in r.counts if m.value == k]
-    ranked = [(r, m) for r in readings for p, m in r.rankings if p >= POSSIBLE]
-    others = [(r, m) for r in readings for p, m in (*r.floors, *r.counts) if p >= LIKELY]
-    doubtful = [(r, m) for r in readings for _, m in (*r.rankings, *r.floors, *r.counts)]
+    counted = [(r, m) for r in scored for _, m in r.counts if m.value == k]
+    ranked = [(r, m) for r in scored for p, m in r.rankings if p >= POSSIBLE]
+    others = [(r, m) for r in scored for p, m in (*r.floors, *r.counts) if p >= LIKELY]
+    doubtful = [(r, m) for r in scored for _, m in (*r.rankings, *r.floors, *r.counts)]
     mentions = [*counted, *ranked, *([] if counted else others)] or doubtful
-    phrases = [(reading, mention.phrase) for reading, mention in mentions]
+    phrases = [(headline, mention.phrase) for headline, mention in mentions]
     if all(_vagueness(phrase) >= 2 for _, phrase in phrases):
         phrases += [(r, phrase_before(r.tokens, mention.position)) for r, mention in mentions]
-    return phrases or [(readings[0], read_phrase(readings[0].tokens, 0))]
+    return phrases or [(scored[0], read_phrase(scored[0].tokens, 0))]
 
 
 def _same_list(chosen: Phrase, other: Phrase) -> bool:
