@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from topkcrawl.page.headlines import Headlines
-from topkcrawl.title import may_announce_list, recognise
+from topkcrawl.title import recognise
 from topkcrawl.title.cues import has_cue
 
 
@@ -42,14 +42,14 @@ def test_a_best_of_outranks_best_in_the_news():
 )
 def test_the_h2_stands_in_only_for_a_missing_headline(h1, is_read):
     page = Headlines("Larkfield", h1=h1, h2="7 Ways to Store Apples")
-    assert may_announce_list(page) == is_read
+    assert bool(recognise(page)) == is_read
 
 
 @pytest.mark.parametrize(
     "title", ["", "About us", "Budget report 2024", "Kettle, now $25", "Singer dies at 91"]
 )
 def test_plain_pages_stop_at_the_gate(title):
-    assert not may_announce_list(Headlines(title))
+    assert not recognise(Headlines(title))
 
 
 @pytest.mark.parametrize(
@@ -67,10 +67,9 @@ TEXTS = st.lists(
 
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(TEXTS, TEXTS, st.sampled_from([None, "en", "de", "zh", "xx"]))
-def test_whatever_is_recognised_passes_the_gate_and_has_a_title(title, heading, language):
+def test_whatever_is_recognised_has_a_title(title, heading, language):
     page = Headlines(title, h1=(heading,), language=language)
     announcement = recognise(page)
-    assert may_announce_list(page) == (announcement is not None)
     if announcement:
         for k in (None, 99, *announcement.counts):
             text = announcement.title_for(k).text

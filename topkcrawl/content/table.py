@@ -88,11 +88,7 @@ def _tabulate(
     pairs: list[list[Pair]], sections: list[Section], names: list[Name], page: Page, title: Title
 ) -> tuple[list[Column], Rows, set[Line]]:
     """The columns with their roles, the cells, and the lines of awards."""
-
-    def tabulate(pairs: list[list[Pair]]) -> tuple[list[Column], Rows]:
-        return infer_schema(pairs, title.language)
-
-    schema, rows = tabulate(pairs)
+    schema, rows = infer_schema(pairs, title.language)
     cells = {(cell.label, cell.text) for row in rows for cell in row.values()}
     used = {line for own in pairs for pair in own if pair[:2] in cells for line in pair.lines}
     found = {"award": award_pairs(sections, page, used), "price": {}, "rating": {}}
@@ -105,7 +101,7 @@ def _tabulate(
     assign_roles(schema, rows, title, set(found["price"]))
     for role, own_pairs in found.items():
         if own_pairs:
-            complete_role(role, own_pairs, schema, rows, tabulate)
+            complete_role(role, own_pairs, schema, rows, title.language)
     return schema, rows, {line for pair in found["award"].values() for line in pair.lines}
 
 

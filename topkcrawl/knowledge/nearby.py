@@ -46,6 +46,7 @@ def cities_around(area: Area, km: float) -> list[Area]:
     return list(filter(None, (area_by_id(int(geonames_id)) for geonames_id in ordered)))
 
 
+@cache
 def populations() -> dict[int, int]:
     """Each town's population, by its GeoNames id."""
     ids, people = _towns()[:2].astype(int).tolist()

@@ -50,7 +50,7 @@ def _spelled_like(name: str) -> list[tuple[int, str]]:
 def _within(names: list[tuple[int, str]], around: list[str]) -> Iterator[Area]:
     """Yields the towns of these (edits, name) pairs that lie in `around`, by edits and size."""
     namesakes = sorted(
-        (edits, -_people()[id_] * (OTHER_NAME if cell.startswith(ALIAS) else 1), id_)
+        (edits, -populations()[id_] * (OTHER_NAME if cell.startswith(ALIAS) else 1), id_)
         for edits, name in names
         for cell in shipped_table("areas").row(name)
         for id_ in [int(cell.removeprefix(ALIAS))]
@@ -69,6 +69,3 @@ def _may_lie_in(area: Area, words: list[str]) -> bool:
 @cache
 def _names() -> list[str]:
     return sorted(key for key in shipped_table("areas").first_column() if key[0] not in "#@")
-
-
-_people = cache(populations)

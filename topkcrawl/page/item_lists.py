@@ -28,7 +28,8 @@ def declared_lists(json_ld: list[Any]) -> Iterator[list[Thing]]:
         elements = thing.get("itemListElement")
         if isinstance(elements, list) and "ItemList" in str(thing.get("@type")):
             entries = list(map(_entry, elements))
-            if len(entries) > 1 and all(map(_has_name, entries)):
+            names = [entry.get("name") for entry in entries]
+            if len(names) > 1 and all(isinstance(name, str) and name.strip() for name in names):
                 yield sorted(entries, key=_position)
 
 
@@ -50,10 +51,6 @@ def _entry(element: Any) -> Thing:
     if not isinstance(element, dict):
         return {"name": element}
     return element | element["item"] if isinstance(element.get("item"), dict) else element
-
-
-def _has_name(entry: Thing) -> bool:
-    return isinstance(entry.get("name"), str) and bool(entry["name"].strip())
 
 
 def _position(entry: Thing) -> int:

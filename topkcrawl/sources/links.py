@@ -11,7 +11,7 @@ from w3lib.url import safe_url_string
 
 from topkcrawl.page.document import base_of, parse_html
 from topkcrawl.page.headlines import MAX_HEADLINE_CHARS, Headlines
-from topkcrawl.title import may_announce_list, read_title
+from topkcrawl.title import read_title, recognise
 from topkcrawl.urls import web_url
 
 UNANNOUNCED, HINTED, ANNOUNCED = range(3)
@@ -52,6 +52,6 @@ def link_address(url: str, encoding: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _rate_text(text: str) -> int:
-    if not may_announce_list(Headlines(title=text)):
+    if not recognise(Headlines(title=text)):
         return UNANNOUNCED
     return ANNOUNCED if read_title(text).announces_list else HINTED

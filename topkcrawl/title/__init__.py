@@ -1,15 +1,7 @@
 """Step 1: reads what list, if any, a title announces."""
 
-from topkcrawl.title.announcement import Announcement, may_announce_list, recognise, untitled
+from topkcrawl.title.announcement import Announcement, recognise, untitled
 from topkcrawl.title.model import TitleModel
 from topkcrawl.title.parse import Title, read_title
 
-__all__ = [
-    "Announcement",
-    "Title",
-    "TitleModel",
-    "may_announce_list",
-    "read_title",
-    "recognise",
-    "untitled",
-]
+__all__ = ["Announcement", "Title", "TitleModel", "read_title", "recognise", "untitled"]

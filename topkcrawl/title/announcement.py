@@ -157,7 +157,3 @@ def _score_all(
     texts: list[str], language: str | None, model: TitleModel
 ) -> tuple[ScoredTitle, ...]:
     return tuple(ScoredTitle(tokenise(text, language), model) for text in texts)
-
-
-def may_announce_list(headlines: Headlines, model: TitleModel | None = None) -> bool:
-    return recognise(headlines, model) is not None

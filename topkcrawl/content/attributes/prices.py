@@ -36,6 +36,10 @@ KNOWN_WORD = re.compile(
     rf"{CURRENCY}|in[ck]l|excl|zzgl|netto|brutto|cada|circa|pesos"
     r"|से|है|में|起|左右|부터|[ぁ-ん].*|税[込抜別]み?"
 )
+BEFORE = re.compile(rf"(?<!\w){languages.regex('content.prices.before')}:?\s?$|[-−+]$")
+AFTER = re.compile(rf"\s?{languages.regex('content.prices.after')}(?!\w)")
+SHOP = re.compile(rf"{languages.regex('content.prices.shop')}(?!\w)")
+EARNINGS = re.compile(rf"(?<!\w){languages.regex('content.prices.earnings')}(?!\w)")
 DISCOUNT = re.compile(r"[\d.,]*\d\s?% ?(?i:off)?")
 
 
@@ -48,7 +52,7 @@ def price_pair(pairs: list[Pair], lines: list[Line], name: str, title: Title) ->
             return pair
         if price := price_in(pair.text, title.language):
             return pair._replace(text=price)
-    if _earnings().search(title.text.lower()):
+    if EARNINGS.search(title.text.lower()):
         return None
     priced = (line for line in lines if len(line.text) <= MAX_BUTTON_CHARS)
     for line in (line for line in priced if DIGIT.search(line.text) and is_visible(line)):
@@ -70,7 +74,7 @@ def price_in(text: str, language: str | None) -> str | None:
         before = text[max(found.start() - CONTEXT_CHARS, 0) : found.start()].lower()
         after = text[found.end() :]
         is_former = after[:1] in " " and _amount().match(after.lstrip())
-        if is_former or _before().search(before) or _after().match(after.lower()):
+        if is_former or BEFORE.search(before) or AFTER.match(after.lower()):
             continue
         if _may_be_cut_short(before, found[0], after, language):
             return None
@@ -120,7 +124,7 @@ def _on_button(line: Line, language: str | None) -> str | None:
         fits = (is_call or (is_classed and not after)) and len(before.split()) <= MAX_WORDS_BEFORE
     else:
         is_sentence = text.endswith(".") and after.count(" ") > MAX_WORDS_BEFORE
-        is_offer = bool(_shop().match(after.lower()))
+        is_offer = bool(SHOP.match(after.lower()))
         fits = not is_sentence and (is_offer or is_classed or (is_control and not after))
     return price_in(text, language) if fits else None
 
@@ -148,23 +152,3 @@ def _amount() -> re.Pattern[str]:
         rf"(?:{to}{sign}\s?{figure}|[-–]{figure}|{to}(?:{NUMBER})\s?{SCALE_WORD})?"
         rf"|(?<![\w.,]){figure}(?:\s?{sign})??(?:{to}{figure})?\s?{sign}(?!\d)"
     )
-
-
-@cache
-def _before() -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w){languages.regex('content.prices.before')}:?\s?$|[-−+]$")
-
-
-@cache
-def _after() -> re.Pattern[str]:
-    return re.compile(rf"\s?{languages.regex('content.prices.after')}(?!\w)")
-
-
-@cache
-def _shop() -> re.Pattern[str]:
-    return re.compile(rf"{languages.regex('content.prices.shop')}(?!\w)")
-
-
-@cache
-def _earnings() -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w){languages.regex('content.prices.earnings')}(?!\w)")

@@ -1,13 +1,13 @@
 """Gives the columns their roles, so that an item has at most one cell of each."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 from topkcrawl import languages
 from topkcrawl.content.attributes.awards import are_awards
 from topkcrawl.content.attributes.labels import meaning_of
 from topkcrawl.content.attributes.pairs import Origin, Pair
+from topkcrawl.content.attributes.schema import infer_schema
 from topkcrawl.content.names.parts import most
 from topkcrawl.content.names.work_titles import are_recordings, are_works
 from topkcrawl.content.roles import ROLES
@@ -27,7 +27,6 @@ STREET = re.compile(r"^\d+\w? [^\W\d]{2,} [^\W\d]|[^\W\d] \d+\w?, ")
 FITTING_TYPES = {"price": ("money",), "rating": ("rating", "number"), "year": ("year",)}
 
 Rows = list[dict[str, Cell]]
-Tabulate = Callable[[list[list[Pair]]], tuple[list[Column], Rows]]
 
 
 def rating_pair(pairs: list[Pair]) -> Pair | None:
@@ -57,18 +56,12 @@ def assign_roles(schema: list[Column], rows: Rows, title: Title, prices: set[int
 
 
 def complete_role(
-    role: str, found: dict[int, Pair], schema: list[Column], rows: Rows, tabulate: Tabulate
+    role: str, found: dict[int, Pair], schema: list[Column], rows: Rows, language: str | None
 ) -> None:
     """Puts what was found into the role's empty cells, or into a new column if it has none."""
     label = role.title()
-    columns, cells = tabulate(
-        [
-            [Pair(label, found[at].text, Origin.MARKED, value=found[at].value)]
-            if at in found
-            else []
-            for at in range(len(rows))
-        ]
-    )
+    pairs = {at: [Pair(label, p.text, Origin.MARKED, value=p.value)] for at, p in found.items()}
+    columns, cells = infer_schema([pairs.get(at, []) for at in range(len(rows))], language)
     if not columns or not _fits(columns[0], role):
         return
     own = [column.name for column in schema if column.role == role]

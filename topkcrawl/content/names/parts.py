@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import TypeVar
 from unicodedata import category
 
 from topkcrawl import languages
@@ -39,6 +40,7 @@ OPENING_BRACKET = re.compile(r"[(\[（【]([^()\[\]（）【】]{1,60})[)\]）�
 CLOSING_FIGURE = re.compile(r"(?:(?<=.),|(?<=\))) ([$€£]?\d[\d.,/]*%?[a-z]*(?: [a-z]\S*){0,2})$")
 NEXT_FIELD = re.compile(r"(?:[,;]\s|\s[|•·]\s|[，；｜])([^\W\d]+(?: [^\W\d]+){0,2})(?::\s|：)")
 DIVIDER = re.compile(r"\s[-–—|•·]\s|｜|;\s|(?<!\d),\s(?=\W?\d)|(?<=\d),\s(?!\d{4}$)")
+T = TypeVar("T")
 
 
 @dataclass
@@ -80,6 +82,12 @@ def word_count(text: str) -> int:
 def most(flags: Sequence[object], share: float = 0.5) -> bool:
     """Whether at least `share` of the flags, and at least two, are true."""
     return sum(map(bool, flags)) >= max(2, share * len(flags))
+
+
+def if_shared(names: list[Name], found: Sequence[T | None]) -> list[tuple[Name, T]]:
+    """Each name with what was found in it, if most names have that. Otherwise none."""
+    pairs = [(name, own) for name, own in zip(names, found, strict=True) if own]
+    return pairs if most(found, PATTERN_SHARE) else []
 
 
 def tidy(text: str) -> str:
@@ -136,14 +144,12 @@ def split_off_fields(names: list[Name]) -> None:
     found = [list(NEXT_FIELD.finditer(name.text)) for name in names]
     labels = Counter(label for matches in found for label in {match[1] for match in matches})
     firsts = [next((m for m in matches if labels[m[1]] > 1), None) for matches in found]
-    if most(firsts, PATTERN_SHARE):
-        for name, first, matches in zip(names, firsts, found, strict=True):
-            if first:
-                starts = [match for match in matches if match.start() >= first.start()]
-                ends = [*(match.start() for match in starts[1:]), len(name.text)]
-                for match, end in zip(starts, ends, strict=True):
-                    name.parts[f"Detail:{match[1]}:"] = name.text[match.start(1) : end]
-                name.text = name.text[: first.start()]
+    for name, first in if_shared(names, firsts):
+        starts = list(NEXT_FIELD.finditer(name.text, first.start()))
+        ends = [*(match.start() for match in starts[1:]), len(name.text)]
+        for match, end in zip(starts, ends, strict=True):
+            name.parts[f"Detail:{match[1]}:"] = name.text[match.start(1) : end]
+        name.text = name.text[: first.start()]
 
 
 def split_off_features(names: list[Name]) -> None:
@@ -167,22 +173,15 @@ def split_off_author(names: list[Name], language: str | None, is_work: bool) -> 
         rf"(.+)(?<!,)(?<!\b(?:directed|composed|designed|produced))(?<!\bwritten),? "
         rf"(?:(?:directed|composed|designed|produced|written) )?{word} ([^\Wa-z\d].*|[a-z]\S+)"
     )
-    found = [by.fullmatch(name.text) for name in names]
-    if not most(found, PATTERN_SHARE):
-        return
-    for name, match in zip(names, found, strict=True):
-        if match:
-            name.text, name.parts["By"] = match.groups()
+    for name, match in if_shared(names, [by.fullmatch(name.text) for name in names]):
+        name.text, name.parts["By"] = match.groups()
 
 
 def split_off_figure(names: list[Name]) -> None:
     """Splits off a closing figure, such as the length in "Nile, 6,650 km"."""
-    found = [CLOSING_FIGURE.search(name.text) for name in names]
-    if most(found, PATTERN_SHARE):
-        for name, match in zip(names, found, strict=True):
-            if match:
-                name.text = name.text[: match.start()]
-                name.add("Detail", match[1])
+    for name, match in if_shared(names, [CLOSING_FIGURE.search(name.text) for name in names]):
+        name.text = name.text[: match.start()]
+        name.add("Detail", match[1])
 
 
 def split_off_place(names: list[Name]) -> None:
@@ -211,12 +210,9 @@ def split_off_clause(names: list[Name]) -> None:
 
 def split_off_trailing_parts(names: list[Name], language: str | None) -> None:
     """Reads the parts after a bold or linked name: "**Alien** (1979) - Ridley Scott"."""
-    brackets = [OPENING_BRACKET.match(name.rest) for name in names]
-    if most(brackets, PATTERN_SHARE):
-        for name, match in zip(names, brackets, strict=True):
-            if match:
-                name.add("Note", match[1])
-                name.rest = name.rest[match.end() :]
+    for name, match in if_shared(names, [OPENING_BRACKET.match(name.rest) for name in names]):
+        name.add("Note", match[1])
+        name.rest = name.rest[match.end() :]
     rests = [name.rest.lstrip(" ,:|-–—，：｜") for name in names]
     if not most(list(map(_is_tail, rests)), PATTERN_SHARE):
         return

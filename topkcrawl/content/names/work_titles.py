@@ -5,7 +5,7 @@ import re
 from topkcrawl import languages
 from topkcrawl.candidates.leads import Lead
 from topkcrawl.content.names.elements import runs_of
-from topkcrawl.content.names.parts import PATTERN_SHARE, Name, most, tidy, word_count
+from topkcrawl.content.names.parts import PATTERN_SHARE, Name, if_shared, most, tidy, word_count
 from topkcrawl.page import vocabulary
 from topkcrawl.title import Title
 
@@ -33,11 +33,9 @@ def are_works(title: Title) -> bool:
 def take_title_after_artist(names: list[Name], leads: list[Lead]) -> None:
     """Takes the title as the name in "Low, *Hey What*" and "**Low** - “Days Like These”"."""
     found = [_after_artist(name, lead) for name, lead in zip(names, leads, strict=True)]
-    if most(found, PATTERN_SHARE):
-        for name, parts in zip(names, found, strict=True):
-            if parts:
-                artist, name.text, name.rest = parts
-                name.add("Detail", artist)
+    for name, parts in if_shared(names, found):
+        artist, name.text, name.rest = parts
+        name.add("Detail", artist)
 
 
 def _after_artist(name: Name, lead: Lead) -> tuple[str, str, str] | None:
@@ -63,13 +61,10 @@ def _after_artist(name: Name, lead: Lead) -> tuple[str, str, str] | None:
 
 def take_quoted_title(names: list[Name], is_work: bool) -> None:
     """Takes the quoted title as the name in "余华《活着》" and "“Jolene” Dolly Parton"."""
-    found = [_quoted_title(name.text, is_work) for name in names]
-    if most(found, PATTERN_SHARE):
-        for name, match in zip(names, found, strict=True):
-            if match:
-                for part in (name.text[: match.start()], name.text[match.end() :]):
-                    name.add_part(part)
-                name.text = match[match.lastindex or 0]
+    for name, match in if_shared(names, [_quoted_title(name.text, is_work) for name in names]):
+        for part in (name.text[: match.start()], name.text[match.end() :]):
+            name.add_part(part)
+        name.text = match[match.lastindex or 0]
 
 
 def _quoted_title(text: str, is_work: bool) -> re.Match[str] | None:
