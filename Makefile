@@ -39,6 +39,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # Compiles once what each new process would compile again under PYTHONDONTWRITEBYTECODE.
 setup: $(INSTALLED) browser

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from accuracy import trainer_for
 
-from topkcrawl.page.headlines import read_headlines
-from topkcrawl.ranking.ranker import fixed_score, plain_score
-from topkcrawl.title import recognise
-from topkcrawl.trained import load_models
+from topkcrawl.extraction.models.trained import load_models
+from topkcrawl.extraction.page.headlines import read_headlines
+from topkcrawl.extraction.ranking.ranker import fixed_score, plain_score
+from topkcrawl.extraction.title import recognise
 from topkcrawl.training.corpus import Example
 from topkcrawl.training.ranker_fit import fit_ranker
 from topkcrawl.training.ranker_samples import ranker_sample

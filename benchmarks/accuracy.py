@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from answers import answer_figures, read_figures
 from listings import listing_figures
 
-from topkcrawl.config import Config, project_settings
+from topkcrawl.config import Config
 from topkcrawl.training.cache import Cache
 from topkcrawl.training.corpus import read_corpora
 from topkcrawl.training.evaluation import Prediction, cross_validate, figures_of
@@ -27,7 +27,7 @@ SETS = FLOORS["sets"]
 
 def trainer_for(corpus: Path) -> Trainer:
     examples = read_corpora([corpus / own["folder"] for own in SETS.values()])
-    cache = Cache(Config.from_settings(project_settings()).data_folder() / "training")
+    cache = Cache(Config.from_environment().data_folder() / "training")
     return Trainer(examples, 0, cache, partial(print, file=sys.stderr))
 
 

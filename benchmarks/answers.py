@@ -24,8 +24,8 @@ def answer_figures(corpus: Path, records: Iterable[Record]) -> Figures:
     with TemporaryDirectory() as folder:
         url = f"sqlite:///{folder}/answers.sqlite3"
         open_store(url)
+        from topkcrawl.search.model import sentence_model
         from topkcrawl.store.saving import save_record
-        from topkcrawl.store.search.model import sentence_model
 
         for record in records:
             if page_id(record["url"]) in pages:

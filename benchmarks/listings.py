@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from topkcrawl.entries import read_page
+from topkcrawl.local.entries import read_page
 from topkcrawl.training.listings.labels import Listing, read_listings
 from topkcrawl.training.listings.trainer import ListingTrainer
 from topkcrawl.training.trainer import Trainer

@@ -12,12 +12,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from topkcrawl.extraction import Options
 from topkcrawl.extraction.attempt import Attempt
-from topkcrawl.knowledge.agreed import agreed_pairs
-from topkcrawl.knowledge.pairs import write_pairs
-from topkcrawl.rules.learning import rule_from
-from topkcrawl.rules.rule import rule_like
+from topkcrawl.extraction.knowledge.agreed import agreed_pairs
+from topkcrawl.extraction.knowledge.pairs import write_pairs
+from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.rules.learning import rule_from
+from topkcrawl.extraction.rules.rule import rule_like
 from topkcrawl.training.corpus import Example, read_corpora
 from topkcrawl.training.matching import lists_match
 

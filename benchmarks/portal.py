@@ -23,8 +23,8 @@ from django.utils import timezone
 
 from topkcrawl.cli.stored import opened_portal
 from topkcrawl.config import Config
-from topkcrawl.entries import KINDS
-from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.extraction.knowledge.areas import find_areas
+from topkcrawl.local.entries import KINDS
 
 ENTRIES, CLIENTS, OPEN_PAGES, PINGS = 100_000, 100, 200, 6
 CITIES = ("Pune", "Stuttgart", "Chicago", "Lyon")
@@ -49,8 +49,8 @@ class Mall(BaseHTTPRequestHandler):
 
 def fill(mall_url: str) -> str:
     """Returns the path that pings the one client that is really polled."""
-    from topkcrawl.clients.models import Client, Entry
-    from topkcrawl.clients.registry import add_client
+    from topkcrawl.local.clients.models import Client, Entry
+    from topkcrawl.local.clients.registry import add_client
     from topkcrawl.portal.models import Registration
 
     now, areas = timezone.now(), [find_areas(city)[0] for city in CITIES]

@@ -33,7 +33,9 @@ def zipf(values: list) -> Callable:
 
 
 def english(tag: str) -> list[str]:
-    table = gzip.decompress((files("topkcrawl.knowledge") / "data/english.tsv.gz").read_bytes())
+    table = gzip.decompress(
+        (files("topkcrawl.extraction.knowledge") / "data/english.tsv.gz").read_bytes()
+    )
     rows = (line.split("\t") for line in table.decode().splitlines())
     words = [word for word, first, *_ in rows if first == tag and word.isalpha() and len(word) > 3]
     return random.sample(words, len(words))
@@ -68,9 +70,9 @@ def made_up(number: int) -> dict:
 def fill(count: int) -> None:
     from django.db import connection, transaction
 
+    from topkcrawl.store.index.tables import add_entries
+    from topkcrawl.store.index.terms import entry_of
     from topkcrawl.store.models import StoredList, Version
-    from topkcrawl.store.search.index import add_entries
-    from topkcrawl.store.search.terms import entry_of
 
     for start in range(1, count + 1, LISTS_AT_ONCE):
         batch = {n: made_up(n) for n in range(start, min(start + LISTS_AT_ONCE, count + 1))}
@@ -94,9 +96,9 @@ def fill_vectors() -> None:
     """
     from django.db import transaction
 
+    from topkcrawl.search import vectors
+    from topkcrawl.search.model import sentence_model
     from topkcrawl.store.models import StoredList
-    from topkcrawl.store.search import vectors
-    from topkcrawl.store.search.model import sentence_model
 
     if not (loaded := sentence_model().ready()):
         return
@@ -129,8 +131,8 @@ def queries(rounds: int) -> Iterator[tuple[str, str]]:
 
 
 def measure(rounds: int) -> None:
+    from topkcrawl.search.matching import search
     from topkcrawl.store.models import StoredList
-    from topkcrawl.store.search.matching import search
 
     search("top 5 resturants in Pune")  # loads the title model and the tables of words
     times, answered = defaultdict(list), defaultdict(list)

@@ -14,9 +14,9 @@ from tempfile import TemporaryDirectory
 
 from fastwarc.warc import ArchiveIterator, WarcRecordType
 
-from topkcrawl.archives.batch import BatchReader
-from topkcrawl.archives.shards import Shard
-from topkcrawl.extraction import Options
+from topkcrawl.crawl.archives.batch import BatchReader
+from topkcrawl.crawl.archives.shards import Shard
+from topkcrawl.extraction.options import Options
 from topkcrawl.settings import DOWNLOAD_MAXSIZE
 
 PAGES_ON_THE_WEB = 1_600_000_000

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from topkcrawl.extraction import NoList
+from topkcrawl.errors import NoList
 from topkcrawl.items import PageItem
 
 from .stage import Stage

@@ -1,6 +1,6 @@
 """Step 3: rank the candidates, and drop the page unless the best is good enough."""
 
-from topkcrawl.extraction import NoList
+from topkcrawl.errors import NoList
 from topkcrawl.items import PageItem
 
 from .stage import Stage

@@ -8,9 +8,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from topkcrawl.crawl.stats import SKIPPED, CrawlStats
-from topkcrawl.extraction import NoList
+from topkcrawl.crawl.workers.extractor import Extractor
+from topkcrawl.errors import NoList
 from topkcrawl.items import PageItem
-from topkcrawl.workers.extractor import Extractor
 
 
 class Skipped(DropItem):

@@ -1,11 +1,11 @@
-"""Write topkcrawl/content/values/units.tsv with Pint, which is too slow to load for each page."""
+"""Write the table units.tsv with Pint, which is too slow to load for each page."""
 
 import sys
 from pathlib import Path
 
 import pint
 
-TABLE = Path(__file__).parents[1] / "topkcrawl" / "content" / "values" / "units.tsv"
+TABLE = Path(__file__).parents[1] / "topkcrawl/extraction/content/values/units.tsv"
 # Base unit, then Pint's name of a unit, then how pages write it. Tons, gallons and pints are left
 # out: their size depends on the country.
 SPELLINGS = {

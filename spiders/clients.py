@@ -12,14 +12,14 @@ from scrapy.crawler import Crawler
 from topkcrawl.config import Config
 from topkcrawl.crawl.scope import Scope
 from topkcrawl.crawl.store import store_of
+from topkcrawl.crawl.workers.pool import Pool
 from topkcrawl.errors import BadInput
 from topkcrawl.store.thread import StoreFailed, StoreThread
-from topkcrawl.workers.pool import Pool
 
 # Scrapy imports every spider for any crawl, so this one imports the rest when it runs.
 if TYPE_CHECKING:
-    from topkcrawl.clients.bot import BotOptions
-    from topkcrawl.clients.models import Client
+    from topkcrawl.local.bots.bot import BotOptions
+    from topkcrawl.local.clients.models import Client
     from topkcrawl.rendering.renderer import Renderer
 
 CLIENTS_AT_ONCE = 64
@@ -86,7 +86,7 @@ class ClientsSpider(Spider):
             await asyncio.sleep(POLL_SECONDS)
 
     async def _claim(self) -> list["Client"]:
-        from topkcrawl.clients import claims
+        from topkcrawl.local.clients import claims
 
         if monotonic() - self.renewed > RENEW_SECONDS:
             await self.store.call(claims.renew, list(self.polls.values()))
@@ -100,8 +100,8 @@ class ClientsSpider(Spider):
         return []
 
     async def _poll(self, client: "Client") -> None:
-        from topkcrawl.clients.fetching import Fetcher
-        from topkcrawl.clients.poll import poll
+        from topkcrawl.local.bots.fetching import Fetcher
+        from topkcrawl.local.bots.poll import poll
 
         fetcher = Fetcher(self.crawler, self.config, self.renderer, client.urls)
         if result := await poll(client, fetcher, self.store, self.pool):

@@ -16,21 +16,21 @@ from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.guard.addon import Guard
 from topkcrawl.crawl.guard.starts import policy_of
 from topkcrawl.crawl.links import START_PRIORITY, LinkChooser
+from topkcrawl.crawl.paging.needs import Browser, FetchedPage, MoreRows, NextPage
+from topkcrawl.crawl.paging.paginator import Paginator
+from topkcrawl.crawl.paging.partial import PartialList
+from topkcrawl.crawl.paging.reader import ListReader
+from topkcrawl.crawl.paging.rows import RowLoader
 from topkcrawl.crawl.scope import HOME, HOPS, NAMED, PARTIAL_LIST, Scope, is_start
 from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.crawl.stats import CONTINUATIONS, PAGES, SKIPPED, CrawlStats
-from topkcrawl.extraction import NoList
-from topkcrawl.items import PageItem
-from topkcrawl.page.source import Source
-from topkcrawl.paging.needs import Browser, FetchedPage, MoreRows, NextPage
-from topkcrawl.paging.paginator import Paginator
-from topkcrawl.paging.partial import PartialList
-from topkcrawl.paging.reader import ListReader
-from topkcrawl.paging.rows import RowLoader
+from topkcrawl.crawl.workers.extractor import Extractor
+from topkcrawl.crawl.workers.pool import Pool
+from topkcrawl.errors import NoList
+from topkcrawl.extraction.options import Options
+from topkcrawl.items import PageItem, Source
 from topkcrawl.sources.documents import as_page, html_of, unpacked
 from topkcrawl.sources.listings import listed_pages
-from topkcrawl.workers.extractor import Extractor
-from topkcrawl.workers.pool import Pool
 
 if TYPE_CHECKING:
     from topkcrawl.rendering.renderer import Renderer
@@ -48,7 +48,7 @@ class TopkSpider(Spider):
         self.start_urls = arguments.start or [self._serve_demo()]
         self.scope = Scope(self.start_urls)
         self.pool = Pool.for_crawl(config.workers)
-        self.extractor = Extractor(self.pool, config.extraction_options())
+        self.extractor = Extractor(self.pool, Options.from_config(config))
         self.renderer: Renderer | None = None
         self.state: dict[str, Any] = {}  # with JOBDIR, Scrapy saves and restores this
 

@@ -40,10 +40,11 @@ def extract(
     With `partial`, a part of a list is given too, as not complete.
     """
     # Imported here so that commands that extract nothing start without numpy.
+    from topkcrawl.config import DEFAULT_MIN_CONFIDENCE
     from topkcrawl.errors import NoList
-    from topkcrawl.extraction.options import DEFAULT_MIN_CONFIDENCE, Options
+    from topkcrawl.extraction.options import Options
     from topkcrawl.extraction.steps import extract_list
-    from topkcrawl.page.source import Source
+    from topkcrawl.items import Source
 
     if not isinstance(html, str):
         raise TypeError(f"html must be str, not {type(html).__name__}: decode it first")

@@ -1,37 +1,26 @@
 """The TOPK_ settings: one field each, read from Scrapy's settings or else the environment."""
 
 import json
-import math
 import os
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
-from difflib import get_close_matches
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import quote, urlsplit
 
 from platformdirs import user_data_path
-from scrapy.settings import BaseSettings, Settings, default_settings
-from w3lib.url import file_uri_to_path
 
-from topkcrawl.atomic import check_replaceable, check_writable
 from topkcrawl.errors import BadInput
-from topkcrawl.extraction.options import RANKERS, Options
-from topkcrawl.knowledge import Knowledge
+from topkcrawl.files.private import private_folder
 from topkcrawl.messages import masked
-from topkcrawl.private import private_folder
-from topkcrawl.rules.file import read_rules
-from topkcrawl.rules.rule import Rule
-from topkcrawl.trained import load_entry_model, load_models
 
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 PREFIX = "TOPK_"
-SETTINGS_MODULE = "topkcrawl.settings"
-LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+DEFAULT_MIN_CONFIDENCE = 0.5
 GuardMode = Literal["off", "auto", "strict"]
 
 
@@ -130,9 +119,9 @@ class Config:
     renders_per_context: int = _number(50, int, 1, 10_000)
     browser_path: str | None = _setting(None, "a path", _program)
     browser_args: tuple[str, ...] = _setting((), 'a JSON list such as ["--lang=de"]', _flags)
-    min_confidence: float = _number(Options().min_confidence, float, 0, 1)
+    min_confidence: float = _number(DEFAULT_MIN_CONFIDENCE, float, 0, 1)
     partial: bool = _setting(False, "0 or 1", _switch)
-    ranker: str = _choice(*RANKERS)
+    ranker: str = _choice("learned", "plain")
     knowledge: Path | None = field(default=None, metadata=A_PATH)
     rules: Path | None = field(default=None, metadata=A_PATH)
     aliases: Path | None = field(default=None, metadata=A_PATH)
@@ -171,7 +160,7 @@ class Config:
         return [PREFIX + setting.name.upper() for setting in fields(cls)]
 
     @classmethod
-    def from_settings(cls, settings: BaseSettings) -> Self:
+    def from_settings(cls, settings: Mapping[Any, Any]) -> Self:
         values = {}
         for name, setting in zip(cls.names(), fields(cls), strict=True):
             raw = settings.get(name, os.environ.get(name))
@@ -187,7 +176,7 @@ class Config:
 
     @classmethod
     def from_environment(cls) -> Self:
-        return cls.from_settings(BaseSettings())
+        return cls.from_settings({})
 
     def data_folder(self) -> Path:
         """The folder for our own files, created if need be, which only its owner can enter."""
@@ -205,28 +194,14 @@ class Config:
     def rules_file(self) -> Path:
         return self.rules or self.data_folder() / "rules.toml"
 
-    def saved_rules(self) -> tuple[Rule, ...]:
-        """Read anew each time, so that a daemon needs no restart for a new rule."""
-        if not self.rules and not os.path.isdir(self._data_path()):  # noqa: PTH112 (as below)
-            return ()  # reading one page must not create the folder
-        path = self.rules_file()
-        try:
-            return read_rules(path) if self.rules or os.path.isfile(path) else ()  # noqa: PTH113 (Path's own raises on a closed folder)
-        except ValueError as error:
-            raise BadInput(f"TOPK_RULES: {error}") from None
-
-    def extraction_options(self) -> Options:
-        return Options(
-            min_confidence=self.min_confidence,
-            ranker=self.ranker,
-            knowledge=self.knowledge,
-            models=self.models,
-            partial=self.partial,
-            rules=self.saved_rules(),
-        )
+    def has_rules(self) -> bool:
+        """Whether a rules file is named or exists. Asking does not create the data folder."""
+        # Path's own methods raise on a folder that may not be entered.
+        has_folder = os.path.isdir(self._data_path())  # noqa: PTH112
+        return bool(self.rules) or (has_folder and os.path.isfile(self.rules_file()))  # noqa: PTH113
 
 
-def guard_mode(settings: BaseSettings) -> GuardMode:
+def guard_mode(settings: Mapping[Any, Any]) -> GuardMode:
     """What PUBLIC_ADDRESSES_ONLY asks for, in Scrapy's settings or else the environment."""
     raw = settings.get("PUBLIC_ADDRESSES_ONLY", os.environ.get("PUBLIC_ADDRESSES_ONLY", ""))
     if str(raw).strip().lower() in ("", "auto"):
@@ -235,64 +210,3 @@ def guard_mode(settings: BaseSettings) -> GuardMode:
         return "strict" if _switch(raw) else "off"
     except ValueError:
         raise BadInput(f"PUBLIC_ADDRESSES_ONLY must be auto, 0 or 1, not {raw!r}") from None
-
-
-def project_settings() -> Settings:
-    """Ours, even inside the folder of another Scrapy project."""
-    settings = Settings()
-    settings.setmodule(SETTINGS_MODULE, priority="project")
-    return settings
-
-
-def prepare_settings(settings: Settings) -> None:
-    """Check the settings, and keep the console for progress and warnings."""
-    check_settings(settings)
-    if not settings["LOG_FILE"]:
-        settings.set("LOG_LEVEL", "WARNING", priority="project")
-    level = str(settings["LOG_LEVEL"]).upper()
-    if level not in LOG_LEVELS:
-        raise BadInput(f"LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}, not {level!r}")
-    settings.set("LOG_LEVEL", level, priority="cmdline")
-    for key, options in settings.getdict("FEEDS").items():
-        if (uri := str(key)).startswith("file:") or ":" not in uri:
-            path = Path(file_uri_to_path(uri) if uri.startswith("file:") else uri)
-            check_writable(path)
-            if options.get("overwrite"):
-                check_replaceable(path)
-
-
-def check_settings(settings: BaseSettings) -> None:
-    """Refuse a mistyped name or value now, where it would be ignored or raise mid-crawl."""
-    config = Config.from_settings(settings)
-    _check_loads("TOPK_KNOWLEDGE", config.knowledge, Knowledge.load)
-    _check_loads("TOPK_MODELS", config.models, load_models)
-    _check_loads("TOPK_MODELS", config.models, load_entry_model)
-    config.saved_rules()
-    guard_mode(settings)
-    known = Config.names()
-    for name, value in settings.items():
-        if name.startswith(PREFIX) and name not in known:
-            closest = get_close_matches(name, known, n=1, cutoff=0)[0]
-            raise BadInput(f"{name} is not a setting; the closest is {closest}")
-        default = vars(default_settings).get(name)
-        if isinstance(value, str) and isinstance(default, int | float):
-            _check_scrapy_value(settings, name, default)
-
-
-def _check_loads(name: str, path: Path | None, load: Callable[[Path], object]) -> None:
-    try:
-        if path:
-            load(path)
-    except (OSError, ValueError) as error:
-        raise BadInput(f"{name}: {error}") from None
-
-
-def _check_scrapy_value(settings: BaseSettings, name: str, default: float) -> None:
-    is_switch = isinstance(default, bool) or name.endswith("_ENABLED")
-    try:
-        valid = math.isfinite(settings.getbool(name) if is_switch else settings.getfloat(name))
-    except ValueError:
-        valid = False
-    if not valid:
-        expected = "0 or 1" if is_switch else "a number"
-        raise BadInput(f"{name} must be {expected}, not {settings[name]!r}")

@@ -1,11 +1,44 @@
 """What the spider yields and the pipelines fill in. All of it is plain values."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
-from topkcrawl.page.source import Source
-from topkcrawl.title import Title
+from topkcrawl.records import timestamp
 
 __all__ = ["Candidate", "PageItem", "RankedCandidate", "Source", "Title"]
+
+
+def _now() -> str:
+    return timestamp(datetime.now(UTC))
+
+
+@dataclass
+class Source:
+    """A page as it was fetched, before any parsing."""
+
+    url: str
+    html: str = field(repr=False)
+    rendered: bool = False
+    fetched_at: str = field(default_factory=_now)
+    # The later pages of the same list, in reading order.
+    continuations: list["Source"] = field(default_factory=list, repr=False)
+    # True where the crawl knows of more that it did not read, though the markup may not show it.
+    has_unread_rest: bool = False
+
+
+@dataclass(frozen=True)
+class Title:
+    """What a title says. The four fields are verbatim, or None."""
+
+    text: str
+    k: int | None = None
+    concept: str | None = None
+    criterion: str | None = None
+    time: str | None = None
+    location: str | None = None
+    language: str | None = None
+    announces_list: bool = False
+    score: float = 0.0
 
 
 @dataclass(frozen=True)

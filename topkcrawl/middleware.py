@@ -8,11 +8,13 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from scrapy.utils.asyncio import run_in_thread
 
-from topkcrawl.config import Config, check_settings
+from topkcrawl.config import Config
+from topkcrawl.crawl.checks import check_settings
 from topkcrawl.crawl.stats import PAGES, CrawlStats
-from topkcrawl.extraction import NoList, Options
+from topkcrawl.errors import NoList
+from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.steps import extract_list
-from topkcrawl.page.source import Source
+from topkcrawl.items import Source
 from topkcrawl.sources.documents import as_page, html_of
 
 __all__ = ["ListMiddleware", "ListRecord"]
@@ -36,7 +38,7 @@ class ListMiddleware:
         given = crawler.settings
         ours = BaseSettings({name: given[name] for name in Config.names() if name in given})
         check_settings(ours)
-        return cls(Config.from_settings(ours).extraction_options(), CrawlStats(crawler.stats))
+        return cls(Options.from_config(Config.from_settings(ours)), CrawlStats(crawler.stats))
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]

@@ -1,5 +1,7 @@
 """Scrapy's settings for this project. The TOPK_ ones are in topkcrawl.config."""
 
+from scrapy.settings import Settings
+
 BOT_NAME = "topkcrawl"
 SPIDER_MODULES = ["topkcrawl.spiders"]
 COMMANDS_MODULE = "topkcrawl.crawl.commands"
@@ -87,3 +89,10 @@ FEED_EXPORTERS |= {format.upper(): exporter for format, exporter in FEED_EXPORTE
 FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "INFO"
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"  # the spider reports each page that it loses
+
+
+def project_settings() -> Settings:
+    """These settings, even inside the folder of another Scrapy project."""
+    settings = Settings()
+    settings.setmodule(__name__, priority="project")
+    return settings

@@ -37,8 +37,8 @@ def everything():
 
 
 def test_the_first_releases_export_loads_once(load):
+    from topkcrawl.search.matching import search
     from topkcrawl.store.models import Version
-    from topkcrawl.store.search.matching import search
 
     assert load(RELEASED / "lists.jsonl")[0] == 0
     assert search("cafés in Pune")[0].record["items"][0]["name"] == "Café Goodluck"

@@ -11,8 +11,7 @@ from scrapy.http import Response
 import topkcrawl
 from tests.mockserver.pages import CITIES, TITLE, list_page, list_text, sitemap
 from topkcrawl.crawl.start.arguments import Arguments
-from topkcrawl.errors import BadInput
-from topkcrawl.extraction import NoList
+from topkcrawl.errors import BadInput, NoList
 from topkcrawl.sources.documents import as_page, html_of
 from topkcrawl.sources.saved import advice_to_crawl, read_page
 from topkcrawl.sources.xhtml import xhtml_to_html

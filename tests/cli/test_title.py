@@ -1,4 +1,4 @@
-from topkcrawl.title import TitleModel
+from topkcrawl.extraction.title import TitleModel
 
 
 def test_each_line_gives_a_line(run):

@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 from scrapy.settings import Settings
 
-from topkcrawl.config import Config, check_settings
+from topkcrawl.config import Config
+from topkcrawl.crawl.checks import check_settings
 from topkcrawl.errors import BadInput
+from topkcrawl.extraction.options import Options
 
 ROOT = Path(__file__).parents[2]
 
@@ -34,7 +36,7 @@ def test_the_environment_is_read_and_settings_come_first(monkeypatch):
     monkeypatch.setenv("TOPK_MIN_CONFIDENCE", "0.9")
     config = Config.from_settings(Settings({"TOPK_MIN_CONFIDENCE": 0}))
     assert (config.render, config.browser_args) == ("never", ("--a=1,2",))
-    assert config.extraction_options().min_confidence == 0
+    assert Options.from_config(config).min_confidence == 0
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,11 @@ from tests.mockserver import Reply, resolver
 from tests.mockserver.pages import list_page, redirect, sitemap
 from tests.mockserver.tripwire import ALLOWED, PRIVATE
 from topkcrawl.config import guard_mode
-from topkcrawl.crawl.guard import policy as policies
-from topkcrawl.crawl.guard.addresses import PrivateAddress
-from topkcrawl.crawl.guard.policy import Policy
-from topkcrawl.crawl.guard.session import guarded_session
 from topkcrawl.errors import BadInput
+from topkcrawl.network import policy as policies
+from topkcrawl.network.addresses import PrivateAddress
+from topkcrawl.network.policy import Policy
+from topkcrawl.network.session import guarded_session
 from topkcrawl.settings import DOWNLOADER_MIDDLEWARES
 
 PUBLIC = {"TOPK_ALLOWED_NETWORKS": ALLOWED}

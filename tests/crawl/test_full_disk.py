@@ -6,7 +6,7 @@ import pytest
 
 from tests.crawl.outputs import FULL, missing, urls
 from tests.mockserver.faults import serve_lists
-from topkcrawl.atomic import AtomicFile
+from topkcrawl.files.atomic import AtomicFile
 
 FORMATS = ("jsonl", "csv", "parquet", "xlsx", "md", "html", "json", "xml")
 needs_full_device = pytest.mark.skipif(not FULL.exists(), reason="no /dev/full")

@@ -22,9 +22,9 @@ from tests.mockserver.tripwire import ALLOWED, PRIVATE
 from topkcrawl.config import Config
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.guard.addon import GuardCheck
-from topkcrawl.crawl.guard.addresses import PrivateAddress, check_url, is_permitted
-from topkcrawl.crawl.guard.policy import Policy
 from topkcrawl.errors import BadInput
+from topkcrawl.network.addresses import PrivateAddress, check_url, is_permitted
+from topkcrawl.network.policy import Policy
 
 GUARDED = {"PUBLIC_ADDRESSES_ONLY": True, "TOPK_ALLOWED_NETWORKS": f"{ALLOWED}/31", "depth": 0}
 seeded = settings(derandomize=True, max_examples=100, deadline=None)

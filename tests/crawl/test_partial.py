@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.archives.warcs import packed, response
+from tests.crawl.archives.warcs import packed, response
 from tests.mockserver.paged import CITIES, UNCOUNTED, entries, page, rows, series
 
 PART = page(entries(range(7, 13)))

@@ -16,16 +16,17 @@ from scrapy.utils.misc import load_object
 from tests.conftest import ROOT
 from tests.mockserver.paged import CITIES, COUNTED, entries, page, series
 from topkcrawl import extract
+from topkcrawl.crawl.paging.needs import Browser, FetchedPage, MoreRows, NextPage
+from topkcrawl.crawl.paging.paginator import Paginator
+from topkcrawl.crawl.paging.partial import PartialList
+from topkcrawl.crawl.paging.reader import ListReader
 from topkcrawl.crawl.stats import SKIPPED, CrawlStats
-from topkcrawl.extraction import Options, candidate_sets, gate
+from topkcrawl.crawl.workers.extractor import Extractor
+from topkcrawl.crawl.workers.pool import Pool
+from topkcrawl.extraction import candidate_sets, gate
+from topkcrawl.extraction.options import Options
 from topkcrawl.items import Candidate, PageItem, Source
-from topkcrawl.paging.needs import Browser, FetchedPage, MoreRows, NextPage
-from topkcrawl.paging.paginator import Paginator
-from topkcrawl.paging.partial import PartialList
-from topkcrawl.paging.reader import ListReader
 from topkcrawl.settings import ITEM_PIPELINES
-from topkcrawl.workers.extractor import Extractor
-from topkcrawl.workers.pool import Pool
 
 URL = "http://a.test/cities"
 WHOLE = page(entries(range(1, 13)))

@@ -7,7 +7,7 @@ import pytest
 from tests.mockserver import Reply
 from tests.mockserver.pages import in_turn, list_page, plain_page
 from tests.mockserver.tls import self_signed
-from topkcrawl.retry_after import seconds_to_wait
+from topkcrawl.network.retry_after import seconds_to_wait
 
 NOON = "Mon, 01 Jan 2001 12:00:00 GMT"
 

@@ -5,11 +5,12 @@ from parsel import Selector
 
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, TITLE, list_page, list_text, plain_page, sitemap
-from topkcrawl.extraction import Options
+from topkcrawl.crawl.paging.titles import is_worth_rendering
 from topkcrawl.extraction.gate import pass_gate
-from topkcrawl.page.source import MEASUREMENTS, Source
-from topkcrawl.page.text import is_shell
-from topkcrawl.paging.titles import is_worth_rendering
+from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.page.model import MEASUREMENTS
+from topkcrawl.extraction.page.text import is_shell
+from topkcrawl.items import Source
 
 NO_BROWSER = {"TOPK_BROWSER_PATH": "/nowhere/chromium"}
 SHELL = "<title>App</title><div id=app></div><script>{}</script>"

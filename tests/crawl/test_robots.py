@@ -10,9 +10,9 @@ from scrapy.statscollectors import MemoryStatsCollector
 
 from tests.mockserver import Reply, faults
 from tests.mockserver.pages import in_turn, list_page, redirect
-from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.middlewares import robots
 from topkcrawl.crawl.robots_parser import WholeNameParser
+from topkcrawl.network.addresses import Refused
 
 RULES = "User-agent: *\nDisallow: /private"
 OUR_RULES = "User-agent: top\nDisallow: /\n\nUser-agent: topkcrawl/0.1\nDisallow: /private"

@@ -6,9 +6,11 @@ import pytest
 
 from tests.crawl.test_continuations import BUTTON, SCROLL
 from tests.mockserver.paged import CITIES, UNCOUNTED, entries, growing, page, rows
-from topkcrawl.extraction import NoList, Options, attempt
-from topkcrawl.page.source import Source
-from topkcrawl.workers.steps import ParsedPage
+from topkcrawl.crawl.workers.steps import ParsedPage
+from topkcrawl.errors import NoList
+from topkcrawl.extraction import attempt
+from topkcrawl.extraction.options import Options
+from topkcrawl.items import Source
 
 STYLED = sorted((Path(__file__).parents[1] / "pages" / "styled").glob("*.html"))
 ALL = range(1, 13)

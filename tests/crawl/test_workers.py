@@ -10,16 +10,16 @@ import psutil
 import pytest
 
 from tests.mockserver.pages import CITIES, list_page
-from topkcrawl.extraction import Options
-from topkcrawl.page.source import Source
-from topkcrawl.workers import child, steps
-from topkcrawl.workers.child import WorkerFailed
-from topkcrawl.workers.executor import PoolExecutor
-from topkcrawl.workers.extractor import Extractor
-from topkcrawl.workers.pool import Pool
+from topkcrawl.crawl.workers import child, steps
+from topkcrawl.crawl.workers.child import WorkerFailed
+from topkcrawl.crawl.workers.executor import PoolExecutor
+from topkcrawl.crawl.workers.extractor import Extractor
+from topkcrawl.crawl.workers.pool import Pool
+from topkcrawl.extraction.options import Options
+from topkcrawl.items import Source
 
 UNGUARDED_SCRIPT = """import os, signal
-from topkcrawl.workers.executor import PoolExecutor
+from topkcrawl.crawl.workers.executor import PoolExecutor
 print(PoolExecutor(1).submit(os.getpid).result(), flush=True)
 os.kill(os.getpid(), signal.SIGKILL)"""
 

@@ -7,8 +7,8 @@ from parsel import Selector
 from tests.mockserver import Reply
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.report import write_report
-from topkcrawl.extraction import Options
-from topkcrawl.page.source import Source
+from topkcrawl.extraction.options import Options
+from topkcrawl.items import Source
 
 RIVERS = {"Nile": 6650, "Amazon": 6400, "Yangtze": 6300, "Mississippi": 6275, "Yenisei": 5539}
 NEVER = {"TOPK_RENDER": "never"}

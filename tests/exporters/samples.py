@@ -2,9 +2,9 @@
 
 import json
 
-from topkcrawl.config import project_settings
 from topkcrawl.exporters.output import Output
 from topkcrawl.records import Cell, Column, Item, RankedList, list_id
+from topkcrawl.settings import project_settings
 
 FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(1,1)", " =2*3"]
 

@@ -7,9 +7,9 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.exporters.samples import export, towns
-from topkcrawl.config import project_settings
 from topkcrawl.exporters.csv import CsvExporter
 from topkcrawl.exporters.feed_files import FeedFile
+from topkcrawl.settings import project_settings
 
 ROOT = Path(__file__).parents[2]
 HIDE_PYARROW = "import sys; sys.modules['pyarrow'] = None; from topkcrawl.cli import main; "

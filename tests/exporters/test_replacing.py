@@ -7,11 +7,11 @@ import pytest
 
 from tests.exporters.samples import as_lines, export, record
 from topkcrawl.cli import main
-from topkcrawl.config import project_settings
 from topkcrawl.exporters.list_urls import appended_urls, list_urls
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.replacing import reason_to_keep
-from topkcrawl.tally import Tally, is_notice
+from topkcrawl.exporters.tally import Tally, is_notice
+from topkcrawl.settings import project_settings
 
 FORMATS = ("jsonl", "csv", "parquet", "xlsx", "md", "html", "json", "xml")
 LISTS = [record(f"Top {number}", ["Ash", "Elm"], f"/list/{number}") for number in range(30)]

@@ -1,10 +1,10 @@
 import pytest
 
 import topkcrawl
-from topkcrawl.extraction import NoList
+from topkcrawl.errors import NoList
+from topkcrawl.extraction.page import limits
 from topkcrawl.extraction.steps import extract_list
-from topkcrawl.page import limits
-from topkcrawl.page.source import Source
+from topkcrawl.items import Source
 
 TITLE = "<title>The 10 longest rivers</title>"
 PAST = {

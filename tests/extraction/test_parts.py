@@ -7,11 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.mockserver.paged import CITIES, UNCOUNTED, entries, link, page, rows
-from topkcrawl.extraction import NoList, Options
+from topkcrawl.errors import NoList
+from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.page.paging.pager import read_paging
+from topkcrawl.extraction.page.paging.ranges import are_pages, ranges_in
 from topkcrawl.extraction.steps import extract_list
-from topkcrawl.page.source import Source
-from topkcrawl.paging.pager import read_paging
-from topkcrawl.paging.ranges import are_pages, ranges_in
+from topkcrawl.items import Source
 
 URL = "https://example.com/best"
 SIX = CITIES[:6]

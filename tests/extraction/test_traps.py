@@ -4,9 +4,10 @@ import pytest
 
 import topkcrawl
 from tests.extraction.pages import KETTLES, each, page
-from topkcrawl.extraction import NoList, Options
+from topkcrawl.errors import NoList
+from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.steps import extract_list
-from topkcrawl.page.source import Source
+from topkcrawl.items import Source
 
 TITLE = "The 5 Best Kettles of 2025"
 

@@ -6,9 +6,9 @@ from urllib.parse import unquote
 
 import pytest
 
-from topkcrawl.extraction import NoList
+from topkcrawl.errors import NoList
 from topkcrawl.extraction.steps import extract_list
-from topkcrawl.page.source import Source
+from topkcrawl.items import Source
 
 FOLDER = Path(__file__).parent
 STYLED = FOLDER / "styled"

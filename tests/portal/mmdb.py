@@ -3,7 +3,7 @@
 from mmdb_writer import MMDBWriter
 from netaddr import IPSet
 
-from topkcrawl.knowledge.areas import Area
+from topkcrawl.extraction.knowledge.areas import Area
 
 
 def record_of(area, *, with_id=True):

@@ -13,7 +13,7 @@ import requests
 
 from tests.conftest import LOOPBACK_ONLY, ROOT
 from tests.portal.mmdb import write_mmdb
-from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.extraction.knowledge.areas import find_areas
 
 PASSWORD = "a long and odd phrase"
 PUNE, TEXAS, FRANCE = "192.0.2.1", "198.51.100.1", "203.0.113.1"

@@ -5,7 +5,7 @@ import os
 from django.utils import timezone
 
 from tests.store.records import record
-from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.store.database import open_store
 
 MARKUP = "<script>alert(1)</script>"
@@ -14,8 +14,8 @@ CLIENTS = {"Pune Mall": "Pune", "Pimpri Post": "Pimpri, India", "Paris Mall": "P
 
 def main():
     open_store(os.environ["TOPK_DATABASE_URL"])
-    from topkcrawl.clients.models import Entry
-    from topkcrawl.clients.registry import add_client
+    from topkcrawl.local.clients.models import Entry
+    from topkcrawl.local.clients.registry import add_client
     from topkcrawl.store.saving import save_record
 
     now = timezone.now()

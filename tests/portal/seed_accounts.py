@@ -7,8 +7,8 @@ from pathlib import Path
 from tests.portal import seed
 from tests.portal.running import PASSWORD
 from topkcrawl.cli.stored import opened_portal
-from topkcrawl.config import Config, project_settings
-from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.config import Config
+from topkcrawl.extraction.knowledge.areas import find_areas
 
 OTHER_PASSWORD = " spaces at both ends "
 ACCOUNTS = [
@@ -30,7 +30,7 @@ def main():
     from django.contrib.auth.models import User
     from django.contrib.sessions.backends.db import SessionStore
 
-    from topkcrawl.clients.registry import add_client
+    from topkcrawl.local.clients.registry import add_client
     from topkcrawl.portal.models import Registration
 
     hashes = {password: make_password(password) for password in (PASSWORD, OTHER_PASSWORD)}
@@ -55,6 +55,6 @@ def main():
 
 
 if __name__ == "__main__":
-    with opened_portal(Config.from_settings(project_settings())):
+    with opened_portal(Config.from_environment()):
         seed.main()
         main()

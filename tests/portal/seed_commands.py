@@ -1,7 +1,7 @@
 """A watched list, a schedule without an alert, and accounts from before names ignored case."""
 
 from topkcrawl.cli.stored import opened_portal
-from topkcrawl.config import Config, project_settings
+from topkcrawl.config import Config
 
 
 def fill():
@@ -17,5 +17,5 @@ def fill():
 
 
 if __name__ == "__main__":
-    with opened_portal(Config.from_settings(project_settings())):
+    with opened_portal(Config.from_environment()):
         fill()

@@ -3,7 +3,7 @@
 import os
 from datetime import UTC, datetime, timedelta
 
-from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.store.database import open_store
 
 PAPER = "Söhne & <Töchter>"
@@ -18,8 +18,8 @@ TEXTS = (
 
 def main():
     open_store(os.environ["TOPK_DATABASE_URL"])
-    from topkcrawl.clients.models import Client, Entry
-    from topkcrawl.clients.registry import add_client
+    from topkcrawl.local.clients.models import Client, Entry
+    from topkcrawl.local.clients.registry import add_client
 
     area = find_areas("São Paulo")[0]
     client = add_client("Paper", "news", area, ["http://127.0.0.1:9/"], trusted=True)

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from tests.portal.seed import MARKUP
 from tests.store.records import record
-from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.store.database import open_store
 
 ENTRIES = {
@@ -41,8 +41,8 @@ KINDS = ["Novels", "Laptops", "Podcasts", "Films", "Songs", "Board Games", "Bike
 
 
 def add_entries():
-    from topkcrawl.clients.models import Client, Entry
-    from topkcrawl.clients.registry import add_client
+    from topkcrawl.local.clients.models import Client, Entry
+    from topkcrawl.local.clients.registry import add_client
 
     now = timezone.now()
     for (name, town, is_approved), entries in ENTRIES.items():

@@ -7,7 +7,7 @@ from django.utils import timezone
 from tests.portal.events import happen_in, play
 from tests.portal.seed import MARKUP
 from tests.store.records import record
-from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.records import timestamp
 
 TREES = ["Ash", "Beech", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Pine"]
@@ -25,7 +25,7 @@ def read_list(names, fields):
 
 def read_mall(name, changes):
     """Each change is an entry's title, and the fields of its EntryChange."""
-    from topkcrawl.clients.models import Client, EntryChange
+    from topkcrawl.local.clients.models import Client, EntryChange
 
     client, now = Client.objects.get(name=name), timezone.now()
     fields = {"kind": "offer", "url": client.urls[0], "first_seen": now, "changed_at": now}
@@ -35,8 +35,8 @@ def read_mall(name, changes):
 
 
 def seed():
-    from topkcrawl.clients.models import Entry
-    from topkcrawl.clients.registry import add_client
+    from topkcrawl.local.clients.models import Entry
+    from topkcrawl.local.clients.registry import add_client
 
     for name, place in MALLS.items():
         add_client(name, "mall", find_areas(place)[0], ["http://127.0.0.1:9/"], trusted=True)

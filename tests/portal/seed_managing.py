@@ -15,8 +15,8 @@ def main():
 
     from tests.portal.running import PASSWORD
     from tests.store.records import record
-    from topkcrawl.clients.models import Client, Entry, LocalList
-    from topkcrawl.clients.registry import add_client, one_area
+    from topkcrawl.local.clients.models import Client, Entry, LocalList
+    from topkcrawl.local.clients.registry import add_client, one_area
     from topkcrawl.store.saving import save_record
 
     def add(name, area="Pune", offers=0, days_old=0, trusted=True, **fields):

@@ -7,7 +7,7 @@ from django.utils import timezone
 from tests.portal.events import happen_in, play
 from tests.portal.seed import MARKUP
 from tests.store.records import record
-from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.records import Cell, Column, Item
 
 TOWERS, TREES, SONGS, CAFES = "/lists/1", "/lists/2", "/lists/3", "/lists/4"
@@ -27,7 +27,7 @@ def read_list(site, names, fields):
 
 
 def add_offer(title):
-    from topkcrawl.clients.models import Client
+    from topkcrawl.local.clients.models import Client
 
     client, now = Client.objects.get(name="Pune Mall"), timezone.now()
     client.entries.create(
@@ -48,8 +48,8 @@ def tower(rank, name):
 
 
 def seed():
-    from topkcrawl.clients.models import Client, LocalList
-    from topkcrawl.clients.registry import add_client
+    from topkcrawl.local.clients.models import Client, LocalList
+    from topkcrawl.local.clients.registry import add_client
 
     names = [*HEIGHTS, *(f"Tower {number}" for number in range(1, 21))]
     towers = {

@@ -29,9 +29,10 @@ FAULTS = """async options => {
 ROUTES = """
 import json
 from topkcrawl.cli.stored import opened_portal
-from topkcrawl.config import Config, project_settings
+from topkcrawl.config import Config
+from topkcrawl.settings import project_settings
 
-with opened_portal(Config.from_settings(project_settings())):
+with opened_portal(Config.from_environment()):
     from topkcrawl.portal.urls import urlpatterns
     print(json.dumps({str(url.pattern): url.pattern.regex.pattern for url in urlpatterns}))
 """

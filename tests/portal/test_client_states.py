@@ -13,7 +13,7 @@ STATES = """
 from datetime import UTC, date, datetime
 from tests.portal import seed
 seed.main()
-from topkcrawl.clients.models import Client, Entry
+from topkcrawl.local.clients.models import Client, Entry
 now = datetime.now(UTC)
 Client.objects.update(polled_at=now)
 Client.objects.filter(name="Paris Mall").update(is_empty=True)

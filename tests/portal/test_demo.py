@@ -15,8 +15,8 @@ KINDS = {
 
 
 def test_the_demo_fills_a_store_once_and_bots_follow_its_changes(store, environment, monkeypatch):
-    from topkcrawl.clients.models import Client, Entry, LocalList
-    from topkcrawl.clients.supervisor import poll_now
+    from topkcrawl.local.bots.supervisor import poll_now
+    from topkcrawl.local.clients.models import Client, Entry, LocalList
     from topkcrawl.portal import demo
     from topkcrawl.portal.demo.sites import content
     from topkcrawl.store.models import StoredList, Version

@@ -12,8 +12,8 @@ from tests.portal.mmdb import record_of, write_mmdb
 from topkcrawl.cli import main
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
-from topkcrawl.knowledge.areas import find_areas
-from topkcrawl.knowledge.nearby import distance_km, nearest_area
+from topkcrawl.extraction.knowledge.areas import find_areas
+from topkcrawl.extraction.knowledge.nearby import distance_km, nearest_area
 from topkcrawl.portal import geo, geo_update
 from topkcrawl.portal.geo import area_of, check_geoip, credit, visitor_address
 

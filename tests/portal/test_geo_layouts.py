@@ -4,7 +4,7 @@ import pytest
 
 from tests.portal.mmdb import write_mmdb
 from topkcrawl.config import Config
-from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.portal.geo import area_of, credit
 from topkcrawl.portal.geo_update import install
 

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.alerts.receivers import Mailbox, mail_server
-from tests.clients.sites import STORIES
-from tests.clients.test_mending import STALLS, with_stalls
+from tests.local.clients.sites import STORIES
+from tests.local.clients.test_mending import STALLS, with_stalls
 from tests.portal.browsing import PHONE, new_page
 from tests.portal.running import PUNE, TEXAS, Person, portal, seeded
 from tests.portal.seed_managing import HIDDEN

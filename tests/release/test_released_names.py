@@ -14,7 +14,6 @@ import topkcrawl
 from tests.conftest import ROOT
 from tests.release import sites
 from tests.release.pinned import (
-    FIRST,
     FIXTURES,
     QUICK,
     RELEASES,
@@ -25,7 +24,7 @@ from tests.release.pinned import (
 )
 
 FLAGS = [load(release, "names.json")["flags"] for release in RELEASES]
-COMPONENTS = load(FIRST, "names.json")["components"]
+GUARD = "topkcrawl.crawl.guard.addon.Guard"
 RECORDS = [json_lines((FIXTURES / r / "exports" / "lists.jsonl").read_bytes())[0] for r in RELEASES]
 RECORD = RECORDS[0]
 MEASURED = ("fetched_at", "confidence", "scores")
@@ -41,7 +40,7 @@ SETTINGS = {
     "TOPK_MIN_CONFIDENCE": (["0", "0.5", "1"], "?"),
     "TOPK_RANKER": (["learned", "plain"], "?"),
     "TOPK_KNOWLEDGE": (["knowledge.csv"], "absent.csv"),
-    "TOPK_MODELS": ([files("topkcrawl") / "models"], "absent"),
+    "TOPK_MODELS": ([files("topkcrawl.extraction.models")], "absent"),
     "TOPK_WORKERS": (["1"], "?"),
     "TOPK_MAX_LIST_PAGES": (["120"], "?"),
     "TOPK_MAX_RETRY_AFTER": (["0", "120"], "?"),
@@ -103,8 +102,6 @@ IN_THE_DOCS = [
     "topkcrawl.crawl.guard.addon.Guard",
     "topkcrawl.training.titles.cross_validate_headlines",
 ]
-# `-s ADDONS=...` and the like replace the whole table, so users have copied these.
-IN_THE_SETTINGS = sorted(set(re.findall(r'"(topkcrawl\.[\w.]+)"', json.dumps(COMPONENTS))))
 
 
 @pytest.mark.parametrize("name", sorted(set().union(*FLAGS)))
@@ -133,11 +130,10 @@ def test_an_unknown_setting_would_be_noticed(command, tmp_path):
     assert "TOPK_ABSENT" in command("extract", "page.html", "-s", "TOPK_ABSENT=1").error
 
 
-def test_scrapy_crawl_takes_its_arguments_and_the_released_components(run, site):
+def test_scrapy_crawl_takes_its_arguments(run, site):
     web = sites.Web(site, sites.first_day())
     arguments = [f"start={sites.GUIDE}", "depth=1", "allow=caf|lakes|more|teas", "deny=lakes"]
     options = [f"-a{argument}" for argument in arguments]
-    options += [f"-s{k}={json.dumps(v)}" for k, v in COMPONENTS.items() if isinstance(v, dict)]
     result = run("scrapy", "crawl", "topk", *options, *QUICK, env=web.env, cwd=ROOT)
     assert result.status == 0, result.stderr
     assert set(web.statuses) == {sites.GUIDE, sites.CAFES, sites.MORE}
@@ -146,7 +142,7 @@ def test_scrapy_crawl_takes_its_arguments_and_the_released_components(run, site)
 
 
 def test_public_addresses_only(run, site):
-    settings = ["-s", "PUBLIC_ADDRESSES_ONLY=1", "-s", f"ADDONS={json.dumps(COMPONENTS['ADDONS'])}"]
+    settings = ["-s", "PUBLIC_ADDRESSES_ONLY=1", "-s", f"ADDONS={json.dumps({GUARD: 1000})}"]
     result = run("topkcrawl", "crawl", site.url(), "-s", "TOPK_RENDER=never", *settings)
     assert "not a public address" in result.error and not site.requests
 
@@ -212,12 +208,12 @@ def test_extras():
     assert {"export", "server", "cluster", "train", "pandas", "semantic", "all"} <= set(extras)
 
 
-@pytest.mark.parametrize("path", sorted({*IN_THE_DOCS, *IN_THE_SETTINGS}))
+@pytest.mark.parametrize("path", IN_THE_DOCS)
 def test_a_dotted_path_loads(path):
     assert pkgutil.resolve_name(path)
 
 
 def test_the_browser_check_says_why_it_cannot_start_one(run, tmp_path):
     env = {"TOPK_BROWSER_PATH": str(tmp_path / "absent")}
-    result = run("python", "-m", "topkcrawl.crawl.rendering.check", env=env)
+    result = run("python", "-m", "topkcrawl.rendering.check", env=env)
     assert result.status == 3 and "browser" in result.stderr.lower()

@@ -8,7 +8,7 @@ import sys
 from datetime import datetime
 
 from tests.store.records import record
-from topkcrawl.title import read_title
+from topkcrawl.extraction.title import read_title
 
 PUNE = ["Vaishali", "Café Goodluck", "Malaka Spice", "Shabree", "Paasha", "Le Plaisir"]
 LISTS = {
@@ -125,7 +125,7 @@ def fill():
 
 
 def found(query, **options):
-    from topkcrawl.store.search.matching import search
+    from topkcrawl.search.matching import search
 
     return [hit.record["url"][len("https://") : -len(".test/")] for hit in search(query, **options)]
 

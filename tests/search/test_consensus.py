@@ -5,9 +5,9 @@ from tests.search.shelf import fill, titled
 
 @pytest.fixture
 def merged(store):
+    from topkcrawl.search.consensus import merge
+    from topkcrawl.search.matching import search
     from topkcrawl.store.saving import save_record
-    from topkcrawl.store.search.consensus import merge
-    from topkcrawl.store.search.matching import search
 
     def merged(*lists, query="best movies"):
         for number, names in enumerate(lists):

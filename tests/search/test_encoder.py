@@ -4,7 +4,7 @@ import pytest
 
 from tests.search.toy_model import write_model
 from topkcrawl.config import Config
-from topkcrawl.store.search.encoder import Encoder
+from topkcrawl.extraction.models.encoder import Encoder
 
 POOLING = "1_Pooling/config.json"
 
@@ -48,7 +48,7 @@ def test_what_is_not_implemented_is_refused(encoder, file, content, cause):
 
 
 def test_the_default_model_is_downloaded_at_a_fixed_commit(store, monkeypatch, tmp_path):
-    from topkcrawl.store.search.model import _folder_of
+    from topkcrawl.search.model import _folder_of
 
     monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, revision: None)
     monkeypatch.setattr("huggingface_hub.snapshot_download", lambda _, revision, **__: revision)

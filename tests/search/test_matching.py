@@ -7,7 +7,7 @@ from tests.search.shelf import ANSWERS, LIFECYCLE, PUNE, fill, found, lifecycle
 
 @pytest.fixture
 def search(store):
-    from topkcrawl.store.search.matching import search
+    from topkcrawl.search.matching import search
 
     fill()
     return search

@@ -9,8 +9,8 @@ from tests.search.toy_model import write_model
 @pytest.fixture
 def use_model(store, monkeypatch):
     """Each call stands for a new process."""
-    from topkcrawl.store.search import meaning
-    from topkcrawl.store.search.model import SentenceModel
+    from topkcrawl.search import meaning
+    from topkcrawl.search.model import SentenceModel
 
     def use(name, in_background=False):
         model = SentenceModel(str(name), in_background)
@@ -27,7 +27,7 @@ def folder(tmp_path):
 
 
 def near_misses(query):
-    from topkcrawl.store.search.matching import search_results
+    from topkcrawl.search.matching import search_results
 
     return [hit.record["title"] for hit in search_results(query).near_misses]
 
@@ -71,7 +71,7 @@ def test_vectors_follow_the_lists_and_the_model(use_model, folder, tmp_path):
 
 
 def test_in_the_background_a_search_does_not_wait_for_the_model(use_model, folder, monkeypatch):
-    from topkcrawl.store.search import model
+    from topkcrawl.search import model
 
     downloaded = Event()
     monkeypatch.setattr(model, "_folder_of", lambda name: downloaded.wait(30) and folder)
@@ -116,7 +116,7 @@ def test_without_the_extra_words_are_forgiving(use_model, folder, caplog, monkey
     ],
 )
 def test_the_model_reads_a_query_less_its_places_as_typed(store, text, rest):
-    from topkcrawl.store.search.meaning import without_places
-    from topkcrawl.store.search.query import read_query
+    from topkcrawl.search.meaning import without_places
+    from topkcrawl.search.query import read_query
 
     assert without_places(text, read_query(text)) == rest

@@ -13,7 +13,7 @@ def save(title, language="en"):
 
 
 def count(query):
-    from topkcrawl.store.search.matching import search
+    from topkcrawl.search.matching import search
 
     return len(search(query))
 
@@ -36,7 +36,7 @@ def test_an_older_index_is_put_right(store, monkeypatch):
     from django.core.management import call_command
 
     with monkeypatch.context() as patch:
-        patch.setattr("topkcrawl.store.search.terms.BEST", frozenset())
+        patch.setattr("topkcrawl.store.index.terms.BEST", frozenset())
         save("The Best Parks in Little Snoring")
     assert count("parks in the Netherlands") == 1
     call_command("migrate", "store", "0009", verbosity=0)

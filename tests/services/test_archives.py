@@ -14,12 +14,12 @@ import psutil
 import pytest
 from distributed import Client
 
-from tests.archives.warcs import Fragile, packed, response, urls, urls_in, write_warc
+from tests.crawl.archives.warcs import Fragile, packed, response, urls, urls_in, write_warc
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, list_page, plain_page
-from topkcrawl.archives.dispatch import MIN_FILES_TO_SHARE, Dispatcher
-from topkcrawl.extraction import Options
-from topkcrawl.workers.executor import PoolExecutor
+from topkcrawl.crawl.archives.dispatch import MIN_FILES_TO_SHARE, Dispatcher
+from topkcrawl.crawl.workers.executor import PoolExecutor
+from topkcrawl.extraction.options import Options
 
 PROGRAMS = Path(sys.executable).parent
 DASK_PATIENCE = "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"

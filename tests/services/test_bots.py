@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tests.clients.sites import STORIES, Operator, paper
+from tests.local.clients.sites import STORIES, Operator, paper
 from tests.mockserver import Reply
 from tests.services.test_daemon import are_gone, daemon, start, wait_for  # noqa: F401
 
@@ -12,14 +12,14 @@ PING = """
 import os
 from topkcrawl.store.database import open_store
 open_store(os.environ["TOPK_DATABASE_URL"])
-from topkcrawl.clients import claims, registry
+from topkcrawl.local.clients import claims, registry
 claims.request_poll(registry.client_named("Courier"))
 """
 LATER = [*STORIES[1:], "Market moves to the square"]
 
 
 def bots_of(process):
-    return [child for child in process.children() if "topkcrawl.clients.bot" in child.cmdline()]
+    return [child for child in process.children() if "topkcrawl.local.bots.bot" in child.cmdline()]
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ import psutil
 import pytest
 import requests
 
+from tests.extraction.rules.pages import OTHERS, SHOPS, cards
 from tests.mockserver.pages import CITIES, list_page
-from tests.rules.pages import OTHERS, SHOPS, cards
 from tests.services.waiting import free_port, wait_for
 
 BIN = Path(sys.executable).parent

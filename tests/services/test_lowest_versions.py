@@ -13,8 +13,8 @@ TEST_TOOLS = ["aiosmtpd", "hypothesis", "jsonschema", "mmdb-writer", "pytest", "
 # Quick tests that reach most dependencies: the first runs the commands and the portal.
 SMOKE_TESTS = [
     "tests/release",
-    "tests/archives/test_archives_command.py",
-    "tests/entries/test_calendars.py",
+    "tests/crawl/archives/test_archives_command.py",
+    "tests/local/entries/test_calendars.py",
     "tests/explain",
     "tests/portal/test_geo.py",
     "tests/training/test_training.py",

@@ -5,12 +5,12 @@ import json
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import LOOPBACK_ONLY
-from tests.entries.malls import OFFERS, RIVERSIDE
 from tests.extraction.pages import TREES
+from tests.local.entries.malls import OFFERS, RIVERSIDE
 from tests.portal.mmdb import write_mmdb
 from tests.portal.running import PASSWORD, Person, portal
 from tests.store.scenarios import trees
-from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.rendering.browser import program_on_path
 
 

@@ -20,7 +20,7 @@ from tests.portal.browsing import chromium, new_page
 from tests.portal.mmdb import write_mmdb
 from tests.portal.running import PASSWORD, TEXAS, Person, portal, printed, seeded
 from tests.services.waiting import free_port, wait_for
-from topkcrawl.knowledge.areas import find_areas
+from topkcrawl.extraction.knowledge.areas import find_areas
 
 # Linux has all of 127/8 on loopback, so visitors can come from other addresses than the proxy's.
 IN_PUNE, IN_TEXAS = "127.0.0.2", "127.0.0.3"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import pytest
 
-from tests.clients.sites import Operator, paper
+from tests.local.clients.sites import Operator, paper
 from tests.mockserver.faults import Held, distinct_lists
 from tests.portal.running import Person
 from tests.services.test_daemon import are_gone, daemon, start  # noqa: F401

@@ -2,11 +2,12 @@
 
 from asgiref.sync import async_to_sync, sync_to_async
 
-from topkcrawl.archives.batch import BatchReader, BatchResult
-from topkcrawl.extraction import NoList, Options
-from topkcrawl.page.source import Source
-from topkcrawl.workers.pool import Pool
-from topkcrawl.workers.rereading import Rereader
+from topkcrawl.crawl.archives.batch import BatchReader, BatchResult
+from topkcrawl.crawl.workers.pool import Pool
+from topkcrawl.crawl.workers.rereading import Rereader
+from topkcrawl.errors import NoList
+from topkcrawl.extraction.options import Options
+from topkcrawl.items import Source
 
 URL = "https://example.com/list"
 

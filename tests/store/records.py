@@ -1,6 +1,6 @@
 """Records for tests of the store."""
 
-from topkcrawl.content.values.parse import read_value
+from topkcrawl.extraction.content.values.parse import read_value
 from topkcrawl.records import Cell, Column, Item, RankedList, list_id
 
 

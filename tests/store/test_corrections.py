@@ -4,8 +4,8 @@ from tests.extraction.pages import KETTLES, TREES, each, page
 from tests.store.pages import URL, source, visit
 from tests.store.records import kept, record, recorded
 from tests.store.scenarios import SWAP, SWAPPED, trees
-from topkcrawl.provenance import Provenance
-from topkcrawl.rules.rule import Rule, rule_like
+from topkcrawl.extraction.provenance import Provenance
+from topkcrawl.extraction.rules.rule import Rule, rule_like
 
 IN_THE_BOX = (Rule(URL, items="aside li"),)
 LATER_KETTLES = [*KETTLES[:4], "Farley Steam"]
@@ -60,10 +60,10 @@ def test_a_copy_without_the_rule_does_not_undo_it(store):
 
 
 def test_a_list_that_is_ruled_out_is_withdrawn_until_the_rule_goes(store):
+    from topkcrawl.search.matching import search
     from topkcrawl.store.entities.standing import standing
     from topkcrawl.store.reading import current_records
     from topkcrawl.store.ruled_out import withdraw
-    from topkcrawl.store.search.matching import search
 
     def is_shown():
         return [

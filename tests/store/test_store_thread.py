@@ -22,7 +22,7 @@ from topkcrawl.crawl.middlewares.recorder import NO_LIST, Recorder
 from topkcrawl.crawl.middlewares.revalidation import Revalidation
 from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.crawl.store import store_of
-from topkcrawl.provenance import Provenance
+from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.store import backlog
 from topkcrawl.store import thread as store_thread
 from topkcrawl.store.thread import StoreDown, StoreSilent, StoreThread

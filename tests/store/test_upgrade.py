@@ -13,12 +13,13 @@ from tests.mockserver.paged import series
 from tests.store.pages import URL, source, visit
 from tests.store.records import kept, record, recorded
 from tests.store.scenarios import SWAP, SWAPPED, trees
-from topkcrawl import provenance
 from topkcrawl.cli import changes as changes_command
-from topkcrawl.extraction import NoList, Options
-from topkcrawl.provenance import Provenance, extractor_id, pack_pages, unpack_pages
-from topkcrawl.rules.rule import Rule
-from topkcrawl.workers import rereading
+from topkcrawl.crawl.workers import rereading
+from topkcrawl.errors import NoList
+from topkcrawl.extraction import provenance
+from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.provenance import Provenance, extractor_id, pack_pages, unpack_pages
+from topkcrawl.extraction.rules.rule import Rule
 
 A, B, C, D, E, F = TREES
 EARLIER, TODAY = Provenance("1"), Provenance(extractor_id(URL, Options()))

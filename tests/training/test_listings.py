@@ -5,8 +5,8 @@ import pytest
 
 from tests.training.test_training import corpus  # noqa: F401
 from topkcrawl.cli import train
-from topkcrawl.entries import read_page
-from topkcrawl.trained import load_entry_model
+from topkcrawl.extraction.models.trained import load_entry_model
+from topkcrawl.local.entries import read_page
 from topkcrawl.training.corpus import CorpusError
 from topkcrawl.training.listings import trainer
 from topkcrawl.training.listings.labels import read_listings

@@ -1,6 +1,6 @@
 from parsel import Selector
 
-from topkcrawl.page.source import MEASUREMENTS
+from topkcrawl.extraction.page.model import MEASUREMENTS
 from topkcrawl.training.rendering import render_pages
 
 

@@ -13,9 +13,9 @@ from joblib import parallel_config
 from tests.extraction.pages import KETTLES, STORIES, TREES, each, page
 from topkcrawl.cli import main
 from topkcrawl.extraction.gate import announcement_of
-from topkcrawl.forest import Forest
-from topkcrawl.page.headlines import read_headlines
-from topkcrawl.trained import load_models
+from topkcrawl.extraction.models.forest import Forest
+from topkcrawl.extraction.models.trained import load_models
+from topkcrawl.extraction.page.headlines import read_headlines
 from topkcrawl.training.boosting import COMMON, as_forest
 from topkcrawl.training.corpus import CorpusError, read_corpus
 from topkcrawl.training.matching import align
@@ -123,10 +123,10 @@ def test_no_rule_for_content_bears_on_a_cached_stage():
 
     modules = (titles, member_samples, ranker_samples, ranker_fit)
     used = {path for module in modules for path in cache._files_used_by(module.__name__)}
-    names = {path.relative_to(cache.PACKAGE).as_posix() for path in used}
+    names = {path.as_posix().rpartition("extraction/")[2] for path in used}
     words = {"languages/de/lists.toml", "languages/de/title_words.txt"}
     assert {"ranking/features.py", *words} <= names and "languages/de/content.toml" not in names
-    assert not [name for name in names if name.startswith(("content/", "models/"))]
+    assert not [n for n in names if n.startswith("content/") or n.endswith((".npz", ".json.gz"))]
 
 
 @pytest.mark.parametrize(

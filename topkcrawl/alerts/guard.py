@@ -11,8 +11,8 @@ from urllib.parse import unquote_plus, urlsplit
 from urllib.request import getproxies
 
 from topkcrawl.config import Config
-from topkcrawl.crawl.guard.addresses import Networks, check_typed_url, is_permitted
 from topkcrawl.errors import BadInput
+from topkcrawl.network.addresses import Networks, check_typed_url, is_permitted
 from topkcrawl.urls import TARGET_WITH_HOST, web_url
 
 # These connect from the sending thread. Others use threads of their own, or the desktop.

@@ -12,8 +12,8 @@ from topkcrawl.errors import BadInput
 from topkcrawl.messages import masked, printable
 from topkcrawl.records import timestamp
 from topkcrawl.schedules.definition import checked_name
+from topkcrawl.search.query import MAX_QUERY_CHARS
 from topkcrawl.store.database import exclusively
-from topkcrawl.store.search.query import MAX_QUERY_CHARS
 from topkcrawl.urls import masked_target, typed_url
 
 

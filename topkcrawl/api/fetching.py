@@ -11,9 +11,9 @@ from typing import Any
 from topkcrawl.api.errors import FetchError
 from topkcrawl.api.process import ChildEnded, ChildProcess
 from topkcrawl.errors import BadInput
+from topkcrawl.extraction.rules.rule import Rule, rule_like
 from topkcrawl.messages import masked
 from topkcrawl.records import RankedList
-from topkcrawl.rules.rule import Rule, rule_like
 from topkcrawl.urls import typed_url
 
 logger = logging.getLogger(__name__)
@@ -60,9 +60,10 @@ def _crawl(
     url: str, changes: dict[str, Any], rules: tuple[Rule, ...], folder: Path
 ) -> dict[str, Any] | None:
     """Runs in the child."""
-    from topkcrawl.config import prepare_settings, project_settings
+    from topkcrawl.crawl.checks import prepare_settings
     from topkcrawl.explain.fetch import crawl_page
-    from topkcrawl.rules.file import save_rule
+    from topkcrawl.extraction.rules.file import save_rule
+    from topkcrawl.settings import project_settings
 
     settings = project_settings()
     settings.setdict({"LOG_ENABLED": "LOG_FILE" in changes} | changes, priority="cmdline")

@@ -91,7 +91,7 @@ def _from_title(record: Record) -> Record:
     """Search and topics go by these fields, which a record made by hand seldom has."""
     if record.keys() >= {*OF_THE_TITLE}:
         return {}
-    from topkcrawl.title import read_title
+    from topkcrawl.extraction.title import read_title
 
     title = read_title(record["title"], record.get("language"))
     return {name: getattr(title, name) for name in OF_THE_TITLE}

@@ -2,9 +2,9 @@
 
 from jinja2 import Environment
 
+from topkcrawl.escaping import is_web_address, without_controls
 from topkcrawl.exporters.base import Record
 from topkcrawl.exporters.display import detail_columns, remarks
-from topkcrawl.exporters.text import is_web_address, without_controls
 from topkcrawl.records import shown_rank
 
 MAX_ROWS = 100

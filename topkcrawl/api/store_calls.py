@@ -11,13 +11,14 @@ from topkcrawl.store import Record
 from topkcrawl.urls import typed_url
 
 if TYPE_CHECKING:
-    from topkcrawl.store.search.matching import Hit
+    from topkcrawl.search.matching import Hit
 
 T = TypeVar("T")
 
 
 def store_url(url: str | None) -> str:
-    from topkcrawl.config import Config, project_settings
+    from topkcrawl.config import Config
+    from topkcrawl.settings import project_settings
 
     settings = project_settings()
     if url:
@@ -64,7 +65,7 @@ def search(query: str, limit: int, near: list[str]) -> list[Record]:
 
 
 def consensus(query: str, limit: int, near: list[str]) -> Record | None:
-    from topkcrawl.store.search.consensus import merge
+    from topkcrawl.search.consensus import merge
 
     hits = _hits(query, limit, near)
     return {"query": query.strip()} | merge(hits) if hits else None
@@ -99,8 +100,8 @@ def _open(url: str) -> None:
 
 def _hits(query: str, limit: int, near: list[str]) -> "list[Hit]":
     from topkcrawl.cli.search import MAX_LIMIT
-    from topkcrawl.store.search import matching
-    from topkcrawl.store.search.query import BadQuery
+    from topkcrawl.search import matching
+    from topkcrawl.search.query import BadQuery
 
     if not isinstance(limit, int) or not 1 <= limit <= MAX_LIMIT:
         raise ValueError(f"limit takes a number from 1 to {MAX_LIMIT}")

@@ -2,8 +2,9 @@
 
 from scrapy.settings import Settings
 
-from topkcrawl.config import prepare_settings, project_settings
+from topkcrawl.crawl.checks import prepare_settings
 from topkcrawl.errors import BadInput
+from topkcrawl.settings import project_settings
 
 
 def settings_with(assignments: list[str], *, render: bool) -> Settings:

@@ -4,10 +4,10 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
 from topkcrawl.cli import command_parser
-from topkcrawl.config import project_settings
 from topkcrawl.crawl.commands.crawl import Command
 from topkcrawl.crawl.compat import ScrapyArgumentParser
 from topkcrawl.errors import BadInput
+from topkcrawl.settings import project_settings
 
 
 def main(argv: list[str]) -> int:

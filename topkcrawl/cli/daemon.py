@@ -8,8 +8,10 @@ from threading import Event
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store, stop_despite_silence
-from topkcrawl.config import Config, check_settings, project_settings
+from topkcrawl.config import Config
+from topkcrawl.crawl.checks import check_settings
 from topkcrawl.extras import require
+from topkcrawl.settings import project_settings
 
 DEFAULT_PORT = 6800
 
@@ -57,7 +59,7 @@ def serve(
     config: Config, port: int, node_urls: list[str], is_ending: Event, last_steps: ExitStack
 ) -> None:
     from topkcrawl.alerts.delivery import delivering
-    from topkcrawl.clients.supervisor import BotSupervisor
+    from topkcrawl.local.bots.supervisor import BotSupervisor
     from topkcrawl.schedules.dispatch import Dispatcher
     from topkcrawl.schedules.group import nodes_or_group
     from topkcrawl.schedules.local_scrapyd import LocalScrapyd

@@ -12,6 +12,7 @@ from topkcrawl.errors import BadInput
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.report import write_report
 from topkcrawl.explain.screenshot import NoScreenshot, Screenshot, take_screenshot
+from topkcrawl.extraction.options import Options
 from topkcrawl.messages import printable
 from topkcrawl.sources.saved import (
     PAGE_FILES,
@@ -30,7 +31,7 @@ def main(argv: list[str]) -> int:
     if not (read := read_one_page(options.input, settings, output, render=options.render)):
         return 1
     response, source = read
-    explanation = Explanation.on(source, config.extraction_options())
+    explanation = Explanation.on(source, Options.from_config(config))
     screenshot: Screenshot | str
     try:
         screenshot = take_screenshot(explanation, response, settings)

@@ -9,16 +9,16 @@ from pathlib import Path
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store
-from topkcrawl.config import project_settings
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.base import Record
 from topkcrawl.exporters.csv import HistoryExporter
 from topkcrawl.exporters.jsonlines import STDIN, Reader
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.replacing import is_partial
+from topkcrawl.exporters.tally import Tally
 from topkcrawl.messages import counted
 from topkcrawl.records import list_id, timestamp
-from topkcrawl.tally import Tally
+from topkcrawl.settings import project_settings
 
 
 def main(argv: list[str]) -> int:

@@ -10,31 +10,32 @@ from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
-from topkcrawl.archives.batch import BatchReader
-from topkcrawl.archives.bulk import BulkExtraction, Writer
-from topkcrawl.archives.dispatch import Dispatcher
-from topkcrawl.archives.inputs import find_archives
-from topkcrawl.archives.streams import scheme_of
-from topkcrawl.atomic import check_writable
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
 from topkcrawl.cli.mend import add_mending_arguments, check_mending_arguments, mend
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.config import Config
 from topkcrawl.crawl import process
-from topkcrawl.crawl.guard.policy import Policy
+from topkcrawl.crawl.archives.batch import BatchReader
+from topkcrawl.crawl.archives.bulk import BulkExtraction, Writer
+from topkcrawl.crawl.archives.dispatch import Dispatcher
+from topkcrawl.crawl.archives.inputs import find_archives
+from topkcrawl.crawl.archives.streams import scheme_of
 from topkcrawl.crawl.stats import LOST_STARTS
 from topkcrawl.crawl.tallying import TallyKeeper
+from topkcrawl.crawl.workers.executor import PoolExecutor
+from topkcrawl.crawl.workers.pool import usable_cores
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.replacing import has_content
+from topkcrawl.exporters.tally import Tally
 from topkcrawl.exporters.terminal import show
+from topkcrawl.extraction.options import Options
+from topkcrawl.files.atomic import check_writable
+from topkcrawl.network.policy import Policy
 from topkcrawl.sources.inputs import is_file, local_path
 from topkcrawl.sources.saved import PAGE_FILES, advice_to_crawl, find_pages, is_plain_text, url_of
 from topkcrawl.sources.stdin import STDIN, StdinMiddleware
-from topkcrawl.tally import Tally
-from topkcrawl.workers.executor import PoolExecutor
-from topkcrawl.workers.pool import usable_cores
 
 
 def main(argv: list[str]) -> int:
@@ -138,7 +139,7 @@ def _without_url_lists(paths: list[Path], inputs: list[str], config: Config) -> 
 def _batch_reader(config: Config, settings: Settings) -> BatchReader:
     """With whole paths, since a cluster's workers stand in other folders."""
     knowledge, models = (path and path.absolute() for path in (config.knowledge, config.models))
-    options = replace(config.extraction_options(), knowledge=knowledge, models=models)
+    options = replace(Options.from_config(config), knowledge=knowledge, models=models)
     max_size, policy = settings.getint("DOWNLOAD_MAXSIZE"), Policy.from_settings(settings)
     return BatchReader(options, max_size, policy, has_store=bool(config.database_url))
 

@@ -2,7 +2,7 @@
 
 from topkcrawl import extras
 from topkcrawl.cli import command_parser
-from topkcrawl.config import Config, project_settings
+from topkcrawl.config import Config
 from topkcrawl.messages import printable
 
 
@@ -20,7 +20,7 @@ def main(argv: list[str]) -> int:
     from topkcrawl.portal.geo import credit, database_path
     from topkcrawl.portal.geo_update import install
 
-    config = Config.from_settings(project_settings())
+    config = Config.from_environment()
     kind = install(options.source, database_path(config))
     print(f"Installed {printable(kind)} at {database_path(config)}.")
     if asked := credit(config):

@@ -4,12 +4,12 @@ import sys
 from io import StringIO
 from pathlib import Path
 
-from topkcrawl.atomic import atomic_write, check_writable
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.errors import BadInput, print_error
-from topkcrawl.knowledge.agreed import MIN_SITES, agreed_pairs
-from topkcrawl.knowledge.pairs import write_pairs
+from topkcrawl.extraction.knowledge.agreed import MIN_SITES, agreed_pairs
+from topkcrawl.extraction.knowledge.pairs import write_pairs
+from topkcrawl.files.atomic import atomic_write, check_writable
 from topkcrawl.messages import counted
 from topkcrawl.urls import site_of
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from topkcrawl.atomic import check_writable
 from topkcrawl.cli.assignments import assigned, settings_with
 from topkcrawl.cli.one_page import read_one_page
 from topkcrawl.cli.store_writer import StoreWriter
@@ -15,16 +14,17 @@ from topkcrawl.config import Config
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.terminal import show
-from topkcrawl.extraction import Options
 from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.options import Options, saved_rules
+from topkcrawl.extraction.page.text import is_shell
+from topkcrawl.extraction.provenance import Provenance
+from topkcrawl.extraction.rules.file import read_rules, save_rule
+from topkcrawl.extraction.rules.rule import Rule, rule_for, rule_like
+from topkcrawl.extraction.rules.teaching import NO_RULE, lasting_rule, remark_on, rule_address
+from topkcrawl.files.atomic import check_writable
+from topkcrawl.items import Source
 from topkcrawl.messages import counted, printable
-from topkcrawl.page.source import Source
-from topkcrawl.page.text import is_shell
-from topkcrawl.provenance import Provenance
 from topkcrawl.records import RankedList
-from topkcrawl.rules.file import read_rules, save_rule
-from topkcrawl.rules.rule import Rule, rule_for, rule_like
-from topkcrawl.rules.teaching import NO_RULE, lasting_rule, remark_on, rule_address
 from topkcrawl.sources.saved import find_pages, url_of
 
 
@@ -74,7 +74,7 @@ def mend(options: argparse.Namespace) -> int:
         save_rule(names_file := Path(folder, "rules.toml"), rule_like(options.like))
         settings = settings_with([*options.set, f"TOPK_RULES={names_file}"], render=options.render)
         config = Config.from_settings(settings)
-        wanted = config.extraction_options()
+        wanted = Options.from_config(config)
         output = Output(options.file, settings, inputs=[]) if options.file else None
         read = read_one_page(options.inputs[0], settings, options.file, render=options.render)
     if not read:
@@ -118,7 +118,7 @@ def _withdraw(config: Config) -> None:
         with opened_store(config):
             from topkcrawl.store.ruled_out import withdraw
 
-            if count := withdraw(config.saved_rules()):
+            if count := withdraw(saved_rules(config)):
                 print(f"Withdrew {counted(count, 'list')} from the store", file=sys.stderr)
 
 

@@ -5,12 +5,11 @@ from pathlib import Path
 from scrapy.http import TextResponse
 from scrapy.settings import Settings
 
-from topkcrawl.atomic import check_writable
 from topkcrawl.config import Config
-from topkcrawl.errors import BadInput
+from topkcrawl.errors import BadInput, NoList
 from topkcrawl.explain.fetch import fetch
-from topkcrawl.extraction import NoList
-from topkcrawl.page.source import Source
+from topkcrawl.files.atomic import check_writable
+from topkcrawl.items import Source
 from topkcrawl.sources.documents import html_of
 from topkcrawl.sources.saved import advice_to_crawl, find_pages, is_plain_text, read_page, url_of
 from topkcrawl.sources.stdin import STDIN, StdinMiddleware

@@ -5,7 +5,7 @@ from getpass import getpass
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_portal
-from topkcrawl.config import Config, project_settings
+from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import printable
 
@@ -22,7 +22,7 @@ def main(argv: list[str]) -> int:
     )
     options = parser.parse_args(argv)
     name = printable(options.name)
-    with opened_portal(Config.from_settings(project_settings())):
+    with opened_portal(Config.from_environment()):
         from topkcrawl.portal.staff import account_named, make_operator, reset_link
 
         user = account_named(name)

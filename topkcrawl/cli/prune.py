@@ -23,7 +23,7 @@ def main(argv: list[str]) -> int:
     age = options.older_than or (None if options.keep else DEFAULT_AGE)
     before = read_moment(age, "--older-than") if age else None
     with opened_store():
-        from topkcrawl.clients.changes import prune_entries
+        from topkcrawl.local.clients.changes import prune_entries
         from topkcrawl.store.history import prune
 
         dropped = prune(before, options.keep or 1, dry_run=options.dry_run)

@@ -26,10 +26,10 @@ def main(argv: list[str]) -> int:
     if not 1 <= options.limit <= MAX_LIMIT:
         raise BadInput(f"--limit takes a number from 1 to {MAX_LIMIT}")
     with opened_store():
+        from topkcrawl.search.consensus import merge
+        from topkcrawl.search.matching import search_results
+        from topkcrawl.search.query import BadQuery
         from topkcrawl.store.models import StoredList
-        from topkcrawl.store.search.consensus import merge
-        from topkcrawl.store.search.matching import search_results
-        from topkcrawl.store.search.query import BadQuery
 
         try:
             hits, near_misses = search_results(query, options.limit, options.near)

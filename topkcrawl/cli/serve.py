@@ -14,9 +14,11 @@ from threading import Event
 
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.stored import opened_portal, stop_despite_silence
-from topkcrawl.config import Config, check_settings, project_settings
+from topkcrawl.config import Config
+from topkcrawl.crawl.checks import check_settings
 from topkcrawl.errors import BadInput
 from topkcrawl.extras import require
+from topkcrawl.settings import project_settings
 
 DEMO_OPERATOR = "demo-operator"
 NO_RUNNER = "Nothing will run schedules: this portal does not, and no `topkcrawl daemon` is up."
@@ -31,7 +33,7 @@ def main(argv: list[str]) -> int:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("django.request").setLevel(logging.ERROR)
     logging.getLogger("django.security").setLevel(logging.CRITICAL)
-    logging.getLogger("topkcrawl.clients").setLevel(logging.INFO)
+    logging.getLogger("topkcrawl.local.clients").setLevel(logging.INFO)
     logging.getLogger("topkcrawl.alerts").setLevel(logging.INFO)
     logging.getLogger("topkcrawl.schedules").setLevel(logging.INFO)
     with ExitStack() as at_end:

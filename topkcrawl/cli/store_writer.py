@@ -4,14 +4,14 @@ import asyncio
 from typing import Any
 
 from topkcrawl.config import Config
+from topkcrawl.crawl.workers.pool import Pool
+from topkcrawl.crawl.workers.rereading import Rereader
 from topkcrawl.errors import print_error
-from topkcrawl.extraction import Options
+from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.messages import counted
-from topkcrawl.provenance import Provenance
 from topkcrawl.store.backlog import Backlog
 from topkcrawl.store.thread import StoreThread
-from topkcrawl.workers.pool import Pool
-from topkcrawl.workers.rereading import Rereader
 
 
 class StoreWriter:

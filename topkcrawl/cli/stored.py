@@ -7,7 +7,7 @@ from threading import Event, Thread
 from time import sleep
 from typing import Any
 
-from topkcrawl.config import Config, project_settings
+from topkcrawl.config import Config
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.extras import require
 from topkcrawl.store.watch import POLL_SECONDS, STOPPING_SECONDS, watch
@@ -16,7 +16,7 @@ from topkcrawl.store.watch import POLL_SECONDS, STOPPING_SECONDS, watch
 @contextmanager
 def opened_store(config: Config | None = None, **django_settings: Any) -> Iterator[Config]:
     """Inside this, the store's modules can be imported, and its faults become one clear line."""
-    config = config or Config.from_settings(project_settings())
+    config = config or Config.from_environment()
     require("server")
     from django.db import Error
 

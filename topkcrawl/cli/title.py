@@ -9,7 +9,7 @@ from pathlib import Path
 from topkcrawl.cli import command_parser
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import write_json_line
-from topkcrawl.title import TitleModel, read_title
+from topkcrawl.extraction.title import TitleModel, read_title
 
 FIELDS = ("k", "concept", "criterion", "time", "location")
 

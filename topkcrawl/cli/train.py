@@ -3,13 +3,13 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from topkcrawl.atomic import check_writable, move_into_place
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
 from topkcrawl.cli.training import add_corpus_arguments, opened_trainer
 from topkcrawl.config import Config
-from topkcrawl.title.model import FILE_NAME
-from topkcrawl.trained import EntryModel, Models
+from topkcrawl.extraction.models.trained import EntryModel, Models
+from topkcrawl.extraction.title.model import FILE_NAME
+from topkcrawl.files.atomic import check_writable, move_into_place
 
 
 def main(argv: list[str]) -> int:

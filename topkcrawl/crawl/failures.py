@@ -9,6 +9,7 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.logger import globalLogBeginner
 
 from topkcrawl.crawl import compat
+from topkcrawl.network.addresses import Refused
 
 BAD_CERTIFICATE = ("bad_certificate", "its TLS certificate could not be verified")
 KNOWN: dict[type[BaseException], tuple[str, str]] = {
@@ -26,14 +27,6 @@ KNOWN_MESSAGES = {
     "VerificationError": BAD_CERTIFICATE,  # it is for another name
     "certificate": BAD_CERTIFICATE,
 }
-
-
-class Refused(exceptions.IgnoreRequest):
-    """A request that one of our middlewares gave up."""
-
-    def __init__(self, reason: str, message: str) -> None:
-        super().__init__(message)
-        self.reason = reason
 
 
 def describe(error: BaseException) -> tuple[str, str]:

@@ -10,11 +10,11 @@ from topkcrawl.crawl.middlewares.robots import robot_name
 from topkcrawl.crawl.scope import HOPS, Scope
 from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.crawl.stats import NOFOLLOW_LINKS
-from topkcrawl.page.source import Source
+from topkcrawl.crawl.workers.pool import Pool
+from topkcrawl.items import Source
 from topkcrawl.sources.links import links_of, rate_link
 from topkcrawl.sources.listings import is_sitemap_index
 from topkcrawl.sources.nofollow import Nofollow, has_nofollow_header, nofollow_in_page
-from topkcrawl.workers.pool import Pool
 
 START_PRIORITY = 100
 RATING_PRIORITY = 10

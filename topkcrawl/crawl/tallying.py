@@ -11,7 +11,7 @@ from topkcrawl.crawl.extensions import stopping
 from topkcrawl.crawl.scope import HOPS
 from topkcrawl.crawl.stats import SKIPPED, CrawlStats
 from topkcrawl.exporters.replacing import INTERRUPTED
-from topkcrawl.tally import Tally, is_notice
+from topkcrawl.exporters.tally import Tally, is_notice
 
 # CLOSESPIDER_ERRORCOUNT is left out, since it ends a crawl that is failing.
 LIMITS: dict[str, Literal["count", "time"]] = {

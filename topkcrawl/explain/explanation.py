@@ -2,12 +2,12 @@
 
 from math import floor
 
-from topkcrawl.candidates.leads import Lead
 from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.candidates.leads import Lead
 from topkcrawl.extraction.choice import Choice
-from topkcrawl.page.limits import REFUSALS
-from topkcrawl.ranking.order import in_rank_order
-from topkcrawl.title import Title
+from topkcrawl.extraction.page.limits import REFUSALS
+from topkcrawl.extraction.ranking.order import in_rank_order
+from topkcrawl.items import Title
 
 REASONS = {
     "no_list_title": "Neither the title nor the headline announces a list. They would need a count "

@@ -8,13 +8,12 @@ from scrapy.http import Response, TextResponse
 from scrapy.settings import Settings
 
 from topkcrawl.crawl import process
-from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.guard.starts import policy_of
 from topkcrawl.crawl.scope import HOPS, POLICY
 from topkcrawl.crawl.stats import SKIPPED, CrawlStats
-from topkcrawl.errors import print_error
-from topkcrawl.extraction import NoList
-from topkcrawl.page.source import Source
+from topkcrawl.errors import NoList, print_error
+from topkcrawl.items import Source
+from topkcrawl.network.addresses import Refused
 from topkcrawl.sources.documents import as_page, html_of, unpacked
 from topkcrawl.sources.listings import listed_pages
 

@@ -6,17 +6,19 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from topkcrawl.config import Config, prepare_settings, project_settings
+from topkcrawl.config import Config
+from topkcrawl.crawl.checks import prepare_settings
 from topkcrawl.errors import BadInput
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.fetch import crawl_page, source_of
 from topkcrawl.explain.screenshot import NoScreenshot, take_screenshot
-from topkcrawl.extraction import Options
-from topkcrawl.page.source import Source
-from topkcrawl.provenance import Provenance
-from topkcrawl.rules.file import save_rule
-from topkcrawl.rules.rule import Rule, rule_like
-from topkcrawl.rules.teaching import NO_RULE, lasting_rule, remark_on
+from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.provenance import Provenance
+from topkcrawl.extraction.rules.file import save_rule
+from topkcrawl.extraction.rules.rule import Rule, rule_like
+from topkcrawl.extraction.rules.teaching import NO_RULE, lasting_rule, remark_on
+from topkcrawl.items import Source
+from topkcrawl.settings import project_settings
 
 
 @dataclass
@@ -40,7 +42,7 @@ def read_address(url: str, names: list[str], changes: dict[str, str], folder: Pa
     settings.setdict(changes | fixed, priority="cmdline")
     try:
         config = Config.from_settings(settings)
-        options = config.extraction_options()
+        options = Options.from_config(config)
         if names:  # the crawl learns them as it does any rule
             save_rule(folder / "names.toml", rule_like(names))
             settings.set("TOPK_RULES", str(folder / "names.toml"), priority="cmdline")

@@ -6,12 +6,12 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from topkcrawl.content.names.naming import name_items
+from topkcrawl.escaping import is_web_address
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.screenshot import Screenshot
-from topkcrawl.exporters.text import is_web_address
-from topkcrawl.page.headlines import read_headlines
-from topkcrawl.ranking.order import in_rank_order
+from topkcrawl.extraction.content.names.naming import name_items
+from topkcrawl.extraction.page.headlines import read_headlines
+from topkcrawl.extraction.ranking.order import in_rank_order
 
 MAX_CANDIDATES = 36
 FIRST_NAMES = 4

@@ -12,15 +12,15 @@ from playwright.async_api import Error
 from scrapy.http import TextResponse
 from scrapy.settings import Settings
 
-from topkcrawl.candidates.awards import LINES_SEARCHED
 from topkcrawl.config import Config
-from topkcrawl.crawl.guard.browser import BrowserGuard, ContextGuard, policy_for_page
-from topkcrawl.crawl.guard.policy import Policy
 from topkcrawl.crawl.scope import POLICY
 from topkcrawl.explain.explanation import Explanation
-from topkcrawl.page.document import parse_html
-from topkcrawl.page.limits import REFUSALS
+from topkcrawl.extraction.candidates.awards import LINES_SEARCHED
+from topkcrawl.extraction.page.document import parse_html
+from topkcrawl.extraction.page.limits import REFUSALS
+from topkcrawl.network.policy import Policy
 from topkcrawl.rendering.browser import BrowserProvider, NoBrowser
+from topkcrawl.rendering.guard import BrowserGuard, ContextGuard, policy_for_page
 from topkcrawl.rendering.sandbox import NoSandbox
 from topkcrawl.rendering.tab import VIEWPORT
 from topkcrawl.rendering.visit import Visit

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from topkcrawl.escaping import without_controls
 from topkcrawl.exporters.base import Record
-from topkcrawl.exporters.text import without_controls
 
 COMPARABLE = ("value_max", "base_value", "base_value_max", "base_unit", "currency", "period")
 PARTS = {"text": ""} | {part: f"_{part}" for part in ("value", "unit", "date", *COMPARABLE)}

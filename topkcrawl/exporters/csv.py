@@ -8,10 +8,10 @@ from functools import lru_cache
 from io import BufferedRandom, BytesIO
 from typing import Any, BinaryIO
 
+from topkcrawl.escaping import looks_like_formula, without_controls
 from topkcrawl.exporters.base import ListExporter
 from topkcrawl.exporters.display import detail_columns
 from topkcrawl.exporters.rows import Rows
-from topkcrawl.exporters.text import looks_like_formula, without_controls
 from topkcrawl.records import shown_rank
 
 

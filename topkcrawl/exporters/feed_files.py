@@ -10,11 +10,11 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 from w3lib.url import file_uri_to_path
 
-from topkcrawl.atomic import AtomicFile
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.feeds import list_exporter
 from topkcrawl.exporters.list_urls import JSON_LINES
 from topkcrawl.exporters.replacing import has_content
+from topkcrawl.files.atomic import AtomicFile
 
 SCRAPY_DOCUMENTS = ("json", "xml")
 

@@ -2,9 +2,9 @@
 
 from importlib.resources import files
 
+from topkcrawl.escaping import is_web_address, without_controls
 from topkcrawl.exporters.base import ListExporter
 from topkcrawl.exporters.display import detail_columns, remarks
-from topkcrawl.exporters.text import is_web_address, without_controls
 from topkcrawl.records import shown_rank
 
 

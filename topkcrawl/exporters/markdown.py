@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from topkcrawl.escaping import is_web_address, without_controls
 from topkcrawl.exporters.base import ListExporter, Record
 from topkcrawl.exporters.display import detail_columns, remarks
-from topkcrawl.exporters.text import is_web_address, without_controls
 from topkcrawl.records import shown_rank
 
 # GitHub reads $...$ as mathematics. Some dialects have no backslash before < and &.

@@ -5,9 +5,9 @@ from itertools import count
 from pathlib import Path
 
 from topkcrawl.exporters.list_urls import list_urls
+from topkcrawl.exporters.tally import Tally
 from topkcrawl.messages import counted
 from topkcrawl.records import list_id
-from topkcrawl.tally import Tally
 from topkcrawl.urls import site_of
 
 INTERRUPTED = "the run was interrupted"

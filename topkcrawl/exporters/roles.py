@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from topkcrawl.content.roles import ROLES
 from topkcrawl.exporters.attributes import PARTS, attributes_of, parts_of
 from topkcrawl.exporters.base import Record
+from topkcrawl.extraction.content.roles import ROLES
 
 FIGURES = {
     "price": ("value", "value_max", "unit", "currency", "period"),

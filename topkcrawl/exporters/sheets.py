@@ -6,7 +6,7 @@ from itertools import count, zip_longest
 from typing import Any, BinaryIO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from topkcrawl.exporters.text import is_web_address, looks_like_formula, without_controls
+from topkcrawl.escaping import is_web_address, looks_like_formula, without_controls
 
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384

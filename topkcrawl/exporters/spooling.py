@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from topkcrawl.config import Config
-from topkcrawl.spool import Spool, warn_of_spools
+from topkcrawl.exporters.spool import Spool, warn_of_spools
 
 OTHER_OUTPUTS = "spool/outputs"  # in the data folder
 

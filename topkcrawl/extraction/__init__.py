@@ -1,6 +1,1 @@
-"""HTML in, lists out. `steps.py` has the four steps."""
-
-from topkcrawl.errors import NoList
-from topkcrawl.extraction.options import Options
-
-__all__ = ["NoList", "Options"]
+"""HTML in, lists out, without Scrapy or Django. `steps.py` has the four steps."""

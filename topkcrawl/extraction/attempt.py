@@ -9,14 +9,14 @@ from topkcrawl.extraction.candidate_sets import CandidateSet, Search
 from topkcrawl.extraction.choice import Choice
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.parsed import ParsedSource
+from topkcrawl.extraction.ranking.ranker import Scored
 from topkcrawl.extraction.steps import (
     extract_content,
     pick_candidates,
     rank_candidates,
     recognise_title,
 )
-from topkcrawl.page.source import Source
-from topkcrawl.ranking.ranker import Scored
+from topkcrawl.items import Source
 from topkcrawl.records import RankedList
 
 

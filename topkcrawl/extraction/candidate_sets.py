@@ -4,24 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from topkcrawl.candidates.leads import Candidate
-from topkcrawl.candidates.picker import Survey, candidates_in, survey_page
+from topkcrawl.config import DEFAULT_MIN_CONFIDENCE
+from topkcrawl.extraction.candidates.leads import Candidate
+from topkcrawl.extraction.candidates.picker import Survey, candidates_in, survey_page
 from topkcrawl.extraction.embedded_list import EmbeddedList, find_embedded_list
-from topkcrawl.extraction.options import DEFAULT_MIN_CONFIDENCE, Options
+from topkcrawl.extraction.knowledge import Instances, Knowledge
+from topkcrawl.extraction.models.trained import load_models
+from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.page.limits import PageTooLarge
+from topkcrawl.extraction.page.model import Page
+from topkcrawl.extraction.page.paging.spans import single_page_shares
 from topkcrawl.extraction.parsed import ParsedSource
-from topkcrawl.knowledge import Instances, Knowledge
-from topkcrawl.page.limits import PageTooLarge
-from topkcrawl.page.model import Page
-from topkcrawl.paging.spans import single_page_shares
-from topkcrawl.ranking.features import describe
-from topkcrawl.ranking.ranker import Scored, rank_learned, rank_plain
-from topkcrawl.rules.applying import list_by_rule
-from topkcrawl.rules.known import known_list
-from topkcrawl.rules.like import list_like
-from topkcrawl.rules.names import Unmatched
-from topkcrawl.rules.rule import Rule
-from topkcrawl.title import Announcement
-from topkcrawl.trained import load_models
+from topkcrawl.extraction.ranking.features import describe
+from topkcrawl.extraction.ranking.ranker import Scored, rank_learned, rank_plain
+from topkcrawl.extraction.rules.applying import list_by_rule
+from topkcrawl.extraction.rules.known import known_list
+from topkcrawl.extraction.rules.like import list_like
+from topkcrawl.extraction.rules.names import Unmatched
+from topkcrawl.extraction.rules.rule import Rule
+from topkcrawl.extraction.title import Announcement
 
 
 @dataclass(frozen=True, eq=False)

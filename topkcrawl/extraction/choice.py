@@ -6,15 +6,15 @@ from typing import Self
 
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.candidate_sets import CandidateSet
-from topkcrawl.page.obstacles import ends_at_paywall, is_behind_gate
-from topkcrawl.page.virtual import lacks_rows
-from topkcrawl.paging.counters import counts_more
-from topkcrawl.paging.pager import is_partly_read
-from topkcrawl.paging.spans import spans_pages
-from topkcrawl.ranking.order import MIN_SHARE_OF_COUNT, lacks_its_top
-from topkcrawl.ranking.positions import declared_part
-from topkcrawl.ranking.ranker import Scored
-from topkcrawl.title import Title
+from topkcrawl.extraction.page.obstacles import ends_at_paywall, is_behind_gate
+from topkcrawl.extraction.page.paging.counters import counts_more
+from topkcrawl.extraction.page.paging.pager import is_partly_read
+from topkcrawl.extraction.page.paging.spans import spans_pages
+from topkcrawl.extraction.page.virtual import lacks_rows
+from topkcrawl.extraction.ranking.order import MIN_SHARE_OF_COUNT, lacks_its_top
+from topkcrawl.extraction.ranking.positions import declared_part
+from topkcrawl.extraction.ranking.ranker import Scored
+from topkcrawl.items import Title
 
 
 @dataclass(frozen=True, eq=False)

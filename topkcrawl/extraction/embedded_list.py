@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 
-from topkcrawl.candidates.leads import Candidate, Lead
-from topkcrawl.page.data_lists import NAME_WORDS, DataList, data_lists, words_of
-from topkcrawl.page.document import Document
-from topkcrawl.page.embedded import embedded_texts, values_in
-from topkcrawl.page.limits import MAX_ITEMS
-from topkcrawl.page.model import Page
-from topkcrawl.page.obstacles import ends_at_paywall
-from topkcrawl.page.parse import parse_page
-from topkcrawl.page.regions import region_of_names
-from topkcrawl.page.source import Source
-from topkcrawl.title import Title
+from topkcrawl.extraction.candidates.leads import Candidate, Lead
+from topkcrawl.extraction.page.data_lists import NAME_WORDS, DataList, data_lists, words_of
+from topkcrawl.extraction.page.document import Document
+from topkcrawl.extraction.page.embedded import embedded_texts, values_in
+from topkcrawl.extraction.page.limits import MAX_ITEMS
+from topkcrawl.extraction.page.model import Page
+from topkcrawl.extraction.page.obstacles import ends_at_paywall
+from topkcrawl.extraction.page.parse import parse_page
+from topkcrawl.extraction.page.regions import region_of_names
+from topkcrawl.items import Source, Title
 
 SAMPLED = 50
 MIN_UNTITLED_RECORDS = 5

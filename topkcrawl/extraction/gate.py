@@ -4,13 +4,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 from topkcrawl.errors import NoList
+from topkcrawl.extraction.models.trained import load_models
 from topkcrawl.extraction.options import Options
-from topkcrawl.page.headlines import Headlines, read_headlines
-from topkcrawl.page.rank_column import has_rank_column
-from topkcrawl.page.source import Source
-from topkcrawl.rules.rule import rule_for
-from topkcrawl.title import Announcement, TitleModel, recognise, untitled
-from topkcrawl.trained import load_models
+from topkcrawl.extraction.page.headlines import Headlines, read_headlines
+from topkcrawl.extraction.page.rank_column import has_rank_column
+from topkcrawl.extraction.rules.rule import rule_for
+from topkcrawl.extraction.title import Announcement, TitleModel, recognise, untitled
+from topkcrawl.items import Source
 
 
 def pass_gate(source: Source, options: Options, *, is_named: bool = False) -> Announcement | None:

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-from topkcrawl.rules.rule import Rule
+from topkcrawl.config import DEFAULT_MIN_CONFIDENCE, Config
+from topkcrawl.errors import BadInput
+from topkcrawl.extraction.rules.file import read_rules
+from topkcrawl.extraction.rules.rule import Rule
 
 if TYPE_CHECKING:
-    from topkcrawl.trained import Models
-
-DEFAULT_MIN_CONFIDENCE = 0.5
-RANKERS = ("learned", "plain")
+    from topkcrawl.extraction.models.trained import Models
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,17 @@ class Options:
     models: "Path | Models | None" = None
     partial: bool = False  # whether a part of a list is given, as not complete
     rules: tuple[Rule, ...] = ()
+
+    @classmethod
+    def from_config(cls, config: Config) -> Self:
+        return cls(
+            min_confidence=config.min_confidence,
+            ranker=config.ranker,
+            knowledge=config.knowledge,
+            models=config.models,
+            partial=config.partial,
+            rules=saved_rules(config),
+        )
 
     def digests(self) -> dict[str, str]:
         """A hash of each option that is not at its default, by the name of its setting.
@@ -42,3 +53,11 @@ def _content(value: object) -> bytes:
         return repr(value).encode()
     files = sorted(value.glob("*.*z")) if value.is_dir() else [value]  # models are .gz and .npz
     return b"".join(file.read_bytes() for file in files)
+
+
+def saved_rules(config: Config) -> tuple[Rule, ...]:
+    """The user's rules, read anew each time so that a daemon needs no restart for a new one."""
+    try:
+        return read_rules(config.rules_file()) if config.has_rules() else ()
+    except ValueError as error:
+        raise BadInput(f"TOPK_RULES: {error}") from None

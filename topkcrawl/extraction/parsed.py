@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from topkcrawl.page.document import Document, read_document
-from topkcrawl.page.model import Page
-from topkcrawl.page.parse import parse_page
-from topkcrawl.page.source import Source
-from topkcrawl.paging.pager import Pager, Paging
-from topkcrawl.paging.repeats import joined_documents
+from topkcrawl.extraction.page.document import Document, read_document
+from topkcrawl.extraction.page.model import Page
+from topkcrawl.extraction.page.paging.pager import Pager, Paging
+from topkcrawl.extraction.page.paging.repeats import joined_documents
+from topkcrawl.extraction.page.parse import parse_page
+from topkcrawl.items import Source
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,25 +8,25 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from topkcrawl.candidates.leads import Candidate
-from topkcrawl.content.table import build_table
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.candidate_sets import SOURCES, CandidateSet, Search
+from topkcrawl.extraction.candidates.leads import Candidate
 from topkcrawl.extraction.choice import Choice
+from topkcrawl.extraction.content.table import build_table
 from topkcrawl.extraction.gate import announcement_of
+from topkcrawl.extraction.models.trained import load_models
 from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.page.headlines import Headlines, read_headlines
+from topkcrawl.extraction.page.limits import PageTooLarge
+from topkcrawl.extraction.page.obstacles import obstacle_in, own_headlines
 from topkcrawl.extraction.parsed import ParsedSource
-from topkcrawl.page.headlines import Headlines, read_headlines
-from topkcrawl.page.limits import PageTooLarge
-from topkcrawl.page.obstacles import obstacle_in, own_headlines
-from topkcrawl.page.source import Source
-from topkcrawl.ranking.order import order_of
-from topkcrawl.ranking.ranker import Scored
+from topkcrawl.extraction.ranking.order import order_of
+from topkcrawl.extraction.ranking.ranker import Scored
+from topkcrawl.extraction.rules.names import Unmatched
+from topkcrawl.extraction.rules.rule import rule_for
+from topkcrawl.extraction.title import Announcement, read_title
+from topkcrawl.items import Source
 from topkcrawl.records import RankedList, list_id
-from topkcrawl.rules.names import Unmatched
-from topkcrawl.rules.rule import rule_for
-from topkcrawl.title import Announcement, read_title
-from topkcrawl.trained import load_models
 
 KNOWN_CONFIDENCE = 0.9  # of a list that the user's pairs point out
 

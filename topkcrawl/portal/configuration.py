@@ -8,7 +8,7 @@ from django.core.management.utils import get_random_secret_key
 from filelock import FileLock
 
 from topkcrawl.config import SMTP_PORTS, Config
-from topkcrawl.private import private_file
+from topkcrawl.files.private import private_file
 from topkcrawl.store.database import APPS
 
 CONTRIB_APPS = ("auth", "contenttypes", "sessions", "messages")

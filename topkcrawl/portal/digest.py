@@ -11,8 +11,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from topkcrawl.alerts.digest import Digest
-from topkcrawl.clients.models import EntryChange
-from topkcrawl.knowledge.areas import Area
+from topkcrawl.extraction.knowledge.areas import Area
+from topkcrawl.local.clients.models import EntryChange
 from topkcrawl.messages import counted
 from topkcrawl.portal.filters import clock
 from topkcrawl.portal.followed import Followed, readings

@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.timesince import timesince
 
-from topkcrawl.clients.problems import explained
-from topkcrawl.exporters.text import is_web_address
+from topkcrawl.escaping import is_web_address
+from topkcrawl.local.clients.problems import explained
 from topkcrawl.records import shown_rank
 from topkcrawl.store.wording import as_shown, place_in_words
 

@@ -9,8 +9,8 @@ from typing import Any
 from django.db.models import BigIntegerField, F, Q, QuerySet, Value
 from django.db.models.functions import Coalesce
 
-from topkcrawl.clients.changes import describe_changes, entry_changes
-from topkcrawl.clients.models import Client, EntryChange
+from topkcrawl.local.clients.changes import describe_changes, entry_changes
+from topkcrawl.local.clients.models import Client, EntryChange
 from topkcrawl.portal.followed_items import item_follows
 from topkcrawl.portal.models import FollowedClient, FollowedList
 from topkcrawl.portal.responses import Data

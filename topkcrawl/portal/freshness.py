@@ -11,9 +11,9 @@ from django.db.models import Q, Subquery, TextField, Value
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
-from topkcrawl.clients.claims import active
-from topkcrawl.clients.models import LocalList
-from topkcrawl.knowledge.areas import Area
+from topkcrawl.extraction.knowledge.areas import Area
+from topkcrawl.local.clients.claims import active
+from topkcrawl.local.clients.models import LocalList
 from topkcrawl.portal.responses import View, wants_json
 from topkcrawl.portal.visitors import CLIENT_STATE, ClientStates, Neighbourhood, Visitor
 from topkcrawl.store.models import StoredList, Version

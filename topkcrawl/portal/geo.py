@@ -12,8 +12,8 @@ from maxminddb import MODE_FILE, InvalidDatabaseError, Reader, open_database
 
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
-from topkcrawl.knowledge.areas import Area, area_by_id, find_areas
-from topkcrawl.knowledge.nearby import distance_km, nearest_area
+from topkcrawl.extraction.knowledge.areas import Area, area_by_id, find_areas
+from topkcrawl.extraction.knowledge.nearby import distance_km, nearest_area
 
 logger = logging.getLogger(__name__)
 

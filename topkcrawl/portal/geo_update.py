@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import requests
 from maxminddb import open_database
 
-from topkcrawl.atomic import atomic_write
 from topkcrawl.errors import BadInput
+from topkcrawl.files.atomic import atomic_write
 from topkcrawl.portal.geo import UNREADABLE
 
 MONTHLY_URL = "https://download.db-ip.com/free/dbip-city-lite-{:%Y-%m}.mmdb.gz"

@@ -2,9 +2,9 @@
 
 from django.conf import settings
 
-from topkcrawl.crawl.guard.addresses import check_typed_url
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import without_password
+from topkcrawl.network.addresses import check_typed_url
 from topkcrawl.urls import typed_url
 
 MAX_URL_CHARS = 2000

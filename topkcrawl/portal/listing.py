@@ -3,7 +3,7 @@
 from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest
 
-from topkcrawl.clients.models import Entry
+from topkcrawl.local.clients.models import Entry
 from topkcrawl.portal import shown
 from topkcrawl.portal.pages import page_of
 from topkcrawl.portal.responses import Data, wants_json

@@ -4,10 +4,10 @@ from django.contrib import messages
 from django.http import HttpRequest
 from django.urls import reverse
 
-from topkcrawl.clients import claims
-from topkcrawl.clients.models import Client, ClientPage, Entry, LocalList
-from topkcrawl.clients.overview import problem_of
-from topkcrawl.clients.waits import closed_until
+from topkcrawl.local.clients import claims
+from topkcrawl.local.clients.models import Client, ClientPage, Entry, LocalList
+from topkcrawl.local.clients.overview import problem_of
+from topkcrawl.local.clients.waits import closed_until
 from topkcrawl.portal import shown
 from topkcrawl.portal.filters import clock
 from topkcrawl.portal.listing import chosen_entries, kinds_among

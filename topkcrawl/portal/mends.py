@@ -10,24 +10,24 @@ from django.conf import settings
 from django.db import connection
 from filelock import FileLock
 
+from topkcrawl.crawl.workers.pool import Pool
+from topkcrawl.crawl.workers.rereading import Rereader
 from topkcrawl.errors import BadInput, cause
-from topkcrawl.extraction import Options
-from topkcrawl.provenance import Provenance
-from topkcrawl.rules.file import remove_rule, save_rule
-from topkcrawl.rules.rule import Rule, rule_for
-from topkcrawl.rules.teaching import rule_address
+from topkcrawl.extraction.options import Options, saved_rules
+from topkcrawl.extraction.provenance import Provenance
+from topkcrawl.extraction.rules.file import remove_rule, save_rule
+from topkcrawl.extraction.rules.rule import Rule, rule_for
+from topkcrawl.extraction.rules.teaching import rule_address
 from topkcrawl.store import Record
 from topkcrawl.store.database import outlasting_faults
 from topkcrawl.store.saving import save_record
 from topkcrawl.store.staleness import is_known
-from topkcrawl.workers.pool import Pool
-from topkcrawl.workers.rereading import Rereader
 
 
 def is_mended(url: str) -> bool:
     """By a rule for that very address. A pattern is for other pages too."""
     with suppress(BadInput):  # reading the page says what is wrong with the file
-        rule = rule_for(rule_address(url), settings.TOPK.saved_rules())
+        rule = rule_for(rule_address(url), saved_rules(settings.TOPK))
         return bool(rule and not rule.is_pattern)
     return False
 

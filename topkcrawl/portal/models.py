@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 
-from topkcrawl.clients.models import Client
+from topkcrawl.local.clients.models import Client
 from topkcrawl.store.models import StoredList
 
 

@@ -6,7 +6,7 @@ from django.core.mail import send_mail
 from django.http import HttpRequest
 from django.urls import reverse
 
-from topkcrawl.clients.models import Client
+from topkcrawl.local.clients.models import Client
 from topkcrawl.portal.accounts.mail import MAIL_ERRORS, note_failure
 from topkcrawl.portal.responses import absolute
 

@@ -17,10 +17,10 @@ from typing import Any
 from django.conf import settings
 
 from topkcrawl.api.process import ChildEnded, ChildProcess
-from topkcrawl.atomic import atomic_write
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput, cause
 from topkcrawl.explain.preview import Reading, read_address
+from topkcrawl.files.atomic import atomic_write
 from topkcrawl.portal.guarded import crawl_settings
 from topkcrawl.portal.mends import correct_stored_list, save_mend
 from topkcrawl.schedules.definition import absolute_paths

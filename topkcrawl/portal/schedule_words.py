@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from topkcrawl.clients.problems import explained
+from topkcrawl.local.clients.problems import explained
 from topkcrawl.messages import counted
 from topkcrawl.portal.schedule_forms import INTERVALS
 from topkcrawl.portal.typed import sentence

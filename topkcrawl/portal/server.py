@@ -8,8 +8,8 @@ from types import FrameType
 
 import uvicorn
 
-from topkcrawl.clients.supervisor import BotSupervisor
 from topkcrawl.config import Config
+from topkcrawl.local.bots.supervisor import BotSupervisor
 from topkcrawl.portal.digest_sending import sending_digests
 from topkcrawl.portal.handler import PooledHandler
 from topkcrawl.portal.views.live import poller

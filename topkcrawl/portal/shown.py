@@ -4,10 +4,10 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import F, QuerySet
 
-from topkcrawl.clients.models import Client, Entry
-from topkcrawl.clients.overview import detail_fields, health
-from topkcrawl.clients.waits import waiting_until
-from topkcrawl.knowledge.areas import Area
+from topkcrawl.extraction.knowledge.areas import Area
+from topkcrawl.local.clients.models import Client, Entry
+from topkcrawl.local.clients.overview import detail_fields, health
+from topkcrawl.local.clients.waits import waiting_until
 from topkcrawl.portal.responses import Data
 from topkcrawl.records import timestamp
 

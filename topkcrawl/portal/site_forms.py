@@ -5,15 +5,15 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from topkcrawl.clients import registry
-from topkcrawl.clients.models import Client, ClientPage
-from topkcrawl.clients.problems import explained
-from topkcrawl.crawl.guard.addresses import PrivateAddress, check_url
-from topkcrawl.entries.entry import CLIENT_KINDS
 from topkcrawl.errors import BadInput
-from topkcrawl.knowledge.areas import Area, find_areas
-from topkcrawl.knowledge.suggestions import suggested_areas
+from topkcrawl.extraction.knowledge.areas import Area, find_areas
+from topkcrawl.extraction.knowledge.suggestions import suggested_areas
+from topkcrawl.local.clients import registry
+from topkcrawl.local.clients.models import Client, ClientPage
+from topkcrawl.local.clients.problems import explained
+from topkcrawl.local.entries.entry import CLIENT_KINDS
 from topkcrawl.messages import printable
+from topkcrawl.network.addresses import PrivateAddress, check_url
 from topkcrawl.portal.typed import addresses, sentence
 from topkcrawl.portal.visitors import known_area
 

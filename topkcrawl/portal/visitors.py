@@ -8,10 +8,10 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from topkcrawl.clients.claims import active
-from topkcrawl.clients.models import Client, Entry
-from topkcrawl.knowledge.areas import Area, area_by_id
-from topkcrawl.knowledge.nearby import distance_km
+from topkcrawl.extraction.knowledge.areas import Area, area_by_id
+from topkcrawl.extraction.knowledge.nearby import distance_km
+from topkcrawl.local.clients.claims import active
+from topkcrawl.local.clients.models import Client, Entry
 from topkcrawl.portal import geo
 from topkcrawl.portal.models import Member
 

@@ -6,9 +6,9 @@ A browser that starts only without its sandbox is reported too, with exit status
 import asyncio
 import sys
 
-from topkcrawl.config import project_settings
 from topkcrawl.rendering.browser import BrowserProvider, NoBrowser
 from topkcrawl.rendering.sandbox import NO_SANDBOX
+from topkcrawl.settings import project_settings
 
 NO_BROWSER_STATUS = 3  # not 1, which is any crash
 

@@ -13,10 +13,9 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from topkcrawl.config import Config, guard_mode
 from topkcrawl.crawl import compat
-from topkcrawl.crawl.guard.browser import BrowserGuard, policy_for_page
-from topkcrawl.crawl.guard.policy import Policy
+from topkcrawl.crawl.paging.rows import RowLoader
 from topkcrawl.crawl.stats import RENDER_FAILED, RENDERED
-from topkcrawl.paging.rows import RowLoader
+from topkcrawl.network.policy import Policy
 from topkcrawl.rendering.browser import (
     BROWSER_FLAGS,
     BrowserProvider,
@@ -25,6 +24,7 @@ from topkcrawl.rendering.browser import (
     configure,
 )
 from topkcrawl.rendering.driver import Driver
+from topkcrawl.rendering.guard import BrowserGuard, policy_for_page
 from topkcrawl.rendering.sandbox import NoSandbox
 from topkcrawl.rendering.tab import Tab
 from topkcrawl.rendering.visit import RenderFailed

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from playwright.async_api import Browser, Error
 from scrapy.http import Response
 
-from topkcrawl.crawl.guard.addresses import spelled_out
+from topkcrawl.network.addresses import spelled_out
 
 OPTION = "chromium_sandbox"  # without it, Playwright passes --no-sandbox
 NO_SANDBOX = (

@@ -13,10 +13,10 @@ from scrapy.http import TextResponse
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from topkcrawl.crawl import compat
-from topkcrawl.crawl.guard.browser import BrowserGuard, ContextGuard
-from topkcrawl.crawl.guard.policy import Policy
-from topkcrawl.paging.rows import RowLoader
+from topkcrawl.crawl.paging.rows import RowLoader
+from topkcrawl.network.policy import Policy
 from topkcrawl.rendering.browser import check_sandbox
+from topkcrawl.rendering.guard import BrowserGuard, ContextGuard
 from topkcrawl.rendering.visit import RenderFailed, Visit, script
 
 LAUNCH_SECONDS = 60

@@ -12,11 +12,11 @@ from urllib.parse import urlsplit
 from playwright.async_api import Error, Page, Request, Route
 from scrapy.http import TextResponse
 
-from topkcrawl.page.frames import UNWANTED, is_own_frame
-from topkcrawl.page.limits import MAX_ITEMS
-from topkcrawl.page.source import MEASUREMENTS
-from topkcrawl.page.text import is_shell, was_wiped
-from topkcrawl.paging.rows import MAX_SECONDS, Control, RowLoader
+from topkcrawl.crawl.paging.rows import MAX_SECONDS, Control, RowLoader
+from topkcrawl.extraction.page.frames import UNWANTED, is_own_frame
+from topkcrawl.extraction.page.limits import MAX_ITEMS
+from topkcrawl.extraction.page.model import MEASUREMENTS
+from topkcrawl.extraction.page.text import is_shell, was_wiped
 
 LOADED_RESOURCES = {"document", "stylesheet", "script", "xhr", "fetch"}
 POLICY = "content-security-policy"

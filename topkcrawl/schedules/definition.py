@@ -4,10 +4,12 @@ import re
 import unicodedata
 from typing import Any
 
-from topkcrawl.config import Config, prepare_settings, project_settings
+from topkcrawl.config import Config
+from topkcrawl.crawl.checks import prepare_settings
 from topkcrawl.crawl.start.arguments import Arguments, split_start
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import masked
+from topkcrawl.settings import project_settings
 from topkcrawl.sources.inputs import is_file, local_path
 
 MARK = "\N{COMBINING GRAVE ACCENT}"  # stands for any, such as the vowel signs of Hindi and Thai

@@ -13,8 +13,8 @@ from django.db import Error, connection
 
 from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.errors import BadInput
+from topkcrawl.files.private import private_folder
 from topkcrawl.messages import printable
-from topkcrawl.private import private_folder
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status
 from topkcrawl.schedules.nodes import (

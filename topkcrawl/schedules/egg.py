@@ -25,7 +25,7 @@ SETTINGS = """\
 import os, sys
 sys.path.insert(0, os.path.abspath(os.path.dirname(__file__)))
 from pathlib import Path
-from topkcrawl.private import restrict
+from topkcrawl.files.private import restrict
 from topkcrawl.schedules.job_settings import *
 restrict(Path(__file__).parent)
 SCHEDULES_STORE_URL = {store_url!r}

@@ -14,13 +14,14 @@ from django.db import Error, connection
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import BaseSettings, Settings
 
-from topkcrawl.atomic import atomic_write
-from topkcrawl.config import Config, prepare_settings
+from topkcrawl.config import Config
 from topkcrawl.crawl import compat, process
 from topkcrawl.crawl import stats as keys
+from topkcrawl.crawl.checks import prepare_settings
 from topkcrawl.crawl.redis import SHARED_PROGRESS, SharedProgress
 from topkcrawl.errors import BadInput
-from topkcrawl.private import private_folder
+from topkcrawl.files.atomic import atomic_write
+from topkcrawl.files.private import private_folder
 from topkcrawl.processes import kill_descendants
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status

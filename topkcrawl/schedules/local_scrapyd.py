@@ -13,7 +13,7 @@ from time import monotonic
 
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
-from topkcrawl.private import private_file, private_folder
+from topkcrawl.files.private import private_file, private_folder
 from topkcrawl.processes import kill_descendants
 from topkcrawl.schedules.nodes import Node, NodeDown, given_nodes, job_environment
 from topkcrawl.schedules.password import (

@@ -8,7 +8,7 @@ from netrc import NetrcParseError, netrc
 from pathlib import Path
 
 from topkcrawl.config import Config
-from topkcrawl.private import private_file
+from topkcrawl.files.private import private_file
 
 HOST = "127.0.0.1"
 HOST_NAMES = (HOST, "localhost")

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from scrapy.http import HtmlResponse, Response, TextResponse
 
-from topkcrawl.extraction import NoList
+from topkcrawl.errors import NoList
 from topkcrawl.sources import markdown
 from topkcrawl.sources.mhtml import is_mhtml, mhtml_to_html
 from topkcrawl.sources.plaintext import text_to_html

@@ -9,9 +9,9 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from w3lib.url import safe_url_string
 
-from topkcrawl.page.document import base_of, parse_html
-from topkcrawl.page.headlines import MAX_HEADLINE_CHARS, Headlines
-from topkcrawl.title import read_title, recognise
+from topkcrawl.extraction.page.document import base_of, parse_html
+from topkcrawl.extraction.page.headlines import MAX_HEADLINE_CHARS, Headlines
+from topkcrawl.extraction.title import read_title, recognise
 from topkcrawl.urls import web_url
 
 UNANNOUNCED, HINTED, ANNOUNCED = range(3)

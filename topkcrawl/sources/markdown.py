@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from topkcrawl.page.headlines import read_headlines
+from topkcrawl.extraction.page.headlines import read_headlines
 from topkcrawl.text import COLOUR_CODE
 
 MAX_CHARACTERS = 2_000_000  # converting is far slower than parsing HTML

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
-from topkcrawl.page.document import base_of, parse_html
+from topkcrawl.extraction.page.document import base_of, parse_html
 from topkcrawl.sources.links import link_address
 
 if TYPE_CHECKING:  # workers run this, without Scrapy

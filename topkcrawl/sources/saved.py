@@ -7,11 +7,11 @@ from pathlib import Path
 
 from scrapy.http import Response, TextResponse
 
-from topkcrawl.errors import BadInput
-from topkcrawl.extraction import NoList, Options
+from topkcrawl.crawl.paging.titles import surely_announces
+from topkcrawl.errors import BadInput, NoList
 from topkcrawl.extraction.gate import pass_gate
-from topkcrawl.page.source import Source
-from topkcrawl.paging.titles import surely_announces
+from topkcrawl.extraction.options import Options
+from topkcrawl.items import Source
 from topkcrawl.sources.documents import as_page, format_by_name, html_of, unpacked
 from topkcrawl.sources.inputs import is_file, is_url_list, local_path, typed_url_or_error
 from topkcrawl.sources.listings import listed_pages

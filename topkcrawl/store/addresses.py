@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from topkcrawl.provenance import rule_in
+from topkcrawl.extraction.provenance import rule_in
 from topkcrawl.records import list_id
 from topkcrawl.store import Record
 from topkcrawl.store.diff import differences, fingerprint

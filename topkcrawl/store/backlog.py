@@ -13,9 +13,9 @@ from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
+from topkcrawl.exporters.spool import Spool, warn_of_spools
+from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.messages import masked
-from topkcrawl.provenance import Provenance
-from topkcrawl.spool import Spool, warn_of_spools
 from topkcrawl.store import Record
 from topkcrawl.store.thread import StoreDown, StoreFailed, StoreSilent, StoreThread
 

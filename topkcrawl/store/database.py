@@ -20,12 +20,12 @@ from django.db.backends.signals import connection_created
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from topkcrawl.private import private_file, restrict
+from topkcrawl.files.private import private_file, restrict
 from topkcrawl.store.watch import watch
 
 logger = logging.getLogger(__name__)
 
-APPS = ["topkcrawl.store", "topkcrawl.schedules", "topkcrawl.clients", "topkcrawl.alerts"]
+APPS = ["topkcrawl.store", "topkcrawl.schedules", "topkcrawl.local.clients", "topkcrawl.alerts"]
 BUSY_SECONDS = 1  # for one try; the watch tries again
 CONNECT_SECONDS = 10
 # Without these, a call to a server whose machine has gone waits for many minutes.

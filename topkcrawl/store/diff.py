@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from topkcrawl.content.values.numbers import decimal_mark
-from topkcrawl.dates.ages import without_ages
+from topkcrawl.extraction.content.values.numbers import decimal_mark
+from topkcrawl.extraction.dates.ages import without_ages
 from topkcrawl.records import shown_rank
 from topkcrawl.store import Record
 from topkcrawl.store.equivalence import Written, says_the_same, wording

@@ -4,7 +4,7 @@ import json
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from topkcrawl.provenance import Provenance
+from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.records import timestamp
 from topkcrawl.store import Record, likeness, upgrade
 from topkcrawl.store.diff import digest

@@ -8,13 +8,13 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from topkcrawl.content.values import currencies, periods
-from topkcrawl.content.values.figures import normalise_figures
-from topkcrawl.content.values.numbers import NUMBER, SCALE, read_number
-from topkcrawl.content.values.parse import CURRENCY, DURATION, STARS, read_value
-from topkcrawl.content.values.units import unit_of
-from topkcrawl.dates.ages import AGE, cell_without_ages, without_ages
-from topkcrawl.dates.parse import read_date
+from topkcrawl.extraction.content.values import currencies, periods
+from topkcrawl.extraction.content.values.figures import normalise_figures
+from topkcrawl.extraction.content.values.numbers import NUMBER, SCALE, read_number
+from topkcrawl.extraction.content.values.parse import CURRENCY, DURATION, STARS, read_value
+from topkcrawl.extraction.content.values.units import unit_of
+from topkcrawl.extraction.dates.ages import AGE, cell_without_ages, without_ages
+from topkcrawl.extraction.dates.parse import read_date
 from topkcrawl.text import DASHES, repaired, wording_key
 
 MAX_DATE_CHARS = 24

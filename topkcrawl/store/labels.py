@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from string import capwords
 
-from topkcrawl.knowledge.areas import Area, area_by_id, region_name
-from topkcrawl.knowledge.places import Place
+from topkcrawl.extraction.knowledge.areas import Area, area_by_id, region_name
+from topkcrawl.extraction.knowledge.places import Place
 from topkcrawl.store import Record
 from topkcrawl.store.entities.topics import read_concept
+from topkcrawl.store.index.terms import settings_of
+from topkcrawl.store.index.vocabulary import WORLD, stem, title_words
 from topkcrawl.store.models import Label
-from topkcrawl.store.search.terms import settings_of
-from topkcrawl.store.search.vocabulary import WORLD, stem, title_words
 
 MAX_CHARS = 100
 

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from rapidfuzz import fuzz
 
-from topkcrawl.page.obstacles import LOCKED
+from topkcrawl.extraction.page.obstacles import LOCKED
 from topkcrawl.store import Record
 from topkcrawl.store.diff import columns_of, has_same_title, items_by_name
 from topkcrawl.text import wording_key

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from hashlib import sha256
 
-from topkcrawl.provenance import Kept
+from topkcrawl.extraction.provenance import Kept
 from topkcrawl.records import list_id
 from topkcrawl.store.models import KeptPages, StoredList
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db import transaction
 
-from topkcrawl.rules.rule import Rule, rule_for
+from topkcrawl.extraction.rules.rule import Rule, rule_for
 from topkcrawl.store.entities.mentions import note_version
 from topkcrawl.store.models import Label, ListTopic, Mention, StoredList
 from topkcrawl.store.versions import make_findable, time_of

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
-from topkcrawl.provenance import Provenance
+from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.store import Record, addresses, doubts, likeness, pages, ruled_out, upgrade, versions
 from topkcrawl.store.database import exclusively
 from topkcrawl.store.diff import digest

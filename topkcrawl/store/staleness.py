@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from django.utils import timezone
 
-from topkcrawl.rules.rule import Rule
+from topkcrawl.extraction.rules.rule import Rule
 from topkcrawl.store.models import Address, StoredList
 from topkcrawl.store.ruled_out import withdraw
 from topkcrawl.text import well_formed

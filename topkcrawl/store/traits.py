@@ -9,8 +9,8 @@ from rapidfuzz import fuzz
 from topkcrawl.store import Record
 from topkcrawl.store.entities.topics import read_concept
 from topkcrawl.store.entities.words import WORKS
+from topkcrawl.store.index.names import read_name
 from topkcrawl.store.links import Link, read_links
-from topkcrawl.store.search.names import read_name
 
 CREATOR, YEAR = "creator", "year"
 IDENTIFYING_ROLES = (CREATOR, "brand", "address", YEAR)

@@ -7,7 +7,7 @@ no baseline, only what does not depend on the details of a reading is reported.
 from collections import Counter
 from typing import Any
 
-from topkcrawl.provenance import UNKNOWN_EXTRACTOR, Baseline, rule_in
+from topkcrawl.extraction.provenance import UNKNOWN_EXTRACTOR, Baseline, rule_in
 from topkcrawl.store import Record
 from topkcrawl.store.diff import STATED_RANK, Difference, items_by_name
 from topkcrawl.store.likeness import do_most_names_agree

@@ -14,11 +14,11 @@ from topkcrawl.store.diff import (
 )
 from topkcrawl.store.entities.mentions import change_fields, note_version
 from topkcrawl.store.entities.renames import with_renames
+from topkcrawl.store.index.tables import index_list
 from topkcrawl.store.labels import label_list
 from topkcrawl.store.likeness import do_most_names_agree
 from topkcrawl.store.models import Address, Change, Mention, StoredList, Version
 from topkcrawl.store.order import SHUFFLES_AS_PROOF, count_shuffles, tied_ranks
-from topkcrawl.store.search.index import index_list
 
 
 def time_of(record: Record) -> datetime:

@@ -6,7 +6,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from topkcrawl.forest import Floats, Forest
+from topkcrawl.extraction.models.forest import Floats, Forest
 from topkcrawl.training.sample import Sample
 
 DEPTH = 4

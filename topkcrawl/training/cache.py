@@ -10,10 +10,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
-from topkcrawl.atomic import atomic_write
+from topkcrawl.files.atomic import atomic_write
 
 T = TypeVar("T")
 PACKAGE = Path(__file__).parent.parent
+# These hold other packages, and what training itself writes.
+WITHOUT_INPUTS = {PACKAGE, PACKAGE / "extraction", PACKAGE / "extraction/models"}
 LIBRARIES = ("lightgbm", "lxml", "numpy", "scikit-learn")
 DISPLAY = "topkcrawl.api."  # a record imports it only to show itself
 KEPT_FOR_EACH_STAGE = 12  # two runs' rankers
@@ -75,7 +77,7 @@ def _files_used_by(module: str) -> Iterator[Path]:
     yield from seen
     # Only the package `content` reads the languages' content.toml, and most stages do without it.
     reads_content = any("content" in path.relative_to(PACKAGE).parts for path in seen)
-    for folder in {path.parent for path in seen} - {PACKAGE}:
+    for folder in {path.parent for path in seen} - WITHOUT_INPUTS:
         data = (file for file in folder.rglob("*.*") if file.suffix not in (".py", ".pyc"))
         yield from (file for file in data if reads_content or file.name != "content.toml")
 

@@ -12,7 +12,7 @@ from typing import Any
 from w3lib.encoding import html_to_unicode
 
 from topkcrawl.errors import cause
-from topkcrawl.page.source import Source
+from topkcrawl.items import Source
 
 KINDS = ("topk", "open", "partial", "none")
 FOLDS = 5

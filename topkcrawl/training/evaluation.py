@@ -4,10 +4,10 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from topkcrawl.extraction import Options
 from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.models.trained import Models
+from topkcrawl.extraction.options import Options
 from topkcrawl.records import RankedList
-from topkcrawl.trained import Models
 from topkcrawl.training.corpus import Example, check_folds
 from topkcrawl.training.figures import Figures, is_right
 from topkcrawl.training.ranker_samples import holds_names

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import lightgbm
 import numpy as np
 
-from topkcrawl.forest import Forest
+from topkcrawl.extraction.models.forest import Forest
 from topkcrawl.training.boosting import COMMON, as_forest, stacked
 from topkcrawl.training.sample import Sample
 

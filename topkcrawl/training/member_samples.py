@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from topkcrawl.candidates.members import Members
-from topkcrawl.title import Announcement
+from topkcrawl.extraction.candidates.members import Members
+from topkcrawl.extraction.title import Announcement
 from topkcrawl.training.corpus import Example
 from topkcrawl.training.sample import Sample
 from topkcrawl.training.variants import LONGEST_ALIGNED, WEIGHTS, matched_leads, variants

@@ -6,8 +6,8 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from topkcrawl.forest import Floats, Forest
-from topkcrawl.ranking.ranker import fixed_score
+from topkcrawl.extraction.models.forest import Floats, Forest
+from topkcrawl.extraction.ranking.ranker import fixed_score
 from topkcrawl.training.boosting import COMMON, as_forest, stacked
 from topkcrawl.training.sample import Sample
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from topkcrawl.candidates.leads import Candidate, Lead
-from topkcrawl.candidates.picker import candidates_in
-from topkcrawl.forest import Forest
-from topkcrawl.knowledge import Knowledge
-from topkcrawl.ranking.features import describe
-from topkcrawl.ranking.order import in_rank_order
-from topkcrawl.title import Announcement
+from topkcrawl.extraction.candidates.leads import Candidate, Lead
+from topkcrawl.extraction.candidates.picker import candidates_in
+from topkcrawl.extraction.knowledge import Knowledge
+from topkcrawl.extraction.models.forest import Forest
+from topkcrawl.extraction.ranking.features import describe
+from topkcrawl.extraction.ranking.order import in_rank_order
+from topkcrawl.extraction.title import Announcement
 from topkcrawl.training.corpus import Example
 from topkcrawl.training.matching import LIST_OVERLAP, names_match
 from topkcrawl.training.sample import Sample

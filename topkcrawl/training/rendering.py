@@ -7,7 +7,7 @@ from typing import Any
 
 from playwright.async_api import Browser, Error, Page, Request, Route, async_playwright
 
-from topkcrawl.config import Config, project_settings
+from topkcrawl.config import Config
 from topkcrawl.rendering.browser import BROWSER_FLAGS, NoBrowser, program
 from topkcrawl.rendering.sandbox import Sandbox
 from topkcrawl.rendering.tab import CLOSE_SECONDS, VIEWPORT
@@ -29,7 +29,7 @@ def render_pages(htmls: Sequence[str]) -> list[str | None]:
 
 
 async def _render_pages(htmls: Sequence[str]) -> list[str | None]:
-    chosen = Config.from_settings(project_settings()).browser_path
+    chosen = Config.from_environment().browser_path
     rendered: list[str | None] = []
     async with async_playwright() as playwright:
         with suppress(NoBrowser, Error):  # from a launch

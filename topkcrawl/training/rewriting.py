@@ -8,7 +8,7 @@ from random import Random
 
 from lxml import etree
 
-from topkcrawl.page.model import Page
+from topkcrawl.extraction.page.model import Page
 
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 FILLER = "We spent a long time on this, and not everyone will agree with the result."

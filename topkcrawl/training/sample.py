@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from topkcrawl.forest import Features, Floats
+from topkcrawl.extraction.models.forest import Features, Floats
 
 
 @dataclass

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from topkcrawl.page.headlines import Headlines
-from topkcrawl.title.announcement import page_titles
-from topkcrawl.title.cues import has_cue
-from topkcrawl.title.language import detect_language
-from topkcrawl.title.mentions import Mention, count_mentions, ranking_mentions
-from topkcrawl.title.parse import tokenise
-from topkcrawl.title.tokens import Tokens
+from topkcrawl.extraction.page.headlines import Headlines
+from topkcrawl.extraction.title.announcement import page_titles
+from topkcrawl.extraction.title.cues import has_cue
+from topkcrawl.extraction.title.language import detect_language
+from topkcrawl.extraction.title.mentions import Mention, count_mentions, ranking_mentions
+from topkcrawl.extraction.title.parse import tokenise
+from topkcrawl.extraction.title.tokens import Tokens
 from topkcrawl.training.titles_synthetic import made_up_titles
 
 MADE_UP_WEIGHT = 0.3

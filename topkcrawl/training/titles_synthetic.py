@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from topkcrawl import languages
-from topkcrawl.title.lexicon import ANY, LANGUAGES, lexicon_for, lexicon_lines
+from topkcrawl.extraction import languages
+from topkcrawl.extraction.title.lexicon import ANY, LANGUAGES, lexicon_for, lexicon_lines
 
 SLOT = re.compile(r"\{(@?\w+)\}")
 TITLES_PER_TEMPLATE = 16

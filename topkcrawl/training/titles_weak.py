@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from topkcrawl.title.cues import has_cue
-from topkcrawl.title.language import detect_language
-from topkcrawl.title.mentions import VERB_TAGS, Mention, count_mentions, ranking_mentions
-from topkcrawl.title.parse import tokenise
-from topkcrawl.title.tokens import Tokens
+from topkcrawl.extraction.title.cues import has_cue
+from topkcrawl.extraction.title.language import detect_language
+from topkcrawl.extraction.title.mentions import VERB_TAGS, Mention, count_mentions, ranking_mentions
+from topkcrawl.extraction.title.parse import tokenise
+from topkcrawl.extraction.title.tokens import Tokens
 from topkcrawl.training.titles_examples import TitleExample, title_examples
 
 WEAK_WEIGHT = 0.15

@@ -14,12 +14,12 @@ from typing import Any, TypeVar
 from joblib import Parallel, delayed
 
 from topkcrawl.extraction.gate import announcement_of
-from topkcrawl.forest import Forest
+from topkcrawl.extraction.models.forest import Forest
+from topkcrawl.extraction.models.trained import Models
+from topkcrawl.extraction.page.headlines import Headlines, read_headlines
+from topkcrawl.extraction.page.limits import PageTooLarge
+from topkcrawl.extraction.title import Announcement, TitleModel
 from topkcrawl.messages import counted
-from topkcrawl.page.headlines import Headlines, read_headlines
-from topkcrawl.page.limits import PageTooLarge
-from topkcrawl.title import Announcement, TitleModel
-from topkcrawl.trained import Models
 from topkcrawl.training.cache import PACKAGE, Cache, key_of
 from topkcrawl.training.corpus import CorpusError, Example, has_stylesheets
 from topkcrawl.training.member_fit import fit_members

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 
-from topkcrawl.candidates.leads import Candidate, Lead, read_leads
-from topkcrawl.candidates.members import end_of_run
-from topkcrawl.candidates.picker import Survey, survey_page
-from topkcrawl.page.model import Page
-from topkcrawl.page.parse import parse_page
-from topkcrawl.page.rank_column import has_rank_column
-from topkcrawl.page.source import Source
-from topkcrawl.title import Announcement
+from topkcrawl.extraction.candidates.leads import Candidate, Lead, read_leads
+from topkcrawl.extraction.candidates.members import end_of_run
+from topkcrawl.extraction.candidates.picker import Survey, survey_page
+from topkcrawl.extraction.page.model import Page
+from topkcrawl.extraction.page.parse import parse_page
+from topkcrawl.extraction.page.rank_column import has_rank_column
+from topkcrawl.extraction.title import Announcement
+from topkcrawl.items import Source
 from topkcrawl.training import charts, rewriting
 from topkcrawl.training.corpus import Example
 from topkcrawl.training.matching import align

@@ -5,14 +5,17 @@ import signal
 from collections.abc import Sequence
 
 from topkcrawl.cli.clients.showing import NO_DAEMON, WHEN_EMPTY
-from topkcrawl.clients import claims, mending, registry, supervisor
-from topkcrawl.clients.models import Client
-from topkcrawl.clients.results import PollResult, local_time
-from topkcrawl.clients.waits import closed_until
-from topkcrawl.config import Config, check_settings, project_settings
+from topkcrawl.config import Config
+from topkcrawl.crawl.checks import check_settings
 from topkcrawl.errors import BadInput
+from topkcrawl.local.bots import supervisor
+from topkcrawl.local.clients import claims, mending, registry
+from topkcrawl.local.clients.models import Client
+from topkcrawl.local.clients.results import PollResult, local_time
+from topkcrawl.local.clients.waits import closed_until
 from topkcrawl.messages import printable
 from topkcrawl.schedules.runs import has_daemon
+from topkcrawl.settings import project_settings
 
 
 def add(options: argparse.Namespace, config: Config) -> None:

@@ -9,13 +9,13 @@ from typing import Any
 from django.db.models import QuerySet
 
 from topkcrawl.cli.moments import read_moment
-from topkcrawl.clients import registry
-from topkcrawl.clients.changes import describe_changes, entry_changes
-from topkcrawl.clients.models import Client, Entry
-from topkcrawl.clients.overview import describe_clients, describe_entries, live_entries
-from topkcrawl.clients.results import local_time
 from topkcrawl.config import Config
 from topkcrawl.exporters.terminal import write_json_line
+from topkcrawl.local.clients import registry
+from topkcrawl.local.clients.changes import describe_changes, entry_changes
+from topkcrawl.local.clients.models import Client, Entry
+from topkcrawl.local.clients.overview import describe_clients, describe_entries, live_entries
+from topkcrawl.local.clients.results import local_time
 from topkcrawl.messages import printable
 from topkcrawl.schedules.runs import has_daemon
 

@@ -10,10 +10,11 @@ from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import BaseSettings
 
-from topkcrawl.config import Config, prepare_settings
+from topkcrawl.config import Config
 from topkcrawl.crawl import process
+from topkcrawl.crawl.checks import prepare_settings
 from topkcrawl.errors import BadInput, print_error
-from topkcrawl.private import private_folder
+from topkcrawl.files.private import private_folder
 
 
 class Command(crawl.Command):

@@ -21,12 +21,12 @@ from topkcrawl.exporters.base import ListExporter
 from topkcrawl.exporters.feed_files import FeedFile, is_json_lines
 from topkcrawl.exporters.list_urls import appended_urls
 from topkcrawl.exporters.replacing import partial_path, reason_to_keep
+from topkcrawl.exporters.spool import Spool
 from topkcrawl.exporters.spooling import spool_for, warn_of_output_spools
+from topkcrawl.exporters.tally import Tally
 from topkcrawl.exporters.terminal import abandon_standard_output
 from topkcrawl.messages import without_password
 from topkcrawl.records import list_id
-from topkcrawl.spool import Spool
-from topkcrawl.tally import Tally
 
 NAMED_BY_TIME = re.compile(r"%\((batch_)?time\)")
 

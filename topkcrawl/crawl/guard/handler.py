@@ -19,9 +19,9 @@ from twisted.internet.threads import deferToThread
 from twisted.web.client import HTTPConnectionPool
 
 from topkcrawl.crawl import compat
-from topkcrawl.crawl.guard.addresses import Address, PrivateAddress, check_url
-from topkcrawl.crawl.guard.policy import Policy
 from topkcrawl.crawl.guard.starts import policy_for
+from topkcrawl.network.addresses import Address, PrivateAddress, check_url
+from topkcrawl.network.policy import Policy
 
 NEXT_ADDRESS_SECONDS = 5
 # Scrapy tells its pool nothing of the request that a connection is for. None for a proxy.

@@ -8,9 +8,9 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from w3lib.url import file_uri_to_path
 
-from topkcrawl.crawl.guard.policy import Policy
 from topkcrawl.crawl.scope import POLICY
-from topkcrawl.extraction import NoList
+from topkcrawl.errors import NoList
+from topkcrawl.network.policy import Policy
 from topkcrawl.sources.listings import listed_pages
 from topkcrawl.sources.saved import read_content
 from topkcrawl.sources.stdin import STDIN_URL

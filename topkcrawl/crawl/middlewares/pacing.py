@@ -10,9 +10,9 @@ from scrapy.robotstxt import RobotParser
 
 from topkcrawl.config import Config
 from topkcrawl.crawl import compat
-from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.middlewares.robots import robot_name
-from topkcrawl.retry_after import seconds_to_wait
+from topkcrawl.network.addresses import Refused
+from topkcrawl.network.retry_after import seconds_to_wait
 
 BUSY_STATUSES = (429, 503)
 MAX_CRAWL_DELAY = 120  # unless TOPK_MAX_RETRY_AFTER allows a longer wait

@@ -17,14 +17,13 @@ from topkcrawl.crawl.resume.jobdir import Job
 from topkcrawl.crawl.scope import HOPS, is_start
 from topkcrawl.crawl.stats import STORED, CrawlStats
 from topkcrawl.crawl.store import store_of
-from topkcrawl.extraction import NoList
-from topkcrawl.items import PageItem
-from topkcrawl.page.source import Source
-from topkcrawl.provenance import Provenance, extractor_id
+from topkcrawl.crawl.workers.rereading import INCOMPLETE, Rereader, read_lists
+from topkcrawl.errors import NoList
+from topkcrawl.extraction.provenance import Provenance, extractor_id
+from topkcrawl.items import PageItem, Source
 from topkcrawl.records import list_id
 from topkcrawl.store.backlog import Backlog
 from topkcrawl.store.thread import StoreFailed, StoreThread
-from topkcrawl.workers.rereading import INCOMPLETE, Rereader, read_lists
 
 NO_LIST = "no list was found on the page"
 REDIRECTS = "it redirects to"

@@ -7,8 +7,8 @@ from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware, Redirec
 from scrapy.http import Response
 from w3lib.url import canonicalize_url
 
-from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.scope import HOPS, PARTIAL_LIST, Scope, is_start
+from topkcrawl.network.addresses import Refused
 
 
 class RedirectWithinSites(RedirectMiddleware):

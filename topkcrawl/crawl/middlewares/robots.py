@@ -16,10 +16,11 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.misc import build_from_crawler
 
 from topkcrawl.crawl import compat
-from topkcrawl.crawl.failures import Refused, describe
+from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.scope import POLICY
 from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.messages import without_password
+from topkcrawl.network.addresses import Refused
 
 RULES_OF = "topk_robots_of"  # on a request for robots.txt: the origin whose rules it gives
 PRIORITY = 1000

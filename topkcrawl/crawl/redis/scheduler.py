@@ -22,6 +22,7 @@ from topkcrawl.crawl.redis.state import shared_state
 from topkcrawl.crawl.redis.storing import Storing
 from topkcrawl.crawl.redis.turns import Turns
 from topkcrawl.crawl.stats import LOST_STARTS, PAGES, CrawlStats
+from topkcrawl.extraction.options import Options
 
 POLL_SECONDS = 0.2
 
@@ -55,7 +56,7 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         turns = Turns(self.crawler, self.run, self.engine.is_closing)
         compat.before_each_download(self.crawler, turns.await_turn)
         self.is_scheduled = hasattr(spider, "_run")
-        options = Config.from_settings(self.crawler.settings).extraction_options()
+        options = Options.from_config(Config.from_settings(self.crawler.settings))
         age = self.run.join(options.digests(), is_once=self.is_scheduled)
         self.store = Storing(self.crawler, self.run, datetime.now(UTC) - timedelta(seconds=age))
         self.poll.start(POLL_SECONDS, now=False)

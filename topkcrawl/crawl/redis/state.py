@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from math import inf
 
 from topkcrawl.crawl.redis.leases import current
-from topkcrawl.extraction import NoList
+from topkcrawl.errors import NoList
 
 Claim = tuple[list[str], float]
 

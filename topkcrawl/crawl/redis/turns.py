@@ -8,10 +8,10 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from topkcrawl.crawl import compat
-from topkcrawl.crawl.failures import Refused
 from topkcrawl.crawl.middlewares import pacing
 from topkcrawl.crawl.redis.leases import LEASE
 from topkcrawl.crawl.redis.run import SharedRun
+from topkcrawl.network.addresses import Refused
 
 MAX_HOLD = 86_400
 MAX_SLEEP = 0.5

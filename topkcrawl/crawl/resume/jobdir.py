@@ -19,14 +19,14 @@ from scrapy.core.scheduler import Scheduler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from topkcrawl.atomic import atomic_write
 from topkcrawl.crawl.extensions.stopping import stop_for_fault
 from topkcrawl.crawl.resume.journal import Journal
 from topkcrawl.crawl.stats import PAGES, CrawlStats
 from topkcrawl.crawl.tallying import TallyKeeper
 from topkcrawl.errors import BadInput, cause
-from topkcrawl.private import private_folder
-from topkcrawl.tally import Tally
+from topkcrawl.exporters.tally import Tally
+from topkcrawl.files.atomic import atomic_write
+from topkcrawl.files.private import private_folder
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from topkcrawl.atomic import atomic_write
+from topkcrawl.files.atomic import atomic_write
 from topkcrawl.records import list_id
 
 LISTS = "job-lists.jsonl"

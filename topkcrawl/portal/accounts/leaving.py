@@ -3,8 +3,8 @@
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from topkcrawl.clients import registry
-from topkcrawl.clients.models import Client
+from topkcrawl.local.clients import registry
+from topkcrawl.local.clients.models import Client
 from topkcrawl.portal.models import Registration
 from topkcrawl.store.database import exclusively
 

@@ -4,14 +4,14 @@ from itertools import cycle
 from threading import Thread
 from time import sleep
 
-from topkcrawl.clients import claims
-from topkcrawl.clients.models import Client
-from topkcrawl.clients.registry import add_client, one_area
-from topkcrawl.clients.results import PageResult
-from topkcrawl.clients.saving import save_poll
 from topkcrawl.config import Config
-from topkcrawl.entries import read_page
-from topkcrawl.knowledge.areas import Area
+from topkcrawl.extraction.knowledge.areas import Area
+from topkcrawl.local.clients import claims
+from topkcrawl.local.clients.models import Client
+from topkcrawl.local.clients.registry import add_client, one_area
+from topkcrawl.local.clients.results import PageResult
+from topkcrawl.local.clients.saving import save_poll
+from topkcrawl.local.entries import read_page
 from topkcrawl.portal.demo.lists import publish_lists
 from topkcrawl.portal.demo.sites import Site, content
 from topkcrawl.store.database import outlasting_faults

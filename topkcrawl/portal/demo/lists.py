@@ -7,9 +7,9 @@ from typing import Any
 
 from django.utils.text import slugify
 
-from topkcrawl.clients.models import Client, LocalList
-from topkcrawl.extraction import NoList
+from topkcrawl.errors import NoList
 from topkcrawl.extraction.steps import extract_list
+from topkcrawl.local.clients.models import Client, LocalList
 from topkcrawl.portal.demo.sites import PAGE, Site, content
 from topkcrawl.records import timestamp
 from topkcrawl.store.models import StoredList

@@ -20,7 +20,7 @@ from django.utils.text import slugify
 from jinja2 import Environment
 
 from topkcrawl.demo.replies import send
-from topkcrawl.page.source import Source
+from topkcrawl.items import Source
 from topkcrawl.portal.demo.pictures import picture
 
 FILES = files("topkcrawl.portal.demo")

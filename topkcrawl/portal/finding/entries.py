@@ -9,12 +9,12 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from topkcrawl.clients.models import Client
-from topkcrawl.clients.overview import live_entries
+from topkcrawl.local.clients.models import Client
+from topkcrawl.local.clients.overview import live_entries
 from topkcrawl.portal.shown import KIND_NAMES
 from topkcrawl.portal.visitors import Neighbourhood
-from topkcrawl.store.search.spelling import MIN_LETTERS, edits_forgiven
-from topkcrawl.store.search.vocabulary import (
+from topkcrawl.search.spelling import MIN_LETTERS, edits_forgiven
+from topkcrawl.store.index.vocabulary import (
     BEST,
     FILLER,
     TOP,

@@ -1,13 +1,13 @@
 """Finds the items that a query names."""
 
 from topkcrawl.portal.responses import Data
+from topkcrawl.search.matching import Hit, search
+from topkcrawl.search.query import Query
+from topkcrawl.search.spelling import MIN_LETTERS
 from topkcrawl.store.entities.lookup import Entities
-from topkcrawl.store.search import index
-from topkcrawl.store.search.matching import Hit, search
-from topkcrawl.store.search.names import read_name
-from topkcrawl.store.search.query import Query
-from topkcrawl.store.search.spelling import MIN_LETTERS
-from topkcrawl.store.search.vocabulary import is_english, listed_nouns, stem
+from topkcrawl.store.index import tables as index
+from topkcrawl.store.index.names import read_name
+from topkcrawl.store.index.vocabulary import is_english, listed_nouns, stem
 
 MAX_ITEMS = 8
 MAX_WORDS = 4

@@ -4,15 +4,15 @@ from collections import defaultdict
 
 from django.conf import settings
 
-from topkcrawl.clients.models import LocalList
-from topkcrawl.knowledge.areas import find_areas
-from topkcrawl.knowledge.nearby import cities_around
+from topkcrawl.extraction.knowledge.areas import find_areas
+from topkcrawl.extraction.knowledge.nearby import cities_around
+from topkcrawl.local.clients.models import LocalList
 from topkcrawl.portal.visitors import Neighbourhood
+from topkcrawl.search.matching import NEAR_MISSES, Hit, Results, search, search_results
+from topkcrawl.search.meaning import without_places
+from topkcrawl.search.query import MAX_QUERY_CHARS, read_query
 from topkcrawl.store.labels import name_key, town_key
 from topkcrawl.store.models import Label
-from topkcrawl.store.search.matching import NEAR_MISSES, Hit, Results, search, search_results
-from topkcrawl.store.search.meaning import without_places
-from topkcrawl.store.search.query import MAX_QUERY_CHARS, read_query
 
 CITIES_SEARCHED = 12
 

@@ -9,7 +9,7 @@ from django.db.models import Min
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from topkcrawl.clients.models import LocalList
+from topkcrawl.local.clients.models import LocalList
 from topkcrawl.portal import shown
 from topkcrawl.portal.access import for_members, home_of
 from topkcrawl.portal.freshness import LOCAL, NO_LISTS, watches

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from topkcrawl.clients.models import Client, Entry
+from topkcrawl.local.clients.models import Client, Entry
 from topkcrawl.portal import shown
 from topkcrawl.portal.access import for_members
 from topkcrawl.portal.actions import done

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.utils.feedgenerator import Atom1Feed
 
-from topkcrawl.exporters.text import without_controls
+from topkcrawl.escaping import without_controls
 from topkcrawl.portal import shown
 from topkcrawl.portal.models import AreaToken
 from topkcrawl.portal.responses import POLICY, Data, absolute

@@ -7,9 +7,9 @@ from urllib.parse import quote
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from topkcrawl.escaping import without_controls
 from topkcrawl.exporters.csv import CsvExporter, TableExporter
 from topkcrawl.exporters.markdown import MarkdownExporter
-from topkcrawl.exporters.text import without_controls
 from topkcrawl.portal import chart, ranks
 from topkcrawl.portal.access import for_members
 from topkcrawl.portal.freshness import watches

@@ -11,9 +11,9 @@ from django.utils import timezone
 from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
-from topkcrawl.clients import registry
-from topkcrawl.clients.models import Client, Entry
-from topkcrawl.clients.overview import live_entries
+from topkcrawl.local.clients import registry
+from topkcrawl.local.clients.models import Client, Entry
+from topkcrawl.local.clients.overview import live_entries
 from topkcrawl.portal import shown
 from topkcrawl.portal.access import for_operators
 from topkcrawl.portal.actions import ask, done, must_ask

@@ -9,10 +9,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 
-from topkcrawl.clients import claims, registry
-from topkcrawl.clients.models import Client
-from topkcrawl.clients.waits import closed_until
 from topkcrawl.errors import BadInput
+from topkcrawl.local.clients import claims, registry
+from topkcrawl.local.clients.models import Client
+from topkcrawl.local.clients.waits import closed_until
 from topkcrawl.portal.access import for_members
 from topkcrawl.portal.actions import ask, done, must_ask
 from topkcrawl.portal.managed import check, managed, what_was_read

@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 
-from topkcrawl.clients.claims import active
-from topkcrawl.knowledge.areas import Area, find_areas
-from topkcrawl.knowledge.nearby import nearest_area
-from topkcrawl.knowledge.suggestions import suggested_areas
+from topkcrawl.extraction.knowledge.areas import Area, find_areas
+from topkcrawl.extraction.knowledge.nearby import nearest_area
+from topkcrawl.extraction.knowledge.suggestions import suggested_areas
+from topkcrawl.local.clients.claims import active
 from topkcrawl.portal import shown
 from topkcrawl.portal.responses import answer, problem
 from topkcrawl.portal.visitors import Visitor, known_area

@@ -9,9 +9,9 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from topkcrawl.alerts.models import Alert
-from topkcrawl.clients.problems import explained
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.display import detail_columns
+from topkcrawl.local.clients.problems import explained
 from topkcrawl.portal import mends, previews, watching
 from topkcrawl.portal.access import for_operators
 from topkcrawl.portal.actions import ask, done, must_ask

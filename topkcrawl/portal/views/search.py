@@ -12,10 +12,10 @@ from topkcrawl.portal.freshness import ALL, watches
 from topkcrawl.portal.pages import page_of
 from topkcrawl.portal.responses import Data, answer, problem
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
-from topkcrawl.store.search import consensus
-from topkcrawl.store.search.matching import Hit, Results
-from topkcrawl.store.search.model import sentence_model
-from topkcrawl.store.search.query import NEAR_ME, BadQuery, read_query
+from topkcrawl.search import consensus
+from topkcrawl.search.matching import Hit, Results
+from topkcrawl.search.model import sentence_model
+from topkcrawl.search.query import NEAR_ME, BadQuery, read_query
 from topkcrawl.store.wording import agreement_in_words
 
 IN_CONSENSUS = 10

@@ -9,9 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from topkcrawl.clients import claims, decisions, mending, registry
-from topkcrawl.clients.models import Client
 from topkcrawl.errors import BadInput
+from topkcrawl.local.clients import claims, decisions, mending, registry
+from topkcrawl.local.clients.models import Client
 from topkcrawl.messages import printable
 from topkcrawl.portal.access import for_operators
 from topkcrawl.portal.actions import ask, done, must_ask, origin

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.store.entities.topics import short_hash
-from topkcrawl.store.search.names import read_name
+from topkcrawl.store.index.names import read_name
 
 KEYS = ("same", "different")
 FORM = 'must be lists of two or more names, such as [["Twitter", "X"]]'

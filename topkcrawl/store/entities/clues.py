@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from topkcrawl import languages
-from topkcrawl.knowledge.english import parts_of_speech
+from topkcrawl.extraction import languages
+from topkcrawl.extraction.knowledge.english import parts_of_speech
 from topkcrawl.store import Record
 from topkcrawl.store.entities.topics import Concept, read_concept, short_hash
 from topkcrawl.store.entities.words import WORKS, stems
+from topkcrawl.store.index.names import MAX_NAME_CHARS, Name, key_of, read_name
+from topkcrawl.store.index.vocabulary import is_english, stem
 from topkcrawl.store.links import Link, read_links
-from topkcrawl.store.search.names import MAX_NAME_CHARS, Name, key_of, read_name
-from topkcrawl.store.search.vocabulary import is_english, stem
 
 BRACKETS = re.compile(r"\(([^()]*)\)")
 MAKER = re.compile(r"(.+?),? by (\S+(?: \S+)?)")

@@ -10,10 +10,10 @@ from topkcrawl.store import Record
 from topkcrawl.store.diff import earlier_indexes
 from topkcrawl.store.entities.clues import LINK, SLIP, YEAR, Clues, read_items
 from topkcrawl.store.entities.words import stems
+from topkcrawl.store.index.names import Name, is_slip
+from topkcrawl.store.index.vocabulary import is_english
 from topkcrawl.store.links import holds_rank
 from topkcrawl.store.models import KnownName
-from topkcrawl.store.search.names import Name, is_slip
-from topkcrawl.store.search.vocabulary import is_english
 
 SIMILAR_DESCRIPTION = 90
 

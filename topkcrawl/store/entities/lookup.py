@@ -20,9 +20,9 @@ from topkcrawl.store.entities.joining import batches
 from topkcrawl.store.entities.mentions import catch_up
 from topkcrawl.store.entities.namesakes import by_name, mentions_of
 from topkcrawl.store.entities.topics import short_hash
+from topkcrawl.store.index.names import read_name
+from topkcrawl.store.index.vocabulary import stem
 from topkcrawl.store.models import KnownName, Mention
-from topkcrawl.store.search.names import read_name
-from topkcrawl.store.search.vocabulary import stem
 from topkcrawl.text import well_formed
 
 logger = logging.getLogger(__name__)

@@ -4,15 +4,15 @@ import re
 from hashlib import blake2b
 from typing import NamedTuple
 
-from topkcrawl import languages
+from topkcrawl.extraction import languages
+from topkcrawl.extraction.title.lexicon import lexicon_lines
+from topkcrawl.extraction.title.parse import MAX_TITLE_CHARS
 from topkcrawl.store import Record
 from topkcrawl.store.entities.words import WORKS, kind_of, stems
-from topkcrawl.store.search import vocabulary
-from topkcrawl.store.search.places import place_spans
-from topkcrawl.store.search.terms import ranking_of
-from topkcrawl.store.search.vocabulary import BEST, TOP, WORLD, stem, title_words
-from topkcrawl.title.lexicon import lexicon_lines
-from topkcrawl.title.parse import MAX_TITLE_CHARS
+from topkcrawl.store.index import vocabulary
+from topkcrawl.store.index.places import place_spans
+from topkcrawl.store.index.terms import ranking_of
+from topkcrawl.store.index.vocabulary import BEST, TOP, WORLD, stem, title_words
 
 ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?: [-–—|] |[:,?!] ).*")
 PURPOSE = re.compile(r"\b(?:for|about|on)\b(.+?)(?:\b(?:in|of|that|to|you)\b|$)", re.IGNORECASE)

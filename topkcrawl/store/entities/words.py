@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from topkcrawl import languages
-from topkcrawl.store.search.vocabulary import stem
+from topkcrawl.extraction import languages
+from topkcrawl.store.index.vocabulary import stem
 from topkcrawl.text import plain_words
 
 WORKS = ("film", "show", "book", "game", "album", "song")

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db import migrations
 
-from topkcrawl.store.search.index import add_entries
-from topkcrawl.store.search.terms import entry_of
+from topkcrawl.store.index.tables import add_entries
+from topkcrawl.store.index.terms import entry_of
 
 LISTS_AT_ONCE = 500
 

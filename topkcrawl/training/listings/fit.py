@@ -6,8 +6,8 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from topkcrawl.entries.context_features import in_context, probabilities
-from topkcrawl.forest import Forest
+from topkcrawl.extraction.models.forest import Forest
+from topkcrawl.local.entries.context_features import in_context, probabilities
 from topkcrawl.training.boosting import COMMON, as_forest
 from topkcrawl.training.listings.constraints import monotone_constraint
 from topkcrawl.training.listings.samples import PageSample

@@ -10,11 +10,11 @@ from zlib import crc32
 
 import numpy as np
 
-from topkcrawl.entries.entry import CLIENT_KINDS
-from topkcrawl.entries.features import PageFeatures
-from topkcrawl.forest import Floats
-from topkcrawl.page.parse import parse_page
-from topkcrawl.page.source import Source
+from topkcrawl.extraction.models.forest import Floats
+from topkcrawl.extraction.page.parse import parse_page
+from topkcrawl.items import Source
+from topkcrawl.local.entries.entry import CLIENT_KINDS
+from topkcrawl.local.entries.features import PageFeatures
 from topkcrawl.training.corpus import FOLDS, CorpusError, Example
 from topkcrawl.training.matching import tokens
 

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topkcrawl.entries.content_area import ContentArea
-from topkcrawl.entries.features import Layout, PageFeatures, describe
-from topkcrawl.entries.lines import parse_listing
-from topkcrawl.entries.page_kind import is_home, page_kind
-from topkcrawl.forest import Floats
-from topkcrawl.page.document import read_document
-from topkcrawl.page.headlines import read_headlines
-from topkcrawl.page.limits import PageTooLarge
-from topkcrawl.page.source import Source
+from topkcrawl.extraction.models.forest import Floats
+from topkcrawl.extraction.page.document import read_document
+from topkcrawl.extraction.page.headlines import read_headlines
+from topkcrawl.extraction.page.limits import PageTooLarge
+from topkcrawl.items import Source
+from topkcrawl.local.entries.content_area import ContentArea
+from topkcrawl.local.entries.features import Layout, PageFeatures, describe
+from topkcrawl.local.entries.lines import parse_listing
+from topkcrawl.local.entries.page_kind import is_home, page_kind
 from topkcrawl.training.corpus import Example
 from topkcrawl.training.listings.labels import Listing, right_lines
 from topkcrawl.training.listings.synthetic_pages import synthetic_page

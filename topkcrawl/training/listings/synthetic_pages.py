@@ -5,9 +5,9 @@ from random import Random
 
 from lxml import etree, html
 
-from topkcrawl.page.document import read_document
-from topkcrawl.page.parse import parse_page
-from topkcrawl.page.source import Source
+from topkcrawl.extraction.page.document import read_document
+from topkcrawl.extraction.page.parse import parse_page
+from topkcrawl.items import Source
 from topkcrawl.training.listings import boilerplate
 from topkcrawl.training.listings.synthetic_records import records
 from topkcrawl.training.listings.writer import MARK, Writer, link

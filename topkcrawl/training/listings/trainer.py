@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
-from topkcrawl.trained import EntryModel
+from topkcrawl.extraction.models.trained import EntryModel
 from topkcrawl.training.cache import key_of
 from topkcrawl.training.corpus import FOLDS, CorpusError
 from topkcrawl.training.listings.fit import fit_lines, fit_titles, with_context

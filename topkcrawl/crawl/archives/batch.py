@@ -1,0 +1,105 @@
+"""The work that one process does, on some pages or on a whole archive, and what it yields."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from topkcrawl.crawl.archives.backoff import Backoff
+from topkcrawl.crawl.archives.payload import Capture, source_of
+from topkcrawl.crawl.workers.child import restart_cpu_timer
+from topkcrawl.crawl.workers.rereading import INCOMPLETE, read_lists
+from topkcrawl.errors import NoList
+from topkcrawl.exporters.tally import is_notice
+from topkcrawl.extraction.gate import pass_gate
+from topkcrawl.extraction.knowledge import Knowledge
+from topkcrawl.extraction.models.trained import load_models
+from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.provenance import Provenance
+from topkcrawl.extraction.steps import extract_list
+from topkcrawl.items import Source
+from topkcrawl.network.policy import Policy
+from topkcrawl.sources.documents import html_of
+from topkcrawl.sources.saved import read_page
+
+Page = Path | Capture
+# An archive is full of such things, but a file was saved as a page.
+UNREADABLE_FILES = ("broken_gzip", "broken_mhtml", "not_a_page")
+
+
+@dataclass
+class BatchResult:
+    records: list[dict[str, Any]] = field(default_factory=list)
+    # The same records, and the parts of lists that were withheld.
+    for_store: list[tuple[dict[str, Any], Provenance]] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+    notices: int = 0  # skipped pages that call themselves a maintenance notice or the like
+    faults: list[str] = field(default_factory=list)  # one line for each page that was lost
+    damage: str | None = None  # why the archive was not read to its end
+
+    def lose(self, page: Page, reason: str, why: str) -> None:
+        self.skipped[reason] += 1
+        self.faults.append(f"could not read {page if isinstance(page, Path) else page.url}: {why}")
+
+
+@dataclass(frozen=True)
+class BatchReader:
+    """It is sent to other processes and machines, so it holds plain values."""
+
+    options: Options
+    max_size: int
+    policy: Policy | None = None  # the guard's, for downloads
+    has_store: bool = False
+    counts_notices: bool = False  # it takes a second look at each skipped page
+
+    def pages(self, pages: Iterable[Page]) -> BatchResult:
+        # On a machine that lacks these files, the run must fail, not each page.
+        load_models(self.options.models)
+        if self.options.knowledge:
+            Knowledge.load(self.options.knowledge)
+        result = BatchResult()
+        for page in pages:
+            restart_cpu_timer()
+            source = None
+            try:
+                source = self._source(page)
+                if isinstance(page, Capture) and not pass_gate(source, self.options):
+                    raise NoList("no_list_title")
+                self.read(source, result)
+            except NoList as no_list:
+                if self.counts_notices and source and is_notice(source.html):
+                    result.notices += 1
+                result.skipped[no_list.reason] += 1
+                if isinstance(page, Path) and no_list.reason in UNREADABLE_FILES:
+                    result.faults.append(f"{page}: {no_list.reason.replace('_', ' ')}")
+            except Exception as error:  # one bad page does not end the run
+                result.lose(page, "error", repr(error))
+        return result
+
+    def archive(self, address: str, backoff: Backoff | None = None) -> BatchResult:
+        from topkcrawl.crawl.archives.warc import Archive  # needs the cluster extra
+
+        archive = Archive(address, self.max_size, backoff, self.policy)
+        result = self.pages(archive)
+        result.damage = archive.damage
+        return result
+
+    def read(self, source: Source, result: BatchResult) -> None:
+        """Adds one page's list to the result. Raises NoList."""
+        try:
+            record = extract_list(source, self.options).to_dict()
+        except NoList as no_list:
+            if self.has_store and no_list.reason == INCOMPLETE:  # a stored list may have shrunk
+                withheld = Provenance.of(source, self.options, is_withheld=True)
+                result.for_store += [(part, withheld) for part in read_lists(source, self.options)]
+            raise
+        result.records.append(record)
+        if self.has_store:
+            result.for_store.append((record, Provenance.of(source, self.options)))
+
+    def _source(self, page: Page) -> Source:
+        if isinstance(page, Capture):
+            return source_of(page, self.max_size)
+        saved = read_page(page, self.max_size)
+        return Source(saved.url, html_of(saved))

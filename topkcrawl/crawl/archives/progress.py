@@ -1,0 +1,73 @@
+"""Tells the user how a run over files or archives is going, and how it went."""
+
+import shutil
+import sys
+from collections import Counter
+from time import monotonic
+
+from topkcrawl.crawl.archives.batch import BatchResult
+from topkcrawl.errors import print_error
+from topkcrawl.messages import ERASE_LINE, PROGRESS_INTERVAL, counted, printable, reasons, withheld
+
+LOG_INTERVAL = 30
+
+
+class Progress:
+    """One line that is redrawn on a terminal, and a line now and then in a log."""
+
+    def __init__(self, noun: str, total: int | None = None) -> None:
+        self.noun, self.total = noun, total
+        self.lists = 0
+        self.skipped: Counter[str] = Counter()
+        self.has_failed = False
+        self._is_live = sys.stderr.isatty()
+        self._is_drawn = False
+        self._started = self._shown = monotonic()
+
+    @property
+    def pages(self) -> int:
+        return self.lists + self.skipped.total()
+
+    def add(self, batch: BatchResult) -> None:
+        self.lists += len(batch.records)
+        self.skipped.update(batch.skipped)
+        for fault in batch.faults:
+            self.fail(fault)
+        now = monotonic()
+        if now - self._shown < (PROGRESS_INTERVAL if self._is_live else LOG_INTERVAL):
+            return
+        self._shown = now
+        line = f"Reading: {self.totals()}, {self.pages / (now - self._started):,.0f} a second"
+        if self.total:
+            line += f", {self.total - self.pages:,} to read"
+        if self._is_live:
+            sys.stderr.write(ERASE_LINE + line[: shutil.get_terminal_size().columns - 1])
+            sys.stderr.flush()
+            self._is_drawn = True
+        else:
+            self.say(line)
+
+    def totals(self) -> str:
+        return f"{counted(self.pages, self.noun)}, {counted(self.lists, 'list')}"
+
+    def summarise(self) -> None:
+        self.say(self.totals())
+        if self.skipped:
+            self.say(f"Skipped: {reasons(dict(self.skipped.most_common()))}")
+        if parts := self.skipped["incomplete"]:
+            self.say(withheld(parts))
+
+    def say(self, line: str) -> None:
+        self.erase()
+        print(printable(line), file=sys.stderr)
+
+    def fail(self, message: str) -> None:
+        self.has_failed = True
+        self.erase()
+        print_error(message)
+
+    def erase(self) -> None:
+        if self._is_drawn:
+            sys.stderr.write(ERASE_LINE)
+            sys.stderr.flush()
+            self._is_drawn = False

@@ -1,0 +1,100 @@
+"""Opens an archive, here, over HTTP or through fsspec, as a stream of unpacked bytes."""
+
+import gzip
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from io import BufferedIOBase, BufferedReader, RawIOBase
+from pathlib import Path
+from typing import Any
+
+from topkcrawl.crawl.archives.backoff import Backoff
+from topkcrawl.crawl.archives.hosts import local_backoff
+from topkcrawl.errors import BadInput, cause
+from topkcrawl.messages import without_password
+from topkcrawl.network.policy import Policy
+from topkcrawl.settings import DOWNLOAD_TIMEOUT, USER_AGENT
+
+BLOCK_SIZE = 1 << 18
+
+
+def scheme_of(address: str) -> str | None:
+    """None for a path on this machine."""
+    found = re.match(r"([a-z][a-z\d+]+)://", address, re.IGNORECASE)
+    return found[1].lower() if found and found[1].lower() != "file" else None
+
+
+def is_web(address: str) -> bool:
+    return scheme_of(address) in ("http", "https")
+
+
+def shown(address: str) -> str:
+    """Without the password or the signature that a URL may carry."""
+    return without_password(address.partition("?")[0] if is_web(address) else address)
+
+
+def why(error: Exception) -> str:
+    if status := getattr(error, "status", None):
+        return f"HTTP {status}"
+    if isinstance(error, FileNotFoundError):
+        return "not found"
+    return cause(error)
+
+
+def filesystem(address: str, policy: Policy | None = None) -> Any:
+    import fsspec
+
+    options: dict[str, Any] = {}
+    if is_web(address):  # for a glob over a server's index pages
+        from aiohttp import ClientTimeout
+
+        timeout = ClientTimeout(sock_connect=DOWNLOAD_TIMEOUT, sock_read=DOWNLOAD_TIMEOUT)
+        headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "identity"}
+        options["client_kwargs"] = {"timeout": timeout, "headers": headers, "trust_env": True}
+        options["middlewares"] = (partial(_checked, (policy or Policy()).with_starts([address])),)
+    try:
+        return fsspec.filesystem(scheme_of(address), **options)
+    except (ImportError, ValueError) as error:  # fsspec names the package that a scheme needs
+        raise BadInput(f"{shown(address)}: {error}") from None
+
+
+async def _checked(policy: Policy, request: Any, send: Any) -> Any:
+    """A middleware for aiohttp, which calls it for each redirect too."""
+    await policy.check_async(str(request.url))
+    return await send(request)
+
+
+@contextmanager
+def opened(
+    address: str, backoff: Backoff | None = None, policy: Policy | None = None
+) -> Iterator[BufferedIOBase]:
+    """Python's gzip does the unpacking, since it tells a file that is cut off from a whole one."""
+    with ExitStack() as stack:
+        file: Any
+        if is_web(address):
+            from topkcrawl.crawl.archives.download import Download  # needs the cluster extra
+
+            backoff = backoff or stack.enter_context(local_backoff())
+            file = Download(address, backoff, policy or Policy())
+        elif scheme_of(address):
+            file = filesystem(address).open(address, "rb")
+        else:
+            file = Path(address).open("rb")  # noqa: SIM115
+        stream = BufferedReader(_Raw(stack.enter_context(file)), BLOCK_SIZE)
+        yield gzip.GzipFile(fileobj=stream) if stream.peek(2).startswith(b"\x1f") else stream
+
+
+class _Raw(RawIOBase):
+    """Lets a download or any of fsspec's files be buffered."""
+
+    def __init__(self, file: Any) -> None:
+        self.file = file
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.file.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)

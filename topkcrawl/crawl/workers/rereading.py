@@ -1,0 +1,115 @@
+"""Reads pages once more for the store, in a worker and so outside the store's thread and lock."""
+
+import logging
+import zlib
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from html import unescape
+from typing import Any
+
+from scrapy.http import Headers, Response
+from w3lib.html import remove_tags
+
+from topkcrawl.crawl.workers.pool import Pool
+from topkcrawl.errors import NoList
+from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.provenance import Baseline, Kept, Provenance, extractor_id, unpack_pages
+from topkcrawl.extraction.steps import extract_list
+from topkcrawl.items import Source
+from topkcrawl.sources.documents import as_page, html_of
+from topkcrawl.store import Record
+from topkcrawl.store.thread import StoreFailed
+from topkcrawl.text import plain_words
+
+logger = logging.getLogger(__name__)
+
+INCOMPLETE = "incomplete"  # the reason of NoList for a part of a list
+
+
+class Rereader:
+    def __init__(self, ask_store: Callable[..., Awaitable[Any]], pool: Pool) -> None:
+        """`ask_store` runs a function where the store may be used, as `StoreThread.call` does."""
+        self.ask_store, self.pool = ask_store, pool
+
+    async def prepare(
+        self,
+        record: Record,
+        provenance: Provenance,
+        options: Options,
+        moved_from: Sequence[str] = (),
+        canonical: str | None = None,
+    ) -> Provenance | None:
+        """Adds what `save_record` needs to compare the record. None if it is not to be saved.
+
+        A withheld part is saved only where the store knows its list, which may have shrunk.
+        """
+        from topkcrawl.store import pages, staleness
+
+        is_short = not record.get("complete") and len(record["items"]) < (record.get("k") or 0)
+        provenance = replace(provenance, goes_on=is_short)  # unless its pages show otherwise
+        try:
+            if provenance.is_withheld or is_short:
+                is_known = await self.ask_store(staleness.is_known, record["id"])
+                if provenance.is_withheld and not is_known:
+                    return None
+                if is_short and is_known and provenance.pages:
+                    has_ended = await self._read(_has_ended, provenance.pages, options)
+                    provenance = replace(provenance, goes_on=not has_ended)
+            # A worker cannot run the user's own stages.
+            if provenance.extractor != extractor_id(record["url"], options):
+                return provenance
+            others = [*moved_from, *filter(None, [canonical])]
+            kept = await self.ask_store(
+                pages.read_by_another, provenance.extractor, record["id"], others
+            )
+        except StoreFailed:
+            return None if provenance.is_withheld else provenance
+        found = kept and await self._read(_read_kept, kept, record["url"], options)
+        same = next((each for each in found or () if each["id"] == record["id"]), None)
+        return replace(provenance, baseline=same and Baseline(kept.id, same))
+
+    async def _read(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """None where the pages give no list, or pass a worker's caps."""
+        try:
+            return await self.pool.call(function, *arguments)
+        except NoList:
+            return None
+        except Exception as error:
+            logger.warning("Could not read a list's pages again: %r", error)
+            return None
+
+
+def read_lists(source: Source, options: Options) -> list[Record]:
+    """The lists on these pages, parts included. Raises NoList."""
+    return [extract_list(source, replace(options, partial=True)).to_dict()]
+
+
+def _has_ended(packed: bytes, options: Options) -> bool:
+    """Whether the pages show no sign of more items than were read."""
+    choice = Attempt.on(unpack_pages(packed), replace(options, partial=True)).accepted
+    return choice is not None and not choice.goes_on()
+
+
+def _read_kept(kept: Kept, url: str, options: Options) -> list[Record]:
+    """Reads kept pages as if they stood at `url`, so that its rule and its ids apply."""
+    if kept.headers is None:
+        source = unpack_pages(kept.body)
+    else:
+        headers = Headers(kept.headers, encoding="latin-1")
+        response = Response(url, headers=headers, body=zlib.decompress(kept.body))
+        source = Source(url, html_of(as_page(response)))
+        # A response lacks the list's later pages, and what scripts added.
+        if not _shows_all_of(kept.record, source.html):
+            return []
+    return read_lists(replace(source, url=url, fetched_at=kept.record["fetched_at"]), options)
+
+
+def _shows_all_of(record: Record, html: str) -> bool:
+    """Whether the page's text has each of the record's names and cells."""
+    text = "".join(plain_words(unescape(remove_tags(html))))
+    return all(
+        "".join(plain_words(words)) in text
+        for item in record["items"]
+        for words in (item["name"], *(cell["text"] for cell in item["attributes"].values()))
+    )

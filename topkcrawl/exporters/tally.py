@@ -1,0 +1,53 @@
+"""What a run asked for and what went wrong, by which it is judged before it replaces a file."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+from topkcrawl.extraction.page.headlines import read_headlines
+from topkcrawl.extraction.page.obstacles import CHALLENGE, OUTAGE, own_headlines
+from topkcrawl.records import list_id
+from topkcrawl.urls import site_of
+
+# Reasons for skipping a page that may well hold a list. A dead link (404, 410) is none of them.
+FAILURE = re.compile(
+    r"http_(?!404|410)[45]\d\d|timeout|unknown_host|connection_refused|bad_certificate|"
+    r"fetch_failed|redirect_loop|retry_after|robots_txt_unreachable|broken_\w+|truncated|"
+    r"bad_record|wall|error|pipeline_error|worker_died|killed_workers"
+)
+
+
+@dataclass
+class Tally:
+    pages: set[str] = field(default_factory=set)  # the `list_id` of each that was asked for
+    sites: set[str] = field(default_factory=set)
+    skipped: Counter[str] = field(default_factory=Counter)
+    notices: int = 0  # skipped pages for which `is_notice` holds
+    limit: Literal["count", "time"] | None = None  # the user's own, if that ended the run
+    cut_short: str | None = None  # why the run did not come to its end, as a clause
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        return cls(state["pages"], state["sites"], Counter(state["skipped"]), state["notices"])
+
+    def to_state(self) -> dict[str, Any]:
+        """What a job carries over to its next run, as plain values."""
+        counts = {"skipped": dict(self.skipped), "notices": self.notices}
+        return {"pages": self.pages, "sites": self.sites} | counts
+
+    def ask_for(self, url: str) -> None:
+        self.pages.add(list_id(url))
+        if site := site_of(url):
+            self.sites.add(site)
+
+    @property
+    def failures(self) -> int:
+        failed = (count for reason, count in self.skipped.items() if FAILURE.fullmatch(reason))
+        return sum(failed) + self.notices
+
+
+def is_notice(html: str) -> bool:
+    """Whether the page calls itself a maintenance notice, a server error or a challenge to bots."""
+    headlines = own_headlines(read_headlines(html))
+    return any(OUTAGE.search(text) or CHALLENGE.search(text) for text in headlines)

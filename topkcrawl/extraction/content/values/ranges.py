@@ -1,0 +1,67 @@
+"""Reads both ends of a range: "$10-$20", "5 to 7 days"."""
+
+import re
+from typing import NamedTuple
+
+from topkcrawl.extraction import languages
+from topkcrawl.extraction.content.values.numbers import SCALE
+from topkcrawl.extraction.content.values.parse import (
+    MAX_VALUE_CHARS,
+    Value,
+    normalise_value,
+    read_value,
+)
+from topkcrawl.extraction.content.values.units import unit_of
+
+MAX_SCALED_DIGITS = 3
+BETWEEN = f"(?i:{languages.regex('content.ranges.between')}) "
+AND = f" (?:{languages.regex('content.ranges.and')} |و ?)"  # Arabic joins its "and" to the number
+TO = languages.regex("content.ranges.to")
+BOTH_ENDS = re.compile(rf"{BETWEEN}(.+?){AND}(.+)")
+OPENING = re.compile(f"{BETWEEN}|{languages.regex('content.ranges.from')} ", re.IGNORECASE)
+CLOSING = re.compile(f" {languages.regex('content.ranges.closing')}$")
+OPENING_SCALE = re.compile(rf"^\s?{SCALE}")
+JOINT = re.compile(rf"(?<=\S)(?:\s?[-–—~〜～]\s?| {TO} )(?=\D{{0,5}}\d)")
+END = re.compile(r"(\D*?)([-−]?\d(?:[\d.,'’ ]*\d)?)(\D*)")
+
+
+class Range(NamedTuple):
+    low: Value
+    high: int | float  # in the unit of `low`
+
+
+def read_range(text: str, label: str, language: str | None, mark: str) -> Range | None:
+    """The range that the text states. A unit at one end holds for both: "$10-20 million"."""
+    if len(text) > MAX_VALUE_CHARS:
+        return None
+    text = CLOSING.sub("", normalise_value(text, language))
+    if ends := BOTH_ENDS.fullmatch(text):
+        text = f"{ends[1]} to {ends[2]}"
+    elif opening := OPENING.match(text):
+        text = text[opening.end() :]
+    if not (joint := JOINT.search(text)):
+        return None
+    first, last = END.fullmatch(text[: joint.start()]), END.fullmatch(text[joint.end() :])
+    if not (first and last):
+        return None
+    high = read_value((last[1] or first[1]) + last[2] + last[3], label, language, mark)
+    lows = [first[1] + first[2] + (first[3] or last[3])]
+    lows += [first[0]] if first[1] and last[1] else []  # "$500-$2k"
+    if OPENING_SCALE.match(last[3]) and (first[3] or len(first[2]) > MAX_SCALED_DIGITS):
+        lows.append(first[0] + OPENING_SCALE.sub("", last[3]))  # "5千-1万円", "8000-1万円"
+    ranges = (_range(read_value(low, label, language, mark), high, label) for low in lows)
+    return next(filter(None, ranges), None)
+
+
+def _range(low: Value, high: Value, label: str) -> Range | None:
+    start, end = low.value, high.value
+    if low.type != high.type or not isinstance(start, int | float):
+        return None
+    if not isinstance(end, int | float):
+        return None
+    if low.unit != high.unit:
+        own, other = unit_of(low.unit or "", label), unit_of(high.unit or "", label)
+        if not (own and other and own.base == other.base):
+            return None
+        end = own.from_base(other.to_base(end))
+    return Range(low, end) if start < end else None

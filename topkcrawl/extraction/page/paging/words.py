@@ -1,0 +1,45 @@
+"""Patterns for pagers and "load more" buttons, from each language's paging.toml."""
+
+import re
+
+from topkcrawl.extraction import languages
+
+
+def _any(kind: str) -> str:
+    return languages.regex(f"paging.{kind}")
+
+
+_PAGE, _OF = _any("page"), _any("of")
+_UNIT = rf"(?:{_PAGE}|\d+)"
+
+# These match a whole label, as `word_key` gives it. A step's group is set where it names its unit.
+STEPS = {
+    step: re.compile(
+        rf"(?:{_any('go_to')} )?(?:{_any(kind)}( {_UNIT})?|({_UNIT} ){_any(kind)})(?: \d+)?"
+        rf"|{_any(kind)}( \d+ ){_any('rows')}"
+    )
+    for step, kind in ((1, "next"), (-1, "previous"))
+}
+MORE = re.compile(rf"{_any('more')}(?: \w+){{0,4}}")
+REVEAL = re.compile(rf"{_any('reveal')}(?: \w+){{0,3}}")
+NUMBER = re.compile(rf"(?:(?:go to )?{_PAGE} )?(\d{{1,4}})")
+RANGE = re.compile(r"(\d{1,5}) (\d{1,5})")
+
+# These are searched for in lower-case text.
+DIRECTIONS = {
+    step: re.compile(rf"\W*{_any(kind)}\b[\w ]{{0,12}}:")
+    for step, kind in ((1, "next"), (-1, "previous"))
+}
+PAGE = re.compile(rf"\b{_PAGE}\b")
+OF = re.compile(rf"/|\b{_OF}\b")
+PAGE_COUNTER = re.compile(rf"\b{_PAGE}\.? ?(\d{{1,4}}) ?(?:/|{_OF}) ?(\d{{1,4}})\b")
+OTHER = re.compile(rf"\b{_any('other')}\b")
+COUNTER = re.compile(rf"(?<![\d/.,])(\d{{1,3}}) ?(?:/|{_OF}) ?(\d{{1,3}})(?![\d/])")
+PAGE_MARK = re.compile(
+    rf"\b{_PAGE}\.? ?(\d{{1,4}})(?: ?(?:/|{_OF}) ?\d+)?\b"
+    rf"|\b(\d{{1,3}}) ?(?:/|{_OF}) ?\d{{1,3}}\b(?! \w)"
+)
+
+
+def without_page_mark(headline: str) -> str:
+    return PAGE_MARK.sub("", headline.lower())

@@ -1,0 +1,114 @@
+"""One poll of one claimed client, from its first request to the release of its claim."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from time import monotonic
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+
+from topkcrawl.crawl.workers.pool import Pool
+from topkcrawl.crawl.workers.rereading import Rereader
+from topkcrawl.extraction.knowledge.areas import area_by_id
+from topkcrawl.items import Source
+from topkcrawl.local.bots import teaching
+from topkcrawl.local.bots.fetching import Fetcher
+from topkcrawl.local.bots.lists import ListFinder
+from topkcrawl.local.bots.middlewares import SiteLimits
+from topkcrawl.local.bots.visit import Visit
+from topkcrawl.local.clients import claims, mending, saving, ties
+from topkcrawl.local.clients.models import Client
+from topkcrawl.local.clients.pages import known_sections
+from topkcrawl.local.clients.results import PageResult, PollResult
+from topkcrawl.local.clients.waits import closed_until
+from topkcrawl.local.entries.locality import Locality
+from topkcrawl.store.staleness import CrawlOutcome, mark_failures
+from topkcrawl.store.thread import StoreFailed, StoreThread
+
+logger = logging.getLogger(__name__)
+
+
+async def poll(
+    client: Client, fetcher: Fetcher, store: StoreThread, pool: Pool
+) -> PollResult | None:
+    """None if the client was removed or edited meanwhile."""
+    try:
+        return await _read_and_save(client, fetcher, store, pool)
+    except Exception as error:
+        logger.warning("Could not save the poll of %s: %r", client.name, error)
+        problem = "what was read could not be saved; the fault is ours"
+        with suppress(StoreFailed):
+            await store.call(claims.postpone, client, fetcher.config.poll_min_interval, problem)
+        return PollResult(client.name, is_down=True, problem=problem)
+    finally:
+        with suppress(StoreFailed):  # the lease runs out
+            await store.call(claims.release, client)
+
+
+async def _read_and_save(
+    client: Client, fetcher: Fetcher, store: StoreThread, pool: Pool
+) -> PollResult | None:
+    if closed_until(client):
+        return await store.call(saving.save_poll, client, [], fetcher.config)
+    started, limits = timezone.now(), fetcher.crawler.get_downloader_middleware(SiteLimits)
+    assert limits
+    limits.keep_waiting(client.waits)
+    if client.poll_requested:
+        limits.refresh_robots(client.urls)
+    patterns = {url: mend["pattern"] for url, mend in client.mends.items()}
+    results, sources = await _visit(client, patterns, fetcher, store)
+    if "like" in client.examples and (mend := await _learn(client, results, fetcher, store)):
+        results, sources = await _visit(client, patterns | mend, fetcher, store)
+    waits = limits.waits_for(client.urls)
+    result = await store.call(saving.save_poll, client, results, fetcher.config, None, waits)
+    if not result:
+        return None
+    stored: set[int] = set()
+    finder, rereader = ListFinder(fetcher), Rereader(store.call, pool)
+    options = finder.extractor.options
+    with suppress(TimeoutError):
+        async with asyncio.timeout(fetcher.deadline - monotonic()):
+            async for record, provenance in finder.lists(sources):
+                aliases = fetcher.other_addresses(record["url"])
+                if prepared := await rereader.prepare(record, provenance, options, *aliases):
+                    stored.add(await store.call(ties.save_list, client, record, *aliases, prepared))
+            failures = fetcher.failures(), _outage(client, result)
+            outcome = CrawlOutcome(client.urls, started, stored, *failures, options.rules)
+            await store.call(mark_failures, outcome)
+            await store.call(ties.withdraw_ruled_out, client, options.rules)
+            await store.call(ties.untie_missing, client, stored, finder.unfound)
+    result.lists = len(stored)
+    if stored and result.is_empty:
+        result.is_empty = False
+        await store.call(saving.note_lists, client)
+    return result
+
+
+async def _visit(
+    client: Client, patterns: dict[str, str], fetcher: Fetcher, store: StoreThread
+) -> tuple[list[PageResult], list[Source]]:
+    area = await asyncio.to_thread(area_by_id, client.area)
+    locality = Locality(ZoneInfo(client.timezone), area.country_code if area else None)
+    visit = Visit(fetcher, client.kind, await store.call(known_sections, client), locality)
+    visit.patterns = patterns
+    return await visit.read(client.urls), visit.sources
+
+
+async def _learn(
+    client: Client, results: list[PageResult], fetcher: Fetcher, store: StoreThread
+) -> dict[str, str]:
+    """The pattern that the operator's examples give, by its page."""
+    try:
+        mend = await teaching.learn(client, results, fetcher)
+    except teaching.NotTaught as why:
+        await store.call(mending.save_answer, client, {"problem": str(why)})
+        return {}
+    await store.call(mending.save_mend, client, mend.url, mend.pattern, mend.entries)
+    return {mend.url: mend.pattern}
+
+
+def _outage(client: Client, result: PollResult) -> dict[str, str]:
+    """A site that gave no page at all also failed for the lists that were never reached."""
+    return {urlsplit(url).netloc: result.problem for url in client.urls if result.is_down}

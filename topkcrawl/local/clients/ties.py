@@ -1,0 +1,67 @@
+"""Ties the top-k lists on a client's site to that client, for as long as they are there."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.utils import timezone
+
+from topkcrawl.extraction.provenance import Provenance
+from topkcrawl.extraction.rules.rule import Rule
+from topkcrawl.local.clients import claims
+from topkcrawl.local.clients.models import Client, ClientPage, LocalList
+from topkcrawl.local.clients.pages import PAGE_GRACE
+from topkcrawl.store import Record
+from topkcrawl.store.models import Address
+from topkcrawl.store.ruled_out import withdraw
+from topkcrawl.store.saving import UNKNOWN, save_record
+
+MAX_MISSES = 3
+
+
+@dataclass
+class Unfound:
+    """The ids of addresses that the site still links to, but that gave no list."""
+
+    unread: set[str] = field(default_factory=set)  # failing, or past a poll's limit
+    listless: set[str] = field(default_factory=set)
+
+
+def save_list(
+    claimed: Client,
+    record: Record,
+    moved_from: Sequence[str] = (),
+    canonical: str | None = None,
+    provenance: Provenance = UNKNOWN,
+) -> int:
+    stored = save_record(record, moved_from, canonical, provenance)
+    with transaction.atomic():
+        if client := claims.held(claimed).select_for_update().first():
+            LocalList.objects.update_or_create(client=client, list=stored, defaults={"misses": 0})
+    return int(stored.pk)
+
+
+def withdraw_ruled_out(client: Client, rules: tuple[Rule, ...]) -> None:
+    """A poll follows no link to a page that is ruled out, so it never sees that one fail."""
+    if any(rule.no_list for rule in rules):
+        withdraw(rules, set(LocalList.objects.filter(client=client).values_list("list", flat=True)))
+
+
+def untie_missing(claimed: Client, found: Collection[int], unfound: Unfound) -> None:
+    """Untie the lists that a full search did not find, unless a failing page may hold them."""
+    with transaction.atomic():
+        client = claims.held(claimed).select_for_update().first()
+        lately = timezone.now() - PAGE_GRACE
+        failing = ClientPage.objects.filter(client=claimed, failing_since__gt=lately)
+        if not client or client.down_since or failing.exclude(read_at=None).exists():
+            return
+        ties = LocalList.objects.filter(client=client, is_pinned=False)
+        for tie in ties.exclude(list__in=found):
+            addresses = set(Address.objects.filter(list=tie.list).values_list("id", flat=True))
+            if addresses & unfound.unread:
+                continue
+            tie.misses += 1
+            if addresses & unfound.listless and tie.misses < MAX_MISSES:
+                tie.save()
+            else:
+                tie.delete()

@@ -1,0 +1,1 @@
+"""The full-text index, and the terms by which a list is found."""
