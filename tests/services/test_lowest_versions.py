@@ -4,8 +4,10 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 
 from packaging.requirements import Requirement
+from playwright.sync_api import sync_playwright
 
 from tests.conftest import ROOT
 
@@ -38,5 +40,8 @@ def test_the_declared_minimums_install_together_and_work(project, venv, environm
     subprocess.run([*pip, "--no-compile", *wanted], check=True)
     # Otherwise each process that a test starts would compile the libraries again.
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    with sync_playwright() as playwright:  # another Playwright would look for another download
+        if Path(browser := playwright.chromium.executable_path).is_file():
+            environment.setdefault("TOPK_BROWSER_PATH", browser)
     pytest = [venv / "pytest", "-q", "-m", "not slow", *SMOKE_TESTS]
     assert subprocess.run(pytest, cwd=project, env=environment).returncode == 0
