@@ -1,7 +1,7 @@
 import pytest
 
 from tests.alerts.receivers import hook, new_hook  # noqa: F401
-from tests.portal.browsing import chromium
+from tests.portal.helpers.browsing import chromium
 
 
 @pytest.fixture(scope="module")

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.portal.browsing import PHONE, chromium, new_page
-from tests.portal.every_page import NO_PAGES, PAGES, prepare
-from tests.portal.running import PUNE, portal, seeded
+from tests.portal.helpers.browsing import PHONE, chromium, new_page
+from tests.portal.helpers.every_page import NO_PAGES, PAGES, prepare
+from tests.portal.helpers.running import PUNE, portal, seeded
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("accessibility")]
 AXE = Path(__file__).parent / "axe"

@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from tests.portal.browsing import PHONE, chromium, new_page
-from tests.portal.running import PASSWORD, PUNE, Person, portal, printed, seeded
-from tests.portal.seed_tables import SONGS, TREES
+from tests.portal.helpers.browsing import PHONE, chromium, new_page
+from tests.portal.helpers.running import PASSWORD, PUNE, Person, portal, printed, seeded
+from tests.portal.helpers.seed_tables import SONGS, TREES
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_actions")]
 PAUSES_MS = [0, 100, 250]  # before the answer, about when it comes, and on the next page
@@ -21,7 +21,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(folder):
-    with portal(seeded(folder, "tests.portal.seed_tables"), "--no-bots") as server:
+    with portal(seeded(folder, "tests.portal.helpers.seed_tables"), "--no-bots") as server:
         yield server
 
 

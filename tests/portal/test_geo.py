@@ -8,7 +8,7 @@ from threading import Thread
 
 import pytest
 
-from tests.portal.mmdb import record_of, write_mmdb
+from tests.portal.helpers.mmdb import record_of, write_mmdb
 from topkcrawl.cli import main
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.portal.mmdb import write_mmdb
+from tests.portal.helpers.mmdb import write_mmdb
 from topkcrawl.config import Config
 from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.portal.geo import area_of, credit

@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.portal.browsing import PHONE, new_page
-from tests.portal.running import PUNE, Person, portal, seeded
-from tests.portal.seed_tables import CAFES, SONG_NAMES, SONGS, TREE_NAMES, TREES, happen
+from tests.portal.helpers.browsing import PHONE, new_page
+from tests.portal.helpers.running import PUNE, Person, portal, seeded
+from tests.portal.helpers.seed_tables import CAFES, SONG_NAMES, SONGS, TREE_NAMES, TREES, happen
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_live")]
 LOST = "The connection is lost"
@@ -15,7 +15,7 @@ LOST = "The connection is lost"
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    return seeded(tmp_path_factory.mktemp("live"), "tests.portal.seed_tables")
+    return seeded(tmp_path_factory.mktemp("live"), "tests.portal.helpers.seed_tables")
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ import feedparser
 import pytest
 import requests
 
-from tests.portal.running import FRANCE, PUNE, TEXAS, Person, portal, printed, seeded
-from tests.portal.seed import MARKUP
+from tests.portal.helpers.running import FRANCE, PUNE, TEXAS, Person, portal, printed, seeded
+from tests.portal.helpers.seed import MARKUP
 
 pytestmark = pytest.mark.xdist_group("portal")
 

@@ -83,7 +83,7 @@ def record_store(folder):
         from django.db import connection
 
         from topkcrawl.alerts.manage import add_alert
-        from topkcrawl.portal.followed_items import new_follow
+        from topkcrawl.portal.following.item_follows import new_follow
         from topkcrawl.store.entities.lookup import Entities
         from topkcrawl.store.history import prune
         from topkcrawl.store.reading import current_records

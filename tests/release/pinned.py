@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.portal.running import Person
+from tests.portal.helpers.running import Person
 from tests.release.sites import MERGED
 
 FIXTURES = Path(__file__).parent / "fixtures"

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from tests.alerts.receivers import Mailbox, mail_server
 from tests.mockserver import Site
 from tests.mockserver.faults import Held, wait_until
-from tests.portal.running import Person, portal, printed
+from tests.portal.helpers.running import Person, portal, printed
 from tests.release import pinned, sites
 from tests.release.pinned import FOLDER, MEMBER, OPERATOR, PASSWORD, QUICK, submit
 from tests.services.waiting import free_port

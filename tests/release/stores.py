@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from tests.alerts.receivers import Mailbox, mail_server
-from tests.portal.running import Person, portal
+from tests.portal.helpers.running import Person, portal
 from tests.release import pinned, sites
 from tests.release.pinned import COMMANDS, MEMBER, OPERATOR, PORTAL, QUICK, assert_holds, submit
 from tests.services.waiting import free_port

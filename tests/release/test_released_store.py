@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from tests.portal.running import Person
+from tests.portal.helpers.running import Person
 from tests.release import stores
 from tests.release.pinned import FIXTURES, OLDER_ARE_SLOW, OPERATOR, SECOND, logged_in
 

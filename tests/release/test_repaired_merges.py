@@ -16,7 +16,7 @@ with opened_portal(Config.from_environment()):
     from topkcrawl.alerts.models import Alert, Notice
     from topkcrawl.alerts.outbox import put_into_words
     from topkcrawl.alerts.scope import Scope
-    from topkcrawl.portal.followed import Followed, readings
+    from topkcrawl.portal.following.follows import Followed, readings
     from topkcrawl.store.history import change_as_json, changes
     from topkcrawl.store.models import Change
     from topkcrawl.store.reading import current_records

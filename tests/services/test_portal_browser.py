@@ -7,8 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.conftest import LOOPBACK_ONLY
 from tests.extraction.pages import TREES
 from tests.local.entries.malls import OFFERS, RIVERSIDE
-from tests.portal.mmdb import write_mmdb
-from tests.portal.running import PASSWORD, Person, portal
+from tests.portal.helpers.mmdb import write_mmdb
+from tests.portal.helpers.running import PASSWORD, Person, portal
 from tests.store.scenarios import trees
 from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.rendering.browser import program_on_path

@@ -8,7 +8,7 @@ import psycopg
 import pytest
 
 from tests.conftest import ROOT
-from tests.portal.running import Person, portal
+from tests.portal.helpers.running import Person, portal
 
 CONNECTIONS = "SELECT pid FROM pg_stat_activity WHERE datname = current_database()"
 SESSIONS = "SELECT sessions FROM pg_stat_database WHERE datname = current_database()"
@@ -18,7 +18,7 @@ SESSIONS = "SELECT sessions FROM pg_stat_database WHERE datname = current_databa
 def admin(run, environment, postgresql_url):
     environment["TOPK_DATABASE_URL"] = postgresql_url
     environment["TOPK_ALERT_INTERVAL"] = "3600"  # a round borrows connections of its own
-    assert run("python", "-m", "tests.portal.seed", cwd=ROOT).status == 0
+    assert run("python", "-m", "tests.portal.helpers.seed", cwd=ROOT).status == 0
     with psycopg.connect(postgresql_url, autocommit=True) as connection:
         yield connection
 

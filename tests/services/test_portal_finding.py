@@ -1,11 +1,13 @@
 import pytest
 
-from tests.portal.running import PUNE, Person, portal, seeded
+from tests.portal.helpers.running import PUNE, Person, portal, seeded
 
 
 @pytest.mark.slow
 def test_finding_things_on_postgresql(postgresql_url, tmp_path):
-    environment = seeded(tmp_path, "tests.portal.seed_finding", TOPK_DATABASE_URL=postgresql_url)
+    environment = seeded(
+        tmp_path, "tests.portal.helpers.seed_finding", TOPK_DATABASE_URL=postgresql_url
+    )
     with portal(environment, "--no-bots") as (root, _):
         visitor = Person(root, PUNE)
 

@@ -3,16 +3,16 @@
 import psycopg
 import pytest
 
-from tests.portal.running import PASSWORD, PUNE, Person, portal, printed, seeded
-from tests.portal.seed_following import happen
-from tests.portal.test_following import item_page, told
+from tests.portal.following.test_following import item_page, told
+from tests.portal.helpers.running import PASSWORD, PUNE, Person, portal, printed, seeded
+from tests.portal.helpers.seed_following import happen
 
 pytestmark = pytest.mark.slow
 
 
 def test_a_member_follows_gets_a_digest_and_leaves_on_postgresql(tmp_path, postgresql_url):
     settings = {"TOPK_DATABASE_URL": postgresql_url, "TOPK_ALERT_INTERVAL": "1"}
-    environment = seeded(tmp_path, "tests.portal.seed_following", **settings)
+    environment = seeded(tmp_path, "tests.portal.helpers.seed_following", **settings)
     with portal(environment, "--no-bots") as (root, log):
         Person(root).sign_up("Zoë", email="zoe@example.com")
         (member := Person(root, PUNE)).log_in("ZOË")

@@ -16,9 +16,9 @@ from playwright.sync_api import expect
 from requests.adapters import HTTPAdapter
 
 from tests.conftest import ROOT
-from tests.portal.browsing import chromium, new_page
-from tests.portal.mmdb import write_mmdb
-from tests.portal.running import PASSWORD, TEXAS, Person, portal, printed, seeded
+from tests.portal.helpers.browsing import chromium, new_page
+from tests.portal.helpers.mmdb import write_mmdb
+from tests.portal.helpers.running import PASSWORD, TEXAS, Person, portal, printed, seeded
 from tests.services.waiting import free_port, wait_for
 from topkcrawl.extraction.knowledge.areas import find_areas
 

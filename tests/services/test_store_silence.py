@@ -11,7 +11,7 @@ import pytest
 
 from tests.local.clients.sites import Operator, paper
 from tests.mockserver.faults import Held, distinct_lists
-from tests.portal.running import Person
+from tests.portal.helpers.running import Person
 from tests.services.test_daemon import are_gone, daemon, start  # noqa: F401
 from tests.services.waiting import free_port, wait_for
 

@@ -43,7 +43,7 @@ def main(argv: list[str]) -> int:
         at_end.enter_context(opened_portal(config, options.host))
         from topkcrawl.alerts.delivery import delivering
         from topkcrawl.portal.geo import check_geoip
-        from topkcrawl.portal.previews import reader
+        from topkcrawl.portal.operator.previews.reader import reader
         from topkcrawl.portal.server import running_bots, running_schedules, serve_on
         from topkcrawl.schedules.runs import has_daemon
 
@@ -87,9 +87,9 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _start_demo(config: Config) -> None:
+    from topkcrawl.portal.accounts.operators import make_operator
     from topkcrawl.portal.demo import start_demo
     from topkcrawl.portal.demo.examples import publish_examples
-    from topkcrawl.portal.staff import make_operator
 
     cities, password = start_demo(config), secrets.token_urlsafe(9)
     make_operator(DEMO_OPERATOR, password)

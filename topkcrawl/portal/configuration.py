@@ -83,7 +83,7 @@ def portal_settings(config: Config, host: str = "127.0.0.1") -> dict[str, Any]:
             ],
             "MIDDLEWARE": [
                 "django.middleware.security.SecurityMiddleware",
-                "topkcrawl.portal.repeats.ActOnce",
+                "topkcrawl.portal.double_submit.ActOnce",
                 "django.contrib.sessions.middleware.SessionMiddleware",
                 "django.middleware.csrf.CsrfViewMiddleware",
                 "django.contrib.auth.middleware.AuthenticationMiddleware",

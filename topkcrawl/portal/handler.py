@@ -13,7 +13,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
 from topkcrawl.portal.errors import unavailable
-from topkcrawl.portal.views.service import STATIC
+from topkcrawl.portal.service import STATIC
 from topkcrawl.store.database import connection_limit
 from topkcrawl.store.watch import watch
 

@@ -10,9 +10,9 @@ import uvicorn
 
 from topkcrawl.config import Config
 from topkcrawl.local.bots.supervisor import BotSupervisor
-from topkcrawl.portal.digest_sending import sending_digests
+from topkcrawl.portal.following.digest_sending import sending_digests
 from topkcrawl.portal.handler import PooledHandler
-from topkcrawl.portal.views.live import poller
+from topkcrawl.portal.live import poller
 from topkcrawl.schedules.dispatch import Dispatcher
 from topkcrawl.schedules.own_processes import OwnProcesses
 from topkcrawl.schedules.timer import Timer

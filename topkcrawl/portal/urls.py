@@ -3,27 +3,24 @@
 from allauth.account import views as allauth
 from django.urls import URLPattern, path, re_path
 
+from topkcrawl.portal import live, service
+from topkcrawl.portal.accounts import login_views as accounts
+from topkcrawl.portal.accounts import views as own_account
+from topkcrawl.portal.area import forum_views as forums
+from topkcrawl.portal.area import town_views as places
+from topkcrawl.portal.area import views as area
 from topkcrawl.portal.errors import bad_request, server_error
+from topkcrawl.portal.following import digest_views as digest
+from topkcrawl.portal.following import views as following
+from topkcrawl.portal.lists import item_views as items
+from topkcrawl.portal.lists import views as lists
+from topkcrawl.portal.lists.search import views as search
+from topkcrawl.portal.operator import views as operators
+from topkcrawl.portal.operator.clients import owner_views as owners
+from topkcrawl.portal.operator.clients import views as vetting
+from topkcrawl.portal.operator.previews import views as previews
+from topkcrawl.portal.operator.schedules import views as schedules
 from topkcrawl.portal.responses import View, forbidden, not_found, too_many
-from topkcrawl.portal.views import (
-    accounts,
-    area,
-    digest,
-    following,
-    forums,
-    items,
-    lists,
-    live,
-    operators,
-    own_account,
-    owners,
-    places,
-    previews,
-    schedules,
-    search,
-    service,
-    vetting,
-)
 
 SECRET = r"[\w-]{32}"
 handler403, handler404, handler429 = forbidden, not_found, too_many

@@ -12,7 +12,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from topkcrawl.portal.accounts import addresses, mail
-from topkcrawl.portal.accounts.names import named
+from topkcrawl.portal.accounts.usernames import named
 from topkcrawl.portal.actions import is_own_page
 from topkcrawl.portal.responses import Data, absolute
 from topkcrawl.portal.visitors import Visitor

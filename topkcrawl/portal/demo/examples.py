@@ -7,7 +7,7 @@ from time import sleep
 
 from topkcrawl.portal.demo import CHANGE_SECONDS
 from topkcrawl.portal.demo.sites import PAGE, Site, Story, content
-from topkcrawl.portal.guarded import demo_pages
+from topkcrawl.portal.operator.guard import demo_pages
 
 CHART, NOTEBOOK = "/chart", "/notebook"
 

@@ -1,0 +1,122 @@
+"""Finds an area's live entries by their words."""
+
+import re
+from collections import Counter, defaultdict
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from topkcrawl.local.clients.models import Client
+from topkcrawl.local.clients.overview import live_entries
+from topkcrawl.portal.serializers import KIND_NAMES
+from topkcrawl.portal.visitors import Neighbourhood
+from topkcrawl.search.spelling import MIN_LETTERS, edits_forgiven
+from topkcrawl.store.index.vocabulary import (
+    BEST,
+    FILLER,
+    TOP,
+    function_words,
+    is_english,
+    stem,
+    title_words,
+)
+
+ALSO_CALLED = {"shop": "stores", "offer": "deals discounts", "doctor": "physicians"}
+NEXT_BEST = {"doctor": "department", "physician": "department"}  # many hospitals name no doctors
+ASIDES = FILLER | {"today", "tonight", "tomorrow", "now", "open", "latest", "current"}
+SHARED_START = 7  # letters, as "cardiologist" has of "cardiology"
+MAX_WORDS = 12
+TOP_K = re.compile(r"\btop \d+\b(?=.*\w)", re.IGNORECASE)
+
+
+class Index(NamedTuple):
+    """The ids of one client's entries, by stem."""
+
+    titles: dict[str, set[int]]
+    anywhere: dict[str, set[int]]
+
+
+class Found(NamedTuple):
+    """Best first."""
+
+    clients: list[Client]
+    ids: list[int]
+    near_misses: list[int]  # only where no entry has every word
+
+
+def find_entries(home: Neighbourhood, text: str) -> Found:
+    clients = list(home.clients().order_by("name"))
+    typed = _asked_for(text)
+    # "Shops in Pune" need not say Pune.
+    towns = _stems(" ".join([home.area.label, *(client.area_name for client in clients)]))
+    if not (words := [word for word in typed if word not in towns] or typed):
+        return Found([], [], [])
+    indexes = [_index(client.pk, client.name, client.changed_at) for client in clients]
+    named = [c for c in clients if _stems(f"{c.name} {c.kind}").issuperset(words)]
+    titles, anywhere = [index.titles for index in indexes], [index.anywhere for index in indexes]
+    exact, in_title = _counts(anywhere, words), _counts(titles, typed)
+    if ids := [id_ for id_, count in exact.items() if count == len(words)]:
+        return Found(named, sorted(ids, key=lambda id_: (-in_title[id_], -id_)), [])
+    asides = set(map(stem, ASIDES))
+    words = [word for word in words if word not in asides] or words
+    alike, in_title = _counts(anywhere, words, loosely=True), _counts(titles, words, loosely=True)
+    ids = [
+        id_
+        for id_, count in alike.items()
+        if count == len(words) or 2 * in_title[id_] >= len(words)
+    ]
+    most = max((alike[id_] for id_ in ids), default=0)
+    ids = [id_ for id_ in ids if alike[id_] == most]
+    return Found(named, [], sorted(ids, key=lambda id_: (-in_title[id_], -exact[id_], -id_)))
+
+
+def _counts(
+    indexes: list[dict[str, set[int]]], words: list[str], *, loosely: bool = False
+) -> Counter[int]:
+    """How many of the words each entry has."""
+    counts: Counter[int] = Counter()
+    for index in indexes:
+        for word in words:
+            forms = _alike(word, list(index)) if loosely else [word]
+            counts.update({id_ for form in forms for id_ in index.get(form, ())})
+    return counts
+
+
+def _alike(word: str, known: list[str]) -> list[str]:
+    """The word, its next best, those that start alike, and unless it is real, its respellings."""
+    if len(word) < MIN_LETTERS or not word.isalpha():
+        return [word]
+    edits = 0 if is_english(word) else edits_forgiven(word)
+    near = process.extract(word, known, scorer=OSA.distance, score_cutoff=edits, limit=None)
+    begun = [other for other in known if other.startswith(word[:SHARED_START])]
+    return [*(other for other, _, _ in near), *begun, NEXT_BEST.get(word, word)]
+
+
+@lru_cache(maxsize=512)
+def _index(client_id: int, name: str, changed_at: datetime | None) -> Index:
+    """The time is in the key, so that a client's words are read again once it has changed."""
+    index = Index(defaultdict(set), defaultdict(set))
+    rows = live_entries().filter(client=client_id)
+    for id_, kind, title, summary, details in rows.values_list(
+        "pk", "kind", "title", "summary", "details"
+    ):
+        about = [summary, *details.values(), name, kind, KIND_NAMES[kind], ALSO_CALLED.get(kind)]
+        for word in _stems(title):
+            index.titles[word].add(id_)
+        for word in _stems(" ".join(filter(None, [title, *about]))):
+            index.anywhere[word].add(id_)
+    return index
+
+
+def _stems(text: str) -> set[str]:
+    return set(map(stem, title_words(text)))
+
+
+def _asked_for(text: str) -> list[str]:
+    """The stems that tell something, unless there are no others, as in a shop named "The Best"."""
+    words, empty = title_words(TOP_K.sub(" ", text)), function_words(None) | TOP | BEST
+    telling = [word for word in words if word not in empty] or words
+    return list(dict.fromkeys(map(stem, telling)))[:MAX_WORDS]

@@ -1,0 +1,101 @@
+"""The search box, and the catalogue of lists where nothing is typed in it."""
+
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+
+from topkcrawl.portal import serializers
+from topkcrawl.portal.freshness import ALL, watches
+from topkcrawl.portal.lists.search.catalogue import catalogue
+from topkcrawl.portal.lists.search.entries import find_entries
+from topkcrawl.portal.lists.search.items import find_items, items_like
+from topkcrawl.portal.lists.search.lists import find_lists, find_lists_near, local_ids
+from topkcrawl.portal.pagination import page_of
+from topkcrawl.portal.responses import Data, answer, problem
+from topkcrawl.portal.visitors import Neighbourhood, Visitor
+from topkcrawl.search import consensus
+from topkcrawl.search.matching import Hit, Results
+from topkcrawl.search.model import sentence_model
+from topkcrawl.search.query import NEAR_ME, BadQuery, read_query
+from topkcrawl.store.wording import agreement_in_words
+
+IN_CONSENSUS = 10
+ENTRIES_ON_A_PAGE = 12
+NEAR_ENTRIES = 6
+
+
+def search(request: HttpRequest) -> HttpResponseBase:
+    typed, home = request.GET.get("q", "").replace("\0", "").strip(), Visitor.of(request).home
+    if not typed:
+        return _all_lists(request)
+    try:
+        query = read_query(typed)
+    except BadQuery as error:
+        return problem(request, 400, f"That cannot be searched for: {error}.")
+    text = " ".join(NEAR_ME.sub(" ", typed).split())
+    # A place that is named outweighs "nearby".
+    asks_near = bool(NEAR_ME.search(typed)) and not query.firm_places
+    if asks_near:
+        hits, misses = find_lists_near(text, home) if home else Results([], [])
+    else:
+        hits, misses = find_lists(typed, home)
+    items = find_items(text, hits, anywhere=not asks_near)
+    local, near_entries = _in_area(request, home, text)
+    is_answered = bool(hits or items or local["entries"] or local["clients"])
+    data = local | {
+        "query": typed,
+        "near": serializers.area(home.area) if home and asks_near else None,
+        "lists": _lists(hits, home),
+        "consensus": _consensus(hits),
+        "items": items,
+        "near_misses": {
+            "entries": [] if is_answered else near_entries,
+            "items": [] if is_answered or asks_near else items_like(text, query),
+            "lists": [] if is_answered else _lists(misses, home),
+        },
+    }
+    page = {"text": text, "is_answered": is_answered, "needs_area": asks_near and not home}
+    page["is_by_words_so_far"] = sentence_model().is_loading()
+    # "Best restaurants" asks for lists, whatever news there is of them.
+    return answer(
+        request, "lists/search.html", data, lists_lead=bool(query.k or query.wants), **page
+    )
+
+
+@watches(ALL)
+def _all_lists(request: HttpRequest) -> HttpResponse:
+    return answer(
+        request, "lists/catalogue.html", {"query": "", "consensus": None} | catalogue(request)
+    )
+
+
+def _in_area(
+    request: HttpRequest, home: Neighbourhood | None, text: str
+) -> tuple[Data, list[Data]]:
+    """The area's sites and entries that match, and the entries that nearly do."""
+    clients, ids, misses = find_entries(home, text) if home else ([], [], [])
+    on_page, pages = page_of(request, ids, ENTRIES_ON_A_PAGE)
+    found = {
+        "clients": list(map(serializers.client, clients)),
+        "entries": serializers.entries_by_id(on_page),
+    }
+    return found | {"pages": pages}, serializers.entries_by_id(misses[:NEAR_ENTRIES])
+
+
+def _lists(hits: list[Hit], home: Neighbourhood | None) -> list[Data]:
+    local = local_ids(hits, home)
+    return [
+        serializers.list_summary(hit.list_id, hit.record, hit.k)
+        | {"match": hit.to_dict()["match"], "local": hit.list_id in local}
+        for hit in hits
+    ]
+
+
+def _consensus(hits: list[Hit]) -> Data | None:
+    merged = consensus.merge(hits)
+    if not merged["lists"][1:]:
+        return None
+    return merged | {
+        "summary": agreement_in_words(merged),
+        "items": merged["items"][: merged["k"] or IN_CONSENSUS],
+        "place": hits[0].record["location"],
+    }

@@ -1,0 +1,60 @@
+"""A list's table in the order that `sort` asks for: a column's position, or its negative."""
+
+from topkcrawl.exporters.attributes import attribute_names, attributes_of
+from topkcrawl.exporters.base import Record
+from topkcrawl.exporters.display import FIGURES
+from topkcrawl.portal.lists import sorting
+
+LEADING = ("Rank", "Name")
+
+
+class Table:
+    def __init__(self, record: Record, sort: str) -> None:
+        self.record, self.attributes = record, attribute_names(record)
+        positions = map(str, range(len(LEADING) + len(self.attributes)))
+        self.sort = sort if sort.removeprefix("-") in positions else "0"
+        self.position, self.is_descending = abs(int(self.sort)), self.sort.startswith("-")
+        self.items = self._in_order(record["items"])
+
+    def _in_order(self, items: list[Record]) -> list[Record]:
+        if self.position == LEADING.index("Rank"):
+            return sorted(items, key=lambda item: item["rank"], reverse=self.is_descending)
+        if self.position == LEADING.index("Name"):
+            return sorting.by_name(items, self.is_descending)
+        name = self.attributes[self.position - len(LEADING)]
+        return sorting.by_attribute(items, name, self.is_descending)
+
+    def laid_out(self) -> Record:
+        """With the columns that the downloads have: none that is empty, and descriptions last."""
+        figures = {c["name"] for c in self.record["schema"] if c.get("type") in FIGURES}
+        filled = {
+            position: name
+            for position, name in enumerate(self.attributes, len(LEADING))
+            if any(_text(item, name) for item in self.items)
+        }
+        return {
+            "columns": [
+                self._heading(position, name)
+                | {"is_figure": position in filled and name in figures}
+                for position, name in [*enumerate(LEADING), *filled.items()]
+            ],
+            "rows": [
+                {"item": item, "cells": [(_text(item, n), n in figures) for n in filled.values()]}
+                for item in self.items
+            ],
+            "has_descriptions": any(item.get("description") for item in self.items),
+            "has_pictures": any(item.get("image") for item in self.items),
+            "sort": self.sort,
+        }
+
+    def _heading(self, position: int, name: str) -> Record:
+        heading = {"name": name, "position": position, "order": None, "sort": str(position)}
+        if position != self.position:
+            return heading
+        if self.is_descending:
+            return heading | {"order": "descending"}
+        return heading | {"order": "ascending", "sort": f"-{position}"}
+
+
+def _text(item: Record, name: str) -> str:
+    return attributes_of(item).get(name, {}).get("text") or ""

@@ -1,0 +1,1 @@
+"""Pages on which operators run the portal, and owners manage their sites."""

@@ -1,0 +1,1 @@
+"""Registering, approving, pausing and mending the sites that the bots read."""

@@ -1,0 +1,146 @@
+"""Reads pasted addresses in the background, each in a child process with a time limit.
+
+The results are files in the data folder, so that any portal that shares it can show them.
+"""
+
+import json
+import logging
+import secrets
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock, Thread
+from time import monotonic, time
+from typing import Any
+
+from django.conf import settings
+
+from topkcrawl.api.process import ChildEnded, ChildProcess
+from topkcrawl.config import Config
+from topkcrawl.errors import BadInput, cause
+from topkcrawl.explain.preview import Reading, read_address
+from topkcrawl.files.atomic import atomic_write
+from topkcrawl.portal.operator.guard import crawl_settings
+from topkcrawl.portal.operator.previews.mends import correct_stored_list, save_mend
+from topkcrawl.schedules.definition import absolute_paths
+
+logger = logging.getLogger(__name__)
+
+AT_ONCE = 3
+KEPT = 20
+GRACE_SECONDS = 15
+INTERRUPTED = "the portal was stopped while it read the page"
+
+
+@dataclass
+class Preview:
+    id: str
+    url: str
+    names: list[str]  # to mend it with
+    started: float = field(default_factory=time)
+    state: str = "reading"  # then "read" or "failed"
+    problem: str = ""
+    verdict: str = ""
+    record: dict[str, Any] | None = None
+    no_screenshot: str = ""
+    not_mended: str = ""
+
+    @property
+    def screenshot(self) -> Path:
+        return _folder() / f"{self.id}.jpg"
+
+    def save(self) -> None:
+        with atomic_write(_folder() / f"{self.id}.json") as draft:
+            draft.write_text(json.dumps(asdict(self)))
+
+
+def find(preview_id: str) -> Preview | None:
+    try:
+        preview = Preview(**json.loads((_folder() / f"{preview_id}.json").read_text()))
+    except (OSError, TypeError, ValueError):  # gone, or of another release
+        return None
+    is_overdue = time() > preview.started + settings.TOPK.poll_time_cap + GRACE_SECONDS
+    if preview.state == "reading" and is_overdue:
+        preview.state, preview.problem = "failed", INTERRUPTED
+    return preview
+
+
+def recent() -> list[Preview]:
+    found = filter(None, (find(path.stem) for path in _folder().glob("*.json")))
+    return sorted(found, key=lambda preview: -preview.started)
+
+
+def _folder() -> Path:
+    config: Config = settings.TOPK
+    return config.data_folder() / "previews"
+
+
+class Reader:
+    def __init__(self) -> None:
+        self.under_way: list[tuple[Preview, Thread]] = []
+        self.is_ending = False
+        self.lock = Lock()
+
+    def start(self, url: str, names: list[str]) -> Preview:
+        """Returns at once. What is being read already is not read twice."""
+        with self.lock:
+            self.under_way = [pair for pair in self.under_way if pair[0].state == "reading"]
+            for preview, _ in self.under_way:
+                if (preview.url, preview.names) == (url, names):
+                    return preview
+            if len(self.under_way) >= AT_ONCE:
+                raise BadInput(f"{AT_ONCE} pages are being read already; try again in a moment")
+            for old in recent()[KEPT - 1 :]:
+                old.screenshot.unlink(missing_ok=True)
+                old.screenshot.with_suffix(".json").unlink(missing_ok=True)
+            (preview := Preview(secrets.token_hex(8), url, names)).save()
+            (thread := Thread(target=self._read, args=[preview], daemon=True)).start()
+            self.under_way.append((preview, thread))
+            return preview
+
+    def stop(self) -> None:
+        self.is_ending = True
+        for _, thread in self.under_way:
+            thread.join()
+
+    def _read(self, preview: Preview) -> None:
+        config: Config = settings.TOPK
+        deadline = monotonic() + config.poll_time_cap
+        changes = absolute_paths(config) | crawl_settings([preview.url])
+        child = ChildProcess(must_end=lambda: self.is_ending or monotonic() > deadline)
+        try:
+            with TemporaryDirectory() as folder, closing(child):
+                reading = child.call(
+                    read_address, preview.url, preview.names, changes, Path(folder)
+                )
+            _fill(preview, reading)
+        except ChildEnded as error:
+            too_slow = f"it took longer than {config.poll_time_cap:g} seconds"
+            why = too_slow if monotonic() > deadline else str(error)
+            preview.problem = INTERRUPTED if self.is_ending else why
+        except Exception as error:
+            logger.warning("Could not read %s: %s", preview.url, cause(error))
+            preview.problem = "the portal failed at it; its log says why"
+        preview.state = "failed" if preview.problem else "read"
+        with suppress(OSError):  # it then counts as interrupted
+            preview.save()
+
+
+def _fill(preview: Preview, reading: Reading) -> None:
+    preview.url, preview.problem = reading.url, reading.problem
+    preview.verdict, preview.record = reading.verdict, reading.record
+    preview.no_screenshot, preview.not_mended = reading.no_screenshot, reading.not_mended
+    if reading.jpeg:
+        preview.screenshot.write_bytes(reading.jpeg)
+    if reading.rule:
+        try:
+            save_mend(reading.rule, reading.remark)
+        except BadInput as error:
+            preview.not_mended = str(error)
+        else:
+            if reading.record and reading.mended:
+                correct_stored_list(reading.record, *reading.mended)
+
+
+reader = Reader()

@@ -1,0 +1,1 @@
+"""Adding, running, pausing and removing scheduled crawls."""

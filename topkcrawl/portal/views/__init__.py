@@ -1,1 +1,0 @@
-"""The portal's pages, by who uses them."""
