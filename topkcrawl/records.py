@@ -1,23 +1,13 @@
 """The record that topkcrawl writes for each list."""
 
-import hashlib
-import re
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, Self
-from urllib.parse import parse_qsl, urlencode, urlsplit
-
-from w3lib.url import canonicalize_url
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 FORMAT = 1
-TRACKING_PARAMETER = re.compile(
-    r"utm_\w+|mc_[ce]id|_hs\w+|_ga|_gl|(?:fb|g|d|y|ms|tw|tt)clid|[gw]braid|igshid|mkt_tok|srsltid",
-    re.IGNORECASE,
-)
 
 Order = Literal["asc", "desc", "none"]
 
@@ -126,12 +116,3 @@ def shown_rank(item: dict[str, Any]) -> int:
 
 def timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
-
-
-@lru_cache(maxsize=256)  # a crawl asks several times for each page
-def list_id(url: str) -> str:
-    """A hash of the address that tracking parameters, their order and fragments don't change."""
-    parts = urlsplit(canonicalize_url(url))
-    query = parse_qsl(parts.query, keep_blank_values=True)
-    kept = [(name, value) for name, value in query if not TRACKING_PARAMETER.fullmatch(name)]
-    return hashlib.sha256(parts._replace(query=urlencode(kept)).geturl().encode()).hexdigest()[:16]

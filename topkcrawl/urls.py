@@ -1,14 +1,25 @@
-"""Addresses as people type them, and the sites that they belong to."""
+"""Validates URLs, and makes the keys by which they are compared.
 
+Stores and exports hold the results of `list_id` and `main_host`, so those must never change.
+"""
+
+import hashlib
 import re
 import unicodedata
 from collections.abc import Container
-from urllib.parse import urlsplit
+from functools import lru_cache
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-from w3lib.url import safe_url_string
+from w3lib.url import canonicalize_url, safe_url_string
 
 from topkcrawl.messages import MASK
 
+DEFAULT_PORTS = {"http": 80, "https": 443}
+TRACKING_PARAMETER = re.compile(
+    r"utm_\w+|mc_[ce]id|_hs\w+|_ga|_gl|(?:fb|g|d|y|ms|tw|tt)clid|[gw]braid|igshid|mkt_tok|srsltid",
+    re.IGNORECASE,
+)
+EDITION_PREFIX = re.compile(r"^(?:www\d?|m|amp|mobile)\.")
 HOST = re.compile(r"[\w-]{1,63}(?:\.[\w-]{1,63})*\.?|[0-9a-f:.]+")
 BARE_LOCAL = re.compile(r"(?:localhost|\d+(?:\.\d+){3})(?::\d+)?(?:[/?]\S*)?", re.IGNORECASE)
 BARE_DOMAIN = re.compile(r"(?:[\w-]+\.)+(?P<ending>[^\W\d_]{2,})(?::\d+)?(?:[/?]\S*)?")
@@ -37,7 +48,7 @@ def web_url(text: str) -> str | None:
         valid = parts.port != 0 and HOST.fullmatch(parts.hostname or "")
     except ValueError:
         return None
-    return url if valid and parts.scheme in ("http", "https") else None
+    return url if valid and parts.scheme in DEFAULT_PORTS else None
 
 
 def typed_url(text: str) -> str | None:
@@ -50,6 +61,55 @@ def typed_url(text: str) -> str | None:
     return web_url(text)
 
 
+@lru_cache(maxsize=256)  # a crawl asks several times for each page
+def list_id(url: str) -> str:
+    """A record's `id`: a hash of the URL without its fragment and tracking parameters."""
+    parts = urlsplit(canonicalize_url(url))
+    query = urlencode(query_pairs(parts.query, keep_blank=True))
+    return hashlib.sha256(parts._replace(query=query).geturl().encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=8192)
+def address_key(url: str) -> str:
+    """A key that is the same however a user types the URL, and that glob patterns can match.
+
+    It has no scheme, "www.", last slash, fragment or tracking parameters.
+    """
+    try:
+        url = safe_url_string(url if "://" in url else f"http://{url}")
+        site, parts = site_of(url), urlsplit(url)
+    except ValueError:  # as with * for a port
+        return unquote(url.partition("://")[2] or url)
+    query = sorted("=".join(p).removesuffix("=") for p in query_pairs(parts.query, keep_blank=True))
+    place = site + unquote(parts.path).rstrip("/")
+    return f"{place}?{'&'.join(query)}" if query else place
+
+
+def page_key(url: str) -> tuple[str, str]:
+    """As `address_key`, but it tells apart the routes of a single-page app."""
+    return address_key(url), route_of(url)
+
+
+def route_of(url: str) -> str:
+    """The fragment, if it selects a page of a single-page app, as in #/offers or #!offers."""
+    fragment = urlsplit(url).fragment
+    return fragment if fragment.startswith(("/", "!")) else ""
+
+
+def query_pairs(query: str, *, keep_blank: bool = False) -> list[tuple[str, str]]:
+    """The names and values in a query string, without tracking parameters."""
+    pairs = parse_qsl(query, keep_blank_values=keep_blank)
+    return [(name, value) for name, value in pairs if not TRACKING_PARAMETER.fullmatch(name)]
+
+
+def origin_of(url: str) -> tuple[str, str, int] | None:
+    """The scheme, host and port of an http or https URL."""
+    parts = urlsplit(url)
+    if parts.scheme not in DEFAULT_PORTS:
+        return None
+    return parts.scheme, parts.hostname or "", parts.port or DEFAULT_PORTS[parts.scheme]
+
+
 def site_of(url: str) -> str:
     """The host without "www.", and the port if it is an unusual one."""
     parts = urlsplit(url)
@@ -57,8 +117,13 @@ def site_of(url: str) -> str:
     return host if parts.port in (None, 80, 443) else f"{host}:{parts.port}"
 
 
+def main_host(url: str) -> str:
+    """The host without the prefix of its web, mobile or AMP edition. The store's `site`."""
+    return EDITION_PREFIX.sub("", urlsplit(url).hostname or "")
+
+
 def is_within(url: str, sites: Container[str]) -> bool:
-    """Whether the address is on one of the sites, or on a subdomain of one."""
+    """Whether the URL is on one of the sites, or on a subdomain of one."""
     labels = site_of(url).split(".")
     return any(".".join(labels[first:]) in sites for first in range(len(labels)))
 

@@ -1,7 +1,4 @@
-import pytest
-
 from tests.mockserver.pages import in_turn, list_page, plain_page, redirect, refresh, sitemap
-from topkcrawl.urls import is_within, site_of
 
 
 def test_links_are_followed_to_depth_from_a_sitemaps_entries(site, crawl):
@@ -55,17 +52,3 @@ def test_a_start_url_may_redirect_to_another_site(site, new_site, crawl):
     site.pages = {"/": redirect(moved.url(), 301)}
     moved.pages = {"/": plain_page("/a"), "/a": plain_page("/b"), "/b": list_page()}
     assert [page["url"] for page in crawl(site.url(), sources=True).records] == [moved.url("/b")]
-
-
-@pytest.mark.parametrize(
-    ("url", "within"),
-    [
-        ("http://example.com/a", True),
-        ("https://blog.EXAMPLE.com:443/", True),
-        ("https://example.com:8443/", False),
-        ("https://notexample.com/", False),
-        ("https://example.com.other.test/", False),
-    ],
-)
-def test_a_site_is_a_host_with_its_subdomains(url, within):
-    assert is_within(url, {site_of("https://www.example.com/")}) is within

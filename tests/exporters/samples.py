@@ -3,8 +3,9 @@
 import json
 
 from topkcrawl.exporters.output import Output
-from topkcrawl.records import Cell, Column, Item, RankedList, list_id
+from topkcrawl.records import Cell, Column, Item, RankedList
 from topkcrawl.settings import project_settings
+from topkcrawl.urls import list_id
 
 FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(1,1)", " =2*3"]
 

@@ -1,7 +1,8 @@
 """Records for tests of the store."""
 
 from topkcrawl.extraction.content.values.parse import read_value
-from topkcrawl.records import Cell, Column, Item, RankedList, list_id
+from topkcrawl.records import Cell, Column, Item, RankedList
+from topkcrawl.urls import list_id
 
 
 def record(names, *, url="https://example.com/list", day=1, prices=None, stated_ranks=(), **fields):

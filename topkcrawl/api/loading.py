@@ -6,8 +6,9 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from topkcrawl.exporters.shape import check_shape
-from topkcrawl.records import FORMAT, list_id, timestamp
+from topkcrawl.records import FORMAT, timestamp
 from topkcrawl.store import Record
+from topkcrawl.urls import list_id
 
 Outcome = Literal["new", "changed", "unchanged", "older", "withheld"]
 

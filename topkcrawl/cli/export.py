@@ -17,8 +17,9 @@ from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.replacing import is_partial
 from topkcrawl.exporters.tally import Tally
 from topkcrawl.messages import counted
-from topkcrawl.records import list_id, timestamp
+from topkcrawl.records import timestamp
 from topkcrawl.settings import project_settings
+from topkcrawl.urls import list_id
 
 
 def main(argv: list[str]) -> int:

@@ -5,7 +5,7 @@ from itertools import takewhile
 from scrapy.http import HtmlResponse, Response
 from twisted.python.failure import Failure
 
-from topkcrawl.records import list_id
+from topkcrawl.urls import list_id
 
 PERMANENT_REDIRECTS = (301, 308)
 

@@ -7,8 +7,7 @@ from pathlib import Path
 from topkcrawl.exporters.list_urls import list_urls
 from topkcrawl.exporters.tally import Tally
 from topkcrawl.messages import counted
-from topkcrawl.records import list_id
-from topkcrawl.urls import site_of
+from topkcrawl.urls import list_id, site_of
 
 INTERRUPTED = "the run was interrupted"
 PARTIAL_STEM = re.compile(r".*\.partial(-\w+)?")

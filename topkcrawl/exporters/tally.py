@@ -7,8 +7,7 @@ from typing import Any, Literal, Self
 
 from topkcrawl.extraction.page.headlines import read_headlines
 from topkcrawl.extraction.page.obstacles import CHALLENGE, OUTAGE, own_headlines
-from topkcrawl.records import list_id
-from topkcrawl.urls import site_of
+from topkcrawl.urls import list_id, site_of
 
 # Reasons for skipping a page that may well hold a list. A dead link (404, 410) is none of them.
 FAILURE = re.compile(

@@ -26,7 +26,8 @@ from topkcrawl.extraction.rules.names import Unmatched
 from topkcrawl.extraction.rules.rule import rule_for
 from topkcrawl.extraction.title import Announcement, read_title
 from topkcrawl.items import Source
-from topkcrawl.records import RankedList, list_id
+from topkcrawl.records import RankedList
+from topkcrawl.urls import list_id
 
 KNOWN_CONFIDENCE = 0.9  # of a list that the user's pairs point out
 

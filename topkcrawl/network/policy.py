@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from ipaddress import IPv4Network, IPv6Network
 from typing import Self
-from urllib.parse import urlsplit
 
 from scrapy.settings import BaseSettings
 
@@ -23,8 +22,8 @@ from topkcrawl.network.addresses import (
     look_up,
     spelled_out,
 )
+from topkcrawl.urls import DEFAULT_PORTS, origin_of
 
-USUAL_PORTS = {"http": 80, "https": 443}
 REMEDY = "; add its address there, or turn the guard off with PUBLIC_ADDRESSES_ONLY=0"
 # Where only a proxy can resolve names, a lookup on this machine may hang.
 LOOKUP_SECONDS = 3
@@ -62,7 +61,7 @@ class Policy:
 
         Raises PrivateAddress, or OSError for an unknown name.
         """
-        host = _normal(host)
+        host = host.lower().strip("[]")
         addresses = look_up(host)
         if host in self._named_ports:
             # The first answer settles whether a named host is private, so that a public site
@@ -83,8 +82,8 @@ class Policy:
         """
         if self.mode == "strict":
             check_url(url, self.allowed)
-        if destination := _destination(url):
-            host, port = destination
+        if origin := origin_of(url):
+            _, host, port = origin
             is_refused = self._is_private(host) and not self._is_named_and_private(host, port)
             if is_refused and not self.is_open():
                 raise self._refusal(host)
@@ -115,21 +114,10 @@ class Policy:
     def _named_ports(self) -> dict[str, set[int]]:
         """By host. A site on one usual port may redirect to the other."""
         ports: defaultdict[str, set[int]] = defaultdict(set)
-        for host, port in filter(None, map(_destination, self.starts)):
-            ports[host] |= set(USUAL_PORTS.values()) if port in USUAL_PORTS.values() else {port}
+        usual = set(DEFAULT_PORTS.values())
+        for _, host, port in filter(None, map(origin_of, self.starts)):
+            ports[host] |= usual if port in usual else {port}
         return dict(ports)
-
-
-def _destination(url: str) -> tuple[str, int] | None:
-    """The host and port of an http or https URL."""
-    parts = urlsplit(url)
-    if parts.scheme not in USUAL_PORTS:
-        return None
-    return _normal(parts.hostname or ""), parts.port or USUAL_PORTS[parts.scheme]
-
-
-def _normal(host: str) -> str:
-    return host.lower().strip("[]")
 
 
 def _look_up_briefly(host: str) -> list[Address]:

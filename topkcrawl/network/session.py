@@ -9,14 +9,15 @@ from requests.adapters import HTTPAdapter
 from requests.utils import select_proxy
 
 from topkcrawl.network.addresses import Address
-from topkcrawl.network.policy import USUAL_PORTS, Policy
+from topkcrawl.network.policy import Policy
+from topkcrawl.urls import DEFAULT_PORTS
 
 
 def guarded_session(policy: Policy) -> Session:
     """Its requests and their redirects raise PrivateAddress. It is for one thread."""
     session = Session()
     if policy.mode != "off":
-        for scheme in USUAL_PORTS:
+        for scheme in DEFAULT_PORTS:
             session.mount(f"{scheme}://", GuardedAdapter(policy))
     return session
 
@@ -34,7 +35,7 @@ class GuardedAdapter(HTTPAdapter):
             self.address = None
             return super().send(request, **options)
         parts = urlsplit(url)
-        port = parts.port or USUAL_PORTS[parts.scheme]
+        port = parts.port or DEFAULT_PORTS[parts.scheme]
         try:
             *others, last = self.policy.resolve(parts.hostname or "", port)
         except OSError as error:

@@ -4,26 +4,20 @@ import json
 from collections.abc import Sequence
 
 from topkcrawl.extraction.provenance import rule_in
-from topkcrawl.records import list_id
 from topkcrawl.store import Record
 from topkcrawl.store.diff import differences, fingerprint
-from topkcrawl.store.likeness import (
-    ANOTHER_LIST,
-    doubt_about,
-    is_for_another_market,
-    is_one_list,
-    site_of,
-)
+from topkcrawl.store.likeness import ANOTHER_LIST, doubt_about, is_for_another_market, is_one_list
 from topkcrawl.store.models import Address, StoredList, Version
 from topkcrawl.store.upgrade import is_correction
 from topkcrawl.text import wording_key
+from topkcrawl.urls import list_id, main_host
 
 
 def list_to_join(
     record: Record, moved_from: Sequence[str], canonical: str | None
 ) -> StoredList | None:
     """For an address that is new to the store."""
-    lists, site = StoredList.with_ruled_out.select_related("current"), site_of(record)
+    lists, site = StoredList.with_ruled_out.select_related("current"), main_host(record["url"])
     for moved in lists.filter(addresses__id__in=[*map(list_id, moved_from)]):
         if is_one_list(moved.record, record):
             moved.url, moved.site = record["url"], site

@@ -1,7 +1,6 @@
 """Whether two records are one list, and whether a new reading of a page can be believed."""
 
 import re
-from urllib.parse import urlsplit
 
 from rapidfuzz import fuzz
 
@@ -9,8 +8,8 @@ from topkcrawl.extraction.page.obstacles import LOCKED
 from topkcrawl.store import Record
 from topkcrawl.store.diff import columns_of, has_same_title, items_by_name
 from topkcrawl.text import wording_key
+from topkcrawl.urls import main_host
 
-EDITION = re.compile(r"^(?:www\d?|m|amp|mobile)\.")
 NUMBERS = re.compile(r"\d+")
 # Shares of the earlier names that a record still has.
 MOSTLY_THE_SAME = 0.5
@@ -26,10 +25,6 @@ ONLY_ITS_START = "the page shows only the start of the list"
 ANOTHER_LIST = "the page shows another list"
 
 
-def site_of(record: Record) -> str:
-    return EDITION.sub("", urlsplit(record["url"]).hostname or "")
-
-
 def is_one_list(old: Record, new: Record) -> bool:
     """For two addresses, which a redirect or a link says are one page."""
     if is_for_another_market(old, new):
@@ -39,7 +34,7 @@ def is_one_list(old: Record, new: Record) -> bool:
     )
     shared = _shared_names(old, new)
     if has_same_title:
-        return shared >= HARDLY_THE_SAME or site_of(old) == site_of(new)
+        return shared >= HARDLY_THE_SAME or main_host(old["url"]) == main_host(new["url"])
     return shared >= MOSTLY_THE_SAME and _has_same_topic(old, new)
 
 

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from django.db import models
 
-from topkcrawl.records import list_id
 from topkcrawl.store import Record
+from topkcrawl.urls import list_id
 
 
 class KeptPages(models.Model):

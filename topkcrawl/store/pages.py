@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from topkcrawl.extraction.provenance import Kept
-from topkcrawl.records import list_id
 from topkcrawl.store.models import KeptPages, StoredList
+from topkcrawl.urls import list_id
 
 
 def keep(stored: StoredList, packed: bytes) -> None:

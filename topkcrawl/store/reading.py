@@ -6,10 +6,11 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
-from topkcrawl.records import list_id, timestamp
+from topkcrawl.records import timestamp
 from topkcrawl.store import Record
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.models import StoredList, Version
+from topkcrawl.urls import list_id
 
 
 def lists_at(url: str | None) -> QuerySet[StoredList]:

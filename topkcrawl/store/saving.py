@@ -11,6 +11,7 @@ from topkcrawl.store.diff import digest
 from topkcrawl.store.models import Address, StoredList
 from topkcrawl.store.versions import time_of
 from topkcrawl.text import well_formed
+from topkcrawl.urls import main_host
 
 UNKNOWN = Provenance()
 
@@ -28,7 +29,7 @@ def save_record(
     record = _storable(_without_entities(record))
     url, at, content = record["url"], time_of(record), digest(record)
     extractor = provenance.extractor
-    with exclusively(likeness.site_of(record)):
+    with exclusively(main_host(record["url"])):
         address = Address.objects.select_related("list__current").filter(id=record["id"]).first()
         if address and at < address.list.confirmed_at:
             return address.list  # a slower crawl, with an older copy of the page
@@ -108,7 +109,7 @@ def _storable(value: Any) -> Any:
 
 
 def _new_list(record: Record) -> StoredList:
-    site = likeness.site_of(record)
+    site = main_host(record["url"])
     return StoredList.objects.create(url=record["url"], site=site, confirmed_at=time_of(record))
 
 

@@ -6,7 +6,7 @@ from topkcrawl.extraction.page.headlines import Headlines, read_headlines
 from topkcrawl.extraction.page.model import Region
 from topkcrawl.extraction.page.parse import parse_page
 from topkcrawl.items import Source
-from topkcrawl.records import list_id
+from topkcrawl.urls import list_id
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None)
 TAGS = "div p h1 h2 h3 b a span ol ul li table tr td th br pre dl dt dd img nav script".split()

@@ -12,8 +12,9 @@ from w3lib.http import headers_raw_to_dict
 
 from topkcrawl.errors import NoList
 from topkcrawl.items import Source
-from topkcrawl.records import list_id, timestamp
+from topkcrawl.records import timestamp
 from topkcrawl.sources.documents import as_page, html_of
+from topkcrawl.urls import list_id
 
 STATUS_LINE = re.compile(rb"HTTP/[\d.]+ +(\d{3})")
 HEADERS_END = re.compile(rb"\r?\n\r?\n")

@@ -26,7 +26,7 @@ from topkcrawl.exporters.spooling import spool_for, warn_of_output_spools
 from topkcrawl.exporters.tally import Tally
 from topkcrawl.exporters.terminal import abandon_standard_output
 from topkcrawl.messages import without_password
-from topkcrawl.records import list_id
+from topkcrawl.urls import list_id
 
 NAMED_BY_TIME = re.compile(r"%\((batch_)?time\)")
 

@@ -21,9 +21,9 @@ from topkcrawl.crawl.workers.rereading import INCOMPLETE, Rereader, read_lists
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.provenance import Provenance, extractor_id
 from topkcrawl.items import PageItem, Source
-from topkcrawl.records import list_id
 from topkcrawl.store.backlog import Backlog
 from topkcrawl.store.thread import StoreFailed, StoreThread
+from topkcrawl.urls import list_id
 
 NO_LIST = "no list was found on the page"
 REDIRECTS = "it redirects to"

@@ -21,8 +21,8 @@ from topkcrawl.crawl import compat
 from topkcrawl.crawl.scope import HOPS, is_start
 from topkcrawl.crawl.stats import NOT_MODIFIED
 from topkcrawl.crawl.store import store_of
-from topkcrawl.records import list_id
 from topkcrawl.store.thread import StoreFailed, StoreThread
+from topkcrawl.urls import list_id
 
 if TYPE_CHECKING:
     from topkcrawl.store.responses import Kept

@@ -14,8 +14,7 @@ from topkcrawl.extraction.page.paging.pager import Neighbour
 from topkcrawl.extraction.page.text import is_same_text, is_shell
 from topkcrawl.extraction.title import Announcement
 from topkcrawl.items import Source
-from topkcrawl.records import list_id
-from topkcrawl.urls import site_of, web_url
+from topkcrawl.urls import list_id, site_of, web_url
 
 
 class Paginator:

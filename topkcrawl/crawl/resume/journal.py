@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from topkcrawl.files.atomic import atomic_write
-from topkcrawl.records import list_id
+from topkcrawl.urls import list_id
 
 LISTS = "job-lists.jsonl"
 OUTPUTS = "job-outputs.json"

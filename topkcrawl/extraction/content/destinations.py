@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote, urlsplit
 
-from topkcrawl.records import TRACKING_PARAMETER
+from topkcrawl.urls import TRACKING_PARAMETER
 
 MAX_HOPS = 4
 MAX_ENCODINGS = 3

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urldefrag, urljoin
 from topkcrawl.extraction.content.sections import Section
 from topkcrawl.extraction.page.document import FALLBACK_IMAGE
 from topkcrawl.extraction.page.model import Node, Page
-from topkcrawl.records import TRACKING_PARAMETER
+from topkcrawl.urls import TRACKING_PARAMETER
 
 MIN_IMAGE_PIXELS = 40
 MIN_HOST_LETTERS = 4

@@ -4,6 +4,8 @@ import re
 from html import unescape
 from urllib.parse import urldefrag, urljoin, urlsplit
 
+from topkcrawl.urls import origin_of
+
 # In a frame's path or names. The browser's scripts use the same pattern.
 UNWANTED = re.compile(
     r"(?:^|[^a-z])(?:ads?|advert[a-z]*|aswift|banner|captcha|comments?|consent|cookies?|login|"
@@ -16,14 +18,13 @@ FRAME = re.compile(
     r"""i?frame\s(?:[^<>]{0,2000}?[\s-])?src\s*=\s*\\*+["']?([^"'\s<>]+))""",
     re.IGNORECASE | re.DOTALL,
 )
-DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 def is_own_frame(address: str, page_url: str) -> bool:
     """Whether it is another page of the same origin, and no advert or the like."""
     try:
-        origin = _origin(address)
-        is_same = origin[0] in DEFAULT_PORTS and origin == _origin(page_url)
+        origin = origin_of(address)
+        is_same = origin is not None and origin == origin_of(page_url)
     except ValueError:
         return False
     is_other = urldefrag(address).url != urldefrag(page_url).url
@@ -38,8 +39,3 @@ def has_own_frame(html: str, url: str) -> bool:
         except ValueError:
             continue
     return False
-
-
-def _origin(url: str) -> tuple[str, str | None, int | None]:
-    parts = urlsplit(url)
-    return parts.scheme, parts.hostname, parts.port or DEFAULT_PORTS.get(parts.scheme)

@@ -11,10 +11,11 @@ from typing import Any
 from lxml.cssselect import SelectorError
 
 from topkcrawl.extraction.rules.applying import READ_MODES
-from topkcrawl.extraction.rules.rule import Rule, address_key
+from topkcrawl.extraction.rules.rule import Rule
 from topkcrawl.extraction.rules.selectors import compiled
 from topkcrawl.files.atomic import atomic_write
 from topkcrawl.messages import printable
+from topkcrawl.urls import address_key
 
 HEADING = "# Rules for topkcrawl. Edit them freely: docs/mending.md explains each key.\n"
 TABLE = re.compile(r"^(?=[ \t]*\[\[\s*rule\s*\]\])", re.MULTILINE)

@@ -4,12 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import lru_cache
-from urllib.parse import parse_qsl, unquote, urlsplit
 
-from w3lib.url import safe_url_string
-
-from topkcrawl.records import TRACKING_PARAMETER
+from topkcrawl.urls import address_key
 
 GLOB_MARKS = re.compile(r"[?\[]")  # common in addresses, so only * is special
 
@@ -51,17 +47,3 @@ def rule_for(url: str, rules: tuple[Rule, ...]) -> Rule | None:
     """The rule for this exact URL, else the longest matching pattern. The later rule wins a tie."""
     covering = [rule for rule in reversed(rules) if rule.covers(url)]
     return max(covering, key=lambda r: (not r.is_pattern, len(address_key(r.url))), default=None)
-
-
-@lru_cache(maxsize=8192)
-def address_key(url: str) -> str:
-    """Normalise a URL for comparison: no scheme, "www.", last slash or tracking parameters."""
-    try:
-        parts = urlsplit(safe_url_string(url if "://" in url else f"http://{url}"))
-    except ValueError:  # as with * for a port
-        return unquote(url.partition("://")[2] or url)
-    pairs = parse_qsl(parts.query, keep_blank_values=True)
-    query = [f"{n}={v}".removesuffix("=") for n, v in pairs if not TRACKING_PARAMETER.fullmatch(n)]
-    host = parts.netloc.rpartition("@")[2].lower().removeprefix("www.")
-    place = host + unquote(parts.path).rstrip("/")
-    return f"{place}?{'&'.join(sorted(query))}" if query else place

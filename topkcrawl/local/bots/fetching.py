@@ -21,9 +21,9 @@ from topkcrawl.items import Source
 from topkcrawl.local.bots.middlewares import DEADLINE
 from topkcrawl.local.bots.obstacles import obstacle
 from topkcrawl.local.clients.problems import plain
-from topkcrawl.records import list_id
 from topkcrawl.sources.documents import as_page
 from topkcrawl.sources.nofollow import Nofollow, has_nofollow_header, nofollow_in_page
+from topkcrawl.urls import list_id
 
 if TYPE_CHECKING:
     from topkcrawl.rendering.renderer import Renderer

@@ -10,7 +10,7 @@ from topkcrawl.local.clients.problems import GONE
 from topkcrawl.local.clients.results import MAX_ENTRIES, PageResult
 from topkcrawl.local.entries import FoundEntry, ListingPage
 from topkcrawl.local.entries.feeds import same_event
-from topkcrawl.records import list_id
+from topkcrawl.urls import list_id
 
 logger = logging.getLogger(__name__)
 

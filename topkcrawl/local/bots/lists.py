@@ -21,11 +21,10 @@ from topkcrawl.items import PageItem, Source
 from topkcrawl.local.bots.fetching import Fetcher, Unreadable
 from topkcrawl.local.clients.problems import GONE
 from topkcrawl.local.clients.ties import Unfound
-from topkcrawl.records import list_id
 from topkcrawl.sources.links import ANNOUNCED, links_of
 from topkcrawl.sources.nofollow import Nofollow
 from topkcrawl.store import Record
-from topkcrawl.urls import site_of
+from topkcrawl.urls import list_id, site_of
 
 logger = logging.getLogger(__name__)
 

@@ -14,8 +14,7 @@ from topkcrawl.crawl.middlewares.revalidation import Revalidation
 from topkcrawl.crawl.middlewares.robots import RULES_OF, Robots
 from topkcrawl.crawl.scope import HOPS
 from topkcrawl.network.addresses import Refused
-from topkcrawl.records import list_id
-from topkcrawl.urls import site_of
+from topkcrawl.urls import list_id, site_of
 
 DEADLINE = "topk_deadline"  # by time.monotonic()
 TOO_SLOW = "no answer within TOPK_POLL_TIME_CAP"

@@ -4,8 +4,7 @@ import re
 from urllib.parse import unquote, urlsplit
 
 from topkcrawl.local.entries.words import kind_named
-from topkcrawl.records import list_id
-from topkcrawl.urls import site_of, web_url
+from topkcrawl.urls import list_id, site_of, web_url
 
 MAX_SECTIONS = 12
 ENDING = re.compile(r"\.\w{2,5}$")

@@ -10,12 +10,11 @@ from topkcrawl.extraction.rules.names import NamesMissing
 from topkcrawl.items import Source
 from topkcrawl.local.bots.fetching import Fetcher, Unreadable
 from topkcrawl.local.clients.models import Client
-from topkcrawl.local.clients.registry import address_key
 from topkcrawl.local.clients.results import PageResult
 from topkcrawl.local.entries import read_page
 from topkcrawl.local.entries.patterns import learn_pattern
 from topkcrawl.messages import counted
-from topkcrawl.urls import site_of
+from topkcrawl.urls import page_key, site_of
 
 
 class NotTaught(Exception):
@@ -61,7 +60,7 @@ def _pages(results: Sequence[PageResult], url: str | None) -> list[PageResult]:
     pages = [
         page
         for page in results
-        if not url or address_key(url) in map(address_key, (page.url, page.reached))
+        if not url or page_key(url) in map(page_key, (page.url, page.reached))
     ]
     if not pages:
         known = ", ".join(page.url for page in results)

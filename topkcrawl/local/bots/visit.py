@@ -20,9 +20,8 @@ from topkcrawl.local.bots.sections import sections_to_follow
 from topkcrawl.local.clients.results import PageResult
 from topkcrawl.local.entries import ListingPage, read_page
 from topkcrawl.local.entries.locality import Locality
-from topkcrawl.records import list_id
 from topkcrawl.sources.nofollow import Nofollow
-from topkcrawl.urls import site_of, web_url
+from topkcrawl.urls import list_id, site_of, web_url
 
 logger = logging.getLogger(__name__)
 

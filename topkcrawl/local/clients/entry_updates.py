@@ -13,9 +13,9 @@ from topkcrawl.local.clients.days import has_passed, last_day, retirement
 from topkcrawl.local.clients.identity import Sighting, pair_up, text_key
 from topkcrawl.local.clients.models import Client, ClientPage, Entry, EntryChange
 from topkcrawl.local.entries import DETAILS, FoundEntry
-from topkcrawl.records import list_id
 from topkcrawl.store.equivalence import Written, says_the_same
 from topkcrawl.text import repaired
+from topkcrawl.urls import list_id
 
 # A new picture or link follows the page, but is no edit: some sites vary them on every request.
 EDITED_FIELDS = ("title", "summary", "date", "ends")

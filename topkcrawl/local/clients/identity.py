@@ -9,9 +9,9 @@ from hashlib import blake2b
 from rapidfuzz import fuzz
 
 from topkcrawl.local.entries import FoundEntry
-from topkcrawl.records import list_id
 from topkcrawl.store.equivalence import Written, meaning
 from topkcrawl.text import caseless
+from topkcrawl.urls import list_id
 
 # What a page's entries are called when nothing says more, as on a home page.
 VAGUE_KINDS = ("headline", "notice")

@@ -9,8 +9,9 @@ from topkcrawl.errors import BadInput
 from topkcrawl.local.clients import claims
 from topkcrawl.local.clients.models import Client
 from topkcrawl.local.clients.pages import mark_unread
-from topkcrawl.local.clients.registry import address_key, checked_urls
+from topkcrawl.local.clients.registry import checked_urls
 from topkcrawl.messages import printable
+from topkcrawl.urls import page_key
 
 
 def checked_examples(like: Sequence[str]) -> list[str]:
@@ -50,10 +51,10 @@ def take_answer(client: Client) -> dict[str, Any]:
 
 def undo_mends(client: Client, url: str | None = None) -> list[str]:
     """Remove the mend of one page, or of all. Returns the pages' URLs."""
-    key = None if url is None else address_key(checked_urls([url])[0])
+    key = None if url is None else page_key(checked_urls([url])[0])
     with transaction.atomic():
         client = claims.take_back(client)
-        if not (undone := [page for page in client.mends if key in (None, address_key(page))]):
+        if not (undone := [page for page in client.mends if key in (None, page_key(page))]):
             mended = f"; its mended pages are {', '.join(client.mends)}" if client.mends else ""
             raise BadInput(f"{client.name} has no mend{f' of {url}' if url else ''}{mended}")
         client.mends = {page: mend for page, mend in client.mends.items() if page not in undone}

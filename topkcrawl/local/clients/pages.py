@@ -12,8 +12,8 @@ from topkcrawl.local.clients.problems import plain
 from topkcrawl.local.clients.results import PageResult
 from topkcrawl.local.clients.unseen import ORIGIN, UNSEEN_SINCE, with_unseen
 from topkcrawl.local.entries import FoundEntry
-from topkcrawl.records import list_id
 from topkcrawl.text import well_formed
+from topkcrawl.urls import list_id
 
 EMPTY = "the page suddenly shows no entries"
 # Raise this when a change to the reader gives other entries for the same page.

@@ -17,8 +17,7 @@ from topkcrawl.local.clients.pages import mark_unread, move_pages
 from topkcrawl.local.entries.calendars import without_webcal
 from topkcrawl.local.entries.entry import CLIENT_KINDS
 from topkcrawl.messages import printable
-from topkcrawl.records import list_id
-from topkcrawl.urls import site_of, typed_url
+from topkcrawl.urls import list_id, page_key, route_of, typed_url
 
 MAX_NAME_CHARS = 100
 MAX_URLS = 20
@@ -132,23 +131,16 @@ def label(client: Client) -> str:
 
 def shared_urls() -> dict[int, list[tuple[str, Client]]]:
     """For each client's id, its URLs that another client has too, each with that client."""
-    holders: defaultdict[str, list[tuple[str, Client]]] = defaultdict(list)
+    holders: defaultdict[tuple[str, str], list[tuple[str, Client]]] = defaultdict(list)
     for client in Client.objects.order_by("pk"):
         for url in client.urls:
-            holders[address_key(url)].append((url, client))
+            holders[page_key(url)].append((url, client))
     shared: defaultdict[int, list[tuple[str, Client]]] = defaultdict(list)
     for sharers in holders.values():
         for url, client in sharers:
             if other := next((other for _, other in sharers if other != client), None):
                 shared[client.pk].append((url, other))
     return dict(shared)
-
-
-def address_key(url: str) -> str:
-    """A key for a URL that ignores https, "www.", a last slash and tracking parameters."""
-    parts = urlsplit(url)
-    route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
-    return list_id(f"http://{site_of(url)}{parts.path.rstrip('/')}/?{parts.query}") + route
 
 
 def one_area(text: str) -> Area:
@@ -175,6 +167,5 @@ def checked_urls(typed: Sequence[str]) -> list[str]:
             raise BadInput(f"{text!r} is no http or https address")
         if "@" in urlsplit(url).netloc:  # it would be shown in every entry's link
             raise BadInput("a client's URL cannot hold a user name or password")
-        is_route = urldefrag(url).fragment.startswith(("/", "!"))
-        urls.setdefault(list_id(url), url if is_route else urldefrag(url).url)
+        urls.setdefault(list_id(url), url if route_of(url) else urldefrag(url).url)
     return list(urls.values())

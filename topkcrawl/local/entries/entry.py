@@ -3,7 +3,7 @@
 import datetime
 from dataclasses import dataclass, field, fields, replace
 
-from topkcrawl.records import list_id
+from topkcrawl.urls import list_id
 
 CLIENT_KINDS = ("mall", "news", "hospital", "other")
 KINDS = ("headline", "offer", "shop", "event", "department", "doctor", "notice")

@@ -26,7 +26,7 @@ from topkcrawl.local.entries.records import records_of
 from topkcrawl.local.entries.schema_org import declared_entries, merge_declared
 from topkcrawl.local.entries.titles import find_titles
 from topkcrawl.local.entries.words import kind_named
-from topkcrawl.records import list_id
+from topkcrawl.urls import list_id
 
 MAX_SECTION_WORDS = 4
 MAX_SECTIONS_OF_A_KIND = 2

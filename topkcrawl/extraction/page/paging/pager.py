@@ -14,8 +14,8 @@ from topkcrawl.extraction.page.paging.ranges import are_pages, ranges_in
 from topkcrawl.extraction.page.paging.search import ARROWS, NAMES, classes_of, find_controls
 from topkcrawl.extraction.page.paging.selects import select_steps
 from topkcrawl.items import Source
-from topkcrawl.records import list_id
 from topkcrawl.text import word_key
+from topkcrawl.urls import list_id
 
 FAR_HEADINGS = 5
 

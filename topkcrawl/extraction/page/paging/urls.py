@@ -1,9 +1,9 @@
 """What addresses say about the pages of one list."""
 
 import re
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import urlencode, urlsplit
 
-from topkcrawl.records import TRACKING_PARAMETER
+from topkcrawl.urls import query_pairs
 
 PAGE_NAMES = r"page[-_]?(?:no|num|number)?|paged|pg|pagina|seite|slide|pagen_\d"
 PAGE_PARAMETER = re.compile(PAGE_NAMES, re.IGNORECASE)
@@ -58,8 +58,7 @@ def without_page(url: str) -> str:
 
 
 def _query(url: str) -> list[tuple[str, str]]:
-    pairs = parse_qsl(urlsplit(url).query)
-    return [pair for pair in pairs if not TRACKING_PARAMETER.fullmatch(pair[0])]
+    return query_pairs(urlsplit(url).query)
 
 
 def _whole(url: str) -> str:
