@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, Literal, Self
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from typing import Any, Literal, Self
 
 FORMAT = 1
 
@@ -88,20 +85,6 @@ class RankedList:
             items.append(Item(**_known(Item, item | {"attributes": cells})))
         schema = [Column(**_known(Column, column)) for column in record["schema"]]
         return cls(**_known(cls, record | {"schema": schema, "items": items}))
-
-    def to_pandas(self) -> "DataFrame":
-        """A row for each item, with typed columns. It needs the `pandas` extra."""
-        from topkcrawl.api.errors import require_extra
-
-        require_extra("pandas", "pandas")
-        from topkcrawl.api.frames import data_frame
-
-        return data_frame(self.to_dict())
-
-    def _repr_html_(self) -> str:
-        from topkcrawl.api.notebook import html_table
-
-        return html_table(self.to_dict())
 
 
 def _known(kind: type, values: dict[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -10,37 +9,15 @@ from urllib.parse import quote
 
 from topkcrawl.api import store_calls
 from topkcrawl.api.errors import StoreError, require_extra
+from topkcrawl.api.lists import SavedList
 from topkcrawl.api.loading import checked_record
 from topkcrawl.api.process import ChildEnded, ChildProcess
 from topkcrawl.messages import masked
-from topkcrawl.records import Item, RankedList, timestamp
+from topkcrawl.records import RankedList, timestamp
 from topkcrawl.store import Record
 
 T = TypeVar("T")
 Addable = RankedList | Mapping[str, Any]
-
-
-@dataclass
-class SavedItem(Item):
-    entity: str | None = None
-
-
-@dataclass(kw_only=True)
-class SavedList(RankedList):
-    """A list from the store, with the fields that `topkcrawl search --json` adds."""
-
-    stale: bool = False
-    stale_since: str | None = None
-    match: dict[str, Any] | None = None
-
-    @classmethod
-    def from_dict(cls, record: Record) -> Self:
-        saved = super().from_dict(record)
-        saved.items = [
-            SavedItem(**vars(item) | {"entity": given.get("entity")})
-            for item, given in zip(saved.items, record["items"], strict=True)
-        ]
-        return saved
 
 
 class Store:

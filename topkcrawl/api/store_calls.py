@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from topkcrawl.api.errors import StoreError
 from topkcrawl.api.loading import load_record
+from topkcrawl.api.moments import read_moment
 from topkcrawl.errors import BadInput
 from topkcrawl.store import Record
 from topkcrawl.urls import typed_url
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from topkcrawl.search.matching import Hit
 
 T = TypeVar("T")
+MAX_LIMIT = 1000  # lists in one search
 
 
 def store_url(url: str | None) -> str:
@@ -80,7 +82,6 @@ def item(name: str) -> Record | None:
 
 
 def changes(url: str | None, since: str | None, item: str | None) -> list[Record]:
-    from topkcrawl.cli.moments import read_moment
     from topkcrawl.store import history
     from topkcrawl.store.entities.aliases import current_aliases
 
@@ -99,7 +100,6 @@ def _open(url: str) -> None:
 
 
 def _hits(query: str, limit: int, near: list[str]) -> "list[Hit]":
-    from topkcrawl.cli.search import MAX_LIMIT
     from topkcrawl.search import matching
     from topkcrawl.search.query import BadQuery
 

@@ -2,8 +2,8 @@
 
 import sys
 
+from topkcrawl.api.moments import read_moment
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.moments import read_moment
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import write_json_line

@@ -1,7 +1,7 @@
 """topkcrawl prune: drop old versions and long-retired entries from the store."""
 
+from topkcrawl.api.moments import read_moment
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.moments import read_moment
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import counted

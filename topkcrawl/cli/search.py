@@ -7,6 +7,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from topkcrawl.api.store_calls import MAX_LIMIT
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.consensus import show_consensus
 from topkcrawl.cli.stored import opened_store
@@ -14,8 +15,6 @@ from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import show, write_json_line
 from topkcrawl.messages import printable
 from topkcrawl.records import shown_rank
-
-MAX_LIMIT = 1000
 
 
 def main(argv: list[str]) -> int:

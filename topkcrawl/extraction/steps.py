@@ -44,6 +44,11 @@ def _without_collector() -> Iterator[None]:
             gc.enable()
 
 
+def extract_lists(source: Source, options: Options) -> list[RankedList]:
+    """The page's lists, the main one first. Today it gives one, or raises NoList."""
+    return [extract_list(source, options)]
+
+
 @_without_collector()
 def extract_list(source: Source, options: Options | None = None) -> RankedList:
     """Runs all four steps."""

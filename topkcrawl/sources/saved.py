@@ -7,7 +7,6 @@ from pathlib import Path
 
 from scrapy.http import Response, TextResponse
 
-from topkcrawl.crawl.paging.titles import surely_announces
 from topkcrawl.errors import BadInput, NoList
 from topkcrawl.extraction.gate import pass_gate
 from topkcrawl.extraction.options import Options
@@ -87,7 +86,7 @@ def read_content(path: Path, max_size: int) -> Response:
 
 def _has_title(content: Response, models: Path | None) -> bool:
     announcement = pass_gate(Source(content.url, html_of(as_page(content))), Options(models=models))
-    return announcement is not None and surely_announces(announcement)
+    return announcement is not None and announcement.is_likely
 
 
 def _pages_in(folder: Path) -> list[Path]:

@@ -17,7 +17,6 @@ PACKAGE = Path(__file__).parent.parent
 # These hold other packages, and what training itself writes.
 WITHOUT_INPUTS = {PACKAGE, PACKAGE / "extraction", PACKAGE / "extraction/models"}
 LIBRARIES = ("lightgbm", "lxml", "numpy", "scikit-learn")
-DISPLAY = "topkcrawl.api."  # a record imports it only to show itself
 KEPT_FOR_EACH_STAGE = 12  # two runs' rankers
 
 
@@ -83,7 +82,7 @@ def _files_used_by(module: str) -> Iterator[Path]:
 
 
 def _source_of(module: str) -> Path | None:
-    if not module.startswith("topkcrawl.") or module.startswith(DISPLAY):
+    if not module.startswith("topkcrawl."):
         return None
     base = PACKAGE.joinpath(*module.split(".")[1:])
     return next(filter(Path.is_file, (base.with_suffix(".py"), base / "__init__.py")), None)

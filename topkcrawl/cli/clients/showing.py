@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from topkcrawl.cli.moments import read_moment
+from topkcrawl.api.moments import read_moment
 from topkcrawl.config import Config
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.local.clients import registry

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from topkcrawl.crawl.paging.partial import PartialList
-from topkcrawl.crawl.paging.titles import ListTitle, surely_announces, title_parts
+from topkcrawl.crawl.paging.titles import ListTitle, title_parts
 from topkcrawl.crawl.workers.extractor import Extractor
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.page.headlines import read_headlines
@@ -45,7 +45,7 @@ class Paginator:
         if not (paging.next or paging.previous):
             self.first_pages.add(list_id(source.url))
             return source
-        partial = PartialList(source, ListTitle.of(announcement), surely_announces(announcement))
+        partial = PartialList(source, ListTitle.of(announcement), announcement.is_likely)
         back = paging.previous
         # Under the same title, page 2 of a directory may repeat the "Top 10" of page 1.
         if back and not back.is_sure and partial.is_eager and await self._is_whole(partial):

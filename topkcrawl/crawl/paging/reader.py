@@ -3,7 +3,7 @@
 from topkcrawl.crawl.paging.needs import Browser, FetchedPage, MoreRows, Need, NextPage
 from topkcrawl.crawl.paging.paginator import Paginator
 from topkcrawl.crawl.paging.partial import PartialList
-from topkcrawl.crawl.paging.titles import is_worth_rendering, surely_announces
+from topkcrawl.crawl.paging.titles import is_worth_rendering
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.gate import pass_gate
 from topkcrawl.extraction.page.frames import has_own_frame
@@ -70,7 +70,7 @@ class ListReader:
 
     def _browser_for_first(self, page: FetchedPage) -> Browser | None:
         announcement, html = page.announcement, page.source.html
-        is_sure = announcement is not None and surely_announces(announcement)
+        is_sure = announcement is not None and announcement.is_likely
         if self.render == SPARING:
             return Browser(page) if is_sure else None
         is_titled = announcement is not None and announcement.is_titled

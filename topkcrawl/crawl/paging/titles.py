@@ -44,10 +44,6 @@ def title_parts(headlines: Headlines) -> list[str]:
     return [part for text in texts for part in _parts(text)]
 
 
-def surely_announces(announcement: Announcement) -> bool:
-    return announcement.chance >= LIKELY
-
-
 def is_worth_rendering(announcement: Announcement | None) -> bool:
     return announcement is not None and announcement.chance >= WORTH_RENDERING
 

@@ -8,7 +8,7 @@ from topkcrawl.extraction.page.headlines import Headlines
 from topkcrawl.extraction.title.cues import has_cue
 from topkcrawl.extraction.title.language import detect_language
 from topkcrawl.extraction.title.model import TitleModel
-from topkcrawl.extraction.title.parse import POSSIBLE, ScoredTitle, tokenise, with_fields
+from topkcrawl.extraction.title.parse import LIKELY, POSSIBLE, ScoredTitle, tokenise, with_fields
 from topkcrawl.extraction.title.site_name import names_site, shares_words, without_site_name
 from topkcrawl.items import Title
 
@@ -42,6 +42,11 @@ class Announcement:
     def chance(self) -> float:
         """The probability that the headlines announce a list of any kind."""
         return max(self.at_least is not None, self.ranking, *self.counts.values())
+
+    @property
+    def is_likely(self) -> bool:
+        """Whether the headlines more likely announce a list than not."""
+        return self.chance >= LIKELY
 
     @cached_property
     def _scored(self) -> tuple[ScoredTitle, ...]:

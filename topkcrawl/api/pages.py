@@ -1,6 +1,7 @@
-"""topkcrawl.fetch(): one address, read by a crawl in a process of its own."""
+"""`topkcrawl.extract()` and `topkcrawl.fetch()`: the list in some HTML, or at a URL."""
 
 import logging
+import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import closing, redirect_stderr
 from io import StringIO
@@ -9,17 +10,50 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from topkcrawl.api.errors import FetchError
+from topkcrawl.api.lists import RankedList
 from topkcrawl.api.process import ChildEnded, ChildProcess
-from topkcrawl.errors import BadInput
+from topkcrawl.config import DEFAULT_MIN_CONFIDENCE
+from topkcrawl.errors import BadInput, NoList
+from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.rules.rule import Rule, rule_like
+from topkcrawl.items import Source
 from topkcrawl.messages import masked
-from topkcrawl.records import RankedList
 from topkcrawl.urls import typed_url
 
 logger = logging.getLogger(__name__)
 
 # A page that is skipped for one of these may well have a list.
 FAULTS = ("error", "out_of_memory", "pipeline_error", "too_slow", "worker_died")
+
+
+def extract(
+    html: str,
+    url: str = "",
+    *,
+    min_confidence: float | None = None,
+    like: Iterable[str] = (),
+    partial: bool = False,
+) -> RankedList | None:
+    """The list that a page announces, or None. Nothing is fetched or rendered: see `fetch`.
+
+    `url` is the page's address, against which its links are resolved. With `like`, the names of
+    some items, it is the list that holds them, whatever the title, confidence or completeness.
+    With `partial`, a part of a list is given too, as not complete.
+    """
+    from topkcrawl.extraction.steps import extract_lists  # slow to load, and `fetch` needs none
+
+    if not isinstance(html, str):
+        raise TypeError(f"html must be str, not {type(html).__name__}: decode it first")
+    if "<" not in html and len(html.split(maxsplit=1)) == 1 and typed_url(html.strip()):
+        advice = "extract() takes a page's HTML, and this is an address: use topkcrawl.fetch(url)"
+        warnings.warn(advice, stacklevel=2)
+        return None
+    least = DEFAULT_MIN_CONFIDENCE if min_confidence is None else min_confidence
+    options = Options(least, partial=partial, rules=rules_like(like))
+    try:
+        return RankedList(**vars(extract_lists(Source(url, html), options)[0]))
+    except NoList:
+        return None
 
 
 def fetch(

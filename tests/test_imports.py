@@ -1,0 +1,27 @@
+import subprocess
+import sys
+
+import pytest
+
+import topkcrawl
+
+
+def modules_after(statement):
+    program = f"{statement}; import sys; print(*sys.modules)"
+    return subprocess.check_output([sys.executable, "-c", program], text=True).split()
+
+
+def test_the_settings_load_only_a_handful_of_modules():
+    loaded = modules_after("import topkcrawl.config")
+    assert len([name for name in loaded if name.startswith("topkcrawl")]) <= 6
+    assert not {"lxml", "numpy", "psutil", "scrapy", "w3lib"} & set(loaded)
+
+
+def test_the_python_interface_loads_neither_scrapy_nor_django():
+    assert not {"django", "scrapy", "twisted"} & set(modules_after("from topkcrawl import *"))
+
+
+def test_the_public_names_are_listed():
+    assert {"extract", "fetch", "RankedList"} <= set(dir(topkcrawl))
+    with pytest.raises(AttributeError, match="fetchh"):
+        topkcrawl.fetchh  # noqa: B018
