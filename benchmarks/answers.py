@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from topkcrawl.records import RankedList
 from topkcrawl.store import Record
 from topkcrawl.store.database import open_store
 from topkcrawl.training.figures import Figures
@@ -29,7 +30,7 @@ def answer_figures(corpus: Path, records: Iterable[Record]) -> Figures:
 
         for record in records:
             if page_id(record["url"]) in pages:
-                save_record(record)
+                save_record(RankedList.from_dict(record))
         if not sentence_model().ready():
             print("These figures are of search by words alone.", file=sys.stderr)
         program = Path(sys.executable).with_name("topkcrawl")

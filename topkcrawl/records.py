@@ -1,16 +1,50 @@
 """The record that topkcrawl writes for each list."""
 
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, Literal, Self
+from types import MappingProxyType
+from typing import Any, ClassVar, Literal, Self
 
 FORMAT = 1
 
+Json = dict[str, Any]  # a JSON object, such as a record in an export
 Order = Literal["asc", "desc", "none"]
 
 
+class Part:
+    """A record, or an object inside one. It keeps the JSON fields that its class does not name."""
+
+    # What a user's stage or a later release added. It is no dataclass field, so that
+    # `dataclasses.asdict` gives just the documented ones.
+    extra: Mapping[str, Any] = MappingProxyType({})
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with these fields changed. Unlike `dataclasses.replace`, it keeps `extra`."""
+        changed = copy(self)
+        vars(changed).update(changes)
+        return changed
+
+    def _to_json(self) -> Json:
+        # Not dataclasses.asdict, which takes twenty times as long.
+        own = vars(self)
+        return {name: own[name] for name in self.__dataclass_fields__} | dict(self.extra)
+
+    @classmethod
+    def _from_json(cls, given: Json, **parsed: Any) -> Self:
+        """A field that is missing or null takes its default. `parsed` overrides `given`."""
+        names = cls.__dataclass_fields__
+        known = {name: given[name] for name in names if given.get(name) is not None}
+        part = cls(**known | parsed)
+        if given.keys() - names:
+            part.extra = {name: value for name, value in given.items() if name not in names}
+        return part
+
+
 @dataclass
-class Cell:
+class Cell(Part):
     """One attribute of one item: the page's own label and text, and the value read from it."""
 
     label: str
@@ -24,16 +58,23 @@ class Cell:
     currency: str | None = None  # ISO 4217
     period: str | None = None
 
+    @classmethod
+    def from_dict(cls, name: str, cell: Json) -> Self:
+        """Reads the attribute `name`. A cell made by hand may have only a text, or a value."""
+        label, value = cell.get("label"), cell.get("value")
+        text = cell.get("text") or ("" if value is None else str(value))
+        return cls._from_json(cell, label=name if label is None else label, text=text)
+
 
 @dataclass
-class Column:
+class Column(Part):
     name: str
-    type: str
+    type: str = "text"
     role: str | None = None
 
 
 @dataclass
-class Item:
+class Item(Part):
     rank: int
     name: str
     url: str | None = None
@@ -43,59 +84,75 @@ class Item:
     stated_rank: int | None = None  # the page's own number, with its ties and gaps
     destination: str | None = None  # where `url` leads, without redirect or tracking
 
+    @property
+    def shown_rank(self) -> int:
+        """The rank to show to people: the page's own number, if it gives one."""
+        return self.rank if self.stated_rank is None else self.stated_rank
+
+    def text_of(self, column: str) -> str | None:
+        """The text of its cell in that column, if it has one."""
+        return cell.text if (cell := self.attributes.get(column)) else None
+
+    def to_dict(self) -> Json:
+        cells = {name: cell._to_json() for name, cell in self.attributes.items()}
+        return self._to_json() | {"attributes": cells}
+
+    @classmethod
+    def from_dict(cls, item: Json) -> Self:
+        cells = (item.get("attributes") or {}).items()
+        return cls._from_json(item, attributes={n: Cell.from_dict(n, cell) for n, cell in cells})
+
 
 @dataclass(kw_only=True)
-class RankedList:
+class RankedList(Part):
+    """The record of one list.
+
+    To add a field to it or to its parts, give it a default: older records are read with that.
+    """
+
     format: int = FORMAT
     id: str
     url: str
     fetched_at: str
     title: str
-    language: str | None
-    k: int | None
-    concept: str | None
-    criterion: str | None
-    time: str | None
-    location: str | None
-    order: Order
-    confidence: float
-    scores: dict[str, float]
-    rendered: bool
-    complete: bool
-    schema: list[Column]
+    language: str | None = None
+    k: int | None = None
+    concept: str | None = None
+    criterion: str | None = None
+    time: str | None = None
+    location: str | None = None
+    order: Order = "asc"
+    confidence: float = 1.0
+    scores: dict[str, float] = field(default_factory=lambda: {"p": 0.0, "v": 0.0})
+    rendered: bool = False
+    complete: bool = True
+    schema: list[Column] = field(default_factory=list)
     items: list[Item]
 
-    def to_dict(self) -> dict[str, Any]:
+    @property
+    def fetch_time(self) -> datetime:
+        return datetime.fromisoformat(self.fetched_at)
+
+    def to_dict(self) -> Json:
         """The record as plain JSON values."""
-        # Not dataclasses.asdict, which takes twenty times as long.
-        items = [
-            vars(item) | {"attributes": {n: dict(vars(c)) for n, c in item.attributes.items()}}
-            for item in self.items
-        ]
-        schema = [dict(vars(column)) for column in self.schema]
-        own = {entry.name: getattr(self, entry.name) for entry in fields(self)}
-        return own | {"scores": dict(self.scores), "schema": schema, "items": items}
+        schema = [column._to_json() for column in self.schema]
+        items = [item.to_dict() for item in self.items]
+        return self._to_json() | {"scores": dict(self.scores), "schema": schema, "items": items}
 
     @classmethod
-    def from_dict(cls, record: dict[str, Any]) -> Self:
-        """Takes a line of an export. Fields that this release does not know are left out."""
-        items = []
-        for item in record["items"]:
-            cells = {name: Cell(**_known(Cell, cell)) for name, cell in item["attributes"].items()}
-            items.append(Item(**_known(Item, item | {"attributes": cells})))
-        schema = [Column(**_known(Column, column)) for column in record["schema"]]
-        return cls(**_known(cls, record | {"schema": schema, "items": items}))
+    def from_dict(cls, record: Json) -> Self:
+        """Reads a line of any release's export. `to_dict` gives unknown fields back."""
+        schema = list(map(Column._from_json, record.get("schema") or ()))
+        items = list(map(Item.from_dict, record["items"]))
+        return cls._from_json(record, schema=schema, items=items)
 
 
-def _known(kind: type, values: dict[str, Any]) -> dict[str, Any]:
-    return {entry.name: values[entry.name] for entry in fields(kind) if entry.name in values}
-
-
-def shown_rank(item: dict[str, Any]) -> int:
-    """For people: the page's own number, where it gives one and the record has kept it."""
+def shown_rank(item: Json) -> int:
+    """`Item.shown_rank`, for an item as JSON."""
     rank: int = item["rank"] if item.get("stated_rank") is None else item["stated_rank"]
     return rank
 
 
 def timestamp(moment: datetime) -> str:
+    """The time as records write it: ISO 8601 in UTC, to the second."""
     return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")

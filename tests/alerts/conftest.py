@@ -1,13 +1,11 @@
 import pytest
 
 from tests.alerts.receivers import hook, mailbox, new_hook  # noqa: F401
-from tests.store.records import record
+from tests.store.records import record, save_record
 
 
 @pytest.fixture
 def save(store):
-    from topkcrawl.store.saving import save_record
-
     return lambda names, day, **fields: save_record(record(names.split(","), day=day, **fields))
 
 

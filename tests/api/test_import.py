@@ -114,11 +114,16 @@ def test_an_export_goes_through_a_pipe_into_another_store(run, tmp_path):
 
 
 def test_what_a_record_does_not_say_is_read_from_its_title():
-    from topkcrawl.api.loading import checked_record
+    from topkcrawl.store.importing import checked_record
 
     given = {"url": "https://example.com/", "title": "The Worst Hotels in Zürich of 2019"}
     given |= {"fetched_at": "2026-01-01", "items": [{"rank": 1, "name": "Adler"}]}
     fields = ("criterion", "concept", "location", "time")
-    assert [checked_record(given)[name] for name in fields] == ["Worst", "Hotels", "Zürich", "2019"]
-    said = checked_record(given | {"concept": "Inns", "time": None})
+    assert [getattr(checked_record(given), name) for name in fields] == [
+        "Worst",
+        "Hotels",
+        "Zürich",
+        "2019",
+    ]
+    said = checked_record(given | {"concept": "Inns", "time": None}).to_dict()
     assert [said[name] for name in fields] == ["Worst", "Inns", "Zürich", None]

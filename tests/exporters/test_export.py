@@ -13,9 +13,10 @@ SAVE = """
 import json, sys
 from topkcrawl.cli.stored import opened_store
 with opened_store():
+    from topkcrawl.records import RankedList
     from topkcrawl.store.saving import save_record
     for line in sys.stdin.buffer:
-        save_record(json.loads(line))
+        save_record(RankedList.from_dict(json.loads(line)))
 """
 
 

@@ -7,7 +7,7 @@ import json
 import sys
 from datetime import datetime
 
-from tests.store.records import record
+from tests.store.records import record, save_record
 from topkcrawl.extraction.title import read_title
 
 PUNE = ["Vaishali", "Café Goodluck", "Malaka Spice", "Shabree", "Paasha", "Le Plaisir"]
@@ -118,8 +118,6 @@ def titled(title, names, site="example"):
 
 
 def fill():
-    from topkcrawl.store.saving import save_record
-
     for site, (title, names) in LISTS.items():
         save_record(titled(title, names, site))
 
@@ -136,7 +134,6 @@ def lifecycle():
     from django.db import connection
 
     from topkcrawl.store.doubts import DOUBT_LASTS
-    from topkcrawl.store.saving import save_record
 
     # More terms than a tsvector holds.
     huge = [" ".join(map(str, range(start, start + 45))) for start in range(0, 45_000, 45)]

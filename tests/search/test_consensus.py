@@ -1,13 +1,13 @@
 import pytest
 
 from tests.search.shelf import fill, titled
+from tests.store.records import save_record
 
 
 @pytest.fixture
 def merged(store):
     from topkcrawl.search.consensus import merge
     from topkcrawl.search.matching import search
-    from topkcrawl.store.saving import save_record
 
     def merged(*lists, query="best movies"):
         for number, names in enumerate(lists):

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.search.shelf import ANSWERS, LIFECYCLE, PUNE, fill, found, lifecycle
+from tests.store.records import save_record
 
 
 @pytest.fixture
@@ -42,7 +43,6 @@ def test_local_lists_come_first_even_past_the_limit(search):
 
 def test_any_text_is_a_query_and_any_name_finds_its_list(store):
     from tests.search.shelf import titled
-    from topkcrawl.store.saving import save_record
 
     text = st.text(st.characters(exclude_categories=["Cs"]), min_size=1, max_size=30)
 

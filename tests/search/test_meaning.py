@@ -4,6 +4,7 @@ import pytest
 
 from tests.search.shelf import BEST_IN_PUNE, fill, found, titled
 from tests.search.toy_model import write_model
+from tests.store.records import save_record
 
 
 @pytest.fixture
@@ -56,8 +57,6 @@ def test_near_misses_are_offered_only_without_an_answer(use_model, folder):
 
 
 def test_vectors_follow_the_lists_and_the_model(use_model, folder, tmp_path):
-    from topkcrawl.store.saving import save_record
-
     use_model(folder)
     assert found("forest") == []
     save_record(titled("Top 2 Trees", ["Oak", "Elm"], "plants"))
@@ -94,7 +93,6 @@ def test_a_broken_model_is_named_once(use_model, folder, caplog, broken):
 
 def test_without_the_extra_words_are_forgiving(use_model, folder, caplog, monkeypatch):
     from topkcrawl.extras import MODULES
-    from topkcrawl.store.saving import save_record
 
     monkeypatch.setitem(MODULES, "semantic", ("not_installed",))
     use_model(folder)

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.search.shelf import fill, titled
+from tests.store.records import save_record
 
 
 @pytest.fixture
@@ -17,8 +18,6 @@ def test_json_lines_are_records_best_first(search):
 
 
 def test_an_item_is_shown_with_its_rank_and_as_plain_text(search):
-    from topkcrawl.store.saving import save_record
-
     save_record(titled("Top 2 [red]Towers\x1b[2J", ["Shard", "Burj Khalifa"]))
     shown = search("Burj", "Khalifa").stdout
     assert "Burj Khalifa is #1 of 3 in The 3 Tallest Buildings in Asia" in shown

@@ -2,12 +2,10 @@
 
 import pytest
 
-from tests.store.records import record
+from tests.store.records import record, save_record
 
 
 def save(title, language="en"):
-    from topkcrawl.store.saving import save_record
-
     fields = {"concept": "Parks", "location": "Little Snoring", "language": language}
     save_record(record(["Ash", "Elm"], title=title, **fields))
 

@@ -16,10 +16,11 @@ SAVE = """import json, os, sys
 from django.db import transaction
 from topkcrawl.store.database import open_store
 open_store(os.environ["TOPK_DATABASE_URL"])
+from topkcrawl.records import RankedList
 from topkcrawl.store.saving import save_record
 with transaction.atomic():
     for record in json.loads(sys.argv[1]):
-        save_record(record)
+        save_record(RankedList.from_dict(record))
     print("saved", flush=True)
     sys.stdin.read()
 """

@@ -1,12 +1,11 @@
 import pytest
 
 from tests.store import scenarios
+from tests.store.records import save_record
 
 
 @pytest.fixture
 def save(store):
-    from topkcrawl.store.saving import save_record
-
     return save_record
 
 

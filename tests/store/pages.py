@@ -2,6 +2,7 @@
 
 from asgiref.sync import async_to_sync, sync_to_async
 
+from tests.store.records import save_record
 from topkcrawl.crawl.archives.batch import BatchReader, BatchResult
 from topkcrawl.crawl.workers.pool import Pool
 from topkcrawl.crawl.workers.rereading import Rereader
@@ -18,7 +19,6 @@ def source(html, day=1, url=URL, **fields):
 
 def visit(page, **options):
     """Returns the stored list, or None if the store was given nothing."""
-    from topkcrawl.store.saving import save_record
 
     async def ask_store(function, *arguments):
         return await sync_to_async(function)(*arguments)

@@ -36,6 +36,13 @@ def record(names, *, url="https://example.com/list", day=1, prices=None, stated_
     return RankedList(**defaults | fields).to_dict()
 
 
+def save_record(given, *arguments, **options):
+    """Saves a record that is given as JSON to the open store."""
+    from topkcrawl.store import saving
+
+    return saving.save_record(RankedList.from_dict(given), *arguments, **options)
+
+
 def recorded():
     from topkcrawl.store.history import changes
 

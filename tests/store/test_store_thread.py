@@ -14,7 +14,7 @@ from scrapy.crawler import Crawler
 from scrapy.spiders import Spider
 from scrapy.statscollectors import MemoryStatsCollector
 
-from tests.store.records import record
+from tests.store.records import record, save_record
 from topkcrawl.cli import main
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.config import Config
@@ -23,6 +23,7 @@ from topkcrawl.crawl.middlewares.revalidation import Revalidation
 from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.crawl.store import store_of
 from topkcrawl.extraction.provenance import Provenance
+from topkcrawl.records import RankedList
 from topkcrawl.store import backlog
 from topkcrawl.store import thread as store_thread
 from topkcrawl.store.thread import StoreDown, StoreSilent, StoreThread
@@ -75,7 +76,7 @@ def test_lists_past_the_memorys_share_wait_on_disk_and_are_all_saved(
 ):
     monkeypatch.setattr(backlog, "MAX_IN_MEMORY", 2)
     waiting = Recorder.from_crawler(crawler).backlog
-    lists = [{"id": name} for name in "abcde"]
+    lists = [record(["Ash"], id=name) for name in "abcde"]
 
     async def outage():
         waiting.save_record = Mock(side_effect=OperationalError("down"))
@@ -91,7 +92,12 @@ def test_lists_past_the_memorys_share_wait_on_disk_and_are_all_saved(
 
     asyncio.run(outage())
     assert [call.args for call in waiting.save_record.call_args_list] == [
-        (listed, ["moved"], None, Provenance("2", b"pages" if number < 2 else b""))
+        (
+            RankedList.from_dict(listed),
+            ["moved"],
+            None,
+            Provenance("2", b"pages" if number < 2 else b""),
+        )
         for number, listed in enumerate(lists)
     ]
     assert not list(tmp_path.rglob("*.spool"))
@@ -103,13 +109,16 @@ def test_one_bad_list_holds_up_no_other_and_a_part_is_not_spooled(crawler, tmp_p
 
     async def save():
         for name in "abcd":
-            await waiting.add({"id": name}, (), None, Provenance(is_withheld=name == "d"))
+            await waiting.add(
+                record(["Ash"], id=name), (), None, Provenance(is_withheld=name == "d")
+            )
         await waiting.close()
 
     asyncio.run(save())
     assert (waiting.saved, waiting.lost) == ({1, 3, 4}, {"b"})
     assert CrawlStats(crawler.stats).losses == {"the store": (1, "KeyError('url')")}
-    assert next(tmp_path.rglob("*.spool")).read_text() == '{"id": "b"}\n{"id": "c"}\n'
+    spooled = next(tmp_path.rglob("*.spool")).read_text().splitlines()
+    assert [json.loads(line)["id"] for line in spooled] == ["b", "c"]
 
 
 def test_a_list_that_an_earlier_run_of_the_job_found_is_not_marked_stale(crawler):
@@ -122,8 +131,6 @@ def test_a_list_that_an_earlier_run_of_the_job_found_is_not_marked_stale(crawler
 
 
 def test_calls_behind_an_unanswered_one_fail_and_are_never_made(store, other_program, tmp_path):
-    from topkcrawl.store.saving import save_record
-
     thread, later = StoreThread(store, tmp_path), Mock()
 
     async def two_calls():

@@ -42,8 +42,5 @@ class SavedList(RankedList):
     @classmethod
     def from_dict(cls, record: dict[str, Any]) -> Self:
         saved = super().from_dict(record)
-        saved.items = [
-            SavedItem(**vars(item) | {"entity": given.get("entity")})
-            for item, given in zip(saved.items, record["items"], strict=True)
-        ]
+        saved.items = list(map(SavedItem.from_dict, record["items"]))
         return saved

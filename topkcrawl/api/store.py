@@ -10,11 +10,11 @@ from urllib.parse import quote
 from topkcrawl.api import store_calls
 from topkcrawl.api.errors import StoreError, require_extra
 from topkcrawl.api.lists import SavedList
-from topkcrawl.api.loading import checked_record
 from topkcrawl.api.process import ChildEnded, ChildProcess
 from topkcrawl.messages import masked
 from topkcrawl.records import RankedList, timestamp
 from topkcrawl.store import Record
+from topkcrawl.store.importing import checked_record
 
 T = TypeVar("T")
 Addable = RankedList | Mapping[str, Any]
@@ -52,7 +52,7 @@ class Store:
         """
         is_one = isinstance(lists, Mapping | str) or not isinstance(lists, Iterable)
         given: Any = [lists] if is_one else lists
-        records = sorted(map(_record, given), key=lambda record: record["fetched_at"])
+        records = sorted(map(_record, given), key=lambda record: record.fetched_at)
         return self._call(store_calls.add, records)
 
     def lists(self, url: str | None = None) -> list[SavedList]:
@@ -116,7 +116,7 @@ def _places(near: Iterable[str]) -> list[str]:
     return [near] if isinstance(near, str) else list(near)
 
 
-def _record(given: object) -> Record:
+def _record(given: object) -> RankedList:
     if isinstance(given, RankedList):
         return checked_record(given.to_dict())
     if not isinstance(given, Mapping):

@@ -5,10 +5,11 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from topkcrawl.api.errors import StoreError
-from topkcrawl.api.loading import load_record
 from topkcrawl.api.moments import read_moment
 from topkcrawl.errors import BadInput
+from topkcrawl.records import RankedList
 from topkcrawl.store import Record
+from topkcrawl.store.importing import load_record
 from topkcrawl.urls import typed_url
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def check() -> None:
     """Nothing is left to do once `run` has opened the store."""
 
 
-def add(records: list[Record]) -> int:
+def add(records: list[RankedList]) -> int:
     return sum(load_record(record) in ("new", "changed") for record in records)
 
 

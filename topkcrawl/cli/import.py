@@ -1,6 +1,6 @@
 """topkcrawl import: lists from JSON-lines files, into the store."""
 
-import json
+import pickle
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,14 +9,14 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import cast
 
-from topkcrawl.api.loading import checked_record, load_record
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.export import _files as files_at
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.jsonlines import STDIN, Reader
 from topkcrawl.messages import counted, masked, printable
-from topkcrawl.store import Record
+from topkcrawl.records import RankedList
+from topkcrawl.store.importing import checked_record, load_record
 
 OTHER_EXPORTS = {
     b"list_id,": "CSV",
@@ -69,7 +69,7 @@ def _refuse_other_formats(path: Path) -> None:
         )
 
 
-def _checked(path: Path, reader: Reader) -> Iterator[Record]:
+def _checked(path: Path, reader: Reader) -> Iterator[RankedList]:
     for record in reader.records(path):
         try:
             yield checked_record(record)
@@ -79,16 +79,16 @@ def _checked(path: Path, reader: Reader) -> Iterator[Record]:
             print(printable(f"topkcrawl: warning: skipped {which}: {error}"), file=sys.stderr)
 
 
-def _oldest_first(records: Iterable[Record]) -> Iterator[Record]:
+def _oldest_first(records: Iterable[RankedList]) -> Iterator[RankedList]:
     """The store takes a list's versions in the order of time. They wait on disk, not in memory."""
     with TemporaryFile() as spool:
         places = []
         for record in records:
-            places.append((record["fetched_at"], spool.tell()))
-            spool.write(json.dumps(record).encode() + b"\n")
+            places.append((record.fetched_at, spool.tell()))
+            pickle.dump(record, spool)
         for _, offset in sorted(places):
             spool.seek(offset)
-            yield json.loads(spool.readline())
+            yield pickle.load(spool)
 
 
 def _name(path: Path) -> str:

@@ -16,7 +16,7 @@ from urllib.parse import quote
 from topkcrawl.exporters.spool import Spool, warn_of_spools
 from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.messages import masked
-from topkcrawl.store import Record
+from topkcrawl.records import Json, RankedList
 from topkcrawl.store.thread import StoreDown, StoreFailed, StoreSilent, StoreThread
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ RETRY_SECONDS = 0.5
 
 class Waiting(NamedTuple):
     id: str
-    record: Record | int  # or its offset in the spool
+    record: Json | int  # or its offset in the spool
     moved_from: Sequence[str]
     canonical: str | None
     provenance: Provenance
@@ -65,7 +65,7 @@ class Backlog:
 
     async def add(
         self,
-        record: Record,
+        record: Json,
         moved_from: Sequence[str] = (),
         canonical: str | None = None,
         provenance: Provenance | None = None,
@@ -124,9 +124,8 @@ class Backlog:
 
     async def _save(self, entry: Waiting) -> "StoredList":
         record = self.spool.read(entry.record) if isinstance(entry.record, int) else entry.record
-        return await self.store.call(
-            self.save_record, record, entry.moved_from, entry.canonical, entry.provenance
-        )
+        origin = entry.moved_from, entry.canonical, entry.provenance
+        return await self.store.call(self.save_record, RankedList.from_dict(record), *origin)
 
     def _lose_first(self, error: Exception) -> None:
         why = str(error) if isinstance(error, StoreFailed) else repr(error)

@@ -35,7 +35,9 @@ def places(record: Record) -> list[int]:
 
 def earlier_places(old: Record, new: Record) -> list[int]:
     """A record from before ranks were stated hides its ties, so today's stand in for them."""
-    if any("stated_rank" in item for item in old["items"]) or not has_stated_order(new):
+    if any(item.get("stated_rank") is not None for item in old["items"]) or not has_stated_order(
+        new
+    ):
         return places(old)
     return [
         min(pair) for pair in zip(places(old), chain(places(new), repeat(maxsize)), strict=False)

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from topkcrawl.extraction.provenance import Provenance
+from topkcrawl.records import RankedList
 from topkcrawl.store import Record, addresses, doubts, likeness, pages, ruled_out, upgrade, versions
 from topkcrawl.store.database import exclusively
 from topkcrawl.store.diff import digest
@@ -17,7 +18,7 @@ UNKNOWN = Provenance()
 
 
 def save_record(
-    record: Record,
+    ranked: RankedList,
     moved_from: Sequence[str] = (),
     canonical: str | None = None,
     provenance: Provenance = UNKNOWN,
@@ -26,7 +27,7 @@ def save_record(
 
     A caller that has the record's pages gets `provenance` from `Rereader.prepare`.
     """
-    record = _storable(_without_entities(record))
+    record = _storable(_without_entities(ranked.to_dict()))
     url, at, content = record["url"], time_of(record), digest(record)
     extractor = provenance.extractor
     with exclusively(main_host(record["url"])):

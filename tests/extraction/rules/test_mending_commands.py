@@ -6,7 +6,7 @@ import pytest
 from tests.crawl.archives.warcs import response
 from tests.extraction.rules.pages import OTHERS, SHOPS, cards, headings
 from tests.mockserver.pages import list_page, plain_page
-from tests.store.records import record
+from tests.store.records import record, save_record
 from topkcrawl.config import Config
 from topkcrawl.crawl.archives.batch import BatchReader
 from topkcrawl.extraction.knowledge.pairs import read_pairs
@@ -86,8 +86,6 @@ def test_an_egg_is_built_again_for_a_new_rule(tmp_path):
 
 
 def test_pairs_on_which_sites_agree_can_be_read_back(store, run, tmp_path):
-    from topkcrawl.store.saving import save_record
-
     env = {"TOPK_DATABASE_URL": store}
     empty = run("topkcrawl", "knowledge", "-o", "pairs.csv", env=env)
     assert "0 stored lists" in empty.error

@@ -4,7 +4,7 @@ import os
 
 from django.utils import timezone
 
-from tests.store.records import record
+from tests.store.records import record, save_record
 from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.store.database import open_store
 
@@ -16,7 +16,6 @@ def main():
     open_store(os.environ["TOPK_DATABASE_URL"])
     from topkcrawl.local.clients.models import Entry
     from topkcrawl.local.clients.registry import add_client
-    from topkcrawl.store.saving import save_record
 
     now = timezone.now()
     for name, place in CLIENTS.items():

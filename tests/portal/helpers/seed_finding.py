@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from django.utils import timezone
 
 from tests.portal.helpers.seed import MARKUP
-from tests.store.records import record
+from tests.store.records import record, save_record
 from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.store.database import open_store
 
@@ -55,8 +55,6 @@ def add_entries():
 
 
 def add_lists():
-    from topkcrawl.store.saving import save_record
-
     def save(number, concept, place, names, **fields):
         title = f"The Best {concept}" + (f" in {place}" if place else "")
         fields |= {"title": title, "concept": concept, "location": place}

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from tests.portal.helpers.events import happen_in, play
 from tests.portal.helpers.seed import MARKUP
-from tests.store.records import record
+from tests.store.records import record, save_record
 from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.records import timestamp
 
@@ -17,8 +17,6 @@ happen = partial(happen_in, __name__)
 
 
 def read_list(names, fields):
-    from topkcrawl.store.saving import save_record
-
     now = {} if "day" in fields else {"fetched_at": timestamp(timezone.now())}
     save_record(record(names, **now | fields))
 

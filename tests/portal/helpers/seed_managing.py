@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+from tests.store.records import save_record
 from topkcrawl.cli.stored import opened_portal
 from topkcrawl.config import Config
 
@@ -17,7 +18,6 @@ def main():
     from tests.store.records import record
     from topkcrawl.local.clients.models import Client, Entry, LocalList
     from topkcrawl.local.clients.registry import add_client, one_area
-    from topkcrawl.store.saving import save_record
 
     def add(name, area="Pune", offers=0, days_old=0, trusted=True, **fields):
         url = f"https://example.com/{name.replace(' ', '-')}/{'long-' * 12}"

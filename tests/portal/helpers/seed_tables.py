@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from tests.portal.helpers.events import happen_in, play
 from tests.portal.helpers.seed import MARKUP
-from tests.store.records import record
+from tests.store.records import record, save_record
 from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.records import Cell, Column, Item
 
@@ -21,8 +21,6 @@ happen = partial(happen_in, __name__)
 
 
 def read_list(site, names, fields):
-    from topkcrawl.store.saving import save_record
-
     save_record(record(names, url=f"https://{site}.example/", **fields))
 
 

@@ -11,7 +11,7 @@ from topkcrawl.extraction.rules.rule import Rule
 from topkcrawl.local.clients import claims
 from topkcrawl.local.clients.models import Client, ClientPage, LocalList
 from topkcrawl.local.clients.pages import PAGE_GRACE
-from topkcrawl.store import Record
+from topkcrawl.records import Json, RankedList
 from topkcrawl.store.models import Address
 from topkcrawl.store.ruled_out import withdraw
 from topkcrawl.store.saving import UNKNOWN, save_record
@@ -29,12 +29,12 @@ class Unfound:
 
 def save_list(
     claimed: Client,
-    record: Record,
+    record: Json,
     moved_from: Sequence[str] = (),
     canonical: str | None = None,
     provenance: Provenance = UNKNOWN,
 ) -> int:
-    stored = save_record(record, moved_from, canonical, provenance)
+    stored = save_record(RankedList.from_dict(record), moved_from, canonical, provenance)
     with transaction.atomic():
         if client := claims.held(claimed).select_for_update().first():
             LocalList.objects.update_or_create(client=client, list=stored, defaults={"misses": 0})

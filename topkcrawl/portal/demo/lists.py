@@ -47,5 +47,5 @@ def _publish(site: Site, topic: dict[str, Any], plan: dict[str, Any]) -> StoredL
             site=site, title=plan["title"], columns=topic["columns"], rows=rows
         )
         source = replace(site.fetch(path), fetched_at=timestamp(datetime.now(UTC) - AGES[version]))
-        stored = save_record(extract_list(source).to_dict(), moved_from)
+        stored = save_record(extract_list(source), moved_from)
     return stored

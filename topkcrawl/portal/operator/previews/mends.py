@@ -18,6 +18,7 @@ from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.extraction.rules.file import remove_rule, save_rule
 from topkcrawl.extraction.rules.rule import Rule, rule_for
 from topkcrawl.extraction.rules.teaching import rule_address
+from topkcrawl.records import RankedList
 from topkcrawl.store import Record
 from topkcrawl.store.database import outlasting_faults
 from topkcrawl.store.saving import save_record
@@ -43,7 +44,7 @@ def correct_stored_list(record: Record, provenance: Provenance, options: Options
         if is_known(record["id"]) and (
             prepared := async_to_sync(_prepare)(record, provenance, options)
         ):
-            save_record(record, provenance=prepared)
+            save_record(RankedList.from_dict(record), provenance=prepared)
 
 
 async def _prepare(record: Record, provenance: Provenance, options: Options) -> Provenance | None:
