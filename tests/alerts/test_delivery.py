@@ -30,7 +30,7 @@ def test_a_failed_delivery_joins_the_next_digest(alert, hook, save):
     save("Ash,Dąb,Elm", 3)
     assert alert("send").status == 0
     assert hook.titles == ["trees: 2 list updates"]
-    assert hook.bodies[0].index("Elm is new") < hook.bodies[0].index("Dąb is new")
+    assert hook.bodies[0].index("Elm entered") < hook.bodies[0].index("Dąb entered")
     assert alert("list", "--json").printed[0]["error"] is None
 
 
@@ -42,8 +42,8 @@ def test_pruning_loses_nothing(alert, hook, save):
         save(names, day)
     assert prune(None, 1) == 2
     alert("send")
-    assert "Elm is new" in hook.bodies[0]
-    assert "Oak is new" in hook.bodies[0]
+    assert "Elm entered" in hook.bodies[0]
+    assert "Oak entered" in hook.bodies[0]
 
 
 def test_each_flag_narrows(alert, new_hook, save):
@@ -63,8 +63,8 @@ def test_each_flag_narrows(alert, new_hook, save):
     assert alert("send").status == 0
     lines = {name: "".join(hook.bodies).splitlines()[2:] for name, hook in hooks.items()}
     assert lines == {
-        "url": ["  ↑ Amazon: 2 → 1", "  ↓ Nile: 1 → 2"],
-        "query": ["  + Elm is new at 3", "  - Cedar left from 3"],
+        "url": ["  ↑ Amazon rose from 2 to 1", "  ↓ Nile fell from 1 to 2"],
+        "query": ["  + Elm entered at 3", "  - Cedar left from 3"],
         "item": ["  - Cedar left from 3"],
         "both": [],
     }
@@ -96,7 +96,7 @@ def test_a_silent_target_holds_up_nothing_and_is_not_sent_to_twice(alert, new_ho
     silent.answering.set()
     first.finish(10)
     alert("send")
-    assert [("Elm is new" in body, "Oak" in body) for body in silent.bodies] == [
+    assert [("Elm entered" in body, "Oak" in body) for body in silent.bodies] == [
         (True, False),
         (False, True),
     ]
@@ -169,5 +169,5 @@ def test_an_item_is_followed_through_a_new_name(alert, hook, save):
     alert("send")
     (body,) = hook.bodies
     assert "Sendinblue → Brevo (formerly Sendinblue)" in body
-    assert "↑ Brevo: 2 → 1" in body
+    assert "↑ Brevo rose from 2 to 1" in body
     assert not [word for word in ("left", "is new", "Postwing") if word in body]

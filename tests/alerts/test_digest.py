@@ -14,7 +14,7 @@ def test_mail_keeps_a_page_as_text(alert, mailbox, save):
     (mail,) = mailbox.messages
     assert (mail["Subject"], mail["Bcc"]) == ("drzewa-ż: 1 list update", None)
     assert mail.get_content_type() == "text/plain"
-    assert f"+ {HOSTILE} is new at 3" in mail.get_content()
+    assert f"+ {HOSTILE} entered at 3" in mail.get_content()
 
 
 def test_html_mail_escapes_it(alert, mailbox, save):
@@ -36,9 +36,9 @@ def test_a_chat_gets_no_mention_and_no_disguised_link():
 
 @pytest.mark.parametrize("room", [100, 160, 2000, 20_000])
 def test_a_huge_digest_is_cut_between_lines_and_counts_the_rest(room):
-    lines = [f"+ Tree {rank} is new" for rank in range(1000)]
+    lines = [f"+ Tree {rank} entered" for rank in range(1000)]
     sections = [[f"List {number}", "https://example.com/", *lines] for number in range(300)]
     body = Digest("", sections).body(lambda text: len(text) <= room, is_for_chat=True)
     assert room - 100 < len(body) <= room
     assert body.endswith(f"… and {300 - body.count('List')} more: see topkcrawl changes")
-    assert body.count("+ Tree") == body.count(" is new")
+    assert body.count("+ Tree") == body.count(" entered")

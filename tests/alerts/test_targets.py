@@ -58,14 +58,14 @@ def test_a_refused_recipient_causes_no_repeats_and_misses_nothing(news, alert, s
 
     def told(recipient):
         texts = "".join(mail.get_content() for mail in mailbox.by_recipient[recipient])
-        return re.findall(r"\w+ is new|Stale", texts)
+        return re.findall(r"\w+ entered|Stale", texts)
 
     mailbox.refused = {"you@example.com"}
     assert news(mailbox.target + more).status == alert("send").status == 1
     save("Ash,Oak,Elm", 3)
     StoredList.objects.update(stale_since=datetime.now(UTC), stale_reason="HTTP 503")
     assert alert("send").status == alert("send").status == 1
-    assert told("me@example.com") == ["Elm is new", "Oak is new", "Stale"]
+    assert told("me@example.com") == ["Elm entered", "Oak entered", "Stale"]
     mailbox.refused = set()
     assert alert("send").status == 0
     assert alert("send").stdout == ""
@@ -106,7 +106,7 @@ def test_a_digest_fits_in_the_unit_that_its_service_counts(target, size, limit):
     from topkcrawl.alerts.limits import fitted
     from topkcrawl.alerts.target import service_for
 
-    section = ["最高の木", "https://example.com/" + "a" * 90, *["+ 欅欅欅欅欅欅🌳 is new"] * 20]
+    section = ["最高の木", "https://example.com/" + "a" * 90, *["+ 欅欅欅欅欅欅🌳 entered"] * 20]
     body = fitted(Digest("trees", [section] * 200), service_for(target), is_for_chat=True).body
     assert limit / 3 < size(body) <= limit
     assert "欅" in body
@@ -129,7 +129,7 @@ def test_a_page_cannot_disguise_a_link_in_mattermost(news, hook):
     ],
 )
 def test_no_markup_reaches_a_chat(markup):
-    section = [f"Trees {markup}", f"https://example.com/{markup}", f"+ {markup} is new"]
+    section = [f"Trees {markup}", f"https://example.com/{markup}", f"+ {markup} entered"]
     assert markup not in Digest("", [section]).body(lambda _: True, is_for_chat=True)
 
 

@@ -76,7 +76,7 @@ def test_the_daemon_the_portal_and_cron_send_once(kind, request, environment, ru
     assert statuses == [0] * 4
     silent.answering.set()
     assert run("topkcrawl", "alert", "send").stdout == "silent: sent 5 list updates\n"
-    assert ["".join(hook.bodies).count(f"Elm {number} is new") for number in range(3)] == [1] * 3
+    assert ["".join(hook.bodies).count(f"Elm {number} entered") for number in range(3)] == [1] * 3
     said = log.read_text()
     assert said.count("Alert trees: sent") == 3
     assert [word for word in (*SECRETS, "Traceback") if word in said] == []

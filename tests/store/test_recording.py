@@ -64,7 +64,7 @@ def test_saved_pages_are_stored_too(analyst, tmp_path):
     for names in (TREES, scenarios.SWAPPED):
         (tmp_path / "trees.html").write_text(scenarios.trees(names))
         analyst("extract", "trees.html")
-    assert f"↑ {TREES[1]}: 2 → 1" in analyst("changes").stdout
+    assert f"↑ {TREES[1]} rose from 2 to 1" in analyst("changes").stdout
     assert analyst("prune", "--keep", "1").stdout == "Dropped 1 old version\n"
 
 

@@ -87,8 +87,8 @@ def test_prune_keeps_the_current_version(save):
 def test_the_human_view_folds_mere_shifts():
     old, new = record([*ABC, "Elm", "Fir"]), record(["Yew", *ABC, "Fir", "Elm"])
     assert list(in_words([change._asdict() for change in differences(old, new)])) == [
-        "+ Yew is new at 1",
-        "↓ Elm: 4 → 6",
+        "+ Yew entered at 1",
+        "↓ Elm fell from 4 to 6",
         "… 3 other items shifted down",
     ]
 

@@ -13,12 +13,11 @@ from django.utils.timesince import timesince
 from topkcrawl.escaping import is_web_address
 from topkcrawl.local.clients.problems import explained
 from topkcrawl.records import shown_rank
-from topkcrawl.store.wording import as_shown, place_in_words
+from topkcrawl.store.wording import place_in_words
 
 register = template.Library()
 register.filter(shown_rank)
 register.filter(place_in_words)
-register.filter(as_shown)
 register.filter(explained)
 
 RECENT_SECONDS = 60

@@ -1,19 +1,84 @@
-"""A change as people read it, in the page's own numbers."""
+"""Describes changes and standings in words, for the commands, the alerts and the portal."""
 
-from collections.abc import Iterator
-from typing import Any
+from bisect import bisect_left, insort
+from collections.abc import Collection, Iterator
 
 from topkcrawl.messages import counted
-from topkcrawl.records import shown_rank
-from topkcrawl.store.diff import STATED_RANK
-
-Row = dict[str, Any]
+from topkcrawl.records import Json, shown_rank
+from topkcrawl.store.diff import NAME, STATED_RANK
 
 READ_DIFFERENTLY = "Read differently from the version before, so not all could be compared"
+MAX_LEAPS = 10  # the longest moves, for which other items are taken to have made room
+SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 
 
-def as_shown(change: dict[str, Any]) -> dict[str, Any]:
-    """With the stated ranks as `old` and `new`, where all that it speaks of are known."""
+def in_words(rows: list[Json]) -> Iterator[str]:
+    """One version's changes as lines of text. `rows` come from `history.change_as_json`."""
+    listed, shifts = fold_shifts(rows)
+    for row in listed:
+        sign = SIGNS.get(row["kind"]) or ("↑" if row["new"] < row["old"] else "↓")
+        yield f"{sign} {row['name']} {change_in_words(row)}"
+    if shifts:
+        yield f"… {shifts}"
+    if any(row.get("read_differently") for row in rows):
+        yield f"({READ_DIFFERENTLY})"
+
+
+def change_in_words(row: Json) -> str:
+    """What happened to an item, as the words that follow its name."""
+    old, new = row["old"], row["new"]
+    if row["kind"] == "added":
+        return f"entered at {new}"
+    if row["kind"] == "removed":
+        return f"left from {old}"
+    if row["kind"] == "moved":
+        return f"{'rose' if new < old else 'fell'} from {old} to {new}"
+    return edit_in_words(row["attribute"], old, new, is_name=row["attribute"] == NAME)
+
+
+def edit_in_words(field: str, old: str | None, new: str | None, *, is_name: bool) -> str:
+    if is_name:
+        return f"was renamed: {old} → {new}"
+    return f"changed its {field}: {old or 'none'} → {new or 'none'}"
+
+
+def fold_shifts(rows: list[Json], keep: Collection[str] = ()) -> tuple[list[Json], str | None]:
+    """Folds the moves that only made room or closed a gap into one sentence.
+
+    Returns the other changes, in the page's own numbers, and that sentence. The items named in
+    `keep` are never folded.
+    """
+    folded = {at for at in _shifts(rows) if rows[at]["name"] not in keep}
+    shown = list(map(_with_stated_ranks, rows))
+    if len(folded) < 2:  # one is as short by its name
+        return shown, None
+    ways = {"up" if shown[at]["new"] < shown[at]["old"] else "down" for at in folded}
+    sentence = f"{counted(len(folded), 'other item')} shifted {' or '.join(sorted(ways))}"
+    return [row for at, row in enumerate(shown) if at not in folded], sentence
+
+
+def _shifts(rows: list[Json]) -> list[int]:
+    """The indexes of the moves that other items' arrivals, exits and leaps account for."""
+    added = sorted(row["new"] for row in rows if row["kind"] == "added")
+    removed = sorted(row["old"] for row in rows if row["kind"] == "removed")
+    moves = {at: row for at, row in enumerate(rows) if row["kind"] == "moved"}
+
+    def distance(at: int) -> int:
+        """How far the item moved among those that stayed."""
+        old, new = int(moves[at]["old"]), int(moves[at]["new"])
+        return abs(old - bisect_left(removed, old) - (new - bisect_left(added, new)))
+
+    for _ in range(min(MAX_LEAPS, len(moves))):
+        if distance(farthest := max(moves, key=distance)) <= 1:  # as when neighbours swap
+            break
+        leap = moves.pop(farthest)
+        insort(removed, leap["old"])
+        insort(added, leap["new"])
+    return [at for at in moves if not distance(at)]
+
+
+def _with_stated_ranks(change: Json) -> Json:
+    """The change with the page's own numbers as `old` and `new`, if those are known."""
     kind = "moved" if change["attribute"] == STATED_RANK else change["kind"]
     old, new = change["old_stated_rank"], change["new_stated_rank"]
     is_known = (old is not None or kind == "added") and (new is not None or kind == "removed")
@@ -22,59 +87,8 @@ def as_shown(change: dict[str, Any]) -> dict[str, Any]:
     return change | {"kind": kind, "old": old, "new": new}
 
 
-def in_words(rows: list[Row]) -> Iterator[str]:
-    """Items that only made room for an entry, or closed a gap, are folded into one line."""
-    others, shifted = part_shifts(rows)
-    for row in others:
-        shown = as_shown(row)
-        name, old, new = shown["name"], shown["old"], shown["new"]
-        if shown["kind"] == "added":
-            yield f"+ {name} is new at {new}"
-        elif shown["kind"] == "removed":
-            yield f"- {name} left from {old}"
-        elif shown["kind"] == "changed":
-            yield f"~ {name}, {row['attribute']}: {old or '(none)'} → {new or '(none)'}"
-        else:
-            yield f"{'↑' if new < old else '↓'} {name}: {old} → {new}"
-    if shifted:
-        yield f"… {shifts_in_words(shifted)}"
-    if any(row.get("read_differently") for row in rows):
-        yield f"({READ_DIFFERENTLY})"
-
-
-def part_shifts(rows: list[Row], leaps: int = 0) -> tuple[list[Row], list[Row]]:
-    """One version's changes: the others, and the moves that only made room or closed a gap.
-
-    That is for an item that came or left, or for one of the `leaps` that moved farthest.
-    """
-    added = [row["new"] for row in rows if row["kind"] == "added"]
-    removed = [row["old"] for row in rows if row["kind"] == "removed"]
-    moves = {at: row for at, row in enumerate(rows) if row["kind"] == "moved"}
-
-    def own_way(at: int) -> int:
-        return abs(_among(moves[at]["old"], removed) - _among(moves[at]["new"], added))
-
-    for _ in range(min(leaps, len(moves))):
-        if own_way(farthest := max(moves, key=own_way)) <= 1:  # as when neighbours swap
-            break
-        leap = moves.pop(farthest)
-        removed.append(leap["old"])
-        added.append(leap["new"])
-    shifted = {at: row for at, row in moves.items() if not own_way(at)}
-    return [row for at, row in enumerate(rows) if at not in shifted], list(shifted.values())
-
-
-def shifts_in_words(shifted: list[Row]) -> str:
-    ways = {"up" if row["new"] < row["old"] else "down" for row in map(as_shown, shifted)}
-    return f"{counted(len(shifted), 'other item')} shifted {' or '.join(sorted(ways))}"
-
-
-def _among(rank: int, others: list[int]) -> int:
-    """The rank, were the items at those other ranks not there."""
-    return rank - sum(other < rank for other in others)
-
-
-def agreement_in_words(consensus: dict[str, Any]) -> str:
+def agreement_in_words(consensus: Json) -> str:
+    """How far the lists of a consensus agree, as a sentence."""
     if not (agreement := consensus["agreement"]):
         return "Only one list is on this topic."
     shared = f"The {len(consensus['lists'])} lists share {agreement['overlap']:.0%} of their items"
@@ -85,7 +99,7 @@ def agreement_in_words(consensus: dict[str, Any]) -> str:
     return f"{shared}, and agree on {agreement['order']:.0%} of the pairs that they both rank."
 
 
-def place_in_words(row: Row) -> str:
+def place_in_words(row: Json) -> str:
     """An item's place in one list. A later part of a ranking may number past its own length."""
     if row["alphabetical"]:
         return f"One of {row['of']}, A to Z"

@@ -42,7 +42,7 @@ def test_an_entrys_life_is_kept_and_a_first_reading_is_no_news(mall, client):
     ]
     printed = client("changes", "--client", "mall")
     assert "… first reading: 2 new" in printed
-    assert f"~ {YOGA.title}, time: 19:30 → 20:00" in printed
+    assert f"~ {YOGA.title} changed its time: 19:30 → 20:00" in printed
     last = json.loads(client("changes", "--json", "--since", "2030-03-01T06:03"))
     assert (last["kind"], last["at"]) == ("revived", "2030-03-01T06:03:00Z")
     assert "time: 20:00, place: Café Ré" in client("entries")

@@ -77,7 +77,7 @@ def test_a_pasted_list_is_shown_and_watched_with_an_alert(root, browser, site, p
     card = page.get_by_role("article").filter(has_text=TITLE)
     press(card, "Run now")
     expect(card).to_contain_text("Last sent", timeout=PATIENCE)
-    assert "Kraków is new at 1" in hook.bodies[0]
+    assert "Kraków entered at 1" in hook.bodies[0]
     press(card, "Remove alert")
     sees(page, f"Remove the alert of “{TITLE}”?")
     press(page, "Remove")

@@ -12,7 +12,7 @@ from topkcrawl.api.moments import read_moment
 from topkcrawl.config import Config
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.local.clients import registry
-from topkcrawl.local.clients.changes import describe_changes, entry_changes
+from topkcrawl.local.clients.changes import describe_changes, entry_change_in_words, entry_changes
 from topkcrawl.local.clients.models import Client, Entry
 from topkcrawl.local.clients.overview import describe_clients, describe_entries, live_entries
 from topkcrawl.local.clients.results import local_time
@@ -102,11 +102,8 @@ def _change_lines(rows: Iterable[Shown]) -> Iterator[str]:
     for row in rows:
         if row["first_reading"]:
             first.append(row["kind"])
-        elif row["kind"] == "edited":
-            old, new = (row[side] or "(none)" for side in ("old", "new"))
-            yield f"~ {row['title']}, {row['field']}: {old} → {new}"
         else:
-            yield f"{SIGNS[row['kind']]} {row['title']} ({row['kind']})"
+            yield f"{SIGNS[row['kind']]} {row['title']} {entry_change_in_words(row)}"
     if first:
         counts = (f"{first.count(kind)} {kind}" for kind in SIGNS if kind in first)
         yield f"… first reading: {', '.join(counts)}"

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from topkcrawl.local.clients.models import Client, Entry, EntryChange
 from topkcrawl.records import timestamp
+from topkcrawl.store.wording import edit_in_words
 
 DELETED_AT_ONCE = 500
 
@@ -49,6 +50,18 @@ def describe_changes(changes: QuerySet[EntryChange]) -> Iterator[dict[str, Any]]
             "area": client.area_name,
             "area_id": client.area,
         }
+
+
+def entry_change_in_words(row: dict[str, Any]) -> str:
+    """What happened to an entry, as the words that follow its title. Takes a described change."""
+    if row["kind"] == "new":
+        return f"is a new {row['entry_kind']}"
+    if row["kind"] == "revived":
+        return "is back"
+    if row["kind"] == "retired":
+        return "has ended" if row["entry_kind"] in ("offer", "event") else "is no longer listed"
+    field = "last day" if row["field"] == "ends" else row["field"]
+    return edit_in_words(field, row["old"], row["new"], is_name=field == "title")
 
 
 def prune_entries(before: datetime, *, dry_run: bool = False) -> int:

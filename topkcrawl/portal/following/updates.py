@@ -2,18 +2,16 @@
 
 from collections.abc import Collection
 
+from topkcrawl.local.clients.changes import entry_change_in_words
 from topkcrawl.portal.responses import Data
 from topkcrawl.records import timestamp
-from topkcrawl.store.diff import NAME
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.history import by_version, change_as_json
 from topkcrawl.store.models import Change, StoredList
-from topkcrawl.store.wording import READ_DIFFERENTLY, as_shown, part_shifts, shifts_in_words
+from topkcrawl.store.wording import READ_DIFFERENTLY, change_in_words, fold_shifts
 
 MAX_LINES = 100
-LEAPS = 10
 RECENT_UPDATES = 10
-FIELD_NAMES = {"ends": "last day"}
 
 
 def recent_updates(stored: StoredList) -> list[Data]:
@@ -25,17 +23,14 @@ def recent_updates(stored: StoredList) -> list[Data]:
 
 def list_update(batch: list[Change], followed: Collection[str] = ()) -> Data:
     """Mere shifts are folded, but for those of the items whose names are `followed`."""
-    rows = list(map(change_as_json, batch))
-    shifted = [row for row in part_shifts(rows, LEAPS)[1] if row["name"] not in followed]
-    folded = set(map(id, shifted)) if len(shifted) > 1 else set()  # one is as short by its name
-    told = [as_shown(row) for row in rows if id(row) not in folded]
+    told, shifts = fold_shifts(list(map(change_as_json, batch)), followed)
     told.sort(key=lambda row: row["name"] not in followed)
-    lines = [_line(row, row["name"], row["attribute"], _item_words(row)) for row in told]
+    lines = [_line(row, row["name"], row["attribute"], change_in_words(row)) for row in told]
     return _cut(lines) | {
         "at": timestamp(batch[0].at),
         "title": batch[0].version.title,
         "list_id": batch[0].list_id,
-        "shifts": shifts_in_words(shifted) if folded else None,
+        "shifts": shifts,
         "note": READ_DIFFERENTLY if batch[0].version.read_differently else None,
     }
 
@@ -43,7 +38,7 @@ def list_update(batch: list[Change], followed: Collection[str] = ()) -> Data:
 def client_update(client_id: int, rows: list[Data]) -> Data:
     """`rows` are one poll's, from `describe_changes`."""
     lines = [
-        _line(row, row["title"], row["field"], _entry_words(row)) | {"url": row["url"]}
+        _line(row, row["title"], row["field"], entry_change_in_words(row)) | {"url": row["url"]}
         for row in sorted(rows, key=lambda row: row["kind"] == "retired")
     ]
     return _cut(lines) | {"at": rows[0]["at"], "title": rows[0]["client"], "client_id": client_id}
@@ -56,31 +51,3 @@ def _line(row: Data, name: str, field: str | None, words: str) -> Data:
 
 def _cut(lines: list[Data]) -> Data:
     return {"lines": lines[:MAX_LINES], "more": len(lines[MAX_LINES:])}
-
-
-def _item_words(row: Data) -> str:
-    old, new = row["old"], row["new"]
-    if row["kind"] == "added":
-        return f"entered at {new}"
-    if row["kind"] == "removed":
-        return f"left from {old}"
-    if row["kind"] == "moved":
-        return f"{'rose' if new < old else 'fell'} from {old} to {new}"
-    return _edit_words(row["attribute"], old, new, is_name=row["attribute"] == NAME)
-
-
-def _entry_words(row: Data) -> str:
-    if row["kind"] == "new":
-        return f"is a new {row['entry_kind']}"
-    if row["kind"] == "revived":
-        return "is back"
-    if row["kind"] == "retired":
-        return "has ended" if row["entry_kind"] in ("offer", "event") else "is no longer listed"
-    field = FIELD_NAMES.get(row["field"]) or row["field"]
-    return _edit_words(field, row["old"], row["new"], is_name=field == "title")
-
-
-def _edit_words(field: str, old: str | None, new: str | None, *, is_name: bool) -> str:
-    if is_name:
-        return f"was renamed: {old} → {new}"
-    return f"changed its {field}: {old or 'none'} → {new or 'none'}"
