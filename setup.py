@@ -4,7 +4,7 @@ import sys
 
 from setuptools import find_packages, setup
 
-DATA_KINDS = ("css", "gz", "html", "js", "json", "md", "npz", "toml", "tsv", "txt")
+DATA_KINDS = ("css", "gz", "html", "js", "json", "md", "npz", "svg", "toml", "tsv", "txt")
 
 setup(
     packages=[*find_packages(include=["topkcrawl*"]), "topkcrawl.spiders", "topkcrawl.pipelines"],

@@ -69,7 +69,7 @@ def test_what_needs_a_login(person):
         assert "/login" in visitor.get(path).url
         assert visitor.get(f"{path}.json").status_code == 401
     assert "/login" in visitor.get("/lists/1.csv").url
-    assert visitor.get("/lists/1.json").json()["history"] is None
+    assert visitor.get("/lists/1.json").json()["leaders"] is None
     assert visitor.sign_up("plain").get("/operator").status_code == 403
     assert visitor.post("/operator/clients/1", action="pause").status_code == 403
 
@@ -78,7 +78,7 @@ def test_search_and_a_list(person):
     member = person(PUNE).sign_up("reader")
     found = member.get("/search.json", params={"q": "top 2 trees"}).json()
     assert [item["name"] for item in found["consensus"]["items"]] == ["Ash", "Cedar"]
-    assert member.get("/lists/1.json").json()["history"]["items"][0]["ranks"] == [3, 1]
+    assert member.get("/lists/1.json").json()["leaders"]["items"][0]["ranks"] == [3, 1]
     for sort, names in (("2", ["Beech", "Ash"]), ("-2", ["Ash", "Beech"]), ("x", ["Cedar", "Ash"])):
         page = member.get("/lists/1", params={"sort": sort}).text
         assert re.findall(r'class="name"[^>]*>(\w+)', page)[:2] == names

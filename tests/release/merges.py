@@ -83,7 +83,7 @@ def record_store(folder):
         from django.db import connection
 
         from topkcrawl.alerts.manage import add_alert
-        from topkcrawl.portal.following.item_follows import new_follow
+        from topkcrawl.portal.following.follows import new_item_follow
         from topkcrawl.store.entities.lookup import Entities
         from topkcrawl.store.history import prune
         from topkcrawl.store.reading import current_records
@@ -92,7 +92,7 @@ def record_store(folder):
         def follow(member, site, rank):
             (record,) = current_records(f"https://{site}.test/list")
             user = User.objects.create(username=member)
-            new_follow(user.pk, record["items"][rank - 1]["entity"], Entities()).save()
+            new_item_follow(user.pk, record["items"][rank - 1]["entity"], Entities()).save()
 
         for record in to_be_pruned():
             save_record(record)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -35,6 +36,13 @@ COMMANDS = {
     "alerts": ["alert", "list", "--json"],
 }
 BY_THE_CLOCK = {"age_seconds", "next_run", "next_poll"}
+# The keys of the portal's JSON that CHANGELOG.md tells users to replace, by a pattern of the path.
+REMOVED_KEYS = {
+    r"/(entries|clients/\d+|operator/hidden)\.json": ("previous_page", "next_page"),
+    r"/lists/\d+\.json": ("history", "changes"),
+    r"/following\.json": ("changes", "entries"),
+    r"/operator\.json": ("hidden",),
+}
 
 
 def load(release, name):
@@ -77,6 +85,11 @@ def portal_json(person, path):
     response = person.get(path)
     assert response.status_code == 200, path
     return json.loads(response.text.replace(person.root, PORTAL))
+
+
+def without_removed_keys(path, released):
+    removed = next((keys for route, keys in REMOVED_KEYS.items() if re.match(route, path)), ())
+    return {key: value for key, value in released.items() if key not in removed}
 
 
 def assert_holds(now, released, where="$"):

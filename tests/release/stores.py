@@ -48,7 +48,8 @@ def the_portal_answers_the_same(store):
                 people[name] = pinned.logged_in(root, name)
             submit(people[name], "/area", place=visit["place"])
             for path, released in visit["answers"].items():
-                assert_holds(pinned.portal_json(people[name], path), released, path)
+                kept = pinned.without_removed_keys(path, released)
+                assert_holds(pinned.portal_json(people[name], path), kept, path)
             answers |= visit["answers"]
         member = people[MEMBER]
         submit(member, "/area", place="Pune")

@@ -16,14 +16,14 @@ with opened_portal(Config.from_environment()):
     from topkcrawl.alerts.models import Alert, Notice
     from topkcrawl.alerts.outbox import put_into_words
     from topkcrawl.alerts.scope import Scope
-    from topkcrawl.portal.following.follows import Followed, readings
+    from topkcrawl.portal.following.follows import Follows, update_keys
     from topkcrawl.store.history import change_as_json, changes
     from topkcrawl.store.models import Change
     from topkcrawl.store.reading import current_records
 
     def told(user):
-        followed = Followed(user.pk, None)
-        updates = followed.updates(readings(followed.list_changes(), followed.entry_changes()))
+        followed = Follows(user.pk, None)
+        updates = followed.updates(update_keys(followed.list_changes(), followed.entry_changes()))
         lines = sorted(f"{line['name']} {line['words']}" for u in updates for line in u["lines"])
         return [*followed.items, lines]
 

@@ -23,7 +23,7 @@ def main(argv: list[str]) -> int:
     options = parser.parse_args(argv)
     name = printable(options.name)
     with opened_portal(Config.from_environment()):
-        from topkcrawl.portal.accounts.operators import account_named, make_operator, reset_link
+        from topkcrawl.portal.accounts.users import account_named, make_operator, reset_link
 
         user = account_named(name)
         if user and options.reset_link:

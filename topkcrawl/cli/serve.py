@@ -60,9 +60,10 @@ def main(argv: list[str]) -> int:
         elif not has_daemon():
             print(NO_RUNNER)
         host = f"[{options.host}]" if ":" in options.host else options.host
-        print(f"The portal is at http://{host}:{listener.getsockname()[1]}/", flush=True)
+        url = f"http://{host}:{listener.getsockname()[1]}"
+        print(f"The portal is at {url}/", flush=True)
         at_end.enter_context(delivering(config.alert_interval))
-        serve_on(listener, is_ending)
+        serve_on(listener, url, is_ending)
     return 0
 
 
@@ -87,7 +88,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _start_demo(config: Config) -> None:
-    from topkcrawl.portal.accounts.operators import make_operator
+    from topkcrawl.portal.accounts.users import make_operator
     from topkcrawl.portal.demo import start_demo
     from topkcrawl.portal.demo.examples import publish_examples
 

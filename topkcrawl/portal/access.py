@@ -1,22 +1,19 @@
-"""Who may open a page: a visitor with an area, a member, or an operator."""
+"""Who may open a page, and the way to the login and back. urls.py applies these checks."""
 
-from functools import wraps
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from topkcrawl.portal.actions import origin
-from topkcrawl.portal.responses import View, problem, wants_json
-from topkcrawl.portal.visitors import Neighbourhood, Visitor
+from topkcrawl.portal.responses import View, error_page, form_page, wants_json
 
 # Each ends "Log in to ...". The key is the name of the route, or the first part of its path.
-REASONS = {
+LOGIN_REASONS = {
     "account": "manage your account",
     "clients": "see everything from this site, and follow it",
     "download": "download this list",
@@ -29,72 +26,58 @@ REASONS = {
     "operator": "run the portal. This needs an operator's account",
     "sites": "register your organisation's site, or manage it",
 }
-ENTRANCES = ("login", "logout", "signup", "password")
-OPEN_TO_ALL = ("search", "lists", "items")
+LOGIN_SECTIONS = ("login", "logout", "signup", "password")
+PUBLIC_SECTIONS = ("search", "lists", "items")
 
 
-def home_of(request: HttpRequest) -> Neighbourhood:
-    if not (home := Visitor.of(request).home):
-        raise Http404
-    return home
-
-
-def member_of(request: HttpRequest) -> User:
+def logged_in_user(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise PermissionDenied
     return request.user
 
 
-def for_members(view: View) -> View:
-    @wraps(view)
+def members(view: View, must_be_operator: bool = False) -> View:
+    """Restricts a view to those who are logged in, and sends anyone else to the login."""
+
     def checked(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-        if request.user.is_authenticated:
-            return view(request, **arguments)
-        if wants_json(request):
-            return problem(request, 401, "Log in first.")
-        return redirect(f"{reverse('login')}?{urlencode(_interrupted(request), safe='/')}")
+        if not request.user.is_authenticated and wants_json(request):
+            return error_page(request, 401, "Log in first.")
+        if not request.user.is_authenticated:
+            return redirect(_login_url(request))
+        if must_be_operator and not logged_in_user(request).is_staff:
+            return error_page(request, 403, "Your account cannot open this page.")
+        return view(request, **arguments)
 
     return checked
 
 
-def for_operators(view: View) -> View:
-    @wraps(view)
-    def checked(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-        if not Visitor.of(request).is_operator:
-            raise PermissionDenied
-        return view(request, **arguments)
-
-    return for_members(checked)
+def operators(view: View) -> View:
+    return members(view, must_be_operator=True)
 
 
-def reason_to_log_in(request: HttpRequest) -> str | None:
-    why = request.GET.get("why")
-    return why and REASONS.get(why, "go on")
-
-
-def way_back(request: HttpRequest) -> dict[str, str]:
-    """For templates: the query with which a link to log in or sign up leads back here."""
+def way_back(request: HttpRequest) -> str:
+    """The query string with which a link to log in or sign up leads back to this page."""
     query = {}
-    if _section(request) in ENTRANCES:
+    if _section(request) in LOGIN_SECTIONS:
         query = {key: request.GET[key] for key in ("next", "why") if key in request.GET}
     elif request.method == "GET" and request.get_full_path() != "/":
         query = {"next": request.get_full_path()}
-    return {"way_back": f"?{urlencode(query, safe='/')}" if query else ""}
+    return f"?{urlencode(query, safe='/')}" if query else ""
 
 
-def after_logout(request: HttpRequest) -> dict[str, str]:
-    """For templates: this page, if it is still there for one who has logged out."""
-    stays = request.method == "GET" and _section(request) in OPEN_TO_ALL
-    return {"after_logout": request.get_full_path() if stays else ""}
+def page_after_logout(request: HttpRequest) -> str:
+    """This page's path, if it can be seen without a login."""
+    stays = request.method == "GET" and _section(request) in PUBLIC_SECTIONS
+    return request.get_full_path() if stays else ""
 
 
-def _interrupted(request: HttpRequest) -> dict[str, str]:
-    """A form can't be sent again after the login, so that returns to the form's page."""
+def _login_url(request: HttpRequest) -> str:
     page = request.get_full_path()
-    if request.method != "GET":
-        page = urlsplit(origin(request, "/"))._replace(scheme="", netloc="").geturl()
+    if request.method != "GET":  # a form cannot be sent again after the login
+        page = urlsplit(form_page(request, "/"))._replace(scheme="", netloc="").geturl()
     route = request.resolver_match and request.resolver_match.url_name
-    return {"next": page, "why": route if route and route in REASONS else _section(request)}
+    why = route if route in LOGIN_REASONS else _section(request)
+    return f"{reverse('account_login')}?{urlencode({'next': page, 'why': why}, safe='/')}"
 
 
 def _section(request: HttpRequest) -> str:

@@ -54,64 +54,57 @@ ALLAUTH = {
 def portal_settings(config: Config, host: str = "127.0.0.1") -> dict[str, Any]:
     public = urlsplit(config.public_url or "")
     is_secure = public.scheme == "https"
-    return (
-        _mail(config)
-        | ALLAUTH
-        | {
-            "TOPK": config,
-            "INSTALLED_APPS": [
-                *APPS,
-                *(f"django.contrib.{app}" for app in CONTRIB_APPS),
-                "topkcrawl.portal",  # before allauth, whose templates it replaces
-                "allauth",
-                "allauth.account",
-            ],
-            "SECRET_KEY": _secret_key(config.data_folder()),
-            "ALLOWED_HOSTS": ["localhost", "127.0.0.1", "[::1]", host, public.hostname or host],
-            "CSRF_TRUSTED_ORIGINS": [config.public_url] if config.public_url else [],
-            "CSRF_FAILURE_VIEW": "topkcrawl.portal.errors.csrf_failure",
-            "CSRF_COOKIE_SECURE": is_secure,
-            "SESSION_COOKIE_SECURE": is_secure,
-            "SESSION_EXPIRE_AT_BROWSER_CLOSE": True,
-            "ROOT_URLCONF": "topkcrawl.portal.urls",
-            "LOGIN_URL": "login",
-            "LOGIN_REDIRECT_URL": "front",
-            "LOGOUT_REDIRECT_URL": "front",
-            "AUTH_PASSWORD_VALIDATORS": [
-                {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-                for name in PASSWORD_CHECKS
-            ],
-            "MIDDLEWARE": [
-                "django.middleware.security.SecurityMiddleware",
-                "topkcrawl.portal.double_submit.ActOnce",
-                "django.contrib.sessions.middleware.SessionMiddleware",
-                "django.middleware.csrf.CsrfViewMiddleware",
-                "django.contrib.auth.middleware.AuthenticationMiddleware",
-                "django.contrib.messages.middleware.MessageMiddleware",
-                "allauth.account.middleware.AccountMiddleware",
-                "topkcrawl.portal.responses.protect",
-                "topkcrawl.portal.errors.refuse_plain_origin",
-                "topkcrawl.portal.errors.explain_wrong_methods",
-            ],
-            "TEMPLATES": [
-                {
-                    "BACKEND": "django.template.backends.django.DjangoTemplates",
-                    "APP_DIRS": True,
-                    "OPTIONS": {
-                        "builtins": ["topkcrawl.portal.filters"],
-                        "context_processors": [
-                            "django.template.context_processors.request",
-                            "django.contrib.auth.context_processors.auth",
-                            "django.contrib.messages.context_processors.messages",
-                            "topkcrawl.portal.responses.frame",
-                            "topkcrawl.portal.access.way_back",
-                            "topkcrawl.portal.access.after_logout",
-                        ],
-                    },
-                }
-            ],
-        }
-    )
+    own = {
+        "TOPK": config,
+        "INSTALLED_APPS": [
+            *APPS,
+            *(f"django.contrib.{app}" for app in CONTRIB_APPS),
+            "topkcrawl.portal",  # before allauth, whose templates it replaces
+            "allauth",
+            "allauth.account",
+        ],
+        "SECRET_KEY": _secret_key(config.data_folder()),
+        "ALLOWED_HOSTS": ["localhost", "127.0.0.1", "[::1]", host, public.hostname or host],
+        "CSRF_TRUSTED_ORIGINS": [config.public_url] if config.public_url else [],
+        "CSRF_FAILURE_VIEW": "topkcrawl.portal.errors.csrf_failure",
+        "CSRF_COOKIE_SECURE": is_secure,
+        "SESSION_COOKIE_SECURE": is_secure,
+        "SESSION_EXPIRE_AT_BROWSER_CLOSE": True,
+        "ROOT_URLCONF": "topkcrawl.portal.urls",
+        "LOGIN_URL": "account_login",
+        "LOGIN_REDIRECT_URL": "front",
+        "LOGOUT_REDIRECT_URL": "front",
+        "AUTH_PASSWORD_VALIDATORS": [
+            {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+            for name in PASSWORD_CHECKS
+        ],
+        "MIDDLEWARE": [
+            "django.middleware.security.SecurityMiddleware",
+            "topkcrawl.portal.double_submit.DoubleSubmitMiddleware",
+            "django.contrib.sessions.middleware.SessionMiddleware",
+            "django.middleware.csrf.CsrfViewMiddleware",
+            "django.contrib.auth.middleware.AuthenticationMiddleware",
+            "django.contrib.messages.middleware.MessageMiddleware",
+            "allauth.account.middleware.AccountMiddleware",
+            "topkcrawl.portal.middleware.protect",
+        ],
+        "TEMPLATES": [
+            {
+                "BACKEND": "django.template.backends.django.DjangoTemplates",
+                "APP_DIRS": True,
+                "OPTIONS": {
+                    "builtins": ["topkcrawl.portal.filters"],
+                    "context_processors": [
+                        "django.template.context_processors.request",
+                        "django.contrib.auth.context_processors.auth",
+                        "django.contrib.messages.context_processors.messages",
+                        "topkcrawl.portal.middleware.frame",
+                    ],
+                },
+            }
+        ],
+    }
+    return own | ALLAUTH | _mail(config)
 
 
 def _secret_key(folder: Path) -> str:

@@ -1,6 +1,5 @@
-"""A form that is sent twice, as by a double click, acts once and gets the same answer twice."""
+"""Makes a form that is sent twice, as by a double click, act once and answer alike twice."""
 
-from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -19,7 +18,7 @@ REPEAT_SECONDS = 5
 
 
 @dataclass
-class Sent:
+class Submission:
     """The last form that was sent from one page."""
 
     content: bytes
@@ -29,23 +28,26 @@ class Sent:
     answer: HttpResponseBase | None = None
 
 
-class ActOnce:
-    """Django masks the CSRF token anew for each page, so the token tells the pages apart."""
+class DoubleSubmitMiddleware:
+    """Replays a form's redirect. It tells pages apart by their CSRF token's random mask."""
 
-    def __init__(self, respond: View) -> None:
-        self.respond = respond
-        self.sent: dict[str, Sent] = {}
+    def __init__(self, get_response: View) -> None:
+        self.get_response = get_response
+        self.sent: dict[str, Submission] = {}
         self.lock = Lock()
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         token = request.POST.get("csrfmiddlewaretoken", "")
         if len(token) != CSRF_TOKEN_LENGTH:
-            return self.respond(request)
-        sent = self._note(token, _content(request), _sender(request.COOKIES))
+            return self.get_response(request)
+        content = _hash([request.path, *request.POST.lists()])
+        sent = self._submission(token, content, _sender(request.COOKIES))
         with sent.lock:
             if sent.answer:
-                return _again(sent.answer)
-            answer = self.respond(request)
+                again = HttpResponseRedirect(sent.answer["Location"], headers=sent.answer.headers)
+                again.cookies = deepcopy(sent.answer.cookies)
+                return again
+            answer = self.get_response(request)
             if answer.status_code == HTTPStatus.FOUND:  # a form that was refused has not acted
                 sent.answer, sent.at = answer, monotonic()
                 # Until the next page shows, the old one sends its form with the new cookies.
@@ -53,26 +55,21 @@ class ActOnce:
                 sent.senders.add(_sender(request.COOKIES | given))
             return answer
 
-    def _note(self, token: str, content: bytes, sender: bytes) -> Sent:
+    def _submission(self, token: str, content: bytes, sender: bytes) -> Submission:
+        """The earlier submission that this one repeats, or else a new one."""
         with self.lock:
             oldest = monotonic() - REPEAT_SECONDS
             self.sent = {t: s for t, s in self.sent.items() if s.at > oldest or s.lock.locked()}
             last = self.sent.get(token)
             if not last or last.content != content or sender not in last.senders:
-                self.sent[token] = Sent(content, {sender})
+                self.sent[token] = Submission(content, {sender})
             return self.sent[token]
 
 
-def _content(request: HttpRequest) -> bytes:
-    return sha256(ascii((request.path, [*request.POST.lists()])).encode()).digest()
-
-
-def _sender(cookies: Mapping[str, str]) -> bytes:
+def _sender(cookies: dict[str, str]) -> bytes:
     names = (settings.CSRF_COOKIE_NAME, settings.SESSION_COOKIE_NAME)
-    return sha256(ascii([cookies.get(name, "") for name in names]).encode()).digest()
+    return _hash([cookies.get(name, "") for name in names])
 
 
-def _again(answer: HttpResponseBase) -> HttpResponseBase:
-    again = HttpResponseRedirect(answer["Location"], headers=dict(answer.items()))
-    again.cookies = deepcopy(answer.cookies)
-    return again
+def _hash(value: object) -> bytes:
+    return sha256(ascii(value).encode()).digest()

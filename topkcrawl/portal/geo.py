@@ -1,4 +1,4 @@
-"""A visitor's area, from their network address and a provider's database in MMDB form."""
+"""Finds a visitor's area from their network address, in a provider's MMDB database."""
 
 import logging
 import re
@@ -34,7 +34,7 @@ CREDITS = {  # by the start of a database's type
 def visitor_address(
     remote: str, forwarded_for: str, trusted: Sequence[IPv4Network | IPv6Network]
 ) -> str:
-    """Each trusted proxy vouches for the hop to its left; what lies further left is hearsay."""
+    """The visitor's address: the rightmost one in X-Forwarded-For that is no trusted proxy."""
     if (address := _address(remote)) is None:
         return ""
     for hop in reversed(forwarded_for.split(",")):
@@ -61,6 +61,7 @@ def database_path(config: Config) -> Path:
 
 
 def check_geoip(config: Config) -> None:
+    """Raises BadInput if TOPK_GEOIP_PATH is set and names no readable database."""
     if path := config.geoip_path:
         if not path.is_file():
             raise BadInput(f"TOPK_GEOIP_PATH: no file is at {path}; see `topkcrawl geo update`")
@@ -91,6 +92,7 @@ def _reader(path: Path) -> Reader | None:
 
 @lru_cache(maxsize=1)
 def _opened(path: Path, edition: tuple[int, int, int]) -> Reader | None:
+    """Opens the database. `edition` is in the cache's key, so that a new file is opened anew."""
     try:
         # Not mapped into memory, where a copy over the file would crash the process.
         return open_database(path, MODE_FILE)
@@ -117,7 +119,9 @@ def _area_in(record: Any) -> Area | None:
     latitude, longitude = (_field(record, "location", name) for name in ("latitude", "longitude"))
     name, country = str(_field(city, "names", "en") or ""), _field(record, "country")
     # Brackets hold part of a name, "Halle (Saale)", or DB-IP's district, "Pune (Kothrud)".
-    named = _named(name, state, country) or _named(name.partition("(")[0], state, country)
+    named = _areas_named(name, state, country) or _areas_named(
+        name.partition("(")[0], state, country
+    )
     if latitude is None or longitude is None:
         return next(iter(named), None)
     if not (near := nearest_area(float(latitude), float(longitude))):
@@ -127,7 +131,7 @@ def _area_in(record: Any) -> Area | None:
     return max([near, *cities], key=lambda area: area.population)
 
 
-def _named(name: str, state: Any, country: Any) -> list[Area]:
+def _areas_named(name: str, state: Any, country: Any) -> list[Area]:
     if not name:
         return []
     within = _field(country, "iso_code") or _field(country, "names", "en") or ""

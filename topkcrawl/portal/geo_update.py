@@ -22,7 +22,7 @@ WITHOUT_CITIES = ("country", "asn")  # in the types of the publishers' other dat
 
 
 def install(source: str | None, target: Path) -> str:
-    """`source` is a file or URL, by default DB-IP's latest. Returns the database's type."""
+    """Installs a file or URL, by default DB-IP's latest. Returns the database's type."""
     if target.exists() and not target.is_file():
         what = "a folder" if target.is_dir() else "a device or pipe"
         raise BadInput(f"TOPK_GEOIP_PATH must name a file, but {target} is {what}")
@@ -50,7 +50,7 @@ def install(source: str | None, target: Path) -> str:
 
 
 def _download(urls: list[str], path: Path) -> None:
-    """The first that exists. Errors name only the host, as MaxMind's addresses hold a key."""
+    """Saves the first URL that exists. Errors name only the host, as MaxMind's URLs hold a key."""
     for url in urls:
         try:
             with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response:

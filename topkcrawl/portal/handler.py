@@ -6,20 +6,22 @@ requests wait their turn, and hold neither while they wait or while their answer
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
 
 from django.core.handlers.asgi import ASGIHandler
 from django.db import connection
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 
 from topkcrawl.portal.errors import unavailable
-from topkcrawl.portal.service import STATIC
 from topkcrawl.store.database import connection_limit
 from topkcrawl.store.watch import watch
 
 MAX_THREADS = 8
 SHARE_OF_CONNECTIONS = 0.25  # the rest are for bots, crawls and other portals
 TIMEOUT_SECONDS = 5
+STATIC = {f"/static/{file.name}": file for file in (files("topkcrawl.portal") / "static").iterdir()}
+STATIC_HEADERS = {"Cache-Control": "max-age=600", "X-Content-Type-Options": "nosniff"}
 
 
 class PooledHandler(ASGIHandler):
@@ -31,9 +33,9 @@ class PooledHandler(ASGIHandler):
         self.threads = ThreadPoolExecutor(max(threads, 1), thread_name_prefix="request")
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        if request.method == "GET" and request.path.removeprefix("/static/") in STATIC:
-            # The page that says that the store is silent needs its stylesheet.
-            return await asyncio.to_thread(self.get_response, request)
+        if file := STATIC.get(request.path):  # the page about a silent store needs its stylesheet
+            kind = "text/css" if file.name.endswith(".css") else "text/javascript"
+            return HttpResponse(file.read_bytes(), f"{kind}; charset=utf-8", headers=STATIC_HEADERS)
         answer = asyncio.wrap_future(self.threads.submit(self._respond, request))
         try:
             while not (await asyncio.wait([answer], timeout=TIMEOUT_SECONDS))[0]:

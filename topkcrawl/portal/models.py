@@ -1,4 +1,4 @@
-"""What the portal adds to the store.
+"""The tables that the portal adds to the store.
 
 Commands that don't load the portal delete clients too, so its references to the store's own tables
 are no database constraints. Ids are never reused, and a row that points nowhere joins nothing.
@@ -20,6 +20,8 @@ def new_secret() -> str:
 
 
 class Registration(models.Model):
+    """A client's owner, and the secret of its ping address."""
+
     client = models.OneToOneField(
         Client, models.CASCADE, db_constraint=False, related_name="registration"
     )
@@ -27,8 +29,12 @@ class Registration(models.Model):
     ping_secret = models.CharField(max_length=32, unique=True, default=new_secret)
 
 
+def owned_sites(user: User) -> models.QuerySet[Client]:
+    return Client.objects.filter(registration__owner=user).order_by("name")
+
+
 class Member(models.Model):
-    """What an account remembers. An account has no row until there is something to remember."""
+    """An account's town and digest. An account has no row until it has one of those."""
 
     user = models.OneToOneField(User, models.CASCADE, related_name="member")
     area = models.IntegerField(null=True)  # a GeoNames id
@@ -68,7 +74,7 @@ class FollowedList(Follow):
 
 
 class FollowedItem(Follow):
-    """Held by one of the item's names, since items merge and split. See followed_items.py."""
+    """A followed item, kept by one of its names, since items merge and split."""
 
     entity = models.CharField(max_length=16)  # the id that this name began with
     name = models.TextField(default="")
@@ -78,16 +84,8 @@ class FollowedItem(Follow):
 
 
 class AreaToken(models.Model):
-    """Opens one area's feed and widget to a forum."""
+    """The secret that opens one area's feed and widget to a forum."""
 
     token = models.CharField(max_length=32, unique=True, default=new_secret)
     area = models.IntegerField()
     label = models.CharField(max_length=100)
-
-
-class CacheEntry(models.Model):
-    """The table of Django's database cache, in which allauth counts for its rate limits."""
-
-    cache_key = models.CharField(max_length=255, primary_key=True)
-    value = models.TextField()
-    expires = models.DateTimeField(db_index=True)

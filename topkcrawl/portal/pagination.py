@@ -1,4 +1,4 @@
-"""Numbered pages of a long listing. `_pages.html` shows their links."""
+"""Splits a long listing into numbered pages. `_pages.html` shows their links."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from topkcrawl.portal.responses import Data
 
 
-def page_of(request: HttpRequest, rows: Any, size: int, key: str = "page") -> tuple[Any, Data]:
+def paginate(request: HttpRequest, rows: Any, size: int, key: str = "page") -> tuple[Any, Data]:
     """The rows of the page that `key` in the query asks for, or of the nearest, and its links."""
     paginator = Paginator(rows, size)
     asked = request.GET.get(key, "")

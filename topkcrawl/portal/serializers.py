@@ -1,8 +1,8 @@
-"""Areas, clients, entries and lists as plain values, for pages and their JSON twins."""
+"""Turns areas, clients, entries and lists into plain values, for pages and their JSON twins."""
 
 from zoneinfo import ZoneInfo
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from topkcrawl.extraction.knowledge.areas import Area
 from topkcrawl.local.clients.models import Client, Entry
@@ -23,32 +23,27 @@ KIND_NAMES = {
 }
 
 
-def area(place: Area) -> Data:
-    return {"id": place.id, "name": place.name, "label": place.label}
+def area_data(area: Area) -> Data:
+    return {"id": area.id, "name": area.name, "label": area.label}
 
 
-def client(shown: Client) -> Data:
-    until = waiting_until(shown)
+def client_data(client: Client) -> Data:
+    until = waiting_until(client)
     return {
-        "id": shown.pk,
-        "name": shown.name,
-        "kind": shown.kind,
-        "area": shown.area_name,
-        "url": shown.urls[0],
-        "health": health(shown),
-        "last_poll": shown.polled_at and timestamp(shown.polled_at),
-        "down_since": shown.down_since and timestamp(shown.down_since),
+        "id": client.pk,
+        "name": client.name,
+        "kind": client.kind,
+        "area": client.area_name,
+        "url": client.urls[0],
+        "health": health(client),
+        "last_poll": client.polled_at and timestamp(client.polled_at),
+        "down_since": client.down_since and timestamp(client.down_since),
         "waiting_until": until and timestamp(until),
-        "timezone": shown.timezone,
+        "timezone": client.timezone,
     }
 
 
-def entries(found: QuerySet[Entry], limit: int, offset: int = 0) -> list[Data]:
-    # The ids first: sorting whole rows and their joins is what takes the time.
-    return entries_by_id(list(found.values_list("pk", flat=True)[offset : offset + limit]))
-
-
-def entries_by_id(ids: list[int]) -> list[Data]:
+def entries_data(ids: list[int]) -> list[Data]:
     rows = Entry.objects.filter(pk__in=ids).values(
         "id", "kind", "title", "url", "summary", "image", "date", "ends", "client_id", "hidden",
         "first_seen", "changed_at", "retired_at", "details", zone=F("client__timezone"),
@@ -68,11 +63,8 @@ def _entry(row: Data) -> Data:
     return row | {name: row[name] and row[name].isoformat() for name in ("date", "ends", "ended")}
 
 
-def newest(found: QuerySet[Entry]) -> QuerySet[Entry]:
-    return found.order_by("-first_seen", "pk")
-
-
-def list_summary(list_id: int, record: Data, length: int | None = None) -> Data:
+def list_data(list_id: int, record: Data, length: int | None = None) -> Data:
+    """A list as its card shows it, with its first `length` items."""
     items = [{key: i.get(key) for key in ("rank", "stated_rank", "name")} for i in record["items"]]
     fields = {name: record[name] for name in ("title", "url", "fetched_at", "stale", "complete")}
     return fields | {"list_id": list_id, "size": len(items), "items": items[: length or PREVIEWED]}

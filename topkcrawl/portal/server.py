@@ -1,16 +1,18 @@
-"""Runs the portal on Uvicorn, with the bots and the schedules beside it."""
+"""Runs the portal on Uvicorn, with the digests, the bots and the schedules beside it."""
 
 import socket
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from threading import Event, Thread
 from types import FrameType
 
 import uvicorn
+from django.conf import settings
+from django.db import connection
 
 from topkcrawl.config import Config
 from topkcrawl.local.bots.supervisor import BotSupervisor
-from topkcrawl.portal.following.digest_sending import sending_digests
+from topkcrawl.portal.following.digest_sending import DigestSender
 from topkcrawl.portal.handler import PooledHandler
 from topkcrawl.portal.live import poller
 from topkcrawl.schedules.dispatch import Dispatcher
@@ -21,19 +23,16 @@ from topkcrawl.store.database import outlasting_faults
 SHUTDOWN_SECONDS = 5
 
 
-class Server(uvicorn.Server):
-    def __init__(self, settings: uvicorn.Config, is_ending: Event) -> None:
-        super().__init__(settings)
-        self.is_ending = is_ending
+def serve_on(listener: socket.socket, url: str, is_ending: Event) -> None:
+    """Serves until a signal comes, and then sets `is_ending`. `url` is where `listener` is."""
 
-    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """Live streams never end by themselves, and the bots must be stopped afterwards."""
-        poller.is_ending = self.should_exit = True
-        self.is_ending.set()
+    class Server(uvicorn.Server):
+        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            # Live streams never end by themselves, and the bots must be stopped afterwards.
+            poller.is_ending = self.should_exit = True
+            is_ending.set()
 
-
-def serve_on(listener: socket.socket, is_ending: Event) -> None:
-    settings = uvicorn.Config(
+    options = uvicorn.Config(
         PooledHandler(),
         lifespan="off",
         proxy_headers=False,  # TOPK_TRUSTED_PROXIES decides
@@ -42,26 +41,23 @@ def serve_on(listener: socket.socket, is_ending: Event) -> None:
         server_header=False,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
-    with sending_digests(*listener.getsockname()[:2]):
-        Server(settings, is_ending).run([listener])
+    digests = DigestSender(settings.TOPK.public_url or url, is_ending)
+
+    def send_digests() -> None:
+        with closing(connection):  # it is idle nearly all day
+            digests.send_due()
+
+    with _repeating(send_digests, settings.TOPK.alert_interval, SHUTDOWN_SECONDS):
+        Server(options).run([listener])
 
 
 @contextmanager
 def running_bots(config: Config) -> Iterator[None]:
-    supervisor, is_ending = BotSupervisor(config), Event()
-
-    def supervise() -> None:
-        while not is_ending.is_set():
-            with outlasting_faults():
-                supervisor.check()
-            is_ending.wait(1)
-
-    (thread := Thread(target=supervise, daemon=True)).start()
+    supervisor = BotSupervisor(config)
     try:
-        yield
+        with _repeating(supervisor.check, 1):
+            yield
     finally:
-        is_ending.set()
-        thread.join()
         supervisor.stop()
 
 
@@ -79,3 +75,24 @@ def running_schedules(config: Config, last_steps: ExitStack) -> Iterator[None]:
         timer.start()
         at_end.callback(timer.stop)
         yield
+
+
+@contextmanager
+def _repeating(
+    step: Callable[[], object], seconds: float, wait_at_end: float | None = None
+) -> Iterator[None]:
+    """Calls `step` in a thread, at once and then every so many seconds."""
+
+    def repeat() -> None:
+        while not is_ending.is_set():
+            with outlasting_faults():
+                step()
+            is_ending.wait(seconds)
+
+    is_ending = Event()
+    (thread := Thread(target=repeat, daemon=True)).start()
+    try:
+        yield
+    finally:
+        is_ending.set()
+        thread.join(wait_at_end)

@@ -1,4 +1,4 @@
-"""Where a visitor is, and so which clients they may see. Every route asks here."""
+"""Works out a visitor's area, and so which clients they may see."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -18,34 +18,35 @@ from topkcrawl.portal.models import Member
 CHOSEN_AREA = "area"
 # Each shown client's id, area, when it last changed, and its problem.
 CLIENT_STATE = ("pk", "area", "changed_at", "problem")
-ClientStates = tuple[tuple[int, int, object, object], ...]
+StateRows = tuple[tuple[int, int, object, object], ...]
 
 known_area = lru_cache(maxsize=4096)(area_by_id)
 
 
-def read_client_states() -> ClientStates:
-    return tuple(active().order_by("pk").values_list(*CLIENT_STATE))
+def checksum(rows: object) -> str:
+    return f"{crc32(repr(rows).encode()):x}"
 
 
 @dataclass(frozen=True)
 class Neighbourhood:
-    """An area with its surroundings, at one moment."""
+    """An area and the active clients around it, at one moment."""
 
     area: Area
     client_ids: tuple[int, ...]
     version: str  # differs once anything shown here has changed
 
     @classmethod
-    def around(cls, area: Area, states: ClientStates | None = None) -> "Neighbourhood":
-        states = read_client_states() if states is None else states
+    def around(cls, area: Area, states: StateRows | None = None) -> "Neighbourhood":
+        if states is None:
+            states = tuple(active().order_by("pk").values_list(*CLIENT_STATE))
         rows = [row for row in states if _is_near(area, row[1])]
-        return cls(area, tuple(row[0] for row in rows), f"{crc32(repr(rows).encode()):x}")
+        return cls(area, tuple(row[0] for row in rows), checksum(rows))
 
     def clients(self) -> QuerySet[Client]:
         return Client.objects.filter(pk__in=self.client_ids)
 
     def entries(self) -> QuerySet[Entry]:
-        """The retired ones too, but none that the operator hid."""
+        """The clients' entries, retired ones included, except those that are hidden."""
         return Entry.objects.filter(client__in=self.client_ids, hidden=False)
 
 
@@ -55,6 +56,8 @@ def _is_near(area: Area, other_id: int) -> bool:
 
 
 class Visitor:
+    """A request's network address and area. `Visitor.of` keeps one for each request."""
+
     def __init__(self, request: HttpRequest) -> None:
         self.request = request
         self.address = geo.visitor_address(
@@ -96,8 +99,6 @@ class Visitor:
     def choose(self, area: Area) -> None:
         self.request.session[CHOSEN_AREA] = area.id
         self.remember_choice()
-        for stale in ("area", "home"):
-            vars(self).pop(stale, None)
 
     def remember_choice(self) -> None:
         """Gives the account the town that was chosen in this browser."""
@@ -107,10 +108,9 @@ class Visitor:
             Member.objects.update_or_create(user=user, defaults=areas)
 
     def remembered(self) -> int | None:
-        if not self.request.user.is_authenticated:
-            return None
-        areas = Member.objects.filter(user=self.request.user).values_list("area", flat=True)
-        return areas.first()
+        """The id of the town that the account remembers."""
+        member = getattr(self.request.user, "member", None)
+        return member.area if member else None
 
     def _chosen(self) -> int | None:
         return self.remembered() or self.request.session.get(CHOSEN_AREA)

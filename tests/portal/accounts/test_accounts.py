@@ -125,9 +125,12 @@ def test_older_accounts_log_in(person, login, password, name):
 def test_an_older_session_still_works(person, folder):
     handed_out, visitor = json.loads((folder / "handed_out.json").read_text()), person()
     visitor.session.cookies.set("sessionid", handed_out["session"])
-    assert account(visitor)["name"] == "bare"
-    visitor.post("/logout")
-    assert opened(later := person(), "bare") and "Lyon" in account(later)["area"]
+    assert account(visitor)["name"] == "bare" and "Lyon" in account(visitor)["area"]
+
+
+def test_an_older_accounts_address_is_kept_and_not_verified(person):
+    (maya := person()).log_in("Maya")
+    assert (account(maya)["email"], account(maya)["is_verified"]) == ("maya.rao@example.com", False)
 
 
 def test_of_accounts_that_share_an_address_one_verifies_it_and_gets_resets(person, mailbox):

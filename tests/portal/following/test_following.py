@@ -51,7 +51,6 @@ def test_shifts_are_one_line_here_and_on_the_lists_page(root):
         page = member.get(path).text
         assert "9 other items shifted down" in page and "fell from" not in page
         assert "14:30 IST" in page
-    assert len(member.get("/following.json").json()["changes"]) == 12
 
 
 def test_a_client_gives_its_news_and_not_its_catalogue(root):

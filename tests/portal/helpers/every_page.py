@@ -93,7 +93,6 @@ NO_PAGES = {
     # For programs
     "healthz",
     "live",
-    "static/<name>",
     "lists/<int:list_id>.<slug:ending>",
     "operator/lists/<slug:preview_id>.jpg",
     r"^feeds/(?P<token>[\w-]{32})\.atom$",

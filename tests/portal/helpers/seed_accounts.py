@@ -29,10 +29,12 @@ def main():
     from django.contrib.auth.hashers import make_password
     from django.contrib.auth.models import User
     from django.contrib.sessions.backends.db import SessionStore
+    from django.core.management import call_command
 
     from topkcrawl.local.clients.registry import add_client
     from topkcrawl.portal.models import Registration
 
+    call_command("migrate", "portal", "0003", verbosity=0, skip_checks=True)
     hashes = {password: make_password(password) for password in (PASSWORD, OTHER_PASSWORD)}
     users = {
         name: User.objects.create(username=name, email=email, password=hashes[password])

@@ -7,7 +7,7 @@ from topkcrawl.config import Config
 def fill():
     from django.contrib.auth.models import User
 
-    from topkcrawl.portal.operator.schedules.watching import watch
+    from topkcrawl.portal.operator.previews.watching import watch
 
     watch("https://example.com/trees", "Bäume", 3600, "UTC", "json://example.com/hook")
     watch("https://example.com/elms", "Elms", 3600, "UTC", "")

@@ -104,11 +104,11 @@ def test_one_busy_client_fills_no_section_feed_or_widget(boss):
 
 def test_entries_come_in_numbered_pages(boss):
     pages = [boss.get(f"/clients/1.json?page={n}").json() for n in (0, 2, 3, 4)]
-    assert [(len(p["entries"]), p["previous_page"], p["next_page"]) for p in pages] == [
-        (48, None, 2),
-        (48, 1, 3),
-        (24, 2, None),
-        (0, 3, None),
+    assert [(len(p["entries"]), p["pages"]["previous"], p["pages"]["next"]) for p in pages] == [
+        (48, None, "?page=2"),
+        (48, "?page=1", "?page=3"),
+        (24, "?page=2", None),
+        (24, "?page=2", None),
     ]
     assert 'aria-label="Page 3" aria-current' in boss.get("/entries?page=99").text
     hidden = [boss.get(f"/operator/hidden.json?page={n}").json()["entries"] for n in (1, 2, 3)]

@@ -1,1 +1,1 @@
-"""What the portal tells allauth about accounts. docs/accounts.md describes them."""
+"""Members' accounts, which run on allauth. It looks for their templates in templates/account."""

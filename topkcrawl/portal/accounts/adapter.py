@@ -12,9 +12,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from topkcrawl.portal.accounts import addresses, mail
-from topkcrawl.portal.accounts.usernames import named
-from topkcrawl.portal.actions import is_own_page
-from topkcrawl.portal.responses import Data, absolute
+from topkcrawl.portal.accounts.users import users_named
+from topkcrawl.portal.responses import Data, absolute_url, is_own_page
 from topkcrawl.portal.visitors import Visitor
 from topkcrawl.store.database import exclusively
 
@@ -35,6 +34,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | WORDING
 
     def authenticate(self, request: HttpRequest, **credentials: str) -> User | None:
+        """Checks a login, and limits the failures for one name from one network address."""
         key = _login_key(request, credentials["username"])
         if not ratelimit.consume(request, action=FAILED_HERE, key=key):
             raise self.validation_error("too_many_login_attempts")
@@ -53,9 +53,9 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return Visitor.of(request).address
 
     def send_password_reset_mail(self, user: User, email: str, context: Data) -> None:
-        """The answer must not wait for the mail or fail with it: either would show an account."""
+        """Mails the link in the background, as a slow or failed answer would reveal an account."""
         message = self.render_mail("account/email/password_reset_key", email, context)
-        mail.send_in_background(message)
+        mail.background.submit(mail.try_sending, message.send)
 
     def send_notification_mail(
         self,
@@ -64,15 +64,16 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         context: Data | None = None,
         email: str | None = None,
     ) -> None:
-        """Tells of a change once it is saved. The change holds even if the mail fails."""
+        """Mails news of a change once it is saved. The change holds even if the mail fails."""
         if to := email or user.email:
-            reset_form = absolute(self.request, reverse("account_reset_password"))
+            reset_form = absolute_url(self.request, reverse("account_reset_password"))
             told = {"username": user.username, "reset_form_url": reset_form}
             message = self.render_mail(template_prefix, to, told)
-            transaction.on_commit(lambda: mail.send_or_log(message))
+            transaction.on_commit(lambda: mail.try_sending(message.send))
 
     def get_reset_password_from_key_url(self, key: str) -> str:
-        return absolute(self.request, reset_path(*key.split("-", 1)))
+        path = reverse("account_reset_password_from_key", args=key.split("-", 1))
+        return absolute_url(self.request, path)
 
     def login(self, request: HttpRequest, user: User) -> None:
         was_anonymous = not request.user.is_authenticated
@@ -80,30 +81,25 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         if was_anonymous:
             Visitor.of(request).remember_choice()
 
-    def logout(self, request: HttpRequest) -> None:
-        if not (visitor := Visitor.of(request)).remembered():  # a session of an older release
-            visitor.remember_choice()
-        super().logout(request)
-
     def clean_username(self, username: str, shallow: bool = False) -> str:
         name: str = User.normalize_username(username)
         for check in app_settings.USERNAME_VALIDATORS:
             check(name)
-        if not shallow and named(name):
+        if not shallow and users_named(name):
             raise self.validation_error("username_taken")
         return name
 
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
-        """Of two sign-ups that race for a name, the later gets a ValidationError."""
+        """Saves a new account. Of two that race for a name, the later gets a ValidationError."""
         super().save_user(request, user, form, commit=False)
         with exclusively("sign-up"):
-            if named(user.username):
+            if users_named(user.username):
                 raise ValidationError({"username": WORDING["username_taken"]})
             user.save()
         return user
 
     def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
-        return absolute(request, reverse("verify_email", args=[emailconfirmation.key]))
+        return absolute_url(request, reverse("verify_email", args=[emailconfirmation.key]))
 
     def get_email_verification_redirect_url(self, email_address: Any) -> str:
         return reverse("account" if self.request.user == email_address.user else "front")
@@ -115,12 +111,8 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return is_own_page(context.request, url)
 
     def is_ajax(self, request: HttpRequest) -> bool:
-        """A form answers in one way, whatever the request accepts."""
+        """Turns off allauth's JSON answers to forms."""
         return False
-
-
-def reset_path(uid: str, token: str) -> str:
-    return reverse("account_reset_password_from_key", args=[uid, token])
 
 
 def _login_key(request: HttpRequest, login: str) -> str:

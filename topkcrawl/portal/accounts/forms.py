@@ -10,28 +10,28 @@ from django import forms
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 
-from topkcrawl.portal.access import member_of
+from topkcrawl.portal.access import logged_in_user
+from topkcrawl.portal.forms import PlainForm, posted
 
 LONGEST_ADDRESS = 254
 PASSWORD_RULE = "At least 8 characters. Not only digits, a common password, or like your name."
 
 
-class Plain(forms.Form):
-    """`labels` and `hints` replace allauth's own, and no placeholder repeats a label."""
+class Reworded(PlainForm):
+    """Replaces allauth's labels and help with `labels` and `hints`, and drops placeholders."""
 
     labels: tuple[tuple[str, str], ...] = ()
     hints: tuple[tuple[str, str], ...] = ()
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.label_suffix = ""
         for name, field in self.fields.items():
             field.label = dict(self.labels).get(name, field.label)
             field.help_text = dict(self.hints).get(name, "")
             field.widget.attrs.pop("placeholder", None)
 
 
-class SignUpForm(Plain, allauth.SignupForm):  # type: ignore[misc]
+class SignUpForm(Reworded, allauth.SignupForm):  # type: ignore[misc]
     email = EmailField(max_length=LONGEST_ADDRESS)
     labels = (("password2", "Password again"),)
     hints = (
@@ -41,7 +41,7 @@ class SignUpForm(Plain, allauth.SignupForm):  # type: ignore[misc]
     )
 
 
-class LogInForm(Plain, allauth.LoginForm):  # type: ignore[misc]
+class LogInForm(Reworded, allauth.LoginForm):  # type: ignore[misc]
     labels = (("login", "Username or email"),)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -55,16 +55,16 @@ class LogInForm(Plain, allauth.LoginForm):  # type: ignore[misc]
         return User.normalize_username(str(super().clean_login()))
 
 
-class ResetForm(Plain, allauth.ResetPasswordForm):  # type: ignore[misc]
+class ResetForm(Reworded, allauth.ResetPasswordForm):  # type: ignore[misc]
     def clean_email(self) -> str:
-        """An address that is not verified may be a slip of the keys, and so a stranger's."""
+        """Keeps only accounts that have verified the address, which may else be a stranger's."""
         email: str = super().clean_email()
         owners = EmailAddress.objects.get_users_for(email.lower())
         self.users = [user for user in owners if user.is_active]
         return email
 
 
-class NewPasswordForm(Plain, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
+class NewPasswordForm(Reworded, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
     labels = (("password1", "New password"), ("password2", "New password again"))
     hints = (("password1", PASSWORD_RULE),)
 
@@ -72,7 +72,7 @@ class NewPasswordForm(Plain, allauth.ResetPasswordKeyForm):  # type: ignore[misc
         return f"new_{field_name}"
 
 
-class ChangePasswordForm(Plain, allauth.ChangePasswordForm):  # type: ignore[misc]
+class ChangePasswordForm(Reworded, allauth.ChangePasswordForm):  # type: ignore[misc]
     labels = (
         ("oldpassword", "Current password"),
         ("password1", "New password"),
@@ -81,23 +81,23 @@ class ChangePasswordForm(Plain, allauth.ChangePasswordForm):  # type: ignore[mis
     hints = (("password1", PASSWORD_RULE),)
 
 
-class ConfirmedForm(Plain):
+class PasswordForm(Reworded):
     """Asks for the password, so that a browser left open is not enough."""
 
     password = PasswordField(label="Your password", autocomplete="current-password")
 
     def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request.POST if request.method == "POST" else None)
+        super().__init__(posted(request))
         self.request = request
 
     def clean_password(self) -> str:
         password: str = self.cleaned_data["password"]
-        if not member_of(self.request).check_password(password):
+        if not logged_in_user(self.request).check_password(password):
             raise get_adapter().validation_error("enter_current_password")
         return password
 
 
-class EmailForm(ConfirmedForm):
+class EmailForm(PasswordForm):
     email = EmailField(label="New email address", max_length=LONGEST_ADDRESS)
     field_order = ("email", "password")
 

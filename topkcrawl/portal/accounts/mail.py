@@ -1,40 +1,29 @@
-"""Sends the mails whose failure must not change a page's answer."""
+"""Sends mail in such a way that a failure is logged, and does not break the page."""
 
 import logging
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from django.core.mail import EmailMessage, get_connection
+from django.core.mail import get_connection
 
 from topkcrawl.store.database import one_line
 
 logger = logging.getLogger(__name__)
-
-# smtplib's errors are OSErrors. Django raises ValueError for an address that it cannot encode.
-MAIL_ERRORS = (OSError, ValueError)
-
-_sender = ThreadPoolExecutor(2, thread_name_prefix="mail")  # a portal that stops waits for it
+background = ThreadPoolExecutor(2, thread_name_prefix="mail")  # a portal that stops waits for it
 
 
-def send_or_log(mail: EmailMessage) -> None:
+def try_sending(send: Callable[[], object]) -> bool:
+    """Calls `send`, and returns whether it succeeded."""
     try:
-        mail.send()
-    except MAIL_ERRORS as error:
-        note_failure(error)
-
-
-def send_in_background(mail: EmailMessage) -> None:
-    _sender.submit(send_or_log, mail)
+        send()
+    except (OSError, ValueError) as error:  # smtplib's, or an address that cannot be encoded
+        logger.warning("Mail could not be sent: %s", one_line(error))
+        return False
+    return True
 
 
 def server_answers() -> bool:
     """Whether the mail server takes a connection and our login. It is told no address."""
-    try:
-        with get_connection():
-            return True
-    except MAIL_ERRORS as error:
-        note_failure(error)
-        return False
-
-
-def note_failure(error: Exception) -> None:
-    logger.warning("Mail could not be sent: %s", one_line(error))
+    server = get_connection()
+    is_open = try_sending(server.open)
+    return try_sending(server.close) and is_open

@@ -1,4 +1,4 @@
-"""Choosing a town."""
+"""The town picker, with which a visitor chooses their area."""
 
 from collections.abc import Sequence
 
@@ -11,8 +11,8 @@ from topkcrawl.extraction.knowledge.areas import Area, find_areas
 from topkcrawl.extraction.knowledge.nearby import nearest_area
 from topkcrawl.extraction.knowledge.suggestions import suggested_areas
 from topkcrawl.local.clients.claims import active
-from topkcrawl.portal import serializers
-from topkcrawl.portal.responses import answer, problem
+from topkcrawl.portal.responses import error_page, respond
+from topkcrawl.portal.serializers import area_data
 from topkcrawl.portal.visitors import Visitor, known_area
 
 SERVED_AREAS = 12
@@ -23,25 +23,25 @@ def choose(request: HttpRequest) -> HttpResponse:
     visitor = Visitor.of(request)
     if visitor.area and not visitor.may_choose:
         why = f"Your area, {visitor.area.label}, comes from your network address"
-        return problem(request, 403, f"{why}. This portal does not let you choose another.")
+        return error_page(request, 403, f"{why}. This portal does not let you choose another.")
     if request.method != "POST":
         typed = request.GET.get("q", "").strip()
-        return picker(request, typed, suggested_areas(typed, SUGGESTIONS))
+        return town_picker(request, typed, suggested_areas(typed, SUGGESTIONS))
     typed = request.POST.get("place", "").strip()
     if "latitude" in request.POST:
-        choices = _at(request.POST["latitude"], request.POST.get("longitude", ""))
+        choices = _town_at(request.POST["latitude"], request.POST.get("longitude", ""))
     else:
         choices = find_areas(typed)
     if not choices:
-        return picker(request, typed, suggested_areas(typed, SUGGESTIONS), is_unknown=True)
+        return town_picker(request, typed, suggested_areas(typed, SUGGESTIONS), is_unknown=True)
     if choices[1:]:
-        return picker(request, typed, choices)
+        return town_picker(request, typed, choices)
     visitor.choose(choices[0])
     messages.success(request, f"Your area is now {choices[0].label}.")
     return redirect(_next_page(request) or "front")
 
 
-def _at(latitude: str, longitude: str) -> list[Area]:
+def _town_at(latitude: str, longitude: str) -> list[Area]:
     try:
         return list(filter(None, [nearest_area(float(latitude), float(longitude))]))
     except ValueError:
@@ -53,16 +53,15 @@ def _next_page(request: HttpRequest) -> str:
     return path if path.startswith("/") and url_has_allowed_host_and_scheme(path, None) else ""
 
 
-def picker(
+def town_picker(
     request: HttpRequest, typed: str = "", choices: Sequence[Area] = (), *, is_unknown: bool = False
 ) -> HttpResponse:
     ids = active().order_by("area_name").values_list("area", flat=True).distinct()
     served = filter(None, map(known_area, ids[:SERVED_AREAS]))
     data = {
-        "choices": list(map(serializers.area, choices)),
-        "served": list(map(serializers.area, served)),
+        "choices": list(map(area_data, choices)),
+        "served": list(map(area_data, served)),
     }
-    onward = f"?{urlencode({'next': page})}" if (page := _next_page(request)) else ""
-    return answer(
-        request, "area/choose.html", data, typed=typed, is_unknown=is_unknown, onward=onward
-    )
+    onward = f"?{urlencode({'next': path})}" if (path := _next_page(request)) else ""
+    page = {"typed": typed, "is_unknown": is_unknown, "onward": onward}
+    return respond(request, "area/choose.html", data, **page)

@@ -20,7 +20,7 @@ CHANGE_SECONDS = 15
 
 
 def start_demo(config: Config) -> list[Area]:
-    """Call it once the store is open. The sites are served until the process ends."""
+    """Fills the open store, serves the sites until the process ends, and returns their cities."""
     cities: list[Area] = []
     clients: dict[Site, Client] = {}
     for city in content("cities")["city"]:
@@ -43,8 +43,8 @@ def _register(site: Site, area: Area) -> Client:
 
 
 def _read_once(site: Site, client: Client, config: Config) -> None:
-    """As a bot would, so that no page is empty while the bots start."""
-    sources = [site.fetch(f"/{section}") for section in site.sections]
+    """Reads a site as a bot would, so that no page is empty while the bots start."""
+    sources = [site.source(f"/{section}") for section in site.sections]
     results = [PageResult(s.url, entries=read_page(s, client.kind).entries) for s in sources]
     for claimed in claims.claim_chosen([client.pk], trusted=True, limit=1)[0]:
         save_poll(claimed, results, config)

@@ -13,7 +13,7 @@ CHART, NOTEBOOK = "/chart", "/notebook"
 
 
 def publish_examples(data_folder: Path) -> str:
-    """Returns the chart's address."""
+    """Serves the two pages, and returns the chart's address."""
     site, topic = _site(data_folder / "demo_port"), content("lists")["portland"]
     rows = content("lists")["pune"]["rows"]
 
@@ -35,7 +35,7 @@ def publish_examples(data_folder: Path) -> str:
 
 
 def _site(kept_port: Path) -> Site:
-    """On its last port if that is free, since schedules and mends hold its addresses."""
+    """Starts their site, on its last port if it can, since schedules and mends hold its URLs."""
     plan = {"name": "The Hungry Almanac"}
     try:
         site = Site(plan, port=int(kept_port.read_text()))

@@ -46,6 +46,6 @@ def _publish(site: Site, topic: dict[str, Any], plan: dict[str, Any]) -> StoredL
         site.list_pages[path] = PAGE.render(
             site=site, title=plan["title"], columns=topic["columns"], rows=rows
         )
-        source = replace(site.fetch(path), fetched_at=timestamp(datetime.now(UTC) - AGES[version]))
+        source = replace(site.source(path), fetched_at=timestamp(datetime.now(UTC) - AGES[version]))
         stored = save_record(extract_list(source), moved_from)
     return stored

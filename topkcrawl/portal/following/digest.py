@@ -1,10 +1,9 @@
-"""A member's daily digest: switching it, and what it says."""
+"""Switches a member's daily digest on, and composes its mail."""
 
 from datetime import datetime, time, timedelta
 from itertools import islice
 from zoneinfo import ZoneInfo
 
-from allauth.account.models import EmailAddress
 from django.core.mail import EmailMessage
 from django.db.models import Max
 from django.urls import reverse
@@ -15,7 +14,7 @@ from topkcrawl.extraction.knowledge.areas import Area
 from topkcrawl.local.clients.models import EntryChange
 from topkcrawl.messages import counted
 from topkcrawl.portal.filters import clock
-from topkcrawl.portal.following.follows import Followed, readings
+from topkcrawl.portal.following.follows import Follows, update_keys
 from topkcrawl.portal.models import Member
 from topkcrawl.portal.responses import Data
 from topkcrawl.portal.visitors import Neighbourhood, known_area
@@ -24,12 +23,6 @@ from topkcrawl.store.models import Change
 MORNING = time(7)
 MAX_UPDATES = 50
 MAX_LINES = 20  # of one update
-
-
-def verified_address(user_id: int | None) -> str | None:
-    found = EmailAddress.objects.filter(user__pk=user_id, primary=True, verified=True)
-    address: str | None = found.values_list("email", flat=True).first()
-    return address
 
 
 def area_of(member: Member) -> Area | None:
@@ -46,7 +39,7 @@ def next_morning(zone: str, after: datetime) -> datetime:
 
 
 def last_changes() -> dict[str, int]:
-    """As the fields of a member who has been told all that has happened."""
+    """The ids of the store's latest changes, under the names of Member's fields for them."""
     return {
         "told_list_change": Change.objects.aggregate(last=Max("pk"))["last"] or 0,
         "told_entry_change": EntryChange.objects.aggregate(last=Max("pk"))["last"] or 0,
@@ -54,7 +47,7 @@ def last_changes() -> dict[str, int]:
 
 
 def switch_on(member: Member, area: Area | None) -> None:
-    """If it is on already, it only moves to `area`, and keeps the news that waits."""
+    """Switches the digest on. One that is on already moves to `area`, and keeps its news."""
     member.digest_area = area.id if area else member.digest_area
     row = Member.objects.filter(pk=member.pk)
     row.update(digest_area=member.digest_area)
@@ -63,18 +56,16 @@ def switch_on(member: Member, area: Area | None) -> None:
 
 
 def compose(member: Member, until: dict[str, int], root: str) -> EmailMessage | None:
-    """The news since the last digest, up to `last_changes()`. None if there is none."""
+    """The mail with the changes from the last digest up to `until`. None if there are none."""
     area = area_of(member)
-    followed = Followed(member.user.pk, Neighbourhood.around(area) if area else None)
-    found = readings(
-        followed.list_changes().filter(
-            pk__gt=member.told_list_change, pk__lte=until["told_list_change"]
-        ),
-        followed.entry_changes().filter(
-            pk__gt=member.told_entry_change, pk__lte=until["told_entry_change"]
-        ),
+    follows = Follows(member.user.pk, Neighbourhood.around(area) if area else None)
+    of_lists = follows.list_changes().filter(pk__gt=member.told_list_change)
+    of_entries = follows.entry_changes().filter(pk__gt=member.told_entry_change)
+    found = update_keys(
+        of_lists.filter(pk__lte=until["told_list_change"]),
+        of_entries.filter(pk__lte=until["told_entry_change"]),
     )
-    if not (updates := list(islice(followed.updates(found, since_followed=True), MAX_UPDATES + 1))):
+    if not (updates := list(islice(follows.updates(found, since_followed=True), MAX_UPDATES + 1))):
         return None
     is_cut = len(updates) > MAX_UPDATES
     count = f"over {MAX_UPDATES} updates" if is_cut else counted(len(updates), "update")

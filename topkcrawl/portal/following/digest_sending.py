@@ -1,35 +1,26 @@
 """Mails the digests that are due. Any number of processes may do so at once."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import timedelta
 from smtplib import SMTPDataError, SMTPNotSupportedError, SMTPRecipientsRefused
-from threading import Event, Thread
+from threading import Event
 from typing import Any
 
-from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
-from django.db import Error, connection
+from django.db import Error
 from django.utils import timezone
 
 from topkcrawl.errors import cause
-from topkcrawl.portal.following.digest import (
-    compose,
-    last_changes,
-    next_morning,
-    verified_address,
-    zone_of,
-)
+from topkcrawl.portal.accounts.addresses import verified_address
+from topkcrawl.portal.following.digest import compose, last_changes, next_morning, zone_of
 from topkcrawl.portal.models import Member
-from topkcrawl.store.database import outlasting_faults
 from topkcrawl.store.lease import Lease
 
 logger = logging.getLogger(__name__)
 
 # Other processes keep off a digest that one has taken. If it fails, it is tried again after this.
 LEASE = Lease("digest_due_at", timedelta(minutes=10))
-SHUTDOWN_SECONDS = 5
 PERMANENT = 500  # SMTP's codes from here on
 
 
@@ -37,13 +28,15 @@ class ServerDown(Exception):
     """No mail can be sent now, to anyone."""
 
 
-class Sender:
+class DigestSender:
+    """Sends digests whose links start with `root`, until `is_ending` is set."""
+
     def __init__(self, root: str, is_ending: Event) -> None:
         self.root, self.is_ending = root, is_ending
         self.unrecorded: dict[int, dict[str, Any]] = {}  # by member, should the store fail
         self.outage = ""
 
-    def send_round(self) -> None:
+    def send_due(self) -> None:
         self._record()
         wanting = Member.objects.filter(wants_digest=True, user__is_active=True)
         due = LEASE.free(wanting.exclude(digest_due_at=None))
@@ -53,7 +46,7 @@ class Sender:
             if not LEASE.take(wanting.filter(pk=member.pk, digest_due_at=member.digest_due_at)):
                 continue
             try:
-                told = self._tell(member)
+                told = self._send_digest(member)
             except ServerDown as error:
                 Member.objects.filter(pk=member.pk).update(digest_due_at=member.digest_due_at)
                 if self.outage != str(error):  # once, and not in every round
@@ -71,9 +64,9 @@ class Sender:
             self.unrecorded[member.pk] = {"digest_due_at": morning, **told}
             self._record()
 
-    def _tell(self, member: Member) -> dict[str, int]:
-        """Returns how far the member is now told. Without an address, the news waits."""
-        if not (address := verified_address(member.user.pk)):
+    def _send_digest(self, member: Member) -> dict[str, int]:
+        """Mails the news, unless there is no address, and returns the last changes covered."""
+        if not (address := verified_address(pk=member.user.pk)):
             return {}
         if mail := compose(member, until := last_changes(), self.root):
             mail.to = [address]
@@ -106,24 +99,3 @@ def _will_fail_again(error: Exception) -> bool:
     if isinstance(error, SMTPDataError):
         return error.smtp_code >= PERMANENT
     return isinstance(error, ValueError | SMTPNotSupportedError)  # an address that SMTP cannot hold
-
-
-@contextmanager
-def sending_digests(host: str, port: int) -> Iterator[None]:
-    """In a thread. Links lead to where the portal listens, unless it has a public address."""
-    own = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    sender = Sender(settings.TOPK.public_url or own, is_ending := Event())
-
-    def send() -> None:
-        while not is_ending.is_set():
-            with outlasting_faults():
-                sender.send_round()
-            connection.close()  # it is idle nearly all day
-            is_ending.wait(settings.TOPK.alert_interval)
-
-    (thread := Thread(target=send, name="digests", daemon=True)).start()
-    try:
-        yield
-    finally:
-        is_ending.set()
-        thread.join(SHUTDOWN_SECONDS)

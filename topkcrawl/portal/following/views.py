@@ -1,153 +1,142 @@
-"""Following lists, items and clients, and the page on which their changes gather."""
+"""The Following page, following and unfollowing, and switching the daily digest."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
-from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.csrf import csrf_exempt
 
-from topkcrawl.local.clients.models import Client, Entry
-from topkcrawl.portal import serializers
-from topkcrawl.portal.access import for_members
-from topkcrawl.portal.actions import done
-from topkcrawl.portal.following.digest_views import digest_state
-from topkcrawl.portal.following.follows import Followed, readings
-from topkcrawl.portal.following.item_follows import item_follows, new_follow
-from topkcrawl.portal.freshness import ALL, watches
-from topkcrawl.portal.models import FollowedClient, FollowedItem, FollowedList
-from topkcrawl.portal.pagination import page_of
-from topkcrawl.portal.responses import Data, answer, wants_json
-from topkcrawl.portal.visitors import Neighbourhood, Visitor
+from topkcrawl.local.clients.models import Client
+from topkcrawl.local.clients.overview import live_entries
+from topkcrawl.portal.accounts.addresses import verified_address
+from topkcrawl.portal.area.entries import NEWEST_FIRST
+from topkcrawl.portal.following import digest
+from topkcrawl.portal.following.follows import Follows, item_follows, new_item_follow, update_keys
+from topkcrawl.portal.live import ALL_LISTS, live_page
+from topkcrawl.portal.models import FollowedClient, FollowedItem, FollowedList, Member
+from topkcrawl.portal.pagination import paginate
+from topkcrawl.portal.responses import Data, error_page, go_back, respond
+from topkcrawl.portal.serializers import area_data, client_data
+from topkcrawl.portal.visitors import Visitor
 from topkcrawl.store.entities.lookup import Entities
-from topkcrawl.store.history import change_as_json, for_showing
-from topkcrawl.store.models import Change, StoredList
+from topkcrawl.store.models import StoredList
 
-SHOWN = 48
 UPDATES_ON_A_PAGE = 15
 KINDS = {"mall": "A mall", "news": "A news site", "hospital": "A hospital"}
 ELSEWHERE = "Outside your present area, or paused. Its news does not show here."
 
 
-@for_members
-@watches(ALL)
+@live_page(ALL_LISTS)
 def following(request: HttpRequest) -> HttpResponse:
-    home = Visitor.of(request).home
-    followed = Followed(request.user.pk, home)
-    found = readings(followed.list_changes(), followed.entry_changes())
-    on_page, pages = page_of(request, found, UPDATES_ON_A_PAGE)
-    data = _follows(request, followed) | {
-        "updates": list(followed.updates(on_page)),
-        "pages": pages,
-        "digest": digest_state(request),
-    }
-    if wants_json(request):
-        data |= _unfolded(followed, home)
-    return answer(request, "following/following.html", data, rows=_rows(data))
-
-
-def _follows(request: HttpRequest, followed: Followed) -> Data:
-    lists = StoredList.objects.filter(pk__in=list(followed.lists)).order_by("pk")
+    follows = Follows(request.user.pk, Visitor.of(request).home)
+    keys = update_keys(follows.list_changes(), follows.entry_changes())
+    on_page, pages = paginate(request, keys, UPDATES_ON_A_PAGE)
+    lists = StoredList.objects.filter(pk__in=list(follows.lists)).order_by("pk")
     clients = Client.objects.filter(followers__user__pk=request.user.pk).order_by("pk")
-    return {
+    # No page names a client of another area, or one that is paused.
+    elsewhere = [client for client in clients if client.pk not in follows.clients]
+    data = {
         "lists": list(lists.values("id", "title")),
-        "items": [{"entity": e, "name": own[0].name} for e, own in followed.items.items()],
-        "clients": [_client(client) for client in clients if client.pk in followed.clients],
-        # No page names a client of another area, or one that is paused.
-        "clients_elsewhere": [
-            {"id": client.pk, "kind": client.kind, "area": client.area_name}
-            for client in clients
-            if client.pk not in followed.clients
-        ],
+        "items": [{"entity": entity, "name": own[0].name} for entity, own in follows.items.items()],
+        "clients": [_client(client) for client in clients if client.pk in follows.clients],
+        "clients_elsewhere": [{"id": c.pk, "kind": c.kind, "area": c.area_name} for c in elsewhere],
+        "updates": list(follows.updates(on_page)),
+        "pages": pages,
+        "digest": _digest_state(request),
     }
+    return respond(request, "following/following.html", data, rows=_rows(data, elsewhere))
 
 
 def _client(client: Client) -> Data:
-    live = serializers.newest(Entry.objects.filter(client=client, hidden=False, retired_at=None))
-    return serializers.client(client) | {"newest": live.values_list("title", flat=True).first()}
+    entries = live_entries().filter(client=client).order_by(*NEWEST_FIRST)
+    return client_data(client) | {"newest": entries.values_list("title", flat=True).first()}
 
 
-def _unfolded(followed: Followed, home: Neighbourhood | None) -> Data:
-    """For programs: the followed lists' last changes one by one, and the clients' entries."""
-    changes = for_showing(Change.objects.filter(list__in=list(followed.lists)))
-    entries = home.entries() if home else Entry.objects.none()
-    entries = entries.filter(client__in=list(followed.clients)).order_by("-changed_at", "pk")
-    return {
-        "changes": [
-            change_as_json(change) | {"list_id": change.list_id}
-            for change in changes.order_by("-at", "pk")[:SHOWN]
-        ],
-        "entries": serializers.entries(entries, SHOWN),
-    }
+def _digest_state(request: HttpRequest) -> Data:
+    member = Member.objects.filter(user__pk=request.user.pk, wants_digest=True).first()
+    area = digest.area_of(member) if member else Visitor.of(request).area
+    address = verified_address(pk=request.user.pk)
+    return {"on": member is not None, "address": address, "area": area and area_data(area)}
 
 
-def _rows(data: Data) -> list[Data]:
-    """All that is followed, as one listing."""
-
-    def row(kind: str, key: int | str, name: str, note: str) -> Data:
-        return {"name": name, "note": note, "page": f"/{kind}s/{key}"}
-
+def _rows(data: Data, elsewhere: list[Client]) -> list[tuple[str, str, str, bool]]:
+    """All that is followed, each with its name, a note, its path and whether to link to that."""
     return [
         *(
-            row("client", c["id"], c["name"], c["newest"] and f"Newest: {c['newest']}")
+            (c["name"], c["newest"] and f"Newest: {c['newest']}", f"/clients/{c['id']}", True)
             for c in data["clients"]
         ),
-        *(row("list", each["id"], each["title"], "List") for each in data["lists"]),
-        *(row("item", each["entity"], each["name"], "Item") for each in data["items"]),
-        *(
-            row("client", c["id"], _unnamed(c["kind"], c["area"]), ELSEWHERE) | {"is_away": True}
-            for c in data["clients_elsewhere"]
-        ),
+        *((each["title"], "List", f"/lists/{each['id']}", True) for each in data["lists"]),
+        *((each["name"], "Item", f"/items/{each['entity']}", True) for each in data["items"]),
+        *((_anonymous(client), ELSEWHERE, f"/clients/{client.pk}", False) for client in elsewhere),
     ]
 
 
-def _unnamed(kind: str, area: str) -> str:
-    return f"{KINDS.get(kind, 'An organisation')} in {area}"
+def _anonymous(client: Client) -> str:
+    return f"{KINDS.get(client.kind, 'An organisation')} in {client.area_name}"
 
 
-@require_POST
-@for_members
 def follow_client(request: HttpRequest, client_id: int) -> HttpResponse:
     own = FollowedClient.objects.filter(user__pk=request.user.pk, client=client_id)
     home = Visitor.of(request).home
     if not (client := home and home.clients().filter(pk=client_id).first()):
         if "stop" not in request.POST:
             raise Http404
-        away = get_object_or_404(Client, pk__in=own.values("client"))
+        name = _anonymous(get_object_or_404(Client, pk__in=own.values("client")))
         own.delete()
-        name = _unnamed(away.kind, away.area_name)
-        return done(request, f"You no longer follow “{name}”.", reverse("following"))
+        return go_back(request, f"You no longer follow “{name}”.", "/following")
     if "stop" in request.POST:
         own.delete()
     else:
         FollowedClient.objects.get_or_create(user=request.user, client=client)
-    return _done(request, client.name, reverse("client", args=[client_id]))
+    return _report(request, client.name, f"/clients/{client_id}")
 
 
-@require_POST
-@for_members
 def follow_list(request: HttpRequest, list_id: int) -> HttpResponse:
     stored = get_object_or_404(StoredList, pk=list_id)
     follow, _ = FollowedList.objects.get_or_create(user=request.user, list=stored)
     if "stop" in request.POST:
         follow.delete()
-    return _done(request, stored.title, reverse("list", args=[list_id]))
+    return _report(request, stored.title, f"/lists/{list_id}")
 
 
-@require_POST
-@for_members
 def follow_item(request: HttpRequest, entity: str) -> HttpResponse:
     entities = Entities.of_whole_store()
     entity = entities.with_id(entity) or entity
     own = item_follows(request.user.pk, entities).get(entity, [])
-    if not (follow := own[0] if own else new_follow(request.user.pk, entity, entities)):
+    if not (follow := own[0] if own else new_item_follow(request.user.pk, entity, entities)):
         raise Http404
     if "stop" in request.POST:
         FollowedItem.objects.filter(pk__in=[each.pk for each in own]).delete()
     elif not own:
         FollowedItem.objects.bulk_create([follow], ignore_conflicts=True)
-    return _done(request, follow.name, f"/items/{entity}")
+    return _report(request, follow.name, f"/items/{entity}")
 
 
-def _done(request: HttpRequest, name: str, page: str) -> HttpResponse:
+def _report(request: HttpRequest, name: str, page: str) -> HttpResponse:
     if "stop" in request.POST:
-        return done(request, f"You no longer follow “{name}”.", page, undo=request.path)
-    return done(request, f"You now follow “{name}”.", page)
+        return go_back(request, f"You no longer follow “{name}”.", page, undo=request.path)
+    return go_back(request, f"You now follow “{name}”.", page)
+
+
+def switch_digest(request: HttpRequest) -> HttpResponse:
+    if "stop" in request.POST:
+        Member.objects.filter(user__pk=request.user.pk).update(wants_digest=False)
+        return go_back(request, "Your daily digest is off.", "/following")
+    if not (address := verified_address(pk=request.user.pk)):
+        why = "The digest needs a verified email address. Add or verify one in your account."
+        return go_back(request, why, "/following", messages.ERROR)
+    area = Visitor.of(request).area
+    digest.switch_on(Member.objects.get_or_create(user=request.user)[0], area)
+    place = f" for {area.name}" if area else ""
+    return go_back(request, f"Your daily digest{place} is on. It goes to {address}.", "/following")
+
+
+@csrf_exempt  # the secret is the proof, and mail programs post here without a page
+def unsubscribe(request: HttpRequest, secret: str) -> HttpResponse:
+    """Stops the digest on a POST. A GET only asks, since mail scanners open every link."""
+    row = Member.objects.filter(digest_secret=secret)
+    if request.method == "POST":
+        row.update(wants_digest=False)
+    if not (member := row.first()):
+        return error_page(request, 404, "This link is cut short, or its account has been deleted.")
+    return render(request, "following/unsubscribe.html", {"is_on": member.wants_digest})

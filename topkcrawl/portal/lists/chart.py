@@ -19,6 +19,7 @@ NOT_LISTED = "not listed"
 
 
 def lay_out(history: Data) -> Data | None:
+    """The coordinates of the chart of `leaders_over_time`. None with fewer than two points."""
     items, times = history["items"], _times(history["times"])
     if len(times) < 2:
         return None
@@ -67,7 +68,7 @@ def _rows(ranks: set[int | None]) -> dict[int | None, str]:
 
 
 def _times(stamps: list[str]) -> list[str]:
-    """With the time of day where the days alone would repeat."""
+    """The labels of the time axis: days, with the time of day if a day would repeat."""
     days = [day(stamp) for stamp in stamps]
     if len(set(days)) == len(days):
         return days

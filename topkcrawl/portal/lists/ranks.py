@@ -1,10 +1,10 @@
-"""A list's ranks over time."""
+"""The ranks of a list's leading items over time."""
 
 import json
 from collections import Counter
 from typing import NamedTuple
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, Q
 
 from topkcrawl.portal.responses import Data
 from topkcrawl.records import shown_rank, timestamp
@@ -15,90 +15,57 @@ from topkcrawl.store.order import has_stated_order
 
 LEADERS = 10
 FORMER_LEADERS = 10
-VERSIONS = 12
+POINTS = 12
 SEARCHED_VERSIONS = 60  # for those in which the leaders moved
 
 
-class Place(NamedTuple):
-    name: str
-    rank: int
+class Ranking(NamedTuple):
+    """One version's items, each known by its entity (which outlasts a name) and its occurrence."""
 
-
-class Standing(NamedTuple):
     at: str
-    places: dict[Key, Place]
+    ranks: dict[Key, int]
+    names: dict[Key, str]
 
     @property
     def leaders(self) -> dict[Key, int]:
-        return {key: place.rank for key, place in list(self.places.items())[:LEADERS]}
-
-
-def latest_versions(stored: StoredList) -> Data:
-    """The current leaders' positions in the latest versions, whatever changed in them."""
-    versions = list(_comparable_versions(stored).order_by("-pk")[:VERSIONS])[::-1]
-    entities = Entities().of_list(stored.pk)
-    lists = [_by_entity(json.loads(version.record), entities) for version in versions]
-    leaders = list(lists[-1].items())[:LEADERS]
-    return {
-        "times": [timestamp(version.at) for version in versions],
-        "labels": [shown_rank(item) for _, item in leaders],
-        "items": [
-            {"name": item["name"], "ranks": [each.get(key, {}).get("rank") for each in lists]}
-            for key, item in leaders
-        ],
-    }
+        return dict(list(self.ranks.items())[:LEADERS])
 
 
 def leaders_over_time(stored: StoredList) -> Data:
-    """Present and former leaders, each time that the leaders moved. None stands for not listed."""
+    """The ranks of present and former leaders, each time that the leaders moved. None is absent."""
     entities = Entities().of_list(stored.pk)
-    found = [_standing(version, entities) for version in _reordering_versions(stored)]
-    turns = [s for at, s in enumerate(found) if not at or s.leaders != found[at - 1].leaders]
-    turns, now = turns[-VERSIONS:], found[-1]
+    found = [_ranking(version, entities) for version in _reordering_versions(stored)]
+    points = [r for at, r in enumerate(found) if not at or r.leaders != found[at - 1].leaders]
+    points, now = points[-POINTS:], found[-1]
     best: dict[Key, int] = {}
-    for turn in reversed(turns):
-        best |= {key: min(rank, best.get(key, rank)) for key, rank in turn.leaders.items()}
+    for point in reversed(points):
+        best |= {key: min(rank, best.get(key, rank)) for key, rank in point.leaders.items()}
     former = sorted((key for key in best if key not in now.leaders), key=best.__getitem__)
     keys = [*now.leaders, *former[:FORMER_LEADERS]]
-    if any(_rank(now, key) != _rank(turns[-1], key) for key in keys):
-        turns.append(now)  # a former leader has moved since
-    names = {key: place.name for turn in [*turns, now] for key, place in turn.places.items()}
-    items = [{"name": names[key], "ranks": [_rank(turn, key) for turn in turns]} for key in keys]
-    return {"times": [turn.at for turn in turns], "items": items}
+    if any(now.ranks.get(key) != points[-1].ranks.get(key) for key in keys):
+        points.append(now)  # a former leader has moved since
+    names = {key: name for point in [*points, now] for key, name in point.names.items()}
+    items = [{"name": names[key], "ranks": [p.ranks.get(key) for p in points]} for key in keys]
+    return {"times": [point.at for point in points], "items": items}
 
 
 def _reordering_versions(stored: StoredList) -> list[Version]:
-    """With the first and the current one, oldest first. An edited price reorders nothing."""
+    """The versions that changed the order, with the first and the current one, oldest first."""
     moves = Change.objects.filter(~Q(kind="changed") | Q(attribute=STATED_RANK), list=stored)
-    versions = _comparable_versions(stored)
+    # Versions from before a mend or an upgrade that gave another list do not compare.
+    start = stored.versions.filter(starts_anew=True).aggregate(last=Max("pk"))["last"]
+    versions = stored.versions.filter(pk__gte=start or 0)
     first = versions.order_by("pk").values("pk")[:1]
     wanted = Q(pk__in=moves.values("version")) | Q(pk__in=first) | Q(pk=stored.current_id)
     return list(versions.filter(wanted).order_by("-pk")[:SEARCHED_VERSIONS])[::-1]
 
 
-def _comparable_versions(stored: StoredList) -> QuerySet[Version]:
-    """Leaves out those from before a mend or an upgrade that gave another list."""
-    start = stored.versions.filter(starts_anew=True).aggregate(last=Max("pk"))["last"]
-    return stored.versions.filter(pk__gte=start or 0)
-
-
-def _standing(version: Version, entities: ListEntities) -> Standing:
-    record, places = json.loads(version.record), {}
+def _ranking(version: Version, entities: ListEntities) -> Ranking:
+    record, ranking = json.loads(version.record), Ranking(timestamp(version.at), {}, {})
     are_stated = has_stated_order(record)
-    for key, item in _by_entity(record, entities).items():
-        places[key] = Place(item["name"], shown_rank(item) if are_stated else item["rank"])
-    return Standing(timestamp(version.at), places)
-
-
-def _by_entity(record: Data, entities: ListEntities) -> dict[Key, Data]:
-    """An item is known by its entity, which outlasts a new name. A repeat is known by its order."""
     seen: Counter[str] = Counter()
-    items = {}
     for item, known in zip(record["items"], entities.of_items(record), strict=True):
         seen[entity := known or item["name"]] += 1
-        items[entity, seen[entity]] = item
-    return items
-
-
-def _rank(standing: Standing, key: Key) -> int | None:
-    return standing.places[key].rank if key in standing.places else None
+        ranking.ranks[entity, seen[entity]] = shown_rank(item) if are_stated else item["rank"]
+        ranking.names[entity, seen[entity]] = item["name"]
+    return ranking

@@ -1,4 +1,4 @@
-"""A list's table in the order that `sort` asks for: a column's position, or its negative."""
+"""Sorts a list's table, and lays it out for its page."""
 
 from topkcrawl.exporters.attributes import attribute_names, attributes_of
 from topkcrawl.exporters.base import Record
@@ -9,6 +9,8 @@ LEADING = ("Rank", "Name")
 
 
 class Table:
+    """A record's items in the order of `sort`: a column's position, with a minus to descend."""
+
     def __init__(self, record: Record, sort: str) -> None:
         self.record, self.attributes = record, attribute_names(record)
         positions = map(str, range(len(LEADING) + len(self.attributes)))
@@ -24,8 +26,8 @@ class Table:
         name = self.attributes[self.position - len(LEADING)]
         return sorting.by_attribute(items, name, self.is_descending)
 
-    def laid_out(self) -> Record:
-        """With the columns that the downloads have: none that is empty, and descriptions last."""
+    def lay_out(self) -> Record:
+        """The headings and rows for _table.html. As in the downloads, no column is empty."""
         figures = {c["name"] for c in self.record["schema"] if c.get("type") in FIGURES}
         filled = {
             position: name

@@ -1,4 +1,4 @@
-"""One list's page, and its downloads."""
+"""The page of one list, its downloads, and the page of one item."""
 
 import re
 from io import BytesIO
@@ -10,47 +10,41 @@ from django.shortcuts import get_object_or_404
 from topkcrawl.escaping import without_controls
 from topkcrawl.exporters.csv import CsvExporter, TableExporter
 from topkcrawl.exporters.markdown import MarkdownExporter
-from topkcrawl.portal.access import for_members
+from topkcrawl.portal.following.follows import item_follows
 from topkcrawl.portal.following.updates import recent_updates
-from topkcrawl.portal.freshness import watches
 from topkcrawl.portal.lists import chart, ranks
 from topkcrawl.portal.lists.table import Table
+from topkcrawl.portal.live import ALL_LISTS, live_page
 from topkcrawl.portal.models import FollowedList
-from topkcrawl.portal.responses import Data, answer, wants_json
-from topkcrawl.store.history import change_as_json, for_showing
-from topkcrawl.store.models import Change, StoredList
+from topkcrawl.portal.pagination import paginate
+from topkcrawl.portal.responses import Data, error_page, respond
+from topkcrawl.store.entities.lookup import Entities
+from topkcrawl.store.entities.standing import standing_by_id
+from topkcrawl.store.models import StoredList
 from topkcrawl.store.reading import record_of
 
-RECENT_CHANGES = 40
+ROWS_ON_A_PAGE = 25
 DOWNLOADS = {"csv": (CsvExporter, "text/csv"), "md": (MarkdownExporter, "text/markdown")}
 # What file systems refuse, and the marks that turn the direction of writing.
 NOT_IN_FILE_NAMES = re.compile(r'[\s"*/:;<>?\\|\u202a-\u202e\u2066-\u2069]+')
 FILE_NAME_BYTES = 180
 
 
-@watches("{list_id}")
+@live_page("{list_id}")
 def ranked_list(request: HttpRequest, list_id: int) -> HttpResponse:
     stored = get_object_or_404(StoredList.objects.select_related("current"), pk=list_id)
     table = Table(record_of(stored), request.GET.get("sort", ""))
     data: Data = {"list": table.record, "order": [item["rank"] for item in table.items]}
-    data |= {"history": None, "leaders": None, "changes": None, "following": False}
+    data |= {"leaders": None, "following": False}
     if request.user.is_authenticated:
-        changes = for_showing(Change.objects.filter(list=stored)).order_by("-at", "pk")
-        data |= {
-            "history": ranks.latest_versions(stored) if wants_json(request) else None,
-            "leaders": ranks.leaders_over_time(stored),
-            "changes": list(map(change_as_json, changes[:RECENT_CHANGES])),
-            "updates": recent_updates(stored),
-            "following": FollowedList.objects.filter(user=request.user, list=stored).exists(),
-        }
-    drawn = data["leaders"] and chart.lay_out(data["leaders"])
+        data["leaders"], data["updates"] = ranks.leaders_over_time(stored), recent_updates(stored)
+        data["following"] = FollowedList.objects.filter(user=request.user, list=stored).exists()
+    page = {"chart": data["leaders"] and chart.lay_out(data["leaders"]), "table": table.lay_out()}
     # Other reasons may name an address, which is for the operator alone.
     doubt = stored.stale_reason if stored.doubted_since else None
-    shown = {"chart": drawn, "table": table.laid_out(), "doubt": doubt}
-    return answer(request, "lists/list.html", data, list_id=list_id, **shown)
+    return respond(request, "lists/list.html", data, list_id=list_id, doubt=doubt, **page)
 
 
-@for_members
 def download(request: HttpRequest, list_id: int, ending: str) -> HttpResponse:
     if ending not in DOWNLOADS:
         raise Http404
@@ -67,8 +61,21 @@ def download(request: HttpRequest, list_id: int, ending: str) -> HttpResponse:
 
 
 def _attachment(title: str, fallback: str, ending: str) -> str:
-    """Browsers take the second name; programs such as curl know only the first, in ASCII."""
+    """The header that names a download: in ASCII for programs such as curl, and for browsers."""
     name = NOT_IN_FILE_NAMES.sub(" ", without_controls(title))
     name = name.encode()[:FILE_NAME_BYTES].decode(errors="ignore").strip(" .-") or fallback
     plain = name if name.isascii() else fallback
     return f"attachment; filename=\"{plain}.{ending}\"; filename*=UTF-8''{quote(name)}.{ending}"
+
+
+@live_page(ALL_LISTS)
+def item(request: HttpRequest, entity: str) -> HttpResponse:
+    if not (found := standing_by_id(entity, with_namesakes=True)):
+        return error_page(request, 404, "No list has or had such an item.")
+    user = request.user.pk
+    is_followed = user is not None and found["entity"] in item_follows(user, Entities())
+    page: Data = {"other_names": [name for name in found["names"] if name != found["name"]]}
+    page["places"], page["list_pages"] = paginate(request, found["lists"], ROWS_ON_A_PAGE)
+    history = found["history"][::-1]
+    page["history"], page["history_pages"] = paginate(request, history, ROWS_ON_A_PAGE, "history")
+    return respond(request, "lists/item.html", {"item": found, "following": is_followed}, **page)

@@ -1,4 +1,4 @@
-"""What an operator types in the browser is fetched behind the guard."""
+"""Keeps the addresses that an operator types in the browser behind the strict guard."""
 
 from django.conf import settings
 
@@ -13,7 +13,7 @@ demo_pages: dict[str, str] = {}
 
 
 def checked_address(text: str) -> str:
-    """Never a file. The guard has the last word, once it has looked the name up."""
+    """The typed text as a web address. The guard checks it again once it has looked the name up."""
     if len(text) > MAX_URL_CHARS or not (url := typed_url(text.strip())):
         raise BadInput(f"“{text[:60]}” is not a web address such as https://example.com/best-books")
     if without_password(url) != url:
@@ -24,6 +24,7 @@ def checked_address(text: str) -> str:
 
 
 def crawl_settings(urls: list[str]) -> dict[str, str]:
+    """The settings of a guarded crawl from these addresses."""
     is_demo = all(url in demo_pages for url in urls)
     allowance = {"TOPK_ALLOWED_NETWORKS": "127.0.0.1"} if is_demo else {}
     return {"PUBLIC_ADDRESSES_ONLY": "1"} | allowance

@@ -1,1 +1,1 @@
-"""What the search box and the catalogue of lists find."""
+"""The search box, which finds lists, items and entries, and the catalogue of all lists."""

@@ -4,9 +4,9 @@ from django.db.models import Count, Max, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.http import urlencode
 
-from topkcrawl.portal import serializers
-from topkcrawl.portal.pagination import page_of
+from topkcrawl.portal.pagination import paginate
 from topkcrawl.portal.responses import Data
+from topkcrawl.portal.serializers import list_data
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.models import Label, StoredList
 from topkcrawl.store.reading import record_of
@@ -20,9 +20,9 @@ def catalogue(request: HttpRequest) -> Data:
     asked = {facet: request.GET.get(facet, "").replace("\0", "") for facet in FACETS}
     chosen = {facet: key for facet, key in asked.items() if key}
     ordered = _lists(chosen).select_related("current").order_by("-pk")
-    rows, pages = page_of(request, ordered, ON_A_PAGE)
+    rows, pages = paginate(request, ordered, ON_A_PAGE)
     entities = Entities()
-    lists = [serializers.list_summary(stored.pk, record_of(stored, entities)) for stored in rows]
+    lists = [list_data(stored.pk, record_of(stored, entities)) for stored in rows]
     return {"lists": lists, "pages": pages} | {facet: _facet(facet, chosen) for facet in FACETS}
 
 
@@ -34,7 +34,7 @@ def _lists(chosen: dict[str, str]) -> QuerySet[StoredList]:
 
 
 def _facet(facet: str, chosen: dict[str, str]) -> Data:
-    """Its choices, the fullest first, each counted within what the other facet has chosen."""
+    """A facet's choices, the fullest first, each counted within the other facet's choice."""
     others = {other: key for other, key in chosen.items() if other != facet}
     labels, key = Label.objects.filter(facet=facet), chosen.get(facet)
     counted = (

@@ -26,7 +26,7 @@ from topkcrawl.store.index.vocabulary import (
 
 ALSO_CALLED = {"shop": "stores", "offer": "deals discounts", "doctor": "physicians"}
 NEXT_BEST = {"doctor": "department", "physician": "department"}  # many hospitals name no doctors
-ASIDES = FILLER | {"today", "tonight", "tomorrow", "now", "open", "latest", "current"}
+OPTIONAL_WORDS = FILLER | {"today", "tonight", "tomorrow", "now", "open", "latest", "current"}
 SHARED_START = 7  # letters, as "cardiologist" has of "cardiology"
 MAX_WORDS = 12
 TOP_K = re.compile(r"\btop \d+\b(?=.*\w)", re.IGNORECASE)
@@ -39,38 +39,38 @@ class Index(NamedTuple):
     anywhere: dict[str, set[int]]
 
 
-class Found(NamedTuple):
-    """Best first."""
+class Matches(NamedTuple):
+    """The clients and the ids of the entries that a search found, best first."""
 
     clients: list[Client]
     ids: list[int]
     near_misses: list[int]  # only where no entry has every word
 
 
-def find_entries(home: Neighbourhood, text: str) -> Found:
+def find_entries(home: Neighbourhood, text: str) -> Matches:
     clients = list(home.clients().order_by("name"))
-    typed = _asked_for(text)
+    typed = _query_stems(text)
     # "Shops in Pune" need not say Pune.
     towns = _stems(" ".join([home.area.label, *(client.area_name for client in clients)]))
     if not (words := [word for word in typed if word not in towns] or typed):
-        return Found([], [], [])
+        return Matches([], [], [])
     indexes = [_index(client.pk, client.name, client.changed_at) for client in clients]
     named = [c for c in clients if _stems(f"{c.name} {c.kind}").issuperset(words)]
     titles, anywhere = [index.titles for index in indexes], [index.anywhere for index in indexes]
     exact, in_title = _counts(anywhere, words), _counts(titles, typed)
     if ids := [id_ for id_, count in exact.items() if count == len(words)]:
-        return Found(named, sorted(ids, key=lambda id_: (-in_title[id_], -id_)), [])
-    asides = set(map(stem, ASIDES))
-    words = [word for word in words if word not in asides] or words
-    alike, in_title = _counts(anywhere, words, loosely=True), _counts(titles, words, loosely=True)
+        return Matches(named, sorted(ids, key=lambda id_: (-in_title[id_], -id_)), [])
+    optional = set(map(stem, OPTIONAL_WORDS))
+    words = [word for word in words if word not in optional] or words
+    similar, in_title = _counts(anywhere, words, loosely=True), _counts(titles, words, loosely=True)
     ids = [
         id_
-        for id_, count in alike.items()
+        for id_, count in similar.items()
         if count == len(words) or 2 * in_title[id_] >= len(words)
     ]
-    most = max((alike[id_] for id_ in ids), default=0)
-    ids = [id_ for id_ in ids if alike[id_] == most]
-    return Found(named, [], sorted(ids, key=lambda id_: (-in_title[id_], -exact[id_], -id_)))
+    most = max((similar[id_] for id_ in ids), default=0)
+    ids = [id_ for id_ in ids if similar[id_] == most]
+    return Matches(named, [], sorted(ids, key=lambda id_: (-in_title[id_], -exact[id_], -id_)))
 
 
 def _counts(
@@ -80,13 +80,13 @@ def _counts(
     counts: Counter[int] = Counter()
     for index in indexes:
         for word in words:
-            forms = _alike(word, list(index)) if loosely else [word]
+            forms = _similar_words(word, list(index)) if loosely else [word]
             counts.update({id_ for form in forms for id_ in index.get(form, ())})
     return counts
 
 
-def _alike(word: str, known: list[str]) -> list[str]:
-    """The word, its next best, those that start alike, and unless it is real, its respellings."""
+def _similar_words(word: str, known: list[str]) -> list[str]:
+    """The known words that start like `word`, stand in for it, or correct its spelling."""
     if len(word) < MIN_LETTERS or not word.isalpha():
         return [word]
     edits = 0 if is_english(word) else edits_forgiven(word)
@@ -97,7 +97,7 @@ def _alike(word: str, known: list[str]) -> list[str]:
 
 @lru_cache(maxsize=512)
 def _index(client_id: int, name: str, changed_at: datetime | None) -> Index:
-    """The time is in the key, so that a client's words are read again once it has changed."""
+    """Indexes a client's entries. `changed_at` is in the cache's key, so a change renews it."""
     index = Index(defaultdict(set), defaultdict(set))
     rows = live_entries().filter(client=client_id)
     for id_, kind, title, summary, details in rows.values_list(
@@ -115,8 +115,8 @@ def _stems(text: str) -> set[str]:
     return set(map(stem, title_words(text)))
 
 
-def _asked_for(text: str) -> list[str]:
-    """The stems that tell something, unless there are no others, as in a shop named "The Best"."""
+def _query_stems(text: str) -> list[str]:
+    """A query's stems, without stop words unless it has only those, like the shop "The Best"."""
     words, empty = title_words(TOP_K.sub(" ", text)), function_words(None) | TOP | BEST
-    telling = [word for word in words if word not in empty] or words
-    return list(dict.fromkeys(map(stem, telling)))[:MAX_WORDS]
+    meaningful = [word for word in words if word not in empty] or words
+    return list(dict.fromkeys(map(stem, meaningful)))[:MAX_WORDS]

@@ -14,7 +14,7 @@ MAX_WORDS = 4
 
 
 def find_items(text: str, hits: list[Hit], *, anywhere: bool) -> list[Data]:
-    """Those of the lists found. With `anywhere`, others of that name too, even if dropped."""
+    """The items that matched in `hits`, and with `anywhere` all others of that name."""
     entities = Entities()
     named = entities.named(text) if anywhere else []
     matched = [hit.item["entity"] for hit in hits if hit.item]
@@ -23,10 +23,10 @@ def find_items(text: str, hits: list[Hit], *, anywhere: bool) -> list[Data]:
 
 
 def items_like(text: str, query: Query) -> list[Data]:
-    """Near misses: the items that have the query's most telling word."""
+    """The items that have the query's most distinctive word, to offer as near misses."""
     if query.k or query.wants or len(words := read_name(text).words) > MAX_WORDS:
         return []
-    telling = [
+    distinctive = [
         word
         for word in words
         if len(word) >= MIN_LETTERS
@@ -34,9 +34,9 @@ def items_like(text: str, query: Query) -> list[Data]:
         and stem(word) not in listed_nouns()
         if index.has_word("items", word)
     ]
-    if not telling:
+    if not distinctive:
         return []
-    word = min(telling, key=is_english)
+    word = min(distinctive, key=is_english)
     return find_items(word, search(word, MAX_ITEMS), anywhere=False)
 
 

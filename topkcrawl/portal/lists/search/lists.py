@@ -26,7 +26,7 @@ def find_lists(text: str, home: Neighbourhood | None) -> Results:
 
 
 def find_lists_near(text: str, home: Neighbourhood) -> Results:
-    """The town's own, then those of the cities around it. Any others are near misses."""
+    """Finds the town's own lists, then those of the cities around it. Others are near misses."""
     town, cities = home.area, cities_around(home.area, settings.TOPK.area_radius)
     around, misses = search_results(text, near=[city.label for city in cities[:CITIES_SEARCHED]])
     # A small town is known to the index only as a word.
@@ -53,6 +53,6 @@ def find_lists_near(text: str, home: Neighbourhood) -> Results:
 
 
 def local_ids(hits: list[Hit], home: Neighbourhood | None) -> set[int]:
-    """Those that the area's own sites publish."""
-    ties = LocalList.objects.filter(client__in=home.client_ids if home else ())
-    return set(ties.filter(list__in=[hit.list_id for hit in hits]).values_list("list", flat=True))
+    """The ids of the found lists that the area's own sites publish."""
+    own = LocalList.objects.filter(client__in=home.client_ids if home else ())
+    return set(own.filter(list__in=[hit.list_id for hit in hits]).values_list("list", flat=True))

@@ -1,16 +1,15 @@
 """The search box, and the catalogue of lists where nothing is typed in it."""
 
 from django.http import HttpRequest, HttpResponse
-from django.http.response import HttpResponseBase
 
-from topkcrawl.portal import serializers
-from topkcrawl.portal.freshness import ALL, watches
 from topkcrawl.portal.lists.search.catalogue import catalogue
 from topkcrawl.portal.lists.search.entries import find_entries
 from topkcrawl.portal.lists.search.items import find_items, items_like
 from topkcrawl.portal.lists.search.lists import find_lists, find_lists_near, local_ids
-from topkcrawl.portal.pagination import page_of
-from topkcrawl.portal.responses import Data, answer, problem
+from topkcrawl.portal.live import ALL_LISTS, live_page
+from topkcrawl.portal.pagination import paginate
+from topkcrawl.portal.responses import Data, error_page, respond
+from topkcrawl.portal.serializers import area_data, client_data, entries_data, list_data
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
 from topkcrawl.search import consensus
 from topkcrawl.search.matching import Hit, Results
@@ -23,14 +22,14 @@ ENTRIES_ON_A_PAGE = 12
 NEAR_ENTRIES = 6
 
 
-def search(request: HttpRequest) -> HttpResponseBase:
+def search(request: HttpRequest) -> HttpResponse:
     typed, home = request.GET.get("q", "").replace("\0", "").strip(), Visitor.of(request).home
     if not typed:
         return _all_lists(request)
     try:
         query = read_query(typed)
     except BadQuery as error:
-        return problem(request, 400, f"That cannot be searched for: {error}.")
+        return error_page(request, 400, f"That cannot be searched for: {error}.")
     text = " ".join(NEAR_ME.sub(" ", typed).split())
     # A place that is named outweighs "nearby".
     asks_near = bool(NEAR_ME.search(typed)) and not query.firm_places
@@ -43,7 +42,7 @@ def search(request: HttpRequest) -> HttpResponseBase:
     is_answered = bool(hits or items or local["entries"] or local["clients"])
     data = local | {
         "query": typed,
-        "near": serializers.area(home.area) if home and asks_near else None,
+        "near": area_data(home.area) if home and asks_near else None,
         "lists": _lists(hits, home),
         "consensus": _consensus(hits),
         "items": items,
@@ -56,16 +55,14 @@ def search(request: HttpRequest) -> HttpResponseBase:
     page = {"text": text, "is_answered": is_answered, "needs_area": asks_near and not home}
     page["is_by_words_so_far"] = sentence_model().is_loading()
     # "Best restaurants" asks for lists, whatever news there is of them.
-    return answer(
-        request, "lists/search.html", data, lists_lead=bool(query.k or query.wants), **page
-    )
+    page["lists_lead"] = bool(query.k or query.wants)
+    return respond(request, "lists/search.html", data, **page)
 
 
-@watches(ALL)
+@live_page(ALL_LISTS)
 def _all_lists(request: HttpRequest) -> HttpResponse:
-    return answer(
-        request, "lists/catalogue.html", {"query": "", "consensus": None} | catalogue(request)
-    )
+    data = {"query": "", "consensus": None} | catalogue(request)
+    return respond(request, "lists/catalogue.html", data)
 
 
 def _in_area(
@@ -73,18 +70,18 @@ def _in_area(
 ) -> tuple[Data, list[Data]]:
     """The area's sites and entries that match, and the entries that nearly do."""
     clients, ids, misses = find_entries(home, text) if home else ([], [], [])
-    on_page, pages = page_of(request, ids, ENTRIES_ON_A_PAGE)
+    on_page, pages = paginate(request, ids, ENTRIES_ON_A_PAGE)
     found = {
-        "clients": list(map(serializers.client, clients)),
-        "entries": serializers.entries_by_id(on_page),
+        "clients": list(map(client_data, clients)),
+        "entries": entries_data(on_page),
     }
-    return found | {"pages": pages}, serializers.entries_by_id(misses[:NEAR_ENTRIES])
+    return found | {"pages": pages}, entries_data(misses[:NEAR_ENTRIES])
 
 
 def _lists(hits: list[Hit], home: Neighbourhood | None) -> list[Data]:
     local = local_ids(hits, home)
     return [
-        serializers.list_summary(hit.list_id, hit.record, hit.k)
+        list_data(hit.list_id, hit.record, hit.k)
         | {"match": hit.to_dict()["match"], "local": hit.list_id in local}
         for hit in hits
     ]

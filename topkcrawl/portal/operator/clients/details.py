@@ -1,32 +1,32 @@
-"""A client as its owner and the operator see it, from any area."""
+"""What the owners' and the operators' pages share: a client's details, and checking it now."""
 
 from django.contrib import messages
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from topkcrawl.local.clients import claims
 from topkcrawl.local.clients.models import Client, ClientPage, Entry, LocalList
 from topkcrawl.local.clients.overview import problem_of
 from topkcrawl.local.clients.waits import closed_until
-from topkcrawl.portal import serializers
-from topkcrawl.portal.area.entries import chosen_entries, kinds_among
+from topkcrawl.portal.area.entries import kinds_among, requested_entries
 from topkcrawl.portal.filters import clock
 from topkcrawl.portal.models import Registration
-from topkcrawl.portal.responses import Data, absolute
+from topkcrawl.portal.responses import Data, absolute_url, go_back
+from topkcrawl.portal.serializers import client_data
 from topkcrawl.records import timestamp
 
-Said = tuple[str, int]  # a message and its level
+REMOVAL = "Its entries and their history go with it. This cannot be undone."
 
 
-def managed(request: HttpRequest, client: Client) -> Data:
-    registration = getattr(client, "registration", None)
-    if registration is None:
+def client_details(request: HttpRequest, client: Client) -> Data:
+    """A client with what only its owner and the operators may see."""
+    if not (registration := getattr(client, "registration", None)):  # it is from the command line
         registration, _ = Registration.objects.get_or_create(client=client)
-    return serializers.client(client) | {
+    return client_data(client) | {
         "urls": client.urls,
         "problem": problem_of(client),
         "owner": registration.owner and registration.owner.username,
-        "ping_url": absolute(request, reverse("ping", args=[registration.ping_secret])),
+        "ping_url": absolute_url(request, reverse("ping", args=[registration.ping_secret])),
         "active": client.is_active,
         "rejected": client.rejection is not None,
         "rejection_reason": client.rejection or None,
@@ -37,17 +37,13 @@ def managed(request: HttpRequest, client: Client) -> Data:
 
 
 def what_was_read(request: HttpRequest, client: Client) -> Data:
-    """Its pages, lists and entries, the hidden ones too."""
+    """The pages, lists and entries that the bot has read of a client, hidden ones included."""
     entries = Entry.objects.filter(client=client)
     pages = ClientPage.objects.filter(client=client).order_by("pk")
-    ties = LocalList.objects.filter(client=client).order_by("list")
-    return chosen_entries(request, entries) | {
-        "kinds": kinds_among(entries),
-        "read_pages": [_page(page) for page in pages],
-        "lists": [
-            {"id": pk, "title": title} for pk, title in ties.values_list("list", "list__title")
-        ],
-    }
+    local = LocalList.objects.filter(client=client).order_by("list")
+    lists = [{"id": pk, "title": title} for pk, title in local.values_list("list", "list__title")]
+    read = {"kinds": kinds_among(entries), "read_pages": list(map(_page, pages)), "lists": lists}
+    return requested_entries(request, entries) | read
 
 
 def _page(page: ClientPage) -> Data:
@@ -60,21 +56,19 @@ def _page(page: ClientPage) -> Data:
     }
 
 
-def why_unread(client: Client) -> str | None:
-    """Why no bot would read it now, even if asked."""
+def why_not_polled(client: Client) -> str | None:
+    """The reason why no bot would read the client now, even if asked. None if one would."""
     if not client.is_active:
-        return (
-            f"{client.name} is not read while it is {'paused' if client.paused else 'unapproved'}."
-        )
+        state = "paused" if client.paused else "unapproved"
+        return f"{client.name} is not read while it is {state}."
     if until := closed_until(client):
-        return (
-            f"{client.name} has asked us to wait until {clock(timestamp(until), client.timezone)}."
-        )
+        time = clock(timestamp(until), client.timezone)
+        return f"{client.name} has asked us to wait until {time}."
     return None
 
 
-def check(client: Client) -> Said:
-    if why := why_unread(client):
-        return why, messages.WARNING
+def check_now(request: HttpRequest, client: Client, fallback: str) -> HttpResponse:
+    if why := why_not_polled(client):
+        return go_back(request, why, fallback, messages.WARNING)
     claims.request_poll(client)
-    return f"{client.name} is being checked.", messages.SUCCESS
+    return go_back(request, f"{client.name} is being checked.", fallback)

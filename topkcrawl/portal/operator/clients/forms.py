@@ -1,4 +1,4 @@
-"""The forms that describe a site and mend its pages."""
+"""The forms that describe a site, mend its pages, and issue a forum's token."""
 
 from typing import Any
 
@@ -14,81 +14,66 @@ from topkcrawl.local.clients.problems import explained
 from topkcrawl.local.entries.entry import CLIENT_KINDS
 from topkcrawl.messages import printable
 from topkcrawl.network.addresses import PrivateAddress, check_url
-from topkcrawl.portal.forms import addresses, sentence
-from topkcrawl.portal.visitors import known_area
+from topkcrawl.portal.forms import ParsedField, split_addresses
 
 MAX_TITLE_CHARS = 300
 MAX_LABEL_CHARS = 100
-NEAR_MISSES = 3
+SUGGESTIONS = 3
 
 
-class AreaField(forms.CharField):
-    def __init__(self) -> None:
-        super().__init__(label="Town or city", max_length=200)
-        self.usual: Area | None = None  # its label is no riddle, even if a namesake has it too
+def _town_field(offered: Area | None = None) -> ParsedField:
+    """A field for a town's name. The label of `offered` means it, even if a namesake has it too."""
 
-    def clean(self, value: Any) -> Area:
-        text = super().clean(value)
-        if self.usual and text == self.usual.label:
-            return self.usual
-        if not find_areas(text) and (near := suggested_areas(text, NEAR_MISSES)):
+    def parse(text: str) -> Area:
+        if offered and text == offered.label:
+            return offered
+        if not find_areas(text) and (near := suggested_areas(text, SUGGESTIONS)):
             choices = " or ".join(f"“{area.label}”" for area in near)
             raise forms.ValidationError(f"No town is known as “{text}”. Did you mean {choices}?")
-        try:
-            return registry.one_area(text)
-        except BadInput as error:
-            raise forms.ValidationError(sentence(error)) from None
+        return registry.one_area(text)
+
+    return ParsedField(parse, label="Town or city", max_length=200)
+
+
+def _public_urls(text: str) -> list[str]:
+    urls = registry.checked_urls(split_addresses(text))
+    try:
+        for url in urls:
+            check_url(url, settings.TOPK.allowed_networks)
+    except PrivateAddress as error:
+        raise BadInput(explained(str(error))) from None
+    return urls
 
 
 class SiteForm(forms.Form):
     name = forms.CharField(max_length=registry.MAX_NAME_CHARS)
     kind = forms.ChoiceField(choices=[(kind, kind.capitalize()) for kind in CLIENT_KINDS])
-    area = AreaField()
-    urls = forms.CharField(
+    area = _town_field()
+    urls = ParsedField(
+        _public_urls,
         label="Addresses",
         widget=forms.Textarea({"rows": 3}),
         help_text="Your home page is enough. One address a line.",
     )
 
-    def __init__(self, typed: Any, area: Area | None, **initial: str) -> None:
-        super().__init__(typed, initial=initial | {"area": area and area.label})
-        field = self.fields["area"]
-        assert isinstance(field, AreaField)
-        field.usual = area
-
-    @classmethod
-    def of(cls, client: Client, typed: Any) -> "SiteForm":
-        urls = "\n".join(client.urls)
-        return cls(typed, known_area(client.area), name=client.name, kind=client.kind, urls=urls)
-
-    def clean_urls(self) -> list[str]:
-        try:
-            urls = registry.checked_urls(addresses(self.cleaned_data["urls"]))
-            for url in urls:
-                check_url(url, settings.TOPK.allowed_networks)
-        except PrivateAddress as error:
-            raise forms.ValidationError(sentence(explained(str(error)))) from None
-        except BadInput as error:
-            raise forms.ValidationError(sentence(error)) from None
-        return urls
+    def __init__(self, data: Any, area: Area | None, **initial: str) -> None:
+        super().__init__(data, initial=initial | {"area": area and area.label})
+        self.fields["area"] = _town_field(area)
 
 
 class MendForm(forms.Form):
     first = forms.CharField(label="Title of the first entry", max_length=MAX_TITLE_CHARS)
     last = forms.CharField(label="Title of the last entry", max_length=MAX_TITLE_CHARS)
-    url = forms.ChoiceField(label="Page", required=False)
 
-    def __init__(self, client: Client, typed: Any = None) -> None:
-        """Titles that mended nothing are offered again."""
+    def __init__(self, client: Client, data: Any = None) -> None:
+        """Offers the client's pages, and the last titles again if they mended nothing."""
         has_failed = "problem" in client.examples.get("answer", {})
         given = client.examples.get("given", {}) if has_failed else {}
         titles = dict(zip(("first", "last"), given.get("like", []), strict=False))
-        super().__init__(typed, initial=titles | {"url": given.get("url")})
+        super().__init__(data, initial=titles | {"url": given.get("url")})
         read = ClientPage.objects.filter(client=client).values_list("url", flat=True)
-        pages = [(url, url) for url in dict.fromkeys([*client.urls, *read])]
-        field = self.fields["url"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [("", "Whichever has these titles"), *pages]
+        pages = {"": "Whichever has these titles"} | {url: url for url in [*client.urls, *read]}
+        self.fields["url"] = forms.ChoiceField(label="Page", required=False, choices=pages)
 
     def clean(self) -> None:
         if not self.errors and len(set(self.titles()) - {""}) < len(self.titles()):
@@ -102,7 +87,7 @@ class TokenForm(forms.Form):
     label = forms.CharField(
         label="Forum", required=False, widget=forms.TextInput({"maxlength": MAX_LABEL_CHARS})
     )
-    area = AreaField()
+    area = _town_field()
 
     def clean_label(self) -> str:
         return printable(self.cleaned_data["label"])[:MAX_LABEL_CHARS]

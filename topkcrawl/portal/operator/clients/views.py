@@ -1,143 +1,145 @@
-"""The operator's page of one client: vetting it, deciding about it, and mending its pages."""
+"""The operator's page of one client: approving, pausing and removing it, and mending its pages."""
 
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.mail import send_mail
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 
 from topkcrawl.errors import BadInput
 from topkcrawl.local.clients import claims, decisions, mending, registry
 from topkcrawl.local.clients.models import Client
 from topkcrawl.messages import printable
-from topkcrawl.portal.access import for_operators
-from topkcrawl.portal.actions import ask, done, must_ask, origin
-from topkcrawl.portal.forms import sentence
+from topkcrawl.portal import responses
+from topkcrawl.portal.accounts.addresses import verified_address
+from topkcrawl.portal.accounts.mail import try_sending
+from topkcrawl.portal.forms import errors_shown_in
 from topkcrawl.portal.models import Registration
-from topkcrawl.portal.operator.clients.details import (
-    Said,
-    check,
-    managed,
-    what_was_read,
-    why_unread,
-)
+from topkcrawl.portal.operator.clients import details
 from topkcrawl.portal.operator.clients.forms import MendForm
-from topkcrawl.portal.operator.clients.mail import address_of_owner, tell_owner
-from topkcrawl.portal.responses import Data, answer, problem
+from topkcrawl.portal.responses import Data, confirm, error_page, go_back, must_confirm, respond
 
+OVERVIEW = "/operator"
 MAX_REASON_CHARS = 500
 CONSEQUENCES = {
     "reject": "It is not read or shown. Its owner can edit it and send it again.",
     "pause": "It is not read or shown until you resume it.",
-    "remove": "Its entries and their history go with it. This cannot be undone.",
+    "remove": details.REMOVAL,
 }
 
 
-def vetted(request: HttpRequest, client: Client, shared: list[tuple[str, Client]]) -> Data:
-    return managed(request, client) | {
+def details_for_review(
+    request: HttpRequest, client: Client, shared: list[tuple[str, Client]]
+) -> Data:
+    """A client's details, with what an operator needs to decide. Others have its `shared` URLs."""
+    return details.client_details(request, client) | {
         "shared_urls": [{"url": url, "client": c.name, "area": c.area_name} for url, c in shared],
         "last_approved": client.last_approved,
         "fingerprint": decisions.fingerprint(client),
     }
 
 
-@for_operators
 def client_page(request: HttpRequest, client_id: int) -> HttpResponse:
     if not (client := Client.objects.filter(pk=client_id).first()):
-        return problem(request, 404, "There is no such client. It may have been removed.")
+        return error_page(request, 404, "There is no such client. It may have been removed.")
     if request.method != "POST":
         return _page(request, client, MendForm(client))
-    action, home = request.POST.get("action", ""), reverse("operator")
-    if action in CONSEQUENCES and must_ask(request):
-        question = f"{action.capitalize()} {client.name} in {client.area_name}?"
-        template = (
-            "operator/confirm_with_reason.html"
-            if _reaches_owner(client, action)
-            else "confirm.html"
-        )
-        return ask(request, question, CONSEQUENCES[action], action.capitalize(), home, template)
-    if action == "mend":
-        return _mend(request, client)
-    message, level = _act(request, client, action)
-    if action == "remove" and urlsplit(origin(request, home)).path == request.path:
-        messages.success(request, message)
-        return redirect(home)
-    return done(request, message, home, level)
-
-
-def _reaches_owner(client: Client, action: str) -> bool:
-    """A removed site has no page left to show a reason, so that can only be mailed."""
-    if action == "remove":
-        return bool(settings.TOPK.smtp_url and address_of_owner(client))
-    return Registration.objects.filter(client=client, owner__isnull=False).exists()
+    match action := request.POST.get("action", ""):
+        case "check":
+            return details.check_now(request, client, OVERVIEW)
+        case "mend":
+            return _mend(request, client)
+        case "unmend":
+            return _undo_mend(request, client)
+        case _ if action in CONSEQUENCES and must_confirm(request):
+            verb, why = action.capitalize(), _can_tell_owner(client, action)
+            question = f"{verb} {client.name} in {client.area_name}?"
+            return confirm(request, question, CONSEQUENCES[action], verb, OVERVIEW, asks_why=why)
+    return _decide(request, client, action)
 
 
 def _page(request: HttpRequest, client: Client, form: MendForm) -> HttpResponse:
-    data = what_was_read(request, client) | {
-        "client": vetted(request, client, registry.shared_urls().get(client.pk, [])),
-        "owner_email": address_of_owner(client),
+    data = details.what_was_read(request, client) | {
+        "client": details_for_review(request, client, registry.shared_urls().get(client.pk, [])),
+        "owner_email": verified_address(registration__client=client),
         "mends": [{"url": url, "like": mend["like"]} for url, mend in client.mends.items()],
         "mending": client.examples.get("like"),
         "last_mend": client.examples.get("answer"),
     }
-    return answer(request, "operator/client.html", data, form=form, client_route="change_client")
+    return respond(request, "operator/client.html", data, form=form, client_route="change_client")
 
 
-def _act(request: HttpRequest, client: Client, action: str) -> Said:
-    name, address = client.name, address_of_owner(client)
+def _can_tell_owner(client: Client, action: str) -> bool:
+    """Whether a reason would reach an owner. A removed site has no page to show it, only mail."""
+    if action == "remove":
+        return bool(settings.TOPK.smtp_url and verified_address(registration__client=client))
+    return Registration.objects.filter(client=client, owner__isnull=False).exists()
+
+
+def _decide(request: HttpRequest, client: Client, action: str) -> HttpResponse:
+    name, address = client.name, verified_address(registration__client=client)
     reason = printable(request.POST.get("reason", ""))[:MAX_REASON_CHARS]
     fingerprint = decisions.fingerprint(client)
     match action:
-        case "check":
-            return check(client)
-        case "unmend":
-            return _undo_mend(client, request.POST.get("url") or None)
         case "approve" if request.POST.get("seen", fingerprint) != fingerprint:
-            return f"{name} was edited meanwhile, and not approved. Look again.", messages.WARNING
+            message = f"{name} was edited meanwhile, and not approved. Look again."
+            return go_back(request, message, OVERVIEW, messages.WARNING)
         case "approve":
-            is_news = decisions.approve(client)
+            is_new = decisions.approve(client)
             news = f"{name} is approved{', but stays paused' * client.paused}."
         case "reject":
-            is_news, news = decisions.reject(client, reason), f"{name} is rejected."
+            is_new, news = decisions.reject(client, reason), f"{name} is rejected."
         case "pause":
-            is_news, news = decisions.pause(client, reason), f"{name} is paused."
+            is_new, news = decisions.pause(client, reason), f"{name} is paused."
         case "resume":
-            is_news, news = decisions.resume(client), f"{name} is no longer paused."
+            is_new, news = decisions.resume(client), f"{name} is no longer paused."
         case "remove":
             registry.remove_client(client)
-            is_news, news = True, f"{name} and its entries are removed."
+            is_new, news = True, f"{name} and its entries are removed."
         case _:
-            return f"Nothing was done to {name}.", messages.ERROR
-    if not is_news:
-        return f"Nothing was changed: {name} had already been decided on.", messages.WARNING
-    return news + tell_owner(request, address, news, reason), messages.SUCCESS
+            return go_back(request, f"Nothing was done to {name}.", OVERVIEW, messages.ERROR)
+    if not is_new:
+        message = f"Nothing was changed: {name} had already been decided on."
+        return go_back(request, message, OVERVIEW, messages.WARNING)
+    if address and settings.TOPK.smtp_url:
+        news += _mail_owner(request, address, news, reason)
+    messages.success(request, news)
+    back = responses.form_page(request, OVERVIEW)
+    is_gone = action == "remove" and urlsplit(back).path == request.path
+    return redirect(OVERVIEW if is_gone else back)
+
+
+def _mail_owner(request: HttpRequest, address: str, news: str, reason: str) -> str:
+    """Mails a decision to the site's owner. Returns a sentence on that for the operator."""
+    sites = responses.absolute_url(request, "/sites")
+    paragraphs = [news, reason and f"The operator's reason: {reason}", f"Your sites: {sites}"]
+    text = "\n\n".join(filter(None, paragraphs))
+    if try_sending(lambda: send_mail(news.removesuffix("."), text, None, [address])):
+        return " Its owner was told by mail."
+    return " The mail to its owner could not be sent."
 
 
 def _mend(request: HttpRequest, client: Client) -> HttpResponse:
-    """The bot that polls it next learns from the titles, so the guard holds as for any poll."""
+    """Leaves two example titles for the next poll, which learns from them behind the guard."""
     form = MendForm(client, request.POST)
-    if why := why_unread(client):
+    if why := details.why_not_polled(client):
         form.add_error(None, why)
     if form.is_valid():
-        try:
-            with transaction.atomic():
-                claims.take_back(client)  # a poll under way would answer for earlier titles
-                mending.give_examples(client, form.titles(), form.cleaned_data["url"] or None)
-                claims.request_poll(client)
-        except BadInput as error:
-            form.add_error(None, sentence(error))
-        else:
-            return done(request, f"{client.name} is being read with your titles.", request.path)
+        with errors_shown_in(form), transaction.atomic():
+            claims.take_back(client)  # a poll under way would answer for earlier titles
+            mending.give_examples(client, form.titles(), form.cleaned_data["url"] or None)
+            claims.request_poll(client)
+            return go_back(request, f"{client.name} is being read with your titles.", request.path)
     return _page(request, client, form)
 
 
-def _undo_mend(client: Client, url: str | None) -> Said:
+def _undo_mend(request: HttpRequest, client: Client) -> HttpResponse:
     try:
-        pages = mending.undo_mends(client, url)
+        pages = mending.undo_mends(client, request.POST.get("url") or None)
     except BadInput as error:
-        return f"{error}.", messages.WARNING
+        return go_back(request, f"{error}.", OVERVIEW, messages.WARNING)
     claims.request_poll(client)
-    return f"Undid the mend of {', '.join(pages)} for {client.name}.", messages.SUCCESS
+    return go_back(request, f"Undid the mend of {', '.join(pages)} for {client.name}.", OVERVIEW)

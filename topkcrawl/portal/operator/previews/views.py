@@ -12,44 +12,35 @@ from topkcrawl.alerts.models import Alert
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.display import detail_columns
 from topkcrawl.local.clients.problems import explained
-from topkcrawl.portal.access import for_operators
-from topkcrawl.portal.actions import ask, done, must_ask
-from topkcrawl.portal.forms import sentence
+from topkcrawl.portal.forms import errors_shown_in, posted, sentence
 from topkcrawl.portal.operator.guard import demo_pages
-from topkcrawl.portal.operator.previews import mends
-from topkcrawl.portal.operator.previews import reader as previews
-from topkcrawl.portal.operator.previews.reader import Preview, reader
+from topkcrawl.portal.operator.previews import mends, watching
+from topkcrawl.portal.operator.previews.reader import Preview, find, reader, recent
 from topkcrawl.portal.operator.schedules import views as schedules
-from topkcrawl.portal.operator.schedules import watching
 from topkcrawl.portal.operator.schedules.forms import AddressForm, MendForm, WatchForm
-from topkcrawl.portal.operator.schedules.wording import timing_of
-from topkcrawl.portal.responses import Data, answer, wants_json
+from topkcrawl.portal.responses import Data, confirm, go_back, must_confirm, respond, wants_json
 from topkcrawl.records import timestamp
 from topkcrawl.schedules.runs import has_daemon
 
 USUAL_INTERVAL = 21_600
 
 
-@for_operators
 def paste(request: HttpRequest) -> HttpResponse:
-    form = AddressForm(request.POST if request.method == "POST" else None)
+    form = AddressForm(posted(request))
     if form.is_valid():
-        try:
-            return redirect("preview", reader.start(form.cleaned_data["url"], []).id)
-        except BadInput as error:
-            form.add_error("url", sentence(error))
-    latest = {preview.url: preview for preview in reversed(previews.recent())}
+        with errors_shown_in(form, "url"):
+            return _read(form.cleaned_data["url"], [])
+    latest = {preview.url: preview for preview in reversed(recent())}
     newest_first = sorted(latest.values(), key=lambda preview: -preview.started)
     data = {
         "recent": [_summary(preview) for preview in newest_first],
         "examples": [{"url": url, "shows": shows} for url, shows in demo_pages.items()],
     }
-    return answer(request, "operator/paste.html", data, form=form)
+    return respond(request, "operator/paste.html", data, form=form)
 
 
-@for_operators
 def preview_page(request: HttpRequest, preview_id: str) -> HttpResponse:
-    if not (preview := previews.find(preview_id)):
+    if not (preview := find(preview_id)):
         if wants_json(request):
             raise Http404
         messages.info(request, "That page's reading is no longer kept. Paste its address again.")
@@ -62,9 +53,9 @@ def preview_page(request: HttpRequest, preview_id: str) -> HttpResponse:
     watch = WatchForm(request.POST if action == "watch" else None, initial={"every": every})
     try:
         if mend.is_valid():
-            return _read_again(preview, [mend.cleaned_data["first"], mend.cleaned_data["last"]])
+            return _read(preview.url, [mend.cleaned_data["first"], mend.cleaned_data["last"]])
         if action == "read":
-            return _read_again(preview, [])
+            return _read(preview.url, [])
         if action == "forget":
             return _forget(request, preview)
         if watch.is_valid():
@@ -74,21 +65,20 @@ def preview_page(request: HttpRequest, preview_id: str) -> HttpResponse:
     has_screenshot = preview.state == "read" and not preview.no_screenshot
     data = _summary(preview) | {
         "list": preview.record,
-        "screenshot": reverse("preview_screenshot", args=[preview.id]) if has_screenshot else None,
+        "screenshot": reverse("screenshot", args=[preview.id]) if has_screenshot else None,
         "no_screenshot": preview.no_screenshot or None,
         "names": preview.names,
         "not_mended": preview.not_mended or None,
         "is_mended": mends.is_mended(preview.url),
-        "schedule": watcher and schedules.shown(watcher),
+        "schedule": watcher and schedules.schedule_data(watcher),
         "has_runner": has_daemon(),
     }
     forms = {"mend": mend, "watch": watch, "time_limit": round(settings.TOPK.poll_time_cap)}
-    return answer(request, "operator/preview.html", data, **forms, **_table(preview))
+    return respond(request, "operator/preview.html", data, **forms, **_table(preview))
 
 
-@for_operators
 def screenshot(request: HttpRequest, preview_id: str) -> HttpResponse:
-    if not (preview := previews.find(preview_id)) or not preview.screenshot.exists():
+    if not (preview := find(preview_id)) or not preview.screenshot.exists():
         raise Http404
     return HttpResponse(preview.screenshot.read_bytes(), "image/jpeg")
 
@@ -116,18 +106,18 @@ def _table(preview: Preview) -> Data:
     return {"columns": [column.name for column in columns], "rows": rows}
 
 
-def _read_again(preview: Preview, names: list[str]) -> HttpResponse:
-    return redirect("preview", reader.start(preview.url, names).id)
+def _read(url: str, names: list[str]) -> HttpResponse:
+    return redirect("preview", reader.start(url, names).id)
 
 
 def _forget(request: HttpRequest, preview: Preview) -> HttpResponse:
-    if must_ask(request):
+    if must_confirm(request):
         consequence = "Later crawls will read the page as if it had never been mended."
         question = f"Forget the mend for {preview.url}?"
-        return ask(request, question, consequence, "Forget", request.path)
+        return confirm(request, question, consequence, "Forget", request.path)
     mends.forget_mend(preview.url)
     messages.success(request, "The mend is forgotten.")
-    return _read_again(preview, [])
+    return _read(preview.url, [])
 
 
 def _watch(request: HttpRequest, preview: Preview, form: WatchForm) -> HttpResponse:
@@ -137,6 +127,5 @@ def _watch(request: HttpRequest, preview: Preview, form: WatchForm) -> HttpRespo
     zone = schedules.local_zone(request)
     schedule = watching.watch(preview.url, preview.record["title"], every, zone, target)
     alert = "with an alert" if Alert.of_schedule(schedule.name) else "without an alert"
-    return done(
-        request, f"Watching “{schedule.name}” {timing_of(schedule)}, {alert}.", request.path
-    )
+    message = f"Watching “{schedule.name}” {schedules.timing_text(schedule)}, {alert}."
+    return go_back(request, message, request.path)

@@ -1,8 +1,6 @@
-"""The forms of the operator's pages for lists and schedules."""
+"""The forms for pasting an address, mending and watching its list, and adding a schedule."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -12,7 +10,7 @@ from topkcrawl.alerts.guard import check_target
 from topkcrawl.alerts.mail import is_email_address
 from topkcrawl.alerts.target import checked_target
 from topkcrawl.errors import BadInput
-from topkcrawl.portal.forms import addresses, sentence
+from topkcrawl.portal.forms import ParsedField, PlainForm, split_addresses
 from topkcrawl.portal.operator.guard import MAX_URL_CHARS, checked_address, crawl_settings
 from topkcrawl.schedules import cron, timing
 from topkcrawl.schedules.definition import checked_name
@@ -30,32 +28,39 @@ TIME_OF_DAY = forms.TimeField(
 )
 
 
-@contextmanager
-def _as_form_error() -> Iterator[None]:
-    try:
-        yield
-    except BadInput as error:
-        raise forms.ValidationError(sentence(str(error).replace("--cron", "cron"))) from None
+def _alert_target(text: str) -> str:
+    if not is_email_address(text):
+        check_target(text)
+    return checked_target(text)
 
 
-class PlainForm(forms.Form):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self.label_suffix = ""
+def _start_urls(text: str) -> list[str]:
+    if len(entries := split_addresses(text)) > MAX_START_URLS:
+        raise BadInput(f"give at most {MAX_START_URLS} addresses")
+    return list(dict.fromkeys(map(checked_address, entries)))
+
+
+def _timing(text: str) -> dict[str, Any]:
+    """A schedule's `cron` or `every`. It also reads the words in which the pages show them."""
+    text = " ".join(text.lower().split()).removeprefix("every ")
+    text = IN_WORDS.get(text) or re.sub(r"^(day |daily )?at ", "", text)
+    if ":" in text or text.endswith(("am", "pm")):
+        moment = TIME_OF_DAY.clean(text)
+        return {"cron": f"{moment.minute} {moment.hour} * * *"}
+    if "*" in text or "@" in text or len(text.split()) == len(cron.FIELDS):
+        try:
+            cron.next_by_cron(text, "UTC", timezone.now())
+        except BadInput as error:
+            raise BadInput(str(error).replace("--cron", "cron")) from None
+        return {"cron": text}
+    if (every := timing.parse_duration(text, "an interval")) < SHORTEST_INTERVAL:
+        raise BadInput("the shortest interval here is 1m")
+    return {"every": every}
 
 
 class AddressForm(PlainForm):
-    url = forms.CharField(
-        label="Address of the page",
-        max_length=MAX_URL_CHARS,
-        widget=forms.TextInput(
-            {"inputmode": "url", "placeholder": "https://example.com/best-books"}
-        ),
-    )
-
-    def clean_url(self) -> str:
-        with _as_form_error():
-            return checked_address(self.cleaned_data["url"])
+    url = ParsedField(checked_address, label="Address of the page", max_length=MAX_URL_CHARS)
+    url.widget.attrs |= {"inputmode": "url", "placeholder": "https://example.com/best-books"}
 
 
 class MendForm(PlainForm):
@@ -67,7 +72,8 @@ class WatchForm(PlainForm):
     every = forms.TypedChoiceField(
         label="Read it", coerce=int, choices=[(s, f"Every {w}") for s, w in INTERVALS.items()]
     )
-    to = forms.CharField(
+    to = ParsedField(
+        _alert_target,
         label="Send its changes to",
         required=False,
         max_length=MAX_URL_CHARS,
@@ -76,18 +82,11 @@ class WatchForm(PlainForm):
         "jsons://example.com/hook. Optional.",
     )
 
-    def clean_to(self) -> str:
-        if not (target := self.cleaned_data["to"]):
-            return ""
-        with _as_form_error():
-            if not is_email_address(target):
-                check_target(target)
-            return checked_target(target)
-
 
 class ScheduleForm(PlainForm):
-    name = forms.CharField(max_length=64)
-    start = forms.CharField(
+    name = ParsedField(checked_name, max_length=64)
+    start = ParsedField(
+        _start_urls,
         label="Start addresses",
         widget=forms.Textarea({"rows": 2}),
         help_text="Pages, sitemaps or feeds. One address a line.",
@@ -98,56 +97,30 @@ class ScheduleForm(PlainForm):
         max_value=10,
         help_text="How many links deep to go. With 0, only these pages are read.",
     )
-    when = forms.CharField(
+    when = ParsedField(
+        _timing,
         max_length=200,
         help_text="An interval such as 30m, 6h or 1d; a time of day such as 06:30; "
         "or a cron line such as 0 6 * * 1.",
     )
-    timezone = forms.CharField(
-        label="Time zone", max_length=64, help_text="Such as Asia/Kolkata or UTC."
+    timezone = ParsedField(
+        timing.parse_timezone,
+        label="Time zone",
+        max_length=64,
+        help_text="Such as Asia/Kolkata or UTC.",
     )
-    time_cap = forms.CharField(label="Longest run", max_length=40, help_text="Such as 10m or 1h.")
-
-    def clean_name(self) -> str:
-        with _as_form_error():
-            return checked_name(self.cleaned_data["name"])
-
-    def clean_start(self) -> list[str]:
-        if len(entries := addresses(self.cleaned_data["start"])) > MAX_START_URLS:
-            raise forms.ValidationError(f"Give at most {MAX_START_URLS} addresses.")
-        with _as_form_error():
-            return list(dict.fromkeys(map(checked_address, entries)))
-
-    def clean_when(self) -> dict[str, Any]:
-        """It also takes the words in which the page tells a schedule's timing."""
-        text = " ".join(self.cleaned_data["when"].lower().split()).removeprefix("every ")
-        text = IN_WORDS.get(text) or re.sub(r"^(day |daily )?at ", "", text)
-        with _as_form_error():
-            if ":" in text or text.endswith(("am", "pm")):
-                moment = TIME_OF_DAY.clean(text)
-                return {"cron": f"{moment.minute} {moment.hour} * * *"}
-            if "*" in text or "@" in text or len(text.split()) == len(cron.FIELDS):
-                cron.next_by_cron(text, "UTC", timezone.now())
-                return {"cron": text}
-            if (every := timing.parse_duration(text, "an interval")) < SHORTEST_INTERVAL:
-                raise BadInput("the shortest interval here is 1m")
-            return {"every": every}
-
-    def clean_timezone(self) -> str:
-        with _as_form_error():
-            return timing.parse_timezone(self.cleaned_data["timezone"])
-
-    def clean_time_cap(self) -> int:
-        with _as_form_error():
-            return timing.parse_duration(self.cleaned_data["time_cap"], "the longest run")
+    time_cap = ParsedField(
+        lambda text: timing.parse_duration(text, "the longest run"),
+        label="Longest run",
+        max_length=40,
+        help_text="Such as 10m or 1h.",
+    )
 
     def schedule(self) -> Schedule:
         given = self.cleaned_data
         return Schedule(
             **given["when"],
-            name=given["name"],
-            timezone=given["timezone"],
-            time_cap=given["time_cap"],
+            **{name: given[name] for name in ("name", "timezone", "time_cap")},
             arguments={"start": given["start"], "depth": str(given["depth"])},
             settings=crawl_settings(given["start"]),
         )

@@ -1,120 +1,126 @@
-"""The operator's schedules: adding, running, pausing and removing them."""
+"""The operator's schedules: showing, adding, running, pausing and removing them."""
+
+import re
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
-from django.views.decorators.http import require_POST
 
 from topkcrawl.alerts import manage as alerts
 from topkcrawl.alerts.models import Alert
 from topkcrawl.errors import BadInput
-from topkcrawl.portal.access import for_operators
-from topkcrawl.portal.actions import ask, done, must_ask
-from topkcrawl.portal.forms import sentence
-from topkcrawl.portal.operator.schedules import watching
-from topkcrawl.portal.operator.schedules.forms import ScheduleForm
-from topkcrawl.portal.operator.schedules.wording import result_of, timing_of
-from topkcrawl.portal.responses import Data, answer
+from topkcrawl.local.clients.problems import explained
+from topkcrawl.messages import counted
+from topkcrawl.portal.forms import errors_shown_in, posted, sentence
+from topkcrawl.portal.operator.schedules.forms import INTERVALS, ScheduleForm
+from topkcrawl.portal.responses import Data, confirm, go_back, must_confirm, respond
 from topkcrawl.portal.visitors import Visitor
-from topkcrawl.schedules import manage, runs
+from topkcrawl.schedules import manage, overview, runs, timing
 from topkcrawl.schedules.models import Schedule, Status
-from topkcrawl.schedules.overview import describe
-from topkcrawl.schedules.timing import parse_timezone
+from topkcrawl.store.database import exclusively
 from topkcrawl.store.reading import lists_at
 
+PAGE = "/operator/schedules"
+RESULTS: dict[str, str] = {
+    Status.QUEUED: "About to start.",
+    Status.WAITING: "About to start.",
+    Status.RUNNING: "Running: {counts} so far.",
+    Status.OK: "Found {counts}.",
+    Status.CAPPED: "Ran out of time, with {counts}.",
+    Status.STOPPED: "Stopped before its end.",
+    Status.FAILED: "Failed. {error}",
+    Status.NODE_DOWN: "No machine could take it. {error}",
+    Status.LOST: "Broke off, as after a crash or a power cut.",
+}
 
-@for_operators
+
 def schedules(request: HttpRequest) -> HttpResponse:
     initial = {"depth": 0, "when": "6h", "timezone": local_zone(request), "time_cap": "1h"}
-    form = ScheduleForm(request.POST if request.method == "POST" else None, initial=initial)
+    form = ScheduleForm(posted(request), initial=initial)
     if form.is_valid():
-        try:
+        with errors_shown_in(form, "name"):
             manage.save(schedule := form.schedule(), may_replace=False)
-        except manage.NameTaken as error:
-            form.add_error("name", sentence(error))
-        else:
-            messages.success(request, f"Added “{schedule.name}”, to run {timing_of(schedule)}.")
-            return redirect(f"{reverse('schedules')}#schedule-{schedule.pk}")
-    return answer(request, "operator/schedules.html", all_schedules(), form=form)
+            messages.success(request, f"Added “{schedule.name}”, to run {timing_text(schedule)}.")
+            return redirect(f"{PAGE}#schedule-{schedule.pk}")
+    return respond(request, "operator/schedules.html", all_schedules(), form=form)
 
 
-def all_schedules() -> Data:
-    runs.expire_lost()
-    return {
-        "has_runner": runs.has_daemon(),
-        "schedules": [shown(schedule) for schedule in Schedule.objects.order_by("name")],
-    }
+def change_schedule(request: HttpRequest, schedule_id: int) -> HttpResponse:
+    if not (schedule := Schedule.objects.filter(pk=schedule_id).first()):
+        return go_back(request, "That schedule has been removed already.", PAGE, messages.INFO)
+    name, alert = f"“{schedule.name}”", Alert.of_schedule(schedule.name)
+    match request.POST.get("action"):
+        case "run" if not runs.has_daemon():
+            message = f"{name} was not started, since nothing runs schedules now."
+            return go_back(request, message, PAGE, messages.ERROR)
+        case "run":
+            is_begun = runs.begin(schedule, Status.QUEUED, is_manual=True)
+            message = f"Started {name}." if is_begun else f"{name} is running already."
+            return go_back(request, message, PAGE)
+        case "pause":
+            manage.pause(schedule)
+            return go_back(
+                request, f"Paused {name}. It will not run by itself until resumed.", PAGE
+            )
+        case "resume":
+            manage.resume(schedule)
+            return go_back(request, f"Resumed {name}.", PAGE)
+        case "remove" if must_confirm(request):
+            lost = "alert and its past results" if alert else "past results"
+            consequence = f"Its {lost} go with it, and a run under way stops. Its lists stay."
+            return confirm(request, f"Remove the schedule {name}?", consequence, "Remove", PAGE)
+        case "remove":
+            with exclusively("watching"):  # a job that finds its run gone stops by itself
+                Schedule.objects.filter(pk=schedule.pk).delete()
+            return go_back(request, f"Removed {name}. Its lists stay.", PAGE)
+        case "remove_alert" if alert and must_confirm(request):
+            consequence = f"No more changes are sent to {alerts.describe(alert)['to']}."
+            return confirm(request, f"Remove the alert of {name}?", consequence, "Remove", PAGE)
+        case "remove_alert" if alert:
+            alert.delete()
+            return go_back(request, f"Removed the alert of {name}. The schedule stays.", PAGE)
+        case "remove_alert":
+            return go_back(request, f"{name} has no alert.", PAGE, messages.INFO)
+    return go_back(request, "Choose run, pause, resume or remove.", PAGE, messages.ERROR)
 
 
 def local_zone(request: HttpRequest) -> str:
-    """The operator's area's, else this machine's."""
-    if area := Visitor.of(request).area:
-        return area.timezone
+    """The time zone of the operator's area, or else of this machine."""
     try:
-        return parse_timezone(None)
+        return area.timezone if (area := Visitor.of(request).area) else timing.parse_timezone(None)
     except BadInput:
         return "UTC"
 
 
-def shown(schedule: Schedule) -> Data:
-    described, alert = describe(schedule), Alert.of_schedule(schedule.name)
+def all_schedules() -> Data:
+    runs.expire_lost()
+    found = Schedule.objects.order_by("name")
+    return {"has_runner": runs.has_daemon(), "schedules": list(map(schedule_data, found))}
+
+
+def schedule_data(schedule: Schedule) -> Data:
+    described, alert = overview.describe(schedule), Alert.of_schedule(schedule.name)
     first, *others = schedule.arguments["start"]
     stored = None if others or not first.startswith("http") else lists_at(first).first()
     return described | {
         "id": schedule.pk,
-        "when": timing_of(schedule),
-        "now": result_of(described["current_run"]),
-        "last_result": result_of(described["last_run"]),
+        "when": timing_text(schedule),
+        "now": described["current_run"] and _result_text(described["current_run"]),
+        "last_result": described["last_run"] and _result_text(described["last_run"]),
         "alert": alert and alerts.describe(alert),
         "list": stored and stored.pk,
     }
 
 
-@require_POST
-@for_operators
-def change_schedule(request: HttpRequest, schedule_id: int) -> HttpResponse:
-    page, action = reverse("schedules"), request.POST.get("action")
-    if not (schedule := Schedule.objects.filter(pk=schedule_id).first()):
-        return done(request, "That schedule has been removed already.", page, messages.INFO)
-    name = f"“{schedule.name}”"
-    if action == "run":
-        if not runs.has_daemon():
-            message = f"{name} was not started, since nothing runs schedules now."
-            return done(request, message, page, messages.ERROR)
-        is_begun = runs.begin(schedule, Status.QUEUED, is_manual=True)
-        return done(
-            request, f"Started {name}." if is_begun else f"{name} is running already.", page
-        )
-    if action == "pause":
-        manage.pause(schedule)
-        return done(request, f"Paused {name}. It will not run by itself until resumed.", page)
-    if action == "resume":
-        manage.resume(schedule)
-        return done(request, f"Resumed {name}.", page)
-    if action == "remove":
-        return _remove(request, schedule)
-    if action == "remove_alert":
-        return _remove_alert(request, schedule)
-    return done(request, "Choose run, pause, resume or remove.", page, messages.ERROR)
+def timing_text(schedule: Schedule) -> str:
+    if schedule.every:
+        return f"every {INTERVALS.get(schedule.every) or timing.duration_text(schedule.every)}"
+    if daily := re.fullmatch(r"(\d+) (\d+) \* \* \*", schedule.cron or ""):
+        return f"every day at {int(daily[2]):02}:{int(daily[1]):02}"
+    return f"by the cron line {schedule.cron}"
 
 
-def _remove(request: HttpRequest, schedule: Schedule) -> HttpResponse:
-    page, name = reverse("schedules"), f"“{schedule.name}”"
-    if must_ask(request):
-        lost = "alert and its past results" if Alert.of_schedule(schedule.name) else "past results"
-        consequence = f"Its {lost} go with it, and a run under way stops. Its lists stay."
-        return ask(request, f"Remove the schedule {name}?", consequence, "Remove", page)
-    watching.remove(schedule)
-    return done(request, f"Removed {name}. Its lists stay.", page)
-
-
-def _remove_alert(request: HttpRequest, schedule: Schedule) -> HttpResponse:
-    page, name = reverse("schedules"), f"“{schedule.name}”"
-    if not (alert := Alert.of_schedule(schedule.name)):
-        return done(request, f"{name} has no alert.", page, messages.INFO)
-    if must_ask(request):
-        consequence = f"No more changes are sent to {alerts.describe(alert)['to']}."
-        return ask(request, f"Remove the alert of {name}?", consequence, "Remove", page)
-    alert.delete()
-    return done(request, f"Removed the alert of {name}. The schedule stays.", page)
+def _result_text(run: Data) -> str:
+    counts = f"{counted(run['lists'], 'list')} on {counted(run['pages'], 'page')}"
+    error = sentence(explained(run["error"])) if run["error"] else ""
+    return RESULTS[run["status"]].format(counts=counts, error=error)

@@ -1,4 +1,4 @@
-"""Watching a list: a schedule for its one address, and an alert of the same name."""
+"""Watches a list, with a schedule for its one address and an alert of the same name."""
 
 import re
 from itertools import count
@@ -17,7 +17,7 @@ MAX_STEM_CHARS = 56  # with room for a number
 
 
 def watcher_of(url: str) -> Schedule | None:
-    """Schedules from the command line are not the browser's to change."""
+    """The schedule that watches this address. Unguarded ones are the command line's to change."""
     for schedule in Schedule.objects.order_by("pk"):
         is_guarded = schedule.settings.get("PUBLIC_ADDRESSES_ONLY") == "1"
         if is_guarded and schedule.arguments == _arguments(url):
@@ -26,7 +26,7 @@ def watcher_of(url: str) -> Schedule | None:
 
 
 def watch(url: str, title: str, every: int, timezone: str, target: str) -> Schedule:
-    """Watching it again changes the interval, and the alert if a `target` is given."""
+    """Saves the address's schedule, and its alert if there is a `target`, over any earlier ones."""
     with exclusively("watching"):
         schedule = watcher_of(url) or Schedule(
             name=_free_name(title, url),
@@ -42,12 +42,6 @@ def watch(url: str, title: str, every: int, timezone: str, target: str) -> Sched
         elif target:
             add_alert(schedule.name, target, url=url, is_guarded=True)
     return schedule
-
-
-def remove(schedule: Schedule) -> None:
-    """A job that finds its run gone stops by itself, so no request waits for it."""
-    with exclusively("watching"):
-        Schedule.objects.filter(pk=schedule.pk).delete()
 
 
 def _arguments(url: str) -> dict[str, object]:
