@@ -1,7 +1,5 @@
 from datetime import UTC, datetime
 
-from tests.conftest import ROOT
-
 BEFORE, AFTER = "Ash,Beech,Cedar", "Ash,Beech,Elm"
 RIVERS = {"url": "https://example.org/r", "title": "The Longest Rivers", "concept": "Rivers"}
 
@@ -15,7 +13,12 @@ def test_only_what_is_saved_after_the_alert_is_sent_and_only_once(alert, hook, s
     assert alert("send").stdout == "trees: sent 1 list update\n"
     assert alert("send").status == 0
     (body,) = hook.bodies
-    assert f"```text\n{body}\n```" in (ROOT / "docs/alerts.md").read_text("utf-8")
+    assert body.splitlines() == [
+        "2026-01-02 09:00 UTC: The Best Trees",
+        "https://example.com/list",
+        "  + Elm entered at 3",
+        "  - Cedar left from 3",
+    ]
 
 
 def test_a_failed_delivery_joins_the_next_digest(alert, hook, save):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.api.examples import blocks
+from tests.docs.examples import blocks
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, list_page, plain_page
 
@@ -52,7 +52,7 @@ def test_the_documented_settings_add_lists_and_change_nothing_else(site, run, tm
     (tmp_path / "shop").mkdir()
     (tmp_path / "shop/__init__.py").touch()
     (tmp_path / "shop/titles.py").write_text(SPIDER)
-    documented = "".join(block.code for block in blocks() if block.kind == "python settings.py")
+    (documented,) = blocks("docs/guide/python.md", "python settings.py")
     (tmp_path / "shop/settings.py").write_text(
         f"{SETTINGS}{documented}FEEDS['all.json'] = {{'format': 'json'}}\n"
         f"TWISTED_REACTOR = 'twisted.internet.{reactor}'\n"

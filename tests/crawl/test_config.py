@@ -11,10 +11,11 @@ from topkcrawl.errors import BadInput
 from topkcrawl.extraction.options import Options
 
 ROOT = Path(__file__).parents[2]
+SETTINGS_PAGE = ROOT / "docs/reference/settings.md"
 
 
 def test_every_setting_is_documented():
-    rows = re.findall(r"^\| `(TOPK_\w+)`", (ROOT / "docs/settings.md").read_text(), re.MULTILINE)
+    rows = re.findall(r"^\| `(TOPK_\w+)`", SETTINGS_PAGE.read_text(), re.MULTILINE)
     sources = [
         path for top in ("topkcrawl", "spiders", "pipelines") for path in (ROOT / top).rglob("*.py")
     ]
@@ -23,7 +24,7 @@ def test_every_setting_is_documented():
 
 
 def test_the_documented_defaults_are_the_real_ones(monkeypatch):
-    page = (ROOT / "docs/settings.md").read_text()
+    page = SETTINGS_PAGE.read_text()
     stated = dict(re.findall(r"^\| `(TOPK_\w+)` \| `([^`]+)` \|", page, re.MULTILINE))
     assert "TOPK_MIN_CONFIDENCE" in stated
     monkeypatch.setattr(os, "environ", {})

@@ -1,7 +1,6 @@
 import asyncio
 import json
 import pickle
-import re
 import shlex
 from collections import Counter
 
@@ -14,6 +13,7 @@ from scrapy.statscollectors import MemoryStatsCollector
 from scrapy.utils.misc import load_object
 
 from tests.conftest import ROOT
+from tests.docs.examples import blocks
 from tests.mockserver.paged import CITIES, COUNTED, entries, page, series
 from topkcrawl import extract
 from topkcrawl.crawl.paging.needs import Browser, FetchedPage, MoreRows, NextPage
@@ -54,8 +54,8 @@ def names(record):
 
 
 def test_the_documented_stages_drop_a_page_and_remove_a_candidate(site, crawl, tmp_path):
-    doc = (ROOT / "docs/pipelines.md").read_text()
-    code, command = re.findall(r"```\w+\n(.*?)```", doc, re.DOTALL)
+    (code,) = blocks("docs/guide/python.md", "python mystages.py")
+    (command,) = blocks("docs/guide/python.md", "sh")
     faulty = """
 class Faulty:
     def process_item(self, item):

@@ -11,11 +11,12 @@ from markdown_it import MarkdownIt
 from parsel import Selector
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 PROJECT_PATH = re.compile(
     r"(?<![\w/.-])(?:topkcrawl|spiders|pipelines|tests|scripts|benchmarks)/[\w/.-]*[\w/]"
 )
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+DOC_PATH = re.compile(r"\bdocs/[\w/-]+\.md")
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 @cache
@@ -55,6 +56,22 @@ def test_the_files_that_a_page_names_exist(page):
     bases = (ROOT, ROOT / "topkcrawl")
     named = PROJECT_PATH.findall(code)
     assert [path for path in named if not any((base / path).exists() for base in bases)] == []
+
+
+def test_the_pages_that_the_code_names_exist():
+    sources = [
+        path for top in ("topkcrawl", "spiders", "pipelines") for path in (ROOT / top).rglob("*.py")
+    ]
+    named = {name for path in sources for name in DOC_PATH.findall(path.read_text("utf-8"))}
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []
+
+
+def test_the_contents_link_to_every_page():
+    contents = ROOT / "docs/README.md"
+    links = rendered(contents).xpath("//a/@href").getall()
+    linked = {contents.parent / urlsplit(link).path for link in links}
+    assert set(ROOT.glob("docs/*/*.md")) - linked == set()
 
 
 def test_broken_links_are_noticed(tmp_path):

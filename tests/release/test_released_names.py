@@ -1,4 +1,4 @@
-"""The names in the releases' docs/interface.md. The store's tests cover JSON keys and routes."""
+"""The names that the releases' docs show. The store's tests cover JSON keys and routes."""
 
 import dataclasses
 import inspect

@@ -1,4 +1,4 @@
-"""The set-up of docs/portal.md: nginx with HTTPS in front of the portal, on PostgreSQL."""
+"""The guide's set-up: nginx with HTTPS in front of the portal, on PostgreSQL."""
 
 import re
 import shutil
@@ -15,7 +15,7 @@ import trustme
 from playwright.sync_api import expect
 from requests.adapters import HTTPAdapter
 
-from tests.conftest import ROOT
+from tests.docs.examples import blocks
 from tests.portal.helpers.browsing import chromium, new_page
 from tests.portal.helpers.mmdb import write_mmdb
 from tests.portal.helpers.running import PASSWORD, TEXAS, Person, portal, printed, seeded
@@ -44,7 +44,7 @@ http {{
 
 @contextmanager
 def nginx(folder, port, upstream):
-    (block,) = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/portal.md").read_text(), re.DOTALL)
+    (block,) = blocks("docs/guide/deploying.md", "nginx")
     assert "http://127.0.0.1:8000" in block
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     (folder / "nginx.conf").write_text(

@@ -1,4 +1,4 @@
-"""The figures by which records are judged against labels. docs/accuracy.md defines them."""
+"""The figures by which records are judged against labels. See docs/development/method.md."""
 
 from collections import Counter
 from dataclasses import dataclass, field

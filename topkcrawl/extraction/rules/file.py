@@ -17,7 +17,7 @@ from topkcrawl.files.atomic import atomic_write
 from topkcrawl.messages import printable
 from topkcrawl.urls import address_key
 
-HEADING = "# Rules for topkcrawl. Edit them freely: docs/mending.md explains each key.\n"
+HEADING = "# Rules for topkcrawl. Edit them freely: docs/reference/files.md has the keys.\n"
 TABLE = re.compile(r"^(?=[ \t]*\[\[\s*rule\s*\]\])", re.MULTILINE)
 CLOSING_COMMENTS = re.compile(r"(?:^[ \t]*(?:#.*)?\n)*\Z", re.MULTILINE)
 KEYS = {key.name: "" if key.name == "url" else key.default for key in fields(Rule)}

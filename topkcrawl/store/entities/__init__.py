@@ -1,1 +1,1 @@
-"""One lasting id for each thing that the stored lists name. See docs/items.md."""
+"""One lasting id for each thing that the stored lists name. See docs/reference/search.md."""

@@ -1,0 +1,36 @@
+"""The guide's practice server. It serves the folder `site`, and is a webhook for alerts.
+
+Usage: python serve.py PORT
+"""
+
+import json
+import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+HERE = Path(__file__).parent
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        # File times are kept to the second, so a quick edit could be answered with "not modified".
+        del self.headers["If-Modified-Since"]
+        super().do_GET()
+
+    def do_POST(self):
+        """Adds the alert's message to inbox.txt."""
+        alert = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        with (HERE / "inbox.txt").open("a", encoding="utf-8") as inbox:
+            print(alert["title"], alert["message"], sep="\n", file=inbox)
+        self.send_response(200)
+        self.end_headers()
+
+    def log_message(self, format, *args):
+        pass
+
+
+address = ("127.0.0.1", int(sys.argv[1]))
+with ThreadingHTTPServer(address, partial(Handler, directory=HERE / "site")) as server:
+    print(f"Serving http://127.0.0.1:{server.server_port}/", flush=True)
+    server.serve_forever()
