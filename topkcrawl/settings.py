@@ -34,13 +34,14 @@ EXTENSIONS = {
     "topkcrawl.crawl.resume.jobdir.Job": 10,  # it must see each list before any output does
     "topkcrawl.crawl.extensions.feed_export.FeedExport": 20,
     "topkcrawl.crawl.extensions.report.Report": 100,
+    "topkcrawl.crawl.extensions.printing.Printer": 110,  # once the progress line is erased
 }
 
 # Polite
 USER_AGENT = "topkcrawl/0.1 (crawler for ranked lists; obeys robots.txt)"
 ROBOTSTXT_OBEY = True
 ROBOTSTXT_USER_AGENT = "topkcrawl"
-ROBOTSTXT_PARSER = "topkcrawl.crawl.robots_parser.WholeNameParser"
+ROBOTSTXT_PARSER = "topkcrawl.crawl.middlewares.robots.WholeNameParser"
 AUTOTHROTTLE_ENABLED = True
 AUTOTHROTTLE_START_DELAY = 0.5
 AUTOTHROTTLE_TARGET_CONCURRENCY = 2.0

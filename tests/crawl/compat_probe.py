@@ -1,4 +1,4 @@
-"""Uses topkcrawl.crawl.compat in a plain Scrapy crawl of a site, and prints what it saw.
+"""Uses `compat` and `BrowserHandler` in a plain Scrapy crawl of a site, and prints what it saw.
 
 It is a program, since a process runs its reactor only once.
 """
@@ -7,17 +7,16 @@ import asyncio
 import json
 import os
 import sys
-from pathlib import Path
 from time import monotonic
 
 from scrapy import Request, Spider, signals
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import DontCloseSpider
-from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from twisted.web.client import HTTPConnectionPool
 
 from topkcrawl.crawl import compat
+from topkcrawl.rendering.handler import BrowserHandler
 
 SITE = sys.argv[1]
 seen = {}
@@ -39,24 +38,18 @@ class Handler(HTTP11DownloadHandler):
         compat.replace_pool(self, Pool)
 
 
-class Memory(compat.ExtensibleMemoryUsage):
-    def other_memory(self):
-        return 2**50
-
-
 class SecondFeedOnly(compat.ExtensibleFeedExporter):
     def item_scraped(self, item, spider):
         self.export_to(1, item, spider)
 
     async def close_spider(self, spider):
-        await self.close_batches(spider)
+        await self.close_slots(spider)
         await super().close_spider(spider)
 
-    async def close_batch(self, batch):
-        if not batch.is_empty:
-            await batch.store()
-        seen.setdefault("closed", []).append([batch.uri, batch.number, batch.stores_empty])
-        await self.announce_closed(batch, has_failed=False)
+    async def close_slot(self, slot):
+        if slot.itemcount:
+            await self.store(slot)
+        seen.setdefault("closed", []).append([slot.uri, slot.batch_id])
 
 
 async def until(condition):
@@ -69,8 +62,8 @@ class Probe(Spider):
     name = "probe"
 
     async def start(self):
-        await until(lambda: not compat.is_starting(self.crawler))
-        seen["crawling"] = [compat.is_crawling(self.crawler)]
+        await until(lambda: self.crawler.engine.running)
+        seen["crawling"] = [self.crawler.crawling]
         self.engine = compat.EngineSlot(self.crawler)
         self.crawler.signals.connect(self.item_scraped, signals.item_scraped)
         for step in (self.downloads, self.delays, self.queues, self.browser):
@@ -79,13 +72,13 @@ class Probe(Spider):
             except Exception as error:  # only this step's tests fail
                 print(step.__name__, repr(error), file=sys.stderr)
         seen["closing"] = [self.engine.is_closing()]
-        self.closing = asyncio.create_task(compat.close_spider(self.crawler, "probed"))
+        self.closing = asyncio.create_task(self.crawler.engine.close_spider_async(reason="probed"))
         return
         yield
 
     def opened(self):
-        self.handler = ScrapyPlaywrightDownloadHandler.from_crawler(self.crawler)
-        seen["early_provider"] = compat.provider_of(self.handler)
+        self.handler = BrowserHandler(self.crawler)
+        seen["early_provider"] = self.handler.browser_provider
 
     def parse(self, response):
         yield from ({"number": number} for number in range(3))
@@ -100,7 +93,9 @@ class Probe(Spider):
     async def downloads(self):
         async def note(request):
             key = compat.slot_key(self.crawler, request)
-            seen.setdefault("downloads", []).append([key, compat.active_downloads(self.crawler)])
+            seen.setdefault("downloads", []).append(
+                [key, len(self.crawler.engine.downloader.active)]
+            )
 
         compat.before_each_download(self.crawler, note)
         await self.fetch("host")
@@ -121,33 +116,28 @@ class Probe(Spider):
         request = Request(SITE, self.parse, meta={"download_slot": "host"})
         self.crawler.engine.scheduler.enqueue_request(request)
         self.engine.ask_scheduler_again()
-        await until(lambda: compat.active_downloads(self.crawler))
+        await until(lambda: len(self.crawler.engine.downloader.active))
         await asyncio.sleep(0.05)
         compat.reschedule_waiting(self.crawler)
         await until(lambda: seen.get("items") == 3 and not self.engine.requests_in_progress())
         seen["enqueued"] = stats.get_value("scheduler/enqueued")
-        compat.flush_feeds(self.crawler)
-        seen["flushed"] = Path("second-2.jsonl").read_text()
 
     async def browser(self):
         handler, stats = self.handler, self.crawler.stats
-        provider, config = compat.provider_of(handler), compat.browser_config(handler)
+        provider, config = handler.browser_provider, handler.config
         config.launch_options["args"] = json.loads(os.environ["TOPK_BROWSER_ARGS"])
         config.launch_options["executable_path"] = os.environ.get("TOPK_BROWSER_PATH")
         seen["provider"] = type(provider).__name__
         seen["drivers"], browsers = [], []
 
-        async def prepare(page, _request):
-            compat.stop_counting_requests(handler, page)
-
         for context in "ab":  # there is room for one
-            seen["drivers"].append(bool(compat.driver_of(provider)))
+            seen["drivers"].append(bool(provider.browser_type))
             meta = {"playwright": True, "playwright_context": context}
-            request = Request(SITE, meta=meta | {"playwright_page_init_callback": prepare})
+            request = Request(SITE, meta=meta)
             await asyncio.wait_for(handler.download_request(request), 60)
-            seen["drivers"].append(compat.driver_of(provider).browser_type.name)
-            browsers.append(compat.browser_of(handler))
-            await compat.forget_driver(handler, 10)
+            seen["drivers"].append(provider.browser_type.name)
+            browsers.append(handler.browser)
+            await handler._forget_driver()
         seen["browsers"] = len(set(filter(None, browsers)))
         seen["counted"] = [
             stats.get_value(f"playwright/{x}_count") for x in ("request", "response")
@@ -165,7 +155,6 @@ def main():
         "DOWNLOAD_HANDLERS": {"http": Handler},
         "EXTENSIONS_BASE": {
             "scrapy.extensions.corestats.CoreStats": 0,
-            Memory: 0,
             SecondFeedOnly: 0,
         },
         "FEEDS": {
@@ -188,7 +177,7 @@ def main():
     crawler.signals.connect(stay_open, signals.spider_idle)
     process.crawl(crawler)
     process.start()
-    seen["crawling"].append(compat.is_crawling(crawler))
+    seen["crawling"].append(crawler.crawling)
     print(json.dumps(seen | {"stats": crawler.stats.get_stats()}, default=str))
 
 

@@ -1,4 +1,4 @@
-"""What topkcrawl.crawl.compat expects of the installed Scrapy and its plug-ins."""
+"""What crawl/compat.py and rendering/handler.py expect of the installed Scrapy and its plug-ins."""
 
 import asyncio
 import json
@@ -8,14 +8,12 @@ import sys
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
-from unittest.mock import Mock
 
 import pytest
-from scrapy import Request
 from scrapy.http import Headers, HtmlResponse
 from scrapy.settings import Settings
+from scrapy_playwright.handler import Config as BrowserConfig
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
-from scrapy_redis.scheduler import Scheduler
 
 from tests.conftest import LOOPBACK_ONLY
 from tests.mockserver import Site
@@ -70,20 +68,11 @@ def test_the_handler_connects_through_our_pool(seen):
     assert seen.pool_key == ["http", "127.0.0.1", seen.port, None] and seen.has_tls_policy
 
 
-def test_other_memory_is_counted(seen):
-    assert seen.stats["memusage/startup"] > 2**50
-
-
 def test_an_item_goes_to_one_feed_and_each_batch_is_ours_to_close(seen):
     written = {path.name: len(path.read_text().splitlines()) for path in seen.folder.iterdir()}
     assert written == {"second-1.jsonl": 2, "second-2.jsonl": 1}
-    closed = [["first.jsonl", 1, True], ["second-1.jsonl", 1, True], ["second-2.jsonl", 2, False]]
+    closed = [["first.jsonl", 1], ["second-1.jsonl", 1], ["second-2.jsonl", 2]]
     assert sorted(seen.closed) == closed
-    assert seen.stats["feedexport/success_count/FileFeedStorage"] == 3
-
-
-def test_open_feeds_can_be_flushed(seen):
-    assert json.loads(seen.flushed) == {"number": 2}
 
 
 def test_the_provider_is_there_once_the_engine_has_started(seen):
@@ -99,7 +88,7 @@ def test_the_browsers_requests_are_not_counted(seen):
 
 
 def test_the_browsers_configuration_has_the_fields_that_we_set():
-    config = compat.browser_config_from(Settings({"PLAYWRIGHT_LAUNCH_OPTIONS": {"args": ["-a"]}}))
+    config = BrowserConfig.from_settings(Settings({"PLAYWRIGHT_LAUNCH_OPTIONS": {"args": ["-a"]}}))
     assert config.launch_options == {"args": ["-a"]}
     assert (config.cdp_url, config.connect_url, config.browser_type_name) == (
         None,
@@ -109,28 +98,16 @@ def test_the_browsers_configuration_has_the_fields_that_we_set():
 
 
 def test_the_handler_can_be_kept_from_crossing_to_its_thread():
-    handler = SimpleNamespace(config=compat.browser_config_from(Settings()))
-    assert compat.uses_own_thread(handler) == (sys.platform == "win32")
-    compat.use_own_thread(handler, False)
+    handler = SimpleNamespace(config=BrowserConfig.from_settings(Settings()))
+    assert handler.config.use_threaded_loop == (sys.platform == "win32")
+    handler.config.use_threaded_loop = False
     work = object()
     assert ScrapyPlaywrightDownloadHandler._maybe_future_from_coro(handler, work) is work
-
-
-def test_the_redis_scheduler_uses_an_attached_queue():
-    scheduler, request = Scheduler(None, dupefilter=Mock()), Request("http://localhost/")
-    compat.attach_queue(scheduler, queue := Mock(__len__=lambda _: 7), spider := Mock())
-    assert not scheduler.enqueue_request(request)
-    scheduler.df.log.assert_called_once_with(request, spider)
-    fresh = request.replace(dont_filter=True)
-    assert scheduler.enqueue_request(fresh)
-    queue.push.assert_called_once_with(fresh)
-    assert scheduler.next_request() is queue.pop.return_value and len(scheduler) == 7
 
 
 def test_the_loggers_have_these_names():
     for name in (compat.DOWNLOAD_LOGGER, compat.SIGNAL_LOGGER):
         assert import_module(name).logger.name == name
-    assert import_module("scrapy_playwright.handler").logger.name == compat.BROWSER_LOGGER
 
 
 def test_the_undocumented_helpers():
@@ -138,7 +115,6 @@ def test_the_undocumented_helpers():
         return [value async for value in compat.as_async_generator(values)]
 
     assert asyncio.run(drain([1, 2])) == [1, 2]
-    assert compat.load_object("scrapy.Request") is compat.load_object(Request) is Request
     headers = Headers({"Content-Type": "text/html"})
     assert compat.responsetypes.from_args(headers, "http://localhost/", body=b"") is HtmlResponse
     (parser := compat.ScrapyArgumentParser()).add_argument("-o")

@@ -5,14 +5,14 @@ import pytest
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.robotstxt import ProtegoRobotParser
 from scrapy.statscollectors import MemoryStatsCollector
 
 from tests.mockserver import Reply, faults
 from tests.mockserver.pages import in_turn, list_page, redirect
 from topkcrawl.crawl.middlewares import robots
-from topkcrawl.crawl.robots_parser import WholeNameParser
+from topkcrawl.crawl.middlewares.robots import WholeNameParser
 from topkcrawl.network.addresses import Refused
+from topkcrawl.settings import project_settings
 
 RULES = "User-agent: *\nDisallow: /private"
 OUR_RULES = "User-agent: top\nDisallow: /\n\nUser-agent: topkcrawl/0.1\nDisallow: /private"
@@ -85,11 +85,12 @@ def months(monkeypatch):
     state.crawler = SimpleNamespace(
         crawling=True,
         spider=None,
+        settings=project_settings(),
         stats=MemoryStatsCollector(Crawler(Spider)),
         engine=SimpleNamespace(download_async=download_async),
         signals=SimpleNamespace(send_catch_log_async=send_catch_log_async),
     )
-    middleware = robots.Robots(state.crawler, ProtegoRobotParser, "topkcrawl")
+    middleware = robots.Robots(state.crawler)
     return state
 
 

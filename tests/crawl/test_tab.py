@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 from scrapy.http import HtmlResponse
 
+from topkcrawl.config import Config
 from topkcrawl.rendering import tab
 
 
@@ -14,8 +15,8 @@ def test_a_tab_does_not_wait_for_a_page_from_a_dead_browser(monkeypatch):
         browser=SimpleNamespace(is_connected=lambda: False),
         download_request=lambda request: asyncio.Event().wait(),
     )
-    render = tab.Tab(handler, None, {}, timeout=5, uses=1).render(
-        HtmlResponse("http://localhost/"), None, None
+    render = tab.Tab(handler, None, "topkcrawl", Config()).render(
+        HtmlResponse("http://localhost/"), None, None, bool
     )
     with pytest.raises(ConnectionError):
         asyncio.run(render)

@@ -122,8 +122,8 @@ def test_one_bad_list_holds_up_no_other_and_a_part_is_not_spooled(crawler, tmp_p
 
 
 def test_a_list_that_an_earlier_run_of_the_job_found_is_not_marked_stale(crawler):
-    job = MagicMock(journal=MagicMock(earlier={"found"}))
-    recorder = Recorder(CrawlStats(crawler.stats), store_of(crawler), job)
+    recorder = Recorder(crawler)
+    recorder.job = MagicMock(journal=MagicMock(earlier={"found"}))
     recorder.staleness, recorder.spider = Mock(), Mock()
     recorder.failures = dict.fromkeys(["found", "gone"], NO_LIST)
     asyncio.run(recorder.spider_closed("finished"))

@@ -11,7 +11,7 @@ PERMANENT_REDIRECTS = (301, 308)
 
 
 def other_addresses(response: Response | Failure, url: str) -> tuple[list[str], str | None]:
-    """Those that have moved to `url` for good, and its canonical address."""
+    """The URLs that redirected permanently to `url`, and the page's canonical URL."""
     if not isinstance(response, HtmlResponse) or response.url != url:
         return [], None
     meta = response.meta

@@ -30,6 +30,7 @@ KNOWN_MESSAGES = {
 
 
 def describe(error: BaseException) -> tuple[str, str]:
+    """The reason under which a failed fetch is counted, and a description for a person."""
     if isinstance(error, Refused):
         return error.reason, str(error)
     if isinstance(error, HttpError):
@@ -43,7 +44,7 @@ def describe(error: BaseException) -> tuple[str, str]:
 
 
 def hide_fetch_tracebacks() -> None:
-    """Twisted logs a bad certificate as a crash. The page that fails is reported in one line."""
+    """Silence Scrapy's and Twisted's own logs of failed fetches, which we report in one line."""
     # Scrapy advises reading pages that broke off, which would pass half a list for a whole one.
     downloads = logging.getLogger(compat.DOWNLOAD_LOGGER)
     downloads.addFilter(lambda record: "DOWNLOAD_FAIL_ON_DATALOSS" not in record.getMessage())

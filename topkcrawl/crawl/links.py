@@ -36,7 +36,7 @@ class LinkChooser:
         return _ranked(ratings, START_PRIORITY)
 
     async def in_page(self, page: TextResponse, request: Request, html: str) -> Ranked:
-        """`html` is the page's own, or the browser's."""
+        """The links to follow in `html`, which is the page's own or the rendered one."""
         hops = request.meta[HOPS] + 1
         if hops > self.arguments.depth or not isinstance(page, HtmlResponse):
             return []
@@ -53,7 +53,7 @@ class LinkChooser:
         return _ranked(followed, -hops)
 
     async def nofollow(self, source: Source, page: TextResponse | None) -> Nofollow:
-        """`page` is the response that gave the source, if it is still at hand."""
+        """Which links of the source are marked nofollow. `page` is its response, if at hand."""
         if not self.obey_nofollow:
             return Nofollow()
         robot, encoding = robot_name(self.crawler.settings), page.encoding if page else "utf-8"
@@ -63,6 +63,6 @@ class LinkChooser:
 
 
 def _ranked(ratings: list[tuple[str, int]], base: int) -> Ranked:
-    """Sorted, since the first are on their way before the last are queued."""
+    """The links by falling priority, since the first are fetched before the last are queued."""
     links = [(url, base + RATING_PRIORITY * rating) for url, rating in ratings]
     return sorted(links, key=lambda link: -link[1])

@@ -23,13 +23,13 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def run(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any]) -> int:
-    """Returns the exit status."""
+    """Run the crawl, print its error if it has one, and return the exit status."""
     hide_fetch_tracebacks()
     _fail_on_full_disk(crawler)
     _warn_of_missing_stages(crawler)
     with suppress(NotConfigured):
         # Opening may have to wait, and Ctrl-C cannot end a wait inside the reactor.
-        store_of(crawler).is_stopping = lambda: not compat.is_crawling(crawler)
+        store_of(crawler).is_stopping = lambda: not crawler.crawling
     crawl = process.crawl(crawler, **arguments)
     process.start()
     if not crawl.done():  # a second Ctrl-C
@@ -43,14 +43,14 @@ def run(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any
 
 
 def _warn_of_missing_stages(crawler: Crawler) -> None:
-    """`-s ITEM_PIPELINES=...` replaces the whole table, and pages would be exported as they are."""
+    """Warn if `-s ITEM_PIPELINES=...` has replaced our stages, so pages are exported raw."""
     named = crawler.settings.getdict("ITEM_PIPELINES")
     if named and (missing := [stage for stage in ITEM_PIPELINES if stage not in named]):
         logger.warning("ITEM_PIPELINES lacks %s", ", ".join(missing))
 
 
 def _fail_on_full_disk(crawler: Crawler) -> None:
-    """Where a command writes the lists itself, Scrapy would log a traceback for each, and go on."""
+    """Stop if a command's own writer fills the disk. Scrapy would log each list, and go on."""
 
     def is_other_fault(record: logging.LogRecord) -> bool:
         error = record.exc_info[1] if record.exc_info else None

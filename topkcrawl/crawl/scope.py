@@ -17,6 +17,7 @@ POLICY = "topk_policy"  # the guard's, on a request that is never queued, such a
 
 
 def is_start(request: Request) -> bool:
+    """Whether the request is for a start page, or an entry of a start sitemap or feed."""
     return request.meta.get(HOPS) == 0 and PARTIAL_LIST not in request.meta
 
 

@@ -1,4 +1,4 @@
-"""What became of each page, kept in Scrapy's stats."""
+"""Counts what became of each page, in Scrapy's stats."""
 
 import logging
 
@@ -11,9 +11,7 @@ CONTINUATIONS = "topk/continuations"
 LISTS = "item_scraped_count"
 NOT_MODIFIED = "topk/not_modified"
 STORED = "topk/stored"
-RENDERED = "topk/rendered"
 SKIPPED = "topk/skipped/"
-RENDER_FAILED = "topk/render_failed/"
 LOST_STARTS = "topk/lost_starts"
 LOST_START_EXAMPLES = "topk/lost_start_examples"
 UNREAD_ROBOTS = "topk/unread_robots"
@@ -34,7 +32,7 @@ class CrawlStats:
         return int(self.collector.get_value(key, 0))
 
     def by_reason(self, prefix: str) -> dict[str, int]:
-        """The commonest reason first."""
+        """The counts whose keys have that prefix, by reason, the commonest first."""
         keys = sorted(key for key in self.collector.get_stats() if key.startswith(prefix))
         keys.sort(key=self.count, reverse=True)
         return {key.removeprefix(prefix): self.count(key) for key in keys}
@@ -44,7 +42,7 @@ class CrawlStats:
         logger.debug("Skipped %s: %s", url, reason)
 
     def skip_after_error(self, url: str, error: Exception) -> None:
-        """A fault of ours on one page is reported, and the crawl goes on."""
+        """Count and log a page that raised an unexpected error."""
         self.collector.inc_value(SKIPPED + "error")
         logger.error("Could not read %s: %r", url, error)
         logger.debug("The error on %s", url, exc_info=error)
@@ -59,7 +57,7 @@ class CrawlStats:
         return list(self.collector.get_value(LOST_START_EXAMPLES, []))
 
     def miss_robots(self, origin: str, why: str) -> None:
-        """A page that was not asked for, since its site's robots.txt could not be read."""
+        """Count a page that was not fetched, since its site's robots.txt could not be read."""
         sites = self.unread_robots
         if origin in sites or len(sites) < MAX_EXAMPLES:
             pages, _ = sites.get(origin, (0, why))
@@ -70,7 +68,7 @@ class CrawlStats:
         return dict(self.collector.get_value(UNREAD_ROBOTS, {}))
 
     def lose(self, output: str, lists: int, why: str) -> None:
-        """Lists that were found, and are missing from that output."""
+        """Count lists that were found, but are missing from that output."""
         before, first_why = self.losses.get(output, (0, why))
         self.collector.set_value(LOSSES, self.losses | {output: (before + lists, first_why)})
 

@@ -12,7 +12,7 @@ _stores: WeakKeyDictionary[Crawler, StoreThread] = WeakKeyDictionary()
 
 
 def store_of(crawler: Crawler) -> StoreThread:
-    """The one that all parts of a crawl share. Raises NotConfigured if it has no store."""
+    """The connection that all parts of a crawl share. Raises NotConfigured if it has no store."""
     if crawler not in _stores:
         config = Config.from_settings(crawler.settings)
         if not config.database_url:

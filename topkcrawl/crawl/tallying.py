@@ -1,15 +1,16 @@
-"""Keeps a crawl's tally, by which it is judged before it replaces a file."""
+"""Fills in a crawl's `Tally`, which decides whether its output may replace an earlier file."""
 
 from typing import Literal
 
-from scrapy import Request, signals
+from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from twisted.python.failure import Failure
 
+from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.extensions import stopping
 from topkcrawl.crawl.scope import HOPS
-from topkcrawl.crawl.stats import SKIPPED, CrawlStats
+from topkcrawl.crawl.stats import SKIPPED
 from topkcrawl.exporters.replacing import INTERRUPTED
 from topkcrawl.exporters.tally import Tally, is_notice
 
@@ -25,12 +26,12 @@ LIMITS: dict[str, Literal["count", "time"]] = {
 COMPLETE = ("finished", "failed")
 
 
-class TallyKeeper:
+class TallyKeeper(Component):
     def __init__(self, crawler: Crawler, tally: Tally) -> None:
-        self.crawler, self.tally = crawler, tally
+        super().__init__(crawler)
+        self.tally = tally
         self.notices: set[str] = set()
-        for name in ("request_reached_downloader", "response_received", "item_scraped"):
-            crawler.signals.connect(getattr(self, name), getattr(signals, name))
+        self.connect_signals()
 
     def request_reached_downloader(self, request: Request) -> None:
         if HOPS in request.meta:
@@ -46,8 +47,8 @@ class TallyKeeper:
             self.notices.discard(response.url)  # "The 10 best captcha services"
 
     def close(self, ending: str | None) -> None:
-        """`ending` is Scrapy's reason for closing the spider, or None after a second Ctrl-C."""
-        self.tally.skipped.update(CrawlStats(self.crawler.stats).by_reason(SKIPPED))
+        """Complete the tally. `ending` is Scrapy's finish reason, or None after a second Ctrl-C."""
+        self.tally.skipped.update(self.stats.by_reason(SKIPPED))
         self.tally.notices += len(self.notices)
         if ending is None or ending == stopping.INTERRUPTED:
             self.tally.cut_short = INTERRUPTED

@@ -42,8 +42,9 @@ class ListExporter(BaseItemExporter):
         try:
             line = json.dumps(item, ensure_ascii=False).encode(errors="replace")
             self._records.write(line + b"\n")
-        except OSError as error:  # Scrapy would log it, and store a file that lacks this list
-            self.failure = error
+        except OSError as error:
+            self.failure = error  # Scrapy would only log it, and store a file that lacks this list
+            raise
         self.count += 1
 
     def finish_exporting(self) -> None:

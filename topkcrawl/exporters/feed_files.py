@@ -38,14 +38,14 @@ class FeedFile:
             )
         self.appends = can_append and not overwrites
         self.replaces = overwrites and has_content(path)
-        self.grows_by_list = is_json_lines(feed_options) and not self.replaces
-        self.has_draft = not (self.appends or self.grows_by_list)
+        self.is_streamed = is_json_lines(feed_options) and not self.replaces
+        self.has_draft = not (self.appends or self.is_streamed)
         self.is_held = False  # if so, `store` leaves it to the caller to commit the draft
         self.draft: AtomicFile | None = None
         is_text = bool(exporter or format.lower() in JSON_LINES)
         self._has_lines = is_text and "postprocessing" not in feed_options
         self._file: IO[bytes] | None = None
-        self.sound_size = path.stat().st_size if self.appends and path.is_file() else 0
+        self.flushed_size = path.stat().st_size if self.appends and path.is_file() else 0
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: dict[str, Any]) -> Self:
@@ -70,7 +70,7 @@ class FeedFile:
         """What is in the file now outlasts a later failure."""
         if self._file:
             self._file.flush()
-            self.sound_size = os.fstat(self._file.fileno()).st_size
+            self.flushed_size = os.fstat(self._file.fileno()).st_size
 
     def store(self, file: IO[bytes]) -> None:
         if not self.draft:
@@ -89,7 +89,7 @@ class FeedFile:
             with suppress(OSError):
                 self._file.close()
             with suppress(OSError):
-                os.truncate(self.path, self.sound_size)
+                os.truncate(self.path, self.flushed_size)
 
 
 def is_json_lines(feed_options: dict[str, Any]) -> bool:

@@ -13,8 +13,7 @@ from topkcrawl.config import Config
 from topkcrawl.errors import BadInput, cause, print_error
 from topkcrawl.exporters.feeds import exporter_class, require_libraries
 from topkcrawl.exporters.replacing import INTERRUPTED, has_content, partial_path, reason_to_keep
-from topkcrawl.exporters.spool import Spool
-from topkcrawl.exporters.spooling import spool_for, warn_of_output_spools
+from topkcrawl.exporters.spool import Spool, spool_for, warn_of_output_spools
 from topkcrawl.exporters.tally import Tally
 from topkcrawl.files.atomic import AtomicFile, check_writable
 

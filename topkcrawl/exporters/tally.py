@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import Literal
 
 from topkcrawl.extraction.page.headlines import read_headlines
 from topkcrawl.extraction.page.obstacles import CHALLENGE, OUTAGE, own_headlines
@@ -25,15 +25,6 @@ class Tally:
     notices: int = 0  # skipped pages for which `is_notice` holds
     limit: Literal["count", "time"] | None = None  # the user's own, if that ended the run
     cut_short: str | None = None  # why the run did not come to its end, as a clause
-
-    @classmethod
-    def from_state(cls, state: dict[str, Any]) -> Self:
-        return cls(state["pages"], state["sites"], Counter(state["skipped"]), state["notices"])
-
-    def to_state(self) -> dict[str, Any]:
-        """What a job carries over to its next run, as plain values."""
-        counts = {"skipped": dict(self.skipped), "notices": self.notices}
-        return {"pages": self.pages, "sites": self.sites} | counts
 
     def ask_for(self, url: str) -> None:
         self.pages.add(list_id(url))

@@ -6,13 +6,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from playwright.async_api import Browser, BrowserType, Error
-from scrapy.http import Response
 from scrapy.settings import Settings
-from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+from scrapy_playwright.handler import Config as BrowserConfig
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
 from topkcrawl.config import Config
-from topkcrawl.crawl import compat
 from topkcrawl.rendering.sandbox import Sandbox
 
 PROGRAMS = (
@@ -41,6 +39,7 @@ BROWSER_FLAGS = (
     f"--disable-features={','.join(DISABLED_FEATURES)}",
 )
 ANSWER_SECONDS = 20
+CLOSE_SECONDS = 10
 HOW_TO_INSTALL = (
     "install one with `python -m playwright install --with-deps chromium` "
     "or `apt-get install chromium-headless-shell`, or set TOPK_BROWSER_PATH"
@@ -52,11 +51,11 @@ class NoBrowser(Exception):
         return f"{self.args[0]}; {HOW_TO_INSTALL}"
 
 
-def program(playwrights: BrowserType, chosen: str | None) -> str | None:
-    """The browser to launch. None leaves that to Playwright, which may have one of its own."""
+def program(browser_type: BrowserType, chosen: str | None) -> str | None:
+    """The path of the browser to launch, or None to let Playwright use its own."""
     if chosen and not Path(chosen).is_file():
         raise NoBrowser(f"there is no browser at {chosen}")
-    if chosen or Path(playwrights.executable_path).is_file():
+    if chosen or Path(browser_type.executable_path).is_file():
         return chosen or None
     return program_on_path()
 
@@ -66,7 +65,7 @@ def program_on_path() -> str | None:
 
 
 def configure(browser_config: Any, config: Config, flags: tuple[str, ...]) -> None:
-    """Adds `flags`, and the user's flags and program, to scrapy-playwright's launch options."""
+    """Add `flags`, and the user's flags and program, to scrapy-playwright's launch options."""
     options = browser_config.launch_options
     options["args"] = [*flags, *options.get("args", ()), *config.browser_args]
     if config.browser_path:
@@ -74,6 +73,8 @@ def configure(browser_config: Any, config: Config, flags: tuple[str, ...]) -> No
 
 
 class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
+    """Launches the browser on first use, in its sandbox if it can, and says why if it cannot."""
+
     has_launched = False
     loop: asyncio.AbstractEventLoop  # the one in which scrapy-playwright runs Playwright
 
@@ -83,37 +84,33 @@ class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
 
     @classmethod
     def from_settings(cls, settings: Settings, flags: tuple[str, ...] = ()) -> Self:
-        """For use outside a crawl."""
-        browser_config = compat.browser_config_from(settings)
+        """A provider for use outside a crawl."""
+        browser_config = BrowserConfig.from_settings(settings)
         configure(browser_config, Config.from_settings(settings), flags)
         return cls(browser_config)
 
     async def start(self) -> None:
-        """Playwright's driver starts with the first render, which many crawls never need."""
+        """Note the event loop. The driver starts at the first render, which may never come."""
         self.loop = asyncio.get_running_loop()
 
     async def has_lost_driver(self) -> bool:
-        """Playwright has no event for that, so it is asked for something that needs no browser."""
-        if not (driver := compat.driver_of(self)):
+        """Whether the driver has died. No event tells of that, so it is asked for something."""
+        if not self.browser_type:
             return False
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
-                await (await driver.playwright.request.new_context()).dispose()
+                await (await self.playwright.request.new_context()).dispose()
         except Exception:
             return True
         return False
 
     async def launch_browser(self) -> Browser:
-        if not compat.driver_of(self):
+        if not self.browser_type:
             await super().start()
-        driver = compat.driver_of(self)
-        assert driver
         options = self.config.launch_options
         is_remote = self.config.cdp_url or self.config.connect_url
         if not (is_remote or options.get("channel")):
-            options["executable_path"] = program(
-                driver.browser_type, options.get("executable_path")
-            )
+            options["executable_path"] = program(self.browser_type, options.get("executable_path"))
         try:
             launch = super().launch_browser
             has_sandbox_option = not is_remote and self.config.browser_type_name == "chromium"
@@ -129,9 +126,3 @@ class BrowserProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
             raise NoBrowser(f"the browser did not start ({cause})") from None
         self.has_launched = True
         return browser
-
-
-def check_sandbox(handler: ScrapyPlaywrightDownloadHandler, page: Response) -> None:
-    """Raises NoSandbox if the handler's browser is known to be unsafe for the page."""
-    if isinstance(provider := compat.provider_of(handler), BrowserProvider):
-        provider.sandbox.check(page)

@@ -1,4 +1,4 @@
-"""Holds the browser to a policy: with the checking proxy, or else by checking its requests."""
+"""Applies the address policy to the browser, through a proxy or by checking each request."""
 
 import asyncio
 import logging
@@ -37,24 +37,26 @@ ROUTING_FLAG = re.compile(r"--?(proxy-|host-(resolver-)?rules)")
 
 
 class Offline(Policy):
-    """For a saved page, which may read the files beside it and so must reach no server."""
+    """The policy of a saved page, which may read local files and so must reach no server."""
 
     def resolve(self, host: str, port: int) -> list[Address]:
         raise ConnectionRefusedError(host)
 
 
 async def policy_for_page(url: str, policy: Policy) -> Policy | None:
-    """None where the page may connect anywhere."""
+    """The policy for the page's own requests, or None if it may connect anywhere."""
     if url.startswith("file:"):
         return Offline()
     return None if await asyncio.to_thread(policy.is_open) else policy
 
 
 class BrowserGuard:
+    """Sets the browser's launch flags for the guard, and reports the requests that it refuses."""
+
     def __init__(
         self, config: Any, *, is_strict: bool, stats: StatsCollector | None = None
     ) -> None:
-        """Changes scrapy-playwright's `config`, so make it before the browser is launched."""
+        """It changes scrapy-playwright's `config`, so create it before the browser is launched."""
         self.stats = stats
         self.has_warned = False
         options = config.launch_options
@@ -71,7 +73,7 @@ class BrowserGuard:
             options["args"] = [*flags, *NO_UDP_FLAGS, *(STRICT_FLAGS if is_strict else ())]
 
     def note(self, refusal: PrivateAddress) -> None:
-        """Warns once, since the page may lack its list without what was refused."""
+        """Count a refusal. Warn of the first, since the page may lack its list because of it."""
         level = logging.DEBUG if self.has_warned else logging.WARNING
         logger.log(level, "Refused a request of the browser: %s", printable(str(refusal)))
         self.has_warned = True
@@ -104,7 +106,7 @@ class ContextGuard:
             self.options["proxy"] = {"server": self._proxy.url, "bypass": "<-loopback>"}
 
     async def watch(self, page: Page) -> None:
-        """Checks each request of a page that does not go through the checking proxy."""
+        """Check each request of the page, unless it goes through the checking proxy."""
         if self._proxy or not self.policy:
             return
         if not self.browser.is_chromium:

@@ -20,8 +20,7 @@ NO_SANDBOX = (
 
 
 class NoSandbox(Exception):
-    def __str__(self) -> str:
-        return NO_SANDBOX
+    """The page is from another machine, and the browser runs without its sandbox."""
 
 
 class Sandbox:
@@ -34,7 +33,7 @@ class Sandbox:
     async def launch(
         self, options: dict[str, Any], launch: Callable[[], Awaitable[Browser]]
     ) -> Browser:
-        """`launch` must read `options`, Playwright's launch options, when it is called."""
+        """Launch with the sandbox, or else without. `launch` must read `options` on each call."""
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium has no sandbox for root
         options.setdefault(OPTION, not is_root and "--no-sandbox" not in options.get("args", ()))
         try:
@@ -53,9 +52,9 @@ class Sandbox:
         return browser
 
     def check(self, page: Response) -> None:
-        """Raises NoSandbox for a page from another machine, if the sandbox did not start."""
+        """Raise NoSandbox for a page from another machine, if the sandbox did not start."""
         if self.is_missing and not _is_local(page):
-            raise NoSandbox
+            raise NoSandbox(NO_SANDBOX)
 
 
 def _is_local(page: Response) -> bool:

@@ -10,17 +10,15 @@ from playwright.async_api import Page, Route
 from playwright.async_api import Request as BrowserRequest
 from scrapy import Request
 from scrapy.http import TextResponse
-from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
-from topkcrawl.crawl import compat
-from topkcrawl.crawl.paging.rows import RowLoader
+from topkcrawl.config import Config
 from topkcrawl.network.policy import Policy
-from topkcrawl.rendering.browser import check_sandbox
+from topkcrawl.rendering.browser import CLOSE_SECONDS
 from topkcrawl.rendering.guard import BrowserGuard, ContextGuard
-from topkcrawl.rendering.visit import RenderFailed, Visit, script
+from topkcrawl.rendering.handler import BrowserHandler
+from topkcrawl.rendering.visit import RenderFailed, RowLoader, Visit, script
 
 LAUNCH_SECONDS = 60
-CLOSE_SECONDS = 10
 WATCH_SECONDS = 0.1
 REOPEN_SECONDS = 8  # for scrapy-playwright's own second try
 VIEWPORT = {"width": 1280, "height": 900}
@@ -30,18 +28,11 @@ FIRST_ADDRESS = "http://localhost/"  # answered by the tab itself, and never fet
 
 class Tab:
     def __init__(
-        self,
-        handler: ScrapyPlaywrightDownloadHandler,
-        guard: BrowserGuard,
-        context_options: dict[str, Any],
-        timeout: float,
-        uses: int,
+        self, handler: BrowserHandler, guard: BrowserGuard, user_agent: str, config: Config
     ) -> None:
-        self.handler = handler
+        self.handler, self.user_agent = handler, user_agent
         self.guard = ContextGuard(guard, None)
-        self.context_options = context_options
-        self.timeout = timeout
-        self.max_uses = uses
+        self.timeout, self.max_uses = config.render_timeout, config.renders_per_context
         self._page: Page | None = None
         self._uses = 0
         self._visit: Visit | None = None
@@ -51,9 +42,9 @@ class Tab:
         response: TextResponse,
         policy: Policy | None,
         row_loader: RowLoader | None,
-        is_wanted: Callable[[], bool] = bool,
+        is_wanted: Callable[[], bool],
     ) -> str:
-        """`is_wanted` tells whether another page is waiting for this tab."""
+        """The page's measured DOM. `is_wanted` tells whether another page waits for this tab."""
         if policy != self.guard.policy:  # a context keeps the proxy that it was created with
             await self.close()
             await self.guard.close()
@@ -63,9 +54,9 @@ class Tab:
         visit = Visit(response, self.timeout, row_loader)
         try:
             await self.open()
-            check_sandbox(self.handler, response)  # the browser may have started only now
+            self.handler.check_sandbox(response)  # the browser may have started only now
             self._uses += 1
-            await self._show(visit, is_wanted)
+            await self._visit_page(visit, is_wanted)
         except (Exception, asyncio.CancelledError):
             await self.close()  # it may be hung, and would fail the next page too
             raise
@@ -75,14 +66,14 @@ class Tab:
         return visit.result()
 
     async def open(self) -> None:
-        """scrapy-playwright launches the browser if need be, and opens the page."""
+        """Open the tab's page if it is closed. scrapy-playwright launches the browser."""
         if self._page:
             return
         meta: dict[str, Any] = {
             "playwright": True,
             "playwright_context": f"tab-{next(CONTEXT_NUMBERS)}",
             "playwright_context_kwargs": {
-                **self.context_options,
+                "user_agent": self.user_agent,
                 **self.guard.options,
                 "viewport": VIEWPORT,
                 "service_workers": "block",
@@ -107,7 +98,7 @@ class Tab:
             with suppress(Exception):  # the browser may be gone
                 await asyncio.wait_for(page.context.close(), CLOSE_SECONDS)
 
-    async def _show(self, visit: Visit, is_wanted: Callable[[], bool]) -> None:
+    async def _visit_page(self, visit: Visit, is_wanted: Callable[[], bool]) -> None:
         assert self._page
         page, url, has_arrived = self._page, visit.response.url, False
 
@@ -136,16 +127,15 @@ class Tab:
             raise RenderFailed("timeout") from None
 
     async def _until_browser_dies(self) -> None:
-        """Playwright never answers a call for a new page if the browser dies during it."""
+        """Return once the browser is dead. A call for a new page would never be answered then."""
         browser = None
         while browser is None or browser.is_connected():
-            browser = browser or compat.browser_of(self.handler)
+            browser = browser or getattr(self.handler, "browser", None)
             await asyncio.sleep(WATCH_SECONDS)
         await asyncio.sleep(REOPEN_SECONDS)
 
     async def _prepare(self, page: Page, _request: Request) -> None:
         self._page = page
-        compat.stop_counting_requests(self.handler, page)
         watch = script("watch.js")
         # If the browser has died, the handler's next step says so. Here it would log a traceback.
         with suppress(Exception):
@@ -164,7 +154,7 @@ class Tab:
 
 
 async def _ends_first(work: Coroutine[Any, Any, Any], rival: Coroutine[Any, Any, Any]) -> bool:
-    """Runs both until one ends, and raises what the work raises if that is the one."""
+    """Run both until one ends, and return whether `work` did. Its exception is raised."""
     tasks = asyncio.create_task(work), asyncio.create_task(rival)
     try:
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

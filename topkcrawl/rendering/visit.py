@@ -1,32 +1,32 @@
-"""One page's time in the browser: it is handed its HTML, runs, settles and is measured."""
+"""One page's visit in the browser: it is served its HTML, runs, settles and is measured."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from time import monotonic
-from typing import Any
+from typing import Any, Protocol
 from urllib.parse import urlsplit
 
 from playwright.async_api import Error, Page, Request, Route
 from scrapy.http import TextResponse
 
-from topkcrawl.crawl.paging.rows import MAX_SECONDS, Control, RowLoader
 from topkcrawl.extraction.page.frames import UNWANTED, is_own_frame
 from topkcrawl.extraction.page.limits import MAX_ITEMS
 from topkcrawl.extraction.page.model import MEASUREMENTS
 from topkcrawl.extraction.page.text import is_shell, was_wiped
 
 LOADED_RESOURCES = {"document", "stylesheet", "script", "xhr", "fetch"}
-POLICY = "content-security-policy"
+CSP = "content-security-policy"
 # The browser loads none, but would report each picture that the page's policy forbids.
 ANY_PICTURE = "img-src * data: blob:;"
 # The other headers describe the transfer, or would make the browser fetch more.
-KEPT_HEADERS = (POLICY, "set-cookie", "x-dns-prefetch-control")
+KEPT_HEADERS = (CSP, "set-cookie", "x-dns-prefetch-control")
 REQUEST_ENDS: tuple[Any, ...] = ("requestfinished", "requestfailed")
 MAX_ELEMENTS = 200_000
 MAX_FRAMES = 8
+MAX_SCROLL_SECONDS = 90
 POLL_SECONDS = 0.05
 # Live pages are never idle. A shell has nothing to show yet, so it is given longer.
 SETTLE_SECONDS = 2.0
@@ -36,10 +36,26 @@ LATE_ANSWER_SECONDS = 3
 SETTLE_SHARE, LAST_ANSWER_SHARE = 1 / 3, 2 / 3  # the most of a render's timeout that each may take
 
 
+Control = tuple[str, str] | None  # the "load more" control to press, or None to scroll
+
+
+class RowLoader(Protocol):
+    """Decides how far a list is made to grow, and is told if some of its rows were not read."""
+
+    max_loads: int
+    is_cut_short: bool
+    lacks_virtual_rows: bool
+
+    async def grow(
+        self,
+        html: str,
+        ask: Callable[[Control], Awaitable[bool]],
+        settle: Callable[[], Awaitable[str]],
+    ) -> str: ...
+
+
 class RenderFailed(Exception):
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason)
-        self.reason = reason
+    """Its message is the reason under which the failure is counted."""
 
 
 @cache
@@ -48,7 +64,7 @@ def script(name: str) -> str:
 
 
 async def run_script(page: Page, name: str, **options: Any) -> Any:
-    """Calls the function in that file, with `options` and those of tree.js in its scope."""
+    """Call the function in that file, with `options` and the functions of tree.js in its scope."""
     options |= {"attribute": MEASUREMENTS, "unwantedFrame": UNWANTED.pattern}
     code = f"(options) => {{\n{script('tree.js')}\nreturn (\n{script(name)})();\n}}"
     return await page.evaluate(code, options)
@@ -80,6 +96,7 @@ class Visit:
         self._awaited: set[Request] = set()
 
     async def route(self, route: Route, request: Request) -> None:
+        """Answer a request of the page: serve its HTML, load a script or style, or refuse."""
         with suppress(Error):  # the page may be closed at any moment
             if request.is_navigation_request() and not self._admits_frame(request):
                 await self._navigate(route, request)
@@ -97,7 +114,7 @@ class Visit:
                 self._followed.remove_listener(event, self._request_ended)
 
     def _follow_requests(self, page: Page) -> None:
-        """Not before it is needed, since each request that is followed costs time."""
+        """Listen for the ends of requests. It costs time, so it begins with the first request."""
         if not self._followed:
             self._followed = page
             for event in REQUEST_ENDS:
@@ -107,6 +124,8 @@ class Visit:
         self._awaited.discard(request)
 
     async def measure(self, page: Page, renew_deadline: Callable[[], None]) -> None:
+        """Wait for the page to settle, load its further rows, and keep its DOM in `html`."""
+
         async def ask(control: Control) -> bool:
             renew_deadline()
             self._is_growing = self._may_wait = True
@@ -117,7 +136,7 @@ class Visit:
 
         html = await self._settle(page, began_as_shell=is_shell(self.response.text))
         if html and self.row_loader:
-            self._scrolling_ends = monotonic() + MAX_SECONDS
+            self._scrolling_ends = monotonic() + MAX_SCROLL_SECONDS
             self.row_loader.is_cut_short = self.row_loader.lacks_virtual_rows = False
             html = await self._with_virtual_rows(page, html, renew_deadline)
             html = html and await self.row_loader.grow(html, ask, settle_and_scroll)
@@ -126,7 +145,7 @@ class Visit:
     async def _with_virtual_rows(
         self, page: Page, html: str, renew_deadline: Callable[[], None]
     ) -> str:
-        """The page with all the rows of the lists that draw only those near their window."""
+        """The page with all the rows of its virtual lists, which draw only the rows in view."""
         assert self.row_loader
         limits = {"maxLoads": self.row_loader.max_loads, "maxRows": MAX_ITEMS}
         if not html or not await run_script(page, "virtual.js", **limits):
@@ -139,6 +158,7 @@ class Visit:
         return await snapshot(page, can_wait=False) or ""
 
     async def _settle(self, page: Page, *, began_as_shell: bool = False) -> str:
+        """The measured DOM, once the page's requests and scripts are done or time is up."""
         settle_time = SHELL_SETTLE_SECONDS if began_as_shell else SETTLE_SECONDS
         settle_time = min(settle_time, self.timeout * SETTLE_SHARE)
         last_answer = min(settle_time + LATE_ANSWER_SECONDS, self.timeout * LAST_ANSWER_SHARE)
@@ -186,9 +206,10 @@ class Visit:
             await route.abort()
 
     def _is_own_intranet_host(self, url: str) -> bool:
-        """Chromium takes a page handed to it for public, and bars it from private addresses.
+        """Whether the URL is on the page's own host, and that has a private address.
 
-        That is right for every host but the page's own, which Playwright then asks instead.
+        Chromium takes a page served to it for public, and bars it from private addresses. That is
+        right for every other host. Playwright fetches from this one instead.
         """
         address, page = self.response.ip_address, urlsplit(self.response.url)
         if address is None or address.is_global or self.response.meta.get("proxy"):
@@ -202,8 +223,8 @@ class Visit:
             if values := self.response.headers.getlist(name):
                 joiner = b"\n" if name == "set-cookie" else b", "
                 headers[name] = joiner.join(values).decode("latin-1")
-        if policies := headers.get(POLICY):
-            headers[POLICY] = ",".join(ANY_PICTURE + policy for policy in policies.split(","))
+        if policies := headers.get(CSP):
+            headers[CSP] = ",".join(ANY_PICTURE + policy for policy in policies.split(","))
         return headers
 
     def _admits_frame(self, request: Request) -> bool:

@@ -12,10 +12,11 @@ from typing import Self
 
 from django.db import Error, connection
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.extensions.feedexport import FeedExporter
 from scrapy.settings import BaseSettings, Settings
 
 from topkcrawl.config import Config
-from topkcrawl.crawl import compat, process
+from topkcrawl.crawl import process
 from topkcrawl.crawl import stats as keys
 from topkcrawl.crawl.checks import prepare_settings
 from topkcrawl.crawl.redis import SHARED_PROGRESS, SharedProgress
@@ -175,5 +176,7 @@ class Job:
 
     def _flush_output(self) -> None:
         with suppress(OSError, RuntimeError, ValueError):  # not yet open, or closed by now
-            if self.crawler:
-                compat.flush_feeds(self.crawler)
+            exporter = self.crawler and self.crawler.get_extension(FeedExporter)
+            for slot in exporter.slots if exporter else ():
+                if slot.file:
+                    slot.file.flush()

@@ -8,9 +8,9 @@ from typing import Any
 from playwright.async_api import Browser, Error, Page, Request, Route, async_playwright
 
 from topkcrawl.config import Config
-from topkcrawl.rendering.browser import BROWSER_FLAGS, NoBrowser, program
+from topkcrawl.rendering.browser import BROWSER_FLAGS, CLOSE_SECONDS, NoBrowser, program
 from topkcrawl.rendering.sandbox import Sandbox
-from topkcrawl.rendering.tab import CLOSE_SECONDS, VIEWPORT
+from topkcrawl.rendering.tab import VIEWPORT
 from topkcrawl.rendering.visit import snapshot
 
 ADDRESS = "http://saved.invalid/"  # answered by the tab itself

@@ -48,7 +48,7 @@ class Command(crawl.Command):
 
 
 def _keep_lists_of_job(job: str, settings: BaseSettings) -> None:
-    """Adds an output in the data folder, unless the user has named one.
+    """Add an output in the data folder, unless the user has named one.
 
     Scrapyd deletes all but its last few item files, and without `items_dir` it writes none.
     """
@@ -62,7 +62,7 @@ def _keep_lists_of_job(job: str, settings: BaseSettings) -> None:
 
 
 def _with_format(output: str) -> str:
-    """Scrapy takes a file's extension as typed, so it would refuse lists.Csv."""
+    """Name the output's format in lower case, since Scrapy would refuse lists.Csv."""
     extension = PurePath(output).suffix[1:]
     is_clear = ":" in output or extension == extension.lower()
     return output if is_clear else f"{output}:{extension.lower()}"

@@ -3,13 +3,12 @@
 from contextlib import suppress
 
 import psutil
+from scrapy.extensions.memusage import MemoryUsage
 
-from topkcrawl.crawl import compat
 
-
-class MemoryUsageWithBrowser(compat.ExtensibleMemoryUsage):
-    def other_memory(self) -> int:
-        size = 0
+class MemoryUsageWithBrowser(MemoryUsage):
+    def get_virtual_size(self) -> int:
+        size = super().get_virtual_size()
         for child in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):  # it has ended meanwhile
                 size += child.memory_info().rss

@@ -1,62 +1,47 @@
-"""A crawl's lists on standard output, which may be closed or full."""
+"""Prints a crawl's lists on standard output, which may be closed or full."""
 
 from typing import Any
 
-from scrapy.crawler import Crawler
-
-from topkcrawl.config import Config
-from topkcrawl.crawl.extensions.stopping import stop_for_fault
+from topkcrawl.crawl.component import Component
+from topkcrawl.crawl.extensions.stopping import fail_output
 from topkcrawl.crawl.resume.jobdir import Job
-from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.errors import cause
-from topkcrawl.exporters.terminal import abandon_standard_output, show
+from topkcrawl.exporters.terminal import show
 
 NAME = "standard output"
 
 
-class Printer:
-    def __init__(self, crawler: Crawler, style: str) -> None:
-        self.crawler = crawler
-        self.stats = CrawlStats(crawler.stats)
-        self.style = style
-        self.job: Job | None = None
-        self.printed = 0  # counted as a job's journal counts
-        self.failure: str | None = None
+class Printer(Component):
+    printed = 0  # counted as a job's journal counts
+    failure: OSError | None = None
 
-    def catch_up(self) -> None:
-        """Prints what a job's earlier runs found and did not deliver."""
+    def spider_opened(self) -> None:
+        """Print the lists that a job's earlier runs found and did not deliver."""
+        self.has_feeds = bool(self.crawler.settings.getdict("FEEDS"))
+        self.is_on = self.config.print != "none" and not (
+            self.config.print == "auto" and self.has_feeds
+        )
         self.job = self.crawler.get_extension(Job)
-        if self.job and self.style != "none":
+        if self.job and self.is_on:
             with self.job.guard():
-                self.printed = self.job.journal.enrol(NAME, is_replaced=False)
+                self.printed = self.job.journal.register(NAME)
                 for record in self.job.journal.earlier_from(self.printed):
                     self._print(record)
 
-    def print(self, record: dict[str, Any]) -> None:
-        if self.style != "none" and (not self.job or self.job.journal.is_new(record)):
-            self._print(record)
+    def item_scraped(self, item: dict[str, Any]) -> None:
+        if self.is_on and (not self.job or self.job.journal.is_new(item)):
+            self._print(item)
 
     def _print(self, record: dict[str, Any]) -> None:
-        if self.style != "none" and not self.failure:
+        if not self.failure:
             try:
-                show(record, self.style)
+                show(record, self.config.print)
             except OSError as error:
-                self._give_up(error)
+                self.failure = error
+                fail_output(self.crawler, error, is_stdout=True, is_last=not self.has_feeds)
             else:
                 self.printed += 1
                 if self.job:
                     self.job.note(NAME, self.printed)
-        if self.failure:
-            self.stats.lose(NAME, 1, self.failure)
-
-    def _give_up(self, error: OSError) -> None:
-        abandon_standard_output()
-        if isinstance(error, BrokenPipeError):  # as after `| head`
-            self.style = "none"
-            stop_for_fault(self.crawler, "output_closed")
-            return
-        self.failure = cause(error)
-        self.stats.fail(f"could not write the lists: {self.failure}")
-        settings = self.crawler.settings
-        if not settings.getdict("FEEDS") and not Config.from_settings(settings).database_url:
-            stop_for_fault(self.crawler)
+        if self.failure and not isinstance(self.failure, BrokenPipeError):
+            self.stats.lose(NAME, 1, cause(self.failure))

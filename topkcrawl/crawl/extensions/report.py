@@ -1,23 +1,18 @@
-"""Tells the user how the crawl is going, and how it went."""
+"""Shows a progress line during a crawl, and a summary at its end."""
 
 import logging
 import shutil
 import sys
 from time import monotonic
-from typing import Any, Self
 
-from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.utils.asyncio import create_looping_call
 
-from topkcrawl.config import Config
-from topkcrawl.crawl import compat
 from topkcrawl.crawl import stats as keys
+from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.extensions.feed_export import FeedExport
-from topkcrawl.crawl.extensions.printing import Printer
 from topkcrawl.crawl.resume.jobdir import Job
-from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.messages import (
     ERASE_LINE,
     PROGRESS_INTERVAL,
@@ -27,46 +22,33 @@ from topkcrawl.messages import (
     withheld,
     without_password,
 )
+from topkcrawl.rendering import RENDER_FAILED, RENDERED
 
 logger = logging.getLogger(__name__)
 
 MAX_NAMED = 10
 
 
-class Report:
-    def __init__(self, crawler: Crawler, style: str, outputs: list[str], *, speaks: bool) -> None:
-        self.crawler = crawler
-        self.stats = CrawlStats(crawler.stats)
-        self.printer = Printer(crawler, "none" if style == "auto" and outputs else style)
-        self.outputs = outputs
-        self.speaks = speaks
-        self.is_live = speaks and sys.stderr.isatty()
+class Report(Component):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        # Under Scrapyd there is a log file and nobody watching.
+        is_watched = sys.stderr.isatty() or not crawler.settings["LOG_FILE"]
+        self.uses_stderr = crawler.settings.getbool("LOG_ENABLED") and is_watched
+        self.is_live = self.uses_stderr and sys.stderr.isatty()
         self.progress = create_looping_call(self._draw_progress)
         self.started = monotonic()
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        settings = crawler.settings
-        outputs = [without_password(str(uri)) for uri in settings.getdict("FEEDS")]
-        # Under Scrapyd there is a log file and nobody watching.
-        is_watched = sys.stderr.isatty() or not settings["LOG_FILE"]
-        speaks = settings.getbool("LOG_ENABLED") and is_watched
-        report = cls(crawler, Config.from_settings(settings).print, outputs, speaks=speaks)
-        for name in ("spider_opened", "item_scraped", "spider_idle", "engine_stopped"):
-            crawler.signals.connect(getattr(report, name), getattr(signals, name))
-        return report
-
     def spider_opened(self) -> None:
-        logger.info("Lists go to %s", ", ".join(self.outputs) or "standard output")
-        self.printer.catch_up()
+        outputs = [without_password(str(uri)) for uri in self.crawler.settings.getdict("FEEDS")]
+        logger.info("Lists go to %s", ", ".join(outputs) or "standard output")
         if self.is_live:
             for handler in logging.root.handlers:
                 handler.addFilter(self._erase_progress)
-            self.progress.start(PROGRESS_INTERVAL)
+            self.progress.start(PROGRESS_INTERVAL, now=False)
 
-    def item_scraped(self, item: dict[str, Any]) -> None:
+    def item_scraped(self) -> None:
         self._erase_progress()
-        self.printer.print(item)
 
     def spider_idle(self) -> None:
         if not self._has_read() and (lost := self.stats.count(keys.LOST_STARTS)):
@@ -85,7 +67,7 @@ class Report:
             self.stats.fail("the crawl took more memory than MEMUSAGE_LIMIT_MB")
         # Where nothing was read, the error says it all.
         if not self.stats.error or self._has_read() or self.stats.losses:
-            if self.speaks:
+            if self.uses_stderr:
                 print(*self._summary(), sep="\n", file=sys.stderr)
             else:
                 logger.info("%s", "\n".join(self._summary()))
@@ -100,7 +82,7 @@ class Report:
         lines = [f"{self._totals()} in {monotonic() - self.started:.1f} s"]
         if (ending := self.crawler.stats.get_value("finish_reason")) not in ("finished", "failed"):
             lines[0] += f", stopped early ({ending})"
-        for label, prefix in (("Skipped", keys.SKIPPED), ("Not rendered", keys.RENDER_FAILED)):
+        for label, prefix in (("Skipped", keys.SKIPPED), ("Not rendered", RENDER_FAILED)):
             if counts := self.stats.by_reason(prefix):
                 lines.append(f"{label}: {reasons(counts)}")
         if parts := self.stats.by_reason(keys.SKIPPED).get("incomplete"):
@@ -139,12 +121,12 @@ class Report:
 
     def _totals(self) -> str:
         pages, lists = self.stats.count(keys.PAGES), self.stats.count(keys.LISTS)
-        rendered = self.stats.count(keys.RENDERED)
+        rendered = self.stats.count(RENDERED)
         return f"{counted(pages, 'page')} ({rendered:,} rendered), {counted(lists, 'list')}"
 
     def _draw_progress(self) -> None:
         queued = self.stats.count("scheduler/enqueued") - self.stats.count("scheduler/dequeued")
-        waiting = queued + compat.active_downloads(self.crawler)
+        waiting = queued + len(self.crawler.engine.downloader.active)
         line = f"Crawling: {self._totals()}, {waiting:,} to fetch"
         sys.stderr.write(ERASE_LINE + line[: shutil.get_terminal_size().columns - 1])
         sys.stderr.flush()

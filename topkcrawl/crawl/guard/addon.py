@@ -14,16 +14,18 @@ from topkcrawl.errors import BadInput
 logger = logging.getLogger(__name__)
 
 HANDLER = "topkcrawl.crawl.guard.handler.GuardedHandler"
-MIDDLEWARE = "topkcrawl.crawl.guard.middleware.GuardMiddleware"
+MIDDLEWARE = "topkcrawl.crawl.guard.handler.GuardMiddleware"
 LAST = 10_000  # after any add-on or middleware of the user's that sets a handler or a proxy
 FINAL = max(SETTINGS_PRIORITIES.values()) + 1
 RESOLVER_SETTINGS = ("DNS_RESOLVER", "TWISTED_DNS_RESOLVER")
 
 
 class Guard:
+    """The add-on that installs the guard's download handler and middleware."""
+
     @classmethod
     def add_to(cls, settings: BaseSettings) -> None:
-        """For a spider's `from_crawler`, since `-s ADDONS=...` replaces the project's table."""
+        """Add the guard to ADDONS, for a spider that must have it even under `-s ADDONS=...`."""
         settings.set_in_component_priority_dict("ADDONS", cls, LAST)
 
     def update_settings(self, settings: BaseSettings) -> None:
@@ -45,7 +47,7 @@ def _replace_every_handler(settings: BaseSettings) -> None:
 
 
 def _replace_default_handlers(settings: BaseSettings) -> None:
-    """The user's DOWNLOAD_HANDLERS override these, and the middleware checks their requests."""
+    """Replace Scrapy's own handlers. The middleware checks the requests of a user's handlers."""
     has_own_resolver = any(settings.getpriority(name) for name in RESOLVER_SETTINGS)
     if has_own_resolver or not settings.getbool("TWISTED_REACTOR_ENABLED"):
         return  # our handler looks names up itself, and needs Twisted

@@ -1,4 +1,4 @@
-"""Scrapy's download handler, with each new connection made to an address just checked.
+"""Checks the address of each connection that a crawl makes, in Scrapy's download handler.
 
 Scrapy's resolver would be the plainer place, but all the crawls of a process share it.
 """
@@ -7,6 +7,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
@@ -19,6 +20,8 @@ from twisted.internet.threads import deferToThread
 from twisted.web.client import HTTPConnectionPool
 
 from topkcrawl.crawl import compat
+from topkcrawl.crawl.component import Component
+from topkcrawl.crawl.guard.addon import HANDLER
 from topkcrawl.crawl.guard.starts import policy_for
 from topkcrawl.network.addresses import Address, PrivateAddress, check_url
 from topkcrawl.network.policy import Policy
@@ -65,6 +68,8 @@ class CheckingPool(HTTPConnectionPool):
 
 @dataclass
 class CheckingEndpoint:
+    """Resolves the host through the policy, and connects to the first address that answers."""
+
     reactor: Any
     host: str
     port: int
@@ -87,3 +92,20 @@ class CheckingEndpoint:
     def _endpoint(self, address: Address, timeout: Any) -> Any:
         kind = TCP4ClientEndpoint if address.version == 4 else TCP6ClientEndpoint
         return kind(self.reactor, str(address), self.port, timeout, self.bind_address)
+
+
+class GuardMiddleware(Component):
+    """Checks the requests that our handler does not connect: a proxy's, or another handler's."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self.handlers = crawler.settings.getwithbase("DOWNLOAD_HANDLERS")
+
+    async def process_request(self, request: Request) -> None:
+        if request.meta.get("proxy") or self.handlers[urlsplit(request.url).scheme] != HANDLER:
+            await policy_for(request, self.crawler).check_async(request.url)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if response.url != request.url:  # some handlers follow redirects themselves
+            await policy_for(request, self.crawler).check_async(response.url)
+        return response

@@ -24,7 +24,7 @@ def policy_for(request: Request, crawler: Crawler) -> Policy:
 
 
 def policy_of(crawler: Crawler) -> Policy:
-    """It follows from the start URLs alone, so a resumed or shared crawl has the same one."""
+    """The crawl's policy. It depends only on the start URLs, so a resumed crawl has the same."""
     if crawler not in _policies:
         max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE")
         starts = getattr(crawler.spider, "start_urls", ())
@@ -34,7 +34,7 @@ def policy_of(crawler: Crawler) -> Policy:
 
 
 def _listed_in(start: str, max_size: int) -> list[str]:
-    """A sitemap or feed on disk names its entries, as a file of URLs does."""
+    """The URLs in a sitemap or feed on disk, which count as named by the user."""
     if not start.startswith("file:") or start.lower().endswith((".htm", ".html")):
         return []
     if not start.startswith(STDIN_URL) and (path := Path(file_uri_to_path(start))).is_file():

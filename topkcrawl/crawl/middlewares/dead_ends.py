@@ -7,14 +7,15 @@ shown nothing new but numbers, the links of any more such pages lead nowhere.
 import re
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable
-from typing import Any, Self
+from typing import Any
 from urllib.parse import unquote
 
-from scrapy import Request, signals
+from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 
+from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.scope import HOPS, PARTIAL_LIST
 from topkcrawl.crawl.stats import DEAD_END_EXAMPLE, DEAD_END_LINKS, DEAD_ENDS
 from topkcrawl.urls import site_of
@@ -28,23 +29,17 @@ WORD = re.compile(r"[^\W_]+")
 TEXTS = "//text()[not(parent::script or parent::style)]"
 
 
-class DeadEnds:
-    """A spider middleware."""
+class DeadEnds(Component):
+    """A spider middleware that drops the links of a dead end."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self.stats = crawler.stats
-        self.series: set[int] = set()
-        self.seen: set[int] = set()
-        self.repeats: defaultdict[str, dict[int, int]] = defaultdict(dict)  # by site and series
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
         arguments = getattr(crawler.spider, "arguments", None)
         if not arguments or arguments.depth <= FREE_HOPS:
             raise NotConfigured
-        middleware = cls(crawler)
-        crawler.signals.connect(middleware.item_scraped, signals.item_scraped)
-        return middleware
+        super().__init__(crawler)
+        self.series: set[int] = set()
+        self.seen: set[int] = set()
+        self.repeats: defaultdict[str, dict[int, int]] = defaultdict(dict)  # by site and series
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]
@@ -57,18 +52,18 @@ class DeadEnds:
             else:
                 yield output
         if links and self.is_dead_end(response, [link.url for link in links]):
-            self.stats.inc_value(DEAD_ENDS)
-            self.stats.inc_value(DEAD_END_LINKS, len(links))
-            self.stats.set_value(DEAD_END_EXAMPLE, response.url)
+            self.crawler.stats.inc_value(DEAD_ENDS)
+            self.crawler.stats.inc_value(DEAD_END_LINKS, len(links))
+            self.crawler.stats.set_value(DEAD_END_EXAMPLE, response.url)
             return
         for link in links:
             yield link
 
     def item_scraped(self, item: Any) -> None:
-        """Where scripts build the pages, their lists may be all that tells them apart."""
+        """Start the site's count again at a new list, which a script may have built."""
         if isinstance(item, dict) and "items" in item:
             names = (_without_numbers(entry["name"]) for entry in item["items"])
-            if self._has_news(0, names):
+            if self._is_new(0, names):
                 self.repeats.pop(site_of(item["url"]), None)
 
     def is_dead_end(self, page: Response, links: list[str]) -> bool:
@@ -77,20 +72,20 @@ class DeadEnds:
             return False
         texts = page.xpath(TEXTS).getall() if isinstance(page, HtmlResponse) else []
         repeats = self.repeats[site_of(page.url)]
-        if self._has_news(series, [*map(_without_numbers, texts), *map(_series, links)]):
+        if self._is_new(series, [*map(_without_numbers, texts), *map(_series, links)]):
             repeats.pop(series, None)
             return False
         repeats[series] = repeats.get(series, 0) + 1
         return repeats[series] > MAX_REPEATS
 
-    def _has_news(self, series: int, contents: Iterable[object]) -> bool:
-        news = {hash((series, content)) for content in contents} - self.seen
-        _remember(self.seen, news)
-        return bool(news)
+    def _is_new(self, series: int, contents: Iterable[object]) -> bool:
+        new = {hash((series, content)) for content in contents} - self.seen
+        _remember(self.seen, new)
+        return bool(new)
 
 
 def _series(url: str) -> int:
-    """A set of words, so that an address that keeps growing by the same ones is nothing new."""
+    """A hash of the URL's set of words, which numbers and repeated words do not change."""
     rest, numbers = NUMBER.subn(" ", unquote(url))
     return hash((site_of(url), frozenset(WORD.findall(rest)), min(numbers, MAX_NUMBERS)))
 
@@ -99,7 +94,7 @@ def _without_numbers(text: str) -> str:
     return " ".join(WORD.findall(NUMBER.sub(" ", text)))
 
 
-def _remember(memory: set[int], news: set[int]) -> None:
+def _remember(memory: set[int], new: set[int]) -> None:
     if len(memory) > MAX_REMEMBERED:  # forgetting only makes the crawl more patient
         memory.clear()
-    memory |= news
+    memory |= new

@@ -1,15 +1,14 @@
 """Waits as long as a site asks: Retry-After on a 429 or 503, and Crawl-delay in robots.txt."""
 
 from time import monotonic
-from typing import Self
 
-from scrapy import Request, signals
+from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
 
-from topkcrawl.config import Config
 from topkcrawl.crawl import compat
+from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.middlewares.robots import robot_name
 from topkcrawl.network.addresses import Refused
 from topkcrawl.network.retry_after import seconds_to_wait
@@ -20,30 +19,21 @@ CLOSED = ("retry_after", "the site asks for a wait past TOPK_MAX_RETRY_AFTER")
 asked_to_wait = object()  # a signal, with `host`, `seconds` and `is_too_long`
 
 
-class Pacing:
-    """Acts on the host's download slot, so that requests already queued there wait too."""
+class Pacing(Component):
+    """Delays the host's download slot, so that requests already queued there wait too."""
 
-    def __init__(self, crawler: Crawler, max_wait: float, robot_name: str) -> None:
-        self.crawler = crawler
-        self.max_wait = max_wait
-        self.robot_name = robot_name
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self.max_wait = self.config.max_retry_after
         self.crawl_delays: dict[str, float] = {}
         self.closed_until: dict[str, float] = {}
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        settings = crawler.settings
-        pacing = cls(crawler, Config.from_settings(settings).max_retry_after, robot_name(settings))
-        for name in ("robots_parsed", "request_reached_downloader", "response_downloaded"):
-            crawler.signals.connect(getattr(pacing, name), getattr(signals, name))
-        return pacing
 
     def process_request(self, request: Request) -> None:
         if self.closed_until and monotonic() < self.closed_until.get(self._host(request), 0):
             raise Refused(*CLOSED)
 
     def robots_parsed(self, robotparser: RobotParser, request: Request) -> None:
-        if delay := robotparser.crawl_delay(self.robot_name):
+        if delay := robotparser.crawl_delay(robot_name(self.crawler.settings)):
             self.crawl_delays[self._host(request)] = min(delay, max(self.max_wait, MAX_CRAWL_DELAY))
 
     def request_reached_downloader(self, request: Request) -> None:

@@ -4,25 +4,26 @@ import asyncio
 from contextlib import suppress
 from datetime import UTC, datetime
 from http import HTTPStatus
-from typing import Any, Self
+from typing import Any
 from urllib.parse import urlsplit
 
-from scrapy import Request, signals
+from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from topkcrawl.crawl.aliases import other_addresses
+from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.resume.jobdir import Job
 from topkcrawl.crawl.scope import HOPS, is_start
-from topkcrawl.crawl.stats import STORED, CrawlStats
+from topkcrawl.crawl.stats import STORED
 from topkcrawl.crawl.store import store_of
 from topkcrawl.crawl.workers.rereading import INCOMPLETE, Rereader, read_lists
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.provenance import Provenance, extractor_id
 from topkcrawl.items import PageItem, Source
 from topkcrawl.store.backlog import Backlog
-from topkcrawl.store.thread import StoreFailed, StoreThread
+from topkcrawl.store.thread import StoreFailed
 from topkcrawl.urls import list_id
 
 NO_LIST = "no list was found on the page"
@@ -31,41 +32,33 @@ UNDECIDED = (NO_LIST, REDIRECTS)
 # These say that one page is gone. Any other failure of a start page is the site's.
 PAGE_ERRORS = ("HTTP 404", "HTTP 410")
 IN_JOURNAL = "the store"
-SIGNALS = ("spider_opened", "request_dropped", "item_scraped", "item_dropped", "spider_closed")
 
 
 def why_no_list(asked_for: str, reached: str) -> str:
     return NO_LIST if list_id(asked_for) == list_id(reached) else f"{REDIRECTS} {reached}"
 
 
-class Recorder:
-    """A downloader middleware, to see every page that is asked for and how that ends."""
+class Recorder(Component):
+    """A downloader middleware, so that it sees every page that is asked for and how that ends."""
 
-    def __init__(self, stats: CrawlStats, store: StoreThread, job: Job | None = None) -> None:
-        from topkcrawl.store import staleness
+    spider: Any
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self.store = store_of(crawler)
+        from topkcrawl.store import staleness  # its models need an open store
 
         self.staleness = staleness
-        self.backlog = Backlog(store, self._list_lost, self._list_saved)
-        self.job = job
-        self.stats = stats
-        self.store = store
+        self.backlog = Backlog(self.store, self._list_lost, self._list_saved)
+        self.job = crawler.get_extension(Job)
         self.started = datetime.now(UTC)
         self.known: set[str] = set()
         self.failures: dict[str, str] = {}  # of known addresses, unless their list turns up
         self.outages: dict[str, str] = {}
         self.answering: set[str] = set()
-        self.own_stages: list[str] = []
-        self.spider: Any = None
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        recorder = cls(CrawlStats(crawler.stats), store_of(crawler), crawler.get_extension(Job))
         stages = crawler.settings.getwithbase("ITEM_PIPELINES").items()
         used = (str(stage) for stage, order in stages if order is not None)
-        recorder.own_stages = [stage for stage in used if not stage.startswith("topkcrawl.")]
-        for name in SIGNALS:
-            crawler.signals.connect(getattr(recorder, name), getattr(signals, name))
-        return recorder
+        self.own_stages = [stage for stage in used if not stage.startswith("topkcrawl.")]
 
     async def spider_opened(self, spider: Any) -> None:
         self.spider = spider
@@ -76,14 +69,14 @@ class Recorder:
         if self.job:  # an earlier run may have found lists that it could not store
             with self.job.guard():
                 journal = self.job.journal
-                for record in journal.earlier_from(journal.enrol_for_all(IN_JOURNAL)):
+                for record in journal.earlier_from(journal.register_store(IN_JOURNAL)):
                     await self.backlog.add(record)
 
     def process_request(self, request: Request) -> None:
         self._note(request, NO_LIST)
 
     def request_dropped(self, request: Request) -> None:
-        """A redirect to a page that the crawl has seen goes no further."""
+        """Mark a known list whose redirect was dropped, since the crawl had seen its target."""
         for url in request.meta.get("redirect_urls", ()):
             if (address := list_id(url)) in self.known:
                 self.failures[address] = why_no_list(url, request.url)
@@ -117,7 +110,7 @@ class Recorder:
         await self._save(item, provenance, response)
 
     async def item_dropped(self, item: Any, response: Response, exception: Exception) -> None:
-        """A known list that is now only a part may have shrunk, so the store must see it."""
+        """Save an incomplete reading of a known list, since the list may really have shrunk."""
         is_part = isinstance(item, PageItem) and str(exception) == INCOMPLETE
         if is_part and list_id(item.source.url) in self.known:
             source, options = item.source, self.spider.extractor.options

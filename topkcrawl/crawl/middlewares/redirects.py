@@ -12,7 +12,7 @@ from topkcrawl.network.addresses import Refused
 
 
 class RedirectWithinSites(RedirectMiddleware):
-    """A start URL may redirect anywhere, as a short link or a moved site does; a link may not."""
+    """Refuses a link's redirect off the start sites. A start URL may redirect anywhere."""
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
         target: Request | Response = super().process_response(request, response)
@@ -25,7 +25,7 @@ class RedirectWithinSites(RedirectMiddleware):
 
 
 class MetaRefreshWithinSites(MetaRefreshMiddleware):
-    """A page that refreshes to another site, or to itself, is read as it stands."""
+    """Follows a meta refresh, unless it leads to another site or back to the same page."""
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
         if HOPS not in request.meta:

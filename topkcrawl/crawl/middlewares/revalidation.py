@@ -9,19 +9,20 @@ A page marked `Cache-Control: no-store` is never kept: its site may answer 304 t
 
 from contextlib import suppress
 from http import HTTPStatus
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from scrapy import Request, signals
+from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 from twisted.python.failure import Failure
 
 from topkcrawl.crawl import compat
+from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.scope import HOPS, is_start
 from topkcrawl.crawl.stats import NOT_MODIFIED
 from topkcrawl.crawl.store import store_of
-from topkcrawl.store.thread import StoreFailed, StoreThread
+from topkcrawl.store.thread import StoreFailed
 from topkcrawl.urls import list_id
 
 if TYPE_CHECKING:
@@ -34,22 +35,15 @@ CACHE_CONTROL = "Cache-Control"
 WITHOUT_COPY = "topk_without_copy"  # in a request's meta: ask for the whole page
 
 
-class Revalidation:
-    def __init__(self, crawler: Crawler, store: StoreThread) -> None:
-        from topkcrawl.store import responses
+class Revalidation(Component):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self.store = store_of(crawler)
+        from topkcrawl.store import responses  # its models need an open store
 
         self.responses = responses
-        self.stats = crawler.stats
-        self.store = store
         self.known: set[str] = set()
         self.copies: WeakKeyDictionary[Request, Kept] = WeakKeyDictionary()
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        middleware = cls(crawler, store_of(crawler))
-        crawler.signals.connect(middleware.spider_opened, signals.spider_opened)
-        crawler.signals.connect(middleware.item_scraped, signals.item_scraped)
-        return middleware
 
     async def spider_opened(self) -> None:
         with suppress(StoreFailed):
@@ -75,7 +69,7 @@ class Revalidation:
             if is_unchanged:
                 return request.replace(dont_filter=True, meta=request.meta | {WITHOUT_COPY: True})
         if kept and is_unchanged:
-            self.stats.inc_value(NOT_MODIFIED)
+            self.crawler.stats.inc_value(NOT_MODIFIED)
             headers = Headers(kept.headers, encoding="latin-1")
             kind = compat.responsetypes.from_args(headers, response.url, body=kept.body)
             # Not `replace`, which would keep the encoding that was guessed for the empty reply.

@@ -1,6 +1,7 @@
 """Obeys robots.txt as RFC 9309 says: a site whose rules cannot be read is not crawled."""
 
 import asyncio
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from time import monotonic
@@ -11,14 +12,13 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http.request import NO_CALLBACK
-from scrapy.robotstxt import RobotParser
+from scrapy.robotstxt import ProtegoRobotParser, RobotParser
 from scrapy.settings import BaseSettings
-from scrapy.utils.misc import build_from_crawler
+from scrapy.utils.misc import build_from_crawler, load_object
 
-from topkcrawl.crawl import compat
+from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.scope import POLICY
-from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.messages import without_password
 from topkcrawl.network.addresses import Refused
 
@@ -32,6 +32,10 @@ POLL_SECONDS = 0.2
 # As with a 404, there is no robots.txt to be had at the end of these redirects.
 NO_FILE = ("redirect_loop", "private_address")
 HOST_IS_DOWN = ("connection_refused", "unknown_host", "bad_certificate")
+# In each spelling that Protego accepts.
+USER_AGENT_LINE = re.compile(r"\s*user(?:-|\s*)agent[\s:]+([^#]*)", re.IGNORECASE)
+PRODUCT_TOKEN = re.compile(r"[\w-]+")
+ANOTHER_ROBOT = "another-robot"
 
 
 def robot_name(settings: BaseSettings) -> str:
@@ -40,6 +44,8 @@ def robot_name(settings: BaseSettings) -> str:
 
 @dataclass
 class Site:
+    """What is known of one origin's robots.txt."""
+
     rules: RobotParser | None = None
     failure: tuple[str, str] = ("", "")  # the last: its reason, and words for a person
     failures: int = 0  # in a row
@@ -48,20 +54,16 @@ class Site:
     was_redirected: bool = False
 
 
-class Robots:
-    """Replaces Scrapy's middleware, which takes any failure for leave to crawl, and asks once."""
+class Robots(Component):
+    """Replaces Scrapy's middleware, which asks only once, and crawls everything if that fails."""
 
-    def __init__(self, crawler: Crawler, parser: type[RobotParser], name: str) -> None:
-        self.crawler, self.parser, self.name = crawler, parser, name
-        self.stats = CrawlStats(crawler.stats)
-        self.sites: defaultdict[str, Site] = defaultdict(Site)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        settings = crawler.settings
-        if not settings.getbool("ROBOTSTXT_OBEY"):
+    def __init__(self, crawler: Crawler) -> None:
+        if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
-        return cls(crawler, compat.load_object(settings["ROBOTSTXT_PARSER"]), robot_name(settings))
+        super().__init__(crawler)
+        self.parser = load_object(crawler.settings["ROBOTSTXT_PARSER"])
+        self.name = robot_name(crawler.settings)
+        self.sites: defaultdict[str, Site] = defaultdict(Site)
 
     async def process_request(self, request: Request) -> Request | None:
         if RULES_OF in request.meta:
@@ -78,7 +80,7 @@ class Robots:
         if site.asking:
             await asyncio.shield(site.asking)
         if not site.rules:
-            if request.callback and not compat.is_crawling(self.crawler):
+            if request.callback and not self.crawler.crawling:
                 return request.replace(dont_filter=True)  # a resumed crawl asks again
             raise self._refusal(origin, site)
         if not site.rules.allowed(request.url, self.name):
@@ -89,7 +91,7 @@ class Robots:
     async def _ask(self, origin: str, site: Site, page: Request) -> None:
         try:
             while (pause := site.ask_at - monotonic()) > 0:
-                if not compat.is_crawling(self.crawler):
+                if not self.crawler.crawling:
                     return
                 await asyncio.sleep(min(pause, POLL_SECONDS))
             body = await self._download(origin, page)
@@ -126,3 +128,27 @@ class Robots:
             return Refused(reason, why)  # the page would have failed just so
         self.stats.miss_robots(without_password(origin), why)
         return Refused(reason, f"robots.txt could not be read ({why})")
+
+
+class WholeNameParser(ProtegoRobotParser):
+    """Protego, but it picks our group by its whole name, as RFC 9309 says.
+
+    Protego takes a group for `top` as one for `topkcrawl`, and misses one for `topkcrawl/0.1`.
+    """
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, robotstxt_body: bytes) -> Self:
+        own_names = PRODUCT_TOKEN.findall(robot_name(crawler.settings).lower())
+        lines = robotstxt_body.decode("utf-8-sig", errors="ignore").splitlines()
+        text = "\n".join(_with_plain_name(line, own_names) for line in lines)
+        return super().from_crawler(crawler, text.encode())
+
+
+def _with_plain_name(line: str, own_names: list[str]) -> str:
+    """Rewrite a User-agent line so that it names us exactly, or `*`, or a robot unlike us."""
+    if not (found := USER_AGENT_LINE.match(line)):
+        return line
+    if found[1].split()[:1] == ["*"]:
+        return "User-agent: *"
+    token = PRODUCT_TOKEN.search(found[1].lower())
+    return f"User-agent: {token[0] if token and token[0] in own_names else ANOTHER_ROBOT}"

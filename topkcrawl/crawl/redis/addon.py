@@ -2,11 +2,10 @@
 
 import os
 import sys
-from typing import Self
 
-from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
+from topkcrawl.crawl.component import Component
 from topkcrawl.errors import BadInput
 from topkcrawl.extras import require
 
@@ -15,14 +14,7 @@ PUT_BACK = "topkcrawl.crawl.redis.turns.PutBack"
 CRAWL_COMMAND = "topkcrawl.crawl.commands.crawl"
 
 
-class SharedCrawl:
-    def __init__(self, crawler: Crawler) -> None:
-        self.crawler = crawler
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
-
+class SharedCrawl(Component):
     def update_settings(self, settings: BaseSettings) -> None:
         # `extract` and `explain` run the spider too, but owe their user the very pages named.
         inherited = os.environ.get("TOPK_REDIS_URL") if CRAWL_COMMAND in sys.modules else None
@@ -38,6 +30,6 @@ class SharedCrawl:
         settings["DOWNLOADER_MIDDLEWARES_BASE"][PUT_BACK] = 990
 
     def _can_be_shared(self) -> bool:
-        """Neither the bots nor a crawl of the demo site, which each process serves for itself."""
+        """Whether this is a crawl with start URLs, and not the bots or one of the demo site."""
         spider = self.crawler.spider
         return bool(spider and spider.name == "topk" and vars(spider)["arguments"].start)

@@ -1,4 +1,4 @@
-"""A queue for scrapy-redis's scheduler that lends its requests out, where its own forget them."""
+"""A queue for scrapy-redis's scheduler that leases requests out, so a dead worker loses none."""
 
 import json
 import logging
@@ -9,21 +9,21 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from topkcrawl.crawl import stats as keys
+from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.redis.leases import Lease
 from topkcrawl.crawl.redis.run import SharedRun
 from topkcrawl.crawl.scope import is_start
-from topkcrawl.crawl.stats import CrawlStats
 
 logger = logging.getLogger(__name__)
 
 MAX_DEATHS = 3
 
 
-class LeasingQueue:
+class LeasingQueue(Component):
     def __init__(self, crawler: Crawler, run: SharedRun) -> None:
-        self.crawler, self.run = crawler, run
+        super().__init__(crawler)
+        self.run = run
         self.spider: Any = crawler.spider
-        self.stats = CrawlStats(crawler.stats)
         self.leases: dict[int, Lease] = {}  # by attempt
         self.unsent: list[dict[str, object]] = []
         self.reported = {"pages": 0, "lists": 0}
@@ -31,18 +31,20 @@ class LeasingQueue:
     def __len__(self) -> int:
         return self.run.queued + len(self.unsent)
 
-    def mark_of(self, request: Request) -> str:
+    def fingerprint(self, request: Request) -> str:
         return self.crawler.request_fingerprinter.fingerprint(request).hex()
 
     def push(self, request: Request) -> None:
-        """Redis checks for a duplicate and queues in one step, which no death can come between."""
+        """Hold the request for the next `send`, where Redis filters and queues it in one step."""
         headers = {
             name.decode("latin-1"): [value.decode("latin-1") for value in values]
             for name, values in request.headers.items()
         }
         fields = {"url": request.url, "priority": request.priority, "meta": request.meta}
         link = {"priority": request.priority, "request": json.dumps([fields, headers])}
-        self.unsent.append(link | ({} if request.dont_filter else {"mark": self.mark_of(request)}))
+        self.unsent.append(
+            link | ({} if request.dont_filter else {"mark": self.fingerprint(request)})
+        )
 
     def send(self) -> None:
         links, self.unsent = self.unsent, []
@@ -63,7 +65,7 @@ class LeasingQueue:
         return None
 
     def settle(self, attempts: Collection[int]) -> None:
-        """Ends these leases for good, once the links that they found are in Redis."""
+        """End these leases for good, once the links that they found are in Redis."""
         self.send()
         done = [self.leases.pop(attempt) for attempt in attempts]
         counts = {"pages": self.stats.count(keys.PAGES), "lists": self.stats.count(keys.LISTS)}

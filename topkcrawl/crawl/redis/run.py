@@ -29,7 +29,7 @@ STUCK_LEASES = 10
 
 
 def crawl_key(arguments: Arguments, scheduled_run: str | None) -> str:
-    """The same for workers with the same arguments, in whatever order the start pages come."""
+    """The crawl's key in Redis: the same for workers with the same arguments, in any order."""
     patterns = [pattern and pattern.pattern for pattern in (arguments.allow, arguments.deny)]
     identity = json.dumps([sorted(arguments.start), arguments.depth, patterns, scheduled_run])
     return f"topk:crawl:{sha256(identity.encode()).hexdigest()[:16]}"
@@ -62,7 +62,7 @@ class SharedRun:
         self.heartbeat = Thread(target=self._beat, daemon=True)
 
     def join(self, settings: dict[str, str], *, is_once: bool) -> float:
-        """Returns the run's age. With `is_once`, a crawl that has ended is not begun again.
+        """Join or begin the run, and return its age. With `is_once`, an ended one stays ended.
 
         It fails if the workers that are running have other `settings`, which are hashes by name.
         """
@@ -78,7 +78,7 @@ class SharedRun:
         return float(joined["age"] / 1000)
 
     def leave(self, *, has_failed: bool, is_final: bool) -> int:
-        """Returns how many workers remain. With none, `is_final` ends the run, done or not."""
+        """Leave the run, and return how many workers remain. With none, `is_final` ends it."""
         self.has_left.set()
         if self.heartbeat.is_alive():
             self.heartbeat.join()
@@ -87,7 +87,7 @@ class SharedRun:
         return int(others or 0)
 
     def ask(self, action: str, given: object = None) -> Any:
-        """The result of one of the script's actions; None, too, once Redis has failed."""
+        """Run one of the script's actions and return its result, or None once Redis has failed."""
         if self.is_lost or not (self.name or action == "join"):
             return None
         arguments = [action, self.key, self.name, self.worker, round(self.lease * 1000)]
@@ -129,7 +129,7 @@ class SharedRun:
         self.fail(printable(f"Redis at {self.address} {what}"))
 
     def _beat(self) -> None:
-        """In a thread, so that a page that is slow to read does not cost the worker its leases."""
+        """Renew this worker's leases, in a thread so that a slow page does not hold that up."""
         while not self.has_left.wait(self.lease / BEATS_PER_LEASE):
             if monotonic() - self.polled_at < STUCK_LEASES * self.lease:
                 self.ask("beat")

@@ -1,4 +1,4 @@
-"""scrapy-redis's scheduler, with leases, with keys of one run, and with an end."""
+"""A scheduler for one run of a shared crawl, which leases its requests from Redis."""
 
 from collections import deque
 from datetime import UTC, datetime, timedelta
@@ -15,11 +15,10 @@ from topkcrawl.config import Config
 from topkcrawl.crawl import compat
 from topkcrawl.crawl.extensions.stopping import Stopping
 from topkcrawl.crawl.redis import SHARED_PROGRESS, SharedProgress
-from topkcrawl.crawl.redis.leases import LEASE
+from topkcrawl.crawl.redis.leases import LEASE, shared_state
 from topkcrawl.crawl.redis.queue import LeasingQueue
 from topkcrawl.crawl.redis.run import SharedRun, crawl_key
-from topkcrawl.crawl.redis.state import shared_state
-from topkcrawl.crawl.redis.storing import Storing
+from topkcrawl.crawl.redis.storing import StoreSync
 from topkcrawl.crawl.redis.turns import Turns
 from topkcrawl.crawl.stats import LOST_STARTS, PAGES, CrawlStats
 from topkcrawl.extraction.options import Options
@@ -34,11 +33,9 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         super().__init__(run.server, dupefilter=self.dupefilter)
         self.crawler, self.run = crawler, run
         self.crawl_stats = CrawlStats(crawler.stats)  # the base class has a `stats` of its own
-        self.leasing = LeasingQueue(crawler, run)
+        self.queue = LeasingQueue(crawler, run)
         self.follow_ups: deque[Request] = deque()
-        self.can_crawl = (
-            False  # a spider that cannot work, as with no browser, yields no start page
-        )
+        self.can_crawl = False  # a spider that lacks its browser yields no start page
         self.poll = create_looping_call(self._poll)
 
     @classmethod
@@ -50,7 +47,7 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         return cls(crawler, run)
 
     def open(self, spider: Any) -> None:
-        compat.attach_queue(self, self.leasing, spider)
+        self.spider = spider  # the base class's `open` can only build a queue from its key
         spider.state.update(shared_state())
         self.engine = compat.EngineSlot(self.crawler)
         turns = Turns(self.crawler, self.run, self.engine.is_closing)
@@ -58,7 +55,7 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         self.is_scheduled = hasattr(spider, "_run")
         options = Options.from_config(Config.from_settings(self.crawler.settings))
         age = self.run.join(options.digests(), is_once=self.is_scheduled)
-        self.store = Storing(self.crawler, self.run, datetime.now(UTC) - timedelta(seconds=age))
+        self.store = StoreSync(self.crawler, self.run, datetime.now(UTC) - timedelta(seconds=age))
         self.poll.start(POLL_SECONDS, now=False)
 
     def close(self, reason: str) -> None:
@@ -73,10 +70,10 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
 
     def enqueue_request(self, request: Request) -> bool:
         self.can_crawl = True
-        if not (lease := self.leasing.leases.get(request.meta.get(LEASE, 0))):
+        if not (lease := self.queue.leases.get(request.meta.get(LEASE, 0))):
             return bool(super().enqueue_request(request))
-        if not request.dont_filter and lease.mark(self.leasing.mark_of(request), "") is not None:
-            self.dupefilter.log(request, self.leasing.spider)
+        if not request.dont_filter and lease.mark(self.queue.fingerprint(request), "") is not None:
+            self.dupefilter.log(request, self.spider)
             return False
         self.follow_ups.append(request)
         return True
@@ -88,7 +85,7 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
         return super().next_request() if self._takes_part() and not self.store.is_behind() else None
 
     def has_pending_requests(self) -> bool:
-        """Asked when this worker has nothing to do. Any page that another holds may yet come."""
+        """Whether the crawl goes on. Any page that another worker holds may yet come back."""
         self._settle()
         if self._takes_part():
             self.run.ask("finish_if_done")
@@ -113,13 +110,13 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]
             stopping.is_stopping = True
 
     def _settle(self) -> None:
-        """A page is done with once the engine has let go of it: its list is exported and stored."""
-        self.leasing.send()
+        """End the leases of the pages that the engine is done with, whose lists are saved."""
+        self.queue.send()
         under_way = (*self.engine.requests_in_progress(), *self.follow_ups)
-        done = self.leasing.leases.keys() - {request.meta.get(LEASE) for request in under_way}
+        done = self.queue.leases.keys() - {request.meta.get(LEASE) for request in under_way}
         # After an error a list may be missing, and so the page is for another worker.
         if done and not (self.crawl_stats.error or self.store.is_behind()):
-            self.leasing.settle(done)
+            self.queue.settle(done)
 
     def _update_stats(self, *, is_last: bool = False) -> None:
         run, collector = self.run, self.crawl_stats.collector

@@ -9,7 +9,7 @@ from topkcrawl.crawl.middlewares.recorder import Recorder
 from topkcrawl.crawl.redis.run import SharedRun
 
 
-class Storing:
+class StoreSync:
     def __init__(self, crawler: Crawler, run: SharedRun, began: datetime) -> None:
         self.recorder = crawler.get_downloader_middleware(Recorder)
         self.run, self.began = run, began
@@ -24,13 +24,13 @@ class Storing:
         return bool(self._is_retrying() or backlog.outage or len(backlog.waiting) > 1)
 
     def catch_up(self) -> None:
-        """No new list will come to try the store again, since the worker takes no more pages."""
+        """Retry a store that failed. No new list will do so, since the worker takes no pages."""
         backlog = self.recorder.backlog if self.recorder else None
         if backlog and backlog.outage and backlog.waiting and not self._is_retrying():
             self.retrying = asyncio.ensure_future(backlog.close())
 
     def keep_others_lists_fresh(self) -> None:
-        """Neither a list that another worker stored nor a host that answered it is stale."""
+        """Keep the recorder from marking stale the lists and hosts that other workers read."""
         if not (recorder := self.recorder):
             return
         # A list's time is cut to the second.

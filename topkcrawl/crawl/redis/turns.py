@@ -22,7 +22,7 @@ class NotSent(Exception):
 
 
 class PutBack:
-    """A downloader middleware. The request's lease stays open, and so goes to another worker."""
+    """A downloader middleware that requeues an unsent request, for another worker to take."""
 
     def process_exception(self, request: Request, exception: Exception) -> Request | None:
         return request.replace(dont_filter=True) if isinstance(exception, NotSent) else None

@@ -1,7 +1,7 @@
-"""JOBDIR: resumes a crawl that stopped cleanly, and begins any other again with its lists kept.
+"""JOBDIR: resumes a crawl that stopped cleanly, and restarts any other with its lists kept.
 
-Scrapy's queue on disk is sound only once it is closed. The spider's state is written last and
-removed first, so where that file is, the rest can be trusted.
+Scrapy's queue on disk is valid only once it is closed. The spider's state is written last and
+removed first, so if that file exists, the rest can be trusted.
 """
 
 import logging
@@ -12,16 +12,17 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from scrapy import Request, Spider, signals
+from scrapy import Request, Spider
 from scrapy.core.scheduler import Scheduler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.extensions.stopping import stop_for_fault
 from topkcrawl.crawl.resume.journal import Journal
-from topkcrawl.crawl.stats import PAGES, CrawlStats
+from topkcrawl.crawl.stats import PAGES
 from topkcrawl.crawl.tallying import TallyKeeper
 from topkcrawl.errors import BadInput, cause
 from topkcrawl.exporters.tally import Tally
@@ -34,33 +35,27 @@ STATE, QUEUE, SEEN, LOCK = "spider.state", "requests.queue", "requests.seen", "j
 PAGES_READ, TALLY = "topk_pages_read", "topk_tally"
 
 
-class Job:
-    def __init__(self, crawler: Crawler, folder: Path) -> None:
-        self.crawler, self.folder = crawler, folder
-        self.stats = CrawlStats(crawler.stats)
-        self.is_broken = False
-        private_folder(folder)  # its queue holds the requests' headers and cookies
-        self._lock()
-        self.journal = Journal(folder)
-        self.state = self._read_state()
-        self.earlier_pages: int = self.state.get(PAGES_READ, 0)
-        self.tally = Tally.from_state(self.state[TALLY]) if TALLY in self.state else Tally()
-        self._keeper = TallyKeeper(crawler, self.tally)
+class Job(Component):
+    """An extension that locks the folder, and keeps the spider's state and lists in it."""
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
+    def __init__(self, crawler: Crawler) -> None:
         if not (folder := crawler.settings["JOBDIR"]):
             raise NotConfigured
+        super().__init__(crawler)
+        self.is_broken = False
         try:
-            job = cls(crawler, Path(folder))
+            self.folder = private_folder(Path(folder))  # its queue holds headers and cookies
+            self._lock()
+            self.journal = Journal(self.folder)
+            self.state = self._read_state()
+            self.tally = Tally(**self.state.get(TALLY, {}))
         except OSError as error:
             raise BadInput(f"cannot use JOBDIR {folder}: {cause(error)}") from None
         except (AttributeError, LookupError, TypeError, ValueError):
             raise BadInput(f"JOBDIR {folder} is damaged; delete it to begin again") from None
+        self.earlier_pages: int = self.state.get(PAGES_READ, 0)
+        self._keeper = TallyKeeper(crawler, self.tally)
         crawler.settings.set("SCHEDULER", f"{__name__}.JobScheduler", priority="default")
-        for name in ("spider_opened", "item_scraped", "spider_closed"):
-            crawler.signals.connect(getattr(job, name), getattr(signals, name))
-        return job
 
     def spider_opened(self, spider: Any) -> None:
         spider.state = self.state
@@ -73,7 +68,7 @@ class Job:
     def spider_closed(self, spider: Any, reason: str) -> None:
         pages = spider.state[PAGES_READ] = self.earlier_pages + self.stats.count(PAGES)
         self._keeper.close(reason)
-        spider.state[TALLY] = self.tally.to_state()
+        spider.state[TALLY] = vars(self.tally) | {"limit": None, "cut_short": None}
         with self.guard():
             self.journal.close()
             # Start pages that all failed must not count as seen.
@@ -87,7 +82,7 @@ class Job:
 
     @contextmanager
     def guard(self) -> Iterator[None]:
-        """A folder that cannot be written, or read back, ends the crawl."""
+        """End the crawl with an error if the block cannot write or read the folder."""
         try:
             yield
         except Exception as error:
@@ -97,7 +92,7 @@ class Job:
                 stop_for_fault(self.crawler)
 
     def _lock(self) -> None:
-        """A lock of this kind ends with our process, whatever children that leaves behind."""
+        """Lock the folder. A lockf lock ends with our process, whatever children it leaves."""
         if sys.platform != "win32":
             try:
                 os.lockf(os.open(self.folder / LOCK, os.O_CREAT | os.O_WRONLY), os.F_TLOCK, 0)
@@ -123,7 +118,7 @@ class Job:
 
 
 class JobScheduler(Scheduler):
-    """Scrapy's own would log a traceback for each request, lose it, and go on."""
+    """Ends the crawl if its queue fails. Scrapy's would log each request, lose it, and go on."""
 
     def open(self, spider: Spider) -> None:
         job = spider.crawler.get_extension(Job)

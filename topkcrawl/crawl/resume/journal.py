@@ -1,4 +1,4 @@
-"""Every list that a job has found, and which of them each output holds."""
+"""Records every list that a job has found, and which of them each output holds."""
 
 import json
 import os
@@ -29,7 +29,9 @@ class Journal:
         self._sizes: dict[str, int] = saved.get("sizes", {})
         self._in_use: list[str] = []
         # A new output takes over where the last run's outputs ended.
-        self._handover = min((self._ranges[name][1] for name in saved.get("in_use", ())), default=0)
+        self._undelivered = min(
+            (self._ranges[name][1] for name in saved.get("in_use", ())), default=0
+        )
 
     def __len__(self) -> int:
         return len(self.earlier) + len(self._added)
@@ -41,21 +43,21 @@ class Journal:
             self._added.add(key)
 
     def is_new(self, record: dict[str, Any]) -> bool:
-        """Whether this run has added it. No other list may go to an output."""
+        """Whether this run added the list. Only such lists go on to the outputs."""
         return list_id(record["url"]) in self._added
 
-    def enrol(self, output: str, *, is_replaced: bool) -> int:
-        """Returns the number of the first list that the output must now be given."""
+    def register(self, output: str, *, is_replaced: bool = False) -> int:
+        """Record that this run uses the output. Returns the number of the first list it lacks."""
         self._in_use.append(output)
-        held = self._ranges.setdefault(output, [self._handover] * 2)
+        held = self._ranges.setdefault(output, [self._undelivered] * 2)
         if is_replaced:
             held[:] = 0, 0
             self._sizes.pop(output, None)
         self._save_outputs()
         return held[1]
 
-    def enrol_for_all(self, output: str) -> int:
-        """For a store, which takes a list twice without harm and so misses none."""
+    def register_store(self, output: str) -> int:
+        """As `register`, for a store. It gets every list, since a repeat does it no harm."""
         first = self._ranges.setdefault(output, [0, 0])[1]
         self._save_outputs()
         return first
@@ -65,7 +67,7 @@ class Journal:
         return self._sizes.get(output)
 
     def note(self, output: str, end: int, size: int | None = None) -> None:
-        """In place, which takes one write and no more room on a disk that is full."""
+        """Record that the output holds the lists up to `end`. In place, so it needs no room."""
         self._ranges[output][1] = end
         if size is not None:
             self._sizes[output] = size
@@ -73,6 +75,7 @@ class Journal:
             file.write(self._outputs().ljust(self._outputs_path.stat().st_size))
 
     def earlier_from(self, first: int) -> Iterator[dict[str, Any]]:
+        """The lists of earlier runs, from that number on."""
         with self.path.open("rb") as file:
             yield from map(json.loads, islice(file, first, max(first, len(self.earlier))))
 

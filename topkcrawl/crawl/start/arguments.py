@@ -58,6 +58,7 @@ class Arguments:
         return cls(urls, int(depth), _pattern("allow", allow), _pattern("deny", deny))
 
     def admits(self, url: str) -> bool:
+        """Whether `allow` and `deny` let the URL through."""
         if self.deny and self.deny.search(url):
             return False
         return not self.allow or bool(self.allow.search(url))
@@ -103,7 +104,7 @@ def _start_urls(entry: str) -> list[str]:
 
 
 def _read_file(path: Path) -> list[str]:
-    """A saved page, sitemap or feed is read by the crawl itself; any other file lists URLs."""
+    """The URLs in a file, or its own URI if it is a saved page, a sitemap or a feed."""
     uri = path.absolute().as_uri()
     if ARCHIVE_NAME.search(path.name):
         raise BadInput(f"{path} is a WARC file; read it with topkcrawl extract")

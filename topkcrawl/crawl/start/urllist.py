@@ -60,7 +60,7 @@ def _cells(table: Table, name: str) -> Iterator[tuple[int, list[str], str]]:
 
 
 def _cell(table: Table, row: Row, column: int) -> str:
-    """In a row with too many or too few cells, the URL may have moved by as many."""
+    """The row's URL cell. In a row with too many or too few cells, it may have moved as far."""
     cell, surplus = row.cell(column), len(row.cells) - len(table.header)
     if "://" in cell or typed_url(cell) or (not table.header and column < len(row.cells)):
         return cell
@@ -70,12 +70,12 @@ def _cell(table: Table, row: Row, column: int) -> str:
         nearby = range(column + 1, column + surplus + 1)
     else:
         nearby = range(max(0, column + surplus), column)
-    moved = (row.cell(other) for other in nearby if surplus > 0 or not table.describes(other))
+    moved = (row.cell(other) for other in nearby if surplus > 0 or not table.is_metadata(other))
     return next((other for other in moved if "://" in other), cell)
 
 
 def _urls_in(cell: str, *, is_whole: bool) -> list[str]:
-    """`is_whole` is for a cell under a header, where a remark would have a column of its own."""
+    """The URLs in a cell. With `is_whole`, words after a space are part of the URL."""
     cell = cell.strip(WRAPPING)
     is_one = SPACED_URL.fullmatch(cell) and (is_whole or URL_ENDING.search(cell))
     words = [cell] if is_one else [word.strip(WRAPPING) for word in BETWEEN_WORDS.split(cell)]

@@ -45,11 +45,12 @@ class Table:
     def name(self, column: int) -> str:
         return self.header[column] if column < len(self.header) else ""
 
-    def describes(self, column: int) -> bool:
+    def is_metadata(self, column: int) -> bool:
+        """Whether the column's name suggests pictures, referrers or the like, and not pages."""
         return bool(_words(self.name(column)) & OTHER_WORDS)
 
     def url_columns(self) -> list[int]:
-        """The likeliest, or all that are as likely. Of several without a scheme, the first."""
+        """The columns likeliest to hold the pages. Of several that lack schemes, the first."""
         found: dict[int, list[str]] = {
             column: [] for column, name in enumerate(self.header) if _words(name) == {"url"}
         }
@@ -68,7 +69,7 @@ class Table:
         has_scheme = any("://" in cell for cell in cells)
         return (
             words == {"url"},
-            not self.describes(column),
+            not self.is_metadata(column),
             not paths or not all(map(IMAGE.search, paths)),
             bool(words & URL_WORDS),
             has_scheme,
@@ -80,14 +81,14 @@ class Table:
 
 
 def read_table(text: str, name: str) -> Table | None:
-    """A URL may hold commas and semicolons, so they end one only in what is clearly a table."""
+    """The text as a table, if it clearly is one. A URL may itself hold commas and semicolons."""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     is_named_table = PurePath(name).suffix.lower() in (".csv", ".tsv")
     tables = [_split(text, delimiter) for delimiter in DELIMITERS if delimiter in text]
     tables = [table for table in tables if _is_table(table, is_named_table)]
     if not tables:
         return None
-    table = max(tables, key=lambda t: (_names_urls(t.header), len(_divided(t)), len(t.header)))
+    table = max(tables, key=lambda t: (_names_urls(t.header), len(_split_rows(t)), len(t.header)))
     for row in table.rows:
         try:  # a quote left open takes in the rows below it
             list(csv.reader(row.lines, **_dialect(table.delimiter), strict=len(row.lines) > 1))
@@ -119,7 +120,7 @@ def _split(text: str, delimiter: str) -> Table:
 
 
 def _is_table(table: Table, is_named_table: bool) -> bool:
-    divided, rows = _divided(table), sum(map(_has_address, table.rows))
+    divided, rows = _split_rows(table), sum(map(_has_address, table.rows))
     if _names_urls(table.header) and (is_named_table or any(map(_is_url_name, table.header))):
         return True
     if not divided:
@@ -137,7 +138,7 @@ def _begins_with_name(row: Row) -> bool:
     return "://" not in first and (not _url(first) or any("://" in cell for cell in others))
 
 
-def _divided(table: Table) -> list[Row]:
+def _split_rows(table: Table) -> list[Row]:
     return [row for row in table.rows if len(row.cells) > 1 and _has_address(row)]
 
 
@@ -155,7 +156,7 @@ def _is_url_name(cell: str) -> bool:
 
 
 def _words(name: str) -> set[str]:
-    """In the singular: "pageURLs" gives "page" and "url"."""
+    """The words of a column's name, in the singular: "pageURLs" gives "page" and "url"."""
     return {re.sub(r"(?<!s)s$", "", word.lower()) for word in WORD.findall(name)}
 
 
