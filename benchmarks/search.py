@@ -71,8 +71,7 @@ def made_up(number: int) -> dict:
 def fill(count: int) -> None:
     from django.db import connection, transaction
 
-    from topkcrawl.store.index.tables import add_entries
-    from topkcrawl.store.index.terms import entry_of
+    from topkcrawl.store.index.tables import index_lists
     from topkcrawl.store.models import StoredList, Version
 
     for start in range(1, count + 1, LISTS_AT_ONCE):
@@ -82,10 +81,10 @@ def fill(count: int) -> None:
             StoredList.objects.bulk_create(
                 StoredList(n, r["url"], "", r["title"], r["id"], n, at) for n, r in batch.items()
             )
-            Version.objects.bulk_create(
+            versions = Version.objects.bulk_create(
                 Version(n, n, at, r["id"], json.dumps(r)) for n, r in batch.items()
             )
-            add_entries([(n, entry_of(r)) for n, r in batch.items()])
+            index_lists([StoredList(version.pk, current=version) for version in versions])
     if connection.vendor == "postgresql":  # as autovacuum soon would
         connection.cursor().execute("VACUUM ANALYZE")
 

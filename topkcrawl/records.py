@@ -27,7 +27,8 @@ class Part:
         vars(changed).update(changes)
         return changed
 
-    def _to_json(self) -> Json:
+    def to_dict(self) -> Json:
+        """Its fields as plain JSON values."""
         # Not dataclasses.asdict, which takes twenty times as long.
         own = vars(self)
         return {name: own[name] for name in self.__dataclass_fields__} | dict(self.extra)
@@ -94,8 +95,8 @@ class Item(Part):
         return cell.text if (cell := self.attributes.get(column)) else None
 
     def to_dict(self) -> Json:
-        cells = {name: cell._to_json() for name, cell in self.attributes.items()}
-        return self._to_json() | {"attributes": cells}
+        cells = {name: cell.to_dict() for name, cell in self.attributes.items()}
+        return super().to_dict() | {"attributes": cells}
 
     @classmethod
     def from_dict(cls, item: Json) -> Self:
@@ -134,10 +135,9 @@ class RankedList(Part):
         return datetime.fromisoformat(self.fetched_at)
 
     def to_dict(self) -> Json:
-        """The record as plain JSON values."""
-        schema = [column._to_json() for column in self.schema]
+        schema = [column.to_dict() for column in self.schema]
         items = [item.to_dict() for item in self.items]
-        return self._to_json() | {"scores": dict(self.scores), "schema": schema, "items": items}
+        return super().to_dict() | {"scores": dict(self.scores), "schema": schema, "items": items}
 
     @classmethod
     def from_dict(cls, record: Json) -> Self:

@@ -7,7 +7,7 @@ import json
 import sys
 from datetime import datetime
 
-from tests.store.records import record, save_record
+from tests.store.records import migrate_again_from, record, save_record
 from topkcrawl.extraction.title import read_title
 
 PUNE = ["Vaishali", "Café Goodluck", "Malaka Spice", "Shabree", "Paasha", "Le Plaisir"]
@@ -130,7 +130,6 @@ def found(query, **options):
 
 def lifecycle():
     """What finds a list when it is new, changed and deleted, and after an upgrade from 0001."""
-    from django.core.management import call_command
     from django.db import connection
 
     from topkcrawl.store.doubts import DOUBT_LASTS
@@ -144,8 +143,7 @@ def lifecycle():
     later = datetime.fromisoformat(shrubs["fetched_at"]) + DOUBT_LASTS
     stored = save_record(shrubs | {"fetched_at": later.isoformat()})
     steps += [found("elm"), found("trees"), found("shrubs")]
-    call_command("migrate", "store", "0001", verbosity=0)
-    call_command("migrate", verbosity=0)
+    migrate_again_from("0001")
     steps += [found("box")]
     stored.delete()
     with connection.cursor() as cursor:

@@ -2,6 +2,7 @@ import pytest
 
 from tests.search.shelf import fill, titled
 from tests.store.records import save_record
+from topkcrawl.records import RankedList
 
 
 @pytest.fixture
@@ -122,4 +123,5 @@ def test_lists_that_barely_overlap_give_no_ranking(merged, capsys):
 def test_topics(store, one, other, is_one_topic):
     from topkcrawl.store.entities.topics import topic_of
 
-    assert (topic_of(titled(one, [])) == topic_of(titled(other, []))) == is_one_topic
+    topics = {topic_of(RankedList.from_dict(titled(title, []))) for title in (one, other)}
+    assert (len(topics) == 1) == is_one_topic

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.store.records import record, save_record
+from tests.store.records import migrate_again_from, record, save_record
 
 
 def save(title, language="en"):
@@ -31,12 +31,9 @@ def test_a_titles_small_words_are_no_towns(store, title, language, country):
 
 
 def test_an_older_index_is_put_right(store, monkeypatch):
-    from django.core.management import call_command
-
     with monkeypatch.context() as patch:
         patch.setattr("topkcrawl.store.index.terms.BEST", frozenset())
         save("The Best Parks in Little Snoring")
     assert count("parks in the Netherlands") == 1
-    call_command("migrate", "store", "0009", verbosity=0)
-    call_command("migrate", "store", verbosity=0)
+    migrate_again_from("0009")
     assert (count("parks in the Netherlands"), count("parks"), count("Elm")) == (0, 1, 1)

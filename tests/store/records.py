@@ -36,11 +36,26 @@ def record(names, *, url="https://example.com/list", day=1, prices=None, stated_
     return RankedList(**defaults | fields).to_dict()
 
 
+def ranked(*arguments, **fields):
+    return RankedList.from_dict(record(*arguments, **fields))
+
+
 def save_record(given, *arguments, **options):
     """Saves a record that is given as JSON to the open store."""
     from topkcrawl.store import saving
 
     return saving.save_record(RankedList.from_dict(given), *arguments, **options)
+
+
+def migrate_again_from(migration):
+    """Takes the store back to that migration, and upgrades it as opening it does."""
+    from django.core.management import call_command
+
+    from topkcrawl.store.rebuild import rebuild_due
+
+    call_command("migrate", "store", migration, verbosity=0)
+    call_command("migrate", verbosity=0)
+    rebuild_due()
 
 
 def recorded():

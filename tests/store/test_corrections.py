@@ -55,7 +55,7 @@ def test_a_copy_without_the_rule_does_not_undo_it(store):
     copy = "https://example.com/copy"
     for day, rules in enumerate([(), IN_THE_BOX, IN_THE_BOX], 1):
         mended, other = (visit(source(with_box(KETTLES), day, u), rules=rules) for u in (URL, copy))
-    assert [one.record["items"][0]["name"] for one in (mended, other)] == [KETTLES[0], TREES[0]]
+    assert [one.record.items[0].name for one in (mended, other)] == [KETTLES[0], TREES[0]]
     assert recorded() == []
 
 

@@ -28,7 +28,7 @@ def test_seven_of_ten_is_accepted_once_it_has_lasted_and_dated_from_its_start(st
     later = [*TEN[:6], "Larch"]
     assert ten_best(later, 5).stale_since and dated() == []
     stored = ten_best(later, 9)
-    assert not stored.stale_since and stored.record["complete"]
+    assert not stored.stale_since and stored.record.complete
     exits = [(2, "removed", name) for name in TEN[7:]]
     assert dated() == [*exits, (5, "added", "Larch"), (5, "removed", "Yew")]
     assert dated(since=datetime(2026, 1, 9, tzinfo=UTC)) == dated()

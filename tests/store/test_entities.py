@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.store.records import record, recorded
+from topkcrawl.records import RankedList
 
 
 def listed(concept, names, site="a", day=1, links=(), **fields):
@@ -140,7 +141,7 @@ def test_an_export_can_be_saved_again(save):
 
     stored = save(listed("CRMs", ["Kit"]))
     (exported,) = current_records()
-    assert "entity" not in save(exported).record["items"][0]
+    assert "entity" not in save(exported).record.items[0].extra
     assert stored.versions.count() == 1
 
 
@@ -192,6 +193,6 @@ def test_any_name_can_be_read(store):
     @settings(max_examples=200, derandomize=True, deadline=None)
     @given(st.lists(st.sampled_from(pieces), max_size=7).map("".join))
     def check(name):
-        assert read_items(listed("CRMs", [name], links=["http://["]))[0].terms
+        assert read_items(RankedList.from_dict(listed("CRMs", [name], links=["http://["])))[0].terms
 
     check()

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.store.records import kept, record, recorded
+from tests.store.records import kept, ranked, record, recorded
 from topkcrawl.cli.changes import in_words
 from topkcrawl.store.diff import differences
 
@@ -85,7 +85,7 @@ def test_prune_keeps_the_current_version(save):
 
 
 def test_the_human_view_folds_mere_shifts():
-    old, new = record([*ABC, "Elm", "Fir"]), record(["Yew", *ABC, "Fir", "Elm"])
+    old, new = ranked([*ABC, "Elm", "Fir"]), ranked(["Yew", *ABC, "Fir", "Elm"])
     assert list(in_words([change._asdict() for change in differences(old, new)])) == [
         "+ Yew entered at 1",
         "↓ Elm fell from 4 to 6",
@@ -96,8 +96,22 @@ def test_the_human_view_folds_mere_shifts():
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(*[st.lists(st.sampled_from("abcdefg"), max_size=8)] * 2)
 def test_changes_rebuild_the_new_list(old, new):
-    ranks, found = dict(enumerate(old, 1)), list(differences(record(old), record(new)))
+    ranks, found = dict(enumerate(old, 1)), list(differences(ranked(old), ranked(new)))
     for change in found:
         ranks.pop(change.old, None)
     ranks |= {change.new: change.name for change in found if change.new}
     assert ranks == dict(enumerate(new, 1))
+
+
+def test_fields_that_a_stage_or_a_later_release_added_are_kept(save):
+    from topkcrawl.store.reading import current_records
+
+    given = record(ABC, prices={ABC[0]: "$5"}) | {"extra": {"tags": ["a"]}, "to_dict": None}
+    given["schema"][0]["hidden"] = True
+    given["items"][0]["sku"] = 7
+    given["items"][0]["attributes"]["Price"]["net"] = 4.2
+    save(given)
+    (stored,) = current_records()
+    for item in stored["items"]:
+        del item["entity"]
+    assert stored == given | {"stale": False, "stale_since": None}

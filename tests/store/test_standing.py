@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.store.records import migrate_again_from
 from tests.store.test_entities import listed
 
 
@@ -71,7 +72,8 @@ def test_lists_of_an_earlier_release_get_entities_and_history(standing):
 
     before = standing("HubSpot"), standing("Nimble")
     KnownName.objects.all().delete()
-    ListTopic.objects.update(topic=None)
+    ListTopic.objects.all().delete()
+    migrate_again_from("0011")
     assert (standing("HubSpot"), standing("Nimble")) == before
 
 

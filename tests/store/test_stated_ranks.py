@@ -46,7 +46,7 @@ def test_a_released_record_gains_stated_ranks_without_a_change(save):
     save(as_released(record([A, B, C, D])))
     stored = save(record([A, C, B, D], stated_ranks=[1, 2, 2, 5], day=2))
     assert (len(kept()), recorded()) == (1, [])
-    assert stored.record["items"][3]["stated_rank"] == 5
+    assert stored.record.items[3].stated_rank == 5
 
 
 def test_a_move_from_a_released_record_mixes_no_numberings(save):

@@ -184,7 +184,7 @@ def test_only_the_last_pages_are_kept_and_only_while_they_gave_the_version(save)
 
     for day, names in enumerate([TREES, SWAPPED], 1):
         stored = visit(source(trees(names), day))
-    save(stored.record)  # as when a paused crawl saves its lists again
+    save(stored.record.to_dict())  # as when a paused crawl saves its lists again
     assert unpack_pages(KeptPages.objects.get().body).html == trees(SWAPPED)
     save(record(TREES, day=3))
     assert not KeptPages.objects.exists()

@@ -37,8 +37,7 @@ class Scope:
         """
         watched = Q(list__in=self.lists)
         if self.alert.query:
-            entities = Entities.of_whole_store()
-            named = entities.mentions(entities.named(self.alert.query))
+            named = Entities().mentions_named(self.alert.query)
             exits = Change.objects.filter(is_about(named), kind="removed")
             watched |= Q(pk__in=exits.values("version"), list__in=lists_at(self.alert.url))
         return Version.objects.filter(watched)
@@ -47,8 +46,7 @@ class Scope:
     def lists_with_item(self) -> QuerySet[StoredList]:
         if not self.alert.item:
             return self.lists
-        entities = Entities.of_whole_store()
-        mentions = entities.mentions(entities.named(self.alert.item)).filter(left_at=None)
+        mentions = Entities().mentions_named(self.alert.item).filter(left_at=None)
         return self.lists.filter(pk__in=mentions.values("list"))
 
     def covers(self, schedule: Schedule) -> bool:

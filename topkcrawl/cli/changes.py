@@ -33,7 +33,7 @@ def main(argv: list[str]) -> int:
         if url and not lists_at(url).exists():
             raise BadInput(f"the store has no list at {url}")
         current_aliases()
-        if options.item is not None and not Entities.of_whole_store().named(options.item):
+        if options.item is not None and not Entities().named(options.item):
             print(f'No stored list has or had "{printable(options.item)}".', file=sys.stderr)
             return 0
         total = 0

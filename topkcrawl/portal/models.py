@@ -5,6 +5,7 @@ are no database constraints. Ids are never reused, and a row that points nowhere
 """
 
 import secrets
+from functools import partial
 from typing import ClassVar
 
 from django.contrib.auth.models import User
@@ -14,9 +15,7 @@ from django.utils import timezone
 from topkcrawl.local.clients.models import Client
 from topkcrawl.store.models import StoredList
 
-
-def new_secret() -> str:
-    return secrets.token_urlsafe(24)
+new_secret = partial(secrets.token_urlsafe, 24)  # no function, which migrations would import
 
 
 class Registration(models.Model):

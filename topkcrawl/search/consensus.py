@@ -6,9 +6,8 @@ from itertools import combinations
 from statistics import mean
 from typing import NamedTuple
 
-from topkcrawl.records import shown_rank
+from topkcrawl.records import Item, Json, RankedList
 from topkcrawl.search.matching import Hit
-from topkcrawl.store import Record
 from topkcrawl.store.entities.aliases import spelling_of
 from topkcrawl.store.entities.topics import topic_of
 from topkcrawl.store.index.names import read_name
@@ -23,22 +22,21 @@ MAX_COMPARED = 100  # of each list's items, for the agreement on their order
 
 class Vote(NamedTuple):
     voter: int
-    item: Record
+    item: Item
     place: float  # in the whole ranking, of which the list may be a later part
 
 
 Ballot = dict[str, Vote]  # one list's, by entity
 
 
-def merge(hits: Sequence[Hit]) -> Record:
-    """`lists` are those that voted. Each of the `items`, cut to k, has its `sources`."""
+def merge(hits: Sequence[Hit]) -> Json:
+    """The consensus of the hits: the `lists` that voted, and the top `items` with their sources."""
     voters = _voters(hits)
     lists = [
-        {"list_id": hit.list_id, "title": hit.record["title"], "url": hit.record["url"]}
-        | {"alphabetical": is_alphabetical(hit.record)}
-        for hit in voters
+        {"list_id": id_, "title": own.title, "url": own.url, "alphabetical": is_alphabetical(own)}
+        for id_, own in voters.items()
     ]
-    ballots = [_ballot(n, hit.record, lists[n]["alphabetical"]) for n, hit in enumerate(voters)]
+    ballots = [_ballot(n, record) for n, record in enumerate(voters.values())]
     by_entity = defaultdict(list)
     for ballot in ballots:
         for entity, vote in ballot.items():
@@ -46,7 +44,7 @@ def merge(hits: Sequence[Hit]) -> Record:
     agreement = _agreement(ballots, by_entity)
     if agreement and agreement["overlap"] <= BARE_OVERLAP:
         by_entity.clear()
-    k = voters[0].k if voters else None
+    k = hits[0].k if hits else None
     ranked = sorted(by_entity.items(), key=lambda pair: (-_score(pair[1]), pair[1][0].voter))
     items = [
         {
@@ -55,7 +53,8 @@ def merge(hits: Sequence[Hit]) -> Record:
             "entity": entity,
             "score": round(_score(votes), 5),
             "sources": [
-                lists[vote.voter] | {f: vote.item.get(f) for f in ("rank", "stated_rank", "name")}
+                lists[vote.voter]
+                | {f: getattr(vote.item, f) for f in ("rank", "stated_rank", "name")}
                 for vote in votes
             ],
         }
@@ -64,27 +63,29 @@ def merge(hits: Sequence[Hit]) -> Record:
     return {"k": k, "lists": lists, "items": items, "agreement": agreement}
 
 
-def _voters(hits: Sequence[Hit]) -> list[Hit]:
-    """The lists on the topic of the best hit, copies once."""
-    voters: dict[str, Hit] = {}
-    topics = [(topic_of(hit.record), hit.item is None) for hit in hits]
-    for hit, topic in zip(hits, topics, strict=True):
-        if topic == topics[0]:
-            voters.setdefault(hit.fingerprint, hit)
-    return list(voters.values())
+def _voters(hits: Sequence[Hit]) -> dict[int, RankedList]:
+    """The lists on the topic of the best hit by their ids, copies once."""
+    voters, best_topic = {}, None
+    for hit in hits:
+        record = RankedList.from_dict(hit.record)
+        topic = topic_of(record), hit.item is None
+        if topic == (best_topic := best_topic or topic) and hit.fingerprint not in voters:
+            voters[hit.fingerprint] = hit.list_id, record
+    return dict(voters.values())
 
 
-def _ballot(voter: int, record: Record, is_unranked: bool) -> Ballot:
-    """An alphabetical list gives each of its members its middle place."""
+def _ballot(voter: int, record: RankedList) -> Ballot:
+    """One list's votes. An alphabetical list gives each of its members its middle place."""
     ballot: Ballot = {}
-    for item in record["items"]:
-        place = item["rank"] if record["complete"] else shown_rank(item)
-        vote = Vote(voter, item, (len(record["items"]) + 1) / 2 if is_unranked else place)
-        ballot.setdefault(item.get("entity") or spelling_of(item["name"]), vote)
+    is_unranked = is_alphabetical(record)
+    for item in record.items:
+        place = item.rank if record.complete else item.shown_rank
+        vote = Vote(voter, item, (len(record.items) + 1) / 2 if is_unranked else place)
+        ballot.setdefault(item.extra.get("entity") or spelling_of(item.name), vote)
     return ballot
 
 
-def _agreement(ballots: list[Ballot], by_entity: dict[str, list[Vote]]) -> Record | None:
+def _agreement(ballots: list[Ballot], by_entity: dict[str, list[Vote]]) -> Json | None:
     if len(ballots) < 2:
         return None
     shares = []
@@ -112,5 +113,5 @@ def _score(votes: list[Vote]) -> float:
 
 
 def _usual_spelling(votes: list[Vote]) -> str:
-    counts: Counter[str] = Counter(vote.item["name"] for vote in votes)
+    counts: Counter[str] = Counter(vote.item.name for vote in votes)
     return min(counts, key=lambda name: (-counts[name], bool(read_name(name).remark)))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
+from topkcrawl.records import Json
 from topkcrawl.search import meaning
 from topkcrawl.search.forgiving import shorter_queries
 from topkcrawl.search.query import Query, read_query
 from topkcrawl.search.spelling import respellings
-from topkcrawl.store import Record
 from topkcrawl.store.index import tables as index
 from topkcrawl.store.index import vocabulary
 from topkcrawl.store.index.names import Name, read_name
@@ -25,13 +25,15 @@ NEAR_MISSES = 3
 
 @dataclass(frozen=True)
 class Hit:
+    """A list that a search found."""
+
     list_id: int
     fingerprint: str
-    record: Record  # whole
+    record: Json  # whole, and with its entities
     k: int | None = None  # how many of its items were asked for
-    item: Record | None = None  # the item that the query names
+    item: Json | None = None  # the item that the query names
 
-    def to_dict(self) -> Record:
+    def to_dict(self) -> Json:
         """The record, cut to k, with the name and rank of the item that was asked for."""
         match = self.item and {key: self.item.get(key) for key in ("name", "rank", "stated_rank")}
         return self.record | {"items": self.record["items"][: self.k], "match": match}
@@ -43,7 +45,7 @@ class Results(NamedTuple):
 
 
 def search(text: str, limit: int = DEFAULT_LIMIT, near: Sequence[str] = ()) -> list[Hit]:
-    """Lists set in the places `near` ("Pune", "Paris, Texas") come first. Raises BadQuery."""
+    """The lists that answer the query, those set in the places `near` first. Raises BadQuery."""
     return search_results(text, limit, near).hits
 
 
@@ -157,7 +159,7 @@ def _hits(lists: list[StoredList], query: Query) -> list[Hit]:
 
 
 def _narrowings(query: Query) -> Iterator[tuple[Condition, ...]]:
-    """Demands on the concept and the ranking. A looser one serves only if nothing was found."""
+    """Conditions on the concept and the ranking, strictest first."""
     concepts: list[tuple[Condition, ...]] = []
     if query.subject:
         concepts.append(([f"concept:{word}" for word in query.subject],))
@@ -178,9 +180,9 @@ def _names_a_kind(query: Query) -> bool:
     return not vocabulary.listed_nouns().isdisjoint(query.subject)
 
 
-def _item_named(record: Record, name: Name, whole: bool) -> Record | None:
+def _item_named(record: Json, name: Name, whole: bool) -> Json | None:
     phrase, partly = f" {' '.join(name.words)} ", None
-    items: list[Record] = record["items"]
+    items: list[Json] = record["items"]
     for item in items:
         other = read_name(item["name"])
         if name.remark and other.remark and name.remark != other.remark:

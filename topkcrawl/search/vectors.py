@@ -10,9 +10,9 @@ import numpy
 
 from topkcrawl.extraction.models.encoder import Encoder, Vectors, unit_rows
 from topkcrawl.extraction.title.parse import MAX_TITLE_CHARS
-from topkcrawl.store import Record
+from topkcrawl.records import RankedList
 from topkcrawl.store.database import exclusively
-from topkcrawl.store.index.tables import insert_rows, run_sql
+from topkcrawl.store.index.tables import insert_rows, placeholders, run_sql
 from topkcrawl.store.models import StoredList
 
 LISTS_AT_ONCE = 16
@@ -24,16 +24,16 @@ MAX_NAME_CHARS = 40
 LOCK = "search vectors"  # writers take turns, so rows appear in the order of their ids
 
 
-def list_vectors(encoder: Encoder, records: list[Record]) -> Vectors:
-    """A change here needs a migration that marks every list as pending."""
+def list_vectors(encoder: Encoder, records: list[RankedList]) -> Vectors:
+    """A vector for each list. After a change, mark "vectors" as due: see store/rebuild.py."""
     encoded = encoder.encode([text for record in records for text in _texts_of(record)])
     return unit_rows(WEIGHTS @ encoded.reshape(len(records), len(WEIGHTS), -1))
 
 
-def _texts_of(record: Record) -> tuple[str, str, str]:
-    title = record["title"][:MAX_TITLE_CHARS]
-    names = (item["name"][:MAX_NAME_CHARS] for item in record["items"][:FIRST_ITEMS])
-    return title, f"{title}: {', '.join(names)}", record["concept"] or title
+def _texts_of(record: RankedList) -> tuple[str, str, str]:
+    title = record.title[:MAX_TITLE_CHARS]
+    names = (item.name[:MAX_NAME_CHARS] for item in record.items[:FIRST_ITEMS])
+    return title, f"{title}: {', '.join(names)}", record.concept or title
 
 
 def count_pending() -> int:
@@ -41,7 +41,7 @@ def count_pending() -> int:
 
 
 def drop_other_models(encoder: Encoder) -> None:
-    """Vectors of two models cannot be compared, so those of another are made anew."""
+    """Queues again the lists whose vectors another model made, since those cannot be compared."""
     others = "FROM store_search_vectors WHERE model <> %s"
     if run_sql(f"SELECT 1 {others} LIMIT 1", [encoder.id]):
         with exclusively(LOCK):
@@ -51,7 +51,7 @@ def drop_other_models(encoder: Encoder) -> None:
 
 
 def encode_pending(encoder: Encoder) -> Iterator[int]:
-    """Yields the size of each batch once it is saved, so an interruption loses little."""
+    """Encodes the queued lists, and yields the size of each batch once it is saved."""
     oldest = f"SELECT id, list_id FROM store_search_pending ORDER BY id LIMIT {LISTS_AT_ONCE}"
     while batch := run_sql(oldest):
         lists = StoredList.objects.select_related("current").filter(pk__in=dict(batch).values())
@@ -59,7 +59,7 @@ def encode_pending(encoder: Encoder) -> Iterator[int]:
         encoded = list(list_vectors(encoder, list(records.values()))) if records else []
         with exclusively(LOCK):
             # What has left the queue meanwhile was deleted, or encoded by another process.
-            rows = f"FROM store_search_pending WHERE id IN ({', '.join(['%s'] * len(batch))})"
+            rows = f"FROM store_search_pending WHERE id IN ({placeholders(batch)})"
             ids = [id_ for id_, _ in batch]
             waiting = {list_id for (list_id,) in run_sql(f"SELECT list_id {rows}", ids)}
             run_sql(f"DELETE {rows}", ids)
@@ -84,7 +84,7 @@ class VectorTable:
         self._used = 0
 
     def cosines(self, vector: Vectors) -> Vectors:
-        """By list id, and 0 where there is no vector. A deleted list may still have one."""
+        """Each list's cosine with the vector, by list id. It is 0 where a list has no vector."""
         with self._lock:
             rows = self._rows[: self._used]
         return rows @ vector

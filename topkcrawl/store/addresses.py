@@ -1,12 +1,12 @@
-"""Which stored list an address shows. It may join one, and leave it when it proves different."""
+"""Decides which stored list an address shows. It may join one, and leave if it proves different."""
 
-import json
 from collections.abc import Sequence
 
 from topkcrawl.extraction.provenance import rule_in
-from topkcrawl.store import Record
+from topkcrawl.records import RankedList
 from topkcrawl.store.diff import differences, fingerprint
-from topkcrawl.store.likeness import ANOTHER_LIST, doubt_about, is_for_another_market, is_one_list
+from topkcrawl.store.doubts import is_another_list
+from topkcrawl.store.likeness import is_for_another_market, is_one_list
 from topkcrawl.store.models import Address, StoredList, Version
 from topkcrawl.store.upgrade import is_correction
 from topkcrawl.text import wording_key
@@ -14,35 +14,38 @@ from topkcrawl.urls import list_id, main_host
 
 
 def list_to_join(
-    record: Record, moved_from: Sequence[str], canonical: str | None
+    record: RankedList, moved_from: Sequence[str], canonical: str | None
 ) -> StoredList | None:
-    """For an address that is new to the store."""
-    lists, site = StoredList.with_ruled_out.select_related("current"), main_host(record["url"])
+    """The stored list that a new address shows too: by a redirect, a canonical link or content."""
+    lists, site = StoredList.with_ruled_out.select_related("current"), main_host(record.url)
     for moved in lists.filter(addresses__id__in=[*map(list_id, moved_from)]):
         if is_one_list(moved.record, record):
-            moved.url, moved.site = record["url"], site
+            moved.url, moved.site = record.url, site
             return moved
     for named in lists.filter(addresses__id=list_id(canonical), site=site) if canonical else ():
         # Some sites name their home page as every page's canonical address.
-        if wording_key(named.title) == wording_key(record["title"]) and is_one_list(
-            named.record, record
-        ):
+        has_same_title = wording_key(named.title) == wording_key(record.title)
+        if has_same_title and is_one_list(named.record, record):
             return named
     twins = lists.filter(site=site, fingerprint=fingerprint(record)).order_by("id")
     return next((twin for twin in twins if not any(differences(twin.record, record))), None)
 
 
 def lags_behind(address: Address, content: str, extractor: str) -> bool:
-    """It shows what it did before, while another address of its list has moved on."""
-    if not address.list.current or is_correction(address.extractor, extractor):
+    """Whether it shows what it did before, while another address of its list has moved on."""
+    current = address.list.current
+    if (
+        not current
+        or address.digest == current.digest
+        or is_correction(address.extractor, extractor)
+    ):
         return False
     # Another extractor's digest cannot say whether the page is as it was.
-    is_unknown = address.extractor != extractor and content != address.list.current.digest
-    is_unchanged = content == address.digest or is_unknown
-    return is_unchanged and _is_behind(address) and bool(_others(address))
+    is_unknown = address.extractor != extractor and content != current.digest
+    return (content == address.digest or is_unknown) and bool(_others(address))
 
 
-def has_parted(address: Address, record: Record, content: str, extractor: str) -> bool:
+def shows_another_list(address: Address, record: RankedList, content: str, extractor: str) -> bool:
     """Whether an address shows another list than the other addresses of its list do."""
     stored = address.list
     assert stored.current
@@ -50,13 +53,13 @@ def has_parted(address: Address, record: Record, content: str, extractor: str) -
         return False
     if is_for_another_market(stored.record, record):
         return True
-    if not _is_behind(address):
+    if address.digest == stored.current.digest:
         return False
     if rule_in(stored.current.extractor) and not rule_in(extractor):
         return True  # it must not undo the mend of another address
     if not address.extractor == stored.current.extractor == extractor:
         return False
-    if doubt_about(stored.record, last_shown(address) or record) == ANOTHER_LIST:
+    if is_another_list(stored.record, last_shown(address) or record):
         return True
     # A copy that lags catches up. One that keeps to prices of its own was never a copy.
     was_seen_to_lag = address.confirmed_at > stored.current.at
@@ -67,13 +70,13 @@ def has_parted(address: Address, record: Record, content: str, extractor: str) -
     return any(differences(stored.record, record))
 
 
-def last_shown(address: Address) -> Record | None:
+def last_shown(address: Address) -> RankedList | None:
     version = Version.objects.filter(list=address.list, digest=address.digest).order_by("id").last()
-    return json.loads(version.record) if version else None
+    return version.parsed() if version else None
 
 
 def leave(address: Address) -> None:
-    """The list and its history stay with the other addresses."""
+    """Hands the list and its history to its other addresses, if it went by this one."""
     stored = address.list
     assert stored.current
     if address.pk == list_id(stored.url):
@@ -81,11 +84,6 @@ def leave(address: Address) -> None:
         stored.save(update_fields=["url"])
         stored.current.record = stored.serialised(stored.record)
         stored.current.save()
-
-
-def _is_behind(address: Address) -> bool:
-    assert address.list.current
-    return bool(address.digest != address.list.current.digest)
 
 
 def _others(address: Address) -> list[Address]:

@@ -2,10 +2,10 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import unquote
 from zlib import crc32
 
@@ -25,12 +25,15 @@ from topkcrawl.store.watch import watch
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 APPS = ["topkcrawl.store", "topkcrawl.schedules", "topkcrawl.local.clients", "topkcrawl.alerts"]
 BUSY_SECONDS = 1  # for one try; the watch tries again
 CONNECT_SECONDS = 10
 # Without these, a call to a server whose machine has gone waits for many minutes.
 LIVENESS = {"keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 SQLITE = "sqlite:///"
+BATCH_SIZE = 500  # a statement takes only so many parameters
 # A thread keeps its connection. The portal tests it before each request.
 KEPT = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 
@@ -40,7 +43,7 @@ class StoreError(Exception):
 
 
 def open_store(url: str, **more_settings: Any) -> None:
-    """Django has one configuration a process, so a process opens one store."""
+    """Opens the store and migrates it. A process opens one, as Django has one configuration."""
     if not settings.configured:
         own = {
             "DATABASES": {"default": database_settings(url) | KEPT},
@@ -58,6 +61,12 @@ def open_store(url: str, **more_settings: Any) -> None:
         raise StoreError('PostgreSQL needs the "cluster" extra: pip install ".[cluster]"') from None
     except (Error, OSError) as error:
         raise StoreError(f"cannot open the store: {one_line(error)}") from None
+
+
+def batches(values: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
+    """Splits values into lists that are short enough for one statement."""
+    listed = list(values)
+    return (listed[start : start + size] for start in range(0, len(listed), size))
 
 
 def one_line(error: Exception) -> str:
@@ -102,7 +111,7 @@ def exclusively(name: str) -> Iterator[None]:
 
 @contextmanager
 def outlasting_faults() -> Iterator[None]:
-    """For one round of a loop that must go on. The next round gets a new connection."""
+    """Logs a database error instead of raising it. The next statement gets a new connection."""
     try:
         yield
     except Error as error:
@@ -130,6 +139,8 @@ def _watch_statements(connection: BaseDatabaseWrapper, **_: Any) -> None:
 
 
 def _migrate() -> None:
+    from topkcrawl.store.rebuild import rebuild_due
+
     with _migration_lock():
         executor = MigrationExecutor(connection)
         loader = executor.loader
@@ -140,17 +151,7 @@ def _migrate() -> None:
             raise StoreError("a later release of topkcrawl wrote this store: upgrade to open it")
         if executor.migration_plan(loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
-        _repair()
-
-
-def _repair() -> None:
-    """Finishes what a migration began. It needs today's code, which a migration cannot import."""
-    from topkcrawl.store.models import ListToRepair
-
-    if ListToRepair.objects.exists():
-        from topkcrawl.store.entities.repair import repair_lists
-
-        repair_lists()
+        rebuild_due()
 
 
 @contextmanager

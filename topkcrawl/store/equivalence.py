@@ -88,7 +88,7 @@ def _with_length_units(text: str) -> str:
 
 
 def _without_ages(text: str, written: Written) -> str:
-    """In running text, "today" and "this week" are words like any other."""
+    """Puts one mark for each age. In running text, "today" and "this week" are none."""
     if written.label is None:
         return without_ages(text, written.language)
     return cell_without_ages(text, wording_key(written.label), written.language)
@@ -113,7 +113,7 @@ def _amount_writer(written: Written) -> Callable[[re.Match[str]], str]:
 
 
 def _currency(sign: str, written: Written) -> str:
-    """Its ISO code if that is known. A dollar is the US dollar unless the page says otherwise."""
+    """The sign's ISO code, if that is known. "$" is USD unless the page says otherwise."""
     key = sign.lower().replace(" ", "")
     if codes := currencies.SHARED.get(key):
         return next((code for code in (written.currency, "USD") if code and code in codes), key)

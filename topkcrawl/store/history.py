@@ -1,4 +1,4 @@
-"""The recorded changes, and dropping old versions."""
+"""Lists the recorded changes, and prunes old versions."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -9,14 +9,11 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from topkcrawl.records import timestamp
+from topkcrawl.store.database import batches
 from topkcrawl.store.entities.lookup import Entities
-from topkcrawl.store.entities.mentions import catch_up
 from topkcrawl.store.entities.renames import fold_renames
-from topkcrawl.store.models import Change, Mention, SavedResponse, StoredList, Version
-from topkcrawl.store.pages import drop_unused
+from topkcrawl.store.models import Change, KeptPages, Mention, SavedResponse, StoredList, Version
 from topkcrawl.store.reading import lists_at
-
-DELETED_AT_ONCE = 500
 
 
 def changes(
@@ -25,16 +22,13 @@ def changes(
     """The changes that each new version brought, oldest first. `item` is any name of one."""
     found = Change.objects.all()
     found = found.filter(list__in=lists_at(url)) if url else found
-    found = found.filter(Q(at__gte=since) | Q(version__in=_accepted(since))) if since else found
-    entities = Entities.of_whole_store() if item else Entities()
+    if since:  # a change that is dated before it was believed must not escape a daily script
+        accepted = Version.objects.filter(accepted_at__gte=since)
+        found = found.filter(Q(at__gte=since) | Q(version__in=accepted))
+    entities = Entities()
     if item:
-        found = found.filter(is_about(entities.mentions(entities.named(item))))
+        found = found.filter(is_about(entities.mentions_named(item)))
     yield from by_version(found, entities)
-
-
-def _accepted(since: datetime) -> QuerySet[Version]:
-    """Dated before they were believed, these would escape a script that asks every day."""
-    return Version.objects.filter(accepted_at__gte=since)
 
 
 def read_differently(url: str | None, since: datetime | None) -> QuerySet[Version]:
@@ -45,13 +39,13 @@ def read_differently(url: str | None, since: datetime | None) -> QuerySet[Versio
 
 
 def for_showing(found: QuerySet[Change]) -> QuerySet[Change]:
-    """With all that `change_as_json` reads."""
+    """Leaves out ruled-out lists, and loads all that `change_as_json` reads."""
     found = found.filter(list__is_ruled_out=False)
     return found.select_related("list", "version").defer("version__record")
 
 
 def is_about(mentions: QuerySet[Mention]) -> Q:
-    """For the changes of the items that go by these names."""
+    """A filter for the changes of the items that these mentions stand for."""
     named = mentions.filter(list=OuterRef("list"), name=OuterRef("name"))
     is_meant = Q(mention=None) | Q(mention__in=mentions.values("pk"))
     return Q(Exists(named), is_meant, list__in=mentions.values("list"))
@@ -85,7 +79,7 @@ def change_as_json(change: Change) -> dict[str, Any]:
 
 
 def prune(before: datetime | None, keep: int, *, dry_run: bool = False) -> int:
-    """Drop versions older than `before`, with their changes, but each list's newest `keep`."""
+    """Drops versions older than `before`, with their changes, but not each list's newest `keep`."""
     rows = Version.objects.order_by("list_id", "-id").values_list("list_id", "id", "at")
     doomed = [
         version
@@ -94,12 +88,10 @@ def prune(before: datetime | None, keep: int, *, dry_run: bool = False) -> int:
         if before is None or at < before
     ]
     if not dry_run:
-        catch_up()  # or the names in these versions would be forgotten
-        for start in range(0, len(doomed), DELETED_AT_ONCE):
-            batch = doomed[start : start + DELETED_AT_ONCE]
+        for batch in batches(doomed):
             Version.objects.filter(id__in=batch).only("id").delete()
         if before:
             SavedResponse.objects.filter(used_at__lt=before).delete()
             StoredList.with_ruled_out.filter(confirmed_at__lt=before).update(pages=None)
-        drop_unused()
+        KeptPages.objects.filter(lists=None).only("id").delete()
     return len(doomed)

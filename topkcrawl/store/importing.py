@@ -55,7 +55,7 @@ def load_record(record: RankedList) -> Outcome:
     before = lists_at(record.url).first()
     if before and at <= before.confirmed_at:
         # Saved again, it would count as a new visit: that ends staleness, or undoes a change.
-        same = before.versions.filter(digest=digest(record.to_dict()))
+        same = before.versions.filter(digest=digest(record))
         if same.filter(pk=before.current_id).exists() or same.filter(at=at).exists():
             return "unchanged"
         if at < before.confirmed_at:

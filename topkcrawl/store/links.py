@@ -11,8 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from topkcrawl.records import shown_rank
-from topkcrawl.store import Record
+from topkcrawl.records import Item, RankedList
 
 PART = re.compile(r"[^\W_]+")
 NUMBER = re.compile(r"\d{1,18}")
@@ -51,16 +50,16 @@ class Link(NamedTuple):
         return self.names(words) or (self.has_id and not self.may_be_a_slot)
 
 
-def read_links(record: Record) -> list[Link]:
-    """One for each item."""
-    items = record["items"]
+def read_links(record: RankedList) -> list[Link]:
+    """Analyses the link of each item."""
+    items = record.items
     addresses = [_address(item, record) for item in items]
-    ranks = list(map(shown_rank, items))
+    ranks = [item.shown_rank for item in items]
     targets = _without_ranks(addresses, ranks)
-    named = {(item["name"], target) for item, target in zip(items, targets, strict=True)}
+    named = {(item.name, target) for item, target in zip(items, targets, strict=True)}
     sharers = Counter(target for _, target in named)
     users = Counter(part for _, part in {(n, p) for n, t in named for p in PART.findall(t)})
-    of_the_page = set(PART.findall(unquote(f"{record['url']} {record['title']}").lower()))
+    of_the_page = set(PART.findall(unquote(f"{record.url} {record.title}").lower()))
     counted = _counted(targets)
     links = []
     for address, target, rank in zip(addresses, targets, ranks, strict=True):
@@ -94,10 +93,10 @@ def _link(address: str, target: str, own: frozenset[str], rank: int, is_counted:
     )
 
 
-def _address(item: Record, record: Record) -> str:
-    """Empty for a link to the list's own page."""
+def _address(item: Item, record: RankedList) -> str:
+    """The item's link in a form for comparing, or "" if it leads to the list's own page."""
     try:
-        link, page = urlsplit(item.get("destination") or item["url"] or ""), urlsplit(record["url"])
+        link, page = urlsplit(item.destination or item.url or ""), urlsplit(record.url)
     except ValueError:
         return ""
     if not link.hostname or link[1:4] == page[1:4]:

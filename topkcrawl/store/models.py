@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from django.db import models
 
-from topkcrawl.store import Record
+from topkcrawl.records import RankedList
 from topkcrawl.urls import list_id
 
 
@@ -39,7 +39,7 @@ class StoredList(models.Model):
     doubted_since = models.DateTimeField(null=True)
     shuffles = models.SmallIntegerField(default=0)  # see order.count_shuffles
     pages = models.ForeignKey(KeptPages, models.SET_NULL, null=True, related_name="lists")
-    found_by = models.CharField(max_length=16, default="")  # see staleness.crawl_id
+    found_by = models.CharField(max_length=16, default="")  # a hash of that crawl's start pages
     is_ruled_out = models.BooleanField(default=False)  # a rule says that its page has no list
     objects: ClassVar = ShownLists()
     with_ruled_out: ClassVar["models.Manager[StoredList]"] = models.Manager()
@@ -52,17 +52,20 @@ class StoredList(models.Model):
         indexes: ClassVar = [models.Index(fields=["fingerprint"])]
 
     @property
-    def record(self) -> Record:
+    def record(self) -> RankedList:
         assert self.current
-        record: Record = json.loads(self.current.record)
+        record: RankedList = self.current.parsed()
         return record
 
-    def serialised(self, record: Record) -> str:
-        """Under the list's own address, whichever one it was read at."""
-        return json.dumps(record | {"url": self.url, "id": list_id(self.url)}, ensure_ascii=False)
+    def serialised(self, record: RankedList) -> str:
+        """The record as JSON, under the list's own address, whichever one it was read at."""
+        own = record.replace(url=self.url, id=list_id(self.url))
+        return json.dumps(own.to_dict(), ensure_ascii=False)
 
 
 class Address(models.Model):
+    """A URL at which a list was read."""
+
     id = models.CharField(primary_key=True, max_length=16)  # the record's id
     list = models.ForeignKey(StoredList, models.CASCADE, related_name="addresses")
     url = models.TextField()
@@ -74,6 +77,8 @@ class Address(models.Model):
 
 
 class Version(models.Model):
+    """A list as it stood from one change to the next."""
+
     list = models.ForeignKey(StoredList, models.CASCADE, related_name="versions")
     at = models.DateTimeField()
     digest = models.CharField(max_length=32)
@@ -90,6 +95,9 @@ class Version(models.Model):
     changes: "models.Manager[Change]"
     list_id: int
 
+    def parsed(self) -> RankedList:
+        return RankedList.from_dict(json.loads(self.record))
+
 
 class HeldRecord(models.Model):
     """What a page has shown while the store doubts it. It becomes a version if that lasts."""
@@ -97,6 +105,9 @@ class HeldRecord(models.Model):
     list = models.ForeignKey(StoredList, models.CASCADE, related_name="held")
     extractor = models.CharField(max_length=64)
     record = models.TextField()
+
+    def parsed(self) -> RankedList:
+        return RankedList.from_dict(json.loads(self.record))
 
 
 class Change(models.Model):
@@ -143,7 +154,7 @@ class KnownName(models.Model):
 
 
 class NameTerm(models.Model):
-    """Names that share a term are compared."""
+    """A key under which a name is found. Names that share one are compared."""
 
     text = models.CharField(max_length=16)
     name = models.ForeignKey(KnownName, models.CASCADE, related_name="terms", db_index=False)
@@ -169,14 +180,14 @@ class Mention(models.Model):
 
 class ListTopic(models.Model):
     list = models.OneToOneField(StoredList, models.CASCADE, primary_key=True, related_name="topic")
-    # Null until the items of a list from an earlier release have their entities.
-    topic = models.CharField(max_length=16, null=True, db_index=True)
+    topic = models.CharField(max_length=16, db_index=True)  # see entities.topics.topic_of
 
 
-class ListToRepair(models.Model):
-    """A list in which an earlier release may have taken two things for one. See entities.repair."""
+class Rebuild(models.Model):
+    """A part of a list's derived data that a migration has marked as due. See rebuild.py."""
 
-    list = models.OneToOneField(StoredList, models.CASCADE, primary_key=True, related_name="+")
+    list = models.ForeignKey(StoredList, models.CASCADE, related_name="+")
+    part = models.CharField(max_length=16)
 
 
 class Label(models.Model):

@@ -12,10 +12,8 @@ def keep(stored: StoredList, packed: bytes) -> None:
     """Replaces the list's pages, or with none drops them. Call this in the saving transaction."""
     earlier, stored.pages_id = stored.pages_id, sha256(packed).hexdigest()[:32] if packed else None
     if stored.pages_id != earlier:
-        if packed:
-            KeptPages.objects.bulk_create(
-                [KeptPages(stored.pages_id, packed)], ignore_conflicts=True
-            )
+        rows = [KeptPages(stored.pages_id, packed)] if packed else []
+        KeptPages.objects.bulk_create(rows, ignore_conflicts=True)
         stored.save(update_fields=["pages"])
         KeptPages.objects.filter(id=earlier, lists=None).only("id").delete()
 
@@ -23,17 +21,10 @@ def keep(stored: StoredList, packed: bytes) -> None:
 def read_by_another(extractor: str, record_id: str, other_urls: Sequence[str]) -> Kept | None:
     """The pages of the list that a record will join, if another extractor read them last."""
     lists = StoredList.with_ruled_out.select_related("current").defer("current__record")
-    for address in (record_id, *map(list_id, other_urls)):
-        if stored := lists.filter(addresses__id=address).first():
-            assert stored.current
-            if stored.current.extractor == extractor:
-                return None
-            pages = KeptPages.objects.filter(id=stored.pages_id).first()
-            return (
-                Kept(pages.id, bytes(pages.body), pages.headers, stored.record) if pages else None
-            )
-    return None
-
-
-def drop_unused() -> None:
-    KeptPages.objects.filter(lists=None).only("id").delete()
+    ids = (record_id, *map(list_id, other_urls))
+    stored = next(filter(None, (lists.filter(addresses__id=id_).first() for id_ in ids)), None)
+    if not (stored and stored.current) or stored.current.extractor == extractor:
+        return None
+    if not (pages := KeptPages.objects.filter(id=stored.pages_id).first()):
+        return None
+    return Kept(pages.id, bytes(pages.body), pages.headers, stored.record.to_dict())

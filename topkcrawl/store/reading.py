@@ -1,13 +1,11 @@
-"""The stored lists, as records."""
+"""Gives out the stored lists as JSON, with their items' entities."""
 
-import json
 from collections.abc import Iterator
 from datetime import datetime
 
 from django.db.models import QuerySet
 
-from topkcrawl.records import timestamp
-from topkcrawl.store import Record
+from topkcrawl.records import Json, timestamp
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.models import StoredList, Version
 from topkcrawl.urls import list_id
@@ -19,23 +17,23 @@ def lists_at(url: str | None) -> QuerySet[StoredList]:
     return lists.filter(addresses__id=list_id(url)) if url else lists
 
 
-def record_of(stored: StoredList, entities: Entities | None = None) -> Record:
+def record_of(stored: StoredList, entities: Entities | None = None) -> Json:
     """The last good version, with its entities and whether the page has failed since."""
     since = stored.stale_since and timestamp(stored.stale_since)
     record = (entities or Entities()).added_to(stored.record, stored.pk)
     return record | {"stale": bool(since), "stale_since": since}
 
 
-def current_records(url: str | None = None) -> Iterator[Record]:
-    entities = Entities() if url else Entities.of_whole_store()
+def current_records(url: str | None = None) -> Iterator[Json]:
+    entities = Entities()
     lists = lists_at(url).select_related("current").order_by("id")
     return (record_of(stored, entities) for stored in lists.iterator(200))
 
 
-def versions(url: str | None = None) -> Iterator[tuple[datetime, Record]]:
+def versions(url: str | None = None) -> Iterator[tuple[datetime, Json]]:
     """Every version that is kept, a list at a time, oldest first. Ruled-out lists too."""
-    entities = Entities() if url else Entities.of_whole_store()
+    entities = Entities()
     found = Version.objects.order_by("list_id", "id")
     found = found.filter(list__addresses__id=list_id(url)) if url else found
     for version in found.iterator(200):
-        yield version.at, entities.added_to(json.loads(version.record), version.list_id)
+        yield version.at, entities.added_to(version.parsed(), version.list_id)

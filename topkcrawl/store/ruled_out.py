@@ -5,9 +5,9 @@ from collections.abc import Collection
 from django.db import transaction
 
 from topkcrawl.extraction.rules.rule import Rule, rule_for
-from topkcrawl.store.entities.mentions import note_version
+from topkcrawl.store.entities.mentions import update_mentions
 from topkcrawl.store.models import Label, ListTopic, Mention, StoredList
-from topkcrawl.store.versions import make_findable, time_of
+from topkcrawl.store.versions import make_findable
 
 
 def withdraw(rules: tuple[Rule, ...], among: Collection[int] | None = None) -> int:
@@ -25,7 +25,7 @@ def withdraw(rules: tuple[Rule, ...], among: Collection[int] | None = None) -> i
 
 
 def restore(stored: StoredList) -> None:
-    """Its page has given a list again, so the rule is gone. The caller saves `stored`."""
-    stored.is_ruled_out, record = False, stored.record
-    note_version(stored.pk, None, record, time_of(record))
-    make_findable(stored, record)
+    """Shows a list again, whose rule is gone since its page gave one. The caller saves `stored`."""
+    stored.is_ruled_out = False
+    update_mentions(stored.pk, None, stored.record)
+    make_findable(stored)

@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 
 from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.records import RankedList
-from topkcrawl.store import Record, addresses, doubts, likeness, pages, ruled_out, upgrade, versions
+from topkcrawl.store import addresses, doubts, pages, ruled_out, upgrade, versions
 from topkcrawl.store.database import exclusively
 from topkcrawl.store.diff import digest
+from topkcrawl.store.likeness import do_most_names_agree
 from topkcrawl.store.models import Address, StoredList
-from topkcrawl.store.versions import time_of
 from topkcrawl.text import well_formed
 from topkcrawl.urls import main_host
 
@@ -18,25 +18,26 @@ UNKNOWN = Provenance()
 
 
 def save_record(
-    ranked: RankedList,
+    record: RankedList,
     moved_from: Sequence[str] = (),
     canonical: str | None = None,
     provenance: Provenance = UNKNOWN,
 ) -> StoredList:
-    """`moved_from` are the addresses that redirect to the record's for good.
+    """Saves a record as its list's current version, or marks the list stale if it is in doubt.
 
-    A caller that has the record's pages gets `provenance` from `Rereader.prepare`.
+    `moved_from` are the addresses that redirect to the record's for good. A caller that has the
+    record's pages gets `provenance` from `Rereader.prepare`.
     """
-    record = _storable(_without_entities(ranked.to_dict()))
-    url, at, content = record["url"], time_of(record), digest(record)
+    record = _storable(record)
+    url, at, content = record.url, record.fetch_time, digest(record)
     extractor = provenance.extractor
-    with exclusively(main_host(record["url"])):
-        address = Address.objects.select_related("list__current").filter(id=record["id"]).first()
+    with exclusively(main_host(record.url)):
+        address = Address.objects.select_related("list__current").filter(id=record.id).first()
         if address and at < address.list.confirmed_at:
             return address.list  # a slower crawl, with an older copy of the page
         if address is None:
             stored = addresses.list_to_join(record, moved_from, canonical) or _new_list(record)
-        elif addresses.has_parted(address, record, content, extractor):
+        elif addresses.shows_another_list(address, record, content, extractor):
             stored = _list_of_its_own(address, record)
         else:
             stored = address.list
@@ -45,40 +46,36 @@ def save_record(
         is_lagging = address and addresses.lags_behind(address, content, extractor)
         if not is_lagging and (why := _take(stored, record, provenance)):
             stored.stale_since, stored.stale_reason = stored.stale_since or at, why
-            stored.save()
-            return stored
-        stored.confirmed_at = max(at, stored.confirmed_at)
-        stored.stale_since, stored.stale_reason = None, ""
-        doubts.end_doubt(stored)
+        else:
+            stored.confirmed_at = max(at, stored.confirmed_at)
+            stored.stale_since, stored.stale_reason = None, ""
+            doubts.end_doubt(stored)
+            Address(record.id, stored.pk, url, urlsplit(url).netloc, content, at, extractor).save()
         stored.save()
-        Address(record["id"], stored.pk, url, urlsplit(url).netloc, content, at, extractor).save()
         return stored
 
 
-def _take(stored: StoredList, record: Record, provenance: Provenance) -> str | None:
+def _take(stored: StoredList, record: RankedList, provenance: Provenance) -> str | None:
     """Makes the record the list's current version, or returns why it is withheld."""
-    extractor, at, earlier = provenance.extractor, time_of(record), stored.current
-    is_correction = earlier and upgrade.is_correction(earlier.extractor, extractor)
-    if (
-        (baseline := provenance.baseline)
-        and earlier
-        and upgrade.is_usable(baseline, stored, record, extractor)
-    ):
-        versions.add_baseline(stored, _as_stored(stored, _storable(baseline.record)), extractor)
+    extractor = provenance.extractor
+    is_correction = stored.current and upgrade.is_correction(stored.current.extractor, extractor)
+    if baseline := upgrade.usable_baseline(stored, record, provenance):
+        versions.add_baseline(stored, _still_whole(stored, _storable(baseline)), extractor)
     doubt = doubts.doubt_about(stored, record, provenance)
-    if doubt and is_correction and doubts.yields_to_rule(doubt, stored, record):
+    # The user's new rule ends a doubt if it matched, but cannot make a part of the list whole.
+    is_taught = is_correction and record.confidence == 1
+    if doubt and is_taught and (doubt.may_end or not do_most_names_agree(stored.record, record)):
         doubt = None
     if doubt and not doubt.may_end:
         doubts.end_doubt(stored)
         return doubt.reason
     if not provenance.goes_on:
-        record = _as_stored(stored, record)
+        record = _still_whole(stored, record)
     if doubt:
-        doubts.hold(stored, record, extractor)
-        if not doubts.has_lasted(stored, at):
+        if not (lasting := doubts.hold(stored, record, extractor)):
             return doubt.reason
-        for held in doubts.held_records(stored):
-            versions.update(stored, held, extractor, accepted_at=at)
+        for held in lasting:
+            versions.update(stored, held, extractor, accepted_at=record.fetch_time)
     versions.update(stored, record, extractor)
     assert stored.current
     # A record without pages that only confirms the version leaves that its pages.
@@ -87,35 +84,36 @@ def _take(stored: StoredList, record: Record, provenance: Provenance) -> str | N
     return None
 
 
-def _as_stored(stored: StoredList, record: Record) -> Record:
-    """A whole list that has shrunk below its stated count is still whole."""
-    old = stored.record if stored.current else None
-    has_shrunk = old and old["complete"] and likeness.is_short_of_count(old, record)
-    return record | {"complete": True} if has_shrunk else record
+def _still_whole(stored: StoredList, record: RankedList) -> RankedList:
+    """Marks the record as complete if it is a whole list that has shrunk below its stated count."""
+    old = stored.record if stored.current and not record.complete else None
+    has_shrunk = old and old.complete and doubts.is_short_of_count(old, record)
+    return record.replace(complete=True) if has_shrunk else record
 
 
-def _without_entities(record: Record) -> Record:
-    """Those in an export are another store's."""
-    items = [{key: item[key] for key in item if key != "entity"} for item in record["items"]]
-    return record | {"items": items}
+def _storable(record: RankedList) -> RankedList:
+    """A copy without another store's entities, and without text that a database would refuse."""
+    fields = _well_formed(record.to_dict())
+    for item in fields["items"]:
+        item.pop("entity", None)
+    return RankedList.from_dict(fields)
 
 
-def _storable(value: Any) -> Any:
-    """A record may come from a file that an earlier release wrote."""
+def _well_formed(value: Any) -> Any:
     if isinstance(value, dict):
-        return {_storable(key): _storable(inner) for key, inner in value.items()}
+        return {_well_formed(key): _well_formed(inner) for key, inner in value.items()}
     if isinstance(value, list):
-        return list(map(_storable, value))
+        return list(map(_well_formed, value))
     return well_formed(value) if isinstance(value, str) else value
 
 
-def _new_list(record: Record) -> StoredList:
-    site = main_host(record["url"])
-    return StoredList.objects.create(url=record["url"], site=site, confirmed_at=time_of(record))
+def _new_list(record: RankedList) -> StoredList:
+    site = main_host(record.url)
+    return StoredList.objects.create(url=record.url, site=site, confirmed_at=record.fetch_time)
 
 
-def _list_of_its_own(address: Address, record: Record) -> StoredList:
-    """It begins with what the address showed last, so that its next change is not lost."""
+def _list_of_its_own(address: Address, record: RankedList) -> StoredList:
+    """Moves an address to a new list, which begins with what it last showed."""
     earlier, stored = addresses.last_shown(address), _new_list(record)
     addresses.leave(address)
     if earlier:

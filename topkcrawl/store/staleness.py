@@ -1,6 +1,6 @@
-"""A list whose page fails keeps its last good version, marked stale."""
+"""Marks the lists whose pages failed as stale. They keep their last good version."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from hashlib import sha256
@@ -8,11 +8,10 @@ from hashlib import sha256
 from django.utils import timezone
 
 from topkcrawl.extraction.rules.rule import Rule
+from topkcrawl.store.database import batches
 from topkcrawl.store.models import Address, StoredList
 from topkcrawl.store.ruled_out import withdraw
 from topkcrawl.text import well_formed
-
-UPDATED_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -36,19 +35,14 @@ def is_known(address: str) -> bool:
     return Address.objects.filter(id=address).exists()
 
 
-def crawl_id(starts: Iterable[str]) -> str:
-    return sha256("\n".join(sorted(starts)).encode(errors="replace")).hexdigest()[:16]
-
-
 def mark_failures(outcome: CrawlOutcome) -> None:
     """Marks the lists that a crawl failed to read, unless another has read them since it began.
 
     A host that gave no page counts only for the lists that this same crawl found there before.
     """
-    crawl, confirmed = crawl_id(outcome.starts), sorted(outcome.confirmed)
-    for start in range(0, len(confirmed), UPDATED_AT_ONCE):
-        some = StoredList.objects.filter(id__in=confirmed[start : start + UPDATED_AT_ONCE])
-        some.exclude(found_by=crawl).update(found_by=crawl)
+    crawl = sha256("\n".join(sorted(outcome.starts)).encode(errors="replace")).hexdigest()[:16]
+    for batch in batches(sorted(outcome.confirmed)):
+        StoredList.objects.filter(id__in=batch).exclude(found_by=crawl).update(found_by=crawl)
     reasons: dict[int, str] = {}
     for host, why in outcome.hosts.items():
         found = Address.objects.filter(host=host, list__found_by=crawl)
@@ -56,7 +50,7 @@ def mark_failures(outcome: CrawlOutcome) -> None:
     for address, why in outcome.addresses.items():
         found = Address.objects.filter(id=address)
         reasons |= dict.fromkeys(found.values_list("list_id", flat=True), why)
-    if failed := reasons.keys() - set(confirmed):
+    if failed := reasons.keys() - set(outcome.confirmed):
         withdraw(outcome.rules, failed)
     for stored_id in failed:
         StoredList.objects.filter(

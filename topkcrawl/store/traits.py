@@ -6,7 +6,7 @@ from itertools import product
 
 from rapidfuzz import fuzz
 
-from topkcrawl.store import Record
+from topkcrawl.records import RankedList
 from topkcrawl.store.entities.topics import read_concept
 from topkcrawl.store.entities.words import WORKS
 from topkcrawl.store.index.names import read_name
@@ -21,12 +21,12 @@ MAX_COMPARISONS = 10_000  # among the items of one name; any more are paired in 
 Pair = tuple[int, int]  # an item's index in the old record, and in the new one
 
 
-def identifying_columns(record: Record) -> dict[str, str]:
+def identifying_columns(record: RankedList) -> dict[str, str]:
     """The columns that say which thing an item is, each with its role. Creators come first."""
     roles = {
-        column["name"]: column.get("role") or column["name"].casefold()
-        for column in record["schema"]
-        if column.get("role") in IDENTIFYING_ROLES or PLACE_COLUMN.fullmatch(column["name"])
+        column.name: column.role or column.name.casefold()
+        for column in record.schema
+        if column.role in IDENTIFYING_ROLES or PLACE_COLUMN.fullmatch(column.name)
     }
     # A film's year is part of what it is. A player may be listed for two seasons.
     if YEAR in roles.values() and read_concept(record).kind not in WORKS:
@@ -37,8 +37,8 @@ def identifying_columns(record: Record) -> dict[str, str]:
 class Traits:
     """What each of a record's items has besides its name. Items go by their index."""
 
-    def __init__(self, record: Record) -> None:
-        self.record, self.items = record, record["items"]
+    def __init__(self, record: RankedList) -> None:
+        self.record, self.items = record, record.items
 
     @cached_property
     def columns(self) -> dict[str, str]:
@@ -50,21 +50,19 @@ class Traits:
 
     def cells(self, at: int) -> dict[str, str]:
         """The words of its identifying cells, by role."""
-        cells = self.items[at]["attributes"]
-        texts = {role: cells[name]["text"] for name, role in self.columns.items() if name in cells}
+        cells = self.items[at].attributes
+        texts = {role: cells[name].text for name, role in self.columns.items() if name in cells}
         return {role: " ".join(read_name(text).words) for role, text in texts.items()}
 
     def link(self, at: int) -> str:
         link = self._links[at]
-        return link.target if link.identifies(read_name(self.items[at]["name"]).words) else ""
+        return link.target if link.identifies(read_name(self.items[at].name).words) else ""
 
     def details(self, at: int) -> set[object]:
         """All else that may show which of two namesakes it is."""
         item = self.items[at]
-        cells = {(name, cell["text"]) for name, cell in item["attributes"].items()}
-        return cells | set(
-            filter(None, [item["image"], item["description"], self._links[at].target])
-        )
+        cells = {(name, cell.text) for name, cell in item.attributes.items()}
+        return {*cells, *filter(None, [item.image, item.description, self._links[at].target])}
 
     @cached_property
     def _links(self) -> list[Link]:
@@ -72,7 +70,7 @@ class Traits:
 
 
 def are_two_things(one: Traits, at: int, other: Traits, other_at: int) -> bool:
-    """For two items of one name that stand side by side."""
+    """Whether two items of one name are different things, by their cells or their links."""
     if _conflicts(one.cells(at), other.cells(other_at)):
         return True
     return len({one.link(at), other.link(other_at)} - {""}) > 1
@@ -88,7 +86,7 @@ def cells_agree(one: str, other: str) -> bool:
 def pair_namesakes(
     old: Traits, new: Traits, groups: list[tuple[list[int], list[int]]]
 ) -> list[Pair]:
-    """The items that stayed. Each group has the old and the new indexes of one name."""
+    """Pairs old items with new ones. Each group has the old and the new indexes of one name."""
     pairs = [pair for earlier, later in groups for pair in _likeliest(old, earlier, new, later)]
     replaced = {pair for pair in pairs if _is_replaced(old, new, pair)}
     if len(replaced) > max(len(pairs) / 2, 2):  # the site has changed how it fills a column
@@ -119,7 +117,7 @@ def _likeliest(old: Traits, earlier: list[int], new: Traits, later: list[int]) -
 def _is_replaced(old: Traits, new: Traits, pair: Pair) -> bool:
     """Whether a namesake has taken the item's place. One new link or address alone is an edit."""
     was, now = pair
-    if old.items[was]["attributes"] == new.items[now]["attributes"]:
+    if old.items[was].attributes == new.items[now].attributes:
         return False
     if not (roles := _conflicts(old.cells(was), new.cells(now))):
         return False

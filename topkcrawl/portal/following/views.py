@@ -100,7 +100,7 @@ def follow_list(request: HttpRequest, list_id: int) -> HttpResponse:
 
 
 def follow_item(request: HttpRequest, entity: str) -> HttpResponse:
-    entities = Entities.of_whole_store()
+    entities = Entities()
     entity = entities.with_id(entity) or entity
     own = item_follows(request.user.pk, entities).get(entity, [])
     if not (follow := own[0] if own else new_item_follow(request.user.pk, entity, entities)):

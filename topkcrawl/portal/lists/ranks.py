@@ -1,13 +1,12 @@
 """The ranks of a list's leading items over time."""
 
-import json
 from collections import Counter
 from typing import NamedTuple
 
 from django.db.models import Max, Q
 
 from topkcrawl.portal.responses import Data
-from topkcrawl.records import shown_rank, timestamp
+from topkcrawl.records import timestamp
 from topkcrawl.store.diff import STATED_RANK, Key
 from topkcrawl.store.entities.lookup import Entities, ListEntities
 from topkcrawl.store.models import Change, StoredList, Version
@@ -61,11 +60,11 @@ def _reordering_versions(stored: StoredList) -> list[Version]:
 
 
 def _ranking(version: Version, entities: ListEntities) -> Ranking:
-    record, ranking = json.loads(version.record), Ranking(timestamp(version.at), {}, {})
+    record, ranking = version.parsed(), Ranking(timestamp(version.at), {}, {})
     are_stated = has_stated_order(record)
     seen: Counter[str] = Counter()
-    for item, known in zip(record["items"], entities.of_items(record), strict=True):
-        seen[entity := known or item["name"]] += 1
-        ranking.ranks[entity, seen[entity]] = shown_rank(item) if are_stated else item["rank"]
-        ranking.names[entity, seen[entity]] = item["name"]
+    for item, known in zip(record.items, entities.of_items(record), strict=True):
+        seen[entity := known or item.name] += 1
+        ranking.ranks[entity, seen[entity]] = item.shown_rank if are_stated else item.rank
+        ranking.names[entity, seen[entity]] = item.name
     return ranking

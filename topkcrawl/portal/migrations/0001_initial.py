@@ -1,8 +1,11 @@
+import secrets
+from functools import partial
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import topkcrawl.portal.models
+new_secret = partial(secrets.token_urlsafe, 24)
 
 
 class Migration(migrations.Migration):
@@ -26,9 +29,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "token",
-                    models.CharField(
-                        default=topkcrawl.portal.models.new_secret, max_length=32, unique=True
-                    ),
+                    models.CharField(default=new_secret, max_length=32, unique=True),
                 ),
                 ("area", models.IntegerField()),
                 ("label", models.CharField(max_length=100)),
@@ -58,9 +59,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "ping_secret",
-                    models.CharField(
-                        default=topkcrawl.portal.models.new_secret, max_length=32, unique=True
-                    ),
+                    models.CharField(default=new_secret, max_length=32, unique=True),
                 ),
                 (
                     "client",

@@ -1,9 +1,12 @@
+import secrets
+from functools import partial
+
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import topkcrawl.portal.models
+new_secret = partial(secrets.token_urlsafe, 24)
 
 
 class Migration(migrations.Migration):
@@ -36,9 +39,7 @@ class Migration(migrations.Migration):
                 ("wants_digest", models.BooleanField(default=False)),
                 (
                     "digest_secret",
-                    models.CharField(
-                        default=topkcrawl.portal.models.new_secret, max_length=32, unique=True
-                    ),
+                    models.CharField(default=new_secret, max_length=32, unique=True),
                 ),
                 ("digest_due_at", models.DateTimeField(null=True)),
                 ("digest_area", models.IntegerField(null=True)),

@@ -26,13 +26,13 @@ class Aliases(NamedTuple):
 
 
 def spelling_of(text: str) -> str:
-    """The same whatever the letter case, accents, spacing and punctuation."""
+    """A hash of a name that ignores letter case, accents, spacing and punctuation."""
     name = read_name(text)
     return short_hash(name.key, name.remark)
 
 
 def current_aliases() -> Aliases:
-    """Read anew each time, so that a daemon needs no restart. Raises BadInput."""
+    """Reads the alias file, each time anew so that a daemon needs no restart. Raises BadInput."""
     config = Config.from_environment()
     path = config.aliases or config.data_folder() / "aliases.toml"
     if not config.aliases and not os.path.isfile(path):  # noqa: PTH113 (Path's own raises on a closed folder)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from topkcrawl.extraction import languages
 from topkcrawl.extraction.knowledge.english import parts_of_speech
-from topkcrawl.store import Record
+from topkcrawl.records import RankedList
 from topkcrawl.store.entities.topics import Concept, read_concept, short_hash
 from topkcrawl.store.entities.words import WORKS, stems
 from topkcrawl.store.index.names import MAX_NAME_CHARS, Name, key_of, read_name
@@ -40,17 +40,17 @@ class Clues(NamedTuple):
     terms: frozenset[Term]
 
 
-def read_items(record: Record, traits: Sequence[str] = ()) -> list[Clues]:
-    """One for each item. `traits` are those that tell its namesakes apart."""
+def read_items(record: RankedList, traits: Sequence[str] = ()) -> list[Clues]:
+    """The clues of each item. `traits` are those that tell namesakes apart."""
     concept, found = read_concept(record), []
-    creators = [column["name"] for column in record["schema"] if column.get("role") == "creator"]
-    for at, (item, link) in enumerate(zip(record["items"], read_links(record), strict=True)):
+    creators = [column.name for column in record.schema if column.role == "creator"]
+    for at, (item, link) in enumerate(zip(record.items, read_links(record), strict=True)):
         qualifier = concept.city if concept.kind == "venue" else ""
-        if concept.kind in WORKS and creators and (cell := item["attributes"].get(creators[0])):
-            qualifier = " ".join(read_name(cell["text"]).words)
+        if concept.kind in WORKS and creators and (cell := item.attributes.get(creators[0])):
+            qualifier = " ".join(read_name(cell.text).words)
         if traits and traits[at] not in ("", qualifier):
             qualifier = f"{qualifier} {traits[at]}".strip()
-        found.append(_clues(item["name"], concept, link, qualifier))
+        found.append(_clues(item.name, concept, link, qualifier))
     return found
 
 
@@ -63,7 +63,7 @@ def link_term(address: str) -> str:
 
 
 def outline_term(subject: str, words: Sequence[str]) -> str:
-    """The same for two names with one slip inside a word, and for some others."""
+    """A term that two names share if they differ by one slip inside a word, as some others do."""
     return short_hash("outline", subject, *(w if w.isdigit() else w[:2] + w[-1] for w in words))
 
 

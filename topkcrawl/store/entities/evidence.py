@@ -6,7 +6,7 @@ from itertools import combinations
 
 from rapidfuzz import fuzz
 
-from topkcrawl.store import Record
+from topkcrawl.records import Item, RankedList
 from topkcrawl.store.diff import earlier_indexes
 from topkcrawl.store.entities.clues import LINK, SLIP, YEAR, Clues, read_items
 from topkcrawl.store.entities.words import stems
@@ -29,7 +29,7 @@ def is_match(way: int, one: KnownName, other: KnownName) -> bool:
     return one.kind == other.kind or len(ours) > 1 or not is_english(one.words)
 
 
-def renamed_items(old: Record, new: Record) -> Iterator[tuple[int, int]]:
+def renamed_items(old: RankedList, new: RankedList) -> Iterator[tuple[int, int]]:
     """The old and the new index of each item that its link shows to have a new name."""
     stayed, before, after = earlier_indexes(old, new), read_items(old), read_items(new)
     holders = {clues.link.target: at for at, clues in enumerate(before) if clues.link.target}
@@ -48,7 +48,7 @@ def renamed_items(old: Record, new: Record) -> Iterator[tuple[int, int]]:
         elif link.has_id and not link.may_be_a_slot:
             is_renamed = True
         else:
-            is_renamed = (link.has_id or is_part) and _looks_the_same(old["items"][was], new, now)
+            is_renamed = (link.has_id or is_part) and _looks_the_same(old.items[was], new, now)
         if is_renamed:
             yield was, now
 
@@ -71,19 +71,17 @@ def _cannot_be_one(old: Clues, new: Clues) -> bool:
     return has_two_remarks or is_a_namesake or _are_two_models(old.name.words, new.name.words)
 
 
-def _looks_the_same(earlier: Record, new: Record, at: int) -> bool:
+def _looks_the_same(earlier: Item, new: RankedList, at: int) -> bool:
     """Whether the new item alone has the earlier one's picture or, names aside, its description."""
-    image = earlier["image"] if not holds_rank(earlier["image"] or "", earlier["rank"]) else None
-    description = (earlier["description"] or "").replace(earlier["name"], "")
+    image = earlier.image if not holds_rank(earlier.image or "", earlier.rank) else None
+    description = (earlier.description or "").replace(earlier.name, "")
 
-    def is_described_so(item: Record) -> bool:
-        own = (item["description"] or "").replace(item["name"], "")
+    def is_described_so(item: Item) -> bool:
+        own = (item.description or "").replace(item.name, "")
         return bool(description) and fuzz.ratio(description, own) >= SIMILAR_DESCRIPTION
 
-    pictured = [
-        index for index, item in enumerate(new["items"]) if image and item["image"] == image
-    ]
-    described = [index for index, item in enumerate(new["items"]) if is_described_so(item)]
+    pictured = [index for index, item in enumerate(new.items) if image and item.image == image]
+    described = [index for index, item in enumerate(new.items) if is_described_so(item)]
     return [at] in (pictured, described)
 
 

@@ -1,28 +1,21 @@
 """Gives names their entities, and joins those that prove to be one. Hold the entities' lock."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 from django.db.models import Exists, OuterRef, Q
 
+from topkcrawl.store.database import BATCH_SIZE, batches
 from topkcrawl.store.entities.clues import Clues
 from topkcrawl.store.entities.evidence import are_at_odds, is_match
 from topkcrawl.store.entities.topics import short_hash
 from topkcrawl.store.models import KnownName, Mention, NameTerm
 
-T = TypeVar("T")
-AT_ONCE = 500
 MAX_TRIES = 8  # entities that one name is compared with
 
 
-def batches(values: Iterable[T]) -> Iterator[list[T]]:
-    listed = list(values)
-    return (listed[start : start + AT_ONCE] for start in range(0, len(listed), AT_ONCE))
-
-
 def known_names(items: Sequence[Clues]) -> list[KnownName]:
-    """A row for each. A new one is an entity of its own, until it is joined."""
+    """Finds or adds each item's KnownName. A new one is an entity of its own until it is joined."""
     wanted = list(map(_row, items))
     rows = KnownName.objects.in_bulk([row.digest for row in wanted], field_name="digest")
     new = {row.digest: row for row in wanted if row.digest not in rows}
@@ -32,18 +25,19 @@ def known_names(items: Sequence[Clues]) -> list[KnownName]:
     for row in new.values():
         row.entity = row.issued = row.digest if row.issued in taken else row.issued
         taken.add(row.issued)
-    rows |= {row.digest: row for row in KnownName.objects.bulk_create(new.values(), AT_ONCE)}
+    rows |= {row.digest: row for row in KnownName.objects.bulk_create(new.values(), BATCH_SIZE)}
     names = [rows[row.digest] for row in wanted]
     terms = (
         NameTerm(text=term.text, name=name, is_guess=term.is_guess)
         for clues, name in zip(items, names, strict=True)
         for term in sorted(clues.terms)
     )
-    NameTerm.objects.bulk_create(terms, AT_ONCE, ignore_conflicts=True)
+    NameTerm.objects.bulk_create(terms, BATCH_SIZE, ignore_conflicts=True)
     return names
 
 
 def join_matches(items: Sequence[Clues], names: Sequence[KnownName]) -> None:
+    """Joins each name with those that share one of its terms and prove to match."""
     met = defaultdict(list)
     for batch in batches({term.text for clues in items for term in clues.terms}):
         for found in NameTerm.objects.filter(text__in=batch).select_related("name"):
@@ -78,7 +72,7 @@ def join_matches(items: Sequence[Clues], names: Sequence[KnownName]) -> None:
 
 
 def join(one: str, other: str, *, is_proven: bool = False) -> dict[str, str]:
-    """Unless something speaks against it. Returns the id that gave way, with the older one."""
+    """Joins two entities, unless something speaks against it. Returns {dropped id: kept id}."""
     names = list(KnownName.objects.filter(entity__in=(one, other)).order_by("pk"))
     ours, theirs = ([name for name in names if name.entity == each] for each in (one, other))
     if not ours or not theirs or (not is_proven and are_at_odds(ours, theirs)):
@@ -98,7 +92,7 @@ def join_names(one: int, other: int, *, is_proven: bool = False) -> None:
 
 
 def part_namesakes(list_id: int) -> None:
-    """A list that holds two names of one entity, or two namesakes, shows that they are two."""
+    """Splits an entity of which the list holds two names at once, or two namesakes."""
     mentions = Mention.objects.filter(list=list_id).select_related("known").order_by("known")
     first: dict[str, KnownName] = {}
     for name in (mention.known for mention in mentions.filter(left_at=None)):

@@ -7,17 +7,16 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import printable
-from topkcrawl.store import Record
+from topkcrawl.records import Json, RankedList
+from topkcrawl.store.database import batches
 from topkcrawl.store.entities.aliases import Aliases, current_aliases, spelling_of
 from topkcrawl.store.entities.clues import name_term, without_maker
-from topkcrawl.store.entities.joining import batches
-from topkcrawl.store.entities.mentions import catch_up
 from topkcrawl.store.entities.namesakes import by_name, mentions_of
 from topkcrawl.store.entities.topics import short_hash
 from topkcrawl.store.index.names import read_name
@@ -28,31 +27,23 @@ from topkcrawl.text import well_formed
 logger = logging.getLogger(__name__)
 
 
-class Named(NamedTuple):
-    """A mention, with its entity."""
-
-    pk: int
-    name: str
-    trait: str
-    entity: str
-
-
 class ListEntities:
     """The entities of the items that one list has or had."""
 
-    def __init__(self, mentions: list[Named]) -> None:
-        self.mentions, self.by_name = mentions, by_name(mentions)
+    def __init__(self, entities: dict[Mention, str]) -> None:
+        self._entities, self._by_name = entities, by_name(entities)
 
-    def of_items(self, record: Record) -> list[str | None]:
-        return [found.entity if found else None for found in mentions_of(record, self.mentions)]
+    def of_items(self, record: RankedList) -> list[str | None]:
+        return [self._entities[m] if m else None for m in mentions_of(record, self._entities)]
 
     def of_name(self, name: str, mention_id: int | None = None) -> str | None:
-        """`mention_id` chooses among namesakes. Without it, the first of them is meant."""
-        return next((m.entity for m in self.by_name[name] if mention_id in (None, m.pk)), None)
+        """The entity of that name. Of namesakes it is the first, unless `mention_id` chooses."""
+        meant = (mention for mention in self._by_name[name] if mention_id in (None, mention.pk))
+        return next(map(self._entities.get, meant), None)
 
 
 class Entities:
-    """Make one for each question: it holds what the alias file meant at that moment."""
+    """Looks up entities. Make one for each question, since it reads the alias file only once."""
 
     def __init__(self) -> None:
         self.aliases = _aliases()
@@ -60,27 +51,22 @@ class Entities:
         self.parted: dict[str, str] = {}  # by spelling
         self._apply_aliases()
 
-    @classmethod
-    def of_whole_store(cls) -> "Entities":
-        catch_up()
-        return cls()
+    def of_list(self, list_id: int) -> ListEntities:
+        mentions: QuerySet[Any] = Mention.objects.filter(list=list_id).order_by("pk")
+        mentions = mentions.annotate(entity=F("known__entity"))
+        return ListEntities({m: self._entity(m.spelling, m.entity) for m in mentions})
 
-    def of_list(self, list_id: int) -> "ListEntities":
-        fields = ("pk", "name", "trait", "spelling", "known__entity")
-        rows = Mention.objects.filter(list=list_id).order_by("pk").values_list(*fields)
-        if not (found := list(rows)):
-            catch_up([list_id])
-            found = list(rows.all())
-        return ListEntities(
-            [Named(pk, name, trait, self._entity(*rest)) for pk, name, trait, *rest in found]
-        )
-
-    def added_to(self, record: Record, list_id: int) -> Record:
-        items = zip(record["items"], self.of_list(list_id).of_items(record), strict=True)
-        return record | {"items": [item | {"entity": entity} for item, entity in items]}
+    def added_to(self, record: RankedList, list_id: int) -> Json:
+        """The record as JSON, with each item's `entity`."""
+        fields = record.to_dict()
+        for item, entity in zip(
+            fields["items"], self.of_list(list_id).of_items(record), strict=True
+        ):
+            item["entity"] = entity
+        return fields
 
     def named(self, text: str) -> list[str]:
-        """What a name or an id may mean: by its very spelling first, then by number of lists."""
+        """The entities that a name or an id may mean: exact spellings first, then by lists."""
         text = printable(well_formed(text))
         if entity := self.with_id(text.strip()):
             return [entity]
@@ -105,6 +91,9 @@ class Entities:
         known = KnownName.objects.filter(entity__in=stored)
         usual = Q(known__in=known) & ~Q(spelling__in=list(self.parted))
         return Mention.objects.filter(usual | Q(spelling__in=own))
+
+    def mentions_named(self, text: str) -> QuerySet[Mention]:
+        return self.mentions(self.named(text))
 
     def _entity(self, spelling: str, stored: str) -> str:
         return self.parted.get(spelling) or self.joined.get(stored, stored)
@@ -133,7 +122,7 @@ class Entities:
 
 
 def _named_otherwise(words: tuple[str, ...]) -> QuerySet[Mention]:
-    """For a name that no list uses: the same with or without its maker, or what it offers."""
+    """The mentions of a name with or without its maker or what it offers, if no list uses it."""
     if not words:
         return Mention.objects.none()
     text, products = " ".join(words), KnownName.objects.filter(kind="")
@@ -155,7 +144,7 @@ def _named_otherwise(words: tuple[str, ...]) -> QuerySet[Mention]:
 
 
 def _aliases() -> Aliases:
-    """A slip in the file must not cost a crawl its lists, or the portal its pages."""
+    """The aliases, or none if the file is faulty: that must not stop a crawl or the portal."""
     try:
         return current_aliases()
     except BadInput as error:

@@ -6,47 +6,35 @@ has a mention with a trait: the cell or the link that tells it from the others.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Protocol, TypeVar
 
-from topkcrawl.store import Record
+from topkcrawl.records import RankedList
 from topkcrawl.store.entities.words import WORKS
 from topkcrawl.store.models import Change, Mention
 from topkcrawl.store.traits import CREATOR, MAX_COMPARISONS, Traits, are_two_things, cells_agree
 
 
-class HasTrait(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def trait(self) -> str: ...
-
-
-M = TypeVar("M", bound=HasTrait)
-
-
-def by_name(mentions: Iterable[M]) -> defaultdict[str, list[M]]:
+def by_name(mentions: Iterable[Mention]) -> defaultdict[str, list[Mention]]:
     found = defaultdict(list)
     for mention in mentions:
         found[mention.name].append(mention)
     return found
 
 
-def mentions_of(record: Record, mentions: Iterable[M]) -> list[M | None]:
+def mentions_of(record: RankedList, mentions: Iterable[Mention]) -> list[Mention | None]:
     """Each item's mention, among those of its list."""
-    named = by_name(mentions)
-    traits = Traits(record)
-    return [_mention_of(traits, at, named[item["name"]]) for at, item in enumerate(record["items"])]
+    named, traits = by_name(mentions), Traits(record)
+    return [_mention_of(traits, at, named[item.name]) for at, item in enumerate(record.items)]
 
 
 def traits_for(
-    old: Record, new: Record, stayed: dict[int, int], mentions: list[Mention]
+    old: RankedList, new: RankedList, stayed: dict[int, int], mentions: list[Mention]
 ) -> list[str]:
     """Each new item's trait, or "". `stayed` has the old index for each new one.
 
     A mention whose name proves to have a second meaning is given its trait, and saved.
     """
     before, after, named = Traits(old), Traits(new), by_name(mentions)
-    earlier, traits = _indexes(old), [""] * len(new["items"])
+    earlier, traits = _indexes(old), [""] * len(new.items)
     for name, later in _indexes(new).items():
         olds, own = earlier[name], named[name]
         gone = set(olds).difference(map(stayed.get, later))
@@ -73,7 +61,7 @@ def traits_for(
     return traits
 
 
-def _mention_of(traits: Traits, at: int, namesakes: Sequence[M]) -> M | None:
+def _mention_of(traits: Traits, at: int, namesakes: Sequence[Mention]) -> Mention | None:
     if len(namesakes) > 1:
         by_trait = {mention.trait: mention for mention in namesakes}
         for trait in [*reversed(traits.of(at)), ""]:  # a link says more than a cell
@@ -82,10 +70,10 @@ def _mention_of(traits: Traits, at: int, namesakes: Sequence[M]) -> M | None:
     return next(iter(namesakes), None)
 
 
-def _indexes(record: Record) -> defaultdict[str, list[int]]:
+def _indexes(record: RankedList) -> defaultdict[str, list[int]]:
     found = defaultdict(list)
-    for at, item in enumerate(record["items"]):
-        found[item["name"]].append(at)
+    for at, item in enumerate(record.items):
+        found[item.name].append(at)
     return found
 
 

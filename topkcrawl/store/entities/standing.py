@@ -1,12 +1,10 @@
 """Where an item stands: in which lists, among which rivals, and since when."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from topkcrawl.records import timestamp
-from topkcrawl.store import Record
+from topkcrawl.records import Cell, Item, Json, RankedList, timestamp
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.entities.namesakes import mentions_of
 from topkcrawl.store.models import ListTopic, Mention, StoredList, Version
@@ -16,40 +14,45 @@ MAX_RIVALS, MAX_MISSING, MAX_NAMESAKES = 10, 100, 10
 
 
 class Listing(NamedTuple):
+    """A list that holds the item."""
+
     stored: StoredList
-    record: Record  # with entities
-    item: Record
+    record: RankedList
+    item: Item
+    others: dict[str | None, Item]  # by entity
 
 
-def standing(name: str) -> Record | None:
-    """For a name or an entity's id. `namesakes` are the other things that it may mean."""
-    entities = Entities.of_whole_store()
+def standing(name: str) -> Json | None:
+    """What `topkcrawl item --json` prints for a name or an entity's id."""
+    entities = Entities()
     found = entities.named(name)
-    return _standing(found[0], found[1 : MAX_NAMESAKES + 1], entities) if found else None
+    return _standing(found[0], found[1:], entities) if found else None
 
 
-def standing_by_id(entity: str, *, with_namesakes: bool = False) -> Record | None:
-    """An id that was merged gives the entity that it is now part of."""
-    entities = Entities.of_whole_store()
+def standing_by_id(entity: str, *, with_namesakes: bool = False) -> Json | None:
+    """As `standing`. An id that was merged gives the entity that it is now part of."""
+    entities = Entities()
     current = entities.with_id(entity)
     found = _standing(current, [], entities) if current else None
     if found and with_namesakes:
         others = [other for other in entities.named(found["name"]) if other != current]
-        found["namesakes"] = [_namesake(other, entities) for other in others[:MAX_NAMESAKES]]
+        found["namesakes"] = _namesakes(others, entities)
     return found
 
 
-def _standing(entity: str, namesakes: list[str], entities: Entities) -> Record | None:
+def _standing(entity: str, namesakes: list[str], entities: Entities) -> Json | None:
     mentioned = entities.mentions([entity])
     if not (mentions := list(mentioned.select_related("list__topic").order_by("pk"))):
         return None
     holding = StoredList.objects.filter(pk__in=mentioned.filter(left_at=None).values("list"))
     listings = []
     for stored in holding.select_related("current"):
-        record = entities.added_to(stored.record, stored.pk)
-        if item := next((item for item in record["items"] if item["entity"] == entity), None):
-            listings.append(Listing(stored, record, item))
-    listings.sort(key=lambda listing: (listing.item["rank"], listing.stored.pk))
+        record = stored.record
+        pairs = zip(entities.of_list(stored.pk).of_items(record), record.items, strict=True)
+        items = dict(reversed(list(pairs)))  # an item that is listed twice counts where it is first
+        if item := items.pop(entity, None):
+            listings.append(Listing(stored, record, item, items))
+    listings.sort(key=lambda listing: (listing.item.rank, listing.stored.pk))
     held = {listing.stored.pk for listing in listings}
     names = Counter(m.name for m in mentions if not m.left_at or not held)
     left = sorted((m for m in mentions if m.list_id not in held), key=lambda m: str(m.left_at))
@@ -65,34 +68,34 @@ def _standing(entity: str, namesakes: list[str], entities: Entities) -> Record |
         "prices": list(_cells(listings, "price")),
         "awards": list(_cells(listings, "award")),
         "history": list(_history(versions.iterator(200), mentions)),
-        "namesakes": [_namesake(other, entities) for other in namesakes],
+        "namesakes": _namesakes(namesakes, entities),
     }
 
 
-def _source(stored: StoredList) -> Record:
+def _source(stored: StoredList) -> Json:
     return {"list_id": stored.pk, "title": stored.title, "url": stored.url}
 
 
-def _place(listing: Listing) -> Record:
-    stored, record, item = listing
+def _place(listing: Listing) -> Json:
+    stored, record, item, _ = listing
     return _source(stored) | {
-        "name": item["name"],
-        "rank": item["rank"],
-        "stated_rank": item.get("stated_rank"),
-        "of": len(record["items"]),
+        "name": item.name,
+        "rank": item.rank,
+        "stated_rank": item.stated_rank,
+        "of": len(record.items),
         "alphabetical": is_alphabetical(record),
         "stale": bool(stored.stale_since),
     }
 
 
-def _dropped(mention: Mention) -> Record:
+def _dropped(mention: Mention) -> Json:
     at = mention.left_at and timestamp(mention.left_at)
     titles = Version.objects.filter(list=mention.list_id, at=mention.left_at).values("title")
     left = {"name": mention.name, "last_rank": mention.last_rank, "at": at}
     return _source(mention.list) | dict(titles.order_by("pk").last() or {}) | left
 
 
-def _topics(mentions: list[Mention], held: set[int]) -> list[Record]:
+def _topics(mentions: list[Mention], held: set[int]) -> list[Json]:
     by_topic = defaultdict(set)
     for mention in mentions:
         by_topic[mention.list.topic.topic].add(mention.list_id)
@@ -102,11 +105,11 @@ def _topics(mentions: list[Mention], held: set[int]) -> list[Record]:
         lists = StoredList.objects.filter(topic__topic=topic).order_by("pk")
         lacking = (s for s in lists[: MAX_MISSING + len(holding)] if s.pk not in holding)
         record = StoredList.objects.select_related("current").get(pk=min(own)).record
-        label = f"{record['criterion'] or ''} {record['concept']}".strip()
-        label += f", {record['location']}" if record["location"] else ""
+        label = f"{record.criterion or ''} {record.concept}".strip()
+        label += f", {record.location}" if record.location else ""
         topics.append(
             {
-                "topic": label if record["concept"] else record["title"],
+                "topic": label if record.concept else record.title,
                 "lists": total,
                 "holding": len(holding),
                 "share": round(len(holding) / total, 3),
@@ -116,37 +119,36 @@ def _topics(mentions: list[Mention], held: set[int]) -> list[Record]:
     return sorted(topics, key=lambda topic: (-topic["holding"], -topic["lists"]))
 
 
-def _rivals(listings: list[Listing]) -> list[Record]:
-    """Those that it meets most often. `ahead` counts the lists that rank the rival higher."""
-    rivals: dict[str, Record] = {}
-    distance: Counter[str] = Counter()
-    for _, record, own in listings:
+def _rivals(listings: list[Listing]) -> list[Json]:
+    """The items that it meets most often. `ahead` counts the lists that rank the rival higher."""
+    rivals: dict[str | None, Json] = {}
+    distance: Counter[str | None] = Counter()
+    for _, record, own, others in listings:
         is_ranked = not is_alphabetical(record)
-        for entity, item in {item["entity"]: item for item in record["items"][::-1]}.items():
-            if entity != own["entity"]:
-                new = {"entity": entity, "name": item["name"], "lists": 0, "ahead": 0}
-                rival = rivals.setdefault(entity, new)
-                rival["lists"] += 1
-                rival["ahead"] += is_ranked and item["rank"] < own["rank"]
-                distance[entity] += abs(item["rank"] - own["rank"])
+        for entity, item in others.items():
+            new = {"entity": entity, "name": item.name, "lists": 0, "ahead": 0}
+            rival = rivals.setdefault(entity, new)
+            rival["lists"] += 1
+            rival["ahead"] += is_ranked and item.rank < own.rank
+            distance[entity] += abs(item.rank - own.rank)
     closest = sorted(rivals.values(), key=lambda r: (-r["lists"], distance[r["entity"]]))
     return closest[:MAX_RIVALS]
 
 
-def _cells(listings: list[Listing], role: str) -> Iterator[Record]:
-    for stored, record, item in listings:
-        yield from (_source(stored) | cell for cell in _with_role(record, item, role))
+def _cells(listings: list[Listing], role: str) -> Iterator[Json]:
+    for stored, record, item, _ in listings:
+        yield from (_source(stored) | cell.to_dict() for cell in _with_role(record, item, role))
 
 
-def _with_role(record: Record, item: Record, role: str) -> Iterator[Record]:
-    for column in record["schema"]:
-        # The first release knew no roles.
-        known = column.get("role") or column["name"].casefold()
-        if known == role and (cell := item["attributes"].get(column["name"])):
+def _with_role(record: RankedList, item: Item, role: str) -> Iterator[Cell]:
+    for column in record.schema:
+        # A record from a program, or from the first release, has no roles.
+        known = column.role or column.name.casefold()
+        if known == role and (cell := item.attributes.get(column.name)):
             yield cell
 
 
-def _history(versions: Iterator[Version], mentions: list[Mention]) -> Iterator[Record]:
+def _history(versions: Iterator[Version], mentions: list[Mention]) -> Iterator[Json]:
     """A point wherever its rank, name or price in a list is new. The rank is null once it left."""
     lists = {mention.list_id: mention.list for mention in mentions}
     own = {mention.pk for mention in mentions}
@@ -155,19 +157,20 @@ def _history(versions: Iterator[Version], mentions: list[Mention]) -> Iterator[R
         namesakes = Mention.objects.filter(list=mention.list_id, name=mention.name).order_by("pk")
         listed[mention.list_id] += namesakes if mention.trait else [mention]
     absent = dict.fromkeys(("name", "rank", "stated_rank", "price"))
-    last: dict[int, Record] = {}
+    last: dict[int, Json] = {}
     for version in versions:
-        record, point = json.loads(version.record), absent
-        items = zip(record["items"], mentions_of(record, listed[version.list_id]), strict=True)
+        record, point = version.parsed(), absent
+        items = zip(record.items, mentions_of(record, listed[version.list_id]), strict=True)
         if item := next((item for item, mention in items if mention and mention.pk in own), None):
-            price = next((cell["text"] for cell in _with_role(record, item, "price")), None)
-            point = {field: item.get(field) for field in absent} | {"price": price}
+            price = next((cell.text for cell in _with_role(record, item, "price")), None)
+            point = {field: getattr(item, field, None) for field in absent} | {"price": price}
         if point != last.get(version.list_id, absent):
             last[version.list_id] = point
-            then = {"title": record["title"], "at": timestamp(version.at)}
+            then = {"title": record.title, "at": timestamp(version.at)}
             yield _source(lists[version.list_id]) | then | point
 
 
-def _namesake(entity: str, entities: Entities) -> Record:
-    mention = entities.mentions([entity]).select_related("list").earliest("pk")
-    return {"entity": entity, "name": mention.name} | _source(mention.list)
+def _namesakes(others: list[str], entities: Entities) -> list[Json]:
+    """The other things that the name may mean, each with the first list that had it."""
+    mentions = {e: entities.mentions([e]).earliest("pk") for e in others[:MAX_NAMESAKES]}
+    return [{"entity": e, "name": m.name} | _source(m.list) for e, m in mentions.items()]

@@ -12,8 +12,9 @@ from typing import Any, Literal
 
 from django.db import connection
 
-from topkcrawl.store import Record
-from topkcrawl.store.index.terms import Entry, entry_of
+from topkcrawl.store.database import batches
+from topkcrawl.store.index.terms import entry_of
+from topkcrawl.store.models import StoredList
 
 Field = Literal["titles", "items"]
 # A tuple needs all of its parts, and a list any of them.
@@ -23,18 +24,14 @@ CORRECTABLE_LETTERS = range(3, 25)
 ROWS_AT_ONCE = 200
 
 
-def index_list(list_id: int, record: Record) -> None:
-    """Call this in the transaction that saves the record."""
+def index_lists(lists: Sequence[StoredList]) -> None:
+    """Puts the lists' current versions into the index, in place of what it had of them."""
+    ids = [stored.pk for stored in lists]
     for field in ("titles", "items"):
-        run_sql(f"DELETE FROM store_search_{field} WHERE list_id = %s", [list_id])
-    add_entries([(list_id, entry_of(record))])
-    insert_rows("store_search_pending (list_id)", [(list_id,)])  # see vectors.py
-
-
-def add_entries(entries: Sequence[tuple[int, Entry]]) -> None:
-    """Index lists that the index does not hold."""
+        run_sql(f"DELETE FROM store_search_{field} WHERE list_id IN ({placeholders(ids)})", ids)
     titles, items, words = [], [], set[tuple[str, str]]()
-    for list_id, entry in entries:
+    for stored in lists:
+        list_id, entry = stored.pk, entry_of(stored.record)
         # FTS5 reads matches in the order of their row ids, so the best ones cost no sorting.
         position = entry.order << ID_BITS | list_id
         titles.append((position, list_id, " ".join(map(_token, entry.title_terms))))
@@ -51,6 +48,11 @@ def add_entries(entries: Sequence[tuple[int, Entry]]) -> None:
     insert_rows("store_search_words", spellings)
 
 
+def queue_vectors(lists: Sequence[StoredList]) -> None:
+    """Has the next search by meaning compute the lists' vectors. See search/vectors.py."""
+    insert_rows("store_search_pending (list_id)", [(stored.pk,) for stored in lists])
+
+
 def matching(field: Field, condition: Condition, limit: int) -> list[int]:
     """The ids of the first lists that meet the condition."""
     table = f"store_search_{field}"
@@ -64,9 +66,9 @@ def matching(field: Field, condition: Condition, limit: int) -> list[int]:
 
 
 def title_tokens(list_ids: Sequence[int]) -> dict[int, set[str]]:
-    """What `meets` needs to know of each list. A deleted one is left out."""
+    """Each list's hashed title terms, for `meets`. A deleted list is left out."""
     sql = "SELECT list_id, CAST(terms AS text) FROM store_search_titles WHERE list_id IN ({})"
-    rows = run_sql(sql.format(", ".join(["%s"] * len(list_ids))), list_ids) if list_ids else []
+    rows = run_sql(sql.format(placeholders(list_ids)), list_ids) if list_ids else []
     return {list_id: set(re.findall(r"\w+", terms)) for list_id, terms in rows}
 
 
@@ -103,12 +105,15 @@ def _expression(condition: Condition, all_of: str, any_of: str) -> str:
 
 
 def insert_rows(table: str, rows: Iterable[tuple[Any, ...]]) -> None:
-    ordered = sorted(rows)  # so that two crawls which add the same words cannot deadlock
-    for start in range(0, len(ordered), ROWS_AT_ONCE):
-        batch = ordered[start : start + ROWS_AT_ONCE]
-        marks = ", ".join([f"({', '.join(['%s'] * len(batch[0]))})"] * len(batch))
+    # In order, so that two crawls which add the same words cannot deadlock.
+    for batch in batches(sorted(rows), ROWS_AT_ONCE):
+        marks = ", ".join(f"({placeholders(row)})" for row in batch)
         values = [value for row in batch for value in row]
         run_sql(f"INSERT INTO {table} VALUES {marks} ON CONFLICT DO NOTHING", values)
+
+
+def placeholders(values: Sequence[Any]) -> str:
+    return ", ".join(["%s"] * len(values))
 
 
 def run_sql(sql: str, parameters: Sequence[Any] = ()) -> list[Any]:

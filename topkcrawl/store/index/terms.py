@@ -1,6 +1,6 @@
-"""What a list is found by. A term is "field:value".
+"""Turns a list into the terms by which it is found. A term is "field:value".
 
-A change to the terms needs a migration that indexes the stored lists again.
+A change to the terms needs a migration that marks the "index" as due: see store/rebuild.py.
 """
 
 import re
@@ -10,7 +10,7 @@ from itertools import pairwise
 from topkcrawl.extraction.dates.years import CENTURY
 from topkcrawl.extraction.knowledge.places import Place
 from topkcrawl.extraction.title.parse import MAX_TITLE_CHARS, tokenise
-from topkcrawl.store import Record
+from topkcrawl.records import RankedList
 from topkcrawl.store.index import vocabulary
 from topkcrawl.store.index.names import Name, read_name
 from topkcrawl.store.index.places import place_spans
@@ -41,14 +41,14 @@ class Entry:
     order: int
 
 
-def entry_of(record: Record) -> Entry:
-    title = record["title"][:MAX_TITLE_CHARS]
-    words, location = title_words(title), title_words(record["location"] or "")
+def entry_of(record: RankedList) -> Entry:
+    title = record.title[:MAX_TITLE_CHARS]
+    words, location = title_words(title), title_words(record.location or "")
     ranking, concept = ranking_of(record), concept_of(record)
-    settings, mentioned, free_words = _places(title, words, location, record["language"])
-    place_ids = {id_ for place in settings for id_ in place.ids}
-    is_anywhere = not settings and WORLD.issuperset(location[-1:])
-    years = _years(f"{record['title']} {record['time'] or ''}")
+    own_places, mentioned, free_words = _places(title, words, location, record.language)
+    place_ids = {id_ for place in own_places for id_ in place.ids}
+    is_anywhere = not own_places and WORLD.issuperset(location[-1:])
+    years = _years(f"{record.title} {record.time or ''}")
 
     compounds = ["".join(title_words(compound)) for compound in HYPHENATED.findall(title)]
     stems = set(map(stem, free_words + compounds)) | (concept - set(map(stem, words)))
@@ -64,18 +64,18 @@ def entry_of(record: Record) -> Entry:
         terms.add(OTHER_RANKING)
 
     item_words, item_terms = set[str](), set(place_terms)
-    for item in record["items"]:
+    for item in record.items:
         if len(item_terms) < MAX_ITEM_TERMS:
-            name = read_name(item["name"])
+            name = read_name(item.name)
             item_words.update(name.words)
             item_terms.update([f"name:{name.key}"], phrase_terms(name))
             item_terms.update(f"word:{word}" for word in name.words)
 
     size = max(
-        (SIZES.index(place.kind) + 1 for place in settings),
+        (SIZES.index(place.kind) + 1 for place in own_places),
         default=UNPLACED_SIZE * (not is_anywhere),
     )
-    year = max(map(int, years), default=int(record["fetched_at"][:4]) - UNDATED_AGE)
+    year = max(map(int, years), default=int(record.fetched_at[:4]) - UNDATED_AGE)
     age = min(max(LAST_YEAR - year, 0), MAX_AGE)
     breadth = min(len(concept & stems) or DEFAULT_BREADTH, MAX_BREADTH)
     order = (bool(ranking) + is_worst) << 16 | breadth << 12 | size << 9 | age << 1 | (not years)
@@ -88,28 +88,28 @@ def phrase_terms(name: Name) -> list[str]:
     return [f"pair:{a} {b}" for a, b in pairwise(name.words)] or [f"word:{w}" for w in name.words]
 
 
-def concept_of(record: Record) -> set[str]:
-    words = set(title_words(record["concept"] or ""))
-    return set(map(stem, words - vocabulary.function_words(record["language"]) - TOP - BEST))
+def concept_of(record: RankedList) -> set[str]:
+    words = set(title_words(record.concept or ""))
+    return set(map(stem, words - vocabulary.function_words(record.language) - TOP - BEST))
 
 
-def ranking_of(record: Record) -> frozenset[str]:
+def ranking_of(record: RankedList) -> frozenset[str]:
     """What the list is ranked by. Nothing for a plain best-of, however it praises its items."""
-    criterion = record["criterion"] or ""
+    criterion = record.criterion or ""
     words = set(title_words(criterion)) - TOP - BEST - MOST - vocabulary.function_words(None)
     if not words:
         return frozenset()
     stems = frozenset(map(stem, words & WORST or words))
-    tags = {token.tag for token in tokenise(criterion, record["language"])}
+    tags = {token.tag for token in tokenise(criterion, record.language)}
     is_ranking = words & WORST or "cheapest" in stems or tags & {"best", "most", "superlative"}
     return stems if is_ranking else frozenset()
 
 
-def settings_of(record: Record) -> list[Place]:
+def places_of(record: RankedList) -> list[Place]:
     """The known places in which the list is set."""
-    title = record["title"][:MAX_TITLE_CHARS]
-    location = title_words(record["location"] or "")
-    return _places(title, title_words(title), location, record["language"])[0]
+    title = record.title[:MAX_TITLE_CHARS]
+    location = title_words(record.location or "")
+    return _places(title, title_words(title), location, record.language)[0]
 
 
 def _places(
@@ -117,31 +117,29 @@ def _places(
 ) -> tuple[list[Place], set[str], list[str]]:
     """Where the list is set, the places that its title only mentions, and the other words."""
     stated, site_name_at = list(place_spans(location)), len(title_words(SITE_NAME.sub("", title)))
-    settings, mentioned, taken = [], set(), set[int]()
+    own_places, mentioned, taken = [], set(), set[int]()
     for span in place_spans(words):
         name, before = words[span.start : span.stop], words[span.start - 1] if span.start else ""
         in_site_name = span.start >= site_name_at  # "... | Pune Mirror"
         if before == "and" and span.start - 2 in taken and not in_site_name:
-            is_setting = True
+            is_own = True
         elif stated:
-            is_setting = any(location[other.start] in name for other in stated)
+            is_own = any(location[other.start] in name for other in stated)
         else:
-            is_setting = not in_site_name and _reads_as_setting(name, before, location, language)
-        if is_setting:
-            settings.append(span.places[0])
-        # "New Mexico" must not answer to "Mexico", so a setting's words are no terms.
-        if is_setting or (in_site_name and not vocabulary.is_common(name[0])):
+            is_own = not in_site_name and _is_set_in(name, before, location, language)
+        if is_own:
+            own_places.append(span.places[0])
+        # "New Mexico" must not answer to "Mexico", so these words are no terms.
+        if is_own or (in_site_name and not vocabulary.is_common(name[0])):
             taken.update(range(span.start, span.stop))
         else:
             mentioned.add(span.places[0].ids[0])
-    settings = settings or [span.places[0] for span in stated]
-    return settings, mentioned, [word for i, word in enumerate(words) if i not in taken]
+    own_places = own_places or [span.places[0] for span in stated]
+    return own_places, mentioned, [word for i, word in enumerate(words) if i not in taken]
 
 
-def _reads_as_setting(
-    name: list[str], before: str, location: list[str], language: str | None
-) -> bool:
-    """For titles in which the title model read no place, or only a quarter of a city."""
+def _is_set_in(name: list[str], before: str, location: list[str], language: str | None) -> bool:
+    """Whether the list is set in this place, if the title model read none that is known."""
     if len(name) == 1 and _is_plain_word(name[0], language):
         return False
     is_unspaced = len(name) > 1 and not name[0].isascii()
@@ -149,7 +147,7 @@ def _reads_as_setting(
 
 
 def _is_plain_word(word: str, language: str | None) -> bool:
-    """Nice, Best, Most and Van are towns too."""
+    """Whether it is an everyday word. Nice, Best, Most and Van are towns too."""
     small_words = (BEST, MOST, TOP, vocabulary.function_words(language))
     return vocabulary.is_common(word) or any(word in words for words in small_words)
 

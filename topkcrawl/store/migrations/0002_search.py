@@ -1,14 +1,9 @@
-"""The search index, filled with the lists that the store already holds."""
+"""The search index. Migration 0012 marks the lists that it lacks as due."""
 
-import json
 from typing import Any
 
 from django.db import migrations
 
-from topkcrawl.store.index.tables import add_entries
-from topkcrawl.store.index.terms import entry_of
-
-LISTS_AT_ONCE = 500
 LIST_ID = "list_id bigint NOT NULL UNIQUE REFERENCES store_storedlist (id) ON DELETE CASCADE"
 TERMS = {
     "sqlite": [
@@ -40,11 +35,6 @@ def create(apps: Any, editor: Any) -> None:
     statements = [sql.format(table) for table in TABLES for sql in TERMS[editor.connection.vendor]]
     for sql in statements + WORDS:
         editor.execute(sql, None)
-    lists = apps.get_model("store", "StoredList").objects.exclude(current=None).order_by("id")
-    records, last = lists.values_list("id", "current__record"), 0
-    while batch := list(records.filter(id__gt=last)[:LISTS_AT_ONCE]):
-        add_entries([(id_, entry_of(json.loads(record))) for id_, record in batch])
-        last = batch[-1][0]
 
 
 def drop(apps: Any, editor: Any) -> None:

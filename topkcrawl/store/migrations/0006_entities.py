@@ -80,7 +80,7 @@ class Migration(migrations.Migration):
                 ("topic", models.CharField(db_index=True, max_length=16, null=True)),
             ],
         ),
-        # The stored lists get their entities when they are first asked for.
+        # A list without a topic has no entities yet. Migration 0012 marks those as due.
         migrations.RunSQL(
             "INSERT INTO store_listtopic (list_id) SELECT id FROM store_storedlist",
             migrations.RunSQL.noop,
