@@ -15,7 +15,7 @@ MAX_ATTRIBUTES = 100
 
 
 def parts_of(cell: Record) -> dict[str, Any]:
-    """A date is set apart, so that a column of values holds numbers alone."""
+    """A cell's fields by the columns they go to. A date has its own, so values are numbers."""
     value = cell.get("value")
     number, date = (None, value) if isinstance(value, str) else (value, None)
     parts = {"text": cell.get("text"), "value": number, "unit": cell.get("unit"), "date": date}
@@ -33,7 +33,7 @@ def attribute_names(record: Record) -> list[str]:
 
 
 class AttributeColumns:
-    """Columns for the commonest attributes, or every one. Their names differ in more than case."""
+    """Names the columns of the commonest attributes, or of all. No two differ only in case."""
 
     def __init__(
         self, records: Iterable[Record], taken: Iterable[str], *, every: bool = False
@@ -61,7 +61,7 @@ class AttributeColumns:
         return {name: part for parts in self._columns.values() for part, name in parts.items()}
 
     def cells(self, item: Record, *, bare_numbers: bool = False) -> dict[str, Any]:
-        """With `bare_numbers`, a text that is just its value ("-5") is given as that number."""
+        """The item's values by column. With `bare_numbers`, a text such as "-5" is a number."""
         row: dict[str, Any] = {}
         for name, cell in attributes_of(item).items():
             parts = parts_of(cell)

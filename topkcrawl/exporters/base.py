@@ -29,7 +29,7 @@ class ListExporter(BaseItemExporter):
         """Write `records()` to `file`, and leave it open."""
 
     def write_whole(self, text: bytes) -> None:
-        """Writes one list in one call, so that a kill leaves no half list in an appended file."""
+        """Write one list in one call, so that a kill leaves no half list in an appended file."""
         self.file.write(text)
         self.file.flush()
 

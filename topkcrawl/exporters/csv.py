@@ -43,7 +43,7 @@ class CsvExporter(ListExporter):
 
 
 class TableExporter(ListExporter):
-    """Takes one list, and writes its own columns alone, in the page's words."""
+    """Writes a single list with only its own columns, in the page's words."""
 
     def write(self) -> None:
         (record,) = self.records()
@@ -54,7 +54,7 @@ class TableExporter(ListExporter):
 
 
 class HistoryExporter(ListExporter):
-    """Takes each version as a record whose `fetched_at` is when it was first seen."""
+    """Writes the ranks in each version of a list. A record's `fetched_at` is its version's time."""
 
     def write(self) -> None:
         own = ("rank", "name", "stated_rank", "entity")

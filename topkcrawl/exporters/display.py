@@ -1,4 +1,4 @@
-"""A list as people read it: what Markdown and HTML share."""
+"""The columns and remarks of a list as people read it, in Markdown, HTML and the portal."""
 
 from typing import NamedTuple
 

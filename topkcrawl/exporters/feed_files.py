@@ -67,7 +67,7 @@ class FeedFile:
         return file
 
     def flush(self) -> None:
-        """What is in the file now outlasts a later failure."""
+        """Flush the file and note its size, which is what `abandon` goes back to."""
         if self._file:
             self._file.flush()
             self.flushed_size = os.fstat(self._file.fileno()).st_size
@@ -82,7 +82,7 @@ class FeedFile:
             self.draft.commit()
 
     def abandon(self) -> None:
-        """Takes back what a failed write has left."""
+        """Remove what a failed write has left."""
         if self.draft:
             self.draft.discard()
         elif self._file:

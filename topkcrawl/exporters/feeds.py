@@ -12,7 +12,7 @@ from topkcrawl.settings import FEED_STORAGES
 
 
 class Feeds:
-    """An add-on, so that it runs however the crawl was started."""
+    """An add-on that checks the feeds' libraries and installs our storage for local files."""
 
     def update_settings(self, settings: BaseSettings) -> None:
         for uri, options in settings.getdict("FEEDS").items():

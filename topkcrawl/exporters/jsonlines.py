@@ -19,7 +19,7 @@ from topkcrawl.records import FORMAT
 
 STDIN = Path("-")
 MAX_WARNINGS = 10
-REMARKS = (b"#", b"//", b"```")
+COMMENT_STARTS = (b"#", b"//", b"```")
 SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]|\xed[\xa0-\xbf]")
 EXACT_FLOAT_LIMIT = 2**53  # below it, a float holds any whole number exactly
 OTHER_FILES = {
@@ -49,7 +49,7 @@ class Reader:
         try:
             for number, line in enumerate(_lines(file, name), 1):
                 text = line.removeprefix(codecs.BOM_UTF8).strip()
-                if not text or text.startswith(REMARKS):
+                if not text or text.startswith(COMMENT_STARTS):
                     continue
                 try:
                     record = _parse(line, f"{name}, line {number}")
@@ -100,7 +100,7 @@ def _parse(line: bytes, where: str) -> Record:
 
 
 def _restore(record: Record) -> None:
-    """Other tools sort an object's keys, and write 828 as 828.0."""
+    """Undo what other tools do to a record: they sort its keys, and write 828 as 828.0."""
     columns = [column["name"] for column in record.get("schema") or ()]
     for item in record["items"]:
         if cells := item.get("attributes"):

@@ -19,7 +19,7 @@ from topkcrawl.files.atomic import AtomicFile, check_writable
 
 
 class Output:
-    """Replaces its file only when closed, so that a run that fails loses nothing.
+    """Writes records to a draft that replaces the file on `close`, so a failed run loses nothing.
 
     With no path it writes to standard output. With `spools`, its lists outlast a kill.
     """
@@ -52,12 +52,12 @@ class Output:
     def write(self, item: dict[str, Any]) -> None:
         if self._spool:
             self._spool.add(item)
-        with self._naming_faults():
+        with self._naming_the_file():
             self._opened().export_item(item)
         self.count += 1
 
     def close(self, tally: Tally | None = None, *, even_if_empty: bool) -> int:
-        """Returns an exit status, which is 1 if the run went too badly to replace the file."""
+        """Finish the file. Returns the exit status: 1 if the run went too badly to replace it."""
         tally, path, why = tally or Tally(), self.path, None
         if path and has_content(path):
             why = reason_to_keep([path], _format_of(path), self.count, tally)
@@ -70,7 +70,7 @@ class Output:
 
     @contextmanager
     def surviving_ctrl_c(self) -> Iterator[None]:
-        """If the block is interrupted, the lists so far go to a file beside the output."""
+        """If Ctrl-C interrupts the block, write the lists so far to a file beside the output."""
         try:
             yield
         except KeyboardInterrupt:
@@ -83,7 +83,7 @@ class Output:
 
     def _finish(self, other_path: Path | None) -> Path | None:
         try:
-            with self._naming_faults():
+            with self._naming_the_file():
                 self._opened().finish_exporting()
                 if self._draft:
                     self._draft.commit(other_path)
@@ -98,7 +98,7 @@ class Output:
         return other_path
 
     @contextmanager
-    def _naming_faults(self) -> Iterator[None]:
+    def _naming_the_file(self) -> Iterator[None]:
         try:
             yield
         except BrokenPipeError:  # no fault: the reader has had enough

@@ -26,7 +26,7 @@ def roles_of(record: Record) -> dict[str, str]:
 
 
 def role_cells(item: Record, roles: dict[str, str]) -> dict[str, Any]:
-    """Where several attributes have one role, the first that the item has counts."""
+    """The item's values for the role columns. Of several attributes with a role, the first."""
     cells = attributes_of(item)
     found: dict[str, dict[str, Any]] = {}
     for name, role in roles.items():

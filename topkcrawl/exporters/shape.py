@@ -44,7 +44,7 @@ CELL = {
 
 
 def check_shape(record: Any) -> None:
-    """Raises ValueError, naming the first field that is wrong."""
+    """Raise ValueError if the record is malformed, naming the first field that is wrong."""
     _check(record, RECORD, "the list")
     for field in ("fetched_at", "stale_since"):
         try:

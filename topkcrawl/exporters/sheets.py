@@ -85,7 +85,7 @@ class Sheet:
         self.rows += 1
 
     def close(self) -> None:
-        """Each open sheet holds a file descriptor."""
+        """Finish the sheet, and free its file descriptor."""
         self._worksheet.close()
 
     def _cell(self, value: Link | str | float | None, bold: bool) -> Any:
@@ -124,7 +124,7 @@ class Sheet:
 
 
 def with_continuations(table: list[Row]) -> list[Row]:
-    """Adds columns after each that has a text too long for one cell, to take the rest of it."""
+    """The table with extra columns after each that has a text too long for one cell."""
     columns: list[Row] = []
     for column in zip(*table, strict=True):
         first, *later = map(list, zip_longest(*map(_pieces, column)))
@@ -133,7 +133,7 @@ def with_continuations(table: list[Row]) -> list[Row]:
 
 
 def with_overflow(row: Row) -> Row:
-    """Adds cells at the end of the row, to take the rest of any text that is too long."""
+    """The row with extra cells at its end, for the rest of any text that is too long."""
     cells = list(map(_pieces, row))
     return [pieces[0] for pieces in cells] + [piece for pieces in cells for piece in pieces[1:]]
 
@@ -158,5 +158,5 @@ def _escaped(text: str) -> str:
 
 
 def _cut(text: str, length: int) -> str:
-    """Excel counts an emoji as two characters."""
+    """The text cut to that many UTF-16 units, which is how Excel counts."""
     return text.encode("utf-16-le")[: 2 * length].decode("utf-16-le", errors="ignore")

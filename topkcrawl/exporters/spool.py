@@ -43,7 +43,7 @@ class Spool:
         atexit.register(self.leave)  # for a run that ends by an error or a second Ctrl-C
 
     def add(self, record: dict[str, Any]) -> int | None:
-        """Returns the offset at which `read` finds the list, or None if it could not be written."""
+        """Append the list. Returns its offset for `read`, or None if it could not be written."""
         line = json.dumps(record, default=str).encode() + b"\n"
         try:
             file = self._file or self._create()
@@ -67,14 +67,14 @@ class Spool:
         return record
 
     def remove(self) -> None:
-        """Deletes the file, once all its lists have arrived. A further list starts a new one."""
+        """Delete the file, once all its lists have arrived. A further list starts a new one."""
         if self._file:
             self._file.close()
             self._path.unlink(missing_ok=True)
         self._file, self._count = None, 0
 
     def leave(self) -> None:
-        """Tells the user how to recover the lists, if it holds any."""
+        """Keep the file if it holds any lists, and tell the user how to recover them."""
         if not self._count:
             self.remove()
         elif not self._is_left:
@@ -90,7 +90,7 @@ class Spool:
 
 
 def warn_of_spools(folder: Path, recovery: Recovery) -> None:
-    """Names the spools that earlier runs left in the folder, and not those of running ones."""
+    """Warn of the spools that earlier runs left in the folder. Running ones lock theirs."""
     for path in sorted(folder.glob(f"*.*{SUFFIX}")):
         with suppress(OSError), path.open("rb") as file:  # it may be another user's
             if try_lock(file) and (count := sum(line.endswith(b"}\n") for line in file)):
@@ -105,7 +105,7 @@ def _warn(run: str, count: int, path: Path, recovery: Recovery) -> None:
 
 
 def spool_for(output: Path | None, format: str, config: Config) -> Spool:
-    """`output` is None for one that is no file on this machine."""
+    """The spool of an output. `output` is None for one that is not a local file."""
     name = output.name if output else "lists"
     if not name.lower().endswith(f".{format.lower()}"):  # `export` goes by the extension
         name += f".{format}"
@@ -118,14 +118,14 @@ def warn_of_output_spools(outputs: list[Path | None], config: Config) -> None:
 
 
 def _folder(output: Path | None, config: Config) -> Path:
-    """The output's own, unless the output is a pipe or a device, or its folder is read-only."""
+    """The output's folder, or the data folder for a pipe, a device or a read-only folder."""
     if output and (not output.exists() or (output.is_file() and os.access(output.parent, os.W_OK))):
         return output.parent
     return config.data_folder() / OTHER_OUTPUTS
 
 
 def _export_command(spool: Path) -> str:
-    """For a.csv.x1.spool it writes a.partial-x1.csv, so that no recovery replaces another file."""
+    """The command that recovers a spool: a.csv.x1.spool goes to a.partial-x1.csv."""
     output, mark = spool.with_suffix("").with_suffix(""), spool.with_suffix("").suffix[1:]
     output = output.with_stem(f"{output.stem}.partial-{mark}")
     if spool.parent.match(OTHER_OUTPUTS):

@@ -1,4 +1,4 @@
-"""What a run asked for and what went wrong, by which it is judged before it replaces a file."""
+"""Counts what a run asked for and what failed, to judge whether it may replace a file."""
 
 import re
 from collections import Counter

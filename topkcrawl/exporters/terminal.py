@@ -12,7 +12,7 @@ MAX_COLUMNS = 4
 
 
 def show(record: dict[str, Any], style: str) -> None:
-    """`style` is a value of TOPK_PRINT."""
+    """Print the list in that style, which is a value of TOPK_PRINT."""
     if style == "tables" or (style == "auto" and sys.stdout.isatty()):
         _show_table(record)
     elif style != "none":
@@ -20,13 +20,13 @@ def show(record: dict[str, Any], style: str) -> None:
 
 
 def write_json_line(value: dict[str, Any]) -> None:
-    """UTF-8 whatever the locale, and flushed, so that a reader gets each line as it is ready."""
+    """Print the value as one line of JSON, in UTF-8 whatever the locale, and flush it."""
     sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n")
     sys.stdout.buffer.flush()
 
 
 def abandon_standard_output() -> None:
-    """After a failed write; Python would try what is left of it again on exit, and complain."""
+    """Point standard output at the null device, or Python would retry a failed write on exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

@@ -16,10 +16,59 @@ from topkcrawl.files.locks import try_lock
 DRAFT_PREFIX = ".topkcrawl-"
 
 
+class Draft:
+    """A path to write to. It has a folder of its own, and so the target's name and usual mode."""
+
+    def __init__(self, target: Path) -> None:
+        self._folder: TemporaryDirectory[str] | None = None
+        self._target = self.path = target
+        if target.is_file() or not target.exists():  # a pipe or device is written to, not replaced
+            self._target = target.resolve()
+            self._target.parent.mkdir(parents=True, exist_ok=True)
+            self._folder = TemporaryDirectory(prefix=DRAFT_PREFIX, dir=self._target.parent)
+            self.path = Path(self._folder.name, target.name)
+
+    def commit(self, other_path: Path | None = None) -> None:
+        """Move the draft to its target, or to `other_path`. It gets the old file's mode."""
+        if self._folder:
+            move_into_place(self.path, self._target, other_path)
+        self.discard()
+
+    def discard(self) -> None:
+        if self._folder:
+            self._folder.cleanup()
+
+
+class AtomicFile(Draft):
+    """A draft that is open as `file`. Unless it is committed, it is gone when the program ends."""
+
+    def __init__(self, target: Path) -> None:
+        _remove_abandoned_drafts(target.resolve())
+        super().__init__(target)
+        self._raw = _CheckedFile(self.path, "w")
+        try_lock(self._raw)
+        self.file: BinaryIO = BufferedWriter(self._raw)
+
+    def close(self) -> None:
+        """Close the file, and raise if any write to it has failed."""
+        self.file.close()
+        if self._raw.failure:
+            raise self._raw.failure
+
+    def commit(self, other_path: Path | None = None) -> None:
+        self.close()
+        super().commit(other_path)
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            self.file.close()
+        super().discard()
+
+
 @contextmanager
 def atomic_write(path: Path) -> Iterator[Path]:
-    """Yields a draft's path. The draft replaces `path` unless the block raises."""
-    draft = _Draft(path)
+    """Yield a draft's path. The draft replaces `path` unless the block raises."""
+    draft = Draft(path)
     try:
         yield draft.path
         draft.commit()
@@ -27,45 +76,15 @@ def atomic_write(path: Path) -> Iterator[Path]:
         draft.discard()
 
 
-class AtomicFile:
-    """As `atomic_write`, for a file that stays open across calls.
-
-    Unless `commit` is called, the old file stays and the draft is gone when the program ends.
-    """
-
-    def __init__(self, path: Path) -> None:
-        _remove_abandoned_drafts(path.resolve())
-        self._draft = _Draft(path)
-        self._raw = _CheckedFile(self._draft.path, "w")
-        try_lock(self._raw)
-        self.file: BinaryIO = BufferedWriter(self._raw)
-
-    def close(self) -> None:
-        """Ends the draft, and raises if any write to it has failed."""
-        self.file.close()
-        if self._raw.failure:
-            raise self._raw.failure
-
-    def commit(self, other_path: Path | None = None) -> None:
-        """With `other_path`, the draft goes there. Either way it gets the old file's mode."""
-        self.close()
-        self._draft.commit(other_path)
-
-    def discard(self) -> None:
-        with suppress(OSError):
-            self.file.close()
-        self._draft.discard()
-
-
 def move_into_place(draft: Path, target: Path, other_path: Path | None = None) -> None:
-    """The draft gets the target's permissions, and takes its place or else `other_path`."""
+    """Give the draft the target's permissions, and move it there or to `other_path`."""
     if target.exists():
         shutil.copymode(target, draft)
     draft.replace(other_path or target)
 
 
 def check_writable(path: Path) -> None:
-    """For an output that is opened only at the first list, which may be hours away."""
+    """Refuse now an output that cannot be written. Its first list may be hours away."""
     existing = next(part for part in (path, *path.absolute().parents) if part.exists())
     if path.is_dir():
         raise BadInput(f"cannot write {path}: it is a folder")
@@ -81,33 +100,11 @@ def check_replaceable(path: Path) -> None:
 
 
 def _remove_abandoned_drafts(target: Path) -> None:
-    """Deletes the drafts of this file that a killed program left."""
+    """Delete the drafts of this file that a killed program left."""
     for draft in target.parent.glob(f"{DRAFT_PREFIX}*/{glob.escape(target.name)}"):
         with suppress(OSError), draft.open("rb") as file:
             if try_lock(file):
                 shutil.rmtree(draft.parent)
-
-
-class _Draft:
-    """In a folder of its own, so that it has the target's name and the usual permissions."""
-
-    def __init__(self, target: Path) -> None:
-        self._folder: TemporaryDirectory[str] | None = None
-        self._target = self.path = target
-        if target.is_file() or not target.exists():  # a pipe or device is written to, not replaced
-            self._target = target.resolve()
-            self._target.parent.mkdir(parents=True, exist_ok=True)
-            self._folder = TemporaryDirectory(prefix=DRAFT_PREFIX, dir=self._target.parent)
-            self.path = Path(self._folder.name, target.name)
-
-    def commit(self, other_path: Path | None = None) -> None:
-        if self._folder:
-            move_into_place(self.path, self._target, other_path)
-        self.discard()
-
-    def discard(self) -> None:
-        if self._folder:
-            self._folder.cleanup()
 
 
 class _CheckedFile(FileIO):

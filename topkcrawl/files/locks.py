@@ -5,7 +5,7 @@ from io import IOBase
 
 
 def try_lock(file: IOBase) -> bool:
-    """Whether the file is now locked by us. The lock ends when it is closed, or we are killed."""
+    """Lock the file, and return whether that worked. Closing it or a kill ends the lock."""
     if sys.platform != "win32":
         import fcntl
 

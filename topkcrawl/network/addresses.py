@@ -49,6 +49,7 @@ class PrivateAddress(Refused):
 
 
 def is_permitted(address: Address, allowed: Networks = ()) -> bool:
+    """Whether the address is public, or in one of the allowed networks."""
     if any(address in network for network in allowed):
         return True
     if isinstance(address, IPv6Address):
@@ -63,16 +64,16 @@ def is_permitted(address: Address, allowed: Networks = ()) -> bool:
 
 
 def check_url(url: str, allowed: Networks = ()) -> None:
-    """Raises PrivateAddress if the text alone shows that a strict crawl would refuse it."""
+    """Raise PrivateAddress if the URL's text alone shows that a strict crawl would refuse it."""
     if not (valid := web_url(url)):
         raise PrivateAddress("PUBLIC_ADDRESSES_ONLY=1 allows only http and https addresses")
     host = urlsplit(valid).hostname or ""
-    if (address := spelled_out(host)) and not is_permitted(address, allowed):
+    if (address := literal_address(host)) and not is_permitted(address, allowed):
         raise PrivateAddress(NOT_PUBLIC_HOST.format(host))
 
 
 def check_typed_url(url: str, allowed: Networks) -> None:
-    """The same, for an address that someone has just typed."""
+    """As `check_url`, but raise BadInput, for a URL that someone has just typed."""
     try:
         check_url(url, allowed)
     except PrivateAddress as error:
@@ -81,7 +82,7 @@ def check_typed_url(url: str, allowed: Networks) -> None:
 
 def look_up(host: str) -> list[Address]:
     """The host's addresses, IPv4 first. Blocks, and raises OSError for an unknown name."""
-    if address := spelled_out(host):
+    if address := literal_address(host):
         return [address]
     try:
         answers = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
@@ -97,7 +98,7 @@ def is_intranet_name(host: str) -> bool:
     return "." not in name or name.endswith(INTRANET_ENDINGS)
 
 
-def spelled_out(host: str) -> Address | None:
+def literal_address(host: str) -> Address | None:
     """The address that the host stands for without a lookup, as "0x7f.1" does for 127.0.0.1."""
     host = host.lower().strip("[]").removesuffix(".")
     if host.rpartition(".")[2] == "localhost":

@@ -19,8 +19,8 @@ from topkcrawl.network.addresses import (
     check_url,
     is_intranet_name,
     is_permitted,
+    literal_address,
     look_up,
-    spelled_out,
 )
 from topkcrawl.urls import DEFAULT_PORTS, origin_of
 
@@ -32,7 +32,7 @@ _lookups = ThreadPoolExecutor(16, "lookup")
 
 @dataclass(frozen=True)
 class Policy:
-    """Its methods may block on a name lookup, except `check_async`."""
+    """The addresses that may be reached. Its methods may block on DNS, except `check_async`."""
 
     mode: GuardMode = "auto"
     allowed: tuple[IPv4Network | IPv6Network, ...] = ()
@@ -47,7 +47,7 @@ class Policy:
         return cls(guard_mode(settings), Config.from_settings(settings).allowed_networks)
 
     def with_starts(self, urls: Iterable[str]) -> Self:
-        """A strict policy ignores them, since a stranger may have given them."""
+        """This policy with the user's start URLs. A strict one ignores them, as a stranger's."""
         return replace(self, starts=frozenset(urls)) if self.mode == "auto" else self
 
     def is_open(self) -> bool:
@@ -76,9 +76,9 @@ class Policy:
         raise self._refusal(host)
 
     def check(self, url: str) -> None:
-        """Raises PrivateAddress, as far as this machine can tell.
+        """Raise PrivateAddress if the URL is refused, as far as this machine can tell.
 
-        For a connection that is not ours to make, such as a proxy's.
+        It is for a connection that we do not make ourselves, such as a proxy's.
         """
         if self.mode == "strict":
             check_url(url, self.allowed)
@@ -121,8 +121,8 @@ class Policy:
 
 
 def _look_up_briefly(host: str) -> list[Address]:
-    """Raises OSError for an unknown name, or for a lookup that takes too long."""
-    if address := spelled_out(host):
+    """The host's addresses. Raises OSError for an unknown name, or a lookup that takes long."""
+    if address := literal_address(host):
         return [address]
     lookup = _lookups.submit(look_up, host)
     try:

@@ -21,7 +21,7 @@ CHUNK_BYTES = 64 * 1024
 
 class CheckingProxy:
     def __init__(self, policy: Policy, on_refusal: Callable[[PrivateAddress], None]) -> None:
-        """Serves in the running loop. The port is open at once, so an early client only waits."""
+        """Start serving in the running loop. The port is open at once, so no client is refused."""
         self.policy, self.on_refusal = policy, on_refusal
         listener = socket.create_server((HOST, 0))
         self.url = f"socks5://{HOST}:{listener.getsockname()[1]}"

@@ -5,9 +5,9 @@ from email.utils import parsedate_to_datetime
 
 
 def seconds_to_wait(retry_after: str, date: str = "") -> float:
-    """The header holds seconds or a date. One that cannot be read asks for nothing.
+    """The seconds that a Retry-After header asks for, or 0 if it cannot be read.
 
-    `date` is the reply's own, since the site's clock may differ from ours.
+    `date` is the response's Date header, since the site's clock may differ from ours.
     """
     if retry_after.strip().replace(".", "", 1).isdecimal():
         return float(retry_after)

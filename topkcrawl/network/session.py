@@ -14,7 +14,7 @@ from topkcrawl.urls import DEFAULT_PORTS
 
 
 def guarded_session(policy: Policy) -> Session:
-    """Its requests and their redirects raise PrivateAddress. It is for one thread."""
+    """A session whose requests and redirects raise PrivateAddress if refused. For one thread."""
     session = Session()
     if policy.mode != "off":
         for scheme in DEFAULT_PORTS:
@@ -46,7 +46,7 @@ class GuardedAdapter(HTTPAdapter):
         return self._send_to(last, request, options)
 
     def build_connection_pool_key_attributes(self, *arguments: Any, **options: Any) -> Any:
-        """Connects to the address that was checked, and verifies the certificate by the name."""
+        """Connect to the address that was checked, and verify the certificate by the name."""
         server, pool = super().build_connection_pool_key_attributes(*arguments, **options)
         if not self.address:
             return server, pool

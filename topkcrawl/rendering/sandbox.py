@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from playwright.async_api import Browser, Error
 from scrapy.http import Response
 
-from topkcrawl.network.addresses import spelled_out
+from topkcrawl.network.addresses import literal_address
 
 OPTION = "chromium_sandbox"  # without it, Playwright passes --no-sandbox
 NO_SANDBOX = (
@@ -60,7 +60,7 @@ class Sandbox:
 def _is_local(page: Response) -> bool:
     if page.url.startswith("file:"):
         return True
-    address = spelled_out(urlsplit(page.url).hostname or "")
+    address = literal_address(urlsplit(page.url).hostname or "")
     # Through a proxy, the address of a response is the proxy's.
     if not address and page.request and not page.request.meta.get("proxy"):
         address = page.ip_address

@@ -33,7 +33,7 @@ def checked_name(name: str) -> str:
 
 
 def name_words(text: str) -> list[str]:
-    """Those of its words that a name may hold."""
+    """The words of the text that a schedule's name may hold."""
     words = re.finditer(rf"\w[\w{MARK}]*", _with_marks_alike(text))
     return [text[word.start() : word.end()] for word in words]
 
@@ -43,7 +43,7 @@ def _with_marks_alike(text: str) -> str:
 
 
 def checked_arguments(pairs: list[str]) -> dict[str, Any]:
-    """Files get their absolute paths, and are read again for each run."""
+    """The -a arguments as a dict. Files get absolute paths, and are read again for each run."""
     arguments: dict[str, Any] = _as_dict(pairs, "-a")
     if "start" not in arguments:
         raise BadInput("say what to crawl, with -a start=URL")

@@ -1,4 +1,4 @@
-"""Hands runs to the least busy node, and notices the jobs that end without a word."""
+"""Hands runs to the least busy node, and notices jobs that end without reporting."""
 
 import logging
 import re
@@ -48,7 +48,7 @@ class Dispatcher:
         self.is_closed = Event()
 
     def take(self, run: Run) -> None:
-        """Unless another process has taken it."""
+        """Claim a queued run and launch it, unless another process has claimed it."""
         if runs.LEASE.renew(
             runs.unfinished(pk=run.pk, status=Status.QUEUED), status=Status.WAITING
         ):
@@ -59,7 +59,7 @@ class Dispatcher:
         self.threads[run.pk].start()
 
     def renew(self) -> None:
-        """To be called every few seconds. Once a job is running, it speaks for itself."""
+        """Renew the leases of waiting runs; call it every few seconds. A job renews its own."""
         self.threads = {pk: thread for pk, thread in self.threads.items() if thread.is_alive()}
         if self.threads:
             runs.LEASE.renew(runs.unfinished(pk__in=self.threads, status=Status.WAITING))
@@ -80,7 +80,7 @@ class Dispatcher:
         self.is_closed.set()
 
     def retry_stopped(self) -> None:
-        """After `close`, so that a restart costs no schedule its tick."""
+        """Make the schedules that `close` stopped due soon, so a restart costs them no run."""
         own = Run.objects.filter(pk__in=list(self.threads), is_manual=False)
         for run in own.filter(status=Status.STOPPED):
             runs.retry_soon(run)
@@ -88,7 +88,7 @@ class Dispatcher:
     def _run_to_end(self, run: Run) -> None:
         row = runs.unfinished(pk=run.pk)
         try:
-            if node := self._hand_over(run):
+            if node := self._start_job(run):
                 self._follow(run, node)
         except NodeRefuses as error:
             runs.finish(row.filter(status=Status.WAITING), Status.FAILED, str(error))
@@ -111,8 +111,8 @@ class Dispatcher:
             if ended := Run.objects.filter(pk=run.pk).exclude(finished_at=None).first():
                 logger.info("%s: %s", run.schedule.name, printable(summary(ended)))
 
-    def _hand_over(self, run: Run) -> Node | None:
-        """None if the run stopped waiting meanwhile."""
+    def _start_job(self, run: Run) -> Node | None:
+        """Start the run's job on a node, and return that. None if the run stopped waiting."""
         waiting = runs.unfinished(pk=run.pk, status=Status.WAITING)
         folder = private_folder(self.data_folder / "runs") / run.schedule.name
         folder.mkdir(exist_ok=True)
@@ -156,6 +156,7 @@ class Dispatcher:
         self.down[node.name] = error
 
     def _follow(self, run: Run, node: Node) -> None:
+        """Watch the job until its run is over, and fail the run if the job ends silently."""
         row, answered = runs.unfinished(pk=run.pk), monotonic()
         while status := row.values_list("status", flat=True).first():
             if self.is_closed.wait(POLL_SECONDS):
@@ -176,7 +177,7 @@ class Dispatcher:
 
 
 def stop(run_ids: list[int]) -> None:
-    """Asks the jobs to end, and waits a few seconds for them."""
+    """Ask the runs' jobs to end, and wait a few seconds for them."""
     wanted = runs.unfinished(pk__in=run_ids)
     runs.finish(wanted.exclude(status=Status.RUNNING), Status.STOPPED)
     wanted.update(must_stop=True)
@@ -187,7 +188,7 @@ def stop(run_ids: list[int]) -> None:
 
 
 def _deploy(node: Node) -> str:
-    """Returns the egg's tag. Old eggs that cannot be deleted now are tried before the next run."""
+    """Deploy the egg and return its tag. Old eggs that stay are tried again at the next run."""
     tag = node.deploy()
     try:
         node.delete_old_eggs(runs.unfinished_jobs)

@@ -57,7 +57,7 @@ class Egg:
 
     @classmethod
     def build(cls, store_url: str, redis_url: str, rules_file: Path | None = None) -> Self:
-        """The rules travel too, since a node may stand on another machine."""
+        """Pack the code, the servers' addresses and the rules, which a remote node lacks."""
         rules = _content(rules_file)
         module = SETTINGS.format(store_url=store_url, redis_url=redis_url, rules=rules)
         content = _packed(module, dict(_sources()))
@@ -68,7 +68,7 @@ class Egg:
 
     @property
     def tag(self) -> str:
-        """Begins the id of each job that runs this egg: Scrapyd lists no running job's version."""
+        """The prefix of the ids of this egg's jobs. Scrapyd lists no running job's version."""
         return _tag(self.version)
 
     def folder_closer(self) -> Self:
@@ -76,7 +76,7 @@ class Egg:
         return type(self)(_packed(FOLDER_CLOSING_SETTINGS, {}), _version(self.servers[0], 0))
 
     def old_versions(self, versions: Collection[str]) -> list[str]:
-        """Those that this egg replaces: not another store's, nor one deployed by hand."""
+        """The versions that this egg replaces: not another store's, nor one deployed by hand."""
         own_stores = (None, _store_number(self.servers[0]))
         ours = filter(None, map(VERSION.fullmatch, versions))
         return [m[0] for m in ours if m["store"] in own_stores and m[0] != self.version]
@@ -97,7 +97,7 @@ def _version(store_url: str, digest: int) -> str:
 
 
 def _store_number(store_url: str) -> str:
-    """Tells stores apart, and stays the same when a store's password changes."""
+    """A number that tells stores apart, and stays the same when a password changes."""
     return str(crc32(masked(store_url).encode()))
 
 

@@ -21,7 +21,7 @@ def nodes_or_group(urls: list[str], config: Config) -> list[Node]:
 
 
 class NodeGroup:
-    """It is down only when all its members are."""
+    """A node made of several. It is down only when all its members are."""
 
     def __init__(self, members: list[Node]) -> None:
         self.members = members

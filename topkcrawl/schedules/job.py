@@ -1,4 +1,4 @@
-"""A run as its own process sees it. The job reports to the store, so it can outlive its daemon."""
+"""Runs a scheduled crawl in its own process. It reports to the store, and outlives its daemon."""
 
 import os
 import signal
@@ -36,7 +36,7 @@ LEASE_SHARE = 0.75  # of its lease, for which a job goes on without the store
 
 
 def _saved(rules: bytes, settings: Settings) -> Path:
-    """The daemon's rules, as a file on this machine."""
+    """Write the daemon's rules to a file on this machine, and return its path."""
     folder = private_folder(Config.from_settings(settings).data_folder() / "scrapyd")
     path = folder / f"rules-{sha256(rules).hexdigest()[:16]}.toml"
     with atomic_write(path) as draft:
@@ -54,7 +54,7 @@ class Job:
 
     @classmethod
     def take(cls, job_id: str, settings: Settings) -> Self | None:
-        """Makes the run this process's own, and `settings` the run's. None if others ended it."""
+        """Claim the run, and put its settings into `settings`. None if other nodes ended it."""
         is_shared = bool(settings["TOPK_REDIS_URL"])
         statuses = [Status.WAITING, Status.RUNNING] if is_shared else [Status.WAITING]
         if not runs.LEASE.renew(
@@ -144,12 +144,12 @@ class Job:
         return 1 if error else 0
 
     def _shared_crawl_has_ended(self) -> bool:
-        """Until then the other nodes go on with a shared run, however this job ends."""
+        """Whether all nodes are done. Until then the run goes on, however this job ends."""
         progress = self._progress()
         return bool(progress and progress.has_ended)
 
     def _watchdog(self) -> None:
-        """Renews the run's lease, and ends a crawl that will not end by itself."""
+        """Renew the run's lease, and end a crawl that will not end by itself."""
         renewed = monotonic()
         deadline, ending = renewed + self.run.schedule.time_cap + CAP_GRACE, "closespider_timeout"
         while monotonic() < deadline:

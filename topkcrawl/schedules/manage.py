@@ -18,7 +18,7 @@ def named(name: str) -> Schedule | None:
 
 
 def save(schedule: Schedule, *, may_replace: bool) -> bool:
-    """Its ticks count from now. Returns whether it replaced another, whose runs it keeps."""
+    """Save the schedule, due from now. Returns whether it replaced one, whose runs it keeps."""
     schedule.added_at = now = timezone.now()
     schedule.next_run_at = now if schedule.every else runs.next_tick(schedule, now)
     with exclusively("schedules"):
@@ -31,11 +31,11 @@ def save(schedule: Schedule, *, may_replace: bool) -> bool:
 
 
 def pause(schedule: Schedule) -> None:
-    """A run under way goes on."""
+    """Start no more runs of the schedule. One that is under way goes on."""
     Schedule.objects.filter(pk=schedule.pk).update(paused=True)
 
 
 def resume(schedule: Schedule) -> None:
-    """The ticks that came during the pause are not made up for."""
+    """End the pause. The runs that fell due during it are not made up for."""
     next_tick = runs.next_tick(schedule, timezone.now())
     Schedule.objects.filter(pk=schedule.pk, paused=True).update(paused=False, next_run_at=next_tick)

@@ -1,4 +1,4 @@
-"""What a job needs of the place where it runs, and Scrapyd nodes as such places."""
+"""The interface of a node, which runs jobs, and its implementation for Scrapyd."""
 
 import os
 import re
@@ -28,11 +28,11 @@ EGGS_LOCK = "eggs"  # held to delete eggs, and to give a run the job that will n
 
 
 class NodeDown(Exception):
-    """The message names the node and the cause, and holds no credentials."""
+    """A node cannot be used. The message names it and the cause, and holds no credentials."""
 
 
 class NodeRefuses(NodeDown):
-    """It is up, or a proxy before it is, and will refuse again until someone changes a setting."""
+    """A node, or a proxy before it, is up, and will refuse until someone changes a setting."""
 
 
 class NoAnswer(NodeDown):
@@ -88,7 +88,7 @@ class Scrapyd:
         return int(status.get("pending", 0) + status.get("running", 0))
 
     def deploy(self) -> str:
-        """Uploads the egg unless the node has it, and returns its tag."""
+        """Upload the egg unless the node has it, and return its tag."""
         self.egg = self.egg.with_current_rules()
         if self.egg.version not in self._versions():
             self._upload(closer := self.egg.folder_closer())
@@ -188,7 +188,7 @@ class Scrapyd:
         return response
 
     def _error(self, status: int) -> NodeDown:
-        """Scrapyd itself answers 200 even to a call that fails, so most of these are a proxy's."""
+        """The error for an HTTP status. Scrapyd itself answers 200, so most are a proxy's."""
         kind: type[NodeDown] = NodeRefuses
         if status in (401, 403):
             what = "wants other credentials"
@@ -238,7 +238,7 @@ def absolute_store_url(config: Config) -> str:
 
 
 def job_environment(config: Config) -> dict[str, str]:
-    """This process's, without what would point a job at another project or folder."""
+    """This process's environment, without what would point a job at another project."""
     foreign = ("SCRAPY_", "SCRAPYD_", "TOPK_DATABASE_URL")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
     return inherited | absolute_paths(config)

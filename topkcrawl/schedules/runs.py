@@ -39,7 +39,7 @@ def unfinished_jobs() -> list[str]:
 
 
 def begin(schedule: Schedule, status: Status, *, is_manual: bool) -> Run | None:
-    """None while another run of the schedule is under way."""
+    """Create a run of the schedule. Returns None while another is under way."""
     try:
         with transaction.atomic():
             run = Run.objects.create(
@@ -57,7 +57,7 @@ def begin(schedule: Schedule, status: Status, *, is_manual: bool) -> Run | None:
 
 
 def begin_due() -> list[Schedule]:
-    """Queues one run of each due schedule, however many ticks it missed. Returns those skipped."""
+    """Queue one run of each due schedule, however many it missed. Returns those skipped."""
     now, skipped = timezone.now(), []
     active = Schedule.objects.filter(paused=False)
     for schedule in active.filter(next_run_at__lte=now).order_by("next_run_at"):
@@ -92,7 +92,7 @@ def announce_daemon(name: str) -> None:
 
 
 def has_daemon() -> bool:
-    """Or a portal that stands in for one."""
+    """Whether a daemon is running, or a portal that stands in for one."""
     return _live_daemons().exists()
 
 

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 class Timer:
     def __init__(self, dispatcher: Dispatcher, *, stands_in: bool = False) -> None:
-        """One that `stands_in` starts nothing while a daemon runs, which may have other nodes."""
+        """With `stands_in`, it starts nothing while a daemon runs, which may have other nodes."""
         self.dispatcher = dispatcher
         self.stands_in = stands_in
         self.name = runs.STAND_IN + uuid4().hex[:16] if stands_in else uuid4().hex
@@ -29,7 +29,7 @@ class Timer:
         self.repeat(self._tick, seconds=1)
 
     def repeat(self, task: Callable[[], None], *, seconds: float) -> None:
-        """Calls `task` in a thread, never twice at once, and through any outage of the store."""
+        """Call `task` in a thread, never twice at once, and through any outage of the store."""
 
         def call() -> None:
             try:

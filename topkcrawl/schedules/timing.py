@@ -16,7 +16,7 @@ AMOUNT = rf"(\d{{1,9}}(?:\.\d{{1,9}})?) ?({UNIT}) ?"
 
 
 def parse_duration(text: str, option: str) -> int:
-    """In seconds."""
+    """The seconds in a duration such as "1d12h"."""
     typed = " ".join(text.lower().split())
     if re.fullmatch(f"(?:{AMOUNT})+", typed):
         units = UNITS | {"w": 7 * UNITS["d"]}

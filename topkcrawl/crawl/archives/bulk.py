@@ -128,12 +128,12 @@ class BulkExtraction:
                     for record, provenance in batch.for_store:
                         self.store(record, provenance)
                 for record in batch.records:
-                    progress.erase()  # lists may go to the same terminal
+                    progress.line.erase()  # lists may go to the same terminal
                     write(record)
                 progress.add(batch)
                 self.tally.skipped.update(batch.skipped)
                 self.tally.notices += batch.notices
                 damage = batch.damage
         finally:
-            progress.erase()
+            progress.line.erase()
         return damage

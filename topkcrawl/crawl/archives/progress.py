@@ -1,13 +1,12 @@
 """Tells the user how a run over files or archives is going, and how it went."""
 
-import shutil
 import sys
 from collections import Counter
 from time import monotonic
 
 from topkcrawl.crawl.archives.batch import BatchResult
 from topkcrawl.errors import print_error
-from topkcrawl.messages import ERASE_LINE, PROGRESS_INTERVAL, counted, printable, reasons, withheld
+from topkcrawl.messages import PROGRESS_INTERVAL, ProgressLine, counted, printable, skipped_lines
 
 LOG_INTERVAL = 30
 
@@ -21,7 +20,7 @@ class Progress:
         self.skipped: Counter[str] = Counter()
         self.has_failed = False
         self._is_live = sys.stderr.isatty()
-        self._is_drawn = False
+        self.line = ProgressLine()
         self._started = self._shown = monotonic()
 
     @property
@@ -41,9 +40,7 @@ class Progress:
         if self.total:
             line += f", {self.total - self.pages:,} to read"
         if self._is_live:
-            sys.stderr.write(ERASE_LINE + line[: shutil.get_terminal_size().columns - 1])
-            sys.stderr.flush()
-            self._is_drawn = True
+            self.line.draw(line)
         else:
             self.say(line)
 
@@ -52,22 +49,14 @@ class Progress:
 
     def summarise(self) -> None:
         self.say(self.totals())
-        if self.skipped:
-            self.say(f"Skipped: {reasons(dict(self.skipped.most_common()))}")
-        if parts := self.skipped["incomplete"]:
-            self.say(withheld(parts))
+        for line in skipped_lines(dict(self.skipped.most_common())):
+            self.say(line)
 
     def say(self, line: str) -> None:
-        self.erase()
+        self.line.erase()
         print(printable(line), file=sys.stderr)
 
     def fail(self, message: str) -> None:
         self.has_failed = True
-        self.erase()
+        self.line.erase()
         print_error(message)
-
-    def erase(self) -> None:
-        if self._is_drawn:
-            sys.stderr.write(ERASE_LINE)
-            sys.stderr.flush()
-            self._is_drawn = False

@@ -1,7 +1,6 @@
 """Shows a progress line during a crawl, and a summary at its end."""
 
 import logging
-import shutil
 import sys
 from time import monotonic
 
@@ -14,12 +13,12 @@ from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.extensions.feed_export import FeedExport
 from topkcrawl.crawl.resume.jobdir import Job
 from topkcrawl.messages import (
-    ERASE_LINE,
     PROGRESS_INTERVAL,
+    ProgressLine,
     counted,
     printable,
     reasons,
-    withheld,
+    skipped_lines,
     without_password,
 )
 from topkcrawl.rendering import RENDER_FAILED, RENDERED
@@ -35,20 +34,20 @@ class Report(Component):
         # Under Scrapyd there is a log file and nobody watching.
         is_watched = sys.stderr.isatty() or not crawler.settings["LOG_FILE"]
         self.uses_stderr = crawler.settings.getbool("LOG_ENABLED") and is_watched
-        self.is_live = self.uses_stderr and sys.stderr.isatty()
+        self.line = ProgressLine()
         self.progress = create_looping_call(self._draw_progress)
         self.started = monotonic()
 
     def spider_opened(self) -> None:
         outputs = [without_password(str(uri)) for uri in self.crawler.settings.getdict("FEEDS")]
         logger.info("Lists go to %s", ", ".join(outputs) or "standard output")
-        if self.is_live:
+        if self.uses_stderr and sys.stderr.isatty():
             for handler in logging.root.handlers:
-                handler.addFilter(self._erase_progress)
+                handler.addFilter(self._erase_before_log)
             self.progress.start(PROGRESS_INTERVAL, now=False)
 
     def item_scraped(self) -> None:
-        self._erase_progress()
+        self.line.erase()
 
     def spider_idle(self) -> None:
         if not self._has_read() and (lost := self.stats.count(keys.LOST_STARTS)):
@@ -61,8 +60,7 @@ class Report(Component):
     def engine_stopped(self) -> None:
         if self.progress.running:
             self.progress.stop()
-        self._erase_progress()
-        self.is_live = False
+        self.line.erase()
         if self.crawler.stats.get_value("finish_reason") == "memusage_exceeded":
             self.stats.fail("the crawl took more memory than MEMUSAGE_LIMIT_MB")
         # Where nothing was read, the error says it all.
@@ -82,11 +80,9 @@ class Report(Component):
         lines = [f"{self._totals()} in {monotonic() - self.started:.1f} s"]
         if (ending := self.crawler.stats.get_value("finish_reason")) not in ("finished", "failed"):
             lines[0] += f", stopped early ({ending})"
-        for label, prefix in (("Skipped", keys.SKIPPED), ("Not rendered", RENDER_FAILED)):
-            if counts := self.stats.by_reason(prefix):
-                lines.append(f"{label}: {reasons(counts)}")
-        if parts := self.stats.by_reason(keys.SKIPPED).get("incomplete"):
-            lines.append(withheld(parts))
+        lines += skipped_lines(self.stats.by_reason(keys.SKIPPED))
+        if unrendered := self.stats.by_reason(RENDER_FAILED):
+            lines.append(f"Not rendered: {reasons(unrendered)}")
         lines += [f"Not fetched: {printable(lost)}" for lost in self.stats.lost_start_examples]
         for origin, (pages, why) in self.stats.unread_robots.items():
             left_out = f"{counted(pages, 'page')} of {origin}, whose robots.txt could not be read"
@@ -127,12 +123,8 @@ class Report(Component):
     def _draw_progress(self) -> None:
         queued = self.stats.count("scheduler/enqueued") - self.stats.count("scheduler/dequeued")
         waiting = queued + len(self.crawler.engine.downloader.active)
-        line = f"Crawling: {self._totals()}, {waiting:,} to fetch"
-        sys.stderr.write(ERASE_LINE + line[: shutil.get_terminal_size().columns - 1])
-        sys.stderr.flush()
+        self.line.draw(f"Crawling: {self._totals()}, {waiting:,} to fetch")
 
-    def _erase_progress(self, _record: logging.LogRecord | None = None) -> bool:
-        if self.is_live:
-            sys.stderr.write(ERASE_LINE)
-            sys.stderr.flush()
+    def _erase_before_log(self, _record: logging.LogRecord) -> bool:
+        self.line.erase()
         return True
