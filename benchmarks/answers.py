@@ -12,15 +12,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from topkcrawl.records import RankedList
-from topkcrawl.store import Record
+from topkcrawl.records import Json, RankedList
 from topkcrawl.store.database import open_store
 from topkcrawl.training.figures import Figures
 
 SETS = (".", "world")  # those that the queries and pairs were written for
 
 
-def answer_figures(corpus: Path, records: Iterable[Record]) -> Figures:
+def answer_figures(corpus: Path, records: Iterable[Json]) -> Figures:
     pages = {page_id(page.name) for own in SETS for page in (corpus / own / "pages").iterdir()}
     with TemporaryDirectory() as folder:
         url = f"sqlite:///{folder}/answers.sqlite3"

@@ -1,9 +1,9 @@
-"""Rounds of delivery. Any number of processes may hold them at once."""
+"""Delivers alerts in rounds. Any number of processes may do so at once."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import timedelta
 from threading import Event, Thread
 from time import monotonic
@@ -12,15 +12,15 @@ from django.db import Error, connection, transaction
 from django.utils import timezone
 
 from topkcrawl.alerts.digest import Digest
-from topkcrawl.alerts.faults import Fault, mark_told, untold_faults
+from topkcrawl.alerts.faults import FAILING, STALE, Fault, mark_told, untold_faults
 from topkcrawl.alerts.models import Alert, Notice
-from topkcrawl.alerts.outbox import WORDED_AT_ONCE, put_into_words
+from topkcrawl.alerts.outbox import put_into_words
 from topkcrawl.alerts.scope import Scope
 from topkcrawl.alerts.target import SEND_SECONDS, Parcel, Sending
 from topkcrawl.errors import cause
 from topkcrawl.messages import counted
 from topkcrawl.schedules.runs import expire_lost
-from topkcrawl.store.database import outlasting_faults
+from topkcrawl.store.database import batches, outlasting_faults
 from topkcrawl.store.lease import Lease
 
 logger = logging.getLogger(__name__)
@@ -31,48 +31,28 @@ SHUTDOWN_SECONDS = 2
 
 # Takes the alert, a summary of its digest, and an error or "".
 Report = Callable[[Alert, str, str], None]
+News = Notice | Fault
 
 
-@dataclass
-class News:
-    """What an alert has to tell."""
-
-    notices: list[Notice]
-    failing: list[Fault]
-    stale: list[Fault]
-
-    @property
-    def summary(self) -> str:
-        counts = {
-            "list update": len(self.notices),
-            "stale list": len(self.stale),
-            "failing schedule": len(self.failing),
-        }
-        return ", ".join(counted(count, noun) for noun, count in counts.items() if count)
-
-    def in_parcels(self, name: str) -> Iterator[tuple["News", Parcel]]:
-        """One digest, unless an earlier round reached only some of the recipients."""
-        waiting: list[Notice | Fault] = [*self.failing, *self.notices, *self.stale]
-        for reached in {each.reached for each in waiting}:
-            part = News(
-                [notice for notice in self.notices if notice.reached == reached],
-                [fault for fault in self.failing if fault.reached == reached],
-                [fault for fault in self.stale if fault.reached == reached],
-            )
-            sections = [each.lines or [] for each in waiting if each.reached == reached]
-            yield part, Parcel(Digest(f"{name}: {part.summary}", sections), set(reached.split()))
-
-
-@dataclass
 class Delivery:
-    alert: Alert
-    summary: str
-    parts: list[tuple[News, Parcel]]
-    sending: Sending
+    """Sends an alert's news. It is one digest, unless earlier rounds reached only some people."""
+
+    def __init__(self, alert: Alert, news: list[News]) -> None:
+        self.alert, self.summary = alert, _summary(news)
+        self.parts: list[tuple[list[News], Parcel]] = []
+        for reached in {each.reached for each in news}:
+            part = [each for each in news if each.reached == reached]
+            digest = Digest(f"{alert.name}: {_summary(part)}", [each.lines or [] for each in part])
+            self.parts.append((part, Parcel(digest, set(reached.split()))))
+        parcels = (parcel for _, parcel in self.parts)
+        self.sending = Sending(alert.target, *parcels, is_guarded=alert.is_guarded)
 
 
 class Deliverer:
-    """No transaction is open while a service is waited for: a lease keeps other processes off."""
+    """Begins deliveries, and records how they end.
+
+    No transaction is open while a service is waited for: a lease keeps other processes off.
+    """
 
     def __init__(self, report: Report) -> None:
         self.report = report
@@ -96,7 +76,7 @@ class Deliverer:
                 self._record(delivery)
 
     def finish(self, seconds: float) -> None:
-        """What has no answer by then is left for a later round."""
+        """Waits for the deliveries. What has no answer in time is left for a later round."""
         deadline = monotonic() + seconds
         while self.under_way and monotonic() < deadline:
             next(iter(self.under_way.values())).sending.wait(POLL_SECONDS)
@@ -106,23 +86,16 @@ class Deliverer:
 
     def _begin(self, alert: Alert) -> None:
         put_into_words(scope := Scope(alert))
-        worded = Notice.objects.filter(alert=alert).filter(lines__isnull=False)
-        if not (any(untold_faults(scope)) or worded.exists()):
-            return
         row = Alert.objects.filter(pk=alert.pk)
-        if not LEASE.take(row):
+        if not (_news(scope) and LEASE.take(row)):
             return
-        # Read only now, since another process may have delivered them a moment ago.
-        news = News(list(worded.order_by("pk")), *untold_faults(scope))
-        if not (parts := list(news.in_parcels(alert.name))):
+        if news := _news(scope):  # again, since another process may have just delivered it
+            self.under_way[alert.pk] = Delivery(alert, news)
+        else:
             LEASE.release(row)
-            return
-        parcels = (parcel for _, parcel in parts)
-        sending = Sending(alert.target, *parcels, is_guarded=alert.is_guarded)
-        self.under_way[alert.pk] = Delivery(alert, news.summary, parts, sending)
 
     def _record(self, delivery: Delivery) -> None:
-        """If the store fails here, the delivery stays under way, to be recorded and not resent."""
+        """Saves a delivery's outcome. If the store fails, it stays under way and is not resent."""
         alert, error = delivery.alert, delivery.sending.error
         row = Alert.objects.filter(pk=alert.pk)
         with transaction.atomic():
@@ -135,20 +108,30 @@ class Deliverer:
         self.report(alert, delivery.summary, error)
 
 
-def _record_parcel(alert: Alert, news: News, parcel: Parcel) -> None:
+def _news(scope: Scope) -> list[News]:
+    """What an alert has to send: failing schedules, then changes, then stale lists."""
+    notices = Notice.objects.filter(alert=scope.alert, lines__isnull=False).order_by("pk")
+    news: list[News] = [*notices, *untold_faults(scope)]
+    return sorted(news, key=lambda each: each.noun != FAILING)
+
+
+def _summary(news: list[News]) -> str:
+    counts = Counter(each.noun for each in news)
+    return ", ".join(counted(counts[n], n) for n in (Notice.noun, STALE, FAILING) if counts[n])
+
+
+def _record_parcel(alert: Alert, news: list[News], parcel: Parcel) -> None:
     """Drops the notices that all recipients have, or notes which of them have."""
-    is_delivered = not parcel.error
-    reached = "" if is_delivered else " ".join(sorted(parcel.reached))
-    if not (is_delivered or reached):
+    reached = " ".join(sorted(parcel.reached)) if parcel.error else ""
+    if parcel.error and not reached:
         return
-    mark_told(alert, news.failing + news.stale, reached)
-    for start in range(0, len(news.notices), WORDED_AT_ONCE):
-        some = news.notices[start : start + WORDED_AT_ONCE]
-        notices = Notice.objects.filter(pk__in=[notice.pk for notice in some])
-        if is_delivered:
-            notices.delete()
+    for fault in (each for each in news if isinstance(each, Fault)):
+        mark_told(alert, fault, reached)
+    for ids in batches(each.pk for each in news if isinstance(each, Notice)):
+        if parcel.error:
+            Notice.objects.filter(pk__in=ids).update(reached=reached)
         else:
-            notices.update(reached=reached)
+            Notice.objects.filter(pk__in=ids).delete()
 
 
 def send_round(report: Report) -> None:
@@ -162,7 +145,7 @@ def send_round(report: Report) -> None:
 
 @contextmanager
 def delivering(interval: float) -> Iterator[None]:
-    """Holds a round at once, and then every `interval` seconds, in a thread."""
+    """Delivers in a thread: at once, and then every `interval` seconds."""
     deliverer, is_ending = Deliverer(_log), Event()
 
     def deliver() -> None:

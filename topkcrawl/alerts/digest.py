@@ -1,4 +1,4 @@
-"""One message's text, cut to what its service takes."""
+"""Writes one message's text, cut to what its service takes."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class Digest:
     sections: list[list[str]]  # each a heading, an address or "", and lines
 
     def body(self, fits: Callable[[str], bool], *, is_for_chat: bool) -> str:
-        """Whole lines, up to the first that has no room, and then a count of the rest."""
+        """The text: whole lines up to the first that does not fit, then a count of the rest."""
         shown = ""
         for index, section in enumerate(self.sections):
             heading, url, *lines = section

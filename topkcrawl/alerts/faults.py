@@ -1,4 +1,4 @@
-"""Stale lists and failing schedules. An alert tells each once, until it has recovered."""
+"""Finds stale lists and failing schedules. An alert reports each once, until it has recovered."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,9 +11,11 @@ from topkcrawl.store.models import StoredList
 
 GOOD = (Status.OK, Status.CAPPED)
 BAD = (Status.FAILED, Status.NODE_DOWN, Status.LOST)  # a run that was stopped is neither
+FAILING, STALE = "failing schedule", "stale list"
 
 
 class Fault(NamedTuple):
+    noun: str
     subject: str
     # Differs once the subject has recovered, even if no round saw it well. Empty if it never was.
     episode: str
@@ -21,30 +23,21 @@ class Fault(NamedTuple):
     reached: str = ""  # the recipients that were told already; see Notice
 
 
-def untold_faults(scope: Scope) -> tuple[list[Fault], list[Fault]]:
-    """The failing schedules, and the stale lists."""
+def untold_faults(scope: Scope) -> Iterator[Fault]:
+    """The faults that some of the alert's recipients have yet to hear of."""
     told = {row.subject: row for row in ToldFault.objects.filter(alert=scope.alert)}
-
-    def untold(faults: Iterator[Fault]) -> list[Fault]:
-        found = []
-        for fault in faults:
-            row = told.get(fault.subject)
-            if not row or fault.episode not in ("", row.episode):
-                found.append(fault)
-            elif row.reached:
-                found.append(fault._replace(reached=row.reached))
-        return found
-
-    return untold(_failing_schedules(scope)), untold(_stale_lists(scope))
+    for fault in (*_failing_schedules(scope), *_stale_lists(scope)):
+        row = told.get(fault.subject)
+        if not row or fault.episode not in ("", row.episode):
+            yield fault
+        elif row.reached:
+            yield fault._replace(reached=row.reached)
 
 
-def mark_told(alert: Alert, faults: list[Fault], reached: str) -> None:
-    """To the recipients in `reached`, or if it is empty to all."""
-    for fault in faults:
-        ToldFault.objects.filter(alert=alert, subject=fault.subject).delete()
-        ToldFault.objects.create(
-            alert=alert, subject=fault.subject, episode=fault.episode, reached=reached
-        )
+def mark_told(alert: Alert, fault: Fault, reached: str) -> None:
+    """Notes that the recipients in `reached` have heard of the fault, or all if it is empty."""
+    fields = {"episode": fault.episode, "reached": reached}
+    ToldFault.objects.update_or_create(fields, alert=alert, subject=fault.subject)
 
 
 def _failing_schedules(scope: Scope) -> Iterator[Fault]:
@@ -54,7 +47,7 @@ def _failing_schedules(scope: Scope) -> Iterator[Fault]:
         if last and last.status in BAD and scope.covers(schedule):
             good = runs.filter(status__in=GOOD, pk__lt=last.pk).last()
             lines = [f"The schedule {schedule.name} is failing", "", summary(last)]
-            yield Fault(f"schedule {schedule.pk}", str(good.pk) if good else "", lines)
+            yield Fault(FAILING, f"schedule {schedule.pk}", str(good.pk) if good else "", lines)
 
 
 def _stale_lists(scope: Scope) -> Iterator[Fault]:
@@ -64,4 +57,4 @@ def _stale_lists(scope: Scope) -> Iterator[Fault]:
         assert stored.stale_since
         heading = f"Stale since {stored.stale_since:%Y-%m-%d %H:%M} UTC: {stored.title}"
         lines = [heading, stored.url, stored.stale_reason]
-        yield Fault(f"list {stored.pk}", stored.stale_since.isoformat(), lines)
+        yield Fault(STALE, f"list {stored.pk}", stored.stale_since.isoformat(), lines)

@@ -26,7 +26,7 @@ _watched: ContextVar[tuple[Networks, list[str]] | None] = ContextVar("watched", 
 
 
 def check_target(target: str) -> None:
-    """An early answer, from the text alone. The connection is checked when it is made."""
+    """Refuses a target by its text alone. The connection is checked again when it is made."""
     if target.partition("://")[0].lower().removesuffix("s") not in SERVICES:
         raise BadInput(
             "give an email address, or an Apprise URL such as jsons://example.com/hook, "
@@ -43,7 +43,7 @@ def check_target(target: str) -> None:
 
 @contextmanager
 def public_connections_only(refused: list[str]) -> Iterator[None]:
-    """For this thread. Apprise has no hook, but Python's sees each address as dialled."""
+    """Refuses this thread's private connections. Apprise has no hook, so this uses Python's."""
     _add_hook()
     token = _watched.set((Config.from_environment().allowed_networks, refused))
     try:
@@ -71,7 +71,7 @@ def _check_connection(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def _is_proxy(host: str, port: int) -> bool:
-    """A proxy looks names up for itself, so the address that it reaches cannot be checked."""
+    """Whether this is a configured proxy, past which no address can be checked."""
     urls = (url for scheme, url in getproxies().items() if scheme != "no")
     proxies = (urlsplit(url if "//" in url else f"//{url}") for url in urls)
     return any(proxy.hostname == host and proxy.port in (port, None) for proxy in proxies)

@@ -1,4 +1,4 @@
-"""The recipients of mail.
+"""Works out the server and the recipients of an alert by mail.
 
 An alert to a plain email address goes through TOPK_SMTP_URL, whose password is never stored.
 """

@@ -26,7 +26,7 @@ def add_alert(
     query: str | None = None,
     is_guarded: bool = False,
 ) -> Alert:
-    """The list or item need not be in the store yet."""
+    """Checks and saves an alert. Its list or item need not be in the store yet."""
     alert = Alert(
         name=checked_name(_shown_name(name)),
         target=checked_target(target),
@@ -37,7 +37,7 @@ def add_alert(
         added_at=timezone.now(),
     )
     with exclusively("alerts"):
-        if old := _named(name):
+        if old := Alert.named(name):
             raise BadInput(f"an alert named {old.name!r} exists; remove it first")
         alert.save()
     return alert
@@ -52,7 +52,7 @@ def remove_alert(name: str) -> None:
 
 
 def send_test(name: str) -> str | None:
-    """Why the test message was not delivered, or None. What the alert has to send stays."""
+    """Sends a test message, and returns why that failed, or None. Unsent news stays."""
     alert = _existing(name)
     section = [
         "This is a test of a topkcrawl alert.",
@@ -79,7 +79,7 @@ def describe(alert: Alert) -> dict[str, Any]:
 
 
 def watched(shown: dict[str, Any]) -> str:
-    """In words, from what `describe` gives."""
+    """What an alert watches, in words. Takes what `describe` gives."""
     lists = f"the list at {shown['url']}" if shown["url"] else "every list"
     if shown["query"]:
         lists += f'{" if" if shown["url"] else " that is"} found by "{shown["query"]}"'
@@ -103,15 +103,11 @@ def _checked_words(text: str | None, what: str) -> str:
 
 
 def _shown_name(name: str) -> str:
-    """An Apprise URL may have been typed in its place."""
+    """The name for a message, masked if an Apprise URL was typed in its place."""
     return masked_target(name) if ":/" in name else name
 
 
-def _named(name: str) -> Alert | None:
-    return next((a for a in Alert.objects.all() if a.name.casefold() == name.casefold()), None)
-
-
 def _existing(name: str) -> Alert:
-    if alert := _named(name):
+    if alert := Alert.named(name):
         return alert
     raise BadInput(f"no alert is named {_shown_name(name)!r}; see `topkcrawl alert list`")

@@ -18,15 +18,20 @@ class Alert(models.Model):
     leased_until = models.DateTimeField(null=True)
 
     @classmethod
+    def named(cls, name: str) -> "Alert | None":
+        """The alert of that name, in any letter case."""
+        return next((a for a in cls.objects.all() if a.name.casefold() == name.casefold()), None)
+
+    @classmethod
     def of_schedule(cls, name: str) -> "Alert | None":
-        """The one that the portal's "Watch" made with it."""
-        guarded = cls.objects.filter(is_guarded=True)
-        return next((alert for alert in guarded if alert.name.casefold() == name.casefold()), None)
+        """The alert that the portal's "Watch" made together with that schedule."""
+        return alert if (alert := cls.named(name)) and alert.is_guarded else None
 
 
 class Notice(models.Model):
     """One version's changes, which one alert has yet to deliver."""
 
+    noun = "list update"
     # Without constraints, so that removing an alert or a version can never fail a crawl's save.
     alert = models.ForeignKey(Alert, models.CASCADE, db_constraint=False)
     version = models.ForeignKey(

@@ -15,14 +15,14 @@ from topkcrawl.urls import site_of, typed_url
 
 
 class Scope:
-    """For one round, since what a query finds changes with the store."""
+    """What an alert watches. Make one for each round, since what a query finds changes."""
 
     def __init__(self, alert: Alert) -> None:
         self.alert = alert
 
     @cached_property
     def lists(self) -> QuerySet[StoredList]:
-        """Whatever they hold now, since the alert's item may just have left one."""
+        """The lists that its URL and query name, with its item or not: that may just have left."""
         found = lists_at(self.alert.url)
         if self.alert.query:
             hits = search(self.alert.query, StoredList.objects.count() or 1)
@@ -31,7 +31,7 @@ class Scope:
 
     @cached_property
     def versions(self) -> QuerySet[Version]:
-        """Those of its lists, and those that the item which its query names has left.
+        """The versions of its lists, and those in which an item that its query names left a list.
 
         A search for that item no longer finds the list.
         """

@@ -29,7 +29,7 @@ DROPPED_RECIPIENT = re.compile(r"(?:dropp|ignor)\w+ invalid", re.IGNORECASE)
 REDIRECT_STATUS = re.compile(r"\berror=30\d\b")
 URL_PUNCTUATION = re.compile(r"[\s:/@?&=#,;]+")
 
-_complaints: ContextVar[list[str] | None] = ContextVar("complaints", default=None)
+_warnings: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
 _loading = Lock()  # Apprise imports its plugins on first use
 
 
@@ -74,32 +74,33 @@ class Sending:
     def _send(self, parcel: Parcel) -> str:
         """Returns why it was not delivered, or an empty string."""
         url, refused = self._target, list[str]()
-        with _collected_complaints() as complaints:
+        with _collected_warnings() as warnings:
             try:
                 url = apprise_url(self._target)
                 with public_connections_only(refused) if self._is_guarded else nullcontext():
                     if _notify(self._target, parcel):
                         return ""
             except Exception as error:  # of any of Apprise's plugins
-                complaints.append(cause(error))
-        why = _without_secrets(complaints[-1], url) if complaints else "the service refused it"
+                warnings.append(cause(error))
+        why = _without_secrets(warnings[-1], url) if warnings else "the service refused it"
         if REDIRECT_STATUS.search(why):
             why += "; that is a redirect, so give the address to which it leads"
         return next(iter(refused), why)
 
 
 def checked_target(target: str) -> str:
+    """The target, if Apprise can use all of it. Raises BadInput."""
     target = target.strip()
     url = apprise_url(target)
-    with _collected_complaints() as complaints:
+    with _collected_warnings() as warnings:
         try:
             if target.isprintable():
                 service_for(target)
-                if not any(map(DROPPED_RECIPIENT.search, complaints)):
+                if not any(map(DROPPED_RECIPIENT.search, warnings)):
                     return target
         except Exception as error:
-            complaints.append(cause(error))
-    why = f" ({_without_secrets(complaints[0], url)})" if complaints else ""
+            warnings.append(cause(error))
+    why = f" ({_without_secrets(warnings[0], url)})" if warnings else ""
     raise BadInput(
         f"{masked_target(target)} is no valid Apprise URL{why}; "
         "one looks like mailtos://USER:PASS@example.com or jsons://example.com/hook"
@@ -128,7 +129,7 @@ def _notify(target: str, parcel: Parcel) -> bool:
 
 
 def _track_recipients(service: NotifyBase, target: str, reached: set[str]) -> None:
-    """Apprise's services call these two for each recipient, but it remembers for one call only."""
+    """Has the service skip the recipients in `reached`, and add to them. Apprise forgets them."""
     earlier = frozenset(reached)
 
     def hashed(recipient: object) -> str:
@@ -141,7 +142,7 @@ def _track_recipients(service: NotifyBase, target: str, reached: set[str]) -> No
 
 
 def _without_secrets(message: str, target: str) -> str:
-    """Services quote a refused token, whole or by itself, and no rule tells a token from a word."""
+    """Masks each hidden part of the target in the message, since services quote refused tokens."""
     shown = masked_target(target)
     message = message.replace(target, shown)
     parts = {*URL_PUNCTUATION.split(f"{target} {unquote(target)}")}
@@ -151,20 +152,20 @@ def _without_secrets(message: str, target: str) -> str:
 
 
 @contextmanager
-def _collected_complaints() -> Iterator[list[str]]:
-    """Apprise says why it failed only in its log."""
-    complaints: list[str] = []
-    token = _complaints.set(complaints)
+def _collected_warnings() -> Iterator[list[str]]:
+    """Collects Apprise's warnings, since it says why it failed only in its log."""
+    warnings: list[str] = []
+    token = _warnings.set(warnings)
     try:
-        yield complaints
+        yield warnings
     finally:
-        _complaints.reset(token)
+        _warnings.reset(token)
 
 
 def _divert(record: logging.LogRecord) -> bool:
-    if (complaints := _complaints.get()) is not None and record.levelno >= logging.WARNING:
-        complaints.append(record.getMessage())
-    return complaints is None
+    if (warnings := _warnings.get()) is not None and record.levelno >= logging.WARNING:
+        warnings.append(record.getMessage())
+    return warnings is None
 
 
 for _name in ("apprise", "urllib3.connection", "urllib3.connectionpool"):

@@ -12,8 +12,7 @@ from topkcrawl.api.errors import StoreError, require_extra
 from topkcrawl.api.lists import SavedList
 from topkcrawl.api.process import ChildEnded, ChildProcess
 from topkcrawl.messages import masked
-from topkcrawl.records import RankedList, timestamp
-from topkcrawl.store import Record
+from topkcrawl.records import Json, RankedList, timestamp
 from topkcrawl.store.importing import checked_record
 
 T = TypeVar("T")
@@ -64,11 +63,11 @@ class Store:
         found = self._call(store_calls.search, query, limit, _places(near))
         return list(map(SavedList.from_dict, found))
 
-    def consensus(self, query: str, *, limit: int = 20, near: Iterable[str] = ()) -> Record | None:
+    def consensus(self, query: str, *, limit: int = 20, near: Iterable[str] = ()) -> Json | None:
         """Those lists merged into one ranking, or None if no list answers."""
         return self._call(store_calls.consensus, query, limit, _places(near))
 
-    def item(self, name: str) -> Record | None:
+    def item(self, name: str) -> Json | None:
         """Where an item stands, or None if no list has ever held it."""
         return self._call(store_calls.item, name)
 
@@ -78,7 +77,7 @@ class Store:
         *,
         since: datetime | str | None = None,
         item: str | None = None,
-    ) -> list[Record]:
+    ) -> list[Json]:
         """Oldest first. `since` is a time, which is UTC unless it has a zone, or an age as "7d"."""
         return self._call(store_calls.changes, url, since and str(since), item)
 

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from topkcrawl.api.errors import StoreError
 from topkcrawl.api.moments import read_moment
 from topkcrawl.errors import BadInput
-from topkcrawl.records import RankedList
-from topkcrawl.store import Record
+from topkcrawl.records import Json, RankedList
 from topkcrawl.store.importing import load_record
 from topkcrawl.urls import typed_url
 
@@ -57,24 +56,24 @@ def add(records: list[RankedList]) -> int:
     return sum(load_record(record) in ("new", "changed") for record in records)
 
 
-def lists(url: str | None) -> list[Record]:
+def lists(url: str | None) -> list[Json]:
     from topkcrawl.store.reading import current_records
 
     return list(current_records(_address(url)))
 
 
-def search(query: str, limit: int, near: list[str]) -> list[Record]:
+def search(query: str, limit: int, near: list[str]) -> list[Json]:
     return [hit.to_dict() for hit in _hits(query, limit, near)]
 
 
-def consensus(query: str, limit: int, near: list[str]) -> Record | None:
+def consensus(query: str, limit: int, near: list[str]) -> Json | None:
     from topkcrawl.search.consensus import merge
 
     hits = _hits(query, limit, near)
     return {"query": query.strip()} | merge(hits) if hits else None
 
 
-def item(name: str) -> Record | None:
+def item(name: str) -> Json | None:
     from topkcrawl.store.entities.aliases import current_aliases
     from topkcrawl.store.entities.standing import standing
 
@@ -82,7 +81,7 @@ def item(name: str) -> Record | None:
     return standing(_text(name, "the name"))
 
 
-def changes(url: str | None, since: str | None, item: str | None) -> list[Record]:
+def changes(url: str | None, since: str | None, item: str | None) -> list[Json]:
     from topkcrawl.store import history
     from topkcrawl.store.entities.aliases import current_aliases
 

@@ -67,7 +67,7 @@ def nearest(
 
 
 def without_places(text: str, query: Query) -> str:
-    """As it was typed: to a model, "où manger" is not "ou manger"."""
+    """The query less its places, in the spelling typed: to a model, "où" is not "ou"."""
     kept = []
     for typed in text.split():
         words = vocabulary.title_words(typed)

@@ -42,7 +42,7 @@ class SentenceModel:
         self._lock, self._next_try, self._has_warned = Lock(), 0.0, False
 
     def ready(self) -> tuple[Encoder, vectors.VectorTable] | None:
-        """None without a model. In the background, it gives what there is so far."""
+        """The encoder and the vectors, or None. In the background, it gives what it has so far."""
         if self._name.lower() == NO_MODEL or monotonic() < self._next_try:
             return None
         if not self._in_background:
@@ -101,7 +101,7 @@ class SentenceModel:
 
 @cache
 def sentence_model() -> SentenceModel:
-    """The portal, whose settings hold its Config, must not keep a request waiting."""
+    """This process's model. The portal loads it in the background, so that no request waits."""
     portal = getattr(settings, "TOPK", None)
     config = portal or Config.from_environment()
     return SentenceModel(config.search_model, in_background=bool(portal))

@@ -1,4 +1,4 @@
-"""What a query asks for."""
+"""Parses a query into its count, subject, places and years."""
 
 import re
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ TIMELESS = re.compile(r"\b(?:all[- ]time|ever)\b", re.IGNORECASE)
 
 
 class BadQuery(ValueError):
-    """The message says why."""
+    """A query that cannot be searched for. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def read_query(text: str) -> Query:
 
 
 def _count_position(tokens: Tokens, k: int | None) -> int | None:
-    """The title model's count, or a number after "top": nobody writes a "top 1" but a searcher."""
+    """Where the count stands: the title model's, or any number after "top", as in "top 1"."""
     for position, token in enumerate(tokens):
         if token.tag == "number" and token.value:
             if tokens.at(position - 1).tag == "top":

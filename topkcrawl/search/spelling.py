@@ -18,7 +18,7 @@ MAX_GUESSES = 6
 
 
 def respellings(field: index.Field, words: Sequence[str]) -> Iterator[list[str]]:
-    """Likeliest first. A real word stays as it is: "hotels" never finds hostels."""
+    """Corrections of the words, likeliest first. A real word stays: "hotels" finds no hostels."""
     unknown = [word for word in dict.fromkeys(words) if _is_unknown(field, word)]
     if not unknown or len(unknown) > MAX_MISTYPED_WORDS:
         return

@@ -1,4 +1,4 @@
-"""Lists on their way into the store. They wait in a spool, so an outage or a kill loses none."""
+"""Queues lists for the store. They wait in a spool, so an outage or a kill loses none."""
 
 import asyncio
 import logging
@@ -70,7 +70,7 @@ class Backlog:
         canonical: str | None = None,
         provenance: Provenance | None = None,
     ) -> None:
-        """Takes what `save_record` takes."""
+        """Saves a record, or keeps it until the store is back. See `save_record` for the rest."""
         entry = Waiting(record["id"], record, moved_from, canonical, provenance or Provenance())
         # `topkcrawl import` would take a withheld part for a whole list.
         offset = None if entry.provenance.is_withheld else self.spool.add(record)
@@ -85,6 +85,7 @@ class Backlog:
             await self._save_waiting()
 
     async def close(self) -> None:
+        """Waits a little for a store that is down, and then gives up the lists that wait."""
         async with self.lock:
             while self.waiting:
                 self.store.end_backoff()
@@ -134,7 +135,7 @@ class Backlog:
 
 
 def _spool_of(store: StoreThread) -> Spool:
-    """Each store's spools have a folder of their own. Names those that earlier runs left there."""
+    """A new spool in the store's own folder. Warns of those that earlier runs left there."""
     from django.db import connection
 
     database = connection.settings_dict

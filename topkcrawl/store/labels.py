@@ -1,4 +1,4 @@
-"""The topics and places under which a list is browsed."""
+"""Labels each list with the topics and places under which it is browsed."""
 
 from collections.abc import Iterator, Sequence
 from string import capwords

@@ -1,4 +1,4 @@
-"""Each list's last pages, kept so that another extractor can read them again."""
+"""Keeps each list's last pages, so that another extractor can read them again."""
 
 from collections.abc import Sequence
 from hashlib import sha256

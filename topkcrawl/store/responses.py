@@ -1,4 +1,4 @@
-"""Pages kept for conditional requests."""
+"""Keeps responses, to be read again when a site answers 304 Not Modified."""
 
 import zlib
 from typing import NamedTuple

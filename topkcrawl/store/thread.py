@@ -37,10 +37,10 @@ class StoreSilent(StoreDown):
 
 
 class StoreThread:
-    """The thread is a daemon, since nothing can end a call to a frozen server."""
+    """Runs calls in a thread. It is a daemon, since nothing can end a call to a frozen server."""
 
     def __init__(self, url: str, data_folder: Path) -> None:
-        """Lists that wait for this store are spooled in the data folder."""
+        """Opens the store. Lists that wait for it are spooled in the data folder."""
         require("server")
         from topkcrawl.store.database import StoreError, open_store
 
@@ -92,13 +92,13 @@ class StoreThread:
         connections.close_all()
 
     def _close(self) -> None:
-        """Closing moves what SQLite's log holds into the database's own file."""
+        """Ends the thread. Closing its connection moves SQLite's log into the database's file."""
         self._calls.put(None)
         if watch.silence(self._thread.ident) < POLL_SECONDS:
             self._thread.join(CLOSE_SECONDS)
 
     def _call(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        """Backs off from a store that is slow to fail, or every page would wait for it in turn."""
+        """Makes one call, but backs off from a store that is slow to fail, to spare the wait."""
         if (began := monotonic()) < self._backoff_until:
             raise StoreDown(self._outage)
         try:
@@ -114,7 +114,7 @@ class StoreThread:
 
 
 def _with_retry(function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    """A server may have dropped the connection; every write is safe to repeat."""
+    """Calls again on a new connection if the first try fails. Every write is safe to repeat."""
     from django.db import Error, InterfaceError, OperationalError, connection
 
     from topkcrawl.store.database import one_line

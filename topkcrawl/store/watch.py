@@ -19,7 +19,7 @@ BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_BUSY_RECOVERY)
 
 
 class Watchdog:
-    """Time counts from a thread's last statement, so that long work is not taken for silence."""
+    """Times each thread's wait from its last statement, so long work is not taken for silence."""
 
     def __init__(self) -> None:
         self._since: dict[int, float] = {}  # by thread
@@ -33,7 +33,7 @@ class Watchdog:
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
-        """Each statement is watched. Use this where connecting and committing count too."""
+        """Counts the block as a wait, for connecting and committing. Statements count anyway."""
         self._start()
         is_nested = (thread := get_ident()) in self._since
         self._since[thread] = monotonic()
@@ -46,7 +46,7 @@ class Watchdog:
                 del self._since[thread]
 
     def execute(self, execute: Callable[..., Any], *statement: Any) -> Any:
-        """Django's wrapper of statements. SQLite's own wait for a lock is deaf to Ctrl-C."""
+        """Runs a statement, and retries while SQLite is locked: its own wait ignores Ctrl-C."""
         with self.waiting():
             deadline = monotonic() + LOCKED_SECONDS
             while True:

@@ -17,8 +17,8 @@ from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.provenance import Baseline, Kept, Provenance, extractor_id, unpack_pages
 from topkcrawl.extraction.steps import extract_list
 from topkcrawl.items import Source
+from topkcrawl.records import Json
 from topkcrawl.sources.documents import as_page, html_of
-from topkcrawl.store import Record
 from topkcrawl.store.thread import StoreFailed
 from topkcrawl.text import plain_words
 
@@ -34,7 +34,7 @@ class Rereader:
 
     async def prepare(
         self,
-        record: Record,
+        record: Json,
         provenance: Provenance,
         options: Options,
         moved_from: Sequence[str] = (),
@@ -80,7 +80,7 @@ class Rereader:
             return None
 
 
-def read_lists(source: Source, options: Options) -> list[Record]:
+def read_lists(source: Source, options: Options) -> list[Json]:
     """The lists on these pages, parts included. Raises NoList."""
     return [extract_list(source, replace(options, partial=True)).to_dict()]
 
@@ -91,7 +91,7 @@ def _has_ended(packed: bytes, options: Options) -> bool:
     return choice is not None and not choice.goes_on()
 
 
-def _read_kept(kept: Kept, url: str, options: Options) -> list[Record]:
+def _read_kept(kept: Kept, url: str, options: Options) -> list[Json]:
     """Reads kept pages as if they stood at `url`, so that its rule and its ids apply."""
     if kept.headers is None:
         source = unpack_pages(kept.body)
@@ -105,7 +105,7 @@ def _read_kept(kept: Kept, url: str, options: Options) -> list[Record]:
     return read_lists(replace(source, url=url, fetched_at=kept.record["fetched_at"]), options)
 
 
-def _shows_all_of(record: Record, html: str) -> bool:
+def _shows_all_of(record: Json, html: str) -> bool:
     """Whether the page's text has each of the record's names and cells."""
     text = "".join(plain_words(unescape(remove_tags(html))))
     return all(

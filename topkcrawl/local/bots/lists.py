@@ -21,9 +21,9 @@ from topkcrawl.items import PageItem, Source
 from topkcrawl.local.bots.fetching import Fetcher, Unreadable
 from topkcrawl.local.clients.problems import GONE
 from topkcrawl.local.clients.ties import Unfound
+from topkcrawl.records import Json
 from topkcrawl.sources.links import ANNOUNCED, links_of
 from topkcrawl.sources.nofollow import Nofollow
-from topkcrawl.store import Record
 from topkcrawl.urls import list_id, site_of
 
 logger = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ class ListFinder:
         paginator = Paginator({}, self.extractor, limit, deny=None)
         self.reader = ListReader(paginator, SPARING if fetcher.renderer else "never")
 
-    async def lists(self, sources: list[Source]) -> AsyncIterator[tuple[Record, Provenance]]:
+    async def lists(self, sources: list[Source]) -> AsyncIterator[tuple[Json, Provenance]]:
         sources = sorted(sources, key=lambda source: len(source.url))  # the home page first
         marked = [await self.fetcher.nofollow(source) for source in sources]
         linked = await asyncio.to_thread(
@@ -64,7 +64,7 @@ class ListFinder:
                 logger.warning("Could not read a list from %s: %r", page, error)
                 self.unfound.unread.add(address)
 
-    async def _lists(self, source: Source) -> list[tuple[Record, Provenance]]:
+    async def _lists(self, source: Source) -> list[tuple[Json, Provenance]]:
         """A part of a list comes as withheld, since a stored list may have shrunk to it."""
         options, is_part = self.extractor.options, False
         try:

@@ -10,9 +10,8 @@ from django.utils import timezone
 
 from topkcrawl.local.clients.models import Client, Entry, EntryChange
 from topkcrawl.records import timestamp
+from topkcrawl.store.database import batches
 from topkcrawl.store.wording import edit_in_words
-
-DELETED_AT_ONCE = 500
 
 
 def entry_changes(
@@ -76,8 +75,8 @@ def prune_entries(before: datetime, *, dry_run: bool = False) -> int:
     mark = min(before, timezone.now())
     unmarked = Client.objects.filter(Q(pruned_before=None) | Q(pruned_before__lt=mark))
     unmarked.update(pruned_before=mark)
-    for start in range(0, len(ids), DELETED_AT_ONCE):
-        batch = doomed.filter(pk__in=ids[start : start + DELETED_AT_ONCE])
+    for some in batches(ids):
+        batch = doomed.filter(pk__in=some)
         with transaction.atomic():  # waits for a poll that may revive one
             owners = Client.objects.filter(pk__in=batch.values("client")).order_by("pk")
             list(owners.select_for_update().values_list("pk"))

@@ -1,4 +1,4 @@
-"""Which bot polls which client. A claim is a lease, so that a bot that dies blocks nothing long."""
+"""Lets a bot claim a client to poll. A claim is a lease, so a bot that dies blocks it briefly."""
 
 from collections.abc import Collection
 from datetime import timedelta
@@ -19,7 +19,7 @@ def active() -> QuerySet[Client]:
 
 
 def request_poll(client: Client) -> None:
-    """A running bot polls it at once, or again after the poll that is under way."""
+    """Has a running bot poll it at once, or again after the poll that is under way."""
     Client.objects.filter(pk=client.pk).update(poll_requested=True)
 
 
@@ -29,19 +29,24 @@ def claim_due(trusted: bool, limit: int) -> list[Client]:
 
 
 def claim_chosen(ids: Collection[int], trusted: bool, limit: int) -> tuple[list[Client], set[int]]:
-    """Also returns the ids that must wait, as they are held or past the limit."""
+    """Claims these clients. Also returns the ids that must wait, being held or past the limit."""
     chosen = Client.objects.filter(pk__in=ids, trusted=trusted)
     claimed = _claim(chosen, limit)
     return claimed, set(chosen.values_list("pk", flat=True)) - {client.pk for client in claimed}
 
 
 def held(client: Client) -> QuerySet[Client]:
-    """Empty once the client was removed, or another bot took over."""
+    """The client's row, or none once it was removed or another bot took over."""
     return Client.objects.filter(pk=client.pk, holder=client.holder)
 
 
+def locked(client: Client) -> Client | None:
+    """Within a transaction: the client, locked, unless its claim is lost."""
+    return held(client).select_for_update().first()
+
+
 def take_back(client: Client) -> Client:
-    """Within a transaction: the client, locked. A poll that is under way will save nothing."""
+    """Ends any claim, so that a poll under way saves nothing. Call it within a transaction."""
     if not LEASE.release(Client.objects.filter(pk=client.pk), holder=""):
         raise BadInput(f"{client.name} has been removed")
     return Client.objects.get(pk=client.pk)

@@ -30,7 +30,7 @@ def give_examples(client: Client, like: Sequence[str], url: str | None = None) -
 
 def save_mend(claimed: Client, url: str, pattern: str, entries: int) -> None:
     with transaction.atomic():
-        if client := claims.held(claimed).select_for_update().first():
+        if client := claims.locked(claimed):
             client.mends[url] = {"like": claimed.examples["like"], "pattern": pattern}
             client.save(update_fields=["mends"])
             mark_unread(client, [url])

@@ -120,7 +120,7 @@ class LocalList(models.Model):
     client = models.ForeignKey(Client, models.CASCADE, related_name="lists")
     list = models.ForeignKey(StoredList, models.CASCADE, related_name="local")
     misses = models.IntegerField(default=0)  # polls in a row in which its page showed no list
-    is_pinned = models.BooleanField(default=False)  # tied by hand, so no poll unties it
+    is_pinned = models.BooleanField(default=False)  # linked by hand, so no poll unlinks it
 
     class Meta:
         constraints: ClassVar = [

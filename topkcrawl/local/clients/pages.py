@@ -129,8 +129,8 @@ def _update(page: ClientPage, result: PageResult, now: datetime, is_site_answeri
     else:
         page.feed_entries = list(map(_dumped, result.feed_entries))
         page.feed_read_at = None if result.feed_failed else now
-    graces = PAGE_GRACE, EMPTY_GRACE
-    page.entries = with_unseen(list(map(_dumped, entries)), page.entries, result, now, graces)
+    grace = PAGE_GRACE if result.later_problem else EMPTY_GRACE
+    page.entries = with_unseen(list(map(_dumped, entries)), page.entries, result, now, grace)
     page.sections, page.read_at = result.sections, now
     page.failing_since, page.empty_since, page.failures, page.problem = None, None, 0, ""
     page.reached, page.reader_version = result.reached, READER_VERSION

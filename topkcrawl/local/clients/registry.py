@@ -28,7 +28,7 @@ def add_client(name: str, kind: str, area: Area, urls: Sequence[str], *, trusted
     """Add a client. An untrusted one is not polled until it is approved. Raises BadInput."""
     now = timezone.now()
     client = Client(trusted=trusted, approved=trusted, added_at=now, next_poll_at=now)
-    _describe(client, name, kind, area)
+    _set_details(client, name, kind, area)
     client.urls = checked_urls(urls)
     _save(client)
     return client
@@ -51,7 +51,7 @@ def edit_client(
         client = claims.take_back(client)
         old_kind, old_urls, old_area = client.kind, client.urls, client.area
         before = {"urls": old_urls, "area": client.area_name}
-        _describe(client, name, kind, area)
+        _set_details(client, name, kind, area)
         new_urls = old_urls if urls is None else checked_urls(urls)
         move_pages(client, new_urls)
         client.urls = new_urls
@@ -72,7 +72,7 @@ def edit_client(
     return client
 
 
-def _describe(client: Client, name: str | None, kind: str | None, area: Area | None) -> None:
+def _set_details(client: Client, name: str | None, kind: str | None, area: Area | None) -> None:
     if name is not None:
         client.name, client.name_key = printable(name), text_key(printable(name))
         if not 0 < len(client.name) <= MAX_NAME_CHARS:

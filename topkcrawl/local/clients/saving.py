@@ -36,7 +36,7 @@ def save_poll(
     """
     now = now or timezone.now()
     with transaction.atomic():
-        if not (client := claims.held(claimed).select_for_update().first()):
+        if not (client := claims.locked(claimed)):
             return None
         result = PollResult(label(client))
         pages, versions = update_pages(client, results, now)
@@ -44,11 +44,8 @@ def save_poll(
         updater = EntryUpdater(client, pages, now)
         updater.apply(found)
         had_entries = client.changed_at is not None
-        _save_changes(
-            mark_first_readings(updater.changes, versions, updater.page_sizes, had_entries),
-            now,
-            result,
-        )
+        changes = mark_first_readings(updater.changes, versions, updater.page_sizes, had_entries)
+        _save_changes(changes, now, result)
         result.entries = updater.page_sizes.total()
         client.changed_at = now if updater.changes else client.changed_at
         client.waits = client.waits if waits is None else dict(waits)

@@ -1,4 +1,4 @@
-"""Ties the top-k lists on a client's site to that client, for as long as they are there."""
+"""Links the top-k lists on a client's site to that client, for as long as they are there."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -20,11 +20,11 @@ MAX_MISSES = 3
 
 
 @dataclass
-class Unfound:
+class MissingLists:
     """The ids of addresses that the site still links to, but that gave no list."""
 
     unread: set[str] = field(default_factory=set)  # failing, or past a poll's limit
-    listless: set[str] = field(default_factory=set)
+    without_list: set[str] = field(default_factory=set)
 
 
 def save_list(
@@ -36,7 +36,7 @@ def save_list(
 ) -> int:
     stored = save_record(RankedList.from_dict(record), moved_from, canonical, provenance)
     with transaction.atomic():
-        if client := claims.held(claimed).select_for_update().first():
+        if client := claims.locked(claimed):
             LocalList.objects.update_or_create(client=client, list=stored, defaults={"misses": 0})
     return int(stored.pk)
 
@@ -47,21 +47,21 @@ def withdraw_ruled_out(client: Client, rules: tuple[Rule, ...]) -> None:
         withdraw(rules, set(LocalList.objects.filter(client=client).values_list("list", flat=True)))
 
 
-def untie_missing(claimed: Client, found: Collection[int], unfound: Unfound) -> None:
-    """Untie the lists that a full search did not find, unless a failing page may hold them."""
+def unlink_missing(claimed: Client, found: Collection[int], missing: MissingLists) -> None:
+    """Unlinks the lists that a full search did not find, unless a failing page may hold them."""
     with transaction.atomic():
-        client = claims.held(claimed).select_for_update().first()
+        client = claims.locked(claimed)
         lately = timezone.now() - PAGE_GRACE
         failing = ClientPage.objects.filter(client=claimed, failing_since__gt=lately)
         if not client or client.down_since or failing.exclude(read_at=None).exists():
             return
-        ties = LocalList.objects.filter(client=client, is_pinned=False)
-        for tie in ties.exclude(list__in=found):
-            addresses = set(Address.objects.filter(list=tie.list).values_list("id", flat=True))
-            if addresses & unfound.unread:
+        links = LocalList.objects.filter(client=client, is_pinned=False)
+        for link in links.exclude(list__in=found):
+            addresses = set(Address.objects.filter(list=link.list).values_list("id", flat=True))
+            if addresses & missing.unread:
                 continue
-            tie.misses += 1
-            if addresses & unfound.listless and tie.misses < MAX_MISSES:
-                tie.save()
+            link.misses += 1
+            if addresses & missing.without_list and link.misses < MAX_MISSES:
+                link.save()
             else:
-                tie.delete()
+                link.delete()

@@ -13,23 +13,15 @@ Stored = dict[str, Any]
 
 
 def with_unseen(
-    found: list[Stored],
-    earlier: list[Stored],
-    result: PageResult,
-    now: datetime,
-    graces: tuple[timedelta, timedelta],
+    found: list[Stored], earlier: list[Stored], result: PageResult, now: datetime, grace: timedelta
 ) -> list[Stored]:
-    """Add the earlier entries that may be on a later page that could not be read.
-
-    `graces` say how long they stay: where that page fails, and where it is gone or blank.
-    """
+    """Add the earlier entries that may be on a later page that could not be read, for `grace`."""
     found = [
         entry | {ORIGIN: origin} if (origin := result.origins.get(entry["title"])) else entry
         for entry in found
     ]
     if not (result.later_problem or result.has_blank_page):
         return found
-    grace = graces[0] if result.later_problem else graces[1]
     keys, read = set(map(_key, found)), {None, *result.origins.values()}
     seen = [True, *(_key(entry) in keys for entry in earlier), False]
     kept = []

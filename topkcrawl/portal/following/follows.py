@@ -100,7 +100,7 @@ def item_follows(user_id: int | None, entities: Entities) -> dict[str, list[Foll
     """
     found: dict[str, list[FollowedItem]] = {}
     for follow in FollowedItem.objects.filter(user__pk=user_id).order_by("since", "pk"):
-        entity = entities.parted.get(spelling_of(follow.name)) or entities.with_id(follow.entity)
+        entity = entities.split.get(spelling_of(follow.name)) or entities.with_id(follow.entity)
         found.setdefault(entity or follow.entity, []).append(follow)
     return found
 

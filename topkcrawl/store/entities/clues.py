@@ -31,6 +31,8 @@ class Term(NamedTuple):
 
 
 class Clues(NamedTuple):
+    """All that shows which thing an item is."""
+
     name: Name
     core: tuple[str, ...]  # the words, less those that say what sort of thing it is
     offer: str  # those words
@@ -137,12 +139,13 @@ def _abbreviates(letters: str, words: Sequence[str]) -> bool:
 
 
 def _core(words: Sequence[str], concept: Concept) -> tuple[tuple[str, ...], str]:
+    """Splits a name's words into the `core` and the `offer` of its Clues."""
     sort = {stem(word) for word in concept.words} - stems("variants")
     core, offer = list(words[:1]), set()
     for word in words[1:]:
         if stem(word) in stems("generic"):
             continue
-        if meant := _among(word, sort):
+        if meant := _concept_word(word, sort):
             offer.add(meant)
         else:
             core.append(word)
@@ -155,7 +158,7 @@ def _core(words: Sequence[str], concept: Concept) -> tuple[tuple[str, ...], str]
     return tuple(core), " ".join(sorted(offer - stems("containers")))
 
 
-def _among(word: str, sort: set[str]) -> str | None:
+def _concept_word(word: str, sort: set[str]) -> str | None:
     """The concept's word that this is, or shortens: "Ins" for insurance, "Rent" for rental."""
     if stem(word) in sort:
         return stem(word)

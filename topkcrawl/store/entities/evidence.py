@@ -1,4 +1,4 @@
-"""Whether names that have met under a term are one thing, and what speaks against it."""
+"""Decides whether two names are one thing, by what speaks for and against it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -19,6 +19,7 @@ SIMILAR_DESCRIPTION = 90
 
 
 def is_match(way: int, one: KnownName, other: KnownName) -> bool:
+    """Whether two names that share a term of that kind may be one thing."""
     ours, theirs = tuple(one.words.split()), tuple(other.words.split())
     if way == SLIP:
         return is_slip(Name(ours, "", ""), Name(theirs, "", ""))
@@ -33,7 +34,7 @@ def renamed_items(old: RankedList, new: RankedList) -> Iterator[tuple[int, int]]
     """The old and the new index of each item that its link shows to have a new name."""
     stayed, before, after = earlier_indexes(old, new), read_items(old), read_items(new)
     holders = {clues.link.target: at for at, clues in enumerate(before) if clues.link.target}
-    kept, habits = set(stayed.values()), _link_habits(before, after, stayed, holders)
+    kept, follows = set(stayed.values()), _links_follow_items(before, after, stayed, holders)
     for now, clues in enumerate(after):
         was = holders.get(clues.link.target)
         if now in stayed or was is None or was in kept or _cannot_be_one(before[was], clues):
@@ -43,8 +44,8 @@ def renamed_items(old: RankedList, new: RankedList) -> Iterator[tuple[int, int]]
         # A link with only what two different names share, such as their maker, shows nothing.
         if link.names(words | earlier if is_part else words ^ earlier):
             is_renamed = True
-        elif link.form in habits:
-            is_renamed = habits[link.form]
+        elif link.form in follows:
+            is_renamed = follows[link.form]
         elif link.has_id and not link.may_be_a_slot:
             is_renamed = True
         else:
@@ -53,16 +54,16 @@ def renamed_items(old: RankedList, new: RankedList) -> Iterator[tuple[int, int]]
             yield was, now
 
 
-def _link_habits(
+def _links_follow_items(
     before: list[Clues], after: list[Clues], stayed: dict[int, int], holders: dict[str, int]
 ) -> dict[str, bool]:
     """For each form of link whose items have moved: whether such links went with them."""
-    habits: dict[str, bool] = {}
+    follows: dict[str, bool] = {}
     for now, was in stayed.items():
         link = after[now].link
         if (holder := holders.get(link.target)) is not None and (holder != was or now != was):
-            habits[link.form] = holder == was and habits.get(link.form, True)
-    return habits
+            follows[link.form] = holder == was and follows.get(link.form, True)
+    return follows
 
 
 def _cannot_be_one(old: Clues, new: Clues) -> bool:
@@ -88,15 +89,14 @@ def _looks_the_same(earlier: Item, new: RankedList, at: int) -> bool:
 def are_at_odds(ours: Iterable[KnownName], theirs: Iterable[KnownName]) -> bool:
     """Whether anything known of two entities says that they are two."""
     one, other = list(ours), list(theirs)
-    for marks in (_kinds, _years, _remarks, _qualifiers):
-        a, b = marks(one), marks(other)
+    for a, b in zip(_facts(one), _facts(other), strict=True):
         if a and b and not any(_agree(x, y) for x in a for y in b):
             return True
     return _clashes(one + other) > _clashes(one) | _clashes(other)
 
 
 def _clashes(names: list[KnownName]) -> set[frozenset[str]]:
-    """Offers that differ. "Sales Cloud" among CRMs is a "CRM", but not a "Marketing Cloud"."""
+    """The pairs of offers that differ. Among CRMs, "Sales Cloud" is no "Marketing Cloud"."""
     subjects = defaultdict(set)
     for name in names:
         if name.offer:
@@ -115,20 +115,14 @@ def _agree(one: str, other: str) -> bool:
     return a <= b or b <= a
 
 
-def _kinds(names: list[KnownName]) -> set[str]:
-    return {name.kind for name in names if name.kind}
-
-
-def _years(names: list[KnownName]) -> set[str]:
-    return {year for name in names for year in YEAR.findall(name.remark)}
-
-
-def _remarks(names: list[KnownName]) -> set[str]:
-    return {name.remark for name in names if name.remark and not YEAR.fullmatch(name.remark)}
-
-
-def _qualifiers(names: list[KnownName]) -> set[str]:
-    return {name.qualifier for name in names if name.qualifier}
+def _facts(names: list[KnownName]) -> list[set[str]]:
+    """The names' kinds, years, other remarks and qualifiers."""
+    return [
+        {name.kind for name in names if name.kind},
+        {year for name in names for year in YEAR.findall(name.remark)},
+        {name.remark for name in names if name.remark and not YEAR.fullmatch(name.remark)},
+        {name.qualifier for name in names if name.qualifier},
+    ]
 
 
 def _are_two_models(one: Iterable[str], other: Iterable[str]) -> bool:

@@ -91,24 +91,24 @@ def join_names(one: int, other: int, *, is_proven: bool = False) -> None:
         join(*entities, is_proven=is_proven)
 
 
-def part_namesakes(list_id: int) -> None:
+def split_namesakes(list_id: int) -> None:
     """Splits an entity of which the list holds two names at once, or two namesakes."""
     mentions = Mention.objects.filter(list=list_id).select_related("known").order_by("known")
     first: dict[str, KnownName] = {}
     for name in (mention.known for mention in mentions.filter(left_at=None)):
         if first.setdefault(name.entity, name).spelling != name.spelling:
-            _part(name)
+            _split(name)
     namesakes: dict[tuple[str, str], KnownName] = {}
     for mention in mentions.exclude(trait=""):
         name = mention.known
         if namesakes.setdefault((mention.name, name.entity), name).qualifier != name.qualifier:
-            _part(name, qualifier=name.qualifier)
+            _split(name, qualifier=name.qualifier)
 
 
-def _part(name: KnownName, **also_alike: str) -> None:
-    parted = KnownName.objects.filter(entity=name.entity, spelling=name.spelling, **also_alike)
-    if oldest := parted.exclude(issued=name.entity).order_by("pk").first():
-        parted.update(entity=oldest.issued)
+def _split(name: KnownName, **also_alike: str) -> None:
+    rows = KnownName.objects.filter(entity=name.entity, spelling=name.spelling, **also_alike)
+    if oldest := rows.exclude(issued=name.entity).order_by("pk").first():
+        rows.update(entity=oldest.issued)
 
 
 def _share_a_list(one: str, other: str) -> bool:

@@ -48,7 +48,7 @@ class Entities:
     def __init__(self) -> None:
         self.aliases = _aliases()
         self.joined: dict[str, str] = {}  # by the store's id
-        self.parted: dict[str, str] = {}  # by spelling
+        self.split: dict[str, str] = {}  # by spelling
         self._apply_aliases()
 
     def of_list(self, list_id: int) -> ListEntities:
@@ -79,7 +79,7 @@ class Entities:
 
     def with_id(self, entity: str) -> str | None:
         """Today's id for one that was ever given out."""
-        if entity in self.parted.values():
+        if entity in self.split.values():
             return entity
         known = entity.isalnum() and KnownName.objects.filter(issued=entity).first()
         return self.joined.get(known.entity, known.entity) if known else None
@@ -87,16 +87,16 @@ class Entities:
     def mentions(self, entities: Iterable[str]) -> QuerySet[Mention]:
         wanted = set(entities)
         stored = wanted | {old for old, new in self.joined.items() if new in wanted}
-        own = [spelling for spelling, entity in self.parted.items() if entity in wanted]
+        own = [spelling for spelling, entity in self.split.items() if entity in wanted]
         known = KnownName.objects.filter(entity__in=stored)
-        usual = Q(known__in=known) & ~Q(spelling__in=list(self.parted))
+        usual = Q(known__in=known) & ~Q(spelling__in=list(self.split))
         return Mention.objects.filter(usual | Q(spelling__in=own))
 
     def mentions_named(self, text: str) -> QuerySet[Mention]:
         return self.mentions(self.named(text))
 
     def _entity(self, spelling: str, stored: str) -> str:
-        return self.parted.get(spelling) or self.joined.get(stored, stored)
+        return self.split.get(spelling) or self.joined.get(stored, stored)
 
     def _counted(self, mentions: QuerySet[Mention]) -> list[str]:
         rows = mentions.order_by("pk").values_list("spelling", "known__entity")
@@ -117,7 +117,7 @@ class Entities:
             for group in map(self.aliases.group_of, spellings):
                 now = {self._entity(s, entity) for s in group for entity in stored[s]}
                 if now & taken:
-                    self.parted |= dict.fromkeys(group, short_hash("parted", group[0]))
+                    self.split |= dict.fromkeys(group, short_hash("parted", group[0]))
                 taken |= now
 
 

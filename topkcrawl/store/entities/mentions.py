@@ -33,7 +33,7 @@ def update_mentions(
 
 
 def replay_versions(lists: Sequence[StoredList]) -> None:
-    """Gives entities to each kept version in turn. It parts only what one list shows to be two."""
+    """Gives entities to each kept version in turn. It splits only what one list shows to be two."""
     with exclusively(LOCK):
         for stored in lists:
             old, extractor = None, None
@@ -98,7 +98,7 @@ def _update(
         same |= {(earlier[a].known_id, known[b].pk) for a, b in pairs if a in earlier}
     for one, other in sorted(pair for pair in same if pair[0] != pair[1]):
         joining.join_names(one, other, is_proven=True)
-    joining.part_namesakes(list_id)
+    joining.split_namesakes(list_id)
     ListTopic(list_id=list_id, topic=topic_of(new)).save()
 
 

@@ -1,4 +1,4 @@
-"""Parts the items that an earlier release took for one, and corrects the changes it recorded.
+"""Separates the items that an earlier release took for one, and corrects the changes it recorded.
 
 Names keep the ids that they were issued, so a follow or an alert stays with the item that it named.
 """
@@ -108,7 +108,9 @@ def _correct_changes(stored: StoredList) -> None:
             names |= namesakes | _repeated_names(old) | _repeated_names(new)
             found = [each for each in _compared(version, old, new) if each.name in names]
         else:
-            found = [each for change in false_renames for each in _unfolded(change, new, mentions)]
+            found = [
+                each for change in false_renames for each in _split_rename(change, new, mentions)
+            ]
         wrong = [change for change in recorded if change.name in names]
         _replace(wrong, as_changes(version, old or new, new, found))
         earlier, old = version, new
@@ -125,7 +127,7 @@ def _compared(version: Version, old: RankedList, new: RankedList) -> list[Differ
     return [each for each in found if not (is_shuffled and each.kind == "moved")]
 
 
-def _unfolded(
+def _split_rename(
     rename: Change, new: RankedList, mentions: dict[str, list[Mention]]
 ) -> list[Difference]:
     """Splits a false rename into an arrival and an exit, where the version before is gone."""

@@ -1,4 +1,4 @@
-"""When two spellings name one item."""
+"""Normalises an item's name, and tells whether two names differ by a typing mistake."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""The places that a run of words names."""
+"""Finds the places that a run of words names."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ class PlaceSpan(NamedTuple):
 
     @property
     def meanings(self) -> list[str]:
-        """A bare "Georgia" is the country or the state, but a bare "Paris" is never in Texas."""
+        """The ids of the places meant: either Georgia, but only the likeliest Paris."""
         first, *others = self.places
         return [place.ids[0] for place in [first, *(p for p in others if p.kind != "city")]]
 

@@ -49,8 +49,8 @@ TOP = _of_class((ANY,), "top", "list") | _listed("list")
 BEST, MOST, WORST, FILLER, INSTEAD = map(_listed, ("best", "most", "worst", "filler", "instead"))
 # A model finds opposites close in meaning. Each word of one side rules out those of the other.
 OPPOSITES = [
-    tuple(map(str.split, sides.split("/")))
-    for sides in (
+    tuple(map(str.split, line.split("/")))
+    for line in (
         "largest tallest longest heaviest / smallest shortest lowest lightest",
         "cheapest / expensive priciest",
         "richest / poorest",
@@ -77,11 +77,11 @@ def stem(word: str) -> str:
     """One form for singular and plural. A query is too short to tell its language by."""
     if decade := DECADE.fullmatch(word):
         return decade[1]
-    word = _numberless(word)
+    word = _singular(word)
     return _synonyms().get(word, word)
 
 
-def _numberless(word: str) -> str:
+def _singular(word: str) -> str:
     if not is_english(word) and not is_english(word.removesuffix("s")):
         word = FOREIGN_ENDING.sub("", word)
     return phrase_key(word) if word.isascii() and word.isalpha() else word
@@ -89,7 +89,7 @@ def _numberless(word: str) -> str:
 
 @cache
 def _synonyms() -> dict[str, str]:
-    return {_numberless(other): _numberless(first) for other, first in SYNONYMS.items()}
+    return {_singular(other): _singular(first) for other, first in SYNONYMS.items()}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -112,13 +112,13 @@ def any_function_words() -> frozenset[str]:
 
 @cache
 def listed_nouns() -> frozenset[str]:
-    """What lists are commonly of, such as hotels and books."""
+    """The nouns that lists are commonly of, such as hotels and books."""
     return frozenset(map(stem, _of_class(LANGUAGES, "listed", "sited")))
 
 
 @cache
 def sited_nouns() -> frozenset[str]:
-    """Those of them that stand in a place."""
+    """The listed nouns for things that stand in a place, such as hotels."""
     return frozenset(map(stem, _of_class(LANGUAGES, "sited"))) - vague_nouns()
 
 
@@ -134,7 +134,7 @@ def worst_stems() -> frozenset[str]:
 
 
 def opposites_of(stems: tuple[str, ...]) -> set[str]:
-    pairs = (pair for sides in OPPOSITES for pair in (sides, sides[::-1]))
+    pairs = (*OPPOSITES, *(pair[::-1] for pair in OPPOSITES))
     found = {word for own, other in pairs for word in other if {*map(stem, own)} & {*stems}}
     return set(map(stem, found)) - {*stems}
 

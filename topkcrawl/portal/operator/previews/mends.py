@@ -18,8 +18,7 @@ from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.extraction.rules.file import remove_rule, save_rule
 from topkcrawl.extraction.rules.rule import Rule, rule_for
 from topkcrawl.extraction.rules.teaching import rule_address
-from topkcrawl.records import RankedList
-from topkcrawl.store import Record
+from topkcrawl.records import Json, RankedList
 from topkcrawl.store.database import outlasting_faults
 from topkcrawl.store.saving import save_record
 from topkcrawl.store.staleness import is_known
@@ -38,7 +37,7 @@ def save_mend(rule: Rule, remark: str) -> None:
         save_rule(path, rule, remark)
 
 
-def correct_stored_list(record: Record, provenance: Provenance, options: Options) -> None:
+def correct_stored_list(record: Json, provenance: Provenance, options: Options) -> None:
     """Replaces the page's list at once, if the store has one. Call it in a thread of its own."""
     with closing(connection), outlasting_faults():
         if is_known(record["id"]) and (
@@ -47,7 +46,7 @@ def correct_stored_list(record: Record, provenance: Provenance, options: Options
             save_record(RankedList.from_dict(record), provenance=prepared)
 
 
-async def _prepare(record: Record, provenance: Provenance, options: Options) -> Provenance | None:
+async def _prepare(record: Json, provenance: Provenance, options: Options) -> Provenance | None:
     async def ask_store(function: Callable[..., Any], *arguments: Any) -> Any:
         return await sync_to_async(function)(*arguments)
 
