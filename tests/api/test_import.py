@@ -68,7 +68,7 @@ def test_an_older_version_is_left_out(load):
 
 
 def test_a_stale_list_stays_stale(load):
-    from topkcrawl.store.reading import current_records
+    from topkcrawl.store.lists import current_records
 
     load(lines(record(TREES) | {"stale": True, "stale_since": "2026-01-09T09:00:00Z"}))
     load(lines(record(TREES)))

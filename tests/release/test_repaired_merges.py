@@ -19,7 +19,7 @@ with opened_portal(Config.from_environment()):
     from topkcrawl.portal.following.follows import Follows, update_keys
     from topkcrawl.store.history import change_as_json, changes
     from topkcrawl.store.models import Change
-    from topkcrawl.store.reading import current_records
+    from topkcrawl.store.lists import current_records
 
     def told(user):
         followed = Follows(user.pk, None)

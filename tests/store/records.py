@@ -65,6 +65,6 @@ def recorded():
 
 
 def kept():
-    from topkcrawl.store.reading import versions
+    from topkcrawl.store.lists import versions
 
     return [[item["name"] for item in version["items"]] for _, version in versions()]

@@ -13,7 +13,7 @@ def priced(url, price, day=1):
 
 
 def current():
-    from topkcrawl.store.reading import current_records
+    from topkcrawl.store.lists import current_records
 
     return {r["url"]: r["items"][0]["attributes"]["Price"]["text"] for r in current_records()}
 
@@ -58,8 +58,8 @@ def test_a_permanent_redirect_joins_only_the_same_list(save):
 
 def test_a_list_that_a_redirect_once_replaced_comes_back(save):
     """Stores of earlier releases hold such lists."""
+    from topkcrawl.store.lists import current_records
     from topkcrawl.store.models import Address, StoredList, Version
-    from topkcrawl.store.reading import current_records
 
     trees = save(record(TREES))
     home = save(record(KETTLES, url="https://example.com/", title="Kettles", concept="Kettles"))

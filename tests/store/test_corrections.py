@@ -62,7 +62,7 @@ def test_a_copy_without_the_rule_does_not_undo_it(store):
 def test_a_list_that_is_ruled_out_is_withdrawn_until_the_rule_goes(store):
     from topkcrawl.search.matching import search
     from topkcrawl.store.entities.standing import standing
-    from topkcrawl.store.reading import current_records
+    from topkcrawl.store.lists import current_records
     from topkcrawl.store.ruled_out import withdraw
 
     def is_shown():

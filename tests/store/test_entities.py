@@ -17,7 +17,7 @@ def listed(concept, names, site="a", day=1, links=(), **fields):
 
 
 def entities():
-    from topkcrawl.store.reading import current_records
+    from topkcrawl.store.lists import current_records
 
     return [[item["entity"] for item in each["items"]] for each in current_records()]
 
@@ -137,7 +137,7 @@ def test_a_renamed_item_has_not_left(save, was, now, link, is_rename):
 
 
 def test_an_export_can_be_saved_again(save):
-    from topkcrawl.store.reading import current_records
+    from topkcrawl.store.lists import current_records
 
     stored = save(listed("CRMs", ["Kit"]))
     (exported,) = current_records()

@@ -97,7 +97,7 @@ def test_a_column_shows_its_decimal_mark(save):
 
 
 def test_names_that_are_encoded_anew_are_the_same_items(save):
-    from topkcrawl.store.reading import current_records
+    from topkcrawl.store.lists import current_records
 
     save(record(["Café Ñ", "Ben & Jo", "Redwood", "10,000 Oaks"]))
     (before,) = current_records()

@@ -25,7 +25,7 @@ def vpns(names, link, day=1, *, texts=None):
 
 
 def entities():
-    from topkcrawl.store.reading import current_records
+    from topkcrawl.store.lists import current_records
 
     return [[item["entity"] for item in each["items"]] for each in current_records()]
 

@@ -35,7 +35,7 @@ def test_a_list_that_changes_back_has_three_versions(save):
 
 
 def test_typography_and_descriptions_make_no_version(save):
-    from topkcrawl.store.reading import current_records
+    from topkcrawl.store.lists import current_records
 
     save(record(["Ash's", "Beech - Copper"], prices={"Ash's": "$ 1"}))
     restyled = record(["ASH’S", "Beech–Copper"], prices={"ASH’S": "$1"}, day=2)
@@ -104,7 +104,7 @@ def test_changes_rebuild_the_new_list(old, new):
 
 
 def test_fields_that_a_stage_or_a_later_release_added_are_kept(save):
-    from topkcrawl.store.reading import current_records
+    from topkcrawl.store.lists import current_records
 
     given = record(ABC, prices={ABC[0]: "$5"}) | {"extra": {"tags": ["a"]}, "to_dict": None}
     given["schema"][0]["hidden"] = True

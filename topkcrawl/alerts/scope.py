@@ -9,8 +9,8 @@ from topkcrawl.schedules.models import Schedule
 from topkcrawl.search.matching import search
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.history import is_about
+from topkcrawl.store.lists import lists_at
 from topkcrawl.store.models import Change, StoredList, Version
-from topkcrawl.store.reading import lists_at
 from topkcrawl.urls import site_of, typed_url
 
 

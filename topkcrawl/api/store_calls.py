@@ -57,7 +57,7 @@ def add(records: list[RankedList]) -> int:
 
 
 def lists(url: str | None) -> list[Json]:
-    from topkcrawl.store.reading import current_records
+    from topkcrawl.store.lists import current_records
 
     return list(current_records(_address(url)))
 

@@ -62,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _add(options: argparse.Namespace) -> int:
     from topkcrawl.alerts.manage import add_alert, describe, watched
-    from topkcrawl.store.reading import lists_at
+    from topkcrawl.store.lists import lists_at
 
     narrowing = {"url": options.url, "item": options.item, "query": options.query}
     alert = add_alert(options.name, options.to, **narrowing)

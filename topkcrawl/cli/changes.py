@@ -28,7 +28,7 @@ def main(argv: list[str]) -> int:
         from topkcrawl.store.entities.aliases import current_aliases
         from topkcrawl.store.entities.lookup import Entities
         from topkcrawl.store.history import change_as_json, changes, read_differently
-        from topkcrawl.store.reading import lists_at
+        from topkcrawl.store.lists import lists_at
 
         if url and not lists_at(url).exists():
             raise BadInput(f"the store has no list at {url}")

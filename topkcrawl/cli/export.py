@@ -106,7 +106,7 @@ def _write(records: Iterable[Record], output: Output) -> None:
 def _write_store(options: argparse.Namespace, output: Output) -> None:
     with opened_store():
         from topkcrawl.store.entities.aliases import current_aliases
-        from topkcrawl.store.reading import current_records, versions
+        from topkcrawl.store.lists import current_records, versions
 
         current_aliases()
         history = (record | {"fetched_at": timestamp(at)} for at, record in versions(options.url))

@@ -27,7 +27,7 @@ def main(argv: list[str]) -> int:
     if path:
         check_writable(path)
     with opened_store():
-        from topkcrawl.store.reading import current_records, lists_at
+        from topkcrawl.store.lists import current_records, lists_at
 
         lists = lists_at(None).count()
         records = ((site_of(record["url"]), record) for record in current_records())

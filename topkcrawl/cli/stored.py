@@ -10,7 +10,7 @@ from typing import Any
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.extras import require
-from topkcrawl.store.watch import POLL_SECONDS, STOPPING_SECONDS, watch
+from topkcrawl.store.watchdog import POLL_SECONDS, STOPPING_SECONDS, watch
 
 
 @contextmanager

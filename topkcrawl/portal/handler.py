@@ -15,7 +15,7 @@ from django.http.response import HttpResponseBase
 
 from topkcrawl.portal.errors import unavailable
 from topkcrawl.store.database import connection_limit
-from topkcrawl.store.watch import watch
+from topkcrawl.store.watchdog import watch
 
 MAX_THREADS = 8
 SHARE_OF_CONNECTIONS = 0.25  # the rest are for bots, crawls and other portals

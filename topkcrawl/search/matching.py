@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from topkcrawl.records import Json
 from topkcrawl.search import meaning
-from topkcrawl.search.forgiving import shorter_queries
+from topkcrawl.search.fewer_words import shorter_queries
 from topkcrawl.search.query import Query, read_query
 from topkcrawl.search.spelling import respellings
 from topkcrawl.store.index import tables as index
@@ -16,8 +16,8 @@ from topkcrawl.store.index.names import Name, read_name
 from topkcrawl.store.index.places import place_spans
 from topkcrawl.store.index.tables import Condition
 from topkcrawl.store.index.terms import BEST_OF, OTHER_RANKING, UNDATED, phrase_terms
+from topkcrawl.store.lists import record_of
 from topkcrawl.store.models import StoredList
-from topkcrawl.store.reading import record_of
 
 DEFAULT_LIMIT = 20
 NEAR_MISSES = 3

@@ -7,7 +7,7 @@ import numpy
 from numpy.typing import NDArray
 
 from topkcrawl.extraction.models.encoder import Vectors
-from topkcrawl.search.forgiving import keywords
+from topkcrawl.search.fewer_words import keywords
 from topkcrawl.search.model import sentence_model
 from topkcrawl.search.query import Query
 from topkcrawl.store.index import tables as index

@@ -21,7 +21,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from topkcrawl.files.private import private_file, restrict
-from topkcrawl.store.watch import watch
+from topkcrawl.store.watchdog import watch
 
 logger = logging.getLogger(__name__)
 

@@ -12,8 +12,8 @@ from topkcrawl.records import timestamp
 from topkcrawl.store.database import batches
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.entities.renames import fold_renames
+from topkcrawl.store.lists import lists_at
 from topkcrawl.store.models import Change, KeptPages, Mention, SavedResponse, StoredList, Version
-from topkcrawl.store.reading import lists_at
 
 
 def changes(

@@ -47,7 +47,7 @@ def checked_record(given: Any) -> RankedList:
 def load_record(record: RankedList) -> Outcome:
     """Saves a checked record to the open store, and says what that did."""
     from topkcrawl.store.diff import digest
-    from topkcrawl.store.reading import lists_at
+    from topkcrawl.store.lists import lists_at
     from topkcrawl.store.saving import save_record
 
     stale_since, at = record.extra.get("stale_since"), record.fetch_time

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from topkcrawl.errors import BadInput
 from topkcrawl.extras import require
-from topkcrawl.store.watch import POLL_SECONDS, STOPPING_SECONDS, watch
+from topkcrawl.store.watchdog import POLL_SECONDS, STOPPING_SECONDS, watch
 
 T = TypeVar("T")
 

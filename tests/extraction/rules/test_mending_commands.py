@@ -65,7 +65,7 @@ def test_an_archive_obeys_rules_past_its_gate(tmp_path):
 
 def test_a_bot_obeys_rules(site, store, environment, run, tmp_path):
     from topkcrawl.local.clients.registry import add_client, one_area
-    from topkcrawl.store.reading import current_records
+    from topkcrawl.store.lists import current_records
 
     site.pages = {"/": cards(SHOPS)}
     save_rule(path := tmp_path / "rules.toml", Rule(site.url("/"), items=CARDS))

@@ -19,8 +19,8 @@ from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.extraction.rules.rule import Rule, rule_for
 from topkcrawl.items import PageItem, Source
 from topkcrawl.local.bots.fetching import Fetcher, Unreadable
+from topkcrawl.local.clients.local_lists import MissingLists
 from topkcrawl.local.clients.problems import GONE
-from topkcrawl.local.clients.ties import Unfound
 from topkcrawl.records import Json
 from topkcrawl.sources.links import ANNOUNCED, links_of
 from topkcrawl.sources.nofollow import Nofollow
@@ -35,7 +35,7 @@ MAX_PAGES_OF_A_LIST = 12
 class ListFinder:
     def __init__(self, fetcher: Fetcher) -> None:
         self.fetcher, config = fetcher, fetcher.config
-        self.unfound = Unfound()
+        self.missing = MissingLists()
         self.extractor = Extractor(Pool(0), Options.from_config(config))
         limit = min(config.max_list_pages, MAX_PAGES_OF_A_LIST)
         paginator = Paginator({}, self.extractor, limit, deny=None)
@@ -48,7 +48,7 @@ class ListFinder:
             _announced_links, sources, marked, self.extractor.options.rules
         )
         pages: list[Source | str] = [*sources, *linked[:MAX_LINKED_LISTS]]
-        self.unfound.unread.update(map(list_id, linked[MAX_LINKED_LISTS:]))
+        self.missing.unread.update(map(list_id, linked[MAX_LINKED_LISTS:]))
         for page in pages:
             address = list_id(page if isinstance(page, str) else page.url)
             try:
@@ -57,12 +57,12 @@ class ListFinder:
             except (NoList, Unreadable) as why:
                 logger.debug("No list on %s: %s", page, why)
                 if isinstance(why, Unreadable) and str(why) not in GONE:
-                    self.unfound.unread.add(address)
+                    self.missing.unread.add(address)
                 elif isinstance(why, NoList) and isinstance(page, str):
-                    self.unfound.listless.add(address)
+                    self.missing.without_list.add(address)
             except Exception as error:
                 logger.warning("Could not read a list from %s: %r", page, error)
-                self.unfound.unread.add(address)
+                self.missing.unread.add(address)
 
     async def _lists(self, source: Source) -> list[tuple[Json, Provenance]]:
         """A part of a list comes as withheld, since a stored list may have shrunk to it."""
@@ -99,7 +99,7 @@ class ListFinder:
         try:
             source = await self._fetch(need.url)
         except Unreadable:
-            self.unfound.unread.add(list_id(need.partial.source.url))
+            self.missing.unread.add(list_id(need.partial.source.url))
             return await self.reader.without_page(need.partial)
         return await self.reader.read(FetchedPage(source, need.partial))
 

@@ -18,7 +18,7 @@ from topkcrawl.local.bots.fetching import Fetcher
 from topkcrawl.local.bots.lists import ListFinder
 from topkcrawl.local.bots.middlewares import SiteLimits
 from topkcrawl.local.bots.visit import Visit
-from topkcrawl.local.clients import claims, mending, saving, ties
+from topkcrawl.local.clients import claims, local_lists, mending, saving
 from topkcrawl.local.clients.models import Client
 from topkcrawl.local.clients.pages import known_sections
 from topkcrawl.local.clients.results import PageResult, PollResult
@@ -73,12 +73,14 @@ async def _read_and_save(
             async for record, provenance in finder.lists(sources):
                 aliases = fetcher.other_addresses(record["url"])
                 if prepared := await rereader.prepare(record, provenance, options, *aliases):
-                    stored.add(await store.call(ties.save_list, client, record, *aliases, prepared))
+                    stored.add(
+                        await store.call(local_lists.save_list, client, record, *aliases, prepared)
+                    )
             failures = fetcher.failures(), _outage(client, result)
             outcome = CrawlOutcome(client.urls, started, stored, *failures, options.rules)
             await store.call(mark_failures, outcome)
-            await store.call(ties.withdraw_ruled_out, client, options.rules)
-            await store.call(ties.untie_missing, client, stored, finder.unfound)
+            await store.call(local_lists.withdraw_ruled_out, client, options.rules)
+            await store.call(local_lists.unlink_missing, client, stored, finder.missing)
     result.lists = len(stored)
     if stored and result.is_empty:
         result.is_empty = False

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from topkcrawl.local.clients.identity import text_key
+from topkcrawl.local.clients.matching import text_key
 from topkcrawl.local.clients.models import Client
 
 

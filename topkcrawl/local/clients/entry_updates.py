@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import Q
 
-from topkcrawl.local.clients.days import has_passed, last_day, retirement
-from topkcrawl.local.clients.identity import Sighting, pair_up, text_key
+from topkcrawl.local.clients.expiry import has_passed, last_day, retirement
+from topkcrawl.local.clients.matching import Sighting, pair_up, text_key
 from topkcrawl.local.clients.models import Client, ClientPage, Entry, EntryChange
 from topkcrawl.local.entries import DETAILS, FoundEntry
 from topkcrawl.store.equivalence import Written, says_the_same

@@ -7,10 +7,10 @@ from typing import Any
 
 from django.utils import timezone
 
+from topkcrawl.local.clients.later_pages import ORIGIN, UNSEEN_SINCE, with_unseen
 from topkcrawl.local.clients.models import Client, ClientPage
 from topkcrawl.local.clients.problems import plain
 from topkcrawl.local.clients.results import PageResult
-from topkcrawl.local.clients.unseen import ORIGIN, UNSEEN_SINCE, with_unseen
 from topkcrawl.local.entries import FoundEntry
 from topkcrawl.text import well_formed
 from topkcrawl.urls import list_id

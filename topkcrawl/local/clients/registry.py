@@ -11,7 +11,7 @@ from django.utils import timezone
 from topkcrawl.errors import BadInput
 from topkcrawl.extraction.knowledge.areas import Area, find_areas
 from topkcrawl.local.clients import claims
-from topkcrawl.local.clients.identity import text_key
+from topkcrawl.local.clients.matching import text_key
 from topkcrawl.local.clients.models import Client
 from topkcrawl.local.clients.pages import mark_unread, move_pages
 from topkcrawl.local.entries.calendars import without_webcal

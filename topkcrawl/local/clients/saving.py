@@ -8,15 +8,15 @@ from django.utils import timezone
 
 from topkcrawl.config import Config
 from topkcrawl.local.clients import claims
-from topkcrawl.local.clients.days import has_passed
 from topkcrawl.local.clients.entry_updates import EntryUpdater
+from topkcrawl.local.clients.expiry import has_passed
 from topkcrawl.local.clients.first_readings import mark_first_readings
-from topkcrawl.local.clients.identity import distinct
+from topkcrawl.local.clients.later_pages import later_problem
+from topkcrawl.local.clients.matching import distinct
 from topkcrawl.local.clients.models import Client, ClientPage, Entry, EntryChange, LocalList
 from topkcrawl.local.clients.pages import entries_of, update_pages
 from topkcrawl.local.clients.registry import label
 from topkcrawl.local.clients.results import MAX_ENTRIES, PageResult, PollResult
-from topkcrawl.local.clients.unseen import later_problem
 from topkcrawl.local.clients.waits import closed_until, waiting_until
 from topkcrawl.records import timestamp
 

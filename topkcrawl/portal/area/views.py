@@ -17,8 +17,8 @@ from topkcrawl.portal.models import FollowedClient
 from topkcrawl.portal.responses import Data, error_page, respond, wants_json
 from topkcrawl.portal.serializers import KIND_NAMES, area_data, client_data, entries_data, list_data
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
+from topkcrawl.store.lists import record_of
 from topkcrawl.store.models import StoredList
-from topkcrawl.store.reading import record_of
 
 ON_FRONT_PAGE = 6
 

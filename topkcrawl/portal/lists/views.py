@@ -20,8 +20,8 @@ from topkcrawl.portal.pagination import paginate
 from topkcrawl.portal.responses import Data, error_page, respond
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.entities.standing import standing_by_id
+from topkcrawl.store.lists import record_of
 from topkcrawl.store.models import StoredList
-from topkcrawl.store.reading import record_of
 
 ROWS_ON_A_PAGE = 25
 DOWNLOADS = {"csv": (CsvExporter, "text/csv"), "md": (MarkdownExporter, "text/markdown")}

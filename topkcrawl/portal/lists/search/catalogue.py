@@ -8,8 +8,8 @@ from topkcrawl.portal.pagination import paginate
 from topkcrawl.portal.responses import Data
 from topkcrawl.portal.serializers import list_data
 from topkcrawl.store.entities.lookup import Entities
+from topkcrawl.store.lists import record_of
 from topkcrawl.store.models import Label, StoredList
-from topkcrawl.store.reading import record_of
 
 FACETS = ("topic", "place")
 ON_A_PAGE = 24

@@ -18,7 +18,7 @@ from topkcrawl.portal.visitors import Visitor
 from topkcrawl.schedules import manage, overview, runs, timing
 from topkcrawl.schedules.models import Schedule, Status
 from topkcrawl.store.database import exclusively
-from topkcrawl.store.reading import lists_at
+from topkcrawl.store.lists import lists_at
 
 PAGE = "/operator/schedules"
 RESULTS: dict[str, str] = {
