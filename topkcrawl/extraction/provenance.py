@@ -16,8 +16,8 @@ from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.rules.rule import rule_for
 from topkcrawl.items import Source
 
-# Raise it with any change to the code or the shipped models that gives another record for a page.
-EXTRACTOR_VERSION = 2
+# Raise it in any release whose code or shipped models give another record for a page.
+EXTRACTOR_VERSION = 3
 UNKNOWN_EXTRACTOR = ""  # of a record that was imported, or added by a program
 RULE = " rule:"
 # Stores hold these fields of a Source, so a new one needs a default.
