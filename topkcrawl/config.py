@@ -21,6 +21,7 @@ from topkcrawl.messages import masked
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 PREFIX = "TOPK_"
 DEFAULT_MIN_CONFIDENCE = 0.5
+DEFAULT_STORE = "topk.sqlite3"
 GuardMode = Literal["off", "auto", "strict"]
 
 
@@ -189,7 +190,11 @@ class Config:
 
     def store_url(self) -> str:
         """The store that commands read. A crawl writes to one only if TOPK_DATABASE_URL is set."""
-        return self.database_url or f"sqlite:///{quote(str(self.data_folder() / 'topk.sqlite3'))}"
+        return self.database_url or f"sqlite:///{quote(str(self.data_folder() / DEFAULT_STORE))}"
+
+    def has_store(self) -> bool:
+        """Whether a store is named, or the default one exists."""
+        return bool(self.database_url) or os.path.isfile(self._data_path() / DEFAULT_STORE)  # noqa: PTH113
 
     def rules_file(self) -> Path:
         return self.rules or self.data_folder() / "rules.toml"

@@ -85,7 +85,10 @@ def mend(options: argparse.Namespace) -> int:
         return 1
     _write(ranked, output, config)
     status = _teach(attempt, ranked, options, rules_file) if options.save else 0
-    return max(status, _store(ranked, attempt.source, wanted, config))
+    # A saved rule also corrects the default store, which schedules fill, but adds no list to it.
+    if config.database_url or (options.save and not status and _is_stored(ranked, config)):
+        status = max(status, _store(ranked, attempt.source, wanted, config))
+    return status
 
 
 def _why_none(attempt: Attempt) -> str:
@@ -105,16 +108,23 @@ def _write(ranked: RankedList, output: Output | None, config: Config) -> None:
         show(record, config.print)
 
 
+def _is_stored(ranked: RankedList, config: Config) -> bool:
+    if not config.has_store():
+        return False
+    with opened_store(config):
+        from topkcrawl.store.staleness import is_known
+
+        return is_known(ranked.id)
+
+
 def _store(ranked: RankedList, source: Source, options: Options, config: Config) -> int:
-    if not config.database_url:
-        return 0
     store = StoreWriter(config, options)
     store.write(ranked.to_dict(), Provenance.of(source, options))
     return store.close()
 
 
 def _withdraw(config: Config) -> None:
-    if config.database_url:
+    if config.has_store():
         with opened_store(config):
             from topkcrawl.store.ruled_out import withdraw
 

@@ -40,6 +40,24 @@ def test_a_crawl_obeys_what_was_saved_after_the_names_have_changed(site, run, cr
     assert result.counts("skipped") == {"no_list_title": 1, "ruled_out": 1}
 
 
+@pytest.mark.slow
+def test_a_saved_rule_corrects_the_default_store_at_once_and_adds_no_list(run, tmp_path):
+    for name in ("town.html", "other.html"):
+        (tmp_path / name).write_text(headings(SHOPS), encoding="utf-8")
+    assert run("topkcrawl", "extract", "other.html", *LIKE, "--save").status == 0
+    assert not (tmp_path / "data/topk.sqlite3").exists()
+    wrong = run("topkcrawl", "extract", "town.html", "--like", SHOPS[0], "--like", SHOPS[-2])
+    assert names(wrong.printed[0]) != SHOPS
+    run("topkcrawl", "import", "-", stdin=wrong.stdout.encode())
+
+    for name in ("town.html", "other.html"):
+        assert run("topkcrawl", "extract", name, *LIKE, "--save").status == 0
+    assert [names(stored) for stored in run("topkcrawl", "export").printed] == [SHOPS]
+
+    assert "Withdrew 1" in run("topkcrawl", "extract", "town.html", "--no-list", "--save").stderr
+    assert run("topkcrawl", "export").printed == []
+
+
 def test_a_file_is_mended_and_a_failure_saves_nothing(run, tmp_path):
     (page := tmp_path / "town.html").write_text(headings(SHOPS), encoding="utf-8")
     env = {"TOPK_RULES": "new/rules.toml"}
