@@ -3,44 +3,32 @@
 This asks less than the published schema, so a record trimmed by hand or with jq still exports.
 """
 
+from dataclasses import fields
 from datetime import datetime
-from typing import Any
+from types import NoneType, UnionType
+from typing import Any, Literal, get_args, get_origin
 
-NULL = type(None)
-TEXT = (str, NULL)
-FIGURES = ("value_max", "base_value", "base_value_max")
-LARGEST = dict.fromkeys(("rank", "stated_rank", "k"), 2**63) | dict.fromkeys(
-    ("value", "confidence", *FIGURES), 1e308
-)
-RECORD: dict[str, tuple[type, ...]] = {
-    "items": (list,),
-    "url": (str,),
-    "title": (str,),
-    "format": (int, NULL),
-    "k": (int, NULL),
-    "confidence": (int, float, NULL),
-    "complete": (bool, NULL),
-    "schema": (list, NULL),
-} | dict.fromkeys(
-    "id fetched_at stale_since language concept criterion time location order".split(), TEXT
-)
-COLUMN = {"name": (str,), "role": TEXT}
-ITEM = {
-    "rank": (int,),
-    "stated_rank": (int, NULL),
-    "name": (str,),
-    "url": TEXT,
-    "destination": TEXT,
-    "entity": TEXT,
-    "image": TEXT,
-    "description": TEXT,
-    "attributes": (dict, NULL),
-}
-CELL = {
-    **dict.fromkeys(("label", "text", "unit", "base_unit", "currency", "period"), TEXT),
-    **dict.fromkeys(FIGURES, (int, float, NULL)),
-    "value": (int, float, str, NULL),
-}
+from topkcrawl.records import Cell, Column, Item, RankedList
+
+TEXT = {str, NoneType}
+MAX_INT, MAX_FLOAT = 2**63, 1e308
+
+
+def _json_types(kind: type, *required: str) -> dict[str, set[Any]]:
+    """The types that JSON may give each field of a record's class. Most may be missing."""
+    found = {}
+    for field in fields(kind):
+        hints = get_args(field.type) if isinstance(field.type, UnionType) else [field.type]
+        types = {str if get_origin(hint) is Literal else get_origin(hint) or hint for hint in hints}
+        types |= {int} if float in types else set()
+        found[field.name] = types if field.name in required else types | {NoneType}
+    return found
+
+
+RECORD = _json_types(RankedList, "url", "title", "items") | {"stale_since": TEXT}
+COLUMN = _json_types(Column, "name")
+ITEM = _json_types(Item, "rank", "name") | {"entity": TEXT}
+CELL = _json_types(Cell)
 
 
 def check_shape(record: Any) -> None:
@@ -60,14 +48,16 @@ def check_shape(record: Any) -> None:
             _check(cell, CELL, "an attribute")
 
 
-def _check(found: Any, fields: dict[str, Any], what: str) -> None:
+def _check(found: Any, shape: dict[str, set[Any]], what: str) -> None:
     if not isinstance(found, dict):
         raise ValueError(f"{what} is not a JSON object")
-    for field, types in fields.items():
+    for field, types in shape.items():
         value: Any = found.get(field)
         if isinstance(value, float) and float not in types and value.is_integer():
             value = found[field] = int(value)  # pandas writes 10.0 in a column with gaps
         kind = type(value)
-        too_large = kind in (int, float) and field in LARGEST and abs(value) >= LARGEST[field]
+        too_large = kind in (int, float) and abs(value) >= (
+            MAX_FLOAT if float in types else MAX_INT
+        )
         if kind not in types or too_large:
             raise ValueError(f'{what} has no valid "{field}"')

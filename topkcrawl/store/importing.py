@@ -30,8 +30,6 @@ def checked_record(given: Any) -> RankedList:
     address = urlsplit(record["url"])
     if not address.scheme or len(address.netloc) > MAX_HOST_CHARS:
         raise ValueError('the list has no valid "url", by which the store would know it')
-    if not isinstance(record.get("scores") or {}, dict):
-        raise ValueError('the list has no valid "scores"')
     if not record["items"]:
         raise ValueError("the list has no items")
     if not record.get("fetched_at"):
