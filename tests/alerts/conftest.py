@@ -1,7 +1,8 @@
 import pytest
 
 from tests.alerts.receivers import hook, mailbox, new_hook  # noqa: F401
-from tests.store.records import record, save_record
+from tests.helpers.records import record
+from tests.store.records import save_record
 
 
 @pytest.fixture
@@ -12,7 +13,7 @@ def save(store):
 @pytest.fixture
 def alert(store, capsys, monkeypatch):
     """Runs `topkcrawl alert` in this process."""
-    from tests.conftest import CommandResult
+    from tests.helpers.commands import CommandResult
     from topkcrawl.cli import main
 
     monkeypatch.setenv("TOPK_DATABASE_URL", store)

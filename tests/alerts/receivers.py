@@ -9,7 +9,7 @@ from threading import Event, Thread
 import pytest
 from aiosmtpd.controller import Controller
 
-from tests.services.waiting import free_port
+from tests.helpers.waiting import free_port
 
 SECRETS = ("hunter2", "T0kenInPath", "T0kenInQuery")
 

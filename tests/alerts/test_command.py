@@ -3,7 +3,7 @@ import logging
 import pytest
 
 from tests.alerts.receivers import SECRETS
-from tests.services.waiting import free_port
+from tests.helpers.waiting import free_port
 from topkcrawl.urls import masked_target
 
 

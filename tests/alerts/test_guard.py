@@ -4,8 +4,8 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 
 from tests.alerts.receivers import Mailbox, mail_server
+from tests.helpers.waiting import free_port
 from tests.mockserver.tls import self_signed
-from tests.services.waiting import free_port
 from topkcrawl.alerts.digest import Digest
 from topkcrawl.alerts.guard import PROXY_REFUSAL, REFUSAL, check_target
 from topkcrawl.alerts.target import Parcel, Sending, checked_target

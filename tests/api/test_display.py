@@ -4,8 +4,8 @@ import pytest
 from parsel import Selector
 
 import topkcrawl
-from tests.conftest import ROOT
-from tests.store.records import record
+from tests.helpers import ROOT
+from tests.helpers.records import record
 from topkcrawl import Cell, RankedList
 
 

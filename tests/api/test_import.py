@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.conftest import ROOT
-from tests.store.records import kept, record, recorded
+from tests.helpers import ROOT
+from tests.helpers.records import record
+from tests.store.records import kept, recorded
 from topkcrawl.cli import main
 
 RELEASED = ROOT / "tests/release/fixtures/17f138f/exports"

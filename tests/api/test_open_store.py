@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 import topkcrawl
-from tests.store.records import record
+from tests.helpers.records import record
 
 pytestmark = pytest.mark.usefixtures("isolated")
 TREES = ["Oak", "Ash", "Érable", "Yew"]

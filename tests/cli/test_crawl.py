@@ -4,13 +4,12 @@ import pty
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 
+from tests.helpers import ROOT
 from tests.mockserver.pages import CITIES, list_page
 
-ROOT = Path(__file__).parents[2]
 DEMO = {
     "rivers.html": ["Volga", "Danube", "Ural", "Dnieper", "Don", "Pechora", "Kama"],
     "moons.html": ["Ganymede", "Titan", "Callisto", "Io", "The Moon"],

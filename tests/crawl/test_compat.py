@@ -15,7 +15,7 @@ from scrapy.settings import Settings
 from scrapy_playwright.handler import Config as BrowserConfig
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
-from tests.conftest import LOOPBACK_ONLY
+from tests.helpers import LOOPBACK_ONLY
 from tests.mockserver import Site
 from topkcrawl.crawl import compat
 

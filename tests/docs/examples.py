@@ -25,7 +25,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from tests.conftest import ROOT
+from tests.helpers import ROOT
 
 PRACTICE_PORT = "8800"
 VARYING = re.compile(r"\d{4}-\d\d-\d\d[ T][\d:]+|in [\d.]+ s|\(\d+ rendered\)")

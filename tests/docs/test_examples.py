@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.conftest import ROOT
 from tests.docs.examples import Step, check, matches, steps
+from tests.helpers import ROOT
 
 TUTORIAL = "docs/guide/tutorial.md"
 GUIDE = sorted(page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/guide/*.md"))

@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from functools import cache
-from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
 from markdown_it import MarkdownIt
 from parsel import Selector
 
-ROOT = Path(__file__).parents[2]
+from tests.helpers import ROOT
+
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 PROJECT_PATH = re.compile(
     r"(?<![\w/.-])(?:topkcrawl|spiders|pipelines|tests|scripts|benchmarks)/[\w/.-]*[\w/]"

@@ -2,10 +2,10 @@
 
 import json
 
+from tests.helpers import records
 from topkcrawl.exporters.output import Output
-from topkcrawl.records import Cell, Column, Item, RankedList
+from topkcrawl.records import Cell, Column, Item
 from topkcrawl.settings import project_settings
-from topkcrawl.urls import list_id
 
 FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(1,1)", " =2*3"]
 
@@ -18,25 +18,14 @@ def record(title, names, path="/list", **columns):
         for item, cell in zip(items, cells, strict=True):
             if cell:
                 item.attributes[name] = Cell(name, *cell)
-    return RankedList(
-        id=list_id(url),
-        url=url,
-        fetched_at="2026-01-05T09:30:00Z",
-        title=title,
-        language="en",
-        k=len(items),
-        concept="Towns",
-        criterion=None,
-        time=None,
-        location=None,
-        order="asc",
-        confidence=0.98,
-        scores={"p": 0.4, "v": 0.9},
-        rendered=False,
-        complete=True,
-        schema=[Column(name, cells[0]) for name, cells in columns.items()],
-        items=items,
-    ).to_dict()
+    schema = [Column(name, cells[0]) for name, cells in columns.items()]
+    facts = {
+        "fetched_at": "2026-01-05T09:30:00Z",
+        "confidence": 0.98,
+        "scores": {"p": 0.4, "v": 0.9},
+    }
+    topic = {"title": title, "k": len(items), "concept": "Towns", "criterion": None}
+    return records.record([], url=url, schema=schema, items=items, **facts, **topic)
 
 
 def towns():

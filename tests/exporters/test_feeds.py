@@ -1,17 +1,16 @@
 import json
 from importlib.resources import files
-from pathlib import Path
 
 import pandas as pd
 import pytest
 from jsonschema import Draft202012Validator
 
 from tests.exporters.samples import export, towns
+from tests.helpers import ROOT
 from topkcrawl.exporters.csv import CsvExporter
 from topkcrawl.exporters.feed_files import FeedFile
 from topkcrawl.settings import project_settings
 
-ROOT = Path(__file__).parents[2]
 HIDE_PYARROW = "import sys; sys.modules['pyarrow'] = None; from topkcrawl.cli import main; "
 
 

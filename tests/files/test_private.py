@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.helpers import ROOT
 from topkcrawl.config import Config
 from topkcrawl.extraction.options import saved_rules
 from topkcrawl.files.private import private_file, private_folder
@@ -82,7 +83,7 @@ def test_the_portals_key_is_private_and_never_empty(tmp_path):
 def test_a_new_store_is_private_and_its_folder_and_exports_are_not(run, tmp_path):
     (folder := tmp_path / "elsewhere").mkdir()
     assert run("python", "-c", OPEN_STORE, folder / "lists.db").stdout.split() == PRIVATE_STORE
-    page = Path(__file__).parents[2] / "topkcrawl/demo/site/lakes.html"
+    page = ROOT / "topkcrawl/demo/site/lakes.html"
     store = {"TOPK_DATABASE_URL": f"sqlite:///{folder}/lists.db", "TOPK_RENDER": "never"}
     assert run("topkcrawl", "extract", page, "-o", folder / "out.csv", env=store).status == 0
     assert (mode(folder), mode(folder / "out.csv")) == (0o777, 0o666)

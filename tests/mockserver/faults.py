@@ -3,7 +3,6 @@
 import calendar
 import gzip
 import re
-import time
 from itertools import product
 from threading import Event
 from uuid import uuid4
@@ -78,13 +77,6 @@ class Held:
 
     def release(self):
         self.released.set()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline, "the crawl did not get there in two minutes"
-        time.sleep(0.02)
 
 
 def distinct_lists(count):

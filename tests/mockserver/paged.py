@@ -13,6 +13,10 @@ SIDEBAR = "".join(f"<li><a href=/topics/{n}>{name}</a></li>" for n, name in enum
     ["Trains", "Ferries", "Hostels", "Museums", "Markets", "Beaches", "Castles", "Islands",
      "Festivals", "Budgets", "Packing", "Visas"]
 ))  # fmt: skip
+# Two ways to call the `more` of a growing page.
+BUTTON = "<button onclick='more()'>Load more</button>"
+SCROLL = """<style>h2 { margin-top: 400px }</style><div id=end>.</div><script>
+new IntersectionObserver(([end]) => end.isIntersecting && more()).observe(end)</script>"""
 
 
 def entries(ranks):

@@ -4,7 +4,7 @@ from importlib.metadata import entry_points
 
 import pytest
 
-from tests.conftest import CommandResult
+from tests.helpers.commands import CommandResult
 
 
 @pytest.fixture

@@ -15,12 +15,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.alerts.receivers import Mailbox, mail_server
+from tests.helpers.waiting import free_port, wait_for
 from tests.mockserver import Site
-from tests.mockserver.faults import Held, wait_until
+from tests.mockserver.faults import Held
 from tests.portal.helpers.running import Person, portal, printed
 from tests.release import pinned, sites
 from tests.release.pinned import FOLDER, MEMBER, OPERATOR, PASSWORD, QUICK, submit
-from tests.services.waiting import free_port
 
 FIXTURES = pinned.FIXTURES / pinned.RELEASES[-1]
 PROGRAM = Path(sys.executable).parent / "topkcrawl"
@@ -195,7 +195,7 @@ def record_job(folder):
     with subprocess.Popen(command, cwd=folder, env=user.env, stderr=subprocess.PIPE) as crawl:
         for page in held.values():
             page.wait()
-        wait_until(lambda: (folder / "job/job-lists.jsonl").read_bytes().count(b"\n") == 2)
+        wait_for(lambda: (folder / "job/job-lists.jsonl").read_bytes().count(b"\n") == 2)
         crawl.send_signal(signal.SIGINT)
         next(line for line in crawl.stderr if b"Stopping" in line)
         for page in held.values():

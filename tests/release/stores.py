@@ -4,10 +4,10 @@ import shutil
 from pathlib import Path
 
 from tests.alerts.receivers import Mailbox, mail_server
+from tests.helpers.waiting import free_port
 from tests.portal.helpers.running import Person, portal
 from tests.release import pinned, sites
 from tests.release.pinned import COMMANDS, MEMBER, OPERATOR, PORTAL, QUICK, assert_holds, submit
-from tests.services.waiting import free_port
 
 
 class ReleasedStore:

@@ -11,7 +11,7 @@ from importlib.resources import files
 import pytest
 
 import topkcrawl
-from tests.conftest import ROOT
+from tests.helpers import ROOT
 from tests.release import sites
 from tests.release.pinned import (
     FIXTURES,

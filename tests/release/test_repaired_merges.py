@@ -3,7 +3,7 @@
 import gzip
 import json
 
-from tests.conftest import ROOT
+from tests.helpers import ROOT
 from tests.release.pinned import FIXTURES, SECOND
 
 REPORT = """

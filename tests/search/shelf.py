@@ -7,7 +7,8 @@ import json
 import sys
 from datetime import datetime
 
-from tests.store.records import migrate_again_from, record, save_record
+from tests.helpers.records import record
+from tests.store.records import migrate_again_from, save_record
 from topkcrawl.extraction.title import read_title
 
 PUNE = ["Vaishali", "Café Goodluck", "Malaka Spice", "Shabree", "Paasha", "Le Plaisir"]

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.store.records import migrate_again_from, record, save_record
+from tests.helpers.records import record
+from tests.store.records import migrate_again_from, save_record
 
 
 def save(title, language="en"):

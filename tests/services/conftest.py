@@ -17,7 +17,8 @@ import psutil
 import psycopg
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.helpers import ROOT
+
 PACKAGES = ("topkcrawl", "spiders", "pipelines")
 FILES = ("pyproject.toml", "setup.py", "scrapyd_settings.py", "scrapy.cfg", "LICENSE", "README.md")
 

@@ -8,8 +8,8 @@ from contextlib import ExitStack
 import pytest
 
 from tests.alerts.receivers import SECRETS, new_hook  # noqa: F401
-from tests.services.waiting import wait_for
-from tests.store.records import record
+from tests.helpers.records import record
+from tests.helpers.waiting import wait_for
 
 # Saves a record, and commits once its standard input is closed.
 SAVE = """import json, os, sys

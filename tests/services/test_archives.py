@@ -15,6 +15,7 @@ import pytest
 from distributed import Client
 
 from tests.crawl.archives.warcs import Fragile, packed, response, urls, urls_in, write_warc
+from tests.helpers.waiting import wait_for
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, list_page, plain_page
 from topkcrawl.crawl.archives.dispatch import MIN_FILES_TO_SHARE, Dispatcher
@@ -23,14 +24,6 @@ from topkcrawl.extraction.options import Options
 
 PROGRAMS = Path(sys.executable).parent
 DASK_PATIENCE = "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return value
 
 
 @pytest.fixture
@@ -57,7 +50,7 @@ def start(tmp_path, environment):
 
 
 def serve_warcs(site, names, held):
-    """The archive named `held` is not sent until the returned event is set."""
+    """The archive named `held` is not sent wait_for the returned event is set."""
     release = Event()
     for name in names:
         reply = Reply(packed(*map(response, urls(name, 3))))
@@ -100,7 +93,7 @@ def test_a_page_that_kills_its_workers_is_the_only_one_lost(tmp_path):
 def test_ctrl_c_ends_the_workers_and_a_rerun_completes_the_shards(site, start, tmp_path):
     addresses, release = serve_warcs(site, "abc", held="a")
     command = start("topkcrawl", "extract", *addresses, "-o", "out/")
-    until(lambda: len(list(tmp_path.glob("out/*.jsonl"))) == 2)
+    wait_for(lambda: len(list(tmp_path.glob("out/*.jsonl"))) == 2)
     workers = psutil.Process(command.pid).children()
     os.killpg(command.pid, signal.SIGINT)
     assert "Traceback" not in command.communicate(timeout=30)[1]
@@ -142,7 +135,7 @@ def test_dask_outlasts_a_killed_worker_and_reports_a_killed_scheduler(
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     scheduler = start("dask", "scheduler", *local, "--port", 0, "--scheduler-file", "dask.json")
     file = tmp_path / "dask.json"
-    address = json.loads(until(lambda: file.exists() and file.read_text()))["address"]
+    address = json.loads(wait_for(lambda: file.exists() and file.read_text()))["address"]
     options = [*local, "--no-nanny", "--nthreads", 1, "--local-directory", tmp_path]
     workers = [start("dask", "worker", address, *options) for _ in range(2)]
     with Client(address, set_as_default=False) as client:
@@ -156,10 +149,10 @@ def test_dask_outlasts_a_killed_worker_and_reports_a_killed_scheduler(
             is_settled = "/c.warc.gz" in site.paths and len(stacks) == 1
             return is_settled and len(list(tmp_path.glob("out/*.jsonl"))) > 2 and pids[min(stacks)]
 
-        victim = until(stuck_worker)
+        victim = wait_for(stuck_worker)
     assert victim in [worker.pid for worker in workers]
     os.kill(victim, signal.SIGKILL)
-    until(lambda: site.paths.count("/c.warc.gz") == 2)
+    wait_for(lambda: site.paths.count("/c.warc.gz") == 2)
     release.set()
     report = command.communicate(timeout=120)[1]
     assert command.returncode == 0, report
@@ -173,7 +166,7 @@ def test_dask_outlasts_a_killed_worker_and_reports_a_killed_scheduler(
 
     more, release = serve_warcs(site, "g", held="g")
     command = start("topkcrawl", "extract", *addresses, *more, "-o", "out/", "--scheduler", address)
-    until(lambda: "/g.warc.gz" in site.paths)
+    wait_for(lambda: "/g.warc.gz" in site.paths)
     scheduler.kill()
     report = command.communicate(timeout=120)[1]
     release.set()

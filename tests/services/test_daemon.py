@@ -13,8 +13,8 @@ import pytest
 import requests
 
 from tests.extraction.rules.pages import OTHERS, SHOPS, cards
+from tests.helpers.waiting import free_port, wait_for
 from tests.mockserver.pages import CITIES, list_page
-from tests.services.waiting import free_port, wait_for
 
 BIN = Path(sys.executable).parent
 QUICK = ("-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0", "-a", "depth=0")

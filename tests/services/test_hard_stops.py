@@ -6,9 +6,10 @@ import sqlite3
 
 import pandas as pd
 
-from tests.crawl.outputs import FULL, lists_in, lists_in_table, missing, urls, wait_for_lines
+from tests.helpers.outputs import FULL, lists_in, lists_in_table, missing, urls, wait_for_lines
+from tests.helpers.waiting import wait_for
 from tests.mockserver import Reply
-from tests.mockserver.faults import Held, distinct_lists, serve_lists, wait_until
+from tests.mockserver.faults import Held, distinct_lists, serve_lists
 from tests.mockserver.pages import list_page, plain_page
 from tests.store import scenarios
 
@@ -34,7 +35,7 @@ def test_after_a_second_ctrl_c_or_a_kill_a_rerun_is_harmless(site, start_crawl, 
 
     held[0].release()
     running = start_crawl(site.url(), JOBDIR="job", FEEDS=feeds)
-    wait_until(lambda: b"[0, 3]" in (tmp_path / "job" / "job-outputs.json").read_bytes())
+    wait_for(lambda: b"[0, 3]" in (tmp_path / "job" / "job-outputs.json").read_bytes())
     running.process.kill()
     running.finish()
     assert (tmp_path / "all.jsonl").read_text() == "earlier\n"

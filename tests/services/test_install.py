@@ -1,9 +1,10 @@
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
-CONSTRAINTS = Path(__file__).parents[2] / "constraints.txt"
+from tests.helpers import ROOT
+
+CONSTRAINTS = ROOT / "constraints.txt"
 
 
 def install(venv, *arguments):

@@ -9,7 +9,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from playwright.sync_api import sync_playwright
 
-from tests.conftest import ROOT
+from tests.helpers import ROOT
 
 TEST_TOOLS = ["aiosmtpd", "hypothesis", "jsonschema", "mmdb-writer", "pytest", "trustme"]
 # Quick tests that reach most dependencies: the first runs the commands and the portal.

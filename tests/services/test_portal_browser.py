@@ -4,8 +4,8 @@ import json
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.conftest import LOOPBACK_ONLY
 from tests.extraction.pages import TREES
+from tests.helpers import LOOPBACK_ONLY
 from tests.local.entries.malls import OFFERS, RIVERSIDE
 from tests.portal.helpers.mmdb import write_mmdb
 from tests.portal.helpers.running import PASSWORD, Person, portal

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 
-from tests.conftest import ROOT
+from tests.helpers import ROOT
 from tests.portal.helpers.running import Person, portal
 
 CONNECTIONS = "SELECT pid FROM pg_stat_activity WHERE datname = current_database()"

@@ -16,10 +16,10 @@ from playwright.sync_api import expect
 from requests.adapters import HTTPAdapter
 
 from tests.docs.examples import blocks
+from tests.helpers.waiting import free_port, wait_for
 from tests.portal.helpers.browsing import chromium, new_page
 from tests.portal.helpers.mmdb import write_mmdb
 from tests.portal.helpers.running import PASSWORD, TEXAS, Person, portal, printed, seeded
-from tests.services.waiting import free_port, wait_for
 from topkcrawl.extraction.knowledge.areas import find_areas
 
 # Linux has all of 127/8 on loopback, so visitors can come from other addresses than the proxy's.

@@ -3,11 +3,11 @@
 
 import pytest
 
+from tests.helpers.waiting import wait_for
 from tests.mockserver.pages import CITIES, list_page, redirect
 from tests.portal.helpers.running import portal
 from tests.portal.operator.test_schedules import PAGE, USUAL, environment_in, named, operator_of
 from tests.services.test_daemon import BIN, start  # noqa: F401
-from tests.services.waiting import wait_for
 
 pytestmark = pytest.mark.slow
 

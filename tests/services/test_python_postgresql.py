@@ -1,7 +1,7 @@
 import json
 
 import topkcrawl
-from tests.store.records import record
+from tests.helpers.records import record
 
 TREES = ["Oak", "Ash", "Érable", "Yew"]
 

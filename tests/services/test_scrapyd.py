@@ -5,7 +5,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.services.waiting import free_port, wait_for
+from tests.helpers.waiting import free_port, wait_for
 
 
 def call(url, **form):

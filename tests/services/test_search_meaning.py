@@ -1,12 +1,10 @@
 """Search with the default model, which is downloaded if need be."""
 
-from pathlib import Path
-
 import pytest
 
+from tests.helpers import ROOT
 from topkcrawl.config import Config
 
-ROOT = str(Path(__file__).parents[2])
 ANSWERS = {
     "where to eat in Pune in 2023": {"pune23", "pune", "cheap"},
     "highest skyscrapers in Asia": {"asia"},
@@ -24,7 +22,7 @@ ANSWERS = {
 def test_a_store_filled_without_a_model_answers_by_meaning(database, request, run, tmp_path):
     is_sqlite = database == "sqlite"
     url = f"sqlite:///{tmp_path}/s.db" if is_sqlite else request.getfixturevalue("postgresql_url")
-    run("python", "-m", "tests.search.shelf", url, env={"PYTHONPATH": ROOT})
+    run("python", "-m", "tests.search.shelf", url, env={"PYTHONPATH": str(ROOT)})
     env = {"TOPK_DATABASE_URL": url, "TOPK_SEARCH_MODEL": Config().search_model}
     for query, right in ANSWERS.items():
         result = run("topkcrawl", "search", query, "--json", "--limit", "1", env=env)

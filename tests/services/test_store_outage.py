@@ -1,7 +1,8 @@
 import psycopg
 import pytest
 
-from tests.mockserver.faults import Held, distinct_lists, wait_until
+from tests.helpers.waiting import wait_for
+from tests.mockserver.faults import Held, distinct_lists
 from tests.store import scenarios
 
 
@@ -19,7 +20,7 @@ def crawl_in_outage(site, start_crawl, postgresql, postgresql_url):
     site.pages["/list/2"] = lambda html=site.pages["/list/2"]: second.released.wait(180) and html
     running = start_crawl(*map(site.url, site.pages), TOPK_DATABASE_URL=postgresql_url)
     second.wait()
-    wait_until(lambda: versions_in(postgresql_url))
+    wait_for(lambda: versions_in(postgresql_url))
     postgresql.stop()
     second.release()
     running.wait_for("Lists are waiting for the store")

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import pytest
 
+from tests.helpers.waiting import free_port, wait_for
 from tests.local.clients.sites import Operator, paper
 from tests.mockserver.faults import Held, distinct_lists
 from tests.portal.helpers.running import Person
 from tests.services.test_daemon import are_gone, daemon, start  # noqa: F401
-from tests.services.waiting import free_port, wait_for
 
 WARNING = "The store has not answered"
 TOPKCRAWL = (sys.executable, "-m", "topkcrawl")

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.extraction.pages import KETTLES, TREES
-from tests.store.records import record, recorded
+from tests.helpers.records import record
+from tests.store.records import recorded
 
 US, UK = "https://example.com/us/kettles", "https://example.com/uk/kettles"
 

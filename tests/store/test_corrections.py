@@ -1,8 +1,9 @@
 """A user's rule takes effect at once, and raises no false changes."""
 
 from tests.extraction.pages import KETTLES, TREES, each, page
+from tests.helpers.records import record
 from tests.store.pages import URL, source, visit
-from tests.store.records import kept, record, recorded
+from tests.store.records import kept, recorded
 from tests.store.scenarios import SWAP, SWAPPED, trees
 from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.extraction.rules.rule import Rule, rule_like

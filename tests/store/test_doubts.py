@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.extraction.pages import KETTLES, STORIES, TREES
+from tests.helpers.records import record
 from tests.store.pages import source, visit
-from tests.store.records import kept, record, recorded
+from tests.store.records import kept, recorded
 from tests.store.scenarios import trees
 
 TEN = [*TREES, "Yew", "Holly", "Alder", "Hazel"]

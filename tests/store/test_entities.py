@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.store.records import record, recorded
+from tests.helpers.records import record
+from tests.store.records import recorded
 from topkcrawl.records import RankedList
 
 

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.extraction.pages import TREES, page
-from tests.store.records import kept, record, recorded
+from tests.helpers.records import record
+from tests.store.records import kept, recorded
 from topkcrawl import extract
 from topkcrawl.store.equivalence import Written, says_the_same
 

@@ -5,7 +5,8 @@ from random import Random
 import pytest
 
 from tests.extraction.pages import STORIES, TREES, each, page
-from tests.store.records import kept, record, recorded
+from tests.helpers.records import record
+from tests.store.records import kept, recorded
 from topkcrawl import extract
 
 TEN = [*TREES, "Yew", "Holly", "Alder", "Hazel"]

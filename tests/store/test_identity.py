@@ -5,8 +5,9 @@ from random import Random
 import pytest
 
 from tests.extraction.pages import remark
+from tests.helpers.records import record
 from tests.release.merges import MIRA, OTTO, SONGS, VPNS, chart
-from tests.store.records import kept, record, recorded
+from tests.store.records import kept, recorded
 
 HASHES = ["7f3920ac", "b1177e04", "0c58821d", "e9406b3f", "52d713aa"]
 NUMBERS = [48213, 1907, 77120, 3358, 60441]

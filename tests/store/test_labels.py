@@ -1,6 +1,6 @@
 import pytest
 
-from tests.store.records import record
+from tests.helpers.records import record
 
 
 def labels(facet):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.store.records import record
+from tests.helpers.records import record
 
 
 def derived():

@@ -3,7 +3,8 @@ from datetime import UTC, datetime
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.store.records import kept, ranked, record, recorded
+from tests.helpers.records import record
+from tests.store.records import kept, ranked, recorded
 from topkcrawl.cli.changes import in_words
 from topkcrawl.store.diff import differences
 

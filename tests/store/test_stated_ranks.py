@@ -1,6 +1,7 @@
 """Changes in lists with ties and gaps, and in parts of lists."""
 
-from tests.store.records import kept, record, recorded
+from tests.helpers.records import record
+from tests.store.records import kept, recorded
 from topkcrawl.cli.changes import in_words
 
 A, B, C, D, E, F = NAMES = ["Ash", "Beech", "Cedar", "Dąb", "Elm", "Fir"]

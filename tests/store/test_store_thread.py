@@ -14,7 +14,8 @@ from scrapy.crawler import Crawler
 from scrapy.spiders import Spider
 from scrapy.statscollectors import MemoryStatsCollector
 
-from tests.store.records import record, save_record
+from tests.helpers.records import record
+from tests.store.records import save_record
 from topkcrawl.cli import main
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.config import Config

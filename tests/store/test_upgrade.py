@@ -7,11 +7,12 @@ from hashlib import sha256
 
 import pytest
 
-from tests.conftest import ROOT
 from tests.extraction.pages import STORIES, TREES, each, page
+from tests.helpers import ROOT
+from tests.helpers.records import record
 from tests.mockserver.paged import series
 from tests.store.pages import URL, source, visit
-from tests.store.records import kept, record, recorded
+from tests.store.records import kept, recorded
 from tests.store.scenarios import SWAP, SWAPPED, trees
 from topkcrawl.cli import changes as changes_command
 from topkcrawl.crawl.workers import rereading

@@ -2,7 +2,6 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 
 import lightgbm
@@ -11,6 +10,7 @@ import pytest
 from joblib import parallel_config
 
 from tests.extraction.pages import KETTLES, STORIES, TREES, each, page
+from tests.helpers import ROOT
 from topkcrawl.cli import main
 from topkcrawl.extraction.gate import announcement_of
 from topkcrawl.extraction.models.forest import Forest
@@ -23,7 +23,7 @@ from topkcrawl.training.member_samples import member_samples
 from topkcrawl.training.ranker_samples import ranker_samples
 from topkcrawl.training.trainer import in_parallel
 
-SCORER = Path(__file__).parents[3] / "shared" / "corpus" / "score.py"
+SCORER = ROOT.parent / "shared" / "corpus" / "score.py"
 FORMS = ["<h2>{n}. {name}</h2><p>{text}</p>", "<h3>{name}</h3><p>Size: {n} m</p><p>{text}</p>"]
 
 

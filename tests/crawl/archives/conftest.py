@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.conftest import CommandResult
+from tests.helpers.commands import CommandResult
 from topkcrawl.cli import main
 from topkcrawl.config import Config
 

@@ -1,12 +1,12 @@
 """Base units, ranges, currencies and periods."""
 
 import runpy
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.helpers import ROOT
 from topkcrawl.extraction.content.attributes.pairs import Origin, Pair
 from topkcrawl.extraction.content.attributes.schema import infer_schema
 from topkcrawl.extraction.content.values.currencies import add_currencies
@@ -49,7 +49,7 @@ def test_a_label_says_what_a_unit_means():
 
 
 def test_the_table_of_units_is_what_pint_gives():
-    script = runpy.run_path(str(Path(__file__).parents[3] / "scripts" / "build_units.py"))
+    script = runpy.run_path(str(ROOT / "scripts" / "build_units.py"))
     assert script["TABLE"].read_text("utf-8") == script["table"]()
 
 

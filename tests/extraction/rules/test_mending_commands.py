@@ -5,8 +5,9 @@ import pytest
 
 from tests.crawl.archives.warcs import response
 from tests.extraction.rules.pages import OTHERS, SHOPS, cards, headings
+from tests.helpers.records import record
 from tests.mockserver.pages import list_page, plain_page
-from tests.store.records import record, save_record
+from tests.store.records import save_record
 from topkcrawl.config import Config
 from topkcrawl.crawl.archives.batch import BatchReader
 from topkcrawl.extraction.knowledge.pairs import read_pairs

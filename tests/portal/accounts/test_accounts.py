@@ -11,10 +11,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.alerts.receivers import mail_server
+from tests.helpers.waiting import free_port, wait_for
 from tests.portal.helpers.browsing import PHONE, chromium, new_page
 from tests.portal.helpers.running import PASSWORD, PUNE, Person, portal, seeded
 from tests.portal.helpers.seed_accounts import OTHER_PASSWORD
-from tests.services.waiting import free_port, wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_accounts")]
 

@@ -12,8 +12,8 @@ import trustme
 from aiosmtpd.smtp import AuthResult
 
 from tests.alerts.receivers import mail_server
+from tests.helpers.waiting import free_port
 from tests.portal.helpers.running import Person, portal, printed, seeded
-from tests.services.waiting import free_port
 
 pytestmark = [
     pytest.mark.slow,

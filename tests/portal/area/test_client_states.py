@@ -6,7 +6,7 @@ import sys
 import feedparser
 import pytest
 
-from tests.conftest import ROOT
+from tests.helpers import ROOT
 from tests.portal.helpers.running import PASSWORD, Person, portal
 
 STATES = """

@@ -10,10 +10,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.alerts.receivers import mail_server
+from tests.helpers.waiting import free_port, wait_for
 from tests.portal.helpers.browsing import chromium, new_page
 from tests.portal.helpers.running import PUNE, TEXAS, Person, portal, printed, seeded
 from tests.portal.helpers.seed_following import SONGS, TREES, happen
-from tests.services.waiting import free_port, wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_digest")]
 

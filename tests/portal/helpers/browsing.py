@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.conftest import LOOPBACK_ONLY
+from tests.helpers import LOOPBACK_ONLY
 from tests.portal.helpers.running import PASSWORD, PUNE
 from topkcrawl.rendering.browser import program_on_path
 

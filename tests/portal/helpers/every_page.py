@@ -6,9 +6,9 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from tests.helpers.waiting import wait_for
 from tests.portal.helpers.running import PUNE, Person, printed
 from tests.portal.helpers.seed_following import happen
-from tests.services.waiting import wait_for
 
 
 @dataclass

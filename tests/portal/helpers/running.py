@@ -11,7 +11,7 @@ from threading import Thread
 
 import requests
 
-from tests.conftest import LOOPBACK_ONLY, ROOT
+from tests.helpers import LOOPBACK_ONLY, ROOT
 from tests.portal.helpers.mmdb import write_mmdb
 from topkcrawl.extraction.knowledge.areas import find_areas
 

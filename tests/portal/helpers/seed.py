@@ -4,7 +4,8 @@ import os
 
 from django.utils import timezone
 
-from tests.store.records import record, save_record
+from tests.helpers.records import record
+from tests.store.records import save_record
 from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.store.database import open_store
 

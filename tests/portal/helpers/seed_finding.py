@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 
 from django.utils import timezone
 
+from tests.helpers.records import record
 from tests.portal.helpers.seed import MARKUP
-from tests.store.records import record, save_record
+from tests.store.records import save_record
 from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.store.database import open_store
 

@@ -14,8 +14,8 @@ def main():
     from allauth.account.models import EmailAddress
     from django.contrib.auth.models import User
 
+    from tests.helpers.records import record
     from tests.portal.helpers.running import PASSWORD
-    from tests.store.records import record
     from topkcrawl.local.clients.models import Client, Entry, LocalList
     from topkcrawl.local.clients.registry import add_client, one_area
 

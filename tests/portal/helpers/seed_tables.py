@@ -4,9 +4,10 @@ from functools import partial
 
 from django.utils import timezone
 
+from tests.helpers.records import record
 from tests.portal.helpers.events import happen_in, play
 from tests.portal.helpers.seed import MARKUP
-from tests.store.records import record, save_record
+from tests.store.records import save_record
 from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.records import Cell, Column, Item
 

@@ -9,12 +9,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.alerts.receivers import Mailbox, mail_server
+from tests.helpers.waiting import free_port
 from tests.local.clients.sites import STORIES
 from tests.local.clients.test_mending import STALLS, with_stalls
 from tests.portal.helpers.browsing import PHONE, new_page
 from tests.portal.helpers.running import PUNE, TEXAS, Person, portal, seeded
 from tests.portal.helpers.seed_managing import HIDDEN
-from tests.services.waiting import free_port
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_managing")]
 scripts = pytest.mark.parametrize("has_script", [True, False], ids=["script", "no script"])

@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.helpers.waiting import wait_for
 from tests.mockserver.pages import list_page, redirect
 from tests.portal.helpers.browsing import PHONE, chromium, new_page
 from tests.portal.helpers.running import PUNE, Person, portal, seeded
-from tests.services.waiting import wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_schedules")]
 

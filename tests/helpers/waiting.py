@@ -1,4 +1,4 @@
-"""For tests that start a server, and must wait until it gets somewhere."""
+"""For tests that start a process or a server, and must wait until it gets somewhere."""
 
 import socket
 import time
@@ -8,12 +8,13 @@ import pytest
 
 
 def wait_for(condition, seconds=120, despite=()):
+    """Returns the condition's first true value. It ignores OSError, and the errors in `despite`."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         with suppress(OSError, *despite):
             if found := condition():
                 return found
-        time.sleep(0.1)
+        time.sleep(0.03)
     return pytest.fail(f"it did not get there in {seconds} seconds")
 
 

@@ -2,8 +2,10 @@ import pytest
 
 from tests.mockserver import Reply
 from tests.mockserver.paged import (
+    BUTTON,
     CITIES,
     COUNTED,
+    SCROLL,
     UNCOUNTED,
     entries,
     growing,
@@ -17,9 +19,6 @@ from tests.mockserver.paged import (
 from tests.mockserver.pages import plain_page, redirect, sitemap
 
 WHOLE = (CITIES, True)
-BUTTON = "<button onclick='more()'>Load more</button>"
-SCROLL = """<style>h2 { margin-top: 400px }</style><div id=end>.</div><script>
-new IntersectionObserver(([end]) => end.isIntersecting && more()).observe(end)</script>"""
 
 
 def lists(site, result):

@@ -12,8 +12,8 @@ from scrapy.exceptions import DropItem
 from scrapy.statscollectors import MemoryStatsCollector
 from scrapy.utils.misc import load_object
 
-from tests.conftest import ROOT
 from tests.docs.examples import blocks
+from tests.helpers import ROOT
 from tests.mockserver.paged import CITIES, COUNTED, entries, page, series
 from topkcrawl import extract
 from topkcrawl.crawl.paging.needs import Browser, FetchedPage, MoreRows, NextPage

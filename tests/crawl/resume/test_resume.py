@@ -6,9 +6,10 @@ from scrapy.crawler import Crawler
 from scrapy.spiders import Spider
 from scrapy.statscollectors import MemoryStatsCollector
 
-from tests.crawl.outputs import lists_in, lists_in_table, wait_for_lines
+from tests.helpers.outputs import lists_in, lists_in_table, wait_for_lines
+from tests.helpers.waiting import wait_for
 from tests.mockserver import Reply
-from tests.mockserver.faults import Held, distinct_lists, wait_until
+from tests.mockserver.faults import Held, distinct_lists
 from tests.mockserver.paged import series
 from tests.mockserver.pages import in_turn, list_page, plain_page
 from topkcrawl.crawl.resume.jobdir import Job
@@ -51,7 +52,7 @@ def test_ctrl_c_and_resume_lose_and_double_nothing(site, new_site, start_crawl, 
     for page in held.values():
         page.wait()
     wait_for_lines(tmp_path / "all.jsonl", 3)
-    wait_until(lambda: busy.paths)
+    wait_for(lambda: busy.paths)
     with pytest.raises(BadInput, match="another crawl is using"):
         job_in(tmp_path / "job")
     running.press_ctrl_c()

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.crawl.outputs import FULL, missing, urls
+from tests.helpers.outputs import FULL, missing, urls
 from tests.mockserver.faults import serve_lists
 from topkcrawl.files.atomic import AtomicFile
 

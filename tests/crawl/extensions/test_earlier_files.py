@@ -6,10 +6,11 @@ import shlex
 import pandas as pd
 import pytest
 
-from tests.crawl.outputs import lists_in, lists_in_table, wait_for_lines
 from tests.exporters.samples import export, record
+from tests.helpers.outputs import lists_in, lists_in_table, wait_for_lines
+from tests.helpers.waiting import wait_for
 from tests.mockserver import Reply
-from tests.mockserver.faults import Held, serve_lists, wait_until
+from tests.mockserver.faults import Held, serve_lists
 from topkcrawl.exporters.list_urls import list_urls
 
 NOTICE = "<title>Huoltokatko</title><p>Palaamme pian."
@@ -54,7 +55,7 @@ def test_a_job_is_judged_by_all_its_runs(site, start_crawl, tmp_path):
     settings = {"JOBDIR": "job", "FEEDS": json.dumps(feeds)}
 
     running = start_crawl(site.url(), **settings)
-    wait_until(lambda: len(site.paths) == 7)
+    wait_for(lambda: len(site.paths) == 7)
     running.press_ctrl_c()
     running.wait_for("Stopping")
     held.release()
@@ -101,7 +102,7 @@ def test_the_next_run_names_what_a_killed_crawl_left(run, site, start_crawl, tmp
     earlier = earlier_files(tmp_path, urls, "my lists.parquet")
 
     running = start_crawl(site.url(), "-Omy lists.parquet")
-    wait_until(lambda: list(tmp_path.glob("*.spool")))
+    wait_for(lambda: list(tmp_path.glob("*.spool")))
     (spool,) = tmp_path.glob("*.spool")
     wait_for_lines(spool, 2)
     running.process.kill()
@@ -129,7 +130,7 @@ def test_lists_that_a_job_appended_and_could_not_note_are_not_doubled(site, star
 
     running = start_crawl(*arguments)
     held.wait()
-    wait_until(lambda: b"[0, 1]" in notes.read_bytes())
+    wait_for(lambda: b"[0, 1]" in notes.read_bytes())
     noted_before_the_kill = notes.read_bytes()
     held.release()
     assert running.finish().status == 0

@@ -1,18 +1,16 @@
 """TOPK_RENDER=unsure renders a page only where a browser might read it otherwise."""
 
-from pathlib import Path
-
 import pytest
 
-from tests.crawl.test_continuations import BUTTON, SCROLL
-from tests.mockserver.paged import CITIES, UNCOUNTED, entries, growing, page, rows
+from tests.helpers import ROOT
+from tests.mockserver.paged import BUTTON, CITIES, SCROLL, UNCOUNTED, entries, growing, page, rows
 from topkcrawl.crawl.workers.steps import ParsedPage
 from topkcrawl.errors import NoList
 from topkcrawl.extraction import attempt
 from topkcrawl.extraction.options import Options
 from topkcrawl.items import Source
 
-STYLED = sorted((Path(__file__).parents[1] / "pages" / "styled").glob("*.html"))
+STYLED = sorted((ROOT / "tests" / "pages" / "styled").glob("*.html"))
 ALL = range(1, 13)
 LIVELY = "<style>h2 { color: red }</style><script>let visits = 1</script>"
 

@@ -1,16 +1,15 @@
 import os
 import re
-from pathlib import Path
 
 import pytest
 from scrapy.settings import Settings
 
+from tests.helpers import ROOT
 from topkcrawl.config import Config
 from topkcrawl.crawl.checks import check_settings
 from topkcrawl.errors import BadInput
 from topkcrawl.extraction.options import Options
 
-ROOT = Path(__file__).parents[2]
 SETTINGS_PAGE = ROOT / "docs/reference/settings.md"
 
 

@@ -1,11 +1,11 @@
 import gzip
 import json
-from pathlib import Path
 
 import pytest
 from scrapy.http import Headers, HtmlResponse, TextResponse
 from scrapy.responsetypes import responsetypes
 
+from tests.helpers import ROOT
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, list_page, list_text, plain_page, sitemap
 from topkcrawl.crawl.start.arguments import Arguments
@@ -130,7 +130,7 @@ def test_pages_are_told_by_their_type_then_their_name_and_content(url, declared,
 
 
 def test_a_chart_with_no_list_title_is_found_and_an_archive_is_not_paged_through(site, crawl):
-    pages = Path(__file__).parents[1] / "pages"
+    pages = ROOT / "tests" / "pages"
     older = '<a rel="next" href="/?page=2">Next page</a><a href="/week">Music</a></main>'
     news = (pages / "no-list/latest-news.html").read_text("utf-8")
     site.pages["/"] = news.replace("</main>", older)

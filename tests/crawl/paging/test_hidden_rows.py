@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from tests.crawl.test_guard import ALLOWED, GUARDED
 from tests.mockserver import Reply
 from tests.mockserver.paged import CITIES, entries, page, rows
 from tests.mockserver.pages import redirect
+from tests.mockserver.tripwire import ALLOWED, GUARDED
 
 ALL = range(1, 13)
 FIRMS = [

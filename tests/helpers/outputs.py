@@ -4,13 +4,18 @@ import json
 import re
 from pathlib import Path
 
-from tests.mockserver.faults import wait_until
+from tests.helpers.waiting import wait_for
 
 FULL = Path("/dev/full")
 
 
+def records_in(path):
+    """The lines of a JSON-lines file; none if it does not exist yet."""
+    return [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
+
+
 def lists_in(*paths):
-    records = [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]
+    records = [record for path in paths for record in records_in(path)]
     return sorted((record["url"], len(record["items"])) for record in records)
 
 
@@ -19,7 +24,7 @@ def lists_in_table(table):
 
 
 def wait_for_lines(path, count):
-    wait_until(lambda: path.exists() and path.read_bytes().count(b"\n") >= count)
+    wait_for(lambda: path.exists() and path.read_bytes().count(b"\n") >= count)
 
 
 def urls(text):

@@ -8,7 +8,7 @@ import pytest
 from playwright.async_api import Error
 from playwright.sync_api import sync_playwright
 
-from tests.conftest import ROOT
+from tests.helpers import ROOT
 from tests.mockserver import resolver
 from tests.mockserver.pages import list_page
 from topkcrawl.rendering.browser import program

@@ -1,96 +1,20 @@
 """The guard without PUBLIC_ADDRESSES_ONLY. Our own server at 127.0.0.2 stands for a public one."""
 
 import json
-import socket
-from ipaddress import ip_address, ip_network
 from threading import Event
 
 import pytest
-from scrapy.settings import Settings
 
 import topkcrawl
-from tests.crawl.test_guard import REACH, REACHED, tls_for
 from tests.mockserver import Reply, resolver
 from tests.mockserver.pages import list_page, redirect, sitemap
-from tests.mockserver.tripwire import ALLOWED, PRIVATE
-from topkcrawl.config import guard_mode
-from topkcrawl.errors import BadInput
-from topkcrawl.network import policy as policies
-from topkcrawl.network.addresses import PrivateAddress
-from topkcrawl.network.policy import Policy
-from topkcrawl.network.session import guarded_session
+from tests.mockserver.tripwire import ALLOWED, PRIVATE, REACH, REACHED
 from topkcrawl.settings import DOWNLOADER_MIDDLEWARES
 
 PUBLIC = {"TOPK_ALLOWED_NETWORKS": ALLOWED}
 REMEDY = "TOPK_ALLOWED_NETWORKS; add its address there, or turn the guard off"
 # So that the guard alone stands in the way.
 NO_CHECKS = "--disable-features=LocalNetworkAccessChecks"
-
-
-def policy(*starts, mode="auto"):
-    return Policy(mode, (ip_network(ALLOWED),)).with_starts(starts)
-
-
-def permits(policy, url):
-    try:
-        policy.check(url)
-    except PrivateAddress:
-        return False
-    return True
-
-
-@pytest.fixture
-def names(monkeypatch):
-    known = {"public.test": [ALLOWED], "wiki.test": [PRIVATE], "db.test": [PRIVATE]}
-    monkeypatch.setattr(socket, "getaddrinfo", resolver.lookup_in(known))
-    return known
-
-
-def test_the_setting_comes_before_the_environment(monkeypatch):
-    monkeypatch.delenv("PUBLIC_ADDRESSES_ONLY", raising=False)
-    assert guard_mode(Settings()) == "auto"
-    monkeypatch.setenv("PUBLIC_ADDRESSES_ONLY", "1")
-    assert guard_mode(Settings({"PUBLIC_ADDRESSES_ONLY": None})) == "strict"
-    for value, mode in ((False, "off"), ("0", "off"), (" Auto", "auto"), ("TRUE", "strict")):
-        assert guard_mode(Settings({"PUBLIC_ADDRESSES_ONLY": value})) == mode
-    with pytest.raises(BadInput, match="must be auto, 0 or 1"):
-        guard_mode(Settings({"PUBLIC_ADDRESSES_ONLY": "maybe"}))
-
-
-def test_a_named_private_host_is_open_on_its_port_alone(names):
-    mixed = policy("http://public.test/", "http://Wiki.test/a", "http://localhost:3000/")
-    assert permits(mixed, "https://wiki.test/b") and permits(mixed, "http://localhost:3000/b")
-    for url in ("http://wiki.test:81/", "http://localhost:3001/", "http://db.test/"):
-        assert not permits(mixed, url)
-
-
-def test_only_private_starts_open_everything(names):
-    assert policy("http://wiki.test/", "file:///page.html", "http://intranet/").is_open()
-    assert policy("http://public.test/", mode="off").is_open()
-    assert not policy("http://wiki.test/", "http://unknown.test/").is_open()
-    assert not policy("http://wiki.test/", mode="strict").is_open()
-    assert not policy().is_open()
-
-
-def test_a_named_host_cannot_change_sides(names):
-    names |= {"in.test": [ALLOWED, PRIVATE], "out.test": [PRIVATE, ALLOWED]}
-    inward, outward = policy("http://in.test/"), policy("http://out.test/")
-    assert inward.resolve("in.test", 80) == [ip_address(ALLOWED)]
-    with pytest.raises(PrivateAddress):
-        inward.resolve("in.test", 80)
-    assert outward.is_open()
-    assert outward.resolve("out.test", 80) == [ip_address(PRIVATE)]
-
-
-def test_a_name_that_only_a_proxy_knows_is_judged_by_its_ending(monkeypatch):
-    answered = Event()
-    monkeypatch.setattr(policies, "look_up", lambda host: answered.wait(30))
-    monkeypatch.setattr(policies, "LOOKUP_SECONDS", 0.01)
-    guard = policy("http://public.test/", "http://named.internal/")
-    assert permits(guard, "http://other.test/") and permits(guard, "http://named.internal/")
-    for host in ("wiki", "db.internal.", "0x7f.1"):
-        assert not permits(guard, f"http://{host}/")
-    answered.set()
 
 
 def test_a_public_site_leads_only_to_the_private_hosts_that_were_named(
@@ -256,24 +180,6 @@ def test_fetch_is_guarded(allowed, private, monkeypatch):
     allowed.pages["/"] = redirect(private.url())
     with pytest.raises(topkcrawl.FetchError, match=REMEDY):
         topkcrawl.fetch(allowed.url(), settings=PUBLIC | {"TOPK_RENDER": "never"})
-    assert private.touched == []
-
-
-def test_a_session_connects_to_the_checked_address_and_verifies_the_name(
-    names, new_site, private, tmp_path
-):
-    secure = new_site(host=ALLOWED, tls=tls_for("public.test", pem := tmp_path / "site.pem"))
-    secure.pages = {"/": redirect("/a"), "/a": "hello", "/away": redirect(private.url("db.test"))}
-    names["misnamed.test"] = [ALLOWED]
-    root = f"https://public.test:{secure.server_port}"
-    with guarded_session(policy(root)) as session:
-        session.trust_env, session.verify = False, str(pem)
-        assert session.get(root).text == "hello"
-        with pytest.raises(PrivateAddress):
-            session.get(f"{root}/away")
-        with pytest.raises(OSError, match="misnamed"):
-            session.get(root.replace("public", "misnamed"))
-    assert {seen.headers["Host"] for seen in secure.requests} == {root.removeprefix("https://")}
     assert private.touched == []
 
 
