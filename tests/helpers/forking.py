@@ -31,9 +31,10 @@ def run_forked(arguments, stdin, cwd, env, timeout):
     (their_in, our_in), (our_out, their_out), (our_err, their_err) = (
         context.Pipe(duplex=False) for _ in range(3)
     )
+    os.umask(umask := os.umask(0o022))  # it cannot be read without being set
     with their_in, their_out, their_err:
         pipes = (their_in, their_out, their_err)
-        process = context.Process(target=_run, args=(arguments, cwd, env, pipes))
+        process = context.Process(target=_run, args=(arguments, cwd, env, umask, pipes))
         process.start()
     with ThreadPoolExecutor() as threads:
         threads.submit(_write, our_in, stdin)
@@ -46,7 +47,7 @@ def run_forked(arguments, stdin, cwd, env, timeout):
     return process.exitcode, *(output.result() for output in outputs)
 
 
-def _run(arguments, cwd, env, pipes):
+def _run(arguments, cwd, env, umask, pipes):
     gc.freeze()  # or the first collection would copy all the server's memory
     for number, pipe in enumerate(pipes):
         with pipe:
@@ -54,6 +55,7 @@ def _run(arguments, cwd, env, pipes):
     sys.stdin, sys.stdout = os.fdopen(0, closefd=False), os.fdopen(1, "w", closefd=False)
     sys.stderr = os.fdopen(2, "w", 1, errors="backslashreplace", closefd=False)
     os.chdir(cwd)
+    os.umask(umask)
     os.environ.clear()
     os.environ.update(env)
     sys.argv = ["topkcrawl", *arguments]

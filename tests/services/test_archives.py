@@ -4,10 +4,8 @@ import json
 import os
 import signal
 import subprocess
-import sys
 import time
 from itertools import count
-from pathlib import Path
 from threading import Event
 
 import psutil
@@ -15,6 +13,7 @@ import pytest
 from distributed import Client
 
 from tests.crawl.archives.warcs import Fragile, packed, response, urls, urls_in, write_warc
+from tests.helpers import BIN
 from tests.helpers.waiting import wait_for
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, list_page, plain_page
@@ -22,7 +21,6 @@ from topkcrawl.crawl.archives.dispatch import MIN_FILES_TO_SHARE, Dispatcher
 from topkcrawl.crawl.workers.executor import PoolExecutor
 from topkcrawl.extraction.options import Options
 
-PROGRAMS = Path(sys.executable).parent
 DASK_PATIENCE = "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"
 
 
@@ -33,7 +31,7 @@ def start(tmp_path, environment):
     def start(program, *arguments):
         started.append(
             subprocess.Popen(
-                [PROGRAMS / program, *map(str, arguments)],
+                [BIN / program, *map(str, arguments)],
                 cwd=tmp_path,
                 env=environment | {"TOPK_WORKERS": "2", DASK_PATIENCE: "5s"},
                 stderr=subprocess.PIPE if program == "topkcrawl" else subprocess.DEVNULL,

@@ -13,10 +13,10 @@ import pytest
 import requests
 
 from tests.extraction.rules.pages import OTHERS, SHOPS, cards
+from tests.helpers import BIN
 from tests.helpers.waiting import free_port, wait_for
 from tests.mockserver.pages import CITIES, list_page
 
-BIN = Path(sys.executable).parent
 QUICK = ("-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0", "-a", "depth=0")
 PASSWORD = "hunter2"
 
