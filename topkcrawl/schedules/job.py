@@ -3,7 +3,6 @@
 import os
 import signal
 import socket
-from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from threading import Event, Thread
@@ -12,7 +11,6 @@ from typing import Self
 
 from django.db import Error, connection
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
-from scrapy.extensions.feedexport import FeedExporter
 from scrapy.settings import BaseSettings, Settings
 
 from topkcrawl.config import Config
@@ -168,15 +166,7 @@ class Job:
                 deadline, ending = monotonic() + STOP_GRACE, "shutdown"
                 os.kill(os.getpid(), signal.SIGTERM)
         try:
-            self._flush_output()
             self._report(ending)
         finally:
             kill_descendants(os.getpid())
             os._exit(1)
-
-    def _flush_output(self) -> None:
-        with suppress(OSError, RuntimeError, ValueError):  # not yet open, or closed by now
-            exporter = self.crawler and self.crawler.get_extension(FeedExporter)
-            for slot in exporter.slots if exporter else ():
-                if slot.file:
-                    slot.file.flush()

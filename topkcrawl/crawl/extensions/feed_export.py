@@ -35,8 +35,8 @@ class Progress:
     """How far one feed has got, over all its batches."""
 
     name: str
-    given: int = 0  # lists, counted as a job's journal counts them
-    safe: int = 0  # of which these are where they belong
+    given: int = 0  # the lists passed to it, counted as a job's journal counts them
+    saved: int = 0  # those that are in its finished or flushed files
     given_by_batch: dict[int, int] = field(default_factory=dict)
     failure: str | None = None
     held: list[FeedSlot] = field(default_factory=list)  # their drafts wait for the end of the crawl
@@ -78,7 +78,7 @@ class FeedExport(ExtensibleFeedExporter):
         failed = {uri: feed for uri, feed in self.progress.items() if feed.failure}
         if self.stats.error:
             for uri, feed in failed.items():
-                self.stats.lose(without_password(uri), feed.given - feed.safe, str(feed.failure))
+                self.stats.lose(without_password(uri), feed.given - feed.saved, str(feed.failure))
         if self.spool and self.stats.error and failed:
             self.spool.leave()
         elif self.spool:
@@ -148,14 +148,13 @@ class FeedExport(ExtensibleFeedExporter):
         """Give each output the lists of the job's earlier runs that it lacks."""
         for index, slot in enumerate(self.slots):
             feed = self.progress[slot.uri_template]
-            gets_all = bool(slot.feed_options.get("overwrite")) and not NAMED_BY_TIME.search(
-                slot.uri_template
-            )
+            has_new_name = NAMED_BY_TIME.search(slot.uri_template)
+            gets_all = bool(slot.feed_options.get("overwrite")) and not has_new_name
             with job.guard():
-                feed.given = feed.safe = job.journal.register(feed.name, is_replaced=gets_all)
+                feed.given = feed.saved = job.journal.register(feed.name, is_replaced=gets_all)
                 unrecorded = _unrecorded_lists(slot, job.journal.size_of(feed.name))
                 if not unrecorded:
-                    self._note_safe(slot)
+                    self._note_saved(slot)
                 for record in job.journal.earlier_from(feed.given):
                     if list_id(record["url"]) in unrecorded:
                         feed.given += 1
@@ -173,7 +172,7 @@ class FeedExport(ExtensibleFeedExporter):
             self.export_to(index, item, spider)
             if _is_streamed(slot) and slot.itemcount:
                 (_file(slot) or sys.stdout.buffer).flush()
-                self._note_safe(slot)
+                self._note_saved(slot)
 
     def _stores_empty(self, slot: FeedSlot, replaces: bool) -> bool:
         """Whether to write a file that has no lists. A run that got nowhere creates none."""
@@ -181,16 +180,16 @@ class FeedExport(ExtensibleFeedExporter):
         return slot.store_empty and slot.batch_id == 1 and (replaces or not got_nowhere)
 
     def _note_written(self, slot: FeedSlot) -> None:
-        self._note_safe(slot)
+        self._note_saved(slot)
         self.written.append(without_password(slot.uri))
 
-    def _note_safe(self, slot: FeedSlot) -> None:
+    def _note_saved(self, slot: FeedSlot) -> None:
         feed, file = self.progress[slot.uri_template], _file(slot)
-        feed.safe = max(feed.safe, feed.given_by_batch.get(slot.batch_id, 0))
+        feed.saved = max(feed.saved, feed.given_by_batch.get(slot.batch_id, 0))
         if self.job:
             # The job knows a feed by its first batch.
             size = file.flushed_size if file and not file.has_draft and slot.batch_id == 1 else None
-            self.job.note(feed.name, feed.safe, size)
+            self.job.note(feed.name, feed.saved, size)
 
     @contextmanager
     def _guard(self, slot: FeedSlot) -> Iterator[None]:
