@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from topkcrawl.crawl.workers.steps import ParsedPage
 from topkcrawl.errors import NoList
 from topkcrawl.items import PageItem
 
@@ -13,4 +14,5 @@ class ContentProcessor(Stage):
         kept = (ranked for ranked in item.ranking if ranked.candidate in item.candidates)
         if not (best := next(kept, None)):
             raise NoList("no_candidates")
-        return (await self.extractor.content(item.source, best)).to_dict()
+        self.extractor.sources[item.source.url] = item.source
+        return (await self.extractor.run(ParsedPage.content, item.source, best)).to_dict()

@@ -1,6 +1,7 @@
 """The bots' spider: claims clients, reads their sites, and saves each as soon as it is read."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from time import monotonic
@@ -14,6 +15,7 @@ from topkcrawl.crawl.scope import Scope
 from topkcrawl.crawl.store import store_of
 from topkcrawl.crawl.workers.pool import Pool
 from topkcrawl.errors import BadInput
+from topkcrawl.processes import Parent
 from topkcrawl.store.thread import StoreFailed, StoreThread
 
 # Scrapy imports every spider for any crawl, so this one imports the rest when it runs.
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from topkcrawl.rendering.renderer import Renderer
 
 CLIENTS_AT_ONCE = 64
+WORKERS = 2  # a poll uses one at a time, so one site's slow pages hold up no other
 POLL_SECONDS = 0.25
 RENEW_SECONDS = 5
 TIMEOUT_SECONDS = 60  # a bot has no other output to get on with
@@ -31,14 +34,15 @@ TIMEOUT_SECONDS = 60  # a bot has no other output to get on with
 class ClientsSpider(Spider):
     name = "clients"
 
-    def __init__(self, config: Config, options: "BotOptions", store: StoreThread) -> None:
+    def __init__(
+        self, config: Config, store: StoreThread, options: "BotOptions", parent: Parent
+    ) -> None:
         super().__init__()
-        self.config, self.options = config, options
-        self.store = store
-        store.timeout, store.is_stopping = TIMEOUT_SECONDS, options.must_stop.is_set
+        self.config, self.store, self.options, self.parent = config, store, options, parent
+        store.timeout, store.is_stopping = TIMEOUT_SECONDS, parent.is_gone.is_set
         self.scope = Scope([])  # each request names its own site
         self.renderer: Renderer | None = None
-        self.pool = Pool.for_crawl(1)  # starts only if kept pages are to be read again
+        self.pool = Pool(config.workers or WORKERS, busy_calls=1)
         self.polls: dict[asyncio.Task[None], Client] = {}
         self.waiting = set(options.clients or ())
         self.claims_until = monotonic() + options.seconds
@@ -49,7 +53,7 @@ class ClientsSpider(Spider):
         if "options" not in kwargs:
             raise BadInput("clients are read by `topkcrawl client poll` and `topkcrawl daemon`")
         config = Config.from_settings(crawler.settings)
-        spider = super().from_crawler(crawler, config, kwargs["options"], store_of(crawler))
+        spider = super().from_crawler(crawler, config, store_of(crawler), **kwargs)
         crawler.signals.connect(spider.opened, signals.spider_opened)
         return spider
 
@@ -60,7 +64,7 @@ class ClientsSpider(Spider):
             self.renderer = Renderer(self.crawler, self.config)
 
     async def start(self) -> AsyncIterator[Any]:
-        """Yields no request: a poll awaits its own, so that it knows when it is complete."""
+        """Polls the clients. It yields no request: a poll awaits its own, to know its end."""
         try:
             await self._work()
         finally:
@@ -69,14 +73,14 @@ class ClientsSpider(Spider):
             await asyncio.gather(*self.polls, return_exceptions=True)
             if self.renderer:
                 await self.renderer.close()
-            await self.pool.close()
-        self.options.finish()
+            self.pool.shutdown()
+        os._exit(0)  # all is saved, and Scrapy would wait for the sites that ran out of time
         return
         yield
 
     async def _work(self) -> None:
         while self.polls or self.waiting or monotonic() < self.claims_until:
-            if self.options.must_stop.is_set():
+            if self.parent.is_gone.is_set():
                 return
             with suppress(StoreFailed):  # the daemon reports an outage, and a round waits it out
                 for client in await self._claim():
@@ -86,6 +90,7 @@ class ClientsSpider(Spider):
             await asyncio.sleep(POLL_SECONDS)
 
     async def _claim(self) -> list["Client"]:
+        """Renews the leases of the polls under way, and leases the next clients to poll."""
         from topkcrawl.local.clients import claims
 
         if monotonic() - self.renewed > RENEW_SECONDS:
@@ -103,6 +108,6 @@ class ClientsSpider(Spider):
         from topkcrawl.local.bots.fetching import Fetcher
         from topkcrawl.local.bots.poll import poll
 
-        fetcher = Fetcher(self.crawler, self.config, self.renderer, client.urls)
-        if result := await poll(client, fetcher, self.store, self.pool):
-            self.options.report(result)
+        fetcher = Fetcher(self.crawler, self.config, self.renderer, self.pool, client.urls)
+        if result := await poll(client, fetcher, self.store):
+            self.parent.send(result)

@@ -1,4 +1,4 @@
-"""The spider: fetches pages, meets their needs, and yields those that may hold a list."""
+"""The spider: fetches and renders pages, and yields those that may hold a list."""
 
 import logging
 from collections.abc import AsyncIterator, Iterator
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
-from scrapy.http import HtmlResponse, Response, TextResponse
+from scrapy.http import Response, TextResponse
 from twisted.python.failure import Failure
 
 from topkcrawl.config import Config
@@ -16,7 +16,6 @@ from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.guard.addon import Guard
 from topkcrawl.crawl.guard.starts import policy_of
 from topkcrawl.crawl.links import START_PRIORITY, LinkChooser
-from topkcrawl.crawl.paging.needs import Browser, FetchedPage, MoreRows, NextPage
 from topkcrawl.crawl.paging.paginator import Paginator
 from topkcrawl.crawl.paging.partial import PartialList
 from topkcrawl.crawl.paging.reader import ListReader
@@ -29,26 +28,30 @@ from topkcrawl.crawl.workers.pool import Pool
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.options import Options
 from topkcrawl.items import PageItem, Source
-from topkcrawl.sources.documents import as_page, html_of, unpacked
+from topkcrawl.sources.documents import FetchedPage, read_response, unpacked
 from topkcrawl.sources.listings import listed_pages
 
 if TYPE_CHECKING:
     from topkcrawl.rendering.renderer import Renderer
 
 CONTINUATION_PRIORITY = 1000  # a list under way holds its pages in memory
+Output = Request | PageItem
 
 
 class TopkSpider(Spider):
     name = "topk"
+    _extractor: Extractor | None = None  # an argument of a caller whose workers outlive the crawl
 
-    def __init__(self, config: Config, arguments: Arguments, **scrapyd_arguments: Any) -> None:
-        super().__init__(**scrapyd_arguments)
+    def __init__(self, config: Config, arguments: Arguments, **hidden_arguments: Any) -> None:
+        super().__init__(**hidden_arguments)
         self.config = config
         self.arguments = arguments
         self.start_urls = arguments.start or [self._serve_demo()]
         self.scope = Scope(self.start_urls)
-        self.pool = Pool.for_crawl(config.workers)
-        self.extractor = Extractor(self.pool, Options.from_config(config))
+        self.extractor = self._extractor or Extractor(
+            Pool(config.workers), Options.from_config(config)
+        )
+        self.pool = self.extractor.pool
         self.renderer: Renderer | None = None
         self.state: dict[str, Any] = {}  # with JOBDIR, Scrapy saves and restores this
 
@@ -63,6 +66,7 @@ class TopkSpider(Spider):
 
     def opened(self) -> None:
         self.stats = CrawlStats(self.crawler.stats)
+        self.max_size = self.settings.getint("DOWNLOAD_MAXSIZE")
         self.links = LinkChooser(
             self.crawler, self.arguments, self.scope, self.pool, self.config.obey_nofollow
         )
@@ -72,35 +76,39 @@ class TopkSpider(Spider):
             self.renderer = Renderer(self.crawler, self.config)
 
     @cached_property
+    def paginator(self) -> Paginator:
+        """Made on first use, since the state is restored after the spider opens."""
+        max_pages = self.config.max_list_pages
+        return Paginator(self.state, self.extractor, max_pages, self.arguments.deny)
+
+    @cached_property
     def reader(self) -> ListReader:
-        """Made late, since the state is restored after the spider opens."""
-        config = self.config
-        paginator = Paginator(
-            self.state, self.extractor, config.max_list_pages, self.arguments.deny
-        )
-        return ListReader(paginator, config.render)
+        return ListReader(self.paginator, self.config.render, self._render)
 
     async def closed(self, reason: str) -> None:
         if self.renderer:
             await self.renderer.close()
-        await self.pool.close()
+        if not self._extractor:
+            self.pool.shutdown()
 
     async def start(self) -> AsyncIterator[Request]:
         needs_browser = self.config.render == "always"
         if needs_browser and self.renderer and (advice := await self.renderer.missing_browser()):
             self.stats.fail(f"TOPK_RENDER is always, but {advice}")
             return
-        self.pool.warm_up()  # while the first pages are fetched
+        self.extractor.warm_up()  # while the first pages are fetched
         for url in self.start_urls:
             yield self._request(url, START_PRIORITY, {HOPS: 0, NAMED: True})
 
-    async def parse(self, response: Response) -> AsyncIterator[Request | PageItem]:
+    async def parse(self, response: Response) -> AsyncIterator[Output]:
+        assert response.request
         read = self._read_later_page if PARTIAL_LIST in response.meta else self._read_page
         with self._counting_skips(response.url):
-            async for output in read(response):
+            async for output in read(response, response.request):
                 yield output
 
-    async def not_fetched(self, failure: Failure) -> AsyncIterator[Request | PageItem]:
+    async def not_fetched(self, failure: Failure) -> AsyncIterator[Output]:
+        """Counts a failed download, and finishes the list that was waiting for it, if any."""
         request: Request = failure.request  # type: ignore[attr-defined]
         assert failure.value is not None
         reason, why = describe(failure.value)
@@ -112,18 +120,16 @@ class TopkSpider(Spider):
         if PARTIAL_LIST in request.meta:
             partial = PartialList.from_meta(request.meta[PARTIAL_LIST])
             with self._counting_skips(partial.source.url):
-                yield await self._request_or_item(await self.reader.without_page(partial), request)
+                yield await self._output(await self.paginator.skip_page(partial), request)
         if is_start(request):
             self.stats.lose_start(request.url, why)
 
-    async def _read_page(self, response: Response) -> AsyncIterator[Request | PageItem]:
-        """A start page, or one that a link led to."""
-        assert response.request
-        request = response.request
+    async def _read_page(self, response: Response, request: Request) -> AsyncIterator[Output]:
+        """Reads a start page, or one that a link led to."""
         try:
-            response = unpacked(response, self.settings.getint("DOWNLOAD_MAXSIZE"))
+            response = unpacked(response, self.max_size)
             entries = listed_pages(response) if is_start(request) else None
-            page = as_page(response) if entries is None else None
+            page = read_response(response, self.max_size) if entries is None else None
         except NoList as no_list:
             if is_start(request):
                 self.stats.lose_start(response.url, no_list.reason.replace("_", " "))
@@ -136,84 +142,74 @@ class TopkSpider(Spider):
             return
 
         self.crawler.stats.inc_value(PAGES)
-        for link in await self._follow(page, request, page.text):
+        for link in await self._follow(page, request, page.response.text):
             yield link
-        fetched = FetchedPage(Source(page.url, html_of(page)), is_named=NAMED in request.meta)
-        output = await self._read_list(fetched, page, request)
-        if fetched.source.rendered:
-            for link in await self._follow(page, request, fetched.source.html):
+        output = None
+        with self._counting_skips(response.url):
+            step = await self.reader.begin(page, is_named=NAMED in request.meta)
+            output = await self._output(step, request, page.response)
+        if page.source.rendered:
+            for link in await self._follow(page, request, page.source.html):
                 yield link
         if output:
             yield output
 
-    async def _read_later_page(self, response: Response) -> AsyncIterator[Request | PageItem]:
-        """A page that a list asked for. Its links count only if it is of that list."""
-        assert response.request
-        request = response.request
+    async def _read_later_page(self, response: Response, request: Request) -> AsyncIterator[Output]:
+        """Reads a page that a list asked for. Its links count only if it is of that list."""
         partial = PartialList.from_meta(request.meta[PARTIAL_LIST])
         try:
-            page = as_page(unpacked(response, self.settings.getint("DOWNLOAD_MAXSIZE")))
+            page = read_response(response, self.max_size)
         except NoList:
-            yield await self._request_or_item(await self.reader.without_page(partial), request)
+            yield await self._output(await self.paginator.skip_page(partial), request)
             return
-        fetched = FetchedPage(Source(page.url, html_of(page)), partial)
-        output = await self._read_list(fetched, page, request)
-        if fetched.is_continuation:
-            self.crawler.stats.inc_value(CONTINUATIONS)
-            for html in (
-                [page.text, fetched.source.html] if fetched.source.rendered else [page.text]
-            ):
-                for link in await self._follow(page, request, html):
-                    yield link
+        if not await self.reader.continues(partial, page):
+            step = await self.paginator.skip_page(partial, was_fetched=True)
+            yield await self._output(step, request)
+            return
+        self.crawler.stats.inc_value(CONTINUATIONS)
+        output = None
+        with self._counting_skips(response.url):
+            step = await self.paginator.add_page(partial, page.source)
+            output = await self._output(step, request, page.response)
+        for html in dict.fromkeys([page.response.text, page.source.html]):
+            for link in await self._follow(page, request, html):
+                yield link
         if output:
             yield output
 
-    async def _read_list(
-        self, fetched: FetchedPage, page: TextResponse, request: Request
-    ) -> Request | PageItem | None:
-        """Meets the page's needs: the browser here, and another page by a request."""
-        with self._counting_skips(page.url):
-            step = await self.reader.read(fetched)
-            while isinstance(step, Browser):
-                step = await self.reader.after_browser(step, await self._render(step, page))
-            is_of_list = fetched.is_continuation or not fetched.partial
-            return await self._request_or_item(step, request, page if is_of_list else None)
-        return None
+    async def _output(
+        self, step: PartialList | Source, request: Request, response: TextResponse | None = None
+    ) -> Output:
+        """The request for a partial list's next page, or the item of a finished one.
 
-    async def _request_or_item(
-        self, step: NextPage | PageItem, request: Request, page: TextResponse | None = None
-    ) -> Request | PageItem:
-        """`page` is the answer to `request`, if that was a page of the list."""
-        while isinstance(step, NextPage):
-            if step.url not in await self.links.nofollow(step.partial.last_page, page):
+        `response` is the answer to `request`, if that was a page of the list.
+        """
+        while isinstance(step, PartialList):
+            if step.url not in await self.links.nofollow(step.last_page, response):
                 meta = {HOPS: request.meta[HOPS], HOME: self.scope.home(request)}
-                meta[PARTIAL_LIST] = step.partial.to_meta()
+                meta[PARTIAL_LIST] = step.to_meta()
                 # Unfiltered, since a link may have led the crawl there already.
                 onward = self._request(step.url, CONTINUATION_PRIORITY, meta)
                 return onward.replace(dont_filter=True)
             self.stats.skip(step.url, "nofollow")
-            step = await self.reader.without_page(step.partial)
-        return step
+            step = await self.paginator.skip_page(step)
+        return PageItem(step)
 
-    async def _render(self, need: Browser, page: TextResponse) -> Source | None:
-        if not self.renderer or not isinstance(page, HtmlResponse):
-            return None
-        loader = RowLoader(need.page.source, self.config.max_list_pages, self.extractor)
-        loader.may_load_more = isinstance(need, MoreRows)
-        html = await self.renderer.render(page, policy_of(self.crawler), loader)
-        if not html:
-            return None
-        source = loader.source_with(html)
-        source.has_unread_rest = loader.has_unread_rest
-        return source
+    async def _render(self, page: FetchedPage, *, load_more: bool) -> None:
+        if self.renderer and page.is_html:
+            loader = RowLoader(page.source, self.config.max_list_pages, self.extractor, load_more)
+            if html := await self.renderer.render(page.response, policy_of(self.crawler), loader):
+                page.source = loader.source_with(html)
+                page.source.has_unread_rest = loader.has_unread_rest
 
-    async def _follow(self, page: TextResponse, request: Request, html: str) -> list[Request]:
+    async def _follow(self, page: FetchedPage, request: Request, html: str) -> list[Request]:
         meta = {HOPS: request.meta[HOPS] + 1, HOME: self.scope.home(request)}
-        links = await self.links.in_page(page, request, html)
+        links = await self.links.in_page(page.response, request, html)
         return [self._request(url, priority, meta) for url, priority in links]
 
     @contextmanager
     def _counting_skips(self, url: str) -> Iterator[None]:
+        """Counts a page that gives no list, or fails, and lets the crawl go on."""
         try:
             yield
         except NoList as no_list:

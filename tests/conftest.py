@@ -34,6 +34,16 @@ def environment(tmp_path):
 
 
 @pytest.fixture
+def isolated(environment, monkeypatch, tmp_path):
+    """This process, and so its children, get the environment that the tests give a command."""
+    for name in os.environ.keys() - environment.keys():
+        monkeypatch.delenv(name)
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
 def new_site():
     sites = []
 

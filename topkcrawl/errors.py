@@ -9,6 +9,10 @@ class BadInput(Exception):
     """A missing file, a bad URL or a bad setting. The message is shown as one line."""
 
 
+class FetchError(OSError):
+    """The page could not be fetched or read. The message says why."""
+
+
 class NoList(Exception):
     """The page gives no list. `reason` is the name under which that is counted."""
 

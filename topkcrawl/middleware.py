@@ -13,9 +13,8 @@ from topkcrawl.crawl.checks import check_settings
 from topkcrawl.crawl.stats import PAGES, CrawlStats
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.options import Options
-from topkcrawl.extraction.steps import extract_list
-from topkcrawl.items import Source
-from topkcrawl.sources.documents import as_page, html_of
+from topkcrawl.extraction.steps import extract_lists
+from topkcrawl.sources.documents import read_response
 
 __all__ = ["ListMiddleware", "ListRecord"]
 
@@ -30,15 +29,16 @@ class ListRecord(dict[str, Any]):
 class ListMiddleware:
     """A spider middleware. After what a callback yields, it yields the list on that page."""
 
-    def __init__(self, options: Options, stats: CrawlStats) -> None:
-        self.options, self.stats = options, stats
+    def __init__(self, options: Options, max_size: int, stats: CrawlStats) -> None:
+        self.options, self.max_size, self.stats = options, max_size, stats
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         given = crawler.settings
         ours = BaseSettings({name: given[name] for name in Config.names() if name in given})
         check_settings(ours)
-        return cls(Options.from_config(Config.from_settings(ours)), CrawlStats(crawler.stats))
+        options = Options.from_config(Config.from_settings(ours))
+        return cls(options, given.getint("DOWNLOAD_MAXSIZE"), CrawlStats(crawler.stats))
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]
@@ -49,16 +49,17 @@ class ListMiddleware:
             return
         self.stats.collector.inc_value(PAGES)
         try:
-            # A thread works with any reactor, which our worker processes don't.
-            record = await run_in_thread(self._extract, response)
+            # In a thread, so that another project's crawl starts no processes.
+            records = await run_in_thread(self._extract, response)
         except NoList as no_list:
             self.stats.skip(response.url, no_list.reason)
         except Exception as error:
             self.stats.skip_after_error(response.url, error)
         else:
-            self.stats.collector.inc_value(LISTS)
-            yield record
+            self.stats.collector.inc_value(LISTS, len(records))
+            for record in records:
+                yield record
 
-    def _extract(self, response: Response) -> ListRecord:
-        source = Source(response.url, html_of(as_page(response)))
-        return ListRecord(extract_list(source, self.options).to_dict())
+    def _extract(self, response: Response) -> list[ListRecord]:
+        source = read_response(response, self.max_size).source
+        return [ListRecord(ranked.to_dict()) for ranked in extract_lists(source, self.options)]

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 TOWERS = {
@@ -20,13 +18,3 @@ def towers():
     )
     table = f"<table><tr><th>Rank<th>Name<th>Height<th>City{rows}</table>"
     return f"<!DOCTYPE html><html lang=en><title>{title}</title><main><h1>{title}</h1>{table}"
-
-
-@pytest.fixture
-def isolated(environment, monkeypatch, tmp_path):
-    """This process, and so its children, get the environment that the tests give a command."""
-    for name in os.environ.keys() - environment.keys():
-        monkeypatch.delenv(name)
-    for name, value in environment.items():
-        monkeypatch.setenv(name, value)
-    monkeypatch.chdir(tmp_path)

@@ -1,4 +1,5 @@
 import asyncio
+import multiprocessing
 import signal
 import subprocess
 import sys
@@ -9,7 +10,9 @@ import psutil
 import pytest
 
 import topkcrawl
+from tests.helpers.waiting import are_gone, wait_for
 from tests.mockserver import Reply, paged
+from tests.mockserver.faults import Held
 from tests.mockserver.pages import CITIES, list_page, plain_page, sitemap
 
 pytestmark = pytest.mark.usefixtures("isolated")
@@ -30,9 +33,7 @@ def test_later_pages_are_read_inside_a_running_loop(site):
     async def cell():
         return fetch(site.url("/cities"))
 
-    before = set(psutil.Process().children(recursive=True))
     assert names(asyncio.run(cell())) == paged.CITIES
-    assert set(psutil.Process().children(recursive=True)) <= before
 
 
 @pytest.mark.parametrize("url", ["", "page.html", "ftp://127.0.0.1/", "<h1>Top 5</h1>"])
@@ -137,3 +138,79 @@ def test_ctrl_c_leaves_no_process(site):
         assert b"KeyboardInterrupt" in script.communicate(timeout=30)[1]
     _, alive = psutil.wait_procs(children, timeout=10)
     assert children and [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.slow
+def test_a_killed_program_leaves_no_reader_worker_or_browser(site):
+    held = Held("")
+    site.pages = {"/": list_page(head="<script src=/a.js></script>"), "/a.js": held}
+    program = f"import topkcrawl; topkcrawl.fetch({site.url()!r})"
+    with subprocess.Popen([sys.executable, "-c", program]) as script:
+        held.wait()
+        started = psutil.Process(script.pid).children(recursive=True)
+        assert any("chrom" in process.name() for process in started)
+        script.kill()
+        wait_for(lambda: are_gone(started))
+    held.release()
+
+
+def readers():
+    return [p for p in psutil.Process().children() if p.children()]
+
+
+@pytest.mark.slow
+def test_calls_share_a_reader_and_nothing_else(site):
+    login = Reply(list_page(), headers={"Set-Cookie": "session=1"})
+    site.pages = {"/": login}
+    assert names(fetch(site.url())) == CITIES
+    before = readers()
+
+    site.pages["/"] = list_page(CITIES[::-1])
+    own = QUICK | {"USER_AGENT": "other"}
+    assert names(topkcrawl.fetch(site.url(), settings=own)) == CITIES[::-1]
+    assert site.requests[-1].headers["User-Agent"] == "other"
+    with pytest.raises(topkcrawl.FetchError, match="public"):
+        topkcrawl.fetch(site.url(), settings=QUICK | {"PUBLIC_ADDRESSES_ONLY": 1})
+    assert fetch(site.url(), like="Atlantis") is None
+    assert fetch(site.url())
+    assert site.requests[-1].headers["User-Agent"].startswith("topkcrawl")
+    site.pages["/robots.txt"] = Reply("User-agent: *\nDisallow: /", "text/plain")
+    with pytest.raises(topkcrawl.FetchError, match="robots"):
+        fetch(site.url())
+    assert not any("Cookie" in seen.headers for seen in site.requests)
+    assert readers() == before
+
+
+@pytest.mark.slow
+def test_an_edited_file_of_pairs_is_read_again(site, tmp_path):
+    site.pages = {"/": list_page()}
+    (pairs := tmp_path / "pairs.csv").write_text("concept,instance\ncity,Lisbon\n")
+    settings = QUICK | {"TOPK_KNOWLEDGE": pairs}
+    assert topkcrawl.fetch(site.url(), settings=settings)
+    pairs.write_text("")
+    with pytest.raises(ValueError, match="TOPK_KNOWLEDGE"):
+        topkcrawl.fetch(site.url(), settings=settings)
+
+
+@pytest.mark.slow
+def test_calls_keep_the_pace_that_a_site_asks_for(site):
+    rules = Reply("User-agent: *\nCrawl-delay: 1", "text/plain")
+    site.pages = {"/": plain_page(), "/robots.txt": rules}
+    fetch(site.url())
+    fetch(site.url())
+    _, first, _, second = (seen.at for seen in site.requests)
+    assert second - first >= 1
+
+
+@pytest.mark.slow
+def test_a_page_that_hangs_holds_up_no_other_thread_and_a_fork_has_its_own_reader(site):
+    site.pages = {"/": list_page(), "/held": (held := Held(list_page()))}
+    assert fetch(site.url())
+    with ThreadPoolExecutor(1) as thread:
+        waiting = thread.submit(fetch, site.url("/held"))
+        held.wait()
+        assert fetch(site.url())
+        with multiprocessing.get_context("fork").Pool(1) as forks:
+            assert names(forks.apply(fetch, [site.url()])) == CITIES
+        held.release()
+        assert names(waiting.result()) == CITIES

@@ -12,8 +12,8 @@ import topkcrawl
 from tests.mockserver.pages import CITIES, TITLE, list_page, list_text, sitemap
 from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.errors import BadInput, NoList
-from topkcrawl.sources.documents import as_page, html_of
-from topkcrawl.sources.saved import advice_to_crawl, read_page
+from topkcrawl.sources.documents import read_response
+from topkcrawl.sources.saved import advice_to_crawl, read_file
 from topkcrawl.sources.xhtml import xhtml_to_html
 
 LINKED = [f'<a href="/city/{rank}">{name}</a>' for rank, name in enumerate(CITIES, 1)]
@@ -44,8 +44,8 @@ def names(record):
 
 def extracted(path, content):
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    page = read_page(path, 0)
-    return topkcrawl.extract(html_of(page), page.url).to_dict()
+    source = read_file(path, 0).source
+    return topkcrawl.extract(source.html, source.url).to_dict()
 
 
 @pytest.mark.parametrize(
@@ -96,8 +96,8 @@ def test_a_file_without_a_suffix_is_told_by_its_content(tmp_path, content):
     ids=range(5),
 )
 def test_the_same_formats_are_read_when_fetched(name, declared, body):
-    page = as_page(Response(f"https://a.test/{name}", 200, {"Content-Type": declared}, body))
-    assert names(topkcrawl.extract(page.text).to_dict()) == CITIES
+    page = read_response(Response(f"https://a.test/{name}", 200, {"Content-Type": declared}, body))
+    assert names(topkcrawl.extract(page.source.html).to_dict()) == CITIES
 
 
 @pytest.mark.parametrize("content", [mhtml(list_page())[:900], b"", b"Hello"], ids=len)
@@ -121,7 +121,7 @@ def test_damage_anywhere_gives_a_page_or_a_reason(at, lost, noise):
         whole = whole if isinstance(whole, bytes) else whole.encode()
         body = whole[:at] + noise + whole[at + lost :]
         try:
-            assert as_page(Response(f"file:///{name}", body=body)).text
+            assert read_response(Response(f"file:///{name}", body=body)).response.text
         except NoList as no_list:
             assert no_list.reason == "broken_mhtml"
 
@@ -182,8 +182,8 @@ def test_each_format_is_rendered_offline(run, tmp_path):
 
 def test_the_stylesheets_in_mhtml_reach_the_page():
     html = list_page(head='<link rel="stylesheet" media="screen" href="/a.css">')
-    page = as_page(Response("file:///a.mhtml", body=mhtml(html, css="h2 { content: 'é' }")))
-    assert page.css("style[media=screen]::text").get().strip() == "h2 { content: 'é' }"
+    page = read_response(Response("file:///a.mhtml", body=mhtml(html, css="h2 { content: 'é' }")))
+    assert page.response.css("style[media=screen]::text").get().strip() == "h2 { content: 'é' }"
 
 
 def test_explain_reads_a_pipe(run):

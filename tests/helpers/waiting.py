@@ -4,6 +4,7 @@ import socket
 import time
 from contextlib import suppress
 
+import psutil
 import pytest
 
 
@@ -16,6 +17,15 @@ def wait_for(condition, seconds=120, despite=()):
                 return found
         time.sleep(0.03)
     return pytest.fail(f"it did not get there in {seconds} seconds")
+
+
+def are_gone(processes):
+    def is_gone(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    return all(map(is_gone, processes))
 
 
 def free_port():

@@ -14,19 +14,19 @@ from scrapy.utils.misc import load_object
 
 from tests.docs.examples import blocks
 from tests.helpers import ROOT
+from tests.helpers.inline import InlinePool
 from tests.mockserver.paged import CITIES, COUNTED, entries, page, series
 from topkcrawl import extract
-from topkcrawl.crawl.paging.needs import Browser, FetchedPage, MoreRows, NextPage
 from topkcrawl.crawl.paging.paginator import Paginator
 from topkcrawl.crawl.paging.partial import PartialList
-from topkcrawl.crawl.paging.reader import ListReader
+from topkcrawl.crawl.paging.reader import LIKELY_LISTS_ONLY, ListReader
 from topkcrawl.crawl.stats import SKIPPED, CrawlStats
 from topkcrawl.crawl.workers.extractor import Extractor
-from topkcrawl.crawl.workers.pool import Pool
 from topkcrawl.extraction import candidate_sets, gate
 from topkcrawl.extraction.options import Options
 from topkcrawl.items import Candidate, PageItem, Source
 from topkcrawl.settings import ITEM_PIPELINES
+from topkcrawl.sources.documents import FetchedPage
 
 URL = "http://a.test/cities"
 WHOLE = page(entries(range(1, 13)))
@@ -36,7 +36,7 @@ class Stages:
     """Ours, in this process."""
 
     def __init__(self, options=None):
-        self.extractor = Extractor(Pool(0), options or Options())
+        self.extractor = Extractor(InlinePool(), options or Options())
         self.stats = CrawlStats(MemoryStatsCollector(Crawler(Spider)))
         self.stages = [load_object(path)(self.extractor, self.stats) for path in ITEM_PIPELINES]
 
@@ -45,8 +45,8 @@ class Stages:
             item = asyncio.run(stage.process_item(item))
         return item
 
-    def reader(self, render):
-        return ListReader(Paginator({}, self.extractor, 10, None), render)
+    def reader(self, mode, render=None):
+        return ListReader(Paginator({}, self.extractor, 10, None), mode, render)
 
 
 def names(record):
@@ -155,30 +155,35 @@ def test_no_step_is_repeated_for_the_same_pages_of_a_list(monkeypatch):
     stages = Stages()
     reader = stages.reader("never")
 
-    need = asyncio.run(reader.read(FetchedPage(first)))
-    assert (type(need), need.url) == (NextPage, second.url)
-    partial = PartialList.from_meta(need.partial.to_meta())
-    item = asyncio.run(reader.read(FetchedPage(second, partial)))
+    partial = asyncio.run(reader.begin(FetchedPage(None, first)))
+    assert partial.url == second.url
+    partial = PartialList.from_meta(partial.to_meta())
+    assert asyncio.run(reader.continues(partial, FetchedPage(None, second)))
+    item = PageItem(asyncio.run(reader.paginator.add_page(partial, second)))
     assert names(stages.run(item)) == CITIES
     assert calls == {"recognise": 1, "candidates_in": 2, "describe": 2}
 
 
 @pytest.mark.parametrize(
-    ("render", "html", "need"),
+    ("mode", "html", "loads_more"),
     [
-        ("auto", WHOLE, MoreRows),
-        ("auto", "<div id=app></div><script src=app.js></script>", MoreRows),
-        ("always", page(entries([1, 2, 3]), title="About us"), Browser),
-        ("sparing", WHOLE, Browser),
+        ("auto", WHOLE, True),
+        ("auto", "<div id=app></div><script src=app.js></script>", True),
+        ("always", page(entries([1, 2, 3]), title="About us"), False),
+        (LIKELY_LISTS_ONLY, WHOLE, True),
     ],
     ids=["list", "shell", "always", "bots"],
 )
-def test_a_page_asks_for_the_browser_once(render, html, need):
-    reader = Stages().reader(render)
-    asked = asyncio.run(reader.read(FetchedPage(Source(URL, html))))
-    assert type(asked) is need
-    rendered = Source(URL, WHOLE, rendered=True)
-    assert asyncio.run(reader.after_browser(asked, rendered)) == PageItem(rendered)
+def test_a_page_is_rendered_once(mode, html, loads_more):
+    rendered, calls = Source(URL, WHOLE, rendered=True), []
+
+    async def render(fetched, load_more):
+        calls.append(load_more)
+        fetched.source = rendered
+
+    reader = Stages().reader(mode, render)
+    assert asyncio.run(reader.begin(FetchedPage(None, Source(URL, html)))) is rendered
+    assert calls == [loads_more]
 
 
 def test_a_table_that_lacks_our_stages_is_pointed_out(site, crawl):

@@ -5,7 +5,7 @@ from parsel import Selector
 
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, TITLE, list_page, list_text, plain_page, sitemap
-from topkcrawl.crawl.paging.titles import is_worth_rendering
+from topkcrawl.crawl.paging.reader import WORTH_RENDERING
 from topkcrawl.extraction.gate import pass_gate
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.page.model import MEASUREMENTS
@@ -73,7 +73,7 @@ def test_auto_renders_likely_lists_and_waits_for_shells(site, crawl):
 def test_auto_reads_a_page_with_a_faint_title_without_rendering_it(site, crawl):
     faint = "<title>What the best cooks know</title>"
     announcement = pass_gate(Source("", faint), Options())
-    assert announcement and not is_worth_rendering(announcement)
+    assert announcement.chance < WORTH_RENDERING
     site.pages = {"/": faint + "<p>Words</p>"}
     (page,) = crawl(site.url(), depth=0, sources=True, TOPK_RENDER="auto").records
     assert not page["rendered"]

@@ -18,7 +18,7 @@ from tests.helpers.waiting import wait_for
 from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, list_page, plain_page
 from topkcrawl.crawl.archives.dispatch import MIN_FILES_TO_SHARE, Dispatcher
-from topkcrawl.crawl.workers.executor import PoolExecutor
+from topkcrawl.crawl.workers.pool import Pool
 from topkcrawl.extraction.options import Options
 
 DASK_PATIENCE = "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"
@@ -78,7 +78,7 @@ def test_what_wget_wrote_and_many_saved_pages_keep_their_order(site, run, tmp_pa
 def test_a_page_that_kills_its_workers_is_the_only_one_lost(tmp_path):
     first = write_warc(tmp_path / "a.warc.gz", urls("a", 2) + urls("deadly") + urls("b", 20))
     second = write_warc(tmp_path / "c.warc.gz", urls("c"))
-    with PoolExecutor(2) as pool:
+    with Pool(2, busy_calls=1, retries=0) as pool:
         dispatcher = Dispatcher(Fragile(Options(), 0), pool, 2)
         readings = dispatcher.archives([str(first), str(second)], in_order=True)
         batches = [batch for _, parts in readings for batch in parts]

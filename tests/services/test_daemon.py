@@ -14,7 +14,7 @@ import requests
 
 from tests.extraction.rules.pages import OTHERS, SHOPS, cards
 from tests.helpers import BIN
-from tests.helpers.waiting import free_port, wait_for
+from tests.helpers.waiting import are_gone, free_port, wait_for
 from tests.mockserver.pages import CITIES, list_page
 
 QUICK = ("-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0", "-a", "depth=0")
@@ -30,15 +30,6 @@ def api(port, method="GET", path="daemonstatus.json", **options):
 def credentials(tmp_path, port):
     user, _, password = netrc(tmp_path / f"data/scrapyd/{port}/netrc").authenticators("127.0.0.1")
     return user, password
-
-
-def are_gone(processes):
-    def is_gone(process):
-        with suppress(psutil.NoSuchProcess):
-            return process.status() == psutil.STATUS_ZOMBIE
-        return True
-
-    return all(map(is_gone, processes))
 
 
 @pytest.fixture

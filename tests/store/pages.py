@@ -2,9 +2,9 @@
 
 from asgiref.sync import async_to_sync, sync_to_async
 
+from tests.helpers.inline import InlinePool
 from tests.store.records import save_record
 from topkcrawl.crawl.archives.batch import BatchReader, BatchResult
-from topkcrawl.crawl.workers.pool import Pool
 from topkcrawl.crawl.workers.rereading import Rereader
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.options import Options
@@ -30,6 +30,6 @@ def visit(page, **options):
         if not result.for_store:
             raise
     ((record, provenance),) = result.for_store
-    prepare = async_to_sync(Rereader(ask_store, Pool(0)).prepare)
+    prepare = async_to_sync(Rereader(ask_store, InlinePool()).prepare)
     prepared = prepare(record, provenance, reader.options)
     return prepared and save_record(record, provenance=prepared)

@@ -4,10 +4,6 @@ from topkcrawl.errors import BadInput
 from topkcrawl.extras import require
 
 
-class FetchError(OSError):
-    """The page could not be fetched or read. The message says why."""
-
-
 class StoreError(OSError):
     """The store could not be opened, or failed. The message says why."""
 

@@ -1,29 +1,19 @@
 """`topkcrawl.extract()` and `topkcrawl.fetch()`: the list in some HTML, or at a URL."""
 
-import logging
 import warnings
 from collections.abc import Iterable, Mapping
-from contextlib import closing, redirect_stderr
-from io import StringIO
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from topkcrawl.api.errors import FetchError
 from topkcrawl.api.lists import RankedList
-from topkcrawl.api.process import ChildEnded, ChildProcess
+from topkcrawl.api.readers import borrowed_reader
 from topkcrawl.config import DEFAULT_MIN_CONFIDENCE
-from topkcrawl.errors import BadInput, NoList
+from topkcrawl.errors import BadInput, FetchError, NoList
 from topkcrawl.extraction.options import Options
-from topkcrawl.extraction.rules.rule import Rule, rule_like
+from topkcrawl.extraction.rules.rule import rule_like
 from topkcrawl.items import Source
 from topkcrawl.messages import masked
+from topkcrawl.processes import ChildEnded
 from topkcrawl.urls import typed_url
-
-logger = logging.getLogger(__name__)
-
-# A page that is skipped for one of these may well have a list.
-FAULTS = ("error", "out_of_memory", "pipeline_error", "too_slow", "worker_died")
 
 
 def extract(
@@ -49,7 +39,8 @@ def extract(
         warnings.warn(advice, stacklevel=2)
         return None
     least = DEFAULT_MIN_CONFIDENCE if min_confidence is None else min_confidence
-    options = Options(least, partial=partial, rules=rules_like(like))
+    rules = (rule_like(names),) if (names := _names(like)) else ()
+    options = Options(least, partial=partial, rules=rules)
     try:
         return RankedList(**vars(extract_lists(Source(url, html), options)[0]))
     except NoList:
@@ -77,44 +68,24 @@ def fetch(
         raise ValueError(f"{shown} is no http or https address; topkcrawl.extract() takes HTML")
     named = {"TOPK_MIN_CONFIDENCE": min_confidence, "TOPK_PARTIAL": partial}
     changes = dict(settings or {}) | {k: v for k, v in named.items() if v is not None}
-    with TemporaryDirectory() as folder, closing(ChildProcess()) as child:
-        try:
-            record = child.call(_crawl, address, changes, rules_like(like), Path(folder))
-        except ChildEnded as error:
-            raise FetchError(f"could not fetch {masked(address)}: {error}") from None
-    return RankedList.from_dict(record) if record else None
-
-
-def rules_like(like: Iterable[str]) -> tuple[Rule, ...]:
-    names = [like] if isinstance(like, str) else list(like or ())
-    return (rule_like(names),) if names else ()
-
-
-def _crawl(
-    url: str, changes: dict[str, Any], rules: tuple[Rule, ...], folder: Path
-) -> dict[str, Any] | None:
-    """Runs in the child."""
-    from topkcrawl.crawl.checks import prepare_settings
-    from topkcrawl.explain.fetch import crawl_page
-    from topkcrawl.extraction.rules.file import save_rule
-    from topkcrawl.settings import project_settings
-
-    settings = project_settings()
-    settings.setdict({"LOG_ENABLED": "LOG_FILE" in changes} | changes, priority="cmdline")
-    for rule in rules:  # the crawl learns the names as it does any rule
-        save_rule(folder / "rules.toml", rule)
-        settings.set("TOPK_RULES", str(folder / "rules.toml"), priority="cmdline")
     try:
-        prepare_settings(settings)
-        with redirect_stderr(StringIO()):  # what a command would print is raised below
-            crawled = crawl_page(url, settings)
+        with borrowed_reader(changes) as reader:
+            records = reader.call(_fetch_lists, address, changes, _names(like))
     except BadInput as error:
         raise ValueError(str(error)) from None
-    if crawled.status or not crawled.page:
-        raise FetchError(masked(crawled.failure))
-    if not crawled.item:
-        if fault := next((reason for reason in FAULTS if reason in crawled.skipped), None):
-            raise FetchError(f"could not read {masked(url)}: {fault.replace('_', ' ')}")
-        if "incomplete" in crawled.skipped:
-            logger.warning("%s gave only a part of its list; partial=True returns it", masked(url))
-    return dict(crawled.item) if crawled.item else None
+    except ChildEnded as error:
+        raise FetchError(f"could not fetch {masked(address)}: {error}") from None
+    except FetchError as error:
+        raise error from None  # without the reader's traceback
+    return RankedList.from_dict(records[0]) if records else None
+
+
+def _names(like: Iterable[str]) -> list[str]:
+    return [like] if isinstance(like, str) else list(like or ())
+
+
+def _fetch_lists(url: str, changes: dict[str, Any], like: list[str]) -> list[dict[str, Any]]:
+    """Runs in the reader, so that the caller need not load Scrapy."""
+    from topkcrawl.crawl.one_url import fetch_lists
+
+    return fetch_lists(url, changes, like)

@@ -10,8 +10,8 @@ from urllib.parse import quote
 from topkcrawl.api import store_calls
 from topkcrawl.api.errors import StoreError, require_extra
 from topkcrawl.api.lists import SavedList
-from topkcrawl.api.process import ChildEnded, ChildProcess
 from topkcrawl.messages import masked
+from topkcrawl.processes import CallServer, ChildEnded, inherited_environment
 from topkcrawl.records import Json, RankedList, timestamp
 from topkcrawl.store.importing import checked_record
 
@@ -23,7 +23,8 @@ class Store:
     """Made by `open_store`. Each method may raise StoreError."""
 
     def __init__(self, url: str | None) -> None:
-        self._child, self._is_closed = ChildProcess(), False
+        # Django takes one configuration for each process, and refuses calls in an event loop.
+        self._child = CallServer(environment=inherited_environment(), folder=Path.cwd())
         try:
             self._url = self._in_child(store_calls.store_url, url)
             self._call(store_calls.check)
@@ -41,7 +42,6 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        self._is_closed = True
         self._child.close()
 
     def add(self, lists: Addable | Iterable[Addable]) -> int:
@@ -86,7 +86,7 @@ class Store:
         return answer
 
     def _in_child(self, function: Callable[..., T], *arguments: Any) -> T:
-        if self._is_closed:
+        if self._child.is_closed:
             raise StoreError("the store is closed")
         try:
             return self._child.call(function, *arguments)

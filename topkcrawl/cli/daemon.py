@@ -45,7 +45,7 @@ def main(argv: list[str]) -> int:
     last_steps = stop_despite_silence(is_ending)
     handler = logging.StreamHandler(sys.stdout)
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    for package in ("alerts", "clients", "schedules", "store"):
+    for package in ("alerts", "local", "schedules", "store"):
         shown = logging.getLogger(f"topkcrawl.{package}")
         shown.addHandler(handler)
         shown.setLevel(logging.INFO)

@@ -7,16 +7,13 @@ from pathlib import Path
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.assignments import settings_with
 from topkcrawl.cli.one_page import read_one_page
-from topkcrawl.config import Config
+from topkcrawl.crawl.one_url import options_for
 from topkcrawl.errors import BadInput
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.report import write_report
 from topkcrawl.explain.screenshot import NoScreenshot, Screenshot, take_screenshot
-from topkcrawl.extraction.options import Options
 from topkcrawl.messages import printable
-from topkcrawl.sources.saved import (
-    PAGE_FILES,
-)
+from topkcrawl.sources.saved import PAGE_FILES
 
 STANDARD_OUTPUT = Path("-")
 DEFAULT_OUTPUT = Path("report.html")
@@ -26,15 +23,13 @@ REPORT_MARK = b"topkcrawl explain</title>"
 def main(argv: list[str]) -> int:
     options = _parse(argv)
     settings = settings_with(options.set, render=options.render)
-    config = Config.from_settings(settings)
+    extraction = options_for(settings)
     output = None if options.output == STANDARD_OUTPUT else options.output
-    if not (read := read_one_page(options.input, settings, output, render=options.render)):
-        return 1
-    response, source = read
-    explanation = Explanation.on(source, Options.from_config(config))
+    page = read_one_page(options.input, settings, extraction, output, render=options.render)
+    explanation = Explanation.on(page.source, extraction)
     screenshot: Screenshot | str
     try:
-        screenshot = take_screenshot(explanation, response, settings)
+        screenshot = take_screenshot(explanation, page.response, settings)
     except NoScreenshot as why:
         screenshot = str(why)
         print(f"No screenshot: {printable(screenshot)}", file=sys.stderr)

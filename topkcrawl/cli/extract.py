@@ -23,8 +23,7 @@ from topkcrawl.crawl.archives.inputs import find_archives
 from topkcrawl.crawl.archives.streams import scheme_of
 from topkcrawl.crawl.stats import LOST_STARTS
 from topkcrawl.crawl.tallying import TallyKeeper
-from topkcrawl.crawl.workers.executor import PoolExecutor
-from topkcrawl.crawl.workers.pool import usable_cores
+from topkcrawl.crawl.workers.pool import Pool, usable_cores
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.replacing import has_content
@@ -66,7 +65,8 @@ def main(argv: list[str]) -> int:
         reader = replace(_batch_reader(config, settings), counts_notices=replaces)
         store = StoreWriter(config, reader.options) if config.database_url else None
         workers = config.workers or usable_cores()
-        with output.surviving_ctrl_c() if output else nullcontext(), PoolExecutor(workers) as pool:
+        pool = Pool(workers, busy_calls=1, retries=0)  # the dispatcher retries, page by page
+        with output.surviving_ctrl_c() if output else nullcontext(), pool:
             dispatcher = Dispatcher(reader, pool, workers)
             bulk = BulkExtraction(dispatcher, write, store.write if store else None, tally)
             if paths:

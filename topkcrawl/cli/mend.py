@@ -4,13 +4,14 @@ import argparse
 import sys
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from topkcrawl.cli.assignments import assigned, settings_with
-from topkcrawl.cli.one_page import read_one_page
+from topkcrawl.cli.assignments import assigned
+from topkcrawl.cli.one_page import one_input, read_one_page
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.config import Config
+from topkcrawl.crawl.checks import prepare_settings
+from topkcrawl.crawl.one_url import options_for
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.terminal import show
@@ -19,13 +20,13 @@ from topkcrawl.extraction.options import Options, saved_rules
 from topkcrawl.extraction.page.text import is_shell
 from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.extraction.rules.file import read_rules, save_rule
-from topkcrawl.extraction.rules.rule import Rule, rule_for, rule_like
+from topkcrawl.extraction.rules.rule import Rule, rule_for
 from topkcrawl.extraction.rules.teaching import NO_RULE, lasting_rule, remark_on, rule_address
 from topkcrawl.files.atomic import check_writable
 from topkcrawl.items import Source
 from topkcrawl.messages import counted, printable
 from topkcrawl.records import RankedList
-from topkcrawl.sources.saved import find_pages, url_of
+from topkcrawl.sources.saved import url_of
 
 
 def add_mending_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,29 +58,25 @@ def check_mending_arguments(options: argparse.Namespace) -> None:
 
 
 def mend(options: argparse.Namespace) -> int:
-    rules_file = Config.from_settings(assigned(options.set)).rules_file()
+    settings = assigned(options.set, render=options.render)
+    config = Config.from_settings(settings)
+    rules_file = config.rules_file()
     if options.save:
         check_writable(rules_file)
         _saved_rules(rules_file)
     if options.no_list:
-        if Path(options.inputs[0][:255]).is_dir():
-            raise BadInput(f"{options.inputs[0]} is a folder; name one page in it")
-        paths, urls = find_pages(options.inputs)
-        url = urls[0] if urls else url_of(paths[0])
+        given = one_input(options.inputs[0])
+        url = given if isinstance(given, str) else url_of(given)
         _save(rules_file, Rule(_address(options, url), no_list=True), url)
-        _withdraw(Config.from_settings(assigned(options.set)))
+        _withdraw(config)
         return 0
-    with TemporaryDirectory() as folder:
-        # The crawl that fetches the page learns the names as it does any rule.
-        save_rule(names_file := Path(folder, "rules.toml"), rule_like(options.like))
-        settings = settings_with([*options.set, f"TOPK_RULES={names_file}"], render=options.render)
-        config = Config.from_settings(settings)
-        wanted = Options.from_config(config)
-        output = Output(options.file, settings, inputs=[]) if options.file else None
-        read = read_one_page(options.inputs[0], settings, options.file, render=options.render)
-    if not read:
-        return 1
-    attempt = Attempt.on(read[1], wanted)
+    if not rules_file.exists():  # --save will create it
+        settings.set("TOPK_RULES", "", priority="cmdline")
+    prepare_settings(settings)
+    wanted = options_for(settings, options.like)
+    output = Output(options.file, settings, inputs=[]) if options.file else None
+    page = read_one_page(options.inputs[0], settings, wanted, options.file, render=options.render)
+    attempt = Attempt.on(page.source, wanted)
     if not (ranked := attempt.record):
         print_error(_why_none(attempt))
         return 1

@@ -33,7 +33,7 @@ def main(argv: list[str]) -> int:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("django.request").setLevel(logging.ERROR)
     logging.getLogger("django.security").setLevel(logging.CRITICAL)
-    logging.getLogger("topkcrawl.local.clients").setLevel(logging.INFO)
+    logging.getLogger("topkcrawl.local").setLevel(logging.INFO)
     logging.getLogger("topkcrawl.alerts").setLevel(logging.INFO)
     logging.getLogger("topkcrawl.schedules").setLevel(logging.INFO)
     with ExitStack() as at_end:

@@ -21,7 +21,7 @@ class StoreWriter:
         store = StoreThread(config.store_url(), config.data_folder())
         self.backlog = Backlog(store, self.losses.append)
         self.options = options or Options()
-        self.rereader = Rereader(self.backlog.store.call, Pool.for_crawl(1))
+        self.rereader = Rereader(self.backlog.store.call, Pool(1))
         # With a factory, it leaves the thread's own loop to a crawl that may follow.
         self.runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
 
@@ -33,8 +33,8 @@ class StoreWriter:
 
     def close(self) -> int:
         """Returns an exit status. It may wait for the store, so close the files first."""
+        self.rereader.pool.shutdown()
         with self.runner:
-            self.runner.run(self.rereader.pool.close())
             self.runner.run(self.backlog.close())
         if self.losses:
             print_error(f"the store lacks {counted(len(self.losses), 'list')}: {self.losses[0]}")

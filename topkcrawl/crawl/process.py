@@ -26,7 +26,7 @@ def run(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any
     """Run the crawl, print its error if it has one, and return the exit status."""
     hide_fetch_tracebacks()
     _fail_on_full_disk(crawler)
-    _warn_of_missing_stages(crawler)
+    warn_of_missing_stages(crawler)
     with suppress(NotConfigured):
         # Opening may have to wait, and Ctrl-C cannot end a wait inside the reactor.
         store_of(crawler).is_stopping = lambda: not crawler.crawling
@@ -42,7 +42,7 @@ def run(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any
     return STOPPED if crawler.stats.get_value("finish_reason") == INTERRUPTED else 0
 
 
-def _warn_of_missing_stages(crawler: Crawler) -> None:
+def warn_of_missing_stages(crawler: Crawler) -> None:
     """Warn if `-s ITEM_PIPELINES=...` has replaced our stages, so pages are exported raw."""
     named = crawler.settings.getdict("ITEM_PIPELINES")
     if named and (missing := [stage for stage in ITEM_PIPELINES if stage not in named]):

@@ -2,19 +2,17 @@
 
 import os
 import shutil
-import signal
 import socket
-import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
-from threading import Event
+from threading import Event, Thread
 from time import monotonic
 
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.files.private import private_file, private_folder
-from topkcrawl.processes import kill_descendants
+from topkcrawl.processes import Child, Parent
 from topkcrawl.schedules.nodes import Node, NodeDown, given_nodes, job_environment
 from topkcrawl.schedules.password import (
     HOST,
@@ -25,7 +23,6 @@ from topkcrawl.schedules.password import (
     scrapyd_folder,
 )
 
-PROGRAM = "topkcrawl.schedules.scrapyd_process"
 START_SECONDS = 120
 MAX_PORT = 65535
 CONFIGURATION_FILE = "scrapy.cfg"
@@ -55,11 +52,11 @@ class LocalScrapyd:
         self.environment = job_environment(config)
         self.password = new_password()
         self.node: Node = given_nodes([f"{USER}:{self.password}@{HOST}:{self.port}"], config)[0]
-        self.process: subprocess.Popen[bytes] | None = None
+        self.process: Child | None = None
 
     @property
     def is_alive(self) -> bool:
-        return self.process is not None and self.process.poll() is None
+        return self.process is not None and self.process.is_running
 
     def start(self, is_ending: Event) -> None:
         """Returns when the project is deployed, or `is_ending` is set."""
@@ -72,14 +69,7 @@ class LocalScrapyd:
         private_file(self.folder / CONFIGURATION_FILE).write_text(
             CONFIGURATION.format(host=HOST, port=self.port, user=USER, password=self.password)
         )
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", PROGRAM, "--pidfile=", f"--logfile={self.log}"],
-            cwd=self.folder,
-            env=self.environment,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        self.process = Child(_serve, self.log, environment=self.environment, folder=self.folder)
         deadline = monotonic() + START_SECONDS
         while not is_ending.wait(0.1):
             if not self.is_alive or monotonic() > deadline:
@@ -95,8 +85,7 @@ class LocalScrapyd:
 
     def stop(self) -> None:
         if self.process:
-            kill_group(self.process.pid)
-            self.process.communicate()
+            self.process.kill()
             self.process = None
         delete_secrets(self.folder)
 
@@ -110,10 +99,17 @@ def delete_secrets(folder: Path) -> None:
             (folder / name).unlink()
 
 
-def kill_group(leader: int) -> None:
-    kill_descendants(leader)
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(leader, signal.SIGKILL)
+def _serve(parent: Parent, log: Path) -> None:
+    """Runs Scrapyd in the child, and deletes its secrets if the daemon is killed."""
+    from scrapyd.__main__ import main
+
+    def clean_up() -> None:
+        parent.is_gone.wait()
+        delete_secrets(Path.cwd())
+
+    Thread(target=clean_up, daemon=True).start()
+    sys.argv = ["scrapyd", "--pidfile=", f"--logfile={log}"]
+    main()
 
 
 def _free(port: int) -> int:

@@ -12,7 +12,8 @@ from topkcrawl.schedules.own_processes import OwnProcesses
 
 def run_now(schedule: Schedule, config: Config, node_urls: list[str] | None, *, wait: bool) -> Run:
     """Returns the run as it ended, or without `wait`, once it no longer needs this process."""
-    nodes = nodes_or_group(node_urls, config) if node_urls else [OwnProcesses(config)]
+    own = OwnProcesses(config, detaches=not wait)
+    nodes = nodes_or_group(node_urls, config) if node_urls else [own]
     if len(nodes) == 1:  # the result says it all
         dispatch.logger.setLevel(logging.ERROR)
     dispatcher = dispatch.Dispatcher(nodes, config.data_folder())

@@ -1,8 +1,9 @@
-"""Turns what was fetched or saved into a page's HTML, in one way for both."""
+"""Turns a response, whether fetched, archived or saved, into the `Source` that is extracted."""
 
 import gzip
 import re
 import zlib
+from dataclasses import dataclass
 from io import BytesIO
 from pathlib import PurePosixPath
 from typing import Literal
@@ -11,6 +12,7 @@ from urllib.parse import urlsplit
 from scrapy.http import HtmlResponse, Response, TextResponse
 
 from topkcrawl.errors import NoList
+from topkcrawl.items import Source
 from topkcrawl.sources import markdown
 from topkcrawl.sources.mhtml import is_mhtml, mhtml_to_html
 from topkcrawl.sources.plaintext import text_to_html
@@ -38,6 +40,30 @@ HTML_START = re.compile(
 )
 
 
+@dataclass
+class FetchedPage:
+    """A response that has been read as a page."""
+
+    response: TextResponse  # an HtmlResponse, unless it is plain text
+    source: Source  # replaced when the page is rendered
+
+    @property
+    def is_html(self) -> bool:
+        """False for plain text, which has no links to follow and nothing to render."""
+        return isinstance(self.response, HtmlResponse)
+
+
+def read_response(response: Response, max_size: int = 0) -> FetchedPage:
+    """Reads HTML, XHTML, MHTML, Markdown or plain text, gzipped or not. Raises NoList.
+
+    Every page takes this way, whether it was fetched, archived or saved. `max_size` limits what a
+    gzipped one may unpack to.
+    """
+    page = _converted(unpacked(response, max_size))
+    html = page.text if isinstance(page, HtmlResponse) else text_to_html(page.text)
+    return FetchedPage(page, Source(page.url, html))
+
+
 def unpacked(response: Response, max_size: int) -> Response:
     """The content of a .gz file. Scrapy undoes only the compression of the transfer."""
     if not response.body.startswith(b"\x1f\x8b"):
@@ -48,11 +74,14 @@ def unpacked(response: Response, max_size: int) -> Response:
         raise NoList("broken_gzip") from None
     if 0 < max_size < len(body):
         raise NoList("too_large")
-    return Response(response.url, body=body, request=response.request)
+    kept = {name: getattr(response, name) for name in Response.attributes if name != "body"}
+    content = Response(body=body, **kept)
+    content.headers.pop("Content-Type", None)  # it was the type of the packed file
+    return content
 
 
-def as_page(response: Response) -> TextResponse:
-    """The response as an HtmlResponse, or a TextResponse if it is plain text. Raises NoList."""
+def _converted(response: Response) -> TextResponse:
+    """The response as an HtmlResponse, or as a TextResponse if it is plain text."""
     form = _format_of(response)
     if form == "mhtml":
         try:
@@ -77,12 +106,9 @@ def format_by_name(name: str) -> Format | None:
     return FORMATS_BY_SUFFIX.get(PurePosixPath(name.lower().removesuffix(".gz")).suffix)
 
 
-def html_of(page: TextResponse) -> str:
-    return page.text if isinstance(page, HtmlResponse) else text_to_html(page.text)
-
-
 def _format_of(response: Response) -> Format:
-    if response.body.startswith(b"%PDF-"):
+    """The format, by the declared type, else by the name, else by the content."""
+    if response.body.startswith((b"%PDF-", b"WARC/")):  # an archive's pages would be read as one
         raise NoList("not_a_page")
     if is_mhtml(response.body):
         return "mhtml"
@@ -92,12 +118,12 @@ def _format_of(response: Response) -> Format:
         return named
     if declared in FORMATS_BY_TYPE:
         return FORMATS_BY_TYPE[declared]
-    if named == "text" and not declared:
+    is_html = HTML_START.match(response.body)
+    if named and not declared and not (named == "mhtml" and is_html):
         return named
     if response.url.startswith("file:"):
-        is_renamed = named == "mhtml" and HTML_START.match(response.body)
-        return named if named and not is_renamed else _format_by_content(response)
-    if HTML_START.match(response.body):
+        return _format_by_content(response)
+    if is_html:
         return "html"
     raise NoList("not_a_page")
 

@@ -15,6 +15,7 @@ from topkcrawl.urls import web_url
 
 logger = logging.getLogger(__name__)
 
+FEED_ROOTS = ("rss", "feed", "rdf")
 NOT_MARKUP = r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)"
 FIRST_TAG = re.compile(rf"{NOT_MARKUP}|<([\w.-]++:)?([a-zA-Z][\w.-]*)", re.DOTALL)
 BARE_AMPERSAND = re.compile(rf"({NOT_MARKUP})|&(?!#?\w+;)".encode(), re.DOTALL)
@@ -28,6 +29,10 @@ def is_sitemap_index(response: Response) -> bool:
     return _root(_text(response))[1] == "sitemapindex"
 
 
+def is_feed(response: Response) -> bool:
+    return _root(_text(response))[1] in FEED_ROOTS
+
+
 def listed_pages(response: Response) -> list[Link] | None:
     """The pages that a sitemap or feed names, or None for any other document."""
     # This checks the content, since servers often send the wrong type.
@@ -35,7 +40,7 @@ def listed_pages(response: Response) -> list[Link] | None:
     prefix, root = _root(text)
     if root in ("urlset", "sitemapindex"):
         entries = [(address, "") for address in _locations(text, prefix)]
-    elif root in ("rss", "feed", "rdf"):
+    elif root in FEED_ROOTS:
         entries = [(e.get("link", ""), e.get("title", "")) for e in parse_feed(response).entries]
     elif urls := _text_sitemap(response.url, text):
         return [Link(url) for url in urls]

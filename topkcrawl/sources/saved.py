@@ -10,8 +10,7 @@ from scrapy.http import Response, TextResponse
 from topkcrawl.errors import BadInput, NoList
 from topkcrawl.extraction.gate import pass_gate
 from topkcrawl.extraction.options import Options
-from topkcrawl.items import Source
-from topkcrawl.sources.documents import as_page, format_by_name, html_of, unpacked
+from topkcrawl.sources.documents import FetchedPage, format_by_name, read_response, unpacked
 from topkcrawl.sources.inputs import is_file, is_url_list, local_path, typed_url_or_error
 from topkcrawl.sources.listings import listed_pages
 from topkcrawl.sources.stdin import STDIN, stdin_bytes, stdin_url
@@ -70,14 +69,12 @@ def advice_to_crawl(path: Path, models: Path | None) -> str | None:
     return f"{name} lists URLs, and is not a page; to fetch them, run: {command}"
 
 
-def read_page(path: Path, max_size: int) -> TextResponse:
-    response = read_content(path, max_size)
-    if response.body.startswith(b"WARC/"):  # many pages, which would be read as one
-        raise NoList("not_a_page")
-    return as_page(response)
+def read_file(path: Path, max_size: int) -> FetchedPage:
+    return read_response(read_content(path, max_size))
 
 
 def read_content(path: Path, max_size: int) -> Response:
+    """The file's unpacked bytes, as a response from its URL. Raises NoList."""
     if 0 < max_size < (len(stdin_bytes()) if path == STDIN else path.stat().st_size):
         raise NoList("too_large")
     body = stdin_bytes() if path == STDIN else path.read_bytes()
@@ -85,7 +82,7 @@ def read_content(path: Path, max_size: int) -> Response:
 
 
 def _has_title(content: Response, models: Path | None) -> bool:
-    announcement = pass_gate(Source(content.url, html_of(as_page(content))), Options(models=models))
+    announcement = pass_gate(read_response(content).source, Options(models=models))
     return announcement is not None and announcement.is_likely
 
 

@@ -14,7 +14,7 @@ def extract(tmp_path, monkeypatch, capsys):
     for name in Config.names():
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("TOPK_WORKERS", "2")
-    monkeypatch.setattr("topkcrawl.cli.extract.PoolExecutor", ThreadPoolExecutor)
+    monkeypatch.setattr("topkcrawl.cli.extract.Pool", lambda size, **_: ThreadPoolExecutor(size))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     return lambda *arguments: CommandResult(
         main(["extract", *map(str, arguments)]), *capsys.readouterr()

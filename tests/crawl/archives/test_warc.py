@@ -116,7 +116,7 @@ def test_a_bomb_is_never_held_in_memory(batch, tmp_path):
 
 
 def test_a_page_that_raises_is_named(batch, monkeypatch):
-    monkeypatch.setattr("topkcrawl.crawl.archives.batch.extract_list", lambda *_: 1 / 0)
+    monkeypatch.setattr("topkcrawl.crawl.archives.batch.extract_lists", lambda *_: 1 / 0)
     found = batch(response(URL), response(URL))
     assert (found.skipped, found.damage) == ({"error": 2}, None)
     assert found.faults[0].startswith(f"could not read {URL}: ZeroDivisionError")

@@ -10,7 +10,7 @@ from tests.mockserver import Reply
 from tests.mockserver.pages import CITIES, list_page, list_text, plain_page, sitemap
 from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.errors import BadInput
-from topkcrawl.sources.documents import as_page
+from topkcrawl.sources.documents import read_response
 
 RSS = '<rss version="2.0"><channel><link>{0}</link><item><link>{0}rss</link></item></channel></rss>'
 ATOM = """<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>A</title>
@@ -126,7 +126,7 @@ def test_bad_arguments_are_named(arguments, message):
 def test_pages_are_told_by_their_type_then_their_name_and_content(url, declared, body, kind):
     headers = {"Content-Type": declared}
     fetched = responsetypes.from_args(Headers(headers), url, body=body)(url, 200, headers, body)
-    assert type(as_page(fetched)) is kind
+    assert type(read_response(fetched).response) is kind
 
 
 def test_a_chart_with_no_list_title_is_found_and_an_archive_is_not_paged_through(site, crawl):

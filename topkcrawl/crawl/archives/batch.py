@@ -8,8 +8,8 @@ from typing import Any
 
 from topkcrawl.crawl.archives.backoff import Backoff
 from topkcrawl.crawl.archives.payload import Capture, source_of
-from topkcrawl.crawl.workers.child import restart_cpu_timer
-from topkcrawl.crawl.workers.rereading import INCOMPLETE, read_lists
+from topkcrawl.crawl.workers.steps import INCOMPLETE, lists_for_store
+from topkcrawl.crawl.workers.worker import restart_cpu_timer
 from topkcrawl.errors import NoList
 from topkcrawl.exporters.tally import is_notice
 from topkcrawl.extraction.gate import pass_gate
@@ -17,11 +17,10 @@ from topkcrawl.extraction.knowledge import Knowledge
 from topkcrawl.extraction.models.trained import load_models
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.provenance import Provenance
-from topkcrawl.extraction.steps import extract_list
+from topkcrawl.extraction.steps import extract_lists
 from topkcrawl.items import Source
 from topkcrawl.network.policy import Policy
-from topkcrawl.sources.documents import html_of
-from topkcrawl.sources.saved import read_page
+from topkcrawl.sources.saved import read_file
 
 Page = Path | Capture
 # An archive is full of such things, but a file was saved as a page.
@@ -86,20 +85,17 @@ class BatchReader:
         return result
 
     def read(self, source: Source, result: BatchResult) -> None:
-        """Adds one page's list to the result. Raises NoList."""
-        try:
-            record = extract_list(source, self.options).to_dict()
-        except NoList as no_list:
-            if self.has_store and no_list.reason == INCOMPLETE:  # a stored list may have shrunk
-                withheld = Provenance.of(source, self.options, is_withheld=True)
-                result.for_store += [(part, withheld) for part in read_lists(source, self.options)]
-            raise
-        result.records.append(record)
-        if self.has_store:
-            result.for_store.append((record, Provenance.of(source, self.options)))
+        """Adds one page's lists to the result. Raises NoList."""
+        if not self.has_store:
+            result.records += [ranked.to_dict() for ranked in extract_lists(source, self.options)]
+            return
+        found = lists_for_store(source, self.options)
+        result.for_store += found
+        if any(provenance.is_withheld for _, provenance in found):
+            raise NoList(INCOMPLETE)
+        result.records += [record for record, _ in found]
 
     def _source(self, page: Page) -> Source:
         if isinstance(page, Capture):
             return source_of(page, self.max_size)
-        saved = read_page(page, self.max_size)
-        return Source(saved.url, html_of(saved))
+        return read_file(page, self.max_size).source

@@ -14,7 +14,7 @@ from topkcrawl.crawl.archives.backoff import Backoff
 from topkcrawl.crawl.archives.batch import BatchReader, BatchResult, Page
 from topkcrawl.crawl.archives.hosts import local_backoff
 from topkcrawl.crawl.archives.streams import is_web, shown
-from topkcrawl.crawl.workers.child import WorkerFailed
+from topkcrawl.crawl.workers.worker import WorkerFailed
 
 if TYPE_CHECKING:
     from topkcrawl.crawl.archives.cluster import Cluster

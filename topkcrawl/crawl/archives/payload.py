@@ -13,7 +13,7 @@ from w3lib.http import headers_raw_to_dict
 from topkcrawl.errors import NoList
 from topkcrawl.items import Source
 from topkcrawl.records import timestamp
-from topkcrawl.sources.documents import as_page, html_of
+from topkcrawl.sources.documents import read_response
 from topkcrawl.urls import list_id
 
 STATUS_LINE = re.compile(rb"HTTP/[\d.]+ +(\d{3})")
@@ -48,10 +48,10 @@ def source_of(capture: Capture, max_size: int) -> Source:
     if not capture.is_truncated:
         body = _decoded(body, headers, max_size or maxsize - 1)
     url, fetched_at = _identity(capture)
-    page = as_page(Response(url, headers=headers, body=body))
+    page = read_response(Response(url, headers=headers, body=body), max_size)
     if capture.is_truncated:
         raise NoList("truncated")
-    return Source(url, html_of(page), fetched_at=fetched_at)
+    return Source(url, page.source.html, fetched_at=fetched_at)
 
 
 def _identity(capture: Capture) -> tuple[str, str]:

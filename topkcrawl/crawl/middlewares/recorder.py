@@ -18,7 +18,8 @@ from topkcrawl.crawl.resume.jobdir import Job
 from topkcrawl.crawl.scope import HOPS, is_start
 from topkcrawl.crawl.stats import STORED
 from topkcrawl.crawl.store import store_of
-from topkcrawl.crawl.workers.rereading import INCOMPLETE, Rereader, read_lists
+from topkcrawl.crawl.workers.rereading import Rereader
+from topkcrawl.crawl.workers.steps import INCOMPLETE, lists_for_store
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.provenance import Provenance, extractor_id
 from topkcrawl.items import PageItem, Source
@@ -114,9 +115,10 @@ class Recorder(Component):
         is_part = isinstance(item, PageItem) and str(exception) == INCOMPLETE
         if is_part and list_id(item.source.url) in self.known:
             source, options = item.source, self.spider.extractor.options
-            provenance = await asyncio.to_thread(Provenance.of, source, options, is_withheld=True)
             with suppress(NoList):
-                for record in await self.spider.pool.call(read_lists, source, options):
+                for record, provenance in await self.spider.pool.call(
+                    lists_for_store, source, options
+                ):
                     await self._save(record, provenance, response)
 
     async def _save(

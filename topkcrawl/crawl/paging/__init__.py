@@ -1,1 +1,1 @@
-"""Gathers a list's pages, and asks for the browser or more rows where a page needs them."""
+"""Gathers a list's pages, and decides where the browser is needed, or more rows."""

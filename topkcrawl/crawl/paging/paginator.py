@@ -7,6 +7,7 @@ from typing import Any
 from topkcrawl.crawl.paging.partial import PartialList
 from topkcrawl.crawl.paging.titles import ListTitle, title_parts
 from topkcrawl.crawl.workers.extractor import Extractor
+from topkcrawl.crawl.workers.steps import ParsedPage
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.page.headlines import read_headlines
 from topkcrawl.extraction.page.limits import MAX_CHARACTERS
@@ -34,13 +35,15 @@ class Paginator:
         self.claims: dict[str, tuple[list[str], float]] = state.setdefault("claims", {})
 
     def refuse_if_read(self, url: str) -> None:
+        """Raises NoList for a page that already belongs to a list."""
         if list_id(url) in self.later_pages:
             raise NoList("continuation")
         if list_id(url) in self.first_pages:
             raise NoList("duplicate")
 
     async def begin(self, source: Source, announcement: Announcement) -> PartialList | Source:
-        paging = await self.extractor.paging(source)
+        """Starts a list at the page where the crawl met it, which may be in its middle."""
+        paging = await self.extractor.run(ParsedPage.paging, source)
         self.refuse_if_read(source.url)
         if not (paging.next or paging.previous):
             self.first_pages.add(list_id(source.url))
@@ -69,11 +72,11 @@ class Paginator:
         return partial.title.is_among(parts, is_surely_linked=partial.is_sure)
 
     async def add_page(self, partial: PartialList, page: Source) -> PartialList | Source:
-        paging = await self.extractor.paging(page)
+        paging = await self.extractor.run(ParsedPage.paging, page)
         if partial.is_backwards:
             # An index may bear the title too, but does not lead on.
             if not paging.next:
-                return await self.end_at_gap(partial, was_fetched=True)
+                return await self.skip_page(partial, was_fetched=True)
             if partial.closes_ring:
                 return await self._start(replace(partial, source=page))
             partial.visited.append(list_id(partial.url))
@@ -84,8 +87,10 @@ class Paginator:
         partial.source.has_unread_rest |= page.has_unread_rest
         return await self._go_on(partial, paging.next)
 
-    async def end_at_gap(self, partial: PartialList, *, was_fetched: bool) -> PartialList | Source:
-        """The request gave no page of the list."""
+    async def skip_page(
+        self, partial: PartialList, *, was_fetched: bool = False
+    ) -> PartialList | Source:
+        """Goes on without the page that was asked for: it failed, or is not of the list."""
         if partial.is_backwards:
             return await self._start(partial)
         # Where "Next" has led to a page of the list before, it would have done so again.
@@ -93,6 +98,7 @@ class Paginator:
         return partial.source
 
     async def _go_back(self, partial: PartialList, back: Neighbour | None) -> PartialList | Source:
+        """Asks for the page before, or turns round if there is none."""
         self._claim(partial, partial.source)
         partial.visited.append(list_id(partial.source.url))
         if back and back.url and list_id(back.url) == partial.visited[0] != partial.visited[-1]:
@@ -102,20 +108,22 @@ class Paginator:
         if not (back and url) or len(set(partial.visited)) >= self.max_pages:
             return await self._start(partial)
         parts, began = self.claims.get(list_id(url), ([], partial.began))
-        # Only the later of two readings gives way, so that one survives in a ring of slides.
+        # Only the later of two lists gives way, so that one survives in a ring of slides.
         if began < partial.began and partial.title.is_among(parts, is_surely_linked=back.is_sure):
             raise NoList("continuation")
         return replace(partial, url=url, is_sure=back.is_sure, is_backwards=True)
 
     async def _start(self, partial: PartialList) -> PartialList | Source:
+        """Takes the earliest page so far as the first, and goes forwards from it."""
         source = partial.source
-        ahead = (await self.extractor.paging(source)).next
+        ahead = (await self.extractor.run(ParsedPage.paging, source)).next
         self._claim_first(source, ahead, partial.title)
         return await self._go_on(
             replace(partial, visited=[list_id(source.url)], next_trial=1), ahead
         )
 
     async def _go_on(self, partial: PartialList, ahead: Neighbour | None) -> PartialList | Source:
+        """Asks for the next page, unless the list is whole or at a limit."""
         source = partial.source
         pages = [source, *source.continuations]
         self._claim(partial, pages[-1])
@@ -123,10 +131,11 @@ class Paginator:
         if not (ahead and url) or await self._is_whole(partial):
             return source
         if len(pages) >= self.max_pages or sum(len(page.html) for page in pages) > MAX_CHARACTERS:
-            return await self.end_at_gap(replace(partial, is_backwards=False), was_fetched=False)
+            return await self.skip_page(replace(partial, is_backwards=False))
         return replace(partial, url=url, is_sure=ahead.is_sure, is_backwards=False)
 
     def _address(self, partial: PartialList, link: Neighbour | None) -> str | None:
+        """The link's URL, if the list may follow it and has not yet."""
         url = (
             web_url(link.url) if link and link.url and (link.is_sure or partial.is_eager) else None
         )
@@ -142,7 +151,7 @@ class Paginator:
         pages = 1 + len(partial.source.continuations)
         if not partial.title.has_count or pages < partial.next_trial:
             return False
-        trial = await self.extractor.trial(partial.source)
+        trial = await self.extractor.run(ParsedPage.trial, partial.source)
         # A trial after each of 100 slides would read 5,000 pages, so guess when the list is full.
         full_at = pages * (trial.k or 0) // max(len(trial.names), 1)
         partial.next_trial = min(full_at, 2 * pages) if full_at >= pages else 2 * pages

@@ -10,7 +10,10 @@ from topkcrawl.items import Source
 
 @dataclass
 class PartialList:
-    """Paused jobs hold these field names, so none may change, and a new one needs a default."""
+    """The pages read so far, and the one that is asked for.
+
+    Paused jobs hold these field names, so none may change, and a new one needs a default.
+    """
 
     source: Source  # the earliest page so far, with those read after it
     title: ListTitle

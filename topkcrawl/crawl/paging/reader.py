@@ -1,95 +1,90 @@
-"""Decides what a fetched page needs next, until its list is whole enough for the pipelines."""
+"""Decides which of a list's fetched pages to render, and hands them to the paginator."""
 
-from topkcrawl.crawl.paging.needs import Browser, FetchedPage, MoreRows, Need, NextPage
+from collections.abc import Awaitable
+from typing import Protocol
+
 from topkcrawl.crawl.paging.paginator import Paginator
 from topkcrawl.crawl.paging.partial import PartialList
-from topkcrawl.crawl.paging.titles import is_worth_rendering
+from topkcrawl.crawl.workers.steps import ParsedPage
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.gate import pass_gate
 from topkcrawl.extraction.page.frames import has_own_frame
 from topkcrawl.extraction.page.rank_column import has_rank_column
 from topkcrawl.extraction.page.text import is_shell
-from topkcrawl.items import PageItem, Source
+from topkcrawl.extraction.title import Announcement
+from topkcrawl.items import Source
+from topkcrawl.sources.documents import FetchedPage
 
-# For the bots, which render shells as they fetch them: only sure lists, and no more rows.
-SPARING = "sparing"
+# The bots' mode. They render empty shells as they fetch them, and never load more rows.
+LIKELY_LISTS_ONLY = "likely_lists_only"
+# With a lower chance a page seldom holds a list. It is still read, but not rendered.
+WORTH_RENDERING = 0.3
+
+
+class Render(Protocol):
+    def __call__(self, page: FetchedPage, /, *, load_more: bool) -> Awaitable[None]:
+        """Replaces `page.source` with what the browser shows, if the page can be rendered."""
 
 
 class ListReader:
-    """Each method raises NoList for a page that is to be skipped."""
+    """The spider and the bots share it, so it fetches nothing. Each method may raise NoList."""
 
-    def __init__(self, paginator: Paginator, render: str) -> None:
-        """`render` is a value of TOPK_RENDER, or SPARING."""
-        self.paginator, self.render = paginator, render
+    def __init__(self, paginator: Paginator, mode: str, render: Render) -> None:
+        """`mode` is a value of TOPK_RENDER, or LIKELY_LISTS_ONLY."""
+        self.paginator, self.extractor = paginator, paginator.extractor
+        self.mode, self.render = mode, render
 
-    async def read(self, page: FetchedPage) -> Need | PageItem:
-        if page.partial:
-            return await self._read_later(page, page.partial)
-        return await self._read_first(page)
+    async def begin(self, page: FetchedPage, *, is_named: bool = False) -> PartialList | Source:
+        """Reads a page that no list has asked for. `is_named` says that the user gave its URL.
 
-    async def after_browser(self, need: Browser, rendered: Source | None) -> Need | PageItem:
-        """`rendered` is None where the plain HTML has to do."""
-        need.page.source, need.page.was_offered_browser = rendered or need.page.source, True
-        return await self.read(need.page)
-
-    async def without_page(self, partial: PartialList) -> NextPage | PageItem:
-        """The page that the list asked for could not be had."""
-        return _need_of(await self.paginator.end_at_gap(partial, was_fetched=False))
-
-    async def _read_first(self, page: FetchedPage) -> Need | PageItem:
-        if not page.was_offered_browser:
-            self.paginator.refuse_if_read(page.source.url)
-        # The gate: most pages go no further than their headlines. Scripts may have changed those.
-        found = pass_gate(page.source, self.paginator.extractor.options, is_named=page.is_named)
-        if found and (found.is_titled or not page.announcement):
-            page.announcement = found
-        need = self._browser_for_first(page) if self._may_render(page) else None
-        if need and (self.render != "unsure" or await self._is_in_doubt(page)):
-            return need
-        if not page.announcement:
+        Returns a partial list whose `url` is to be fetched, or the source of the whole list.
+        """
+        self.paginator.refuse_if_read(page.source.url)
+        announcement = pass_gate(page.source, self.extractor.options, is_named=is_named)
+        if self._may_render(page) and await self._needs_browser(page.source, announcement):
+            await self.render(page, load_more=_may_grow(page.source.html, announcement))
+            # Scripts may have changed the headlines.
+            found = pass_gate(page.source, self.extractor.options, is_named=is_named)
+            announcement = found if found and found.is_titled else announcement or found
+        if not announcement:
             raise NoList("no_list_title")
         # An archive of news has later pages too, so these are fetched only for a ranking.
-        if not page.announcement.is_titled:
-            await self.paginator.extractor.require_list(page.source)
-        return _need_of(await self.paginator.begin(page.source, page.announcement))
+        if not announcement.is_titled:
+            await self.extractor.run(ParsedPage.require_list, page.source)
+        return await self.paginator.begin(page.source, announcement)
 
-    async def _read_later(self, page: FetchedPage, partial: PartialList) -> Need | PageItem:
-        page.is_continuation = self.paginator.belongs(partial, page.source)
-        if self._may_render(page) and (need := self._browser_for_later(page, partial)):
-            return need
-        if not page.is_continuation:
-            return _need_of(await self.paginator.end_at_gap(partial, was_fetched=True))
-        return _need_of(await self.paginator.add_page(partial, page.source))
+    async def continues(self, partial: PartialList, page: FetchedPage) -> bool:
+        """Whether the page that a list asked for is one of its own. It is rendered if need be."""
+        belongs = self.paginator.belongs(partial, page.source)
+        if self.mode == LIKELY_LISTS_ONLY:
+            needs_browser = partial.source.rendered
+        else:  # layout counts only where all of a list's pages have it
+            is_useful = belongs and (self.mode != "unsure" or partial.source.rendered)
+            needs_browser = is_useful or is_shell(page.source.html)
+        if not (needs_browser and self._may_render(page)):
+            return belongs
+        await self.render(page, load_more=False)
+        return self.paginator.belongs(partial, page.source)
 
     def _may_render(self, page: FetchedPage) -> bool:
-        return self.render != "never" and not (page.was_offered_browser or page.source.rendered)
+        return self.mode != "never" and not page.source.rendered
 
-    async def _is_in_doubt(self, page: FetchedPage) -> bool:
-        """The worker keeps this reading, so a page that needs no browser is not read twice."""
-        return is_shell(page.source.html) or await self.paginator.extractor.is_in_doubt(page.source)
-
-    def _browser_for_first(self, page: FetchedPage) -> Browser | None:
-        announcement, html = page.announcement, page.source.html
-        is_sure = announcement is not None and announcement.is_likely
-        if self.render == SPARING:
-            return Browser(page) if is_sure else None
-        is_titled = announcement is not None and announcement.is_titled
-        if is_sure or (not is_titled and is_shell(html)):
-            return MoreRows(page)
-        if announcement and not is_titled and has_rank_column(html):
-            return MoreRows(page)
-        if self.render == "always" or is_worth_rendering(announcement):
-            return Browser(page)
-        is_elsewhere = announcement and (is_shell(html) or has_own_frame(html, page.source.url))
-        return Browser(page) if is_elsewhere else None
-
-    def _browser_for_later(self, page: FetchedPage, partial: PartialList) -> Browser | None:
-        if self.render == SPARING:
-            return Browser(page) if partial.source.rendered else None
-        # Layout counts only where all of a list's pages have it.
-        is_useful = page.is_continuation and (self.render != "unsure" or partial.source.rendered)
-        return Browser(page) if is_useful or is_shell(page.source.html) else None
+    async def _needs_browser(self, source: Source, announcement: Announcement | None) -> bool:
+        if self.mode == LIKELY_LISTS_ONLY:
+            return bool(announcement and announcement.is_likely)
+        html = source.html
+        may_help = self.mode == "always" or _may_grow(html, announcement)
+        if announcement and not may_help:
+            is_worth_it = announcement.chance >= WORTH_RENDERING
+            may_help = is_worth_it or is_shell(html) or has_own_frame(html, source.url)
+        if may_help and self.mode == "unsure" and not is_shell(html):
+            # The worker keeps this attempt, so a page that needs no browser is not read twice.
+            return await self.extractor.run(ParsedPage.doubt, source) is not None
+        return may_help
 
 
-def _need_of(step: PartialList | Source) -> NextPage | PageItem:
-    return NextPage(step) if isinstance(step, PartialList) else PageItem(step)
+def _may_grow(html: str, announcement: Announcement | None) -> bool:
+    """Whether the page is worth pressing "load more" on, or scrolling."""
+    if announcement and (announcement.is_likely or announcement.is_titled):
+        return announcement.is_likely
+    return is_shell(html) or (announcement is not None and has_rank_column(html))

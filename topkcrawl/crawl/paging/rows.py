@@ -1,26 +1,23 @@
 """Lets a list grow in the browser, by its "load more" control or by scrolling."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
-from dataclasses import dataclass, field, replace
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
 from time import monotonic
-from typing import Any, TypeVar
 
 from topkcrawl.crawl.paging.trial import Trial
 from topkcrawl.crawl.workers.extractor import Extractor
+from topkcrawl.crawl.workers.steps import ParsedPage
 from topkcrawl.extraction.page.headlines import read_headlines
 from topkcrawl.extraction.page.text import is_same_text
 from topkcrawl.items import Source
-from topkcrawl.rendering.loops import run_in
 
 MAX_SECONDS = 90
-T = TypeVar("T")
 Control = tuple[str, str] | None
 
 
 @dataclass
 class RowLoader:
-    """Meets one page's need for MoreRows. `has_unread_rest` is its verdict, beside the HTML."""
+    """Loads more rows on one open page. `has_unread_rest` then says whether any are left."""
 
     source: Source
     max_loads: int
@@ -29,14 +26,13 @@ class RowLoader:
     is_cut_short: bool = False
     lacks_virtual_rows: bool = False
     _latest: Source | None = None
-    _workers_loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
 
     @property
     def has_unread_rest(self) -> bool:
         return self.is_cut_short or self.lacks_virtual_rows
 
     def source_with(self, html: str) -> Source:
-        """The same object for the same HTML, so that a worker need not parse it again."""
+        """The rendered source. The same HTML gives the same object, which a worker has parsed."""
         if not self._latest or self._latest.html != html:
             self._latest = replace(self.source, html=html, rendered=True)
         return self._latest
@@ -47,13 +43,13 @@ class RowLoader:
         ask: Callable[[Control], Awaitable[bool]],
         settle: Callable[[], Awaitable[str]],
     ) -> str:
-        """The page as it was when its list last grew."""
+        """Asks for more rows until the list stops growing. Returns the page as it last grew."""
         if not self.may_load_more or self.lacks_virtual_rows:
             return html
-        trial = None
+        trial: Trial | None = None
         deadline = monotonic() + MAX_SECONDS
         for loads in range(1, self.max_loads + 1):
-            paging = await self._ask(self.extractor.paging, html)
+            paging = await self.extractor.run(ParsedPage.paging, self.source_with(html))
             if paging.next and paging.next.is_sure and paging.next.url:
                 break  # the crawl fetches that, politely
             if paging.load_more:
@@ -68,7 +64,10 @@ class RowLoader:
                 return longer  # in which a spent control may be hidden
             if _has_new_article(html, longer):
                 break
-            trial, after = trial or await self._try(html), await self._try(longer)
+            trial, after = (
+                trial or await self._try(html),
+                await self._try(longer),
+            )
             if trial.is_whole:
                 break
             if len(after.names) <= len(trial.names) and len(trial.names) > 2:
@@ -84,10 +83,7 @@ class RowLoader:
         return html
 
     async def _try(self, html: str) -> Trial:
-        return await self._ask(self.extractor.trial, html)
-
-    async def _ask(self, step: Callable[[Source], Coroutine[Any, Any, T]], html: str) -> T:
-        return await run_in(self._workers_loop, step(self.source_with(html)))
+        return await self.extractor.run(ParsedPage.trial, self.source_with(html))
 
 
 def _has_new_article(before: str, after: str) -> bool:

@@ -1,4 +1,4 @@
-"""What a crawl reads from titles: whether a page is worth rendering, and which are of one list."""
+"""Tells from their titles whether two pages belong to one list."""
 
 import re
 from dataclasses import dataclass
@@ -11,8 +11,6 @@ from topkcrawl.text import word_key
 
 SEPARATOR = re.compile(r"\s[-–—/]\s|[|:·•»«()\[\],]")
 RANGE = re.compile(r"#?\b\d{1,3} ?(?:[-–]|to) ?#?\d{1,4}\b")
-# Below this a page seldom holds a list. It is still read, but not rendered.
-WORTH_RENDERING = 0.3
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,10 @@ class ListTitle:
         return cls(parts, max(parts, key=announces), has_count)
 
     def is_among(self, parts: list[str], *, is_surely_linked: bool) -> bool:
-        """A slide adds its name to the title, but so does the next article of a series."""
+        """Whether a page with these title parts bears this title.
+
+        A slide adds its name to the title, but so does the next article of a series.
+        """
         needed = [self.core] if is_surely_linked or self.has_count else self.parts
         years = [part for part in self.parts if re.fullmatch(r"\d{4}", part)]
         return {*needed, *years} <= set(parts)
@@ -42,10 +43,6 @@ class ListTitle:
 def title_parts(headlines: Headlines) -> list[str]:
     texts = (headlines.title, headlines.og_title, *headlines.h1[:1])
     return [part for text in texts for part in _parts(text)]
-
-
-def is_worth_rendering(announcement: Announcement | None) -> bool:
-    return announcement is not None and announcement.chance >= WORTH_RENDERING
 
 
 def _parts(headline: str) -> list[str]:

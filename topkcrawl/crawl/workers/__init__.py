@@ -1,1 +1,1 @@
-"""The one process pool, in which crawls and `topkcrawl extract` parse and extract pages."""
+"""The worker processes that parse pages for crawls, bots and archives, under caps."""

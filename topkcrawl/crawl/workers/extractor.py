@@ -1,21 +1,19 @@
 """Runs the steps of an extraction in the pool, and keeps each page with one worker."""
 
+import asyncio
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
-from topkcrawl.crawl.paging.trial import Trial
 from topkcrawl.crawl.workers import steps
 from topkcrawl.crawl.workers.pool import Pool
-from topkcrawl.crawl.workers.steps import ParsedPage
-from topkcrawl.crawl.workers.worker import Call, Worker
+from topkcrawl.crawl.workers.worker import Worker
 from topkcrawl.extraction.options import Options
-from topkcrawl.extraction.page.paging.pager import Paging
-from topkcrawl.items import Candidate, RankedCandidate, Source, Title
-from topkcrawl.records import RankedList
+from topkcrawl.items import Source
 
 T = TypeVar("T")
 KEYS = count()
@@ -31,60 +29,33 @@ class _Placement:
 
 
 class Extractor:
-    """Each method may raise NoList."""
-
     def __init__(self, pool: Pool, options: Options) -> None:
         self.pool, self.options = pool, options
         self._placements: dict[int, _Placement] = {}  # by the id() of a source
         # For the store, by address: the pages that gave a record, while their item is under way.
         self.sources: weakref.WeakValueDictionary[str, Source] = weakref.WeakValueDictionary()
 
-    async def title(self, source: Source) -> Title:
-        return await self._run(source, ParsedPage.title)
+    def warm_up(self) -> None:
+        """Has a worker start and load the models, without waiting for it."""
+        self.pool.submit(steps.warm_up, self.options)
 
-    async def candidates(self, source: Source) -> list[Candidate]:
-        return await self._run(source, ParsedPage.candidates)
-
-    async def ranking(self, source: Source, candidates: list[Candidate]) -> list[RankedCandidate]:
-        by_id = {candidate.id: candidate for candidate in candidates}
-        scores = await self._run(source, ParsedPage.ranking, [by_id[id] for id in sorted(by_id)])
-        return [RankedCandidate(by_id[id], confidence, p, v) for id, confidence, p, v in scores]
-
-    async def content(self, source: Source, best: RankedCandidate) -> RankedList:
-        self.sources[source.url] = source
-        return await self._run(source, ParsedPage.content, best)
-
-    async def all_steps(self, source: Source) -> RankedList:
-        return await self._run(source, ParsedPage.all_steps)
-
-    async def paging(self, source: Source) -> Paging:
-        return await self._run(source, ParsedPage.paging)
-
-    async def require_list(self, source: Source) -> None:
-        await self._run(source, ParsedPage.require_list)
-
-    async def is_in_doubt(self, source: Source) -> bool:
-        return await self._run(source, ParsedPage.doubt) is not None
-
-    async def trial(self, source: Source) -> Trial:
-        return await self._run(source, ParsedPage.trial)
-
-    async def _run(self, source: Source, step: Callable[..., T], *arguments: Any) -> T:
+    async def run(self, step: Callable[..., T], source: Source, *arguments: Any) -> T:
+        """Calls a method of `ParsedPage` in the worker that has this source. May raise NoList."""
         if not (place := self._placements.get(id(source))):
             place = self._placements[id(source)] = _Placement()
             # Pages take turns at each step, so a cache of fixed size would drop the next one due.
             weakref.finalize(source, self._forget, id(source)).atexit = False
 
-        def call_for(worker: Worker) -> Call:
-            page = None
-            if worker is not place.worker or source != place.sent:
-                place.worker, place.sent = worker, deepcopy(source)  # which shares its strings
-                page = place.sent, self.options
-            return steps.run, (place.key, page, step, *arguments)
+        def job(worker: Worker) -> Any:
+            if source == place.sent:
+                with suppress(steps.PageNotHeld):  # the worker has been restarted
+                    return worker.call(steps.run, place.key, None, step, arguments)
+            place.worker, place.sent = worker, deepcopy(source)  # which shares its strings
+            return worker.call(steps.run, place.key, (place.sent, self.options), step, arguments)
 
-        return cast(T, await self.pool.call_at(place.worker, call_for))
+        return await asyncio.wrap_future(self.pool.submit_job(job, place.worker))
 
     def _forget(self, source_id: int) -> None:
         place = self._placements.pop(source_id)
         if place.worker:
-            place.worker.notify((steps.forget, (place.key,)))
+            self.pool.submit_job(lambda worker: worker.call(steps.forget, place.key), place.worker)

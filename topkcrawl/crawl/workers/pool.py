@@ -1,86 +1,112 @@
-"""Worker processes, of which one may die and take only its own call along.
+"""A pool of worker processes, in which a worker that dies takes only its own call along.
 
-Pebble and the standard pools stand on multiprocessing, whose children either run the user's main
-script again or are forked from a process with threads. Nor can they send a call to the worker
-that has already parsed its page.
+The standard pools and Pebble cannot send a call to the worker that has already parsed its page.
 """
 
 import asyncio
 import os
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, field
+from functools import partial
+from threading import Condition, Thread
+from typing import Any, TypeVar
 
-from topkcrawl.crawl.workers.child import WorkerFailed
-from topkcrawl.crawl.workers.worker import (
-    Call,
-    Interrupted,
-    ProcessWorker,
-    StartFailed,
-    ThreadWorker,
-    Worker,
-)
+from topkcrawl.crawl.workers.worker import Worker, WorkerFailed
 
 T = TypeVar("T")
 # A worker takes as long to start as to extract a dozen pages, so a slow crawl keeps to one.
 BUSY_CALLS = 8
-MAX_FAILED_STARTS = 3
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Pool:
-    def __init__(self, size: int, *, busy_calls: int = BUSY_CALLS, retries: int = 1) -> None:
-        """With `size` 0, calls run in threads of this process.
+@dataclass(eq=False)
+class _Task:
+    job: Callable[[Worker], Any]
+    worker: Worker | None  # None until one takes it, if any will do
+    future: Future[Any] = field(default_factory=Future)
 
-        Another worker starts when each has `busy_calls` waiting. A worker may be killed for no
-        fault of its call, which so gets `retries` more.
+
+class Pool(Executor):
+    """Each worker has a thread here, which takes the oldest task that it may, and waits for it."""
+
+    def __init__(
+        self, size: int | None = None, *, busy_calls: int = BUSY_CALLS, retries: int = 1
+    ) -> None:
+        """Workers start one by one, up to `size`, when there are over `busy_calls` tasks for each.
+
+        A worker may be killed for no fault of its task, which so gets `retries` more tries.
         """
-        self.size, self.busy_calls, self.retries = size, busy_calls, retries
-        self._running: list[ProcessWorker] = []
-        self._threads = ThreadWorker()
+        self.size, self.busy_calls, self.retries = size or usable_cores(), busy_calls, retries
+        self._workers: list[Worker] = []
+        self._tasks: list[_Task] = []  # waiting or under way
+        self._changed = Condition()
         self._is_closed = False
 
-    @classmethod
-    def for_crawl(cls, size: int | None) -> "Pool":
-        # Windows cannot watch a child's pipes from the event loop that Scrapy uses.
-        return cls(0 if os.name == "nt" else usable_cores() if size is None else size)
-
-    def warm_up(self) -> None:
-        self._least_busy()
-
     async def call(self, function: Callable[..., T], *arguments: Any) -> T:
-        return cast(T, await self.call_at(None, lambda _: (function, arguments)))
+        return await asyncio.wrap_future(self.submit(function, *arguments))
 
-    async def call_at(self, preferred: Worker | None, call_for: Callable[[Worker], Call]) -> Any:
-        """For a call that depends on what its worker holds already."""
-        deaths = failed_starts = 0
-        while True:
-            worker = preferred if preferred and preferred.is_alive else self._least_busy()
-            try:
-                return await worker.call(call_for(worker))
-            except Interrupted:
-                continue
-            except StartFailed:
-                if (failed_starts := failed_starts + 1) == MAX_FAILED_STARTS:
-                    raise
-            except WorkerFailed as failure:
-                if failure.reason != "worker_died" or (deaths := deaths + 1) > self.retries:
-                    raise
+    def submit(self, function: Callable[..., T], /, *arguments: Any, **keywords: Any) -> Future[T]:
+        call = partial(function, *arguments, **keywords)
+        return self.submit_job(lambda worker: worker.call(call))
 
-    async def close(self) -> None:
-        """Ends the workers, busy or not."""
-        self._is_closed = True
-        await asyncio.gather(*(worker.close() for worker in self._running))
+    def submit_job(self, job: Callable[[Worker], T], worker: Worker | None = None) -> Future[T]:
+        """Runs `job` in the thread of that worker, or of the first that is free."""
+        task = _Task(job, worker)
+        with self._changed:
+            if self._is_closed:
+                task.future.set_exception(WorkerFailed("worker_died"))
+                return task.future
+            self._tasks.append(task)
+            count = len(self._workers)
+            if count < self.size and len(self._tasks) > count * self.busy_calls:
+                self._workers.append(Worker())
+                Thread(target=self._work, args=self._workers[-1:], daemon=True).start()
+            self._changed.notify_all()
+        return task.future
 
-    def _least_busy(self) -> Worker:
-        if self._is_closed:
-            raise WorkerFailed("worker_died")
-        self._running = [worker for worker in self._running if worker.is_alive]
-        are_busy = all(len(worker.waiting) >= self.busy_calls for worker in self._running)
-        if are_busy and len(self._running) < self.size:
-            self._running.append(ProcessWorker())
-        if not self._running:
-            return self._threads
-        return min(self._running, key=lambda worker: len(worker.waiting))
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Kills the workers, busy or not, which fails the tasks that are left."""
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify_all()
+        for worker in self._workers:
+            worker.kill()
+
+    def _work(self, worker: Worker) -> None:
+        while task := self._take(worker):
+            self._finish(task, worker)
+            del task  # or an idle worker would keep its last page alive
+
+    def _take(self, worker: Worker) -> _Task | None:
+        """Waits for a task. None once the pool is closed, and has none left."""
+        with self._changed:
+            while not (task := next((t for t in self._tasks if t.worker in (None, worker)), None)):
+                if self._is_closed:
+                    return None
+                self._changed.wait()
+            task.worker = worker
+            return task
+
+    def _finish(self, task: _Task, worker: Worker) -> None:
+        is_wanted = task.future.set_running_or_notify_cancel()
+        result = self._result(task, worker) if is_wanted else None
+        with self._changed:
+            self._tasks.remove(task)
+        if isinstance(result, Exception):
+            task.future.set_exception(result.with_traceback(None))  # whose frames hold the page
+        elif is_wanted:
+            task.future.set_result(result)
+
+    def _result(self, task: _Task, worker: Worker, deaths: int = 0) -> Any:
+        """What the job returns, or the exception that it raises."""
+        try:
+            return task.job(worker)
+        except Exception as error:
+            has_died = isinstance(error, WorkerFailed) and error.reason == "worker_died"
+            if has_died and deaths < self.retries:
+                return self._result(task, worker, deaths + 1)
+            return error

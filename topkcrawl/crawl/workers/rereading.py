@@ -1,4 +1,7 @@
-"""Reads pages once more for the store, in a worker and so outside the store's thread and lock."""
+"""Extracts a list's kept pages again, so that the store can tell a site's changes from ours.
+
+This runs in a worker, and so outside the store's thread and lock.
+"""
 
 import logging
 import zlib
@@ -15,16 +18,13 @@ from topkcrawl.errors import NoList
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.provenance import Baseline, Kept, Provenance, extractor_id, unpack_pages
-from topkcrawl.extraction.steps import extract_list
-from topkcrawl.items import Source
+from topkcrawl.extraction.steps import extract_lists
 from topkcrawl.records import Json
-from topkcrawl.sources.documents import as_page, html_of
+from topkcrawl.sources.documents import read_response
 from topkcrawl.store.thread import StoreFailed
 from topkcrawl.text import plain_words
 
 logger = logging.getLogger(__name__)
-
-INCOMPLETE = "incomplete"  # the reason of NoList for a part of a list
 
 
 class Rereader:
@@ -70,7 +70,7 @@ class Rereader:
         return replace(provenance, baseline=same and Baseline(kept.id, same))
 
     async def _read(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """None where the pages give no list, or pass a worker's caps."""
+        """Calls the function in a worker. None if the pages give no list, or pass its caps."""
         try:
             return await self.pool.call(function, *arguments)
         except NoList:
@@ -78,11 +78,6 @@ class Rereader:
         except Exception as error:
             logger.warning("Could not read a list's pages again: %r", error)
             return None
-
-
-def read_lists(source: Source, options: Options) -> list[Json]:
-    """The lists on these pages, parts included. Raises NoList."""
-    return [extract_list(source, replace(options, partial=True)).to_dict()]
 
 
 def _has_ended(packed: bytes, options: Options) -> bool:
@@ -98,11 +93,12 @@ def _read_kept(kept: Kept, url: str, options: Options) -> list[Json]:
     else:
         headers = Headers(kept.headers, encoding="latin-1")
         response = Response(url, headers=headers, body=zlib.decompress(kept.body))
-        source = Source(url, html_of(as_page(response)))
+        source = read_response(response).source
         # A response lacks the list's later pages, and what scripts added.
         if not _shows_all_of(kept.record, source.html):
             return []
-    return read_lists(replace(source, url=url, fetched_at=kept.record["fetched_at"]), options)
+    source = replace(source, url=url, fetched_at=kept.record["fetched_at"])
+    return [ranked.to_dict() for ranked in extract_lists(source, replace(options, partial=True))]
 
 
 def _shows_all_of(record: Json, html: str) -> bool:

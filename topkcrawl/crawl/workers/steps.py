@@ -5,8 +5,9 @@ cached here between calls, and a worker that lacks it only takes longer.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from topkcrawl.crawl.paging.doubt import doubt_about
 from topkcrawl.crawl.paging.trial import Trial
@@ -15,15 +16,23 @@ from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.extraction.candidate_sets import CandidateSet
 from topkcrawl.extraction.candidates import leads
 from topkcrawl.extraction.choice import Choice
+from topkcrawl.extraction.models.trained import load_models
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.page.paging.pager import Paging
 from topkcrawl.extraction.parsed import ParsedSource
+from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.extraction.ranking.ranker import Scored
-from topkcrawl.extraction.steps import extract_content, rank_candidates, recognise_title
+from topkcrawl.extraction.steps import (
+    extract_content,
+    extract_lists,
+    rank_candidates,
+    recognise_title,
+)
 from topkcrawl.items import Candidate, RankedCandidate, Source, Title
 from topkcrawl.records import RankedList
 
-Score = tuple[int, float, float, float]  # a candidate's id, confidence, P-score and V-score
+T = TypeVar("T")
+INCOMPLETE = "incomplete"  # the reason of NoList for a part of a list
 
 
 class ParsedPage:
@@ -39,28 +48,27 @@ class ParsedPage:
         return recognise_title(self._parsed, self._options).announcement.title_of_list(None)
 
     def candidates(self) -> list[Candidate]:
-        return [_plain(id, candidate) for id, candidate in enumerate(self._found.candidates)]
+        return [
+            Candidate(id, _names(found), tuple(sorted(found.origins)))
+            for id, found in enumerate(self._found.candidates)
+        ]
 
-    def ranking(self, kept: list[Candidate]) -> list[Score]:
-        ranking = rank_candidates(self._found, [self._find(candidate) for candidate in kept])
+    def ranking(self, candidates: list[Candidate]) -> list[RankedCandidate]:
+        """Ranks the candidates that the user's stages have kept, whatever their order."""
+        kept = {self._find(each): each for each in sorted(candidates, key=lambda each: each.id)}
+        ranking = rank_candidates(self._found, list(kept))
         self._checked(ranking[0])
-        ids = {candidate: id for id, candidate in enumerate(self._found.candidates)}
-        return [(ids[s.candidate], s.confidence, s.p, s.v) for s in ranking]
+        return [RankedCandidate(kept[s.candidate], s.confidence, s.p, s.v) for s in ranking]
 
     def content(self, best: RankedCandidate) -> RankedList:
         scored = Scored(self._find(best.candidate), best.confidence, best.p, best.v)
         return extract_content(self._checked(scored))
 
-    def all_steps(self) -> RankedList:
-        self._raise_refusal()
-        assert self._attempt.record
-        return self._attempt.record
-
     def require_list(self) -> None:
         """Raises NoList unless the page has a list, or a part of one."""
         rule = self._attempt.search and self._attempt.search.rule
         # Some of a rule's names may be on the list's later pages.
-        if not (rule and rule.like) and self._attempt.reason != "incomplete":
+        if not (rule and rule.like) and self._attempt.reason != INCOMPLETE:
             self._raise_refusal()
 
     def doubt(self) -> str | None:
@@ -98,15 +106,19 @@ class ParsedPage:
         raise ValueError("a stage may remove candidates, but not change them or their source")
 
 
+class PageNotHeld(Exception):
+    """This worker was never sent the page, so the caller must send it."""
+
+
 _pages: dict[int, ParsedPage] = {}
 
 
-def run(
-    key: int, page: tuple[Source, Options] | None, step: Callable[..., Any], *arguments: Any
-) -> Any:
-    """`page` is left out where this worker was sent it before."""
+def run(key: int, page: tuple[Source, Options] | None, step: Callable[..., T], arguments: Any) -> T:
+    """Calls a method of the page with this key. `page` is None if it was sent before."""
     if page:
         _pages[key] = ParsedPage(*page)
+    if key not in _pages:
+        raise PageNotHeld
     return step(_pages[key], *arguments)
 
 
@@ -114,8 +126,23 @@ def forget(key: int) -> None:
     _pages.pop(key, None)
 
 
-def _plain(id: int, found: leads.Candidate) -> Candidate:
-    return Candidate(id, _names(found), tuple(sorted(found.origins)))
+def warm_up(options: Options) -> None:
+    load_models(options.models)
+
+
+def lists_for_store(source: Source, options: Options) -> list[tuple[dict[str, Any], Provenance]]:
+    """The page's records, each with its provenance. Raises NoList.
+
+    A part of a list is returned too, marked as withheld, since a stored list may have shrunk to it.
+    """
+    try:
+        lists, is_part = extract_lists(source, options), False
+    except NoList as no_list:
+        if no_list.reason != INCOMPLETE:
+            raise
+        lists, is_part = extract_lists(source, replace(options, partial=True)), True
+    provenance = Provenance.of(source, options, is_withheld=is_part)
+    return [(ranked.to_dict(), provenance) for ranked in lists]
 
 
 def _names(found: leads.Candidate) -> tuple[str, ...]:

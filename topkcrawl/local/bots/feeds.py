@@ -1,55 +1,53 @@
 """Reads a client's feeds and calendars: those given as its URLs, and those that its pages name."""
 
-import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Container
+from collections.abc import Container
+from contextlib import suppress
 from dataclasses import replace
 
 from scrapy.http import Response
 
-from topkcrawl.local.bots.fetching import Unreadable
+from topkcrawl.local.bots.fetching import Fetcher, Unreadable
 from topkcrawl.local.clients.results import PageResult
 from topkcrawl.local.entries import FoundEntry, ListingPage, with_feed
 from topkcrawl.local.entries.calendars import BrokenCalendar, calendar_events, is_calendar
 from topkcrawl.local.entries.feeds import same_event, with_calendar
 from topkcrawl.local.entries.locality import Locality
-from topkcrawl.sources.listings import listed_pages, parse_feed
+from topkcrawl.sources.listings import is_feed, listed_pages, parse_feed
+from topkcrawl.urls import site_of
 
 logger = logging.getLogger(__name__)
 
+Entries = list[FoundEntry]
 
-def read_as_feed(response: Response, locality: Locality) -> ListingPage | None:
+
+async def read_as_feed(
+    response: Response, fetcher: Fetcher, locality: Locality
+) -> ListingPage | None:
     """The entries of a feed or calendar, or None if the response is neither."""
     if is_calendar(response.body):
-        return ListingPage("event", _events(response, locality))
-    if not listed_pages(response):
-        return None
-    items = with_feed([], parse_feed(response), response.url, "headline", locality)
-    return ListingPage("headline", items) if items else None
+        events = await fetcher.in_worker(_events, _bare(response), locality)
+        return ListingPage("event", events)
+    if is_feed(response):
+        with suppress(Unreadable):
+            items = await fetcher.in_worker(_with_items, _bare(response), [], "headline", locality)
+            return ListingPage("headline", items) if items else None
+    return None
 
 
 async def add_feeds(
-    result: PageResult,
-    listing: ListingPage,
-    fetch: Callable[[str], Awaitable[Response]],
-    locality: Locality,
+    result: PageResult, listing: ListingPage, fetcher: Fetcher, locality: Locality
 ) -> None:
-    def from_feed(response: Response, entries: list[FoundEntry]) -> list[FoundEntry]:
-        if not listed_pages(response):
-            raise Unreadable("it has no items")
-        return with_feed(entries, parse_feed(response), response.url, listing.kind, locality)
-
-    def from_calendar(response: Response, entries: list[FoundEntry]) -> list[FoundEntry]:
-        return with_calendar(entries, _events(response, locality))
-
-    feeds = [(listing.feed, from_feed)] if listing.feed else []
+    """Merges the feed and the calendars that a page names into its result."""
     has_failed, own = False, len(result.entries)
-    for url, add in [*feeds, *((url, from_calendar) for url in listing.calendars)]:
+    feeds = [(listing.feed, _with_items)] if listing.feed else []
+    for url, merge in [*feeds, *((url, _with_events) for url in listing.calendars)]:
         try:
-            response = await fetch(url)
-            entries = await asyncio.to_thread(add, response, result.entries + result.feed_entries)
+            response = _bare(await fetcher.fetch(url, site_of(result.reached)))
+            known = result.entries + result.feed_entries
+            entries = await fetcher.in_worker(merge, response, known, listing.kind, locality)
         except Exception as error:
-            logger.info("ListingPage %s without %s: %r", result.url, url, error)
+            logger.info("Reading %s without %s: %r", result.url, url, error)
             has_failed = True
         else:
             result.entries, result.feed_entries = entries[:own], entries[own:]
@@ -69,7 +67,22 @@ def with_page_titles(results: list[PageResult], calendars: Container[str]) -> No
                 entries[entries.index(event)] = replace(named, date=entry.date)
 
 
-def _events(response: Response, locality: Locality) -> list[FoundEntry]:
+def _bare(response: Response) -> Response:
+    """Without its request and its certificate, so that it can be sent to a worker."""
+    return Response(response.url, headers=response.headers, body=response.body)
+
+
+def _with_items(feed: Response, entries: Entries, kind: str, locality: Locality) -> Entries:
+    if not listed_pages(feed):
+        raise Unreadable("it has no items")
+    return with_feed(entries, parse_feed(feed), feed.url, kind, locality)
+
+
+def _with_events(calendar: Response, entries: Entries, kind: str, locality: Locality) -> Entries:
+    return with_calendar(entries, _events(calendar, locality))
+
+
+def _events(response: Response, locality: Locality) -> Entries:
     try:
         return calendar_events(response.body, response.url, locality, locality.today())
     except BrokenCalendar as why:

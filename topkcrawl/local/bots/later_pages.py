@@ -40,7 +40,7 @@ async def read_later_pages(
         try:
             listing = await read(url)
         except Exception as error:
-            logger.info("ListingPage %s without %s: %r", result.url, url, error)
+            logger.info("Reading %s without %s: %r", result.url, url, error)
             why = str(error) if isinstance(error, Unreadable) else "the page could not be read"
             result.has_blank_page = True
             failure = failure or ("" if why in GONE else f"{url}: {why}")

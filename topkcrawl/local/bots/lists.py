@@ -1,29 +1,27 @@
-"""The top-k lists on a client's pages, and on the pages whose links there announce one."""
+"""Finds the top-k lists on a client's pages, and on the pages whose links there announce one."""
 
-import asyncio
 import logging
 from collections.abc import AsyncIterator
 
-from scrapy.http import HtmlResponse
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 
-from topkcrawl.crawl.paging.needs import Browser, FetchedPage, Need, NextPage
 from topkcrawl.crawl.paging.paginator import Paginator
-from topkcrawl.crawl.paging.reader import SPARING, ListReader
+from topkcrawl.crawl.paging.partial import PartialList
+from topkcrawl.crawl.paging.reader import LIKELY_LISTS_ONLY, ListReader
 from topkcrawl.crawl.workers.extractor import Extractor
-from topkcrawl.crawl.workers.pool import Pool
-from topkcrawl.crawl.workers.rereading import INCOMPLETE, read_lists
+from topkcrawl.crawl.workers.steps import lists_for_store
+from topkcrawl.crawl.workers.worker import WorkerFailed
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.provenance import Provenance
-from topkcrawl.extraction.rules.rule import Rule, rule_for
-from topkcrawl.items import PageItem, Source
+from topkcrawl.extraction.rules.rule import rule_for
+from topkcrawl.items import Source
 from topkcrawl.local.bots.fetching import Fetcher, Unreadable
 from topkcrawl.local.clients.local_lists import MissingLists
 from topkcrawl.local.clients.problems import GONE
 from topkcrawl.records import Json
+from topkcrawl.sources.documents import FetchedPage
 from topkcrawl.sources.links import ANNOUNCED, links_of
-from topkcrawl.sources.nofollow import Nofollow
 from topkcrawl.urls import list_id, site_of
 
 logger = logging.getLogger(__name__)
@@ -34,98 +32,69 @@ MAX_PAGES_OF_A_LIST = 12
 
 class ListFinder:
     def __init__(self, fetcher: Fetcher) -> None:
-        self.fetcher, config = fetcher, fetcher.config
+        self.fetcher, self.options = fetcher, Options.from_config(fetcher.config)
         self.missing = MissingLists()
-        self.extractor = Extractor(Pool(0), Options.from_config(config))
-        limit = min(config.max_list_pages, MAX_PAGES_OF_A_LIST)
-        paginator = Paginator({}, self.extractor, limit, deny=None)
-        self.reader = ListReader(paginator, SPARING if fetcher.renderer else "never")
+        limit = min(fetcher.config.max_list_pages, MAX_PAGES_OF_A_LIST)
+        self.paginator = Paginator({}, Extractor(fetcher.pool, self.options), limit, deny=None)
+        self.reader = ListReader(self.paginator, LIKELY_LISTS_ONLY, fetcher.render)
 
-    async def lists(self, sources: list[Source]) -> AsyncIterator[tuple[Json, Provenance]]:
-        sources = sorted(sources, key=lambda source: len(source.url))  # the home page first
-        marked = [await self.fetcher.nofollow(source) for source in sources]
-        linked = await asyncio.to_thread(
-            _announced_links, sources, marked, self.extractor.options.rules
-        )
-        pages: list[Source | str] = [*sources, *linked[:MAX_LINKED_LISTS]]
+    async def lists(self, pages: list[FetchedPage]) -> AsyncIterator[tuple[Json, Provenance]]:
+        """Yields the lists on these pages and behind their links, and fills `missing`."""
+        pages = sorted(pages, key=lambda page: len(page.source.url))  # the home page first
+        at_hand = {page.source.url: page for page in pages}
+        linked = await self._list_links([page.source for page in pages])
         self.missing.unread.update(map(list_id, linked[MAX_LINKED_LISTS:]))
-        for page in pages:
-            address = list_id(page if isinstance(page, str) else page.url)
+        for url in [*at_hand, *linked[:MAX_LINKED_LISTS]]:
             try:
-                for found in await self._lists(await self._gathered(page)):
+                source = await self._whole_list(at_hand.get(url) or await self._fetch(url))
+                for found in await self.fetcher.in_worker(lists_for_store, source, self.options):
                     yield found
-            except (NoList, Unreadable) as why:
-                logger.debug("No list on %s: %s", page, why)
-                if isinstance(why, Unreadable) and str(why) not in GONE:
-                    self.missing.unread.add(address)
-                elif isinstance(why, NoList) and isinstance(page, str):
-                    self.missing.without_list.add(address)
+            except (Unreadable, WorkerFailed) as why:
+                logger.debug("Could not read %s: %s", url, why)
+                if str(why) not in GONE:
+                    self.missing.unread.add(list_id(url))
+            except NoList as why:
+                logger.debug("No list on %s: %s", url, why)
+                if url not in at_hand:
+                    self.missing.without_list.add(list_id(url))
             except Exception as error:
-                logger.warning("Could not read a list from %s: %r", page, error)
-                self.missing.unread.add(address)
+                logger.warning("Could not read a list from %s: %r", url, error)
+                self.missing.unread.add(list_id(url))
 
-    async def _lists(self, source: Source) -> list[tuple[Json, Provenance]]:
-        """A part of a list comes as withheld, since a stored list may have shrunk to it."""
-        options, is_part = self.extractor.options, False
-        try:
-            records = [(await self.extractor.all_steps(source)).to_dict()]
-        except NoList as no_list:
-            if not (is_part := no_list.reason == INCOMPLETE):
-                raise
-            records = await self.extractor.pool.call(read_lists, source, options)
-        provenance = await asyncio.to_thread(Provenance.of, source, options, is_withheld=is_part)
-        return [(record, provenance) for record in records]
-
-    async def _gathered(self, page: Source | str) -> Source:
+    async def _whole_list(self, page: FetchedPage) -> Source:
         """The page, rendered where that helps, with the later pages of its list."""
-        source = await self._fetch(page) if isinstance(page, str) else page
-        step = await self.reader.read(FetchedPage(source))
-        while not isinstance(step, PageItem):
-            step = await (
-                self._render(step) if isinstance(step, Browser) else self._next_page(step)
-            )
-        return step.source
+        step = await self.reader.begin(page)
+        while isinstance(step, PartialList):
+            step = await self._next_page(step)
+        return step
 
-    async def _render(self, need: Browser) -> Need | PageItem:
-        if partial := need.page.partial:
-            source = await self._fetch(partial.url, render=True)  # from the fetcher's memory
-        else:
-            source = await self.fetcher.source(_response(need.page.source), render=True)
-        return await self.reader.after_browser(need, source)
-
-    async def _next_page(self, need: NextPage) -> Need | PageItem:
-        if need.url in await self.fetcher.nofollow(need.partial.last_page):
-            return await self.reader.without_page(need.partial)
+    async def _next_page(self, partial: PartialList) -> PartialList | Source:
+        if partial.url in await self.fetcher.nofollow(partial.last_page):
+            return await self.paginator.skip_page(partial)
         try:
-            source = await self._fetch(need.url)
+            page = await self._fetch(partial.url)
         except Unreadable:
-            self.missing.unread.add(list_id(need.partial.source.url))
-            return await self.reader.without_page(need.partial)
-        return await self.reader.read(FetchedPage(source, need.partial))
+            self.missing.unread.add(list_id(partial.source.url))
+            return await self.paginator.skip_page(partial)
+        if await self.reader.continues(partial, page):
+            return await self.paginator.add_page(partial, page.source)
+        return await self.paginator.skip_page(partial, was_fetched=True)
 
-    async def _fetch(self, url: str, *, render: bool = False) -> Source:
-        response = await self.fetcher.fetch(url, site_of(url))
-        return await self.fetcher.source(response, render=render)
+    async def _fetch(self, url: str) -> FetchedPage:
+        return await self.fetcher.page(await self.fetcher.fetch(url, site_of(url)))
 
-
-def _response(source: Source) -> HtmlResponse:
-    return HtmlResponse(source.url, body=source.html, encoding="utf-8")
-
-
-def _is_list_link(url: str, rating: int, rules: tuple[Rule, ...]) -> bool:
-    return not rule.no_list if (rule := rule_for(url, rules)) else rating == ANNOUNCED
-
-
-def _announced_links(
-    sources: list[Source], marked: list[Nofollow], rules: tuple[Rule, ...]
-) -> list[str]:
-    read = {list_id(source.url) for source in sources}
-    urls = {
-        list_id(url): url
-        for source, nofollow in zip(sources, marked, strict=True)
-        for url, rating in links_of(source.html, source.url, IGNORED_EXTENSIONS).items()
-        if site_of(url) == site_of(source.url)
-        and _is_list_link(url, rating, rules)
-        and url not in nofollow
-    }
-    return [url for key, url in urls.items() if key not in read]
+    async def _list_links(self, sources: list[Source]) -> list[str]:
+        """The links to the site's other pages whose words, or a rule, say that they have a list."""
+        urls: dict[str, str] = {}
+        for source in sources:
+            nofollow = await self.fetcher.nofollow(source)
+            links = await self.fetcher.in_worker(
+                links_of, source.html, source.url, IGNORED_EXTENSIONS
+            )
+            for url, rating in links.items():
+                rule = rule_for(url, self.options.rules)
+                is_list = not rule.no_list if rule else rating == ANNOUNCED
+                if is_list and site_of(url) == site_of(source.url) and url not in nofollow:
+                    urls[list_id(url)] = url
+        read = {list_id(source.url) for source in sources}
+        return [url for key, url in urls.items() if key not in read]

@@ -9,10 +9,8 @@ from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
-from topkcrawl.crawl.workers.pool import Pool
 from topkcrawl.crawl.workers.rereading import Rereader
 from topkcrawl.extraction.knowledge.areas import area_by_id
-from topkcrawl.items import Source
 from topkcrawl.local.bots import teaching
 from topkcrawl.local.bots.fetching import Fetcher
 from topkcrawl.local.bots.lists import ListFinder
@@ -24,18 +22,17 @@ from topkcrawl.local.clients.pages import known_sections
 from topkcrawl.local.clients.results import PageResult, PollResult
 from topkcrawl.local.clients.waits import closed_until
 from topkcrawl.local.entries.locality import Locality
+from topkcrawl.sources.documents import FetchedPage
 from topkcrawl.store.staleness import CrawlOutcome, mark_failures
 from topkcrawl.store.thread import StoreFailed, StoreThread
 
 logger = logging.getLogger(__name__)
 
 
-async def poll(
-    client: Client, fetcher: Fetcher, store: StoreThread, pool: Pool
-) -> PollResult | None:
-    """None if the client was removed or edited meanwhile."""
+async def poll(client: Client, fetcher: Fetcher, store: StoreThread) -> PollResult | None:
+    """Reads and saves a client's entries and lists. None if it was removed or edited meanwhile."""
     try:
-        return await _read_and_save(client, fetcher, store, pool)
+        return await _read_and_save(client, fetcher, store)
     except Exception as error:
         logger.warning("Could not save the poll of %s: %r", client.name, error)
         problem = "what was read could not be saved; the fault is ours"
@@ -47,9 +44,7 @@ async def poll(
             await store.call(claims.release, client)
 
 
-async def _read_and_save(
-    client: Client, fetcher: Fetcher, store: StoreThread, pool: Pool
-) -> PollResult | None:
+async def _read_and_save(client: Client, fetcher: Fetcher, store: StoreThread) -> PollResult | None:
     if closed_until(client):
         return await store.call(saving.save_poll, client, [], fetcher.config)
     started, limits = timezone.now(), fetcher.crawler.get_downloader_middleware(SiteLimits)
@@ -58,19 +53,19 @@ async def _read_and_save(
     if client.poll_requested:
         limits.refresh_robots(client.urls)
     patterns = {url: mend["pattern"] for url, mend in client.mends.items()}
-    results, sources = await _visit(client, patterns, fetcher, store)
+    results, pages = await _visit(client, patterns, fetcher, store)
     if "like" in client.examples and (mend := await _learn(client, results, fetcher, store)):
-        results, sources = await _visit(client, patterns | mend, fetcher, store)
+        results, pages = await _visit(client, patterns | mend, fetcher, store)
     waits = limits.waits_for(client.urls)
     result = await store.call(saving.save_poll, client, results, fetcher.config, None, waits)
     if not result:
         return None
     stored: set[int] = set()
-    finder, rereader = ListFinder(fetcher), Rereader(store.call, pool)
-    options = finder.extractor.options
+    finder, rereader = ListFinder(fetcher), Rereader(store.call, fetcher.pool)
+    options = finder.options
     with suppress(TimeoutError):
         async with asyncio.timeout(fetcher.deadline - monotonic()):
-            async for record, provenance in finder.lists(sources):
+            async for record, provenance in finder.lists(pages):
                 aliases = fetcher.other_addresses(record["url"])
                 if prepared := await rereader.prepare(record, provenance, options, *aliases):
                     stored.add(
@@ -90,12 +85,13 @@ async def _read_and_save(
 
 async def _visit(
     client: Client, patterns: dict[str, str], fetcher: Fetcher, store: StoreThread
-) -> tuple[list[PageResult], list[Source]]:
+) -> tuple[list[PageResult], list[FetchedPage]]:
     area = await asyncio.to_thread(area_by_id, client.area)
     locality = Locality(ZoneInfo(client.timezone), area.country_code if area else None)
-    visit = Visit(fetcher, client.kind, await store.call(known_sections, client), locality)
-    visit.patterns = patterns
-    return await visit.read(client.urls), visit.sources
+    visit = Visit(
+        fetcher, client.kind, await store.call(known_sections, client), locality, patterns
+    )
+    return await visit.read(client.urls), visit.pages
 
 
 async def _learn(
@@ -112,5 +108,5 @@ async def _learn(
 
 
 def _outage(client: Client, result: PollResult) -> dict[str, str]:
-    """A site that gave no page at all also failed for the lists that were never reached."""
+    """The problem of each host, if none gave a page: then all their lists have failed too."""
     return {urlsplit(url).netloc: result.problem for url in client.urls if result.is_down}

@@ -4,23 +4,20 @@ The strict guard covers a whole crawl and its browser, so trusted clients and th
 share a process.
 """
 
-import json
 import logging
-import os
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from threading import Thread
 from time import monotonic
-from typing import Any
 
 from topkcrawl.config import Config
+from topkcrawl.local.bots.bot import BotOptions, run_bot
 from topkcrawl.local.clients import claims
 from topkcrawl.local.clients.models import Client
 from topkcrawl.local.clients.problems import NOTHING_READ
 from topkcrawl.local.clients.results import PollResult
 from topkcrawl.messages import printable
+from topkcrawl.processes import Child, ChildEnded, inherited_environment
 
 logger = logging.getLogger(__name__)
 
@@ -29,65 +26,38 @@ logger = logging.getLogger(__name__)
 LIFETIME_SECONDS = 1800
 OVERLAP_SECONDS = 20
 RESTART_SECONDS = 5
-STOP_SECONDS = 15
+STOP_SECONDS = 15  # in which a bot gives its clients back
+Report = Callable[[PollResult], None]
 
 
-class Bot:
-    def __init__(
-        self, config: Config, report: Callable[[PollResult], None], **options: Any
-    ) -> None:
+class Bot(Child):
+    """A bot's process, and a thread that passes each of its results to `report`."""
+
+    def __init__(self, config: Config, report: Report, options: BotOptions) -> None:
+        environment = inherited_environment() | {"TOPK_DATABASE_URL": config.store_url()}
+        super().__init__(run_bot, options, environment=environment, grace=STOP_SECONDS)
         self.started = monotonic()
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "topkcrawl.local.bots.bot"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"TOPK_DATABASE_URL": config.store_url()},
-            start_new_session=True,  # Ctrl-C is for its parent, which stops it
-        )
-        assert self.process.stdin
-        self.input = self.process.stdin
-        self.input.write(json.dumps(options).encode() + b"\n")
-        self.input.flush()
-        self.reader = Thread(target=self._read, args=(report,), daemon=True)
-        self.reader.start()
+        self.reporter = Thread(target=self._report, args=(report,), daemon=True)
+        self.reporter.start()
 
-    @property
-    def is_running(self) -> bool:
-        return self.process.poll() is None
-
-    def wait(self) -> int:
-        self.reader.join()
-        return self.process.wait()
-
-    def stop(self) -> None:
-        with suppress(OSError):
-            self.input.close()
-        try:
-            self.process.wait(STOP_SECONDS)
-        except subprocess.TimeoutExpired:
-            self.process.kill()
-            self.process.wait()
-
-    def _read(self, report: Callable[[PollResult], None]) -> None:
-        assert self.process.stdout
-        with self.process.stdout as lines:
-            for line in lines:
+    def _report(self, report: Report) -> None:
+        with suppress(ChildEnded):
+            while result := self.receive():
                 with suppress(BrokenPipeError):  # nobody reads the report, but the polls go on
-                    report(PollResult(**json.loads(line)))
+                    report(result)
 
 
-def poll_now(
-    clients: Sequence[Client], config: Config, report: Callable[[PollResult], None]
-) -> None:
+def poll_now(clients: Sequence[Client], config: Config, report: Report) -> None:
     """Polls each client once, after any poll of it that is under way."""
     with ExitStack() as at_end:
         bots = []
         for trusted in {client.trusted for client in clients}:
             ids = [client.pk for client in clients if client.trusted == trusted]
-            bots.append(Bot(config, report, trusted=trusted, clients=ids))
+            bots.append(Bot(config, report, BotOptions(trusted, ids)))
             at_end.callback(bots[-1].stop)
-        statuses = [bot.wait() for bot in bots]
-    if any(statuses):
+        for bot in bots:
+            bot.reporter.join()
+    if any(bot.status for bot in bots):
         raise OSError("a bot ended before its round was over")
 
 
@@ -107,17 +77,18 @@ class BotSupervisor:
                 due = LIFETIME_SECONDS - OVERLAP_SECONDS if bot.is_running else RESTART_SECONDS
                 if monotonic() - bot.started < due:
                     continue
-                if bot.process.returncode:
+                if bot.status:
                     logger.warning("A bot ended; starting another")
                 self.replaced.append(bot)
-            options = {"trusted": trusted, "seconds": LIFETIME_SECONDS}
-            self.current[trusted] = Bot(self.config, self._log, **options)
+            options = BotOptions(trusted, seconds=LIFETIME_SECONDS)
+            self.current[trusted] = Bot(self.config, self._log, options)
 
     def stop(self) -> None:
         for bot in (*self.current.values(), *self.replaced):
             bot.stop()
 
     def _log(self, result: PollResult) -> None:
+        """Logs a poll if it changed something, or its problem is new."""
         problem = result.problem or (NOTHING_READ if result.is_empty else "")
         if result.has_changes or problem != self.problems.get(result.client, ""):
             logger.info("%s", printable(str(result)))

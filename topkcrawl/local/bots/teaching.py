@@ -1,10 +1,9 @@
 """Seeks an operator's example titles on the pages of a poll, and learns where they stand."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from topkcrawl.extraction.page.limits import PageTooLarge
+from topkcrawl.errors import NoList
 from topkcrawl.extraction.page.text import SCRIPT
 from topkcrawl.extraction.rules.names import NamesMissing
 from topkcrawl.items import Source
@@ -37,14 +36,14 @@ async def learn(client: Client, results: Sequence[PageResult], fetcher: Fetcher)
         for page in pages:
             if source := await _source(page.url, fetcher, render=render):
                 try:
-                    if pattern := await asyncio.to_thread(learn_pattern, like, source):
-                        listing = await asyncio.to_thread(read_page, source, client.kind, pattern)
+                    if pattern := await fetcher.in_worker(learn_pattern, like, source):
+                        listing = await fetcher.in_worker(read_page, source, client.kind, pattern)
                         if listing.pattern:
                             mends.append(Mend(page.url, pattern, len(listing.entries)))
                     missing = []
                 except NamesMissing as error:
                     missing = [title for title in missing if title in error.names]
-                except PageTooLarge:
+                except NoList:  # past a limit
                     continue
         if mends:
             return max(mends, key=lambda mend: mend.entries)
@@ -71,13 +70,13 @@ def _pages(results: Sequence[PageResult], url: str | None) -> list[PageResult]:
 
 
 async def _source(url: str, fetcher: Fetcher, *, render: bool) -> Source | None:
+    """The page as the poll read it, or with `render`, its rendered form if that may differ."""
     try:
-        response = await fetcher.fetch(url, site_of(url))  # from the fetcher's memory
-        source = await fetcher.source(response)
-        if not render:
-            return source
-        if fetcher.renderer and not source.rendered and SCRIPT.search(source.html):
-            return await fetcher.source(response, render=True)
+        page = await fetcher.page(await fetcher.fetch(url, site_of(url)))  # not downloaded again
     except Unreadable:
-        pass
-    return None
+        return None
+    if render:
+        if page.source.rendered or not SCRIPT.search(page.source.html):
+            return None
+        await fetcher.render(page)
+    return page.source

@@ -2,14 +2,12 @@
 
 import asyncio
 import logging
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 from time import monotonic
 
 from scrapy.http import Response
 
-from topkcrawl.extraction.models.trained import load_entry_model
-from topkcrawl.extraction.page.limits import PageTooLarge
+from topkcrawl.errors import NoList
 from topkcrawl.extraction.page.text import SCRIPT, is_shell
 from topkcrawl.items import Source
 from topkcrawl.local.bots.feeds import add_feeds, read_as_feed, with_page_titles
@@ -20,24 +18,23 @@ from topkcrawl.local.bots.sections import sections_to_follow
 from topkcrawl.local.clients.results import PageResult
 from topkcrawl.local.entries import ListingPage, read_page
 from topkcrawl.local.entries.locality import Locality
+from topkcrawl.sources.documents import FetchedPage
 from topkcrawl.sources.nofollow import Nofollow
 from topkcrawl.urls import list_id, site_of, web_url
 
 logger = logging.getLogger(__name__)
 
 
+@dataclass
 class Visit:
-    def __init__(
-        self, fetcher: Fetcher, kind: str, known_sections: dict[str, list[str]], locality: Locality
-    ) -> None:
-        self.locality = locality
-        self.fetcher = fetcher
-        self.kind = kind
-        self.known_sections = known_sections
-        self.results: dict[str, PageResult] = {}
-        self.sources: list[Source] = []
-        self.calendars: set[str] = set()  # the client's URLs that are calendars
-        self.patterns: dict[str, str] = {}  # of the pages that were mended
+    fetcher: Fetcher
+    kind: str  # the client's
+    known_sections: dict[str, list[str]]
+    locality: Locality
+    patterns: dict[str, str]  # of the pages that were mended
+    results: dict[str, PageResult] = field(default_factory=dict)
+    pages: list[FetchedPage] = field(default_factory=list)  # without feeds and calendars
+    calendars: set[str] = field(default_factory=set)  # the client's URLs that are calendars
 
     async def read(self, urls: list[str]) -> list[PageResult]:
         """Read these URLs and their sections. Pages that miss the deadline count as failed."""
@@ -56,11 +53,9 @@ class Visit:
         rest, sections = [], self.known_sections.get(url, [])
         try:
             response = await self.fetcher.fetch(url, site)
-            source, listing = await self._read_listing(response, self.patterns.get(url))
-            nofollow = await self.fetcher.nofollow(source)
-            _drop_links(listing, nofollow)
-            if source.html:
-                self.sources.append(source)
+            page, listing, nofollow = await self._read_listing(response, self.patterns.get(url))
+            if page:
+                self.pages.append(page)
             elif listing.kind == "event":
                 self.calendars.add(url)
             if site and listing.kind not in ("event", "notice"):
@@ -71,14 +66,14 @@ class Visit:
             if later := listing.next_page or next(iter(listing.letters), None):
                 result.later_problem = f"{later}: {TOO_SLOW}"
             if not site:
-                result.sections = self._sections(url, source, listing, nofollow)
+                result.sections = self._sections(url, response.url, listing, nofollow)
                 sections = [section for section in sections if section not in nofollow]
                 sections = result.sections or ([] if listing.entries else sections)
-            rest = [self._read_rest(result, listing, source)]
+            rest = [self._read_rest(result, listing)]
         except Unreadable as why:
             result = PageResult(url, str(why))
-        except PageTooLarge as refusal:
-            result = PageResult(url, str(refusal))
+        except NoList as past_a_limit:
+            result = PageResult(url, past_a_limit.why)
         except Exception as error:
             logger.warning("Could not read %s: %r", url, error)
             result = PageResult(url, f"the page could not be read ({type(error).__name__})")
@@ -87,13 +82,13 @@ class Visit:
         self.results |= {section: PageResult(section, TOO_SLOW) for section in unread}
         await asyncio.gather(*rest, *(self._read(section, site_of(section)) for section in unread))
 
-    async def _read_rest(self, result: PageResult, first: ListingPage, source: Source) -> None:
-        site = site_of(source.url)
+    async def _read_rest(self, result: PageResult, first: ListingPage) -> None:
+        """Adds the entries of a page's feed, calendars and later pages to its result."""
+        site = site_of(result.reached)
 
         async def later_page(url: str) -> ListingPage:
             response = await self.fetcher.fetch(url, site)
-            page, listing = await self._read_listing(response, self.patterns.get(result.url))
-            _drop_links(listing, await self.fetcher.nofollow(page))
+            _, listing, _ = await self._read_listing(response, self.patterns.get(result.url))
             # "Page 2" may not say what it lists.
             listing.entries = [
                 replace(entry, kind=first.kind) if entry.kind == listing.kind else entry
@@ -101,40 +96,40 @@ class Visit:
             ]
             return listing
 
-        await add_feeds(result, first, partial(self.fetcher.fetch, site=site), self.locality)
+        await add_feeds(result, first, self.fetcher, self.locality)
         await read_later_pages(result, first, later_page)
 
     async def _read_listing(
-        self, response: Response, pattern: str | None = None
-    ) -> tuple[Source, ListingPage]:
-        if feed := await asyncio.to_thread(read_as_feed, response, self.locality):
-            return Source(response.url, ""), feed
-        model = load_entry_model(self.fetcher.config.models)
-        read = partial(
-            read_page, client_kind=self.kind, pattern=pattern, locality=self.locality, model=model
-        )
-        source = await self.fetcher.source(response)
-        listing = await asyncio.to_thread(read, source)
-        is_settled = self.fetcher.config.render in ("always", "never")
-        was_tried = source.rendered or is_shell(source.html) or is_settled
+        self, response: Response, pattern: str | None
+    ) -> tuple[FetchedPage | None, ListingPage, Nofollow]:
+        """The page unless it is a feed, its entries and allowed links, and the forbidden ones."""
+        if feed := await read_as_feed(response, self.fetcher, self.locality):
+            return None, feed, await self.fetcher.nofollow(Source(response.url, ""))
+        page = await self.fetcher.page(response)
+        how = self.kind, pattern, self.locality, self.fetcher.config.models
+        listing = await self.fetcher.in_worker(read_page, page.source, *how)
+        html, is_settled = page.source.html, self.fetcher.config.render in ("always", "never")
+        was_tried = page.source.rendered or is_shell(html) or is_settled
         is_found = listing.pattern if pattern else listing.entries
-        if not is_found and not was_tried and SCRIPT.search(source.html):
+        if not is_found and not was_tried and SCRIPT.search(html):
             # A full menu and footer may stand around records that a script fetches.
-            source = await self.fetcher.source(response, render=True)
-            listing = await asyncio.to_thread(read, source)
+            await self.fetcher.render(page)
+            listing = await self.fetcher.in_worker(read_page, page.source, *how)
         is_blank = not (listing.entries or listing.sections or listing.feed or listing.calendars)
-        if is_blank and not source.rendered and is_shell(source.html):
+        if is_blank and not page.source.rendered and is_shell(html):
             raise Unreadable("scripts build the page, and no browser rendered it")
-        return source, listing
+        nofollow = await self.fetcher.nofollow(page.source)
+        _drop_links(listing, nofollow)
+        return page, listing, nofollow
 
     def _sections(
-        self, url: str, source: Source, listing: ListingPage, nofollow: Nofollow
+        self, url: str, reached: str, listing: ListingPage, nofollow: Nofollow
     ) -> list[str]:
         """The sections to follow, under their known URLs even if tracking parameters changed."""
         known = [*self.known_sections, *self.results]
         spellings = {list_id(known_url): known_url for known_url in known}
         offered = [link for link in listing.sections if (web_url(link) or link) not in nofollow]
-        linked = sections_to_follow(url, source.url, offered, self.kind)
+        linked = sections_to_follow(url, reached, offered, self.kind)
         return [spellings.get(list_id(link), link) for link in linked]
 
 

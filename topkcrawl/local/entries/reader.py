@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from urllib.parse import urldefrag, urlsplit
 
 from topkcrawl.extraction.content.media import resolve
@@ -53,11 +54,11 @@ def read_page(
     client_kind: str = "other",
     pattern: str | None = None,
     locality: Locality = ANYWHERE,
-    model: EntryModel | None = None,
+    model: EntryModel | Path | None = None,
 ) -> ListingPage:
     """Read a page's entries: those that `pattern` selects, or else those that the model finds.
 
-    Raises PageTooLarge past the limits on a page.
+    `model` may be a folder of models. Raises PageTooLarge past the limits on a page.
     """
     document = read_document(source.html, source.url)
     page, headlines = parse_listing(source, document), read_headlines(source.html)
@@ -67,7 +68,8 @@ def read_page(
     listing.pattern = pattern if titles else None
     if page.lines and not titles:
         description = describe(area, named, is_home=is_home(source.url))
-        titles = find_titles(description, model or load_entry_model())
+        trained = model if isinstance(model, EntryModel) else load_entry_model(model)
+        titles = find_titles(description, trained)
     records, today = records_of(titles[:MAX_ENTRIES], page), locality.today(source.fetched_at)
     details = FieldReader(area, records, client_kind, headlines.language, today, locality)
     entries = [details.entry(record, named, listing.kind) for record in records]

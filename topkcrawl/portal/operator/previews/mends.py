@@ -50,11 +50,8 @@ async def _prepare(record: Json, provenance: Provenance, options: Options) -> Pr
     async def ask_store(function: Callable[..., Any], *arguments: Any) -> Any:
         return await sync_to_async(function)(*arguments)
 
-    pool = Pool.for_crawl(1)
-    try:
+    with Pool(1) as pool:
         return await Rereader(ask_store, pool).prepare(record, provenance, options)
-    finally:
-        await pool.close()
 
 
 def forget_mend(url: str) -> None:

@@ -6,23 +6,24 @@ The results are files in the data folder, so that any portal that shares it can 
 import json
 import logging
 import secrets
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from threading import Lock, Thread
+from threading import Lock, Thread, Timer
 from time import monotonic, time
 from typing import Any
 
 from django.conf import settings
 
-from topkcrawl.api.process import ChildEnded, ChildProcess
+from topkcrawl.api.readers import borrowed_reader
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput, cause
-from topkcrawl.explain.preview import Reading, read_address
+from topkcrawl.explain.preview import PreviewResult, preview_url
 from topkcrawl.files.atomic import atomic_write
 from topkcrawl.portal.operator.guard import crawl_settings
 from topkcrawl.portal.operator.previews.mends import correct_stored_list, save_mend
+from topkcrawl.processes import CallServer, ChildEnded
 from topkcrawl.schedules.definition import absolute_paths
 
 logger = logging.getLogger(__name__)
@@ -79,6 +80,7 @@ def _folder() -> Path:
 class Reader:
     def __init__(self) -> None:
         self.under_way: list[tuple[Preview, Thread]] = []
+        self.children: set[CallServer] = set()
         self.is_ending = False
         self.lock = Lock()
 
@@ -101,20 +103,30 @@ class Reader:
 
     def stop(self) -> None:
         self.is_ending = True
+        for child in list(self.children):
+            child.kill()
         for _, thread in self.under_way:
             thread.join()
+
+    @contextmanager
+    def _killable(self, child: CallServer, seconds: float) -> Iterator[None]:
+        """Kills the child if the block takes longer than this, or the portal stops."""
+        self.children.add(child)
+        (timer := Timer(0 if self.is_ending else seconds, child.kill)).start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            self.children.remove(child)
 
     def _read(self, preview: Preview) -> None:
         config: Config = settings.TOPK
         deadline = monotonic() + config.poll_time_cap
         changes = absolute_paths(config) | crawl_settings([preview.url])
-        child = ChildProcess(must_end=lambda: self.is_ending or monotonic() > deadline)
         try:
-            with TemporaryDirectory() as folder, closing(child):
-                reading = child.call(
-                    read_address, preview.url, preview.names, changes, Path(folder)
-                )
-            _fill(preview, reading)
+            with borrowed_reader(changes) as child, self._killable(child, config.poll_time_cap):
+                result = child.call(preview_url, preview.url, preview.names, changes)
+            _fill(preview, result)
         except ChildEnded as error:
             too_slow = f"it took longer than {config.poll_time_cap:g} seconds"
             why = too_slow if monotonic() > deadline else str(error)
@@ -127,20 +139,20 @@ class Reader:
             preview.save()
 
 
-def _fill(preview: Preview, reading: Reading) -> None:
-    preview.url, preview.problem = reading.url, reading.problem
-    preview.verdict, preview.record = reading.verdict, reading.record
-    preview.no_screenshot, preview.not_mended = reading.no_screenshot, reading.not_mended
-    if reading.jpeg:
-        preview.screenshot.write_bytes(reading.jpeg)
-    if reading.rule:
+def _fill(preview: Preview, result: PreviewResult) -> None:
+    preview.url, preview.problem = result.url, result.problem
+    preview.verdict, preview.record = result.verdict, result.record
+    preview.no_screenshot, preview.not_mended = result.no_screenshot, result.not_mended
+    if result.jpeg:
+        preview.screenshot.write_bytes(result.jpeg)
+    if result.rule:
         try:
-            save_mend(reading.rule, reading.remark)
+            save_mend(result.rule, result.remark)
         except BadInput as error:
             preview.not_mended = str(error)
         else:
-            if reading.record and reading.mended:
-                correct_stored_list(reading.record, *reading.mended)
+            if result.record and result.mended:
+                correct_stored_list(result.record, *result.mended)
 
 
 reader = Reader()
