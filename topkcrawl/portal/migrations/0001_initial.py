@@ -1,36 +1,38 @@
+"""Forums' tokens, login attempts, clients' registrations, and follows of clients and lists."""
+
 import secrets
 from functools import partial
 
-import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-new_secret = partial(secrets.token_urlsafe, 24)
+USER = settings.AUTH_USER_MODEL
+ID = models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")
+SECRET = models.CharField(default=partial(secrets.token_urlsafe, 24), max_length=32, unique=True)
+CLIENT = models.OneToOneField(
+    "clients.client", models.CASCADE, db_constraint=False, related_name="registration"
+)
+
+
+def create_follows(name: str, field: str, target: str) -> migrations.CreateModel:
+    key = models.ForeignKey(target, models.CASCADE, db_constraint=False, related_name="followers")
+    fields = [("id", ID), (field, key), ("user", models.ForeignKey(USER, models.CASCADE))]
+    return migrations.CreateModel(name, fields, {"unique_together": {("user", field)}})
 
 
 class Migration(migrations.Migration):
     initial = True
-
     dependencies = [
         ("clients", "0001_initial"),
         ("store", "0002_search"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+        migrations.swappable_dependency(USER),
     ]
-
     operations = [
         migrations.CreateModel(
             name="AreaToken",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "token",
-                    models.CharField(default=new_secret, max_length=32, unique=True),
-                ),
+                ("id", ID),
+                ("token", SECRET),
                 ("area", models.IntegerField()),
                 ("label", models.CharField(max_length=100)),
             ],
@@ -38,12 +40,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Attempt",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("id", ID),
                 ("key", models.CharField(db_index=True, max_length=64)),
                 ("at", models.DateTimeField(db_index=True)),
             ],
@@ -51,91 +48,12 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Registration",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "ping_secret",
-                    models.CharField(default=new_secret, max_length=32, unique=True),
-                ),
-                (
-                    "client",
-                    models.OneToOneField(
-                        db_constraint=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="registration",
-                        to="clients.client",
-                    ),
-                ),
-                (
-                    "owner",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
+                ("id", ID),
+                ("ping_secret", SECRET),
+                ("client", CLIENT),
+                ("owner", models.ForeignKey(USER, models.SET_NULL, null=True)),
             ],
         ),
-        migrations.CreateModel(
-            name="FollowedClient",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "client",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="followers",
-                        to="clients.client",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-            ],
-            options={
-                "unique_together": {("user", "client")},
-            },
-        ),
-        migrations.CreateModel(
-            name="FollowedList",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "list",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="followers",
-                        to="store.storedlist",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-            ],
-            options={
-                "unique_together": {("user", "list")},
-            },
-        ),
+        create_follows("FollowedClient", "client", "clients.client"),
+        create_follows("FollowedList", "list", "store.storedlist"),
     ]
