@@ -12,6 +12,7 @@ from django.utils.timesince import timesince
 
 from topkcrawl.escaping import is_web_address
 from topkcrawl.local.clients.problems import explained
+from topkcrawl.portal.pictures import picture_path
 from topkcrawl.records import shown_rank
 from topkcrawl.store.wording import place_in_words
 
@@ -19,6 +20,7 @@ register = template.Library()
 register.filter(shown_rank)
 register.filter(place_in_words)
 register.filter(explained)
+register.filter(picture_path)
 
 RECENT_SECONDS = 60
 
@@ -31,7 +33,7 @@ def web(url: str | None) -> str:
 
 @register.filter
 def site(url: str) -> str:
-    """What tells two lists of one title apart."""
+    """An address's host without "www.", which tells two lists of one title apart."""
     return (urlsplit(web(url)).hostname or "").removeprefix("www.")
 
 

@@ -13,6 +13,7 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 
+from topkcrawl.portal import pictures
 from topkcrawl.portal.errors import unavailable
 from topkcrawl.store.database import connection_limit
 from topkcrawl.store.watchdog import watch
@@ -36,6 +37,8 @@ class PooledHandler(ASGIHandler):
         if file := STATIC.get(request.path):  # the page about a silent store needs its stylesheet
             kind = "text/css" if file.name.endswith(".css") else "text/javascript"
             return HttpResponse(file.read_bytes(), f"{kind}; charset=utf-8", headers=STATIC_HEADERS)
+        if request.path.startswith(pictures.PREFIX):
+            return await pictures.proxy.respond(request.path)
         answer = asyncio.wrap_future(self.threads.submit(self._respond, request))
         try:
             while not (await asyncio.wait([answer], timeout=TIMEOUT_SECONDS))[0]:

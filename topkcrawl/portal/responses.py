@@ -16,7 +16,7 @@ Data = dict[str, Any]
 TOO_MANY = "Too many attempts. Try again in 15 minutes."
 CONTENT_POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
-    "img-src 'self' https: http: data:; form-action 'self'; base-uri 'none'; frame-ancestors {}"
+    "img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors {}"
 )
 FIELDS_NOT_RESENT = ("ask", "back", "csrfmiddlewaretoken")
 

@@ -12,6 +12,7 @@ from django.db import connection
 
 from topkcrawl.config import Config
 from topkcrawl.local.bots.supervisor import BotSupervisor
+from topkcrawl.portal import pictures
 from topkcrawl.portal.following.digest_sending import DigestSender
 from topkcrawl.portal.handler import PooledHandler
 from topkcrawl.portal.live import poller
@@ -31,6 +32,10 @@ def serve_on(listener: socket.socket, url: str, is_ending: Event) -> None:
             # Live streams never end by themselves, and the bots must be stopped afterwards.
             poller.is_ending = self.should_exit = True
             is_ending.set()
+
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().shutdown(sockets)
+            await pictures.proxy.close()
 
     options = uvicorn.Config(
         PooledHandler(),

@@ -25,12 +25,12 @@ def read_list(site, names, fields):
     save_record(record(names, url=f"https://{site}.example/", **fields))
 
 
-def add_offer(title):
+def add_offer(title, image=None):
     from topkcrawl.local.clients.models import Client
 
     client, now = Client.objects.get(name="Pune Mall"), timezone.now()
     client.entries.create(
-        kind="offer", title=title, url=client.urls[0], first_seen=now, changed_at=now
+        kind="offer", title=title, url=client.urls[0], image=image, first_seen=now, changed_at=now
     )
     Client.objects.filter(pk=client.pk).update(changed_at=now)
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.portal.helpers.browsing import PHONE, chromium, new_page
 from tests.portal.helpers.running import portal, seeded
 from tests.portal.helpers.seed import MARKUP
-from tests.portal.helpers.seed_tables import PICTURE, SONGS, STORY, TOWERS, TREES
+from tests.portal.helpers.seed_tables import SONGS, STORY, TOWERS, TREES
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_tables")]
 BY_HEIGHT = ["Zenith", "=Spire", "Éclair"]
@@ -23,7 +23,9 @@ def visit(tmp_path_factory):
         def visit(path, **options):
             page = new_page(browser, root, **options)
             svg = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
-            page.route(PICTURE, lambda route: route.fulfill(body=svg, content_type="image/svg+xml"))
+            page.route(
+                "/pictures/*", lambda route: route.fulfill(body=svg, content_type="image/svg+xml")
+            )
             page.goto(path)
             return page
 

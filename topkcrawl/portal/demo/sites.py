@@ -15,6 +15,7 @@ from jinja2 import Environment
 
 from topkcrawl.demo.server import serve_pages
 from topkcrawl.items import Source
+from topkcrawl.portal.pictures import demo_servers
 
 FILES = files("topkcrawl.portal.demo")
 PAGE = Environment(autoescape=True).from_string((FILES / "page.html").read_text("utf-8"))
@@ -51,6 +52,7 @@ class Site:
         self._stories: dict[str, Story] = {}  # by path; a story's page outlives its teaser
         self.port = serve_pages(lambda path: self.page(path).encode(), port)
         self.url = f"http://127.0.0.1:{self.port}"
+        demo_servers.add(("127.0.0.1", self.port))
 
     def change(self) -> None:
         self.fresh = [next(self._coming), *self.fresh][:FRESH_SHOWN]

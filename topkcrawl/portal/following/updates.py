@@ -1,4 +1,4 @@
-"""An update is what one reading of a list or a client changed, in words for pages and mail."""
+"""Words an update for pages and mail. An update is what one crawl changed of a list or client."""
 
 from collections.abc import Collection
 
@@ -22,7 +22,7 @@ def recent_updates(stored: StoredList) -> list[Data]:
 
 
 def list_update(batch: list[Change], followed: Collection[str] = ()) -> Data:
-    """Mere shifts are folded, but for those of the items whose names are `followed`."""
+    """One version's changes. Shifts are folded into one line, except those of `followed` names."""
     told, shifts = fold_shifts(list(map(change_as_json, batch)), followed)
     told.sort(key=lambda row: row["name"] not in followed)
     lines = [_line(row, row["name"], row["attribute"], change_in_words(row)) for row in told]
@@ -36,7 +36,7 @@ def list_update(batch: list[Change], followed: Collection[str] = ()) -> Data:
 
 
 def client_update(client_id: int, rows: list[Data]) -> Data:
-    """`rows` are one poll's, from `describe_changes`."""
+    """One poll's changes, from the rows that `describe_changes` gives."""
     lines = [
         _line(row, row["title"], row["field"], entry_change_in_words(row)) | {"url": row["url"]}
         for row in sorted(rows, key=lambda row: row["kind"] == "retired")
