@@ -7,12 +7,12 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
+from tests.helpers.waiting import wait_for
 from tests.mockserver import Reply, Site
 from tests.mockserver.tripwire import ALLOWED, Tripwire
 from tests.portal.helpers.browsing import new_page
 from tests.portal.helpers.running import PUNE, Person, portal, seeded
 from tests.portal.helpers.seed_tables import happen
-from tests.services.waiting import wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_pictures")]
 PNG = b"\x89PNG\r\n\x1a\n"

@@ -2,6 +2,7 @@
 
 Django alone gives each request a thread and a connection, until the database has none left. Here
 requests wait their turn, and hold neither while they wait or while their answer is being sent.
+Static files and pictures need no store, and are answered without a thread.
 """
 
 import asyncio
@@ -38,7 +39,7 @@ class PooledHandler(ASGIHandler):
             kind = "text/css" if file.name.endswith(".css") else "text/javascript"
             return HttpResponse(file.read_bytes(), f"{kind}; charset=utf-8", headers=STATIC_HEADERS)
         if request.path.startswith(pictures.PREFIX):
-            return await pictures.proxy.respond(request.path)
+            return await pictures.serve(request.path)
         answer = asyncio.wrap_future(self.threads.submit(self._respond, request))
         try:
             while not (await asyncio.wait([answer], timeout=TIMEOUT_SECONDS))[0]:

@@ -8,9 +8,10 @@ import asyncio
 import re
 import socket
 from contextlib import suppress
+from functools import cache
 from ipaddress import ip_address
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any
 
 import aiohttp
 from django.conf import settings
@@ -38,16 +39,35 @@ FORMATS = re.compile(
 SVG = "image/svg+xml"
 # An SVG that is opened as a page must run no script and load nothing.
 SANDBOX = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+HEADERS = {
+    "Content-Security-Policy": SANDBOX,
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": f"max-age={KEPT_SECONDS}",
+}
 
 demo_servers: set[tuple[str, int]] = set()  # on loopback, and let through by the guard
+_pictures: dict[str, "Picture"] = {}  # by URL, the oldest first
 
 
-class Picture(NamedTuple):
-    """The outcome of a download. One that failed has no body."""
+class Picture:
+    """One picture, whose download starts at once. It has no body until that has succeeded."""
 
-    expires: float
-    body: bytes = b""
-    media_type: str = ""
+    def __init__(self, url: str) -> None:
+        self.body, self.media_type, self.expires = b"", "", monotonic() + RETRY_SECONDS
+        self.download = asyncio.create_task(self._download(url))
+        self.download.add_done_callback(lambda _: _trim_cache())
+
+    async def _download(self, url: str) -> None:
+        with suppress(aiohttp.ClientError, OSError, ValueError):
+            # As it was written: quoting it anew would break a CDN's signature.
+            async with session().get(URL(web_url(url) or "", encoded=True)) as response:
+                body = bytearray()
+                while len(body) <= MAX_BYTES and (chunk := await response.content.readany()):
+                    body += chunk
+            known = FORMATS.match(body)
+            if len(body) <= MAX_BYTES and (known or response.content_type == SVG):
+                self.body, self.expires = bytes(body), monotonic() + KEPT_SECONDS
+                self.media_type = f"image/{known.lastgroup}" if known else SVG
 
 
 def picture_path(url: str) -> str:
@@ -55,70 +75,41 @@ def picture_path(url: str) -> str:
     return PREFIX + Signer(salt=PREFIX).sign_object(url, compress=True)
 
 
-class PictureProxy:
-    """Answers requests for pictures from its cache, or downloads them behind the strict guard."""
+async def serve(path: str) -> HttpResponse:
+    """Answers a request for a `picture_path`, from the cache or by a download."""
+    try:
+        url = Signer(salt=PREFIX).unsign_object(path.removeprefix(PREFIX))
+    except BadSignature:
+        return HttpResponse(status=404)
+    if not (picture := _pictures.get(url)) or picture.expires < monotonic():
+        _pictures.pop(url, None)
+        picture = _pictures[url] = Picture(url)
+    await asyncio.wait([picture.download], timeout=WAIT_SECONDS)
+    if not picture.body:
+        return HttpResponse(status=502)
+    return HttpResponse(picture.body, picture.media_type, headers=HEADERS)
 
-    def __init__(self) -> None:
-        self._session: aiohttp.ClientSession | None = None
-        self._cache: dict[str, Picture] = {}  # the oldest first
-        self._downloads: dict[str, asyncio.Task[None]] = {}
 
-    async def respond(self, path: str) -> HttpResponse:
-        try:
-            url = Signer(salt=PREFIX).unsign_object(path.removeprefix(PREFIX))
-        except BadSignature:
-            return HttpResponse(status=404)
-        if url not in self._cache or self._cache[url].expires < monotonic():
-            if url not in self._downloads:
-                self._downloads[url] = asyncio.create_task(self._renew(url))
-            await asyncio.wait([self._downloads[url]], timeout=WAIT_SECONDS)
-        if not (picture := self._cache.get(url)) or not picture.body:
-            return HttpResponse(status=502)
-        headers = {"Content-Security-Policy": SANDBOX, "X-Content-Type-Options": "nosniff"}
-        headers["Cache-Control"] = f"max-age={KEPT_SECONDS}"
-        return HttpResponse(picture.body, picture.media_type, headers=headers)
+def _trim_cache() -> None:
+    size = sum(len(picture.body) for picture in _pictures.values())
+    while size > CACHE_BYTES or len(_pictures) > CACHE_ENTRIES:
+        size -= len(_pictures.pop(next(iter(_pictures))).body)
 
-    async def close(self) -> None:
-        if self._session:
-            await self._session.close()
 
-    async def _renew(self, url: str) -> None:
-        """Downloads a picture into the cache, and drops the oldest ones that no longer fit."""
-        picture = Picture(monotonic() + RETRY_SECONDS)
-        try:
-            with suppress(aiohttp.ClientError, OSError, ValueError):
-                picture = await self._download(url)
-        finally:
-            del self._downloads[url]
-        self._cache.pop(url, None)
-        self._cache[url] = picture
-        size = sum(len(kept.body) for kept in self._cache.values())
-        while size > CACHE_BYTES or len(self._cache) > CACHE_ENTRIES:
-            size -= len(self._cache.pop(next(iter(self._cache))).body)
-
-    async def _download(self, url: str) -> Picture:
-        self._session = self._session or aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
-                limit=CONNECTIONS,
-                limit_per_host=CONNECTIONS_PER_HOST,
-                socket_factory=_guarded_socket,
-            ),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            headers={"User-Agent": USER_AGENT, "Accept": "image/*"},
-            timeout=aiohttp.ClientTimeout(DOWNLOAD_SECONDS),
-            raise_for_status=True,
-            requote_redirect_url=False,
-        )
-        # As it was written: quoting it anew would break a CDN's signature.
-        async with self._session.get(URL(web_url(url) or "", encoded=True)) as response:
-            body = bytearray()
-            while len(body) <= MAX_BYTES and (chunk := await response.content.readany()):
-                body += chunk
-        known = FORMATS.match(body)
-        if len(body) > MAX_BYTES or not (known or response.content_type == SVG):
-            raise ValueError("too large, or no picture")
-        media_type = f"image/{known.lastgroup}" if known else SVG
-        return Picture(monotonic() + KEPT_SECONDS, bytes(body), media_type)
+@cache
+def session() -> aiohttp.ClientSession:
+    """The client for all downloads. It keeps no cookies, and uses no proxy."""
+    connector = aiohttp.TCPConnector(
+        limit=CONNECTIONS, limit_per_host=CONNECTIONS_PER_HOST, socket_factory=_guarded_socket
+    )
+    return aiohttp.ClientSession(
+        connector=connector,
+        cookie_jar=aiohttp.DummyCookieJar(),
+        headers={"User-Agent": USER_AGENT, "Accept": "image/*"},
+        timeout=aiohttp.ClientTimeout(DOWNLOAD_SECONDS),
+        raise_for_status=True,
+        requote_redirect_url=False,
+    )
 
 
 def _guarded_socket(target: Any) -> socket.socket:
@@ -128,6 +119,3 @@ def _guarded_socket(target: Any) -> socket.socket:
     if not (is_demo or is_permitted(ip_address(address[0]), settings.TOPK.allowed_networks)):
         raise PermissionError("not a public address")
     return socket.socket(family, kind, protocol)
-
-
-proxy = PictureProxy()

@@ -35,7 +35,7 @@ def serve_on(listener: socket.socket, url: str, is_ending: Event) -> None:
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             await super().shutdown(sockets)
-            await pictures.proxy.close()
+            await pictures.session().close()
 
     options = uvicorn.Config(
         PooledHandler(),

@@ -14,6 +14,7 @@ from topkcrawl.portal.access import logged_in_user
 from topkcrawl.portal.forms import PlainForm, posted
 
 LONGEST_ADDRESS = 254
+NEW_PASSWORD_LABELS = (("password1", "New password"), ("password2", "New password again"))
 PASSWORD_RULE = "At least 8 characters. Not only digits, a common password, or like your name."
 
 
@@ -65,7 +66,7 @@ class ResetForm(Reworded, allauth.ResetPasswordForm):  # type: ignore[misc]
 
 
 class NewPasswordForm(Reworded, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
-    labels = (("password1", "New password"), ("password2", "New password again"))
+    labels = NEW_PASSWORD_LABELS
     hints = (("password1", PASSWORD_RULE),)
 
     def add_prefix(self, field_name: str) -> str:
@@ -73,11 +74,7 @@ class NewPasswordForm(Reworded, allauth.ResetPasswordKeyForm):  # type: ignore[m
 
 
 class ChangePasswordForm(Reworded, allauth.ChangePasswordForm):  # type: ignore[misc]
-    labels = (
-        ("oldpassword", "Current password"),
-        ("password1", "New password"),
-        ("password2", "New password again"),
-    )
+    labels = (("oldpassword", "Current password"), *NEW_PASSWORD_LABELS)
     hints = (("password1", PASSWORD_RULE),)
 
 

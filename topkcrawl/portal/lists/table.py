@@ -35,11 +35,8 @@ class Table:
             if any(_text(item, name) for item in self.items)
         }
         return {
-            "columns": [
-                self._heading(position, name)
-                | {"is_figure": position in filled and name in figures}
-                for position, name in [*enumerate(LEADING), *filled.items()]
-            ],
+            "columns": [(position, name, False) for position, name in enumerate(LEADING)]
+            + [(position, name, name in figures) for position, name in filled.items()],
             "rows": [
                 {"item": item, "cells": [(_text(item, n), n in figures) for n in filled.values()]}
                 for item in self.items
@@ -47,15 +44,9 @@ class Table:
             "has_descriptions": any(item.get("description") for item in self.items),
             "has_pictures": any(item.get("image") for item in self.items),
             "sort": self.sort,
+            "sorted_by": self.position,
+            "is_descending": self.is_descending,
         }
-
-    def _heading(self, position: int, name: str) -> Record:
-        heading = {"name": name, "position": position, "order": None, "sort": str(position)}
-        if position != self.position:
-            return heading
-        if self.is_descending:
-            return heading | {"order": "descending"}
-        return heading | {"order": "ascending", "sort": f"-{position}"}
 
 
 def _text(item: Record, name: str) -> str:

@@ -1,4 +1,4 @@
-"""The rules that operators teach in the browser. They go where `extract --save` puts its own."""
+"""Saves and removes the rules that operators teach, in the file that `extract --save` uses."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -25,7 +25,7 @@ from topkcrawl.store.staleness import is_known
 
 
 def is_mended(url: str) -> bool:
-    """By a rule for that very address. A pattern is for other pages too."""
+    """Whether a rule exists for this very address, and not only a pattern that covers it."""
     with suppress(BadInput):  # reading the page says what is wrong with the file
         rule = rule_for(rule_address(url), saved_rules(settings.TOPK))
         return bool(rule and not rule.is_pattern)

@@ -36,6 +36,8 @@ INTERRUPTED = "the portal was stopped while it read the page"
 
 @dataclass
 class Preview:
+    """One reading of a pasted address, and its result."""
+
     id: str
     url: str
     names: list[str]  # to mend it with
@@ -78,6 +80,8 @@ def _folder() -> Path:
 
 
 class Reader:
+    """Starts previews, a few at a time, and stops them with the portal."""
+
     def __init__(self) -> None:
         self.under_way: list[tuple[Preview, Thread]] = []
         self.children: set[CallServer] = set()
@@ -85,7 +89,7 @@ class Reader:
         self.lock = Lock()
 
     def start(self, url: str, names: list[str]) -> Preview:
-        """Returns at once. What is being read already is not read twice."""
+        """Starts a preview, or returns the same one if it is under way. It does not wait."""
         with self.lock:
             self.under_way = [pair for pair in self.under_way if pair[0].state == "reading"]
             for preview, _ in self.under_way:
