@@ -2,12 +2,12 @@ import asyncio
 import os
 import signal
 import time
-from contextlib import suppress
 from functools import partial
 
 import psutil
 import pytest
 
+from tests.helpers.waiting import are_gone, wait_for
 from tests.mockserver.pages import CITIES, list_page
 from topkcrawl.crawl.workers import steps, worker
 from topkcrawl.crawl.workers.extractor import Extractor
@@ -30,15 +30,6 @@ def executor(size):
 async def best_of(extractor, source):
     candidates = await extractor.run(ParsedPage.candidates, source)
     return (await extractor.run(ParsedPage.ranking, source, candidates))[0]
-
-
-def wait_for_end(pid):
-    with suppress(psutil.NoSuchProcess):
-        for _ in range(1000):
-            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
-                return
-            time.sleep(0.01)
-        pytest.fail("the worker is still running")
 
 
 def test_the_steps_run_in_a_child():
@@ -101,8 +92,8 @@ def test_a_death_or_an_error_fails_only_its_own_task():
 def test_a_worker_that_died_idle_is_replaced_and_leaving_ends_a_busy_one():
     with executor(1) as pool:
         first = pool.submit(os.getpid).result()
-        os.kill(first, signal.SIGKILL)
-        wait_for_end(first)
+        (process := psutil.Process(first)).kill()
+        wait_for(lambda: are_gone([process]))
         second = pool.submit(os.getpid).result()
         busy, queued = pool.submit(time.sleep, 600), pool.submit(time.sleep, 600)
     assert first != second
