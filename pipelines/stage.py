@@ -1,4 +1,4 @@
-"""What the four stages share: a page that fails a step is counted and dropped quietly."""
+"""The base class of the four stages. A page that fails a step is counted and dropped quietly."""
 
 from abc import ABC, abstractmethod
 from typing import Any, Self

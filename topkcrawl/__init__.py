@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from topkcrawl.api.errors import StoreError as StoreError
     from topkcrawl.api.lists import RankedList as RankedList
     from topkcrawl.api.lists import SavedList as SavedList
     from topkcrawl.api.pages import extract as extract
@@ -12,14 +11,14 @@ if TYPE_CHECKING:
     from topkcrawl.api.store import Store as Store
     from topkcrawl.api.store import open_store as open_store
     from topkcrawl.errors import FetchError as FetchError
+    from topkcrawl.errors import StoreError as StoreError
     from topkcrawl.records import Cell as Cell
     from topkcrawl.records import Column as Column
     from topkcrawl.records import Item as Item
 
 # Each is imported on first use, so that `import topkcrawl.config` does not load them all.
 _MODULE_OF = {
-    "FetchError": "errors",
-    "StoreError": "api.errors",
+    **dict.fromkeys(("FetchError", "StoreError"), "errors"),
     **dict.fromkeys(("RankedList", "SavedList"), "api.lists"),
     **dict.fromkeys(("extract", "fetch"), "api.pages"),
     **dict.fromkeys(("Store", "open_store"), "api.store"),

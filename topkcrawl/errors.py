@@ -13,6 +13,10 @@ class FetchError(OSError):
     """The page could not be fetched or read. The message says why."""
 
 
+class StoreError(OSError):
+    """The store could not be opened, or failed. The message says why."""
+
+
 class NoList(Exception):
     """The page gives no list. `reason` is the name under which that is counted."""
 

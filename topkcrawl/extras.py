@@ -21,7 +21,7 @@ MODULES = {
 }
 
 
-def require(extra: str, *modules: str) -> None:
+def require(extra: str, *modules: str, error: type[Exception] = BadInput) -> None:
     """`modules` names those of the extra that are needed, where that is not all."""
     if not all(map(find_spec, modules or MODULES[extra])):
-        raise BadInput(f'this needs the "{extra}" extra: in a clone, run pip install ".[{extra}]"')
+        raise error(f'this needs the "{extra}" extra: in a clone, run pip install ".[{extra}]"')

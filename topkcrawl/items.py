@@ -1,4 +1,4 @@
-"""What the spider yields and the pipelines fill in. All of it is plain values."""
+"""The item that the spider yields and the pipelines fill in. All of it is plain values."""
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime

@@ -141,10 +141,13 @@ def test_ctrl_c_leaves_no_process(site):
 
 
 @pytest.mark.slow
-def test_a_killed_program_leaves_no_reader_worker_or_browser(site):
+@pytest.mark.parametrize(
+    "call", ["topkcrawl.fetch(url)", "main(['explain', url])", "main(['extract', url])"]
+)
+def test_a_killed_program_leaves_no_reader_worker_or_browser(site, call):
     held = Held("")
     site.pages = {"/": list_page(head="<script src=/a.js></script>"), "/a.js": held}
-    program = f"import topkcrawl; topkcrawl.fetch({site.url()!r})"
+    program = f"import topkcrawl; from topkcrawl.cli import main; url = {site.url()!r}; {call}"
     with subprocess.Popen([sys.executable, "-c", program]) as script:
         held.wait()
         started = psutil.Process(script.pid).children(recursive=True)

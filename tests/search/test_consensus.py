@@ -94,7 +94,7 @@ def test_it_says_how_far_the_lists_agree(merged):
 
 
 def test_lists_that_barely_overlap_give_no_ranking(merged, capsys):
-    from topkcrawl.cli.consensus import show_consensus
+    from topkcrawl.cli.search import show_consensus
 
     consensus = merged(*(["Up", *(f"{name} {n}" for n in range(9))] for name in ("Saw", "Rocky")))
     assert (consensus["items"], len(consensus["lists"])) == ([], 2)

@@ -1,4 +1,4 @@
-"""A list as a pandas DataFrame, with the columns that CSV and Parquet have."""
+"""Turns a list into a pandas DataFrame, with the columns that CSV and Parquet have."""
 
 from typing import Any
 

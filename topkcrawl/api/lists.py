@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from topkcrawl import records
-from topkcrawl.api.errors import require_extra
+from topkcrawl.extras import require
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -15,7 +15,7 @@ class RankedList(records.RankedList):
 
     def to_pandas(self) -> "DataFrame":
         """A row for each item, with typed columns. It needs the `pandas` extra."""
-        require_extra("pandas", "pandas")
+        require("pandas", "pandas", error=ImportError)
         from topkcrawl.api.frames import data_frame
 
         return data_frame(self.to_dict())

@@ -4,12 +4,14 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 from urllib.parse import quote
 
 from topkcrawl.api import store_calls
-from topkcrawl.api.errors import StoreError, require_extra
 from topkcrawl.api.lists import SavedList
+from topkcrawl.config import Config
+from topkcrawl.errors import BadInput, StoreError
+from topkcrawl.extras import require
 from topkcrawl.messages import masked
 from topkcrawl.processes import CallServer, ChildEnded, inherited_environment
 from topkcrawl.records import Json, RankedList, timestamp
@@ -20,14 +22,14 @@ Addable = RankedList | Mapping[str, Any]
 
 
 class Store:
-    """Made by `open_store`. Each method may raise StoreError."""
+    """An open store, made by `open_store`. Each method may raise StoreError."""
 
-    def __init__(self, url: str | None) -> None:
+    def __init__(self, url: str) -> None:
+        self._url = url
         # Django takes one configuration for each process, and refuses calls in an event loop.
         self._child = CallServer(environment=inherited_environment(), folder=Path.cwd())
         try:
-            self._url = self._in_child(store_calls.store_url, url)
-            self._call(store_calls.check)
+            self._call(store_calls.open_once, url)
         except BaseException:
             self.close()
             raise
@@ -78,20 +80,18 @@ class Store:
         since: datetime | str | None = None,
         item: str | None = None,
     ) -> list[Json]:
-        """Oldest first. `since` is a time, which is UTC unless it has a zone, or an age as "7d"."""
+        """The changes, oldest first. `since` is a time (by default UTC), or an age such as "7d"."""
         return self._call(store_calls.changes, url, since and str(since), item)
 
     def _call(self, function: Callable[..., T], *arguments: Any) -> T:
-        answer: T = self._in_child(store_calls.run, self._url, function, arguments)
-        return answer
-
-    def _in_child(self, function: Callable[..., T], *arguments: Any) -> T:
         if self._child.is_closed:
             raise StoreError("the store is closed")
         try:
-            return self._child.call(function, *arguments)
+            return cast(T, self._child.call(store_calls.run, self._url, function, arguments))
         except ChildEnded as error:
             raise StoreError(f"the store failed: {error}") from None
+        except (StoreError, TypeError, ValueError) as error:
+            raise error from None  # without the child's traceback
 
 
 def open_store(url: str | os.PathLike[str] | None = None) -> Store:
@@ -99,12 +99,15 @@ def open_store(url: str | os.PathLike[str] | None = None) -> Store:
 
     It is created if it is missing. Raises StoreError, or ValueError for a bad address.
     """
-    require_extra("server")
+    require("server", error=ImportError)
     if url is not None and not str(url).strip():
         raise ValueError("the store's address is empty")
     if url is not None and not (isinstance(url, str) and _has_scheme(url)):
         url = f"sqlite:///{quote(str(Path(url).expanduser().absolute()))}"
-    return Store(url)
+    try:
+        return Store(Config.from_settings({"TOPK_DATABASE_URL": url} if url else {}).store_url())
+    except BadInput as error:
+        raise ValueError(str(error)) from None
 
 
 def _has_scheme(url: str) -> bool:

@@ -1,12 +1,11 @@
-"""What a Store's methods run in its child process. Plain values go in and out."""
+"""The functions behind a Store's methods, which run in its child process."""
 
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from topkcrawl.api.errors import StoreError
 from topkcrawl.api.moments import read_moment
-from topkcrawl.errors import BadInput
+from topkcrawl.errors import BadInput, StoreError
 from topkcrawl.records import Json, RankedList
 from topkcrawl.store.importing import load_record
 from topkcrawl.urls import typed_url
@@ -18,38 +17,29 @@ T = TypeVar("T")
 MAX_LIMIT = 1000  # lists in one search
 
 
-def store_url(url: str | None) -> str:
-    from topkcrawl.config import Config
-    from topkcrawl.settings import project_settings
-
-    settings = project_settings()
-    if url:
-        settings.set("TOPK_DATABASE_URL", url)
-    try:
-        return Config.from_settings(settings).store_url()
-    except BadInput as error:
-        raise ValueError(str(error)) from None
-
-
 def run(url: str, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    """Calls the function with the store open, and raises only errors that the docs name."""
     from django.db import Error, close_old_connections
 
     from topkcrawl.store import database
 
     try:
-        _open(url)
+        open_once(url)
         close_old_connections()  # the server may have dropped it since the last call
         return function(*arguments)
     except database.StoreError as error:
         raise StoreError(str(error)) from None
     except Error as error:
         raise StoreError(f"the store failed: {database.one_line(error)}") from None
-    except BadInput as error:
+    except (BadInput, ValueError) as error:
         raise ValueError(str(error)) from None
 
 
-def check() -> None:
-    """Nothing is left to do once `run` has opened the store."""
+@cache
+def open_once(url: str) -> None:
+    from topkcrawl.store.database import open_store
+
+    open_store(url)
 
 
 def add(records: list[RankedList]) -> int:
@@ -92,23 +82,12 @@ def changes(url: str | None, since: str | None, item: str | None) -> list[Json]:
     return [history.change_as_json(change) for _, batch in batches for change in batch]
 
 
-@cache
-def _open(url: str) -> None:
-    from topkcrawl.store.database import open_store
-
-    open_store(url)
-
-
 def _hits(query: str, limit: int, near: list[str]) -> "list[Hit]":
     from topkcrawl.search import matching
-    from topkcrawl.search.query import BadQuery
 
     if not isinstance(limit, int) or not 1 <= limit <= MAX_LIMIT:
         raise ValueError(f"limit takes a number from 1 to {MAX_LIMIT}")
-    try:
-        return matching.search(_text(query, "the query"), limit, near)
-    except BadQuery as error:
-        raise ValueError(str(error)) from None
+    return matching.search(_text(query, "the query"), limit, near)
 
 
 def _address(url: str | None) -> str | None:

@@ -3,9 +3,11 @@
 import argparse
 import sys
 from importlib import import_module
+from typing import Any
 
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.terminal import abandon_standard_output
+from topkcrawl.messages import printable
 
 # Only the chosen command's module is imported.
 COMMANDS = {
@@ -36,6 +38,13 @@ def command_parser(name: str) -> argparse.ArgumentParser:
     summary = COMMANDS[name]
     description = f"{summary[0].upper()}{summary[1:]}."
     return argparse.ArgumentParser(prog=f"topkcrawl {name}", description=description)
+
+
+def print_fields(heading: str, fields: dict[str, Any]) -> None:
+    """Prints a heading, and below it each field that has a value, in two columns."""
+    width = max(map(len, fields))
+    lines = (f"  {name:<{width}} {printable(text)}" for name, text in fields.items() if text)
+    print(heading, *lines, "", sep="\n")
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -4,7 +4,7 @@ import argparse
 import signal
 from typing import TYPE_CHECKING
 
-from topkcrawl.cli import command_parser
+from topkcrawl.cli import command_parser, print_fields
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.errors import print_error
 from topkcrawl.exporters.terminal import write_json_line
@@ -88,8 +88,7 @@ def _list(options: argparse.Namespace) -> int:
             "last sent": shown["delivered_at"] or "never",
             "failing": shown["error"],
         }
-        lines = [f"  {label:<9} {printable(text)}" for label, text in rows.items() if text]
-        print(shown["name"], *lines, "", sep="\n")
+        print_fields(shown["name"], rows)
     if not alerts and not options.json:
         print("No alerts. Add one: topkcrawl alert add NAME --to APPRISE_URL")
     return 0
@@ -114,7 +113,7 @@ def _test(options: argparse.Namespace) -> int:
 
 
 def _send(options: argparse.Namespace) -> int:
-    """Silent when there is nothing to send, since cron mails whatever is printed."""
+    """Delivers one round. With nothing to send it prints nothing, since cron would mail that."""
     from topkcrawl.alerts.delivery import send_round
 
     errors = []

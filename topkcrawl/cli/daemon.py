@@ -7,11 +7,10 @@ from contextlib import ExitStack
 from threading import Event
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.stored import opened_store, stop_despite_silence
+from topkcrawl.cli.settings import checked_config
+from topkcrawl.cli.stored import exit_if_store_hangs, opened_store
 from topkcrawl.config import Config
-from topkcrawl.crawl.checks import check_settings
 from topkcrawl.extras import require
-from topkcrawl.settings import project_settings
 
 DEFAULT_PORT = 6800
 
@@ -37,19 +36,19 @@ def main(argv: list[str]) -> int:
     )
     options = parser.parse_args(argv)
     require("server", "apprise")
-    check_settings(project_settings())
+    config = checked_config()
     is_ending = Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
             signal.signal(number, lambda *_: is_ending.set())
-    last_steps = stop_despite_silence(is_ending)
+    last_steps = exit_if_store_hangs(is_ending)
     handler = logging.StreamHandler(sys.stdout)
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     for package in ("alerts", "local", "schedules", "store"):
         shown = logging.getLogger(f"topkcrawl.{package}")
         shown.addHandler(handler)
         shown.setLevel(logging.INFO)
-    with opened_store() as config:
+    with opened_store(config):
         serve(config, options.port, options.scrapyd, is_ending, last_steps)
     logger.info("Stopped")
     return 0

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.assignments import settings_with
+from topkcrawl.cli.settings import checked_config
 from topkcrawl.cli.training import add_corpus_arguments, opened_trainer
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def main(argv: list[str]) -> int:
     options = _parse(argv)
-    config = Config.from_settings(settings_with([], render=False))
+    config = checked_config()
     with opened_trainer(options, config) as trainer:
         from topkcrawl.training.evaluation import cross_validate
 

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.assignments import settings_with
 from topkcrawl.cli.one_page import read_one_page
+from topkcrawl.cli.settings import add_settings_arguments, given_settings
 from topkcrawl.crawl.one_url import options_for
 from topkcrawl.errors import BadInput
 from topkcrawl.explain.explanation import Explanation
@@ -22,7 +22,7 @@ REPORT_MARK = b"topkcrawl explain</title>"
 
 def main(argv: list[str]) -> int:
     options = _parse(argv)
-    settings = settings_with(options.set, render=options.render)
+    settings = given_settings(options)
     extraction = options_for(settings)
     output = None if options.output == STANDARD_OUTPUT else options.output
     page = read_one_page(options.input, settings, extraction, output, render=options.render)
@@ -50,8 +50,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add("input", metavar="PATH|URL", help=f"one {PAGE_FILES} file, - for standard input, or a URL")
     where = "write here, replacing the file (default: report.html; - for standard output)"
     add("-o", "-O", "--output", type=Path, metavar="FILE", help=where)
-    add("--render", action="store_true", help="run a saved page in the browser, offline")
-    add("-s", "--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
+    add_settings_arguments(parser)
     options = parser.parse_args(argv)
     if not options.output:
         options.output = DEFAULT_OUTPUT

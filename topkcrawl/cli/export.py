@@ -28,7 +28,7 @@ def main(argv: list[str]) -> int:
         schema = files("topkcrawl.exporters").joinpath("record.schema.json")
         print(schema.read_text(encoding="utf-8"), end="")
         return 0
-    inputs = [file for path in options.inputs for file in _files(path)]
+    inputs = [file for path in options.inputs for file in files_at(path)]
     paths = [path for path in inputs if path != STDIN]
     if options.history and options.output and options.output.suffix.lower() != ".csv":
         raise BadInput(f"--history writes CSV; end the name {options.output} in .csv")
@@ -75,7 +75,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     return options
 
 
-def _files(path: Path) -> list[Path]:
+def files_at(path: Path) -> list[Path]:
+    """The file at this path, or the finished shards in this folder."""
     if path != STDIN and not path.exists():
         raise BadInput(f"{path}: no such file")
     if path == STDIN or not path.is_dir():

@@ -11,8 +11,8 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.assignments import settings_with
 from topkcrawl.cli.mend import add_mending_arguments, check_mending_arguments, mend
+from topkcrawl.cli.settings import add_settings_arguments, given_settings
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.config import Config
 from topkcrawl.crawl import process
@@ -41,7 +41,7 @@ def main(argv: list[str]) -> int:
     options = _parse(argv)
     if options.like or options.no_list:
         return mend(options)
-    settings = settings_with(options.set, render=options.render)
+    settings = given_settings(options)
     config = Config.from_settings(settings)
     archives, paths, urls = _inputs(options, Policy.from_settings(settings))
     output = None
@@ -92,9 +92,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add("inputs", nargs="+", metavar="PATH|URL", help=inputs)
     where = "write here, replacing the file; a folder gets a shard for each WARC file"
     add("-o", "-O", "--output", default="-", metavar="FILE|FOLDER/", help=where)
-    add("--render", action="store_true", help="run saved pages in the browser, offline")
     add("--scheduler", metavar="ADDRESS", help="read WARC files on this Dask cluster")
-    add("-s", "--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
+    add_settings_arguments(parser)
     add_mending_arguments(parser)
     options = parser.parse_intermixed_args(argv)
     if scheme_of(options.output):
@@ -125,7 +124,7 @@ def _inputs(options: argparse.Namespace, policy: Policy) -> tuple[list[str], lis
 
 
 def _without_url_lists(paths: list[Path], inputs: list[str], config: Config) -> list[Path]:
-    """Reports each that was given by name. One that lies in a folder is only counted."""
+    """Leaves out, with advice, each named file that lists URLs. One in a folder is only counted."""
     named = {STDIN, *map(local_path, filter(is_file, inputs))}
     pages = []
     for path in paths:
@@ -137,7 +136,7 @@ def _without_url_lists(paths: list[Path], inputs: list[str], config: Config) -> 
 
 
 def _batch_reader(config: Config, settings: Settings) -> BatchReader:
-    """With whole paths, since a cluster's workers stand in other folders."""
+    """The reader for files and archives, with absolute paths for a cluster's workers."""
     knowledge, models = (path and path.absolute() for path in (config.knowledge, config.models))
     options = replace(Options.from_config(config), knowledge=knowledge, models=models)
     max_size, policy = settings.getint("DOWNLOAD_MAXSIZE"), Policy.from_settings(settings)

@@ -10,7 +10,7 @@ from tempfile import TemporaryFile
 from typing import cast
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.export import _files as files_at
+from topkcrawl.cli.export import files_at
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.jsonlines import STDIN, Reader
@@ -80,7 +80,7 @@ def _checked(path: Path, reader: Reader) -> Iterator[RankedList]:
 
 
 def _oldest_first(records: Iterable[RankedList]) -> Iterator[RankedList]:
-    """The store takes a list's versions in the order of time. They wait on disk, not in memory."""
+    """Sorts the records by time, as the store needs them. They wait on disk, not in memory."""
     with TemporaryFile() as spool:
         places = []
         for record in records:

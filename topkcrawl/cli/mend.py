@@ -1,12 +1,12 @@
-"""topkcrawl extract --like and --no-list: read one page as the user says, and keep the lesson."""
+"""topkcrawl extract --like and --no-list: read one page as the user says, and save a rule."""
 
 import argparse
 import sys
 from dataclasses import replace
 from pathlib import Path
 
-from topkcrawl.cli.assignments import assigned
 from topkcrawl.cli.one_page import one_input, read_one_page
+from topkcrawl.cli.settings import given_settings
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.config import Config
@@ -58,7 +58,7 @@ def check_mending_arguments(options: argparse.Namespace) -> None:
 
 
 def mend(options: argparse.Namespace) -> int:
-    settings = assigned(options.set, render=options.render)
+    settings = given_settings(options, check=False)
     config = Config.from_settings(settings)
     rules_file = config.rules_file()
     if options.save:

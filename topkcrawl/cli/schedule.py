@@ -6,12 +6,11 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
-from topkcrawl.cli import command_parser
+from topkcrawl.cli import command_parser, print_fields
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput, print_error
 from topkcrawl.exporters.terminal import write_json_line
-from topkcrawl.messages import printable
 
 if TYPE_CHECKING:
     from topkcrawl.schedules.models import Schedule
@@ -104,8 +103,7 @@ def _list(options: argparse.Namespace, config: Config) -> int:
             "log": last and last["error"] and last["log"],
             "next run": _next_run(shown),
         }
-        lines = [f"  {label:<9} {printable(text)}" for label, text in rows.items() if text]
-        print(_heading(shown), *lines, "", sep="\n")
+        print_fields(_heading(shown), rows)
     if not schedules:
         print("No schedules. Add one: topkcrawl schedule add NAME --every 6h -a start=URL")
     elif not runs.has_daemon():

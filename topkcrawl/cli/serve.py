@@ -13,12 +13,11 @@ from tempfile import TemporaryDirectory
 from threading import Event
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.stored import opened_portal, stop_despite_silence
+from topkcrawl.cli.settings import checked_config
+from topkcrawl.cli.stored import exit_if_store_hangs, opened_portal
 from topkcrawl.config import Config
-from topkcrawl.crawl.checks import check_settings
 from topkcrawl.errors import BadInput
 from topkcrawl.extras import require
-from topkcrawl.settings import project_settings
 
 DEMO_OPERATOR = "demo-operator"
 NO_RUNNER = "Nothing will run schedules: this portal does not, and no `topkcrawl daemon` is up."
@@ -26,16 +25,13 @@ NO_RUNNER = "Nothing will run schedules: this portal does not, and no `topkcrawl
 
 def main(argv: list[str]) -> int:
     options = _parse(argv)
-    settings = project_settings()
     require("server", "apprise")
-    check_settings(settings)
-    config = Config.from_settings(settings)
+    config = checked_config()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("django.request").setLevel(logging.ERROR)
     logging.getLogger("django.security").setLevel(logging.CRITICAL)
-    logging.getLogger("topkcrawl.local").setLevel(logging.INFO)
-    logging.getLogger("topkcrawl.alerts").setLevel(logging.INFO)
-    logging.getLogger("topkcrawl.schedules").setLevel(logging.INFO)
+    for package in ("alerts", "local", "schedules"):
+        logging.getLogger(f"topkcrawl.{package}").setLevel(logging.INFO)
     with ExitStack() as at_end:
         listener = at_end.enter_context(_listen(options.host, options.port))
         if options.demo and not (config.database_url or config.data_dir):
@@ -50,7 +46,7 @@ def main(argv: list[str]) -> int:
         check_geoip(config)
         if options.demo:
             _start_demo(config)
-        last_steps = stop_despite_silence(is_ending := Event())  # the bots end with their parent
+        last_steps = exit_if_store_hangs(is_ending := Event())  # the bots end with their parent
         at_end.callback(reader.stop)
         last_steps.callback(reader.stop)
         if not options.no_bots:

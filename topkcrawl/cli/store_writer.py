@@ -32,7 +32,7 @@ class StoreWriter:
             self.runner.run(self.backlog.add(record, (), None, prepared))
 
     def close(self) -> int:
-        """Returns an exit status. It may wait for the store, so close the files first."""
+        """Waits for the store, and returns an exit status. Close the output files first."""
         self.rereader.pool.shutdown()
         with self.runner:
             self.runner.run(self.backlog.close())

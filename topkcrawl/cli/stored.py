@@ -15,7 +15,7 @@ from topkcrawl.store.watchdog import POLL_SECONDS, STOPPING_SECONDS, watch
 
 @contextmanager
 def opened_store(config: Config | None = None, **django_settings: Any) -> Iterator[Config]:
-    """Inside this, the store's modules can be imported, and its faults become one clear line."""
+    """Opens the store, after which its modules can be imported. A fault becomes one clear line."""
     config = config or Config.from_environment()
     require("server")
     from django.db import Error
@@ -32,15 +32,15 @@ def opened_store(config: Config | None = None, **django_settings: Any) -> Iterat
 
 
 def opened_portal(config: Config, host: str = "127.0.0.1") -> AbstractContextManager[Config]:
-    """The store, with the portal's tables and settings."""
+    """Opens the store with the portal's tables and settings."""
     require("server")
     from topkcrawl.portal.configuration import portal_settings
 
     return opened_store(config, **portal_settings(config, host))
 
 
-def stop_despite_silence(is_ending: Event) -> ExitStack:
-    """Once a server is told to stop, threads that wait for the store would keep it alive.
+def exit_if_store_hangs(is_ending: Event) -> ExitStack:
+    """Exits once `is_ending` is set and the store is silent, which would keep a server alive.
 
     Returns a stack for what must be done even then.
     """

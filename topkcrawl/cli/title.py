@@ -1,12 +1,11 @@
 """topkcrawl title: one JSON line for each line of standard input."""
 
-import os
 import sys
 from collections.abc import Iterator
 from io import TextIOWrapper
-from pathlib import Path
 
 from topkcrawl.cli import command_parser
+from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.extraction.title import TitleModel, read_title
@@ -25,10 +24,8 @@ def main(argv: list[str]) -> int:
 
 
 def _model() -> TitleModel:
-    # Not through Config, which would load Scrapy and numpy to read one title.
-    folder = os.path.expanduser(os.environ.get("TOPK_MODELS", ""))  # noqa: PTH111 (as in Config)
     try:
-        return TitleModel.load(Path(folder) if folder else None)
+        return TitleModel.load(Config.from_environment().models)
     except ValueError as error:
         raise BadInput(f"TOPK_MODELS: {error}") from None
 

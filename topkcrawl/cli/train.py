@@ -4,9 +4,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.assignments import settings_with
+from topkcrawl.cli.settings import checked_config
 from topkcrawl.cli.training import add_corpus_arguments, opened_trainer
-from topkcrawl.config import Config
 from topkcrawl.extraction.models.trained import EntryModel, Models
 from topkcrawl.extraction.title.model import FILE_NAME
 from topkcrawl.files.atomic import check_writable, move_into_place
@@ -28,7 +27,7 @@ def main(argv: list[str]) -> int:
     options = parser.parse_intermixed_args(argv)
     folder = options.output
     check_writable(folder / FILE_NAME)
-    with opened_trainer(options, Config.from_settings(settings_with([], render=False))) as trainer:
+    with opened_trainer(options, checked_config()) as trainer:
         from topkcrawl.training.listings.labels import read_listings
         from topkcrawl.training.listings.trainer import ListingTrainer
 

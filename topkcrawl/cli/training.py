@@ -1,4 +1,4 @@
-"""What `train` and `evaluate` share."""
+"""The arguments and the trainer that `train` and `evaluate` share."""
 
 import argparse
 import sys

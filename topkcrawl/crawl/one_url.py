@@ -11,15 +11,16 @@ from contextlib import suppress
 from dataclasses import replace
 from threading import Thread
 from time import monotonic, sleep
-from typing import Any, Self
+from typing import Any
 
-from scrapy import Request, signals
+from scrapy import Request
 from scrapy.crawler import AsyncCrawlerProcess, AsyncCrawlerRunner, Crawler
 from scrapy.http import Response
 from scrapy.settings import Settings
 
 from topkcrawl.config import Config
 from topkcrawl.crawl.checks import prepare_settings
+from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.failures import hide_fetch_tracebacks
 from topkcrawl.crawl.guard.starts import policy_of
 from topkcrawl.crawl.middlewares.pacing import Pacing
@@ -79,7 +80,7 @@ def fetch_lists(url: str, changes: Mapping[str, Any], like: Sequence[str]) -> li
     """The records that the pipelines make of the page. Raises FetchError or BadInput."""
     settings = quiet_settings(changes)
     watcher = _crawl(url, settings, options_for(settings, like))
-    skipped = CrawlStats(watcher.crawler.stats).by_reason(SKIPPED)
+    skipped = watcher.stats.by_reason(SKIPPED)
     if not watcher.items:
         if fault := next((reason for reason in FAULTS if reason in skipped), None):
             raise FetchError(f"could not read {masked(url)}: {fault.replace('_', ' ')}")
@@ -98,19 +99,13 @@ def fetch_page(url: str, settings: Settings, options: Options) -> FetchedPage:
     return replace(watcher.page, source=watcher.items[0].source) if watcher.items else watcher.page
 
 
-class Watcher:
+class Watcher(Component):
     """A downloader middleware that keeps the page and its items, and refuses a sitemap."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self.crawler = crawler
+        super().__init__(crawler)
         self.page: FetchedPage | None = None
         self.items: list[Any] = []
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        watcher = cls(crawler)
-        crawler.signals.connect(watcher.item_scraped, signals.item_scraped)
-        return watcher
 
     def process_request(self, request: Request) -> None:
         if RULES_OF in request.meta:  # the page need not wait behind it: calls are paced instead

@@ -38,7 +38,7 @@ ORIGINS = {
 
 
 def write_report(explanation: Explanation, screenshot: Screenshot | str) -> str:
-    """`screenshot` is the picture, or the reason why there is none."""
+    """The report's HTML. `screenshot` is the picture, or the reason why there is none."""
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters["base64"] = lambda data: b64encode(data).decode()
     environment.tests["web_address"] = is_web_address

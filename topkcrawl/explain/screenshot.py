@@ -1,4 +1,4 @@
-"""Photographs the page that was read, with its items outlined. None of its scripts run."""
+"""Takes a screenshot of the page that was read, with its items outlined and no scripts."""
 
 import asyncio
 import sys
@@ -39,7 +39,7 @@ STYLE = (
 
 
 class NoScreenshot(Exception):
-    """The message says why, for the report."""
+    """No screenshot could be taken. The message says why, for the report."""
 
 
 @dataclass
@@ -140,7 +140,7 @@ async def _photograph(visit: Visit, drawing: dict[str, Any], settings: Settings)
 
 
 def _crop(spans: list[list[int]], height: int) -> tuple[int, int]:
-    """From the top of the page, or from just above a list that starts far down, to its end."""
+    """The top and bottom of the picture: it holds the list, and the page's top if that is near."""
     spans = [span for span in spans if 0 <= span[0] < height]
     if not spans:
         return 0, min(height, 2 * SCREEN_HEIGHT)

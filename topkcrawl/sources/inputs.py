@@ -34,7 +34,7 @@ def typed_url_or_error(entry: str) -> str:
 
 
 def is_url_list(text: str) -> bool:
-    """Whether most lines hold a URL, where the text might also be a page."""
+    """Whether the text is a list of URLs and no page: most of its lines hold one."""
     lines = [line.strip() for line in text.splitlines() if line.strip(' \t,;"')]
     rows = [line for line in lines if not line.startswith("#")][:SAMPLED_LINES]
     with_url = sum(bool(BARE_URL.search(row) or typed_url(row)) for row in rows)

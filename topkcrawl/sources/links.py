@@ -39,7 +39,7 @@ def links_of(
 
 
 def rate_link(url: str, *texts: str) -> int:
-    """ANNOUNCED if an anchor text or the slug surely announces a list, HINTED if it may."""
+    """Rates how likely a link leads to a list, by its texts and its slug. Higher is likelier."""
     slug = urlsplit(url).path.rstrip("/").rpartition("/")[2]
     texts = (*texts, SLUG_NOISE.sub(" ", unquote(slug)))
     return max(_rate_text(" ".join(text.split())[:MAX_HEADLINE_CHARS]) for text in texts)

@@ -1,4 +1,4 @@
-"""Standard input, read as if it were a saved file."""
+"""Reads standard input as if it were a saved file."""
 
 import sys
 from functools import cache

@@ -9,7 +9,7 @@ from tests.crawl.archives.warcs import packed, response, urls, urls_in, write_wa
 from tests.mockserver import Reply
 from tests.mockserver.pages import in_turn, list_page
 from topkcrawl.cli import main
-from topkcrawl.crawl.archives import backoff, streams
+from topkcrawl.crawl.archives import hosts, streams
 from topkcrawl.crawl.archives.shards import Shard
 from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.errors import BadInput
@@ -89,7 +89,7 @@ def test_a_cut_archive_says_what_it_lost_and_is_read_again(extract, tmp_path):
 def test_a_listing_over_http_is_streamed_through_the_servers_faults(
     extract, site, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(backoff, "FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(hosts, "FIRST_PAUSE", 0.01)
     bodies = {f"crawl-data/C/{n}/a.warc.gz": packed(*map(response, urls(n, 2))) for n in "abcd"}
     _, busy, broken, gone = (f"/{name}" for name in bodies)
     whole = {f"/{name}": Reply(body) for name, body in bodies.items()}

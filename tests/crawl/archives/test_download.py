@@ -9,7 +9,7 @@ from tests.crawl.archives.warcs import packed, response, urls, urls_in
 from tests.mockserver import Reply
 from tests.mockserver.pages import in_turn
 from tests.mockserver.tls import self_signed
-from topkcrawl.crawl.archives import backoff
+from topkcrawl.crawl.archives import backoff, hosts
 from topkcrawl.crawl.archives.hosts import local_backoff
 from topkcrawl.crawl.archives.streams import opened
 
@@ -20,9 +20,9 @@ OTHER = BODY[:100] + BODY[:99:-1]
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(backoff, "FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(hosts, "FIRST_PAUSE", 0.01)
     monkeypatch.setattr(backoff, "LONGEST_PAUSE", 0.02)
-    monkeypatch.setattr(backoff, "PATIENCE", 20)
+    monkeypatch.setattr(hosts, "PATIENCE", 20)
 
 
 def cut(body, after, **headers):
@@ -116,7 +116,7 @@ def test_retry_after_is_obeyed_unless_it_is_past_all_patience(site):
 
 
 def test_only_a_server_that_has_answered_is_waited_for(new_site, monkeypatch):
-    monkeypatch.setattr(backoff, "PATIENCE", 0.1)
+    monkeypatch.setattr(hosts, "PATIENCE", 0.1)
     known, unknown = new_site(), new_site()
     with local_backoff() as shared:
         download(known, Reply(BODY), shared=shared)
@@ -150,7 +150,7 @@ def test_the_workers_back_off_together_and_lose_nothing(
     extract, site, tmp_path, monkeypatch, status
 ):
     monkeypatch.setenv("TOPK_WORKERS", "6")
-    monkeypatch.setattr(backoff, "FIRST_PAUSE", 0.1)
+    monkeypatch.setattr(hosts, "FIRST_PAUSE", 0.1)
     monkeypatch.setattr(backoff, "LONGEST_PAUSE", 60)
     refused = []
 
@@ -171,7 +171,7 @@ def test_the_workers_back_off_together_and_lose_nothing(
 def test_a_server_that_never_relents_is_left_alone_until_the_next_run(
     extract, site, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(backoff, "PATIENCE", 0.1)
+    monkeypatch.setattr(hosts, "PATIENCE", 0.1)
     monkeypatch.setattr(backoff, "MAX_GIVEN_UP", 3)
     site.other_page = lambda _: Reply(status=403)
     arguments = (listing(site, tmp_path, 20), "-o", "out/")
@@ -190,7 +190,7 @@ def test_a_server_that_never_relents_is_left_alone_until_the_next_run(
 @pytest.mark.parametrize("workers", ["1", "2"])
 def test_one_forbidden_archive_costs_no_other(extract, site, tmp_path, monkeypatch, workers):
     monkeypatch.setenv("TOPK_WORKERS", workers)
-    monkeypatch.setattr(backoff, "PATIENCE", 0.2)
+    monkeypatch.setattr(hosts, "PATIENCE", 0.2)
     site.pages["/0.warc.gz"], site.other_page = Reply(status=403), archive_at
     result = extract(listing(site, tmp_path, 4))
     assert (result.status, len(result.printed)) == (1, 3)

@@ -7,7 +7,6 @@ from functools import partial
 import psutil
 import pytest
 
-from tests.helpers.waiting import are_gone, wait_for
 from tests.mockserver.pages import CITIES, list_page
 from topkcrawl.crawl.workers import steps, worker
 from topkcrawl.crawl.workers.extractor import Extractor
@@ -92,8 +91,10 @@ def test_a_death_or_an_error_fails_only_its_own_task():
 def test_a_worker_that_died_idle_is_replaced_and_leaving_ends_a_busy_one():
     with executor(1) as pool:
         first = pool.submit(os.getpid).result()
-        (process := psutil.Process(first)).kill()
-        wait_for(lambda: are_gone([process]))
+        os.kill(first, signal.SIGKILL)
+        os.waitid(
+            os.P_PID, first, os.WEXITED | os.WNOWAIT
+        )  # until it has ended, without reaping it
         second = pool.submit(os.getpid).result()
         busy, queued = pool.submit(time.sleep, 600), pool.submit(time.sleep, 600)
     assert first != second

@@ -5,8 +5,8 @@ import signal
 from collections.abc import Sequence
 
 from topkcrawl.cli.clients.showing import NO_DAEMON, WHEN_EMPTY
+from topkcrawl.cli.settings import checked_config
 from topkcrawl.config import Config
-from topkcrawl.crawl.checks import check_settings
 from topkcrawl.errors import BadInput
 from topkcrawl.local.bots import supervisor
 from topkcrawl.local.clients import claims, mending, registry
@@ -15,7 +15,6 @@ from topkcrawl.local.clients.results import PollResult, local_time
 from topkcrawl.local.clients.waits import closed_until
 from topkcrawl.messages import printable
 from topkcrawl.schedules.runs import has_daemon
-from topkcrawl.settings import project_settings
 
 
 def add(options: argparse.Namespace, config: Config) -> None:
@@ -100,6 +99,6 @@ def _poll(clients: Sequence[Client], config: Config) -> None:
     def report(result: PollResult) -> None:
         print(printable(str(result)), *[f"  {WHEN_EMPTY}"] * result.is_empty, sep="\n", flush=True)
 
-    check_settings(project_settings())
+    checked_config()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     supervisor.poll_now(clients, config, report)

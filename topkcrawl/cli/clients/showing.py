@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from topkcrawl.api.moments import read_moment
+from topkcrawl.cli import print_fields
 from topkcrawl.config import Config
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.local.clients import registry
@@ -50,8 +51,7 @@ def clients(options: argparse.Namespace, config: Config) -> None:
             "last poll": _local(shown["last_poll"]) or "none",
             "next poll": _local(shown["next_poll"]),
         }
-        lines = [f"  {label:<10} {printable(text)}" for label, text in rows.items() if text]
-        print(f"{shown['name']}: {shown['kind']} in {shown['area']}", *lines, "", sep="\n")
+        print_fields(f"{shown['name']}: {shown['kind']} in {shown['area']}", rows)
     if not described:
         print(NO_CLIENTS)
     elif not has_daemon():

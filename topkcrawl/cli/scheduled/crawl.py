@@ -1,4 +1,4 @@
-"""`scrapy crawl`, which with `-a _run=JOB` does what the store says about that run."""
+"""`scrapy crawl` for a scheduled job: with `-a _run=JOB`, the store says what to crawl."""
 
 import argparse
 import os

@@ -9,9 +9,7 @@ from dataclasses import dataclass
 from time import sleep, time
 from typing import NamedTuple, Protocol
 
-FIRST_PAUSE = 1.0
 LONGEST_PAUSE = 60.0
-PATIENCE = 1800.0
 # More than one, since a server may have only some files that it never gives.
 MAX_GIVEN_UP = 10
 NOT_ASKED_FOR = "not asked for"
@@ -32,7 +30,7 @@ class HostState(NamedTuple):
 
 
 class HostStates(Protocol):
-    """Kept where every worker can reach them."""
+    """The state of each server, kept where every worker can reach it."""
 
     def read(self) -> dict[str, HostState]: ...
     def write(self, host: str, state: HostState) -> None: ...
@@ -44,15 +42,11 @@ class HostClosed(Exception):
 
 @dataclass(frozen=True)
 class Backoff:
-    """It is sent to other processes and machines."""
+    """The pauses of one run. It is sent to other processes and machines."""
 
     states: HostStates
     first_pause: float
-    patience: float
-
-    @classmethod
-    def over(cls, states: HostStates) -> "Backoff":
-        return cls(states, FIRST_PAUSE, PATIENCE)
+    patience: float  # for how long a download is tried again
 
     def state(self, host: str) -> HostState:
         return self.states.read().get(host, HostState())
@@ -61,6 +55,7 @@ class Backoff:
         return min(self.first_pause * 2.0 ** min(number - 1, 30), LONGEST_PAUSE)
 
     def await_turn(self, host: str) -> None:
+        """Sleeps until this worker may ask the server. Raises HostClosed."""
         while (state := self.state(host)).pauses:
             if state.is_closed:
                 raise HostClosed(f"{host} keeps refusing ({state.cause})")
@@ -73,7 +68,7 @@ class Backoff:
             sleep(self.first_pause * random.uniform(0.1, 1))  # so that workers wake one by one
 
     def answered(self, host: str, asked_at: float) -> None:
-        """A request that was under way before the last refusal ends no pause."""
+        """Notes a good answer, which ends the pause if it was asked for after the last refusal."""
         state, fine = self.state(host), HostState(has_answered=True)
         if state != fine:
             is_news = asked_at > state.last_refusal

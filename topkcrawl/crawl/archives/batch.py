@@ -1,4 +1,4 @@
-"""The work that one process does, on some pages or on a whole archive, and what it yields."""
+"""Extracts a batch of pages, or a whole archive, in one worker."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -44,7 +44,7 @@ class BatchResult:
 
 @dataclass(frozen=True)
 class BatchReader:
-    """It is sent to other processes and machines, so it holds plain values."""
+    """Reads pages in a worker. It is sent to other machines, so it holds plain values."""
 
     options: Options
     max_size: int

@@ -1,8 +1,8 @@
 """One run of `topkcrawl extract` over saved pages or archives: reads, writes and reports."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from itertools import chain, groupby
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 
 from topkcrawl.crawl.archives.backoff import NOT_ASKED_FOR
 from topkcrawl.crawl.archives.batch import BatchResult
-from topkcrawl.crawl.archives.dispatch import Dispatcher, Reading
+from topkcrawl.crawl.archives.dispatch import Dispatcher
 from topkcrawl.crawl.archives.progress import Progress
 from topkcrawl.crawl.archives.shards import Shard, has_other_settings, settings_mark
 from topkcrawl.crawl.archives.streams import shown
@@ -25,7 +25,7 @@ Writer = Callable[[dict[str, Any]], object]
 
 @dataclass
 class BulkExtraction:
-    """Each method returns an exit status."""
+    """Reads files or archives, and writes their lists. Each method returns an exit status."""
 
     dispatcher: Dispatcher
     write: Writer
@@ -38,7 +38,9 @@ class BulkExtraction:
             self.tally.ask_for(url_of(path))
         # Only this process has standard input, and a file on its own is read here.
         groups = (list(group) for _, group in groupby(paths, key=STDIN.__eq__))
-        self._take(chain.from_iterable(map(self.dispatcher.files, groups)), self.write, progress)
+        self._write_batches(
+            chain.from_iterable(map(self.dispatcher.files, groups)), self.write, progress
+        )
         if progress.skipped or len(paths) > 1:
             progress.summarise()
         return int(progress.has_failed)
@@ -51,11 +53,19 @@ class BulkExtraction:
             return 0
         damaged = 0
         not_asked_for: Counter[str] = Counter()  # they may be thousands, so they share a line
-        with self._readings(addresses, scheduler, progress, in_order=not folder) as readings:
-            for number, (address, batches) in enumerate(readings, 1):
+        with _connected(scheduler) as cluster:
+            archives = counted(len(addresses), "archive")
+            if workers := (cluster or self.dispatcher).workers:
+                progress.say(f"Reading {archives} with {counted(workers, 'worker')}")
+            else:
+                progress.say(f"Waiting for the cluster's first worker, to read {archives}")
+            results = self.dispatcher.archives(addresses, cluster, in_order=not folder)
+            for number, (address, batches) in enumerate(results, 1):
                 shard = Shard(folder, address, mark) if folder else None
                 pages, lists = progress.pages, progress.lists
-                damage = self._take(batches, shard.write if shard else self.write, progress)
+                damage = self._write_batches(
+                    batches, shard.write if shard else self.write, progress
+                )
                 if shard:
                     shard.close(is_whole=not damage)
                 read = counted(progress.pages - pages, "page")
@@ -72,7 +82,7 @@ class BulkExtraction:
             progress.fail(f"{counted(count, 'archive')} {why}")
         progress.summarise()
         if 2 * damaged >= len(addresses):
-            self.tally.cut_short = f"{damaged:,} of {counted(len(addresses), 'archive')} failed"
+            self.tally.cut_short = f"{damaged:,} of {archives} failed"
         if damaged:
             again = "; the same command tries again" if folder else ""
             progress.say(f"Not finished: {counted(damaged, 'archive')}{again}")
@@ -81,6 +91,7 @@ class BulkExtraction:
     def _unfinished(
         self, addresses: list[str], folder: Path, mark: str, progress: Progress
     ) -> list[str]:
+        """The archives that have no shard yet. The lists in the others' shards go to the store."""
         unfinished = []
         for address in addresses:
             if not (shard := Shard(folder, address, mark)).is_finished():
@@ -96,31 +107,10 @@ class BulkExtraction:
             progress.say(f"Reading again where a shard in {folder} has other settings or rules")
         return unfinished
 
-    @contextmanager
-    def _readings(
-        self, addresses: list[str], scheduler: str | None, progress: Progress, *, in_order: bool
-    ) -> Iterator[Iterator[Reading]]:
-        def announce(workers: int) -> None:
-            archives = counted(len(addresses), "archive")
-            if workers:
-                progress.say(f"Reading {archives} with {counted(workers, 'worker')}")
-            else:
-                progress.say(f"Waiting for the cluster's first worker, to read {archives}")
-
-        if scheduler:
-            from topkcrawl.crawl.archives.cluster import connected
-
-            with connected(scheduler) as (cluster, workers):
-                announce(workers)
-                yield self.dispatcher.on_cluster(cluster, addresses, in_order=in_order)
-        else:
-            announce(self.dispatcher.workers)
-            yield self.dispatcher.archives(addresses, in_order=in_order)
-
-    def _take(
+    def _write_batches(
         self, batches: Iterable[BatchResult], write: Writer, progress: Progress
     ) -> str | None:
-        """Returns the damage, if there was any."""
+        """Writes, stores and counts the results. Returns the archive's damage, if any."""
         damage = None
         try:
             for batch in batches:
@@ -137,3 +127,11 @@ class BulkExtraction:
         finally:
             progress.line.erase()
         return damage
+
+
+def _connected(scheduler: str | None) -> AbstractContextManager[Any]:
+    if not scheduler:
+        return nullcontext()
+    from topkcrawl.crawl.archives.cluster import connected  # needs the cluster extra
+
+    return connected(scheduler)

@@ -2,16 +2,19 @@
 
 import logging
 from collections.abc import Iterator
-from concurrent.futures import CancelledError, Executor
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager, suppress
 from typing import Any
 from uuid import uuid4
 
-from distributed import Client, get_client
+from distributed import Client, KilledWorker, get_client
 from distributed.comm.addressing import get_address_host_port
 
 from topkcrawl.crawl.archives.backoff import Backoff, HostState
+from topkcrawl.crawl.archives.batch import BatchResult
 from topkcrawl.crawl.archives.hosts import reported_backoff
+from topkcrawl.crawl.archives.streams import shown
+from topkcrawl.crawl.workers.worker import WorkerFailed
 from topkcrawl.errors import BadInput
 
 
@@ -38,8 +41,19 @@ class ClusterStates:
 
 class Cluster:
     def __init__(self, client: Any) -> None:
-        self.client = client
+        self.client, self.workers = client, len(client.nthreads())
         self.executor: Executor = client.get_executor(pure=False)
+
+    def result(self, done: Future[BatchResult], address: str) -> BatchResult:
+        """The result of an archive's task, with Dask's errors turned into ours."""
+        try:
+            return done.result()
+        except KilledWorker:  # Dask has tried it on several
+            raise WorkerFailed("worker_died") from None
+        except CancelledError:
+            raise
+        except Exception as error:
+            raise OSError(f"the cluster could not read {shown(address)}: {error!r}") from None
 
     @contextmanager
     def backoff(self) -> Iterator[Backoff]:
@@ -55,8 +69,8 @@ class Cluster:
 
 
 @contextmanager
-def connected(address: str) -> Iterator[tuple[Cluster, int]]:
-    """The cluster, and the number of workers that it has now."""
+def connected(address: str) -> Iterator[Cluster]:
+    """Connects to the Dask scheduler at this address."""
     for name in ("distributed", "distributed.client", "tornado.application"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # their faults are raised as well
     try:
@@ -68,6 +82,6 @@ def connected(address: str) -> Iterator[tuple[Cluster, int]]:
         raise OSError(f"no Dask scheduler answers at {address}") from None
     with client:
         try:
-            yield Cluster(client), len(client.nthreads())  # type: ignore[no-untyped-call]
+            yield Cluster(client)
         except CancelledError:
             raise OSError(f"the Dask scheduler at {address} went away") from None

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -13,16 +13,13 @@ from typing import TYPE_CHECKING, TypeVar
 from topkcrawl.crawl.archives.backoff import Backoff
 from topkcrawl.crawl.archives.batch import BatchReader, BatchResult, Page
 from topkcrawl.crawl.archives.hosts import local_backoff
-from topkcrawl.crawl.archives.streams import is_web, shown
+from topkcrawl.crawl.archives.streams import is_web
 from topkcrawl.crawl.workers.worker import WorkerFailed
 
 if TYPE_CHECKING:
     from topkcrawl.crawl.archives.cluster import Cluster
 
 T = TypeVar("T")
-Reading = tuple[
-    str, Iterable[BatchResult]
-]  # an archive's address, and what it yields, part by part
 
 BATCH_PAGES = 16
 BATCH_BYTES = 1 << 22
@@ -44,38 +41,30 @@ class Dispatcher:
             return (self.reader.pages([path]) for path in paths)
         return self._pages(paths)
 
-    def archives(self, addresses: list[str], *, in_order: bool) -> Iterator[Reading]:
-        """Many archives get a worker each. The pages of a few are shared among all the workers."""
-        with local_backoff() if any(map(is_web, addresses)) else nullcontext() as backoff:
-            if self.workers == 1 or len(addresses) < min(self.workers, WORKERS_PER_READER):
+    def archives(
+        self, addresses: list[str], cluster: "Cluster | None" = None, *, in_order: bool
+    ) -> Iterator[tuple[str, Iterable[BatchResult]]]:
+        """Yields each archive's address with its results.
+
+        Many archives get a worker each. The pages of a few are shared among all the workers.
+        """
+        shared_backoff = cluster.backoff if cluster else local_backoff
+        are_few = self.workers == 1 or len(addresses) < min(self.workers, WORKERS_PER_READER)
+        with shared_backoff() if any(map(is_web, addresses)) else nullcontext() as backoff:
+            if are_few and not cluster:
                 yield from ((address, self._by_page(address, backoff)) for address in addresses)
                 return
+            pool = cluster.executor if cluster else self.pool
+            queue = CLUSTER_QUEUE if cluster else 2 * self.workers
             read = partial(self.reader.archive, backoff=backoff)
-            for address, done in _run(self.pool, read, addresses, 2 * self.workers, in_order):
+            for address, done in _run(pool, read, addresses, queue, in_order):
                 try:
-                    yield address, [done.result()]
+                    yield address, [cluster.result(done, address) if cluster else done.result()]
                 except WorkerFailed:
                     yield address, self._by_page(address, backoff)
 
-    def on_cluster(
-        self, cluster: "Cluster", addresses: list[str], *, in_order: bool
-    ) -> Iterator[Reading]:
-        from distributed import KilledWorker
-
-        with cluster.backoff() if any(map(is_web, addresses)) else nullcontext() as backoff:
-            read = partial(self.reader.archive, backoff=backoff)
-            for address, done in _run(cluster.executor, read, addresses, CLUSTER_QUEUE, in_order):
-                try:
-                    yield address, [done.result()]
-                except KilledWorker:  # Dask has tried it on several
-                    yield address, self._by_page(address, backoff)
-                except CancelledError:
-                    raise
-                except Exception as error:
-                    failure = f"the cluster could not read {shown(address)}: {error!r}"
-                    raise OSError(failure) from None
-
     def _by_page(self, address: str, backoff: Backoff | None) -> Iterator[BatchResult]:
+        """Unpacks an archive in this process, and shares its pages among the workers."""
         from topkcrawl.crawl.archives.warc import Archive  # needs the cluster extra
 
         archive = Archive(address, self.reader.max_size, backoff, self.reader.policy)
@@ -91,6 +80,7 @@ class Dispatcher:
                 yield from map(self._alone, batch)
 
     def _alone(self, page: Page) -> BatchResult:
+        """Reads one page of a batch whose worker failed, to find the page that is at fault."""
         try:
             return self.pool.submit(self.reader.pages, [page]).result()
         except WorkerFailed:
@@ -106,7 +96,7 @@ def _run(
     queue: int,
     in_order: bool,
 ) -> Iterator[tuple[T, Future[BatchResult]]]:
-    """Keeps at most `queue` tasks under way, so that memory does not grow with their number."""
+    """Yields each task with its future. At most `queue` are under way, to bound the memory."""
     submitted = ((task, workers.submit(function, task)) for task in tasks)
     running = deque(islice(submitted, queue))
     while running:

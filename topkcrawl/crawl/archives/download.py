@@ -1,10 +1,11 @@
-"""One file over HTTP, as a stream that outlasts refusals and goes on from where it broke."""
+"""Downloads one file as a stream, which waits out refusals and resumes where it broke."""
 
 import re
 import ssl
 import zlib
+from io import RawIOBase
 from time import sleep, time
-from typing import Self
+from typing import Any
 from urllib.parse import urlsplit
 
 import requests
@@ -25,14 +26,14 @@ SKIP_SIZE = 1 << 18
 
 
 class Busy(Exception):
-    """A later request may succeed."""
+    """The server refused or broke off, and a later request may succeed."""
 
     def __init__(self, cause: str, retry_after: float = 0) -> None:
         super().__init__(cause)
         self.retry_after = retry_after
 
 
-class Download:
+class Download(RawIOBase):
     def __init__(self, url: str, backoff: Backoff, policy: Policy) -> None:
         self.url, self.backoff = url, backoff
         self.session = guarded_session(policy.with_starts([url]))
@@ -44,21 +45,27 @@ class Download:
         self.size: int | None = None
         self.version: str | None = None  # the ETag, or else Last-Modified
 
-    def __enter__(self) -> Self:
-        return self
+    def readable(self) -> bool:
+        return True
 
-    def __exit__(self, *_: object) -> None:
-        self._hang_up()
+    def readinto(self, buffer: Any) -> int:
+        data = self._read_with_retries(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def close(self) -> None:
+        self._close_response()
         self.session.close()
+        super().close()
 
-    def read(self, size: int) -> bytes:
+    def _read_with_retries(self, size: int) -> bytes:
         began, failures = time(), 0
         while self.position != self.size:
             try:
                 return self._read(size)
             except Busy as busy:
                 was_flowing = self.is_flowing
-                self._hang_up()
+                self._close_response()
                 if was_flowing:  # as when the server drops a reader that is slow
                     continue
                 if not self.backoff.refused(self.host, str(busy), busy.retry_after, began):
@@ -70,7 +77,7 @@ class Download:
 
     def _read(self, size: int) -> bytes:
         if self.response is None:
-            self._ask()
+            self._request()
         data = self._receive(size) if self.position != self.size else b""
         if not data and self.size not in (None, self.position):
             raise Busy("the download breaks off")
@@ -90,7 +97,7 @@ class Download:
         except (HTTPError, OSError):
             raise Busy("the download breaks off") from None
 
-    def _ask(self) -> None:
+    def _request(self) -> None:
         self.backoff.await_turn(self.host)
         self.asked_at = time()
         self.response = response = self._get()
@@ -134,16 +141,16 @@ class Download:
             was_dropped = isinstance(root, ConnectionResetError | ssl.SSLEOFError)
             is_outage = isinstance(error, requests.ConnectionError | requests.Timeout)
             # A server that has never been reached is more likely mistyped than busy.
-            if was_dropped or (is_outage and self._is_known()):
+            if was_dropped or (is_outage and self._was_reached()):
                 raise Busy(why) from None
             raise OSError(why) from None
 
-    def _is_known(self) -> bool:
+    def _was_reached(self) -> bool:
         state = self.backoff.state(self.host)
         return state.has_answered or bool(state.pauses)
 
     def _skip_what_was_read(self) -> None:
-        """The server has begun again: it knows no ranges, or has another version."""
+        """Where the server starts over, skips the bytes already given, if they still match."""
         left, checksum = self.position, 0
         while left and (data := self._receive(min(left, SKIP_SIZE))):
             left, checksum = left - len(data), zlib.crc32(data, checksum)
@@ -159,7 +166,7 @@ class Download:
             raise OSError(CHANGED)
         self.size = size
 
-    def _hang_up(self) -> None:
+    def _close_response(self) -> None:
         if self.response is not None:
             self.response.close()
         self.response, self.is_flowing = None, False

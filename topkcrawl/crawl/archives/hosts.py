@@ -14,6 +14,8 @@ from time import time
 from topkcrawl.crawl.archives.backoff import Backoff, HostState, HostStates
 from topkcrawl.messages import ERASE_LINE, printable
 
+FIRST_PAUSE = 1.0
+PATIENCE = 1800.0
 REMINDER_SECONDS = 30
 
 
@@ -46,8 +48,8 @@ def local_backoff() -> Iterator[Backoff]:
 
 @contextmanager
 def reported_backoff(states: HostStates) -> Iterator[Backoff]:
-    """The command does the telling, since a worker's output may be on another machine."""
-    backoff, is_over = Backoff.over(states), Event()
+    """A backoff whose pauses this process reports, since a worker may be on another machine."""
+    backoff, is_over = Backoff(states, FIRST_PAUSE, PATIENCE), Event()
     reporter = Thread(target=_report, args=(backoff, is_over), daemon=True)
     reporter.start()
     try:

@@ -96,6 +96,7 @@ def _remote(entry: str, policy: Policy) -> tuple[list[str], list[str]]:
 
 
 def _listed(listing: str, policy: Policy | None = None) -> list[str]:
+    """The archives that a `.paths` file names."""
     try:
         with opened(listing, policy=policy) as stream:
             content = stream.read(MAX_LISTING_SIZE + 1)
@@ -115,6 +116,7 @@ def _listed(listing: str, policy: Policy | None = None) -> list[str]:
 
 
 def _resolved(line: str, listing: str, where: str) -> str:
+    """The address of one line of a `.paths` file."""
     if not ARCHIVE_NAME.search(line):
         raise BadInput(f"{where}: {line[:200]!r} is not a .warc or .warc.gz file")
     if scheme_of(line) and not scheme_of(listing):

@@ -25,7 +25,7 @@ MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
 
 @dataclass
 class Capture:
-    """One record, as little parsed as can be, since a single process reads them for many."""
+    """One WARC record, parsed as little as can be, since one process reads them for many."""
 
     kind: str
     url: str
@@ -36,7 +36,7 @@ class Capture:
 
 
 def source_of(capture: Capture, max_size: int) -> Source:
-    """Raises NoList for all but a whole, successful page."""
+    """The page in a record. Raises NoList for all but a whole, successful one."""
     if capture.kind == "revisit":
         raise NoList("revisit")
     if capture.block is None:
@@ -44,17 +44,17 @@ def source_of(capture: Capture, max_size: int) -> Source:
     if capture.kind == "resource":
         headers, body = Headers({"Content-Type": capture.content_type}), capture.block
     else:
-        headers, body = _split(capture.block)
+        headers, body = _headers_and_body(capture.block)
     if not capture.is_truncated:
         body = _decoded(body, headers, max_size or maxsize - 1)
-    url, fetched_at = _identity(capture)
+    url, fetched_at = _url_and_time(capture)
     page = read_response(Response(url, headers=headers, body=body), max_size)
     if capture.is_truncated:
         raise NoList("truncated")
     return Source(url, page.source.html, fetched_at=fetched_at)
 
 
-def _identity(capture: Capture) -> tuple[str, str]:
+def _url_and_time(capture: Capture) -> tuple[str, str]:
     try:
         list_id(capture.url)
         moment = datetime.fromisoformat(capture.date.strip())
@@ -63,7 +63,7 @@ def _identity(capture: Capture) -> tuple[str, str]:
         raise NoList("bad_record") from None
 
 
-def _split(block: bytes) -> tuple[Headers, bytes]:
+def _headers_and_body(block: bytes) -> tuple[Headers, bytes]:
     while (status := STATUS_LINE.match(block)) and (
         end := HEADERS_END.search(block, 0, MAX_HEADERS_SIZE)
     ):
@@ -76,14 +76,14 @@ def _split(block: bytes) -> tuple[Headers, bytes]:
 
 
 def _decoded(body: bytes, headers: Headers, max_size: int) -> bytes:
-    """Some archivers undo the chunks and the compression, but leave the headers that name them."""
+    """Undoes chunks and compression. Some archivers have done so, but kept the headers."""
     transfer, content = (
         re.findall(rb"[\w-]+", b",".join(headers.getlist(name)).lower())
         for name in ("Transfer-Encoding", "Content-Encoding")
     )
     length = headers.get("Content-Length") or b""
     if b"chunked" in transfer:
-        body = _joined(body) if CHUNK_HEAD.match(body) else body
+        body = _unchunked(body) if CHUNK_HEAD.match(body) else body
     elif length.isdigit() and len(length) < 20 and len(body) < int(length):
         raise NoList("truncated")
     for encoding in reversed(content + transfer):
@@ -92,7 +92,7 @@ def _decoded(body: bytes, headers: Headers, max_size: int) -> bytes:
     return body
 
 
-def _joined(body: bytes) -> bytes:
+def _unchunked(body: bytes) -> bytes:
     joined, position = bytearray(), 0
     while head := CHUNK_HEAD.match(body, position):
         if not (size := int(head[1], 16)):
@@ -103,7 +103,7 @@ def _joined(body: bytes) -> bytes:
 
 
 def _inflated(body: bytes, encoding: bytes, max_size: int) -> bytes:
-    """Scrapy's own decoders would not say that a stream was cut short."""
+    """Decompresses a body. Scrapy's own decoders would not say that it was cut short."""
     try:
         if encoding in (b"gzip", b"x-gzip", b"deflate"):
             has_header = body[0] == 0x1F or (

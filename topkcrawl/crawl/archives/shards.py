@@ -1,4 +1,4 @@
-"""A folder with one JSON-lines file for each archive. A file that is there is whole."""
+"""Writes one JSON-lines file, a shard, for each archive. A shard that exists is whole."""
 
 import hashlib
 import json
@@ -33,7 +33,7 @@ def has_other_settings(folder: Path, mark: str) -> bool:
 
 class Shard:
     def __init__(self, folder: Path, address: str, mark: str = "") -> None:
-        """A later run finds it by its name, if that run has the same address and settings."""
+        """Its name follows from the address and the settings, so that a later run finds it."""
         name = re.sub(r"(?i)(\.warc)?(\.gz)?$", "", Path(shown(address)).name)
         stem = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII).lstrip("._")[:150]
         digest = hashlib.sha256(os.fsencode(address)).hexdigest()[:16]
@@ -57,7 +57,7 @@ class Shard:
             draft.file.write(line)
 
     def close(self, *, is_whole: bool) -> None:
-        """The lists from before an archive's damage are kept, under a name that is no shard's."""
+        """Finishes the shard. A damaged archive's lists are kept in a `.partial` file instead."""
         if is_whole or self._draft:
             with self._writing() as draft:
                 draft.file.flush()

@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from io import BufferedIOBase, BufferedReader, RawIOBase
-from pathlib import Path
+from io import BufferedIOBase, BufferedReader, FileIO
 from typing import Any
 
 from topkcrawl.crawl.archives.backoff import Backoff
@@ -20,7 +19,7 @@ BLOCK_SIZE = 1 << 18
 
 
 def scheme_of(address: str) -> str | None:
-    """None for a path on this machine."""
+    """The address's scheme, or None for a path on this machine."""
     found = re.match(r"([a-z][a-z\d+]+)://", address, re.IGNORECASE)
     return found[1].lower() if found and found[1].lower() != "file" else None
 
@@ -30,7 +29,7 @@ def is_web(address: str) -> bool:
 
 
 def shown(address: str) -> str:
-    """Without the password or the signature that a URL may carry."""
+    """The address for a message, without the password or the signature that it may carry."""
     return without_password(address.partition("?")[0] if is_web(address) else address)
 
 
@@ -43,6 +42,7 @@ def why(error: Exception) -> str:
 
 
 def filesystem(address: str, policy: Policy | None = None) -> Any:
+    """fsspec's file system for the address. Raises BadInput if there is none."""
     import fsspec
 
     options: dict[str, Any] = {}
@@ -60,7 +60,7 @@ def filesystem(address: str, policy: Policy | None = None) -> Any:
 
 
 async def _checked(policy: Policy, request: Any, send: Any) -> Any:
-    """A middleware for aiohttp, which calls it for each redirect too."""
+    """Checks a request against the policy. aiohttp calls this for each redirect too."""
     await policy.check_async(str(request.url))
     return await send(request)
 
@@ -69,7 +69,7 @@ async def _checked(policy: Policy, request: Any, send: Any) -> Any:
 def opened(
     address: str, backoff: Backoff | None = None, policy: Policy | None = None
 ) -> Iterator[BufferedIOBase]:
-    """Python's gzip does the unpacking, since it tells a file that is cut off from a whole one."""
+    """Opens an archive. Python's gzip unpacks it, since that tells a cut file from a whole one."""
     with ExitStack() as stack:
         file: Any
         if is_web(address):
@@ -80,21 +80,6 @@ def opened(
         elif scheme_of(address):
             file = filesystem(address).open(address, "rb")
         else:
-            file = Path(address).open("rb")  # noqa: SIM115
-        stream = BufferedReader(_Raw(stack.enter_context(file)), BLOCK_SIZE)
+            file = FileIO(address)
+        stream = BufferedReader(stack.enter_context(file), BLOCK_SIZE)
         yield gzip.GzipFile(fileobj=stream) if stream.peek(2).startswith(b"\x1f") else stream
-
-
-class _Raw(RawIOBase):
-    """Lets a download or any of fsspec's files be buffered."""
-
-    def __init__(self, file: Any) -> None:
-        self.file = file
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self.file.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)

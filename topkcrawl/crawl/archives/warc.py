@@ -33,7 +33,7 @@ class Archive:
         stream: Any = None
         try:
             with opened(self.address, self.backoff, self.policy) as file:
-                stream = _Watched(file)
+                stream = _TailKeeper(file)
                 for record in ArchiveIterator(stream, parse_http=False, stream_detect=False):
                     # Only on reaching the next record has gzip checked the sum of the last.
                     if held:
@@ -78,8 +78,8 @@ class Archive:
         )
 
 
-class _Watched:
-    """Remembers how the stream ended, since fastwarc takes a cut file for a whole one."""
+class _TailKeeper:
+    """A stream that remembers its last bytes, since fastwarc takes a cut file for a whole one."""
 
     def __init__(self, file: BufferedIOBase) -> None:
         self.file = file

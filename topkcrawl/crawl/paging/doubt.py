@@ -1,4 +1,4 @@
-"""Whether a browser might read another list from a page than its plain HTML gave."""
+"""Decides, for TOPK_RENDER=unsure, whether a browser might find another list on a page."""
 
 import re
 from itertools import groupby

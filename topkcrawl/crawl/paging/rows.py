@@ -4,9 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from time import monotonic
 
-from topkcrawl.crawl.paging.trial import Trial
 from topkcrawl.crawl.workers.extractor import Extractor
-from topkcrawl.crawl.workers.steps import ParsedPage
+from topkcrawl.crawl.workers.steps import ParsedPage, Trial
 from topkcrawl.extraction.page.headlines import read_headlines
 from topkcrawl.extraction.page.text import is_same_text
 from topkcrawl.items import Source

@@ -87,7 +87,7 @@ def _has_ended(packed: bytes, options: Options) -> bool:
 
 
 def _read_kept(kept: Kept, url: str, options: Options) -> list[Json]:
-    """Reads kept pages as if they stood at `url`, so that its rule and its ids apply."""
+    """Extracts kept pages as if they stood at `url`, so that its rule and its ids apply."""
     if kept.headers is None:
         source = unpack_pages(kept.body)
     else:

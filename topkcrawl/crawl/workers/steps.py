@@ -1,16 +1,15 @@
-"""The four steps as a worker runs them: plain values in, plain values out.
+"""Runs the four steps in a worker, on plain values that can be sent to it.
 
-An answer depends on the source and the arguments alone. A page's DOM cannot travel, so it is
+An answer depends on the source and the arguments alone. A page's DOM cannot be sent, so it is
 cached here between calls, and a worker that lacks it only takes longer.
 """
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from topkcrawl.crawl.paging.doubt import doubt_about
-from topkcrawl.crawl.paging.trial import Trial
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.extraction.candidate_sets import CandidateSet
@@ -33,6 +32,14 @@ from topkcrawl.records import RankedList
 
 T = TypeVar("T")
 INCOMPLETE = "incomplete"  # the reason of NoList for a part of a list
+
+
+class Trial(NamedTuple):
+    """A trial extraction, which tells the crawl whether a list is worth reading further."""
+
+    names: list[str]  # of the best candidate, however unlikely
+    k: int | None
+    is_whole: bool  # it is accepted, and has the stated count
 
 
 class ParsedPage:
@@ -75,7 +82,16 @@ class ParsedPage:
         return doubt_about(self._attempt)
 
     def trial(self) -> Trial:
-        return Trial.of(self._attempt)
+        attempt = self._attempt
+        best = [lead for scored in attempt.ranking[:1] for lead in scored.candidate.leads]
+        # Beside a single slide, a sidebar of k links may pass for the list.
+        if all(lead.line.region and lead.line.lead.link for lead in best):
+            best = []
+        is_whole = attempt.accepted is not None and attempt.accepted.title.k == len(best)
+        if embedded := attempt.found and attempt.found.embedded:
+            best = embedded.shown  # since the data stays the same as the page shows more rows
+        k = next(iter(attempt.search.announcement.counts), None) if attempt.search else None
+        return Trial([lead.text for lead in best], k, is_whole)
 
     @cached_property
     def _attempt(self) -> Attempt:

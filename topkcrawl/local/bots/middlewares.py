@@ -52,11 +52,12 @@ class SiteLimits:
         self.waits[host] = ceil(time() + min(seconds, MAX_WAIT_SECONDS))
 
     def waits_for(self, urls: Iterable[str]) -> dict[str, float]:
+        """Until when each of these URLs must wait, in Unix time."""
         ends = {url: max(self.waits.get(site, 0) for site in self._sites(url)) for url in urls}
         return {url: end for url, end in ends.items() if end > time()}
 
     def keep_waiting(self, waits: Mapping[str, float]) -> None:
-        """Apply the stored waits, which another bot may have been given."""
+        """Applies the stored waits, which another bot may have been given."""
         pacing = self.crawler.get_downloader_middleware(Pacing)
         for url, end in waits.items():
             if pacing and (seconds := end - time()) > 0:

@@ -8,7 +8,7 @@ MAX_CHARS = 1500
 
 
 def obstacle(html: str) -> str | None:
-    """Why this is not the real page, if it is short and its title says so."""
+    """Says what stands in for the real page, if the page is short and its title tells."""
     if has_text(html, MAX_CHARS):
         return None
     headlines = read_headlines(html)

@@ -97,7 +97,7 @@ async def _visit(
 async def _learn(
     client: Client, results: list[PageResult], fetcher: Fetcher, store: StoreThread
 ) -> dict[str, str]:
-    """The pattern that the operator's examples give, by its page."""
+    """Learns a pattern from the operator's examples, and returns it by its page's URL."""
     try:
         mend = await teaching.learn(client, results, fetcher)
     except teaching.NotTaught as why:

@@ -1,4 +1,4 @@
-"""Seeks an operator's example titles on the pages of a poll, and learns where they stand."""
+"""Finds an operator's example titles on the pages of a poll, and learns a pattern for them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Mend:
 
 
 async def learn(client: Client, results: Sequence[PageResult], fetcher: Fetcher) -> Mend:
-    """Learn from the page on which the pattern gives most entries: a section, not its teasers."""
+    """Learns from the page on which the pattern gives most entries: a section, not its teasers."""
     like, pages = client.examples["like"], _pages(results, client.examples["url"])
     missing = like
     for render in (False, True):
