@@ -13,6 +13,7 @@ seeded = settings(derandomize=True, max_examples=200, deadline=None)
         "3. ", "3) ", "(3) ", "#3 ", "#3: ", "03 – ", "3.", "3rd: ", "No. 3 ", "Step 3: ", "3/10 ",
         "Common mistake #3: ", "✅ Tip 3 - ", "3. Platz: ", "3º ", "Third, ", "Step three: ",
         "Drittens: ", "III. ", "c) ", "③ ", "第3位 ", "三、", "३. ", "3️⃣ ",
+        "3 (tie). ", "3. (tie) ", "T-3. ", "3", "#3", "03",
     ],
 )  # fmt: skip
 def test_reads_the_rank(marker):
@@ -21,7 +22,8 @@ def test_reads_the_rank(marker):
 
 
 @pytest.mark.parametrize(
-    "text", ["Rowan", "3.5 mm jacks", "2024 in review", "50% off", "$3 coffee", "3D printers", ""]
+    "text",
+    ["Rowan", "3.5 mm jacks", "2024 in review", "50% off", "$3 coffee", "3D printers", "05月", ""],
 )
 def test_other_numbers_are_no_ranks(text):
     assert read_marker(text) is None

@@ -17,6 +17,17 @@ COINS = [("Bitcoin", "BTC"), ("Bitcoin Cash", "BCH"), ("Stellar", "XLM")]
 PLAYERS = [("Ana Ruiz", "PF"), ("Bo Li", "C"), ("Eve Stone", "PG")]
 FILMS = [("活着", "To Live"), ("霸王别姬", "Farewell My Concubine"), ("英雄", "Hero")]
 BOOKS = [("活着", "余华"), ("围城", "钱锺书"), ("三体", "刘慈欣")]
+HITS = [("Hold On to Me", "Mira Okafor"), ("Winter Light", "Kito"), ("Slow Down", "Jon Petrakis")]
+NOVELS = [("The Salt Road", "Ines Varga"), ("A Long Winter", "Tom Okoye"), ("Low Tide", "Bo Li")]
+TEAMS = [("Port Ansel Gulls", "PA"), ("Dunwick Town", "DUN"), ("Oakhaven City", "OAK")]
+DRIVERS = [("Ana Ruiz", "A. Ruiz"), ("Bo Li", "B. Li"), ("Eve Stone", "E. Stone")]
+SORTED = [("Ana Ruíz", "Ruiz, Ana"), ("The Otters", "Otters, The"), ("Eve Stone", "Stone, Eve !")]
+SIGNINGS = [
+    ("Ana Ruiz", "Dunwick Town"),
+    ("Bo Li", "Port Ansel Gulls"),
+    ("Eve Stone", "Elsby Rovers"),
+]
+SIGHTS = [("Great Barrier Reef", "Australia"), ("Petra", "Jordan"), ("Nile", "Egypt")]
 TEMPLES = [("清水寺", "京都"), ("東大寺", "奈良"), ("浅草寺", "東京")]
 
 
@@ -38,6 +49,27 @@ def names_of(concept, entries, tag="h2"):
         ("canciones", "{0} (2019) – {1}", SONGS),
         ("songs", "<i>{0}</i> – {1}", SONGS),
         ("songs", "<a href=/s>{0}</a> – {1}", SONGS),
+        ("songs", "{0} – {1}", HITS),
+        ("songs", "{1} – {0}", HITS),
+        ("songs", "<a href=/artist/1>{1}</a> – {0}", HITS),
+        ("songs", "<b>{1}</b> – {0}", HITS),
+        ("songs", "<b>{0}</b> – {1}", HITS),
+        ("songs", "{1} -{0}", HITS),
+        ("songs", "{1}, ‘{0}’", HITS),
+        ("songs", "{1}, '{0}' (1999)", HITS),
+        ("songs", "‘{0}’, {1}", HITS),
+        ("songs", "{0}, {1}", HITS),
+        ("music", "{1} – {0}", HITS),
+        ("albums", "{1}: {0}", HITS),
+        ("albums", "{1}, {0} (Sub Rosa)", HITS),
+        ("albums", "{1}, <a href=/a>{0}</a>, Sub Rosa", HITS),
+        ("albums", "{1} / {0}", HITS),
+        ("albums", "{1}’s <i>{0}</i>", HITS),
+        ("books", "{0} – {1}", NOVELS),
+        ("books", "{1} – {0}", NOVELS),
+        ("books", "{1}: {0}", NOVELS),
+        ("books", "{1}, <i>{0}</i>", NOVELS),
+        ("books", "{0}, {1}", NOVELS),
         ("songs", "{1} – <a href=/s>{0}</a>", SONGS),
         ("songs", "{0} – {1} & Jo", SONGS),
         ("songs", "“{0}” {1}", SONGS),
@@ -60,6 +92,16 @@ def names_of(concept, entries, tag="h2"):
         ("coins", "<a href=/c><span>{0}</span> <span class=s>{1}</span></a>", COINS),
         ("players", "<a href=/p>{0}</a>, {1}", PLAYERS),
         ("players", "{0} · {1}", PLAYERS),
+        ("players", "{0}, {1}", SIGNINGS),
+        ("players", "{0}-{1}", SIGNINGS),
+        ("concerts", "{0} @ {1}", SIGNINGS),
+        ("teams", "<abbr>{1}</abbr><span>{0}</span>", TEAMS),
+        ("teams", "<a href=/t><abbr>{1}</abbr></a><a href=/t>{0}</a>", TEAMS),
+        ("teams", "<span class=a>{1}</span> <span class=b>{0}</span>", TEAMS),
+        ("teams", "<span>{0}</span><span>{1}</span>", TEAMS),
+        ("sights", "{0} – {1}", SIGHTS),
+        ("kettles", "<b>Best for {1} cups:</b> {0} — £{1}, with a steel body", KETTLES),
+        ("kettles", "Best for {1} cups: {0} – £{1}", KETTLES),
         ("电影", "{0} / {1}", FILMS),
         ("榜单", "{0} / {1}", FILMS),
         ("电影", "{0}（{1}）", FILMS),
@@ -96,6 +138,38 @@ def test_the_name_is_cut_out_and_the_rest_is_kept(concept, form, rows, tag):
         ),
         ("songs", "Help – Kito|Rain – Kito|Sun – Mira Vale", "Help|Rain|Sun"),
         ("seasons", "Ana Ruiz (QB), 2004|Bo Li, (RB) 2006", "Ana Ruiz|Bo Li"),
+        ("players", "Ruiz, Ana|Li, Bo|Stone, Eve", "Ruiz, Ana|Li, Bo|Stone, Eve"),
+        ("cars", "Rolls-Royce Ghost|Mercedes-Benz GLA", "Rolls-Royce Ghost|Mercedes-Benz GLA"),
+        ("players", "Jo Hale-Smith|Ann Lee-Park", "Jo Hale-Smith|Ann Lee-Park"),
+        ("inns", "Ansel – NEW ENTRY|Oak|Elm – NEW ENTRY|Ash|Yew", "Ansel|Oak|Elm|Ash|Yew"),
+        ("albums", "Kito – s/t|Mira Okafor – Slow Down", "Kito|Slow Down"),
+        ("races", "Paris – Roubaix|Giro|Vuelta|Tour", "Paris – Roubaix|Giro|Vuelta|Tour"),
+        (
+            "resorts",
+            "<a href=/a>Oak – Les Pins/\u200bElsby</a>|Elm|Kit",
+            "Oak – Les Pins/Elsby|Elm|Kit",
+        ),
+        (
+            "apps",
+            "Kit Maker – Shirts by Ice Point|Jersey by Oak Apps|Shirt – Design by Elm",
+            "Kit Maker – Shirts|Jersey|Shirt – Design",
+        ),
+        ("games", "<a href=/a>Oak (PC</a> / Mac)|<a href=/b>Elm</a>", "Oak (PC / Mac)|Elm"),
+        ("people", "Ida Crane<sup>R</sup>|Bo Li|Eve<sup>Injury</sup>", "Ida Crane|Bo Li|Eve"),
+        ("firms", "Oak<sup>TM</sup> Labs|Elm 2<sup>nd</sup>", "Oak Labs|Elm 2nd"),
+        # Numbers that are no rank.
+        ("albums", "Low|39/Smooth|Help|Rain", "Low|39/Smooth|Help|Rain"),
+        ("firms", "Oak|3.7 Designs|Elm|9-5 Labs", "Oak|3.7 Designs|Elm|9-5 Labs"),
+        ("films", "Heat|300: Rise|(500) Days|Ran", "Heat|300: Rise|(500) Days|Ran"),
+        ("apps", "1Password|2Checkout|Oak|Elm|Ash", "1Password|2Checkout|Oak|Elm|Ash"),
+        # Ranks that touch the name, or say more than their number.
+        ("films", "1.Heat|2.300|3.12 Angry Men|4.1917|5.Ran", "Heat|300|12 Angry Men|1917|Ran"),
+        ("films", "1Heat|2Alien|3Ran|4Up", "Heat|Alien|Ran|Up"),
+        ("課程", "01資產配置課|02ETF投資課|03價值投資課", "資產配置課|ETF投資課|價值投資課"),
+        ("inns", "No.56 Oak|No.55 Elm|No.54 Ash|No.53 Yew|No.52 Fir", "Oak|Elm|Ash|Yew|Fir"),
+        ("films", "#1Heat|#2Alien|#3Ran", "Heat|Alien|Ran"),
+        ("films", "1. Heat|2 (tie). Alien|2. (tie) Ran|4. Up", "Heat|Alien|Ran|Up"),
+        ("films", "1. Heat|T-2. Alien|T2. Ran|=4. Up|4= Jaws", "Heat|Alien|Ran|Up|Jaws"),
     ],
 )
 def test_other_forms(concept, entries, wanted):
@@ -109,6 +183,7 @@ def test_other_forms(concept, entries, wanted):
         ("drivers", "<span class=a>{}</span> <span class=b>{}</span>"),
         ("drivers", "<span class=first>{}</span> <span class=name>{}</span>"),
         ("drivers", "{} <b>{}</b>"),
+        ("drivers", "<span class=a>{}</span><span class=b>{}</span>"),
         ("projects", "<a href=/p><span class=owner>{} /</span> {}</a>"),
         ("projects", "{} / {}"),
     ],
@@ -119,6 +194,39 @@ def test_a_name_in_two_elements_stays_whole(concept, form):
     assert [name.text.replace("/ ", "") for name in names] == [" ".join(row) for row in rows]
 
 
+@pytest.mark.parametrize("tag", ["h2", "td"])
+@pytest.mark.parametrize(
+    ("form", "rows"),
+    [
+        ("<span>{1}</span><a href=/p>{0}</a>", SORTED),
+        ("<span>{1}</span> <span>{0}</span>", SORTED),
+        ("<span>{0}</span><span>{0}</span>", SORTED),
+        ("<a href=/p>{0}</a> <a href=/q>{0}</a>", SORTED),
+        ("<span class=wide>{0}</span><span class=narrow>{1}</span>", DRIVERS),
+        ("<span>{1}</span><span>{0}</span>", DRIVERS),
+    ],
+)
+def test_a_name_that_is_written_twice_is_read_once(form, rows, tag):
+    names = names_of("people", [form.format(*row) for row in rows], tag)
+    assert [name.text for name in names] == [own for own, _ in rows]
+
+
+@pytest.mark.parametrize("form", ["{0} – {1}", "{1} – {0}"])
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "The song “{0}” is the one that we played most.",
+        "This is the best song by {1} so far.",
+        "{1}’s song opens the set.",
+    ],
+)
+@pytest.mark.parametrize("concept", ["songs", None])
+def test_the_prose_tells_a_song_from_its_artist(form, prose, concept):
+    rows = [("Kalimo", "Oduya"), ("Verano", "Tessaly"), ("Brume", "Kito")]
+    names = names_of(concept, [f"{form}</h2><p>{prose}</p><h2>".format(*row) for row in rows])
+    assert [name.text for name in names] == [own for own, _ in rows]
+
+
 def test_a_brand_and_its_model_stay_together():
     rows = [("Sony", "A7"), ("Nikon", "Z6"), ("Canon", "R5")]
     form = "<span class=brand>{}</span> <span class=model>{}</span>"
@@ -126,14 +234,15 @@ def test_a_brand_and_its_model_stay_together():
     assert [name.text for name in names] == [" ".join(row) for row in rows]
 
 
-def test_the_side_that_a_picture_shows_is_the_name():
-    entry = "Route {1}0 Special – {0}</h2><img src=/{1}.jpg alt='{0}'><h2>"
+def test_the_side_that_the_prose_repeats_is_the_name():
+    prose = "We boiled a hundred pots in the {0} over a month, and it never once let us down."
+    entry = "Route {1}0 Special – {0}</h2><p>" + prose + "</p><h2>"
     names = names_of("kettles", [entry.format(*row) for row in KETTLES])
     assert [name.text for name in names] == [own for own, _ in KETTLES]
 
 
 def test_any_mix_of_marks_and_elements_gives_names():
-    words = ["Ana", "BTC", "活着", "20%", "best", "1999", " ", " ", *"-–:：/,|()（）《》【】“”•"]
+    words = ["Ana", "BTC", "活着", "20%", "best", "1999", " ", " ", *"-–:：/,|()（）《》【】“”•@‘’"]
     wraps = ["{}", "{}", "<i>{}</i>", "<b>{}</b>", "<a href=/x>{}</a>", "<u class=name>{}</u>"]
     chance = random.Random(1)
     for _ in range(300):

@@ -12,17 +12,24 @@ ORNAMENTS = r"(?:[^\w\"'“‘«„¿¡$€£.]|[ᐊᐅ_]){0,6}"
 STOPS = ",:.–—،，：、"
 # Hindi's vowel signs and Arabic's short vowels are no \w.
 SIGNS = "\u064b-\u065f\u0900-\u0963"
+TIE = r"\((?:tied?|joint|empate|ex\s[aæ]e?quo)\)"
 DIGITS = re.compile(
     rf"""{ORNAMENTS}
+    (?:(?-i:T)[-–]?(?=\d{{1,3}}[.):]\s))?
     (?P<label>(?:(?:[^\W\d_]{{1,20}}|[\u0900-\u0963]{{2,20}}(?=\s))[.°º]?[\s-]?){{1,3}}?\s?[#№]?\s?)??
     (?P<number>\d{{1,4}})(?!\d|[.,:]\d{{1,3}}(?!\d|[^\W\d]|\s(?-i:[A-Z]))|%)
-    (?:st|nd|rd|th|er|ème|\.?[º°ª]|\ufe0f?\u20e3|位|名|위|등|번째?|つ目|\.?\s?sıra(?:da)?)?
+    (?:st|nd|rd|th|er|ème|\.?[º°˚ª]|\ufe0f?\u20e3|位|名|위|등|번째?|つ目|\.?\s?sıra(?:da)?)?
     (?:\s?(?:/|of|von|sur|de|из)\s?\d{{1,3}}\b)?
     (?:\.?\s(?:place|platz|lugar|posto|место|plaats|miejsce)(?=\s?[:.–—-]|$))?
+    (?:\s?{TIE})?
     (?P<mark>\s?(?:[.):\]|/\#、．：»>ᐅ•·=）】］〉》।،ـ]|[–—-](?![a-z\d]))+\s?(?:[–—-]\s)?|[,，]?\s|$
-      |(?<=[位위】])|(?<=\d名)(?<!^\d名)(?<!^\d\d名))""",
+      |(?<=[位위】])|(?<=\d名)(?<!^\d名)(?<!^\d\d名))
+    (?:{TIE}:?\s)?""",
     re.VERBOSE | re.IGNORECASE,
 )
+# A rank that touches its name: "1Alien", "01資產". The number may be the name's own, so
+# it has a form of its own, which counts only beside others like it.
+GLUED = re.compile(r"#?(\d{1,3})(?=[A-ZА-Я][a-zа-я])|(0\d)(?![月日時时点點])(?=[^\W\d_a-z])")
 ANY_DIGIT = re.compile(r"\d")
 LETTER = re.compile(r"\(?(?:(?P<roman>[IVX]{1,6})|(?P<letter>[a-hA-H]))[.)]\s")
 HAN = re.compile(
@@ -36,6 +43,7 @@ SPELLED = re.compile(
 # Ordinals of two words: "thứ hai", "두 번째".
 PAIRED = re.compile(r"(?:thứ \w+|\w+ (?:là|번째))\b")
 WORD_BREAK = re.compile(r"[\s，：、]+")
+NUMBER_SIGNS = ("no", "nr", "nº", "n°", "n.º", "number")  # these stand for "#"
 ROMAN = {"I": 1, "V": 5, "X": 10}
 HAN_DIGITS = " 一二三四五六七八九"
 MAX_MARKER_CHARS = 48
@@ -53,8 +61,10 @@ def read_marker(text: str) -> Marker | None:
         label, mark = (found["label"] or "").lower().strip(" #№."), found["mark"].strip()
         number = int(found["number"])
         if number not in YEARS or mark == ".":
-            marked = mark or "#" in found[0] or "№" in found[0]
+            marked = mark or "#" in found[0] or "№" in found[0] or label in NUMBER_SIGNS
             return Marker(number, f"{label}{'.' if marked else ' '}", found.end())
+    if found := GLUED.match(opening):
+        return Marker(int(found[1] or found[2]), "glued ", found.end())
     if opening[:3].isascii() and opening[1:3].isalpha() and opening[1].islower():
         return _read_spelled(opening)  # most lines open with a word
     if not opening:

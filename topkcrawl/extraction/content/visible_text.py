@@ -232,5 +232,7 @@ def _is_footnote(word: str, before: str) -> bool:
     """Whether raised text is a footnote mark, and not a power (km²) or an ordinal's ending (2e)."""
     if word in ("2", "3") and UNIT.search(before):
         return False
+    if word[:1].isupper() and word.isalpha() and not before[-1:].isdigit():
+        return True  # "R" or "Injury", explained below a table
     is_ordinal = word in ("e", "o") and before[-1:].isalnum()
     return not is_ordinal and bool(FOOTNOTE_MARK.fullmatch(word))

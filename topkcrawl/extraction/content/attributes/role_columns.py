@@ -8,8 +8,8 @@ from topkcrawl.extraction.content.attributes.awards import are_awards
 from topkcrawl.extraction.content.attributes.labels import meaning_of
 from topkcrawl.extraction.content.attributes.pairs import Origin, Pair
 from topkcrawl.extraction.content.attributes.schema import infer_schema
+from topkcrawl.extraction.content.names.context import are_recordings, are_works
 from topkcrawl.extraction.content.names.parts import most
-from topkcrawl.extraction.content.names.work_titles import are_recordings, are_works
 from topkcrawl.extraction.content.roles import ROLES
 from topkcrawl.extraction.page import vocabulary
 from topkcrawl.items import Title

@@ -11,15 +11,15 @@ from unicodedata import category
 from topkcrawl.extraction import languages
 from topkcrawl.extraction.content.attributes.pairs import FOOTNOTE
 from topkcrawl.extraction.dates.years import YEAR_AFTER_NAME
-from topkcrawl.extraction.knowledge import place_kind
 from topkcrawl.extraction.page import vocabulary
 
 PATTERN_SHARE = 0.7  # of the names, for a part to be the list's pattern and not a name's own
+MAX_NAME_WORDS = 9
+MAX_DETAIL_WORDS = 5
 MAX_PART_WORDS = 6
-MAX_PLACE_WORDS = 4
+MAX_FUNCTION_WORD_CHARS = 3  # "of" and "the" are in lower case in titles too
 MAX_SUBJECT_WORDS = 4
 MIN_SENTENCE_WORDS = 7
-MIN_SHOP_TITLE_WORDS = 14
 MIN_SUBJECT_SHARE = 0.8
 MAX_TAIL_CHARS = 200
 MAX_STOPPED_TAIL_WORDS = 3  # with more words and a full stop, it is a sentence
@@ -29,6 +29,8 @@ LEADING_MARKS = re.compile(r"^[^\w\"'“‘«„¿¡$€£(\[.@#《「『（【]
 TRAILING_MARKS = re.compile(r"[^\w\"'”’»“)\]?!%+°#$€£》」』）】？！]+$")
 QUOTED = re.compile(r"[\"“‘«„'《「『]\s?([^\"“”«»《》「」『』]+?),?\s?[\"”’»“'》」』]")
 UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+LATIN = re.compile(r"[^\u0370-\u1dff\u3000-\ud7ff]*")
+FIGURE = re.compile(r"\W{0,2}\d[\d.,/ ]*\W?(?: ?[^\WA-Z\d]+){0,2}")
 PRICE = re.compile(r"(?:from |~)?(?:[$€£₹]\s?[\d.,]+\+?|[\d.,]+\s?[€₽])", re.IGNORECASE)
 CLAUSE = re.compile(rf",? {languages.regex('content.verb')}\s|,\s|，")
 # Chinese, Japanese and Korean put no space before a bracket.
@@ -93,6 +95,8 @@ def if_shared(names: list[Name], found: Sequence[T | None]) -> list[tuple[Name, 
 def tidy(text: str) -> str:
     """The text without footnote marks, and without stray punctuation at either end."""
     text = FOOTNOTE.sub("", text).lstrip()
+    if text[:1].isalnum() and text[-1].isalnum():
+        return text
     text = text if OWN_MARK.match(text) else LEADING_MARKS.sub("", text)
     tidied = TRAILING_MARKS.sub("", text)
     # The vowel signs of Indic and Thai words are no word characters, yet belong to the word.
@@ -100,6 +104,10 @@ def tidy(text: str) -> str:
         tidied += "".join(takewhile(lambda c: category(c)[0] == "M", text[len(tidied) :]))
     ends_in_abbreviation = re.search(r"\b(?:\w\.\w|Inc|Ltd|Co|Corp|Jr|Bros)$", tidied[-6:])
     return tidied + "." * bool(ends_in_abbreviation and text.startswith(tidied + "."))
+
+
+def has_open_bracket(text: str) -> bool:
+    return text.count("(") + text.count("（") > text.count(")") + text.count("）")
 
 
 def is_award(text: str) -> bool:
@@ -152,23 +160,11 @@ def split_off_fields(names: list[Name]) -> None:
         name.text = name.text[: first.start()]
 
 
-def split_off_features(names: list[Name]) -> None:
-    """Splits off the features in a shop's long title: "Brewa Kettle, 1.7 l, Cordless..."."""
-    long = [word_count(name.text) >= MIN_SHOP_TITLE_WORDS for name in names]
-    found = [re.search(r",(?!\d)(?![^(]*\))", name.text) for name in names]
-    capitals = [sum(w[0].isupper() for w in n.text.split()) > n.text.count(" ") / 2 for n in names]
-    if most([all(signs) for signs in zip(long, found, capitals, strict=True)], PATTERN_SHARE):
-        for name, match in zip(names, found, strict=True):
-            if match and word_count(name.text[: match.start()]) > 1:
-                name.add("Detail", name.text[match.end() :].strip())
-                name.text = name.text[: match.start()]
-
-
 def split_off_author(names: list[Name], language: str | None, is_work: bool) -> None:
     """Splits off "by Author"."""
     # Outside English the word also means "of", as in "Château de Chambord".
     is_plain = is_work or most([name.text[:1] in '"“«„' for name in names])
-    word = vocabulary.by_word(language) if is_plain else "(?:by|por)"
+    word = vocabulary.by_word(language) if is_plain else "(?:by|por|oleh)"
     by = re.compile(
         rf"(.+)(?<!,)(?<!\b(?:directed|composed|designed|produced))(?<!\bwritten),? "
         rf"(?:(?:directed|composed|designed|produced|written) )?{word} ([^\Wa-z\d].*|[a-z]\S+)"
@@ -182,18 +178,6 @@ def split_off_figure(names: list[Name]) -> None:
     for name, match in if_shared(names, [CLOSING_FIGURE.search(name.text) for name in names]):
         name.text = name.text[: match.start()]
         name.add("Detail", match[1])
-
-
-def split_off_place(names: list[Name]) -> None:
-    """Splits off a closing place, such as the country in "Tokyo, Japan"."""
-    found = [name.text.partition(", ") for name in names]
-    short = [0 < len(place.split()) <= MAX_PLACE_WORDS for _, _, place in found]
-    if most(short, PATTERN_SHARE) and most(
-        [bool(place_kind(p.rpartition(", ")[2])) for _, _, p in found], PATTERN_SHARE
-    ):
-        for name, (own, _, place), is_short in zip(names, found, short, strict=True):
-            if is_short:
-                name.text, name.parts = own, {"Location": place} | name.parts
 
 
 def split_off_clause(names: list[Name]) -> None:
@@ -214,17 +198,17 @@ def split_off_trailing_parts(names: list[Name], language: str | None) -> None:
         name.add("Note", match[1])
         name.rest = name.rest[match.end() :]
     rests = [name.rest.lstrip(" ,:|-–—，：｜") for name in names]
-    if not most(list(map(_is_tail, rests)), PATTERN_SHARE):
+    if not most(list(map(is_tail, rests)), PATTERN_SHARE):
         return
     by = re.compile(rf"{vocabulary.by_word(language)} (?=[^\Wa-z])")
     for name, rest in zip(names, rests, strict=True):
-        if _is_tail(rest):
+        if is_tail(rest):
             author = by.match(rest)
             name.add("By" if author else "Detail", rest[author.end() if author else 0 :])
             name.rest = ""
 
 
-def _is_tail(text: str) -> bool:
+def is_tail(text: str) -> bool:
     """Whether the text is a few words or figures, and not a sentence."""
     if not 0 < len(text) < MAX_TAIL_CHARS or (
         text[-1] in ".!?。！？" and word_count(text) > MAX_STOPPED_TAIL_WORDS
