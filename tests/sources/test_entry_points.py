@@ -99,7 +99,7 @@ def test_fetch_and_the_preview(saved, urls):
 
 @pytest.mark.slow
 def test_the_bots(saved, urls, site, add, poll):  # noqa: F811
-    from topkcrawl.store.reading import current_records
+    from topkcrawl.store.lists import current_records
 
     links = "".join(f"<a href={url}>{TITLE}</a>" for url in urls)
     site.pages["/"] = f"<title>Courier</title>{links}"
