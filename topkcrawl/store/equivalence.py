@@ -5,13 +5,13 @@ Each value is rewritten in one form where it stands. The words around it stay, s
 """
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
-from topkcrawl.extraction.content.values import currencies, periods
-from topkcrawl.extraction.content.values.figures import normalise_figures
-from topkcrawl.extraction.content.values.numbers import NUMBER, SCALE, read_number
-from topkcrawl.extraction.content.values.parse import CURRENCY, DURATION, STARS, read_value
+from topkcrawl.extraction.content.values import periods
+from topkcrawl.extraction.content.values.currencies import codes_of
+from topkcrawl.extraction.content.values.figures import Figure, figures_in, normalise_figures
+from topkcrawl.extraction.content.values.numbers import WHOLE_NUMBER, power_of, read_number
+from topkcrawl.extraction.content.values.parse import CODE, DURATION, STARS, read_value
 from topkcrawl.extraction.content.values.units import unit_of
 from topkcrawl.extraction.dates.ages import AGE, cell_without_ages, without_ages
 from topkcrawl.extraction.dates.parse import read_date
@@ -19,14 +19,7 @@ from topkcrawl.text import DASHES, repaired, wording_key
 
 MAX_DATE_CHARS = 24
 MAX_DIGITS = 15  # a float holds no more
-AMOUNT = re.compile(
-    rf"(?:(?P<before>{CURRENCY})\.? ?)?"
-    rf"(?<![\d.,])(?![-+])(?P<digits>{NUMBER})(?![.,]?\d)(?:[.,]-(?!\d))?"
-    # After a bare number, these letters are metres, tonnes, bytes and millimetres.
-    rf"(?: ?(?(before)|(?!(?:[mtb]|mm)\b))(?P<scale>{SCALE}))?"
-    rf"(?(before)|(?: ?(?P<after>{CURRENCY}))?)"
-)
-CODE = re.compile(r"0\d+")  # "007" is not 7
+UNIT_LETTERS = ("m", "t", "b", "mm")  # after a bare number, these are no words of scale
 VERSION = re.compile(r"\d+\.\d*[1-9]0+")  # "3.10" is not 3.1
 VERSION_LABEL = re.compile(r"version|release|firmware", re.IGNORECASE)
 ENDS_IN_WORD = re.compile(r"[^\W\d] ?$")
@@ -73,11 +66,12 @@ def meaning(written: Written) -> str:
     # Letter case is kept where it can be, since units and currencies depend on it.
     if AGE in (marked := _without_ages(text.casefold(), written)):
         text = marked
-    text = DASHES.sub("-", normalise_figures(text, written.language))
+    text = DASHES.sub("-", normalise_figures(text))
     for pattern in (periods.NOUN, periods.ADJECTIVE):
         text = pattern.sub(lambda period: f"/{period.lastgroup}", text)
-    text = AMOUNT.sub(_amount_writer(written), text)
-    text = QUANTITY.sub(lambda found: _in_base_unit(found, written.label or ""), text)
+    for figure in reversed(list(figures_in(text, written.language))):
+        text = text[: figure.start] + _amount(text, figure, written) + text[figure.end :]
+    text = QUANTITY.sub(lambda found: _in_base_unit(found, written), text)
     text = RANGE.sub(_with_both_currencies, text)
     return wording_key(OUT_OF.sub("/", text)).replace(" ", "")
 
@@ -94,30 +88,30 @@ def _without_ages(text: str, written: Written) -> str:
     return cell_without_ages(text, wording_key(written.label), written.language)
 
 
-def _amount_writer(written: Written) -> Callable[[re.Match[str]], str]:
-    has_versions = VERSION_LABEL.search(written.label or "")
-
-    def rewritten(found: re.Match[str]) -> str:
-        digits, sign = found["digits"], found["before"] or found["after"]
-        is_named = ENDS_IN_WORD.search(found.string[max(found.start() - 2, 0) : found.start()])
-        is_version = VERSION.fullmatch(digits) and (is_named or has_versions)
-        if len(digits) > MAX_DIGITS or (not sign and (is_version or CODE.fullmatch(digits))):
-            return found[0]
-        mark = written.decimal_mark or ("." if "," in digits else ",")
-        number = read_number(digits, mark, found["scale"])
-        if number is None:
-            return found[0]
-        return f"{{{number} {_currency(sign, written)}}}" if sign else f"{{{number}}}"
-
-    return rewritten
+def _amount(text: str, figure: Figure, written: Written) -> str:
+    """The figure as "{39}" or "{39 USD}". A code such as "007", or a version, stays as it is."""
+    start, end, digits, scale, sign, is_negative = figure
+    is_named = ENDS_IN_WORD.search(text[max(start - 2, 0) : start])
+    is_version = VERSION.fullmatch(digits) and (
+        is_named or VERSION_LABEL.search(written.label or "")
+    )
+    is_name = not sign and (is_version or CODE.fullmatch(digits))
+    if len(digits) > MAX_DIGITS or is_name or not WHOLE_NUMBER.fullmatch(digits):
+        return text[start:end]
+    mark = written.decimal_mark or ("." if "," in digits else ",")
+    if not sign and scale in UNIT_LETTERS:
+        return f"{{{read_number(digits, mark)}}}{scale}"
+    number = (
+        "-" * is_negative + "{" + str(read_number(digits, mark, power_of(scale, written.language)))
+    )
+    return f"{number} {_currency(sign, written)}}}" if sign else f"{number}}}"
 
 
 def _currency(sign: str, written: Written) -> str:
     """The sign's ISO code, if that is known. "$" is USD unless the page says otherwise."""
-    key = sign.lower().replace(" ", "")
-    if codes := currencies.SHARED.get(key):
-        return next((code for code in (written.currency, "USD") if code and code in codes), key)
-    return currencies.UNAMBIGUOUS.get(key, sign)
+    codes = codes_of(sign, written.language)
+    known = codes if len(codes) == 1 else (written.currency, "USD")
+    return next((code for code in known if code and code in codes), sign.lower())
 
 
 def _with_both_currencies(ends: re.Match[str]) -> str:
@@ -126,6 +120,6 @@ def _with_both_currencies(ends: re.Match[str]) -> str:
     return f"{{{low}{first or last}}}-{{{high}{last or first}}}"
 
 
-def _in_base_unit(quantity: re.Match[str], label: str) -> str:
-    unit = unit_of(quantity[2], label)
+def _in_base_unit(quantity: re.Match[str], written: Written) -> str:
+    unit = unit_of(quantity[2], written.label or "", written.language)
     return f"{{{unit.to_base(float(quantity[1]))} {unit.base}}}" if unit else quantity[0]

@@ -1,5 +1,6 @@
 """Base units, ranges, currencies and periods."""
 
+import gzip
 import runpy
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from tests.helpers import ROOT
 from topkcrawl.extraction.content.attributes.pairs import Origin, Pair
 from topkcrawl.extraction.content.attributes.schema import infer_schema
-from topkcrawl.extraction.content.values.currencies import add_currencies
+from topkcrawl.extraction.content.values.currencies import Currencies
 from topkcrawl.extraction.content.values.ranges import read_range
 from topkcrawl.extraction.page.parse import parse_page
 from topkcrawl.items import Source
@@ -18,9 +19,10 @@ OFFER = """<script type="application/ld+json">{"@type": "ItemList", "itemListEle
 [{"name": "Kettle", "offers": {"price": %d, "priceCurrency": "CAD"}}]}</script>"""
 
 
-def cells(*texts, label="Size", language="en", html="", url="https://example.com/"):
+def cells(*texts, label="Size", language="en", html="", url="https://example.com/", currency=None):
     schema, rows = infer_schema([[Pair(label, text, Origin.ROW)] for text in texts], language)
-    add_currencies(schema, rows, parse_page(Source(url, f"<p>Text</p>{html}")), language)
+    page = parse_page(Source(url, f"<p>Text</p>{html}"))
+    Currencies(page, language, currency).add_to(schema, rows)
     return [row[schema[0].name] for row in rows]
 
 
@@ -48,9 +50,12 @@ def test_a_label_says_what_a_unit_means():
     assert cells("8.5", label="Rating (out of 10)")[0].unit == "/10"
 
 
-def test_the_table_of_units_is_what_pint_gives():
+@pytest.mark.slow
+def test_the_tables_are_what_pint_and_babel_give():
     script = runpy.run_path(str(ROOT / "scripts" / "build_units.py"))
-    assert script["TABLE"].read_text("utf-8") == script["table"]()
+    for file, table in (("units", "unit_table"), ("currencies", "currency_table")):
+        shipped = gzip.decompress((script["FOLDER"] / f"{file}.tsv.gz").read_bytes())
+        assert shipped.decode() == script[table]()
 
 
 @pytest.mark.parametrize(
@@ -98,6 +103,11 @@ def test_any_range_rises(text):
         ("$49", {"html": OFFER % 49}, "CAD"),
         ("¥490", {"language": "ja"}, "JPY"),
         ("Rs. 490", {"url": "https://example.in/"}, "INR"),
+        ("$49", {"currency": "CAD"}, "CAD"),
+        ("$49", {"currency": "CAD", "html": "<p>Prices are in US dollars.</p>"}, "USD"),
+        ("49 kr", {"currency": "SEK", "url": "https://example.no/"}, "NOK"),
+        ("49 pesos", {"url": "https://example.mx/"}, "MXN"),
+        ("$49", {"currency": "EUR"}, None),
         ("$49", {}, None),
         ("¥490", {}, None),
         ("$49", {"url": "https://example.ca/"}, None),

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from topkcrawl.extraction.content.attributes.pairs import Origin, Pair, without_footnote
-from topkcrawl.extraction.content.attributes.prices import price_in
 from topkcrawl.extraction.content.values.parse import TEXT, read_value
+from topkcrawl.extraction.content.values.prices import price_in
 from topkcrawl.extraction.content.values.ranges import read_range
 
 
@@ -37,8 +37,6 @@ from topkcrawl.extraction.content.values.ranges import read_range
         ("fr", "1 199€00", 1199, "€"),
         ("en", "★★★★☆ 4.2", 4.2, "/5"),
         ("en", "–3 °C", -3, "°C"),
-        ("en", "▼ 2.1%", -2.1, "%"),
-        ("en", "▲ 3.0%", 3, "%"),
         ("de", "9 Std. 30 Min.", 570, "min"),
     ],
 )
@@ -78,7 +76,7 @@ def test_myriads_are_read_back(high, middle, low):
     ],
 )
 def test_a_range_keeps_both_ends_inside_a_sentence(text, low, high):
-    assert price_in(f"Model X: {text}; more to come", "en") == text
+    assert getattr(price_in(f"Model X: {text}; more to come", "en"), "text", None) == text
     found = read_range(text, "", "en", ".")
     assert (found.low.value, found.high) == (low, high)
 
@@ -93,7 +91,8 @@ def test_a_range_keeps_both_ends_inside_a_sentence(text, low, high):
         ("en", "$99 - 4K model", "$99"),
         ("ja", "¥9,800です", "¥9,800"),
         ("en", "about $5 grand", None),
-        ("sv", "€2,5 miljoner i år", None),
+        ("sv", "€2,5 miljoner i år", "€2,5 miljoner"),
+        ("et", "€2,5 miljonit aastas", None),
         ("hi", "₹3 खरब", None),
         ("hi", "₹1 लाख 20 हजार", None),
         ("hi", "1 लाख 20 हजार रुपये", None),
@@ -102,7 +101,7 @@ def test_a_range_keeps_both_ends_inside_a_sentence(text, low, high):
     ],
 )
 def test_the_price_in_a_sentence(language, text, price):
-    assert price_in(text, language) == price
+    assert getattr(price_in(text, language), "text", None) == price
 
 
 @pytest.mark.parametrize("text", ["5*", "Hotel 4*", "A*", "M*A*S*H", "†"])

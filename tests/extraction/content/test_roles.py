@@ -4,7 +4,7 @@ import pytest
 
 from topkcrawl.extraction import languages
 from topkcrawl.extraction.content.attributes.labels import MEANINGS, meaning_of
-from topkcrawl.extraction.content.attributes.prices import price_in
+from topkcrawl.extraction.content.values.prices import price_in
 
 NAMES = ["Arden Pour", "Corrin Flex", "Brisa Glassline", "Dunmore Classic"]
 AWARDS = ["Best overall", "Best for travel", "The quiet one", "Best on a budget"]
@@ -74,7 +74,7 @@ def test_what_a_label_means(label, meaning):
     ],
 )
 def test_the_price_in_a_sentence(text, price):
-    assert price_in(text, "en") == price
+    assert getattr(price_in(text, "en"), "text", None) == price
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ from topkcrawl.extraction.content.media import images_of, link_of, resolve
 from topkcrawl.extraction.content.names.naming import name_items
 from topkcrawl.extraction.content.names.parts import Name
 from topkcrawl.extraction.content.sections import Section, find_sections
-from topkcrawl.extraction.content.values.currencies import add_currencies
+from topkcrawl.extraction.content.values.currencies import Currencies
 from topkcrawl.extraction.content.visible_text import is_visible
 from topkcrawl.extraction.page.json_ld import text_of, url_of
 from topkcrawl.extraction.page.model import Line, Page
@@ -50,9 +50,9 @@ from topkcrawl.records import Column, Item
 
 
 def build_table(
-    candidate: Candidate, survey: Survey, title: Title
+    candidate: Candidate, survey: Survey, title: Title, currency: str | None = None
 ) -> tuple[list[Column], list[Item]]:
-    """The columns and the items of a candidate, in rank order."""
+    """The columns and the items of a candidate, in rank order. `currency` is TOPK_CURRENCY."""
     page = survey.traits.page
     names = name_items(candidate, page, title)
     sections = find_sections(candidate, survey.traits)
@@ -66,7 +66,7 @@ def build_table(
         pairs[at].append(pair)
     pairs = [list(map(without_footnote, own)) for own in pairs]
     schema, rows, awards = _tabulate(pairs, sections, names, page, title)
-    add_currencies(schema, rows, page, title.language)
+    Currencies(page, title.language, currency).add_to(schema, rows)
     repeats = Counter(line.text for section in sections for line in section.lines(page))
     items = []
     for at, image in enumerate(images_of(sections, page)):

@@ -15,15 +15,20 @@ SIGN = r"(?:[$€£¥₹₽₩₺]|\b(?:USD|EUR|GBP|CHF|zł|kr|Kč|руб)(?![^\
 WHOLE = r"(?<![\d.,])\d+(?:[,.\s]\d{3})*"
 OPEN_PRICE = re.compile(rf"(?:({SIGN})\s*)?({WHOLE})([.,]?)\s*({SIGN})?\s*$")
 CENTS = re.compile(rf"({SIGN})?\s?([.,]?)(\d\d)(?:\s?({SIGN}))?")
+FIGURE_PART = re.compile(r"\s*[$€£¥₹₽₩₺]?\s?[.,]?\d|[$€£¥₹★]+$")
 OPENS_WITH_SIGN = re.compile(rf"\s*{SIGN}")
 FOOTNOTE_MARK = re.compile(
     r"(?:\(?(?:[※*注]?\d{1,3}|※|[a-z]|[*†‡§¶]{1,3})(?!\w)\)?[,\s]*|\[[^\[\]]{1,30}\]){1,4}|[\[\],]"
 )
 EXPONENT = re.compile(r"[-−+]?\d{1,3}")
-BASE = re.compile(r"(?:[×x·*]\s?|^)10$")
+BASE = re.compile(r"(?:[×x·*~≈<>(]\s?|^\s*)10$")
+FRACTION_BAR = ("/", "⁄")
 UNIT = re.compile(r"(?<![^\W\d])(?:[kcmd]?m|[кс]?м|ft|mi|in|yd|s)$", re.IGNORECASE)
 RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
-SORT_KEY_CLASS = re.compile(r"\bsort-?key\b")
+LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+# The text of an icon font's element is the icon's name.
+HIDDEN_CLASS = re.compile(r"\bsort-?key\b|\bmaterial-(?:icons|symbols)")
+GREYED_CLASS = re.compile(r"inactive|muted|gr[ae]y|disabled|empty|faded|\boff\b")
 OFF_SCREEN_CLASS = re.compile(
     r"(?<!not-)sr-only|visually-?hidden|screen-?reader|off-?screen|show-for-sr", re.IGNORECASE
 )
@@ -95,7 +100,9 @@ def rest_after_ruby(line: Line, page: Page) -> str:
 
 def _visible(pieces: list[tuple[str, Node]], block: Node, written: str) -> str:
     runs = [(text, node, _appearance_in(node, block)) for text, node in pieces]
-    if all(appearance is Appearance.PLAIN for _, _, appearance in runs) and not _has_cents(runs):
+    if all(appearance is Appearance.PLAIN for _, _, appearance in runs) and not _splits_figure(
+        runs
+    ):
         return written
     text = _joined(_without_hidden(runs))
     for character in INVISIBLE_CHARACTERS:
@@ -157,7 +164,7 @@ def _appearance(node: Node) -> Appearance:
 @lru_cache(maxsize=2048)
 def _appearance_of_class(classes: str) -> Appearance:
     for pattern, appearance in (
-        (SORT_KEY_CLASS, Appearance.HIDDEN),
+        (HIDDEN_CLASS, Appearance.HIDDEN),
         (STRUCK_CLASS, Appearance.STRUCK),
         (OFF_SCREEN_CLASS, Appearance.OFF_SCREEN),
         (NOTE_CLASS, Appearance.NOTE),
@@ -167,8 +174,9 @@ def _appearance_of_class(classes: str) -> Appearance:
     return Appearance.PLAIN
 
 
-def _has_cents(runs: list[Run]) -> bool:
-    return any(len(text) < CONTEXT_CHARS and CENTS.fullmatch(text.strip()) for text, _, _ in runs)
+def _splits_figure(runs: list[Run]) -> bool:
+    """Whether a later element holds cents, or other digits or signs of a figure."""
+    return any(len(text) < CONTEXT_CHARS and FIGURE_PART.match(text) for text, _, _ in runs[1:])
 
 
 def _without_hidden(runs: list[Run]) -> list[Run]:
@@ -220,12 +228,34 @@ def _joined(runs: list[Run]) -> str:
                 shown += f"{mark}{cents[3]}{f' {sign}' if sign else ''}"
                 shown += " " * text[-1].isspace()
                 continue
-        if is_raised and EXPONENT.fullmatch(word) and BASE.search(before) and before != "10":
-            text = text.translate(RAISED)
-        elif is_raised and shown.strip() and _is_footnote(word, before):
-            continue
-        shown += text
+        following = "".join(text for text, _, _ in runs[at + 1 : at + 3])
+        if is_raised and word.isdecimal() and following.startswith(FRACTION_BAR):
+            shown += f" {word}⁄"
+        elif before.endswith("⁄"):
+            shown += text.lstrip("/⁄")
+        elif is_raised and EXPONENT.fullmatch(word) and _is_power(before, word):
+            shown += text.translate(RAISED)
+        elif not (is_raised and shown.strip() and _is_footnote(word, before)):
+            shown += _beside(before, text, node, runs[at - 1][1]) if at else text
     return shown
+
+
+def _is_power(before: str, exponent: str) -> bool:
+    return bool(BASE.search(before)) or (before == "2" and len(exponent) > 1)
+
+
+def _beside(before: str, text: str, node: Node, previous: Node) -> str:
+    """The text of an element, kept apart from a figure before it that it is no part of."""
+    if text and not text.strip("$€£¥₹★") and GREYED_CLASS.search(node.classes):
+        return "☆" * text.count("★")  # the rest of a scale
+    if not (before.rstrip()[-1:].isdecimal() and text.lstrip()[:1].isdecimal()):
+        return text
+    if node.tag == "sub":
+        return text.translate(LOWERED)
+    is_other = node.tag == "small" or (node.classes and node.classes != previous.classes)
+    is_number = before.replace(",", "").replace(".", "").strip().isdecimal()
+    # Outside a table's cell, each element of a line may become a column of its own.
+    return f" ({text.strip()})" if is_other and is_number and node.closest("td") else text
 
 
 def _is_footnote(word: str, before: str) -> bool:

@@ -23,6 +23,7 @@ EARLY_END = re.compile(b"</(?:html|body)>")
 # What an unread element says is kept in these attributes, on an element that stays. Their values
 # must be printable, since lxml reads control characters but refuses to write them.
 ICON_LABEL = "data-topk-icon"
+ICON_NAMES = "data-topk-icon-names"
 FALLBACK_IMAGE = "data-topk-picture"
 
 
@@ -53,7 +54,11 @@ def read_document(html: str, url: str) -> Document:
 def _keep_icon_labels(root: etree._Element) -> None:
     for icon in root.iter("svg"):
         label = icon.get("aria-label") or (len(icon) and icon[0].tag == "title" and icon[0].text)
-        if label and (parent := icon.getparent()) is not None:
+        if (parent := icon.getparent()) is None:
+            continue
+        names = (icon.get("class"), icon.get("data-icon"), len(icon) and icon[0].get("href"))
+        parent.set(ICON_NAMES, printable(" ".join(name for name in names if name)))
+        if label:
             # Of several icons, such as five stars, none speaks for all.
             parent.set(ICON_LABEL, printable(label) if parent.get(ICON_LABEL) is None else "")
 

@@ -9,7 +9,9 @@ from lxml import etree
 from topkcrawl.extraction.content.attributes.pairs import Origin, Pair
 from topkcrawl.extraction.content.sections import Section
 from topkcrawl.extraction.content.values.parse import read_value
-from topkcrawl.extraction.page.document import ICON_LABEL
+from topkcrawl.extraction.content.visible_text import visible_text
+from topkcrawl.extraction.page.document import ICON_LABEL, ICON_NAMES
+from topkcrawl.extraction.page.model import Line
 
 MAX_LABEL_CHARS = 60
 MAX_ICON_PIXELS = 64
@@ -17,6 +19,16 @@ MAX_ICONS = 30
 MAX_SIBLINGS = 8
 NAMES = ("aria-label", ICON_LABEL, "alt", "title")
 LABELLED = etree.XPath(f"descendant-or-self::*[{' or '.join(f'@{name}' for name in NAMES)}]")
+LOOKS = etree.XPath(
+    " | ".join(f".//@{name}" for name in (*NAMES, ICON_NAMES, "class", "src", "data-icon"))
+    + " | .//text()",
+    smart_strings=False,
+)
+FALL = re.compile(
+    r"(?<![a-z])(?:down|fall(?:ing)?|decreased?|declined?|neg(?:ative)?|minus|loss)\b"
+)
+RISE = re.compile(r"(?<![a-z])(?:up|increased?|pos(?:itive)?|plus|gain)\b")
+WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z\d])|_")
 FIGURE_ONWARDS = re.compile(r"\d.*")
 FILE_NAME = re.compile(r"\.(?:png|gif|jpe?g|svg|webp)$", re.IGNORECASE)
 
@@ -25,6 +37,19 @@ def icon_text(cell: etree._Element) -> str:
     """The text that the icons in an empty table cell stand for. Photographs are ignored."""
     labels = list(_labels(cell))
     return labels[0] if len(labels) == 1 else _rating(labels) or _listed(labels)
+
+
+def is_falling(line: Line, text: str) -> bool:
+    """Whether an icon or a class says that this figure of the line is a fall."""
+    node = next(
+        (node for piece, node in line.pieces if piece.strip() and text in piece), line.block
+    )
+    if len(line.pieces) == 1 or text == visible_text(line):
+        alone = (n for n in line.block.lineage() if n.end - n.start == 1 and n.tag != "tr")
+        node = [line.block, *alone][-1]
+    found: list[str] = LOOKS(node.element)  # type: ignore[assignment]
+    words = WORD_BREAK.sub(" ", " ".join(found)).lower()
+    return bool(FALL.search(words)) and not RISE.search(words)
 
 
 def icon_pairs(

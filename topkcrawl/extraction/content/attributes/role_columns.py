@@ -102,7 +102,7 @@ def _role(column: Column, cells: list[Cell], title: Title) -> str | None:
     elif column.name == "Location" and most([STREET.search(cell.text) for cell in cells]):
         role = "address"
     if role == "price" and column.type == "number":  # the page leaves the currency out
-        return role
+        return role if any(map(str.isdigit, cells[0].text)) else None
     if role == "rating":
         values = [cell.value for cell in cells if isinstance(cell.value, int | float)]
         if not all(0 <= value <= MAX_RATING for value in values):

@@ -1,5 +1,6 @@
 """Reads attributes from tables: the list's own rows, spec tables in items, and comparisons."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
@@ -28,6 +29,7 @@ MAX_RANK_DIGITS = 6
 MIN_RANK_SHARE = 0.8
 MAX_BUTTON_WORDS = 4
 MAX_SIDE_LABEL_WORDS = 4
+BREAK_IN_NUMBER = re.compile(r"(?<=\d)\n (?=\d)")
 TIE_BREAK_DIVISOR = 10  # likeness of the whole text only settles near ties
 
 Row = tuple[Lead, list[str], list[Cell]]  # an item, its table's header and its cells
@@ -38,7 +40,11 @@ def visible_cell(cell: Cell) -> str:
         return icon_text(cell.node.element)
     if any(is_split_by_ruby(*pair) for pair in pairwise(cell)):
         return "".join(visible_text(line) for line in cell if is_visible(line))
-    return cell_text([line for line in cell if is_visible(line)], visible_text)
+    if len(cell) == 1:
+        return visible_text(cell[0]) if is_visible(cell[0]) else ""
+    # A line break between two numbers is no space between thousands.
+    text = cell_text([*filter(is_visible, cell)], lambda line: f"{visible_text(line)}\n")
+    return BREAK_IN_NUMBER.sub("; ", text).replace("\n", "")
 
 
 def visible_header(grid: Grid) -> list[str]:

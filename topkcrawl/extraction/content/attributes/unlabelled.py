@@ -9,6 +9,7 @@ from topkcrawl.extraction.content.attributes.labelled import pairs_in_text
 from topkcrawl.extraction.content.attributes.pairs import Origin, Pair
 from topkcrawl.extraction.content.names.parts import Name
 from topkcrawl.extraction.content.values.parse import Value, read_value
+from topkcrawl.extraction.content.values.signs import with_plain_signs
 from topkcrawl.extraction.content.visible_text import visible_text
 from topkcrawl.extraction.dates.years import ANY_YEAR
 from topkcrawl.extraction.knowledge import place_kind
@@ -21,7 +22,7 @@ MAX_PRICE = 100_000
 LINES_SEARCHED = 12
 SAMPLED_VALUES = 30
 MIN_NOUN_CHARS = 5  # "floors" names its column, and "lbs" does not
-FIGURES = re.compile(r"[\d★⭐]")
+FIGURES = re.compile(r"[\d★⭐]|^[$€£¥₹]+$")
 RATING_CLASS = re.compile(r"rating|score|stars", re.IGNORECASE)
 SCORE = re.compile(r"(\d[.,]\d|10[.,]0)(?: [A-Z][a-z]+){0,2}")
 LENGTHS = r"k?m|ft|feet|mi|miles|(?:kilo)?met(?:re|er)s"
@@ -109,9 +110,9 @@ def _kind_of(text: str, title: Title) -> str | None:
         return None
     if ANY_YEAR.fullmatch(text):
         return "Year"
-    value = read_value(text, language=title.language)
-    if value.type in ("text", "date", "rating"):
-        return None if value.type == "text" else value.type.title()
+    value = read_value(with_plain_signs([text], "", title.language)[0], language=title.language)
+    if value.type in ("text", "date", "rating", "level"):
+        return {"text": None, "level": "Price level"}.get(value.type, value.type.title())
     return _measure(value, title) or _name_by_type(value)
 
 

@@ -4,12 +4,14 @@ import re
 from typing import NamedTuple
 
 from topkcrawl.extraction import languages
-from topkcrawl.extraction.content.values.numbers import SCALE
+from topkcrawl.extraction.content.values.figures import normalise_figures
+from topkcrawl.extraction.content.values.numbers import scale_from
 from topkcrawl.extraction.content.values.parse import (
     MAX_VALUE_CHARS,
+    PRICE_LEVEL,
     Value,
-    normalise_value,
     read_value,
+    without_asides,
 )
 from topkcrawl.extraction.content.values.units import unit_of
 
@@ -20,7 +22,6 @@ TO = languages.regex("content.ranges.to")
 BOTH_ENDS = re.compile(rf"{BETWEEN}(.+?){AND}(.+)")
 OPENING = re.compile(f"{BETWEEN}|{languages.regex('content.ranges.from')} ", re.IGNORECASE)
 CLOSING = re.compile(f" {languages.regex('content.ranges.closing')}$")
-OPENING_SCALE = re.compile(rf"^\s?{SCALE}")
 JOINT = re.compile(rf"(?<=\S)(?:\s?[-–—~〜～]\s?| {TO} )(?=\D{{0,5}}\d)")
 END = re.compile(r"(\D*?)([-−]?\d(?:[\d.,'’ ]*\d)?)(\D*)")
 
@@ -34,7 +35,10 @@ def read_range(text: str, label: str, language: str | None, mark: str) -> Range 
     """The range that the text states. A unit at one end holds for both: "$10-20 million"."""
     if len(text) > MAX_VALUE_CHARS:
         return None
-    text = CLOSING.sub("", normalise_value(text, language))
+    text = CLOSING.sub("", normalise_figures(without_asides(text)))
+    low, _, high = (part.strip() for part in re.sub("[–—]", "-", text).partition("-"))
+    if PRICE_LEVEL.fullmatch(low) and PRICE_LEVEL.fullmatch(high):
+        return _range(Value("level", len(low)), Value("level", len(high)), label, language)
     if ends := BOTH_ENDS.fullmatch(text):
         text = f"{ends[1]} to {ends[2]}"
     elif opening := OPENING.match(text):
@@ -44,23 +48,25 @@ def read_range(text: str, label: str, language: str | None, mark: str) -> Range 
     first, last = END.fullmatch(text[: joint.start()]), END.fullmatch(text[joint.end() :])
     if not (first and last):
         return None
-    high = read_value((last[1] or first[1]) + last[2] + last[3], label, language, mark)
+    top = read_value((last[1] or first[1]) + last[2] + last[3], label, language, mark)
     lows = [first[1] + first[2] + (first[3] or last[3])]
     lows += [first[0]] if first[1] and last[1] else []  # "$500-$2k"
-    if OPENING_SCALE.match(last[3]) and (first[3] or len(first[2]) > MAX_SCALED_DIGITS):
-        lows.append(first[0] + OPENING_SCALE.sub("", last[3]))  # "5千-1万円", "8000-1万円"
-    ranges = (_range(read_value(low, label, language, mark), high, label) for low in lows)
+    scale = scale_from(last[3].lstrip(), 0, language)
+    if scale and (first[3] or len(first[2]) > MAX_SCALED_DIGITS):
+        lows.append(first[0] + last[3].lstrip().removeprefix(scale))  # "5千-1万円", "8000-1万円"
+    bottoms = (read_value(low, label, language, mark) for low in lows)
+    ranges = (_range(bottom, top, label, language) for bottom in bottoms)
     return next(filter(None, ranges), None)
 
 
-def _range(low: Value, high: Value, label: str) -> Range | None:
+def _range(low: Value, high: Value, label: str, language: str | None) -> Range | None:
     start, end = low.value, high.value
     if low.type != high.type or not isinstance(start, int | float):
         return None
     if not isinstance(end, int | float):
         return None
     if low.unit != high.unit:
-        own, other = unit_of(low.unit or "", label), unit_of(high.unit or "", label)
+        own, other = (unit_of(value.unit or "", label, language) for value in (low, high))
         if not (own and other and own.base == other.base):
             return None
         end = own.from_base(other.to_base(end))

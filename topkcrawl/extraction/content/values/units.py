@@ -1,19 +1,17 @@
-"""Converts a quantity to the base unit of its kind. scripts/build_units.py writes the table."""
+"""Converts a quantity to the base unit of its kind."""
 
 import re
 import unicodedata
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from typing import NamedTuple
 
-from topkcrawl.extraction import languages
+from topkcrawl.extraction.content.values.measures import measures_in
+from topkcrawl.extraction.content.values.spellings import spellings
 
 DIGITS = 10  # fewer than the table has, so that 32 °F is 0 °C and 12 in is 1 ft
 DECIMALS = 9
-# Labels under which a unit means something else than usual.
-TIMED = re.compile(languages.regex("content.labels.duration"), re.IGNORECASE)
-FLUID = re.compile(r"capacity|volume", re.IGNORECASE)
-PAID = re.compile(r"price|cost|fee|salary|worth|revenue", re.IGNORECASE)
+# Under a label of such a measure, these may be fluid ounces, pounds sterling or a slip for "GB".
+UNSURE = {"volume": r"(?i:oz|ounce)", "money": "(?i:pound)", "storage": "[KMGT]b$"}
 
 
 class Unit(NamedTuple):
@@ -29,29 +27,19 @@ class Unit(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def unit_of(written: str, label: str = "") -> Unit | None:
+def unit_of(written: str, label: str = "", language: str | None = None) -> Unit | None:
     """The unit with this spelling, or None if it is unknown or the label makes it ambiguous."""
-    key = _key(written)
-    if key == "m" and TIMED.search(label):
-        key = "min"
-    is_fluid = key.lower().startswith(("oz", "ounce")) and FLUID.search(label)
-    if is_fluid or (key.lower().startswith("pound") and PAID.search(label)):
+    key, measures = re.sub(r"[\s.]", "", unicodedata.normalize("NFKC", written)), measures_in(label)
+    if any(re.match(UNSURE[measure], key) for measure in measures & UNSURE.keys()):
         return None
+    table = spellings("units", "any", language)
     # A capital letter by itself is seldom the small one's unit: 10G, 5T.
-    return _table().get(key) or (_table().get(key.lower()) if len(key) > 1 else None)
-
-
-def _key(written: str) -> str:
-    return re.sub(r"[\s.]", "", unicodedata.normalize("NFKC", written))
+    if not (row := table.get(key) or (len(key) > 1 and table.get(key.lower()))):
+        return None
+    base, factor, offset = row.split()
+    return Unit(base, float(factor), float(offset))
 
 
 def _rounded(value: float) -> int | float:
     value = round(float(f"{value:.{DIGITS}g}"), DECIMALS)
     return int(value) if value.is_integer() else value
-
-
-@cache
-def _table() -> dict[str, Unit]:
-    lines = files(__package__).joinpath("units.tsv").read_text("utf-8").splitlines()
-    rows = (line.split("\t") for line in lines[1:])
-    return {_key(word): Unit(base, float(factor), float(zero)) for word, base, factor, zero in rows}
