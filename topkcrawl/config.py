@@ -88,6 +88,12 @@ def _switch(raw: Any) -> bool:
     return bool(("0", "1", "false", "true", "no", "yes").index(str(raw).strip().lower()) % 2)
 
 
+def currency_code(raw: Any) -> str:
+    if not re.fullmatch("[A-Z]{3}", code := str(raw).strip().upper()):
+        raise ValueError(f"the currency must be an ISO 4217 code such as CAD, not {raw!r}")
+    return code
+
+
 def _origin(raw: Any) -> str:
     url = str(raw).strip().lower().removesuffix("/")
     if not re.fullmatch(r"https?://[^/@?#\s]+", url):
@@ -123,6 +129,7 @@ class Config:
     min_confidence: float = _number(DEFAULT_MIN_CONFIDENCE, float, 0, 1)
     partial: bool = _setting(False, "0 or 1", _switch)
     ranker: str = _choice("learned", "plain")
+    currency: str | None = _setting(None, "an ISO 4217 code such as CAD", currency_code)
     knowledge: Path | None = field(default=None, metadata=A_PATH)
     rules: Path | None = field(default=None, metadata=A_PATH)
     aliases: Path | None = field(default=None, metadata=A_PATH)

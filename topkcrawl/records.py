@@ -127,6 +127,8 @@ class RankedList(Part):
     scores: dict[str, float] = field(default_factory=lambda: {"p": 0.0, "v": 0.0})
     rendered: bool = False
     complete: bool = True
+    published: str | None = None  # the day, by the page's own metadata
+    modified: str | None = None
     schema: list[Column] = field(default_factory=list)
     items: list[Item]
 

@@ -47,7 +47,7 @@ def test_a_crawl_writes_every_format(crawl_demo, tmp_path):
     Draft202012Validator.check_schema(schema)
     for record in records:
         Draft202012Validator(schema).validate(record)
-        assert set(record) == set(schema["required"])
+        assert set(schema["required"]) <= set(record) <= set(schema["properties"])
 
 
 def test_appending_keeps_one_header_and_whole_lines(crawl_demo, tmp_path):

@@ -46,6 +46,15 @@ def test_typography_and_descriptions_make_no_version(save):
     assert next(current_records())["items"][0]["description"] == "Now with words"
 
 
+def test_a_new_date_alone_makes_no_version(save):
+    from topkcrawl.store.lists import current_records
+
+    save(record(["Ash", "Beech"]) | {"modified": "2023-05-04"})
+    save(record(["Ash", "Beech"], day=2) | {"modified": "2024-01-09"})
+    assert (len(kept()), recorded()) == (1, [])
+    assert next(current_records())["modified"] == "2024-01-09"
+
+
 def test_one_list_under_several_addresses(save):
     copy = "https://m.example.com/list/print"
     first = save(record(ABC))

@@ -6,7 +6,7 @@ from typing import Any
 
 from topkcrawl.api.lists import RankedList
 from topkcrawl.api.readers import borrowed_reader
-from topkcrawl.config import DEFAULT_MIN_CONFIDENCE
+from topkcrawl.config import DEFAULT_MIN_CONFIDENCE, currency_code
 from topkcrawl.errors import BadInput, FetchError, NoList
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.rules.rule import rule_like
@@ -23,12 +23,14 @@ def extract(
     min_confidence: float | None = None,
     like: Iterable[str] = (),
     partial: bool = False,
+    currency: str | None = None,
 ) -> RankedList | None:
     """The list that a page announces, or None. Nothing is fetched or rendered: see `fetch`.
 
     `url` is the page's address, against which its links are resolved. With `like`, the names of
     some items, it is the list that holds them, whatever the title, confidence or completeness.
-    With `partial`, a part of a list is given too, as not complete.
+    With `partial`, a part of a list is given too, as not complete. `currency` is the ISO 4217 code
+    of a bare "$", where the page does not say.
     """
     from topkcrawl.extraction.steps import extract_lists  # slow to load, and `fetch` needs none
 
@@ -40,7 +42,8 @@ def extract(
         return None
     least = DEFAULT_MIN_CONFIDENCE if min_confidence is None else min_confidence
     rules = (rule_like(names),) if (names := _names(like)) else ()
-    options = Options(least, partial=partial, rules=rules)
+    code = currency_code(currency) if currency else None
+    options = Options(least, partial=partial, rules=rules, currency=code)
     try:
         return RankedList(**vars(extract_lists(Source(url, html), options)[0]))
     except NoList:

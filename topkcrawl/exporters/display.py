@@ -27,7 +27,7 @@ def detail_columns(record: Record) -> list[Column]:
 
 
 def remarks(record: Record) -> list[str]:
-    found = []
+    found = [f"{name} {record[name]}" for name in ("published", "modified") if record.get(name)]
     if fetched := record.get("fetched_at"):
         found.append(f"fetched {fetched[:10]}")
     if record.get("complete") is False:

@@ -34,7 +34,7 @@ TRAILING = {
     "stated_rank": "integer",
     "url_destination": "text",  # "destination" would take the name of a common attribute
 } | {name: part for name, (_, part) in ROLE_COLUMNS.items()}
-TRAILING["entity"] = "text"
+TRAILING |= {"entity": "text", "list_published": "text", "list_modified": "text"}
 FIXED = LEADING | TRAILING
 LIST_FIELDS = {name: name.removeprefix("list_") for name in FIXED if name.startswith("list_")}
 ITEM_FIELDS = ("rank", "stated_rank", "name", "description", "url", "image", "entity")

@@ -34,7 +34,7 @@ CELL = _json_types(Cell)
 def check_shape(record: Any) -> None:
     """Raise ValueError if the record is malformed, naming the first field that is wrong."""
     _check(record, RECORD, "the list")
-    for field in ("fetched_at", "stale_since"):
+    for field in ("fetched_at", "stale_since", "published", "modified"):
         try:
             if record.get(field) is not None:
                 datetime.fromisoformat(record[field])

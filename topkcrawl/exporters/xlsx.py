@@ -29,8 +29,11 @@ INDEX = {
     "Stale since": 22,
     "Source": 60,
     "Complete": 12,
+    "Published": 12,
+    "Modified": 12,
 }
 LINKS = {"Link": "url", "Image": "image", "Link destination": "destination"}
+DAYS = ("published", "modified")
 MAX_WIDTH = 60
 
 
@@ -64,7 +67,7 @@ def _summary(record: Record) -> Row:
     # In words, since LibreOffice turns a boolean into a formula.
     complete = "yes" if record.get("complete", True) else "no"
     facts = [*map(record.get, fields), Link(record["url"]), complete]
-    return [record["title"], len(record["items"]), *facts]
+    return [record["title"], len(record["items"]), *facts, *map(record.get, DAYS)]
 
 
 def _table(record: Record) -> list[Row]:

@@ -1,4 +1,4 @@
-"""The settings that change which list is read from a page."""
+"""The settings that change what is read from a page."""
 
 from dataclasses import dataclass
 from hashlib import sha256
@@ -23,6 +23,7 @@ class Options:
     models: "Path | Models | None" = None
     partial: bool = False  # whether a part of a list is given, as not complete
     rules: tuple[Rule, ...] = ()
+    currency: str | None = None  # what a shared sign such as "$" means, unless the page says
 
     @classmethod
     def from_config(cls, config: Config) -> Self:
@@ -33,6 +34,7 @@ class Options:
             models=config.models,
             partial=config.partial,
             rules=saved_rules(config),
+            currency=config.currency,
         )
 
     def digests(self) -> dict[str, str]:

@@ -7,12 +7,14 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import date
 
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.candidate_sets import SOURCES, CandidateSet, Search
 from topkcrawl.extraction.candidates.leads import Candidate
 from topkcrawl.extraction.choice import Choice
 from topkcrawl.extraction.content.table import build_table
+from topkcrawl.extraction.dates.published import page_dates
 from topkcrawl.extraction.gate import announcement_of
 from topkcrawl.extraction.models.trained import load_models
 from topkcrawl.extraction.options import Options
@@ -103,8 +105,11 @@ def rank_candidates(
 
 def extract_content(choice: Choice) -> RankedList:
     """Step 4: turns the chosen candidate into a record, with its table of attributes."""
-    best, title, source = choice.scored, choice.title, choice.found.search.parsed.source
-    schema, items = build_table(best.candidate, choice.found.survey, title)
+    best, title, search = choice.scored, choice.title, choice.found.search
+    source, options = search.parsed.source, search.options
+    schema, items = build_table(best.candidate, choice.found.survey, title, options.currency)
+    fetched = date.fromisoformat(source.fetched_at[:10])
+    published, modified = page_dates(search.parsed.document, fetched, title.language)
     return RankedList(
         id=list_id(source.url),
         url=source.url,
@@ -121,6 +126,8 @@ def extract_content(choice: Choice) -> RankedList:
         scores={"p": round(best.p, 3), "v": round(best.v, 3)},
         rendered=source.rendered,
         complete=choice.is_complete(),
+        published=published,
+        modified=modified,
         schema=schema,
         items=items,
     )

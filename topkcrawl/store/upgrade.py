@@ -14,8 +14,17 @@ from topkcrawl.store.likeness import do_most_names_agree
 from topkcrawl.store.models import StoredList
 from topkcrawl.text import plain_words
 
-# These say when and how surely a page was read, and not what it holds.
-FETCH_FIELDS = ("id", "url", "fetched_at", "confidence", "scores", "rendered")
+# These say when a page was written, when and how surely it was read, and not what it holds.
+FETCH_FIELDS = (
+    "id",
+    "url",
+    "fetched_at",
+    "confidence",
+    "scores",
+    "rendered",
+    "published",
+    "modified",
+)
 MAX_RENAMED_ITEMS = 1000  # each is compared with every other
 
 

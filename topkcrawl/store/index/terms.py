@@ -75,7 +75,9 @@ def entry_of(record: RankedList) -> Entry:
         (SIZES.index(place.kind) + 1 for place in own_places),
         default=UNPLACED_SIZE * (not is_anywhere),
     )
-    year = max(map(int, years), default=int(record.fetched_at[:4]) - UNDATED_AGE)
+    written = record.modified or record.published
+    usual = int(written[:4]) if written else int(record.fetched_at[:4]) - UNDATED_AGE
+    year = max(map(int, years), default=usual)
     age = min(max(LAST_YEAR - year, 0), MAX_AGE)
     breadth = min(len(concept & stems) or DEFAULT_BREADTH, MAX_BREADTH)
     order = (bool(ranking) + is_worst) << 16 | breadth << 12 | size << 9 | age << 1 | (not years)
