@@ -199,8 +199,7 @@ class TopkSpider(Spider):
         if self.renderer and page.is_html:
             loader = RowLoader(page.source, self.config.max_list_pages, self.extractor, load_more)
             if html := await self.renderer.render(page.response, policy_of(self.crawler), loader):
-                page.source = loader.source_with(html)
-                page.source.has_unread_rest = loader.has_unread_rest
+                page.source = loader.result(html)
 
     async def _follow(self, page: FetchedPage, request: Request, html: str) -> list[Request]:
         meta = {HOPS: request.meta[HOPS] + 1, HOME: self.scope.home(request)}

@@ -24,6 +24,8 @@ class Source:
     continuations: list["Source"] = field(default_factory=list, repr=False)
     # True where the crawl knows of more that it did not read, though the markup may not show it.
     has_unread_rest: bool = False
+    # True where a browser has pressed its way through a pager that only scripts turn.
+    is_turned: bool = False
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,6 @@ ENDS = [
     select(["1-10", "11-50", "51-200"]),
     select(["1", "2", "All"], 2, "name=page"),
     f"<div id=comments>{select('12', attributes='name=page')}<p>Page 1 of 2</p></div>",
-    f"<p>{link('#a', '1–6')}{link('#b', '7–12')}</p>",
     link("/weather", "Next 7 days"),
     "<h2>About</h2><h3>A</h3><h3>B</h3><h3>C</h3><h3>D</h3><h3>E</h3><h3>F</h3>"
     f"<p><b>1</b> {link('?p=2', 2)}</p>",

@@ -21,7 +21,7 @@ EXTRACTOR_VERSION = 3
 UNKNOWN_EXTRACTOR = ""  # of a record that was imported, or added by a program
 RULE = " rule:"
 # Stores hold these fields of a Source, so a new one needs a default.
-PAGE_FIELDS = ("url", "html", "rendered", "has_unread_rest")
+PAGE_FIELDS = ("url", "html", "rendered", "has_unread_rest", "is_turned")
 
 
 class Kept(NamedTuple):

@@ -1,4 +1,4 @@
-// Presses the "load more" control, or with none scrolls to the end. Returns whether it did.
+// Presses a control, such as "load more", or with none scrolls to the end. Returns whether it did.
 async () => {
   const { control } = options;
   if (!control) {
@@ -19,17 +19,25 @@ async () => {
     await nextFrames();
     return true;
   }
-  const [tag, label] = control;
+  const [tag, label, layout] = control;
   const squeezed = (text) => (text ?? "").replace(/\s+/g, "");
-  const found = elementsIn(document).find(
-    (element) =>
-      element.localName === tag &&
-      element.checkVisibility() &&
-      [shownText(element), element.textContent, element.ariaLabel, element.title, element.value].some(
-        (text) => squeezed(String(text)) === squeezed(label),
-      ),
+  const hasLabel = (element) =>
+    [shownText(element), element.textContent, element.ariaLabel, element.title, element.value].some(
+      (text) => squeezed(String(text)) === squeezed(label),
+    );
+  const isAtPlace = (element) => element.getAttribute(options.attribute) === layout;
+  const shown = elementsIn(document).filter(
+    (element) => element.localName === tag && (element.closest("select") ?? element).checkVisibility(),
   );
-  // A wrapper may bear the name, and the button inside it the handler.
-  (found?.querySelector("button, a") ?? found)?.click();
+  const labelled = shown.filter(hasLabel);
+  // A script may have drawn the control anew since it was measured, and an icon has no label.
+  const found = labelled.find(isAtPlace) ?? labelled[0] ?? shown.find(isAtPlace);
+  if (found && tag === "option") {
+    found.selected = true;
+    found.closest("select").dispatchEvent(new Event("change", { bubbles: true }));
+  } else {
+    // A wrapper may bear the name, and the button inside it the handler.
+    (found?.querySelector("button, a") ?? found)?.click();
+  }
   return Boolean(found);
 }

@@ -15,6 +15,7 @@ from scrapy.http import TextResponse
 from topkcrawl.extraction.page.frames import UNWANTED, is_own_frame
 from topkcrawl.extraction.page.limits import MAX_ITEMS
 from topkcrawl.extraction.page.model import MEASUREMENTS
+from topkcrawl.extraction.page.paging.controls import Control
 from topkcrawl.extraction.page.text import is_shell, was_wiped
 
 LOADED_RESOURCES = {"document", "stylesheet", "script", "xhr", "fetch"}
@@ -36,9 +37,6 @@ LATE_ANSWER_SECONDS = 3
 SETTLE_SHARE, LAST_ANSWER_SHARE = 1 / 3, 2 / 3  # the most of a render's timeout that each may take
 
 
-Control = tuple[str, str] | None  # the "load more" control to press, or None to scroll
-
-
 class RowLoader(Protocol):
     """Decides how far a list is made to grow, and is told if some of its rows were not read."""
 
@@ -49,7 +47,7 @@ class RowLoader(Protocol):
     async def grow(
         self,
         html: str,
-        ask: Callable[[Control], Awaitable[bool]],
+        ask: Callable[[Control | None], Awaitable[bool]],  # presses it, or else scrolls
         settle: Callable[[], Awaitable[str]],
     ) -> str: ...
 
@@ -126,7 +124,7 @@ class Visit:
     async def measure(self, page: Page, renew_deadline: Callable[[], None]) -> None:
         """Wait for the page to settle, load its further rows, and keep its DOM in `html`."""
 
-        async def ask(control: Control) -> bool:
+        async def ask(control: Control | None) -> bool:
             renew_deadline()
             self._is_growing = self._may_wait = True
             return bool(await run_script(page, "more.js", control=control and list(control)))

@@ -14,9 +14,11 @@ from topkcrawl.errors import NoList
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.extraction.candidate_sets import CandidateSet
 from topkcrawl.extraction.candidates import leads
+from topkcrawl.extraction.candidates.lists import ranks_in_table
 from topkcrawl.extraction.choice import Choice
 from topkcrawl.extraction.models.trained import load_models
 from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.page.paging.controls import Control
 from topkcrawl.extraction.page.paging.pager import Paging
 from topkcrawl.extraction.parsed import ParsedSource
 from topkcrawl.extraction.provenance import Provenance
@@ -40,6 +42,16 @@ class Trial(NamedTuple):
     names: list[str]  # of the best candidate, however unlikely
     k: int | None
     is_whole: bool  # it is accepted, and has the stated count
+
+
+class View(NamedTuple):
+    """The likeliest list on a page whose pager is turned by script."""
+
+    names: list[str]
+    shown: list[str]  # those that are not hidden
+    ranks: list[int]  # those that the page prints for the shown ones
+    k: int | None
+    next_control: Control | None
 
 
 class ParsedPage:
@@ -92,6 +104,24 @@ class ParsedPage:
             best = embedded.shown  # since the data stays the same as the page shows more rows
         k = next(iter(attempt.search.announcement.counts), None) if attempt.search else None
         return Trial([lead.text for lead in best], k, is_whole)
+
+    def view(self, turn: int) -> View:
+        """`turn` counts the pages that the browser has shown, this one included."""
+        attempt, trial = self._attempt, self.trial()
+        if not (attempt.found and trial.names):
+            return View(trial.names, trial.names, [], trial.k, None)
+        best, embedded = attempt.ranking[0].candidate, attempt.found.embedded
+        items = embedded.shown if embedded else best.leads
+        numbers = (not embedded and ranks_in_table(best)) or [lead.number for lead in items]
+        shown = [pair for pair in zip(items, numbers, strict=True) if pair[0].line.block.visible]
+        ahead = self._parsed.pager.read([lead.line.block.element for lead in items], turn).next
+        return View(
+            trial.names,
+            [lead.text for lead, _ in shown],
+            [number for _, number in shown if number],
+            trial.k,
+            ahead.control if ahead else None,
+        )
 
     @cached_property
     def _attempt(self) -> Attempt:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import islice
+from typing import NamedTuple
 
 from lxml.etree import _Element
 
@@ -16,7 +17,21 @@ MAX_PAGER_CHARS = 200
 ELSEWHERE = Region.ASIDE | Region.COMMENTS
 PAGER_NAME = re.compile(r"pagina|pager|paging|page-?(?:numbers|links|nav)", re.IGNORECASE)
 CAROUSEL_NAME = re.compile(r"carousel|swiper|slider|slick|splide", re.IGNORECASE)
+CURRENT_ATTRIBUTES = ("aria-current", "aria-selected", "aria-pressed")
+CURRENT_NAME = re.compile(r"(?<![a-z])(?:current|active|selected)")
 SWITCHED_OFF = re.compile(r"(?:^|[\s_-])(?:disabled|inactive)(?:\s|$)")
+
+
+class Control(NamedTuple):
+    """A button, as a browser can find it again."""
+
+    tag: str
+    label: str
+    layout: str  # its measurements, which tell it from others with that label
+
+    @classmethod
+    def of(cls, element: _Element, label: str) -> "Control":
+        return cls(element.tag, label, element.get(MEASUREMENTS, ""))
 
 
 def text_of(element: _Element, limit: int = MAX_LABEL_CHARS) -> str:
@@ -45,6 +60,15 @@ def is_usable(control: _Element) -> bool:
         or element.get("aria-disabled") == "true"
         or SWITCHED_OFF.search(element.get("class", ""))
         or style.HIDDEN.search(element.get("style", ""))
+        for element in surroundings(control, 1)
+    )
+
+
+def is_current(control: _Element) -> bool:
+    """Whether it is marked as the page or the tab that is open."""
+    return any(
+        any(element.get(name, "false") != "false" for name in CURRENT_ATTRIBUTES)
+        or CURRENT_NAME.search(element.get("class", ""))
         for element in surroundings(control, 1)
     )
 
@@ -85,7 +109,7 @@ def headings_before(element: _Element) -> int:
 def text_around(control: _Element) -> str:
     """The text of the pager, or of whatever small box holds the control."""
     texts = (text_of(element, MAX_PAGER_CHARS) for element in surroundings(control))
-    return max((text for text in texts if len(text) <= MAX_PAGER_CHARS), key=len, default="")
+    return max(filter(_is_small, texts), key=len, default="")
 
 
 def follows_items(control: _Element) -> bool:
@@ -95,6 +119,19 @@ def follows_items(control: _Element) -> bool:
             groups = [before, *(list(inner) for inner in islice(before[0].iter(), 12))]
             return before[0].tag != "p" and any(map(_are_alike, groups))
     return False
+
+
+def follows_rows(control: _Element) -> bool:
+    """Whether it stands below a table or a run of cards, as a pager does, and in no carousel."""
+    names = " ".join(map(names_of, surroundings(control)))
+    if CAROUSEL_NAME.search(names) or "slide" in names:
+        return False
+    boxes = (box for box in surroundings(control)[1:] if box.tag != "li")
+    return any(follows_items(box) for box in boxes if _is_small(text_of(box, MAX_PAGER_CHARS)))
+
+
+def _is_small(text: str) -> bool:
+    return len(text) <= MAX_PAGER_CHARS
 
 
 def _are_alike(elements: list[_Element]) -> bool:

@@ -3,13 +3,14 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urldefrag, urljoin, urlsplit
 
 from lxml.etree import _Element
 
 from topkcrawl.extraction.page.document import Document, read_document
 from topkcrawl.extraction.page.paging import controls, urls, words
+from topkcrawl.extraction.page.paging.controls import Control
 from topkcrawl.extraction.page.paging.ranges import are_pages, ranges_in
 from topkcrawl.extraction.page.paging.search import ARROWS, NAMES, classes_of, find_controls
 from topkcrawl.extraction.page.paging.selects import select_steps
@@ -18,6 +19,8 @@ from topkcrawl.text import word_key
 from topkcrawl.urls import list_id
 
 FAR_HEADINGS = 5
+MAX_TURNED_NUMBER = 999  # tabs with larger numbers are years
+MIN_SHARE_OF_RANGES = 0.9  # of the ranks that tabs name, for all the tabs to be in the page already
 
 
 @dataclass(frozen=True)
@@ -25,13 +28,14 @@ class Neighbour:
     url: str | None  # None where only a script leads there
     # False for a bare "Next", which leads to another article as often as to another page.
     is_sure: bool
+    control: Control | None = field(default=None, compare=False)  # what to press, without a URL
 
 
 @dataclass(frozen=True)
 class Paging:
     next: Neighbour | None = None
     previous: Neighbour | None = None
-    load_more: tuple[str, str] | None = None  # the control's tag and label
+    load_more: Control | None = None
     scrolls_on: bool = False  # the markup speaks of endless scroll
 
 
@@ -50,11 +54,10 @@ def is_partly_read(source: Source, pager: "Pager", items: Sequence[_Element]) ->
     first = pager.read(items if len(pages) == 1 else ())
     last = read_paging(pages[-1].html, pages[-1].url) if len(pages) > 1 else first
     read = {list_id(page.url) for page in pages}
-    if any(
-        end and end.is_sure and not (end.url and list_id(end.url) in read)
-        for end in (first.previous, last.next)
-    ):
-        return True
+    for end in filter(None, (first.previous, last.next)):
+        was_pressed = source.is_turned and (end is last.next or len(pages) == 1)
+        if end.is_sure and not (list_id(end.url) in read if end.url else was_pressed):
+            return True
     # A browser has tried the scrolling, and next links are what scrolling would have loaded.
     return bool(last.load_more) or (last.scrolls_on and not source.rendered and len(pages) == 1)
 
@@ -71,7 +74,7 @@ class Pager:
     def __init__(self, document: Document) -> None:
         root, url = document.root, document.url
         self.url, self.title = url, document.title
-        self.reach = _reach(())
+        self.reach, self.size, self.turn = _reach(()), 0, 1
         # A saved page knows its address from its markup alone.
         stated = [_join(url, address) for address in _stated_addresses(root)]
         elsewhere = [a for a in stated if a and urlsplit(a).netloc != urlsplit(url).netloc]
@@ -82,8 +85,9 @@ class Pager:
         self.controls, self.endless = find_controls(root)
         self.selects = document.selects
 
-    def read(self, items: Sequence[_Element] = ()) -> Paging:
-        self.reach = _reach(items)
+    def read(self, items: Sequence[_Element] = (), turn: int = 1) -> Paging:
+        """`turn` is the number of the page that a browser has reached by pressing controls."""
+        self.reach, self.size, self.turn = _reach(items), len(items), turn
         found: dict[int, list[Neighbour]] = {1: [], -1: []}
         for step, neighbour in (
             *self._steps(),
@@ -116,8 +120,13 @@ class Pager:
                 names_unit = bool(worded and worded.lastindex)
                 names_unit |= is_more and control.get("rel") == "next"
                 if (target := self._target(control)) is None:
-                    if is_marked and controls.is_in_pager(control) and self._is_near(control):
-                        yield step, Neighbour(None, True)
+                    at, total = _counter(control)
+                    is_paged = controls.is_in_pager(control) or (
+                        (names_unit or total) and controls.follows_rows(control)
+                    )
+                    is_at_end = step == 1 and 0 < at == total
+                    if is_marked and is_paged and not is_at_end and self._is_near(control):
+                        yield step, _to_press(control, label)
                 elif (said := self._page_step(target)) == step:
                     # A bare "Back" from /lists/7 to /lists is no step, but the way to an index.
                     is_sure = step == 1 or names_unit or urls.named_page(self.url) is not None
@@ -133,48 +142,69 @@ class Pager:
                     yield step, Neighbour(target, is_sure and self._is_lists(control))
 
     def _numbers(self) -> Iterator[tuple[int, Neighbour]]:
-        """In "1 2 3 4", the page that we are on is the one without a link, or marked current."""
-        pagers: dict[str, dict[int, _Element]] = {}
+        """The numbers beside the current one in "1 2 3 4"."""
+        pagers: dict[str, dict[int, tuple[_Element, str]]] = {}
         for control, label in self.controls:
             if (number := words.NUMBER.fullmatch(word_key(label))) and self._is_ours(control):
-                pagers.setdefault(controls.text_around(control), {})[int(number[1])] = control
+                pagers.setdefault(controls.text_around(control), {})[int(number[1])] = (
+                    control,
+                    label,
+                )
         for text, pager in pagers.items():
-            targets = {number: self._target(control) for number, control in pager.items()}
-            marked = [number for number, control in pager.items() if _is_current(control)]
             shown = map(int, re.findall(r"\b\d{1,4}\b", text))
-            unlinked = (n for n in shown if not targets.get(n) and {n - 1, n + 1} & set(pager))
-            if (current := marked[0] if marked else next(unlinked, None)) is None:
-                continue
+            unlinked = [n for n in shown if n not in pager and {n - 1, n + 1} & set(pager)]
+            current = self._current(pager, unlinked)
             for step in (1, -1):
                 if current + step not in pager or current + step < 1:
                     continue
-                control, target = pager[current + step], targets[current + step]
-                if (target and self._page_step(target) == step and not self._is_far(control)) or (
-                    controls.is_in_pager(control) and self._is_near(control)
-                ):
+                control, label = pager[current + step]
+                target = self._target(control)
+                is_named = controls.is_in_pager(control) and self._is_near(control)
+                if not target:
+                    is_bare = not any(map(str.isalpha, words.LABELS.sub("", text.lower())))
+                    is_paged = is_bare and controls.follows_rows(control) and self._is_near(control)
+                    if (is_named or is_paged) and current <= MAX_TURNED_NUMBER:
+                        yield step, _to_press(control, label)
+                elif is_named or (self._page_step(target) == step and not self._is_far(control)):
                     yield step, Neighbour(target, True)
 
     def _ranges(self) -> Iterator[tuple[int, Neighbour]]:
         """As `_numbers`, for "1-50 | 51-100"."""
-        pagers: dict[str, dict[tuple[int, int], _Element]] = {}
+        boxes: dict[str, dict[tuple[int, int], tuple[_Element, str]]] = {}
         for control, label in self.controls:
             if (own := ranges_in(label)) and self._is_ours(control):
-                pagers.setdefault(controls.text_around(control), {})[own[0]] = control
-        for text, pager in pagers.items():
+                boxes.setdefault(controls.text_around(control), {})[own[0]] = control, label
+        for text, box in boxes.items():
             if not are_pages(ranges := ranges_in(text)):
                 continue
-            targets = [self._target(pager[r]) if r in pager else None for r in ranges]
-            marked = [at for at, r in enumerate(ranges) if r in pager and _is_current(pager[r])]
-            for at in (marked or [at for at, target in enumerate(targets) if not target])[:1]:
-                for step in (1, -1):
-                    if 0 <= at + step < len(targets) and targets[at + step]:
-                        yield step, Neighbour(targets[at + step], True)
+            pager = {number: box[r] for number, r in enumerate(ranges, 1) if r in box}
+            current = self._current(pager, [n for n, r in enumerate(ranges, 1) if r not in box])
+            has_all_rows = self.size >= MIN_SHARE_OF_RANGES * max(map(max, ranges))
+            for step in (1, -1):
+                if current + step not in pager:
+                    continue
+                if target := self._target(pager[current + step][0]):
+                    yield step, Neighbour(target, True)
+                elif not has_all_rows:
+                    yield step, _to_press(*pager[current + step])
+
+    def _current(self, pager: dict[int, tuple[_Element, str]], unlinked: list[int]) -> int:
+        """The number of this page: the marked one, the one with no link, or that of its address."""
+        if marked := [n for n, (control, _) in pager.items() if controls.is_current(control)]:
+            return marked[0]
+        targets = {number: self._target(control) for number, (control, _) in pager.items()}
+        if not any(targets.values()):
+            return self.turn if self.turn > 1 else min(unlinked, default=1)
+        here = urls.position(self.addresses[0])
+        own = [n for n, url in targets.items() if not url or urls.position(url) == here is not None]
+        return min([*unlinked, *own], default=urls.named_page(self.addresses[0]) or 1)
 
     def _selects(self) -> Iterator[tuple[int, Neighbour]]:
         for select, box in self.selects:
-            for step, reference in select_steps(select, box, self.addresses[0]):
+            for step, option, reference in select_steps(select, box, self.addresses[0], self.turn):
                 if self._is_ours(box) and self._is_lists(box):
-                    yield step, Neighbour(reference and _join(self.base, reference), True)
+                    url = reference and _join(self.base, reference)
+                    yield step, Neighbour(url, True, Control.of(option, controls.text_of(option)))
 
     def _unlinked_start(self) -> Neighbour | None:
         """A later page with no link back may still say what it is, in its address or title."""
@@ -185,7 +215,7 @@ class Pager:
             return Neighbour(None, True) if number > 1 else None
         return Neighbour(first, number > 1)
 
-    def _load_more(self) -> tuple[str, str] | None:
+    def _load_more(self) -> Control | None:
         unfolding = []
         for control, label in self.controls:
             plain = word_key(label)
@@ -195,7 +225,7 @@ class Pager:
             if self._target(control) or not self._is_ours(control):
                 continue
             if is_sure and self._is_near(control):
-                return control.tag, label
+                return Control.of(control, label)
             if not is_sure and control.get("aria-expanded") is None:
                 unfolding.append((control, label))
         # One on each item unfolds that item.
@@ -203,7 +233,7 @@ class Pager:
         for control, label in unfolding[-5:]:
             is_single = labels.count(label) == 1 and not controls.is_in_menu(control)
             if is_single and controls.follows_items(control) and self._is_near(control):
-                return control.tag, label
+                return Control.of(control, label)
         return None
 
     def _scrolls_on(self) -> bool:
@@ -248,12 +278,8 @@ def _stated_addresses(root: _Element) -> Iterator[str]:
             yield element.get("href") or element.get("content", "")
 
 
-def _is_current(control: _Element) -> bool:
-    return any(
-        element.get("aria-current") not in (None, "false")
-        or re.search(r"(?<![a-z])(?:current|active|selected)", element.get("class", ""))
-        for element in controls.surroundings(control, 1)
-    )
+def _to_press(control: _Element, label: str) -> Neighbour:
+    return Neighbour(None, True, Control.of(control, label))
 
 
 def _counter(control: _Element) -> tuple[int, int]:

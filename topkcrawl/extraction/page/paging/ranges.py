@@ -3,14 +3,21 @@
 import re
 from itertools import pairwise
 
-RANGE = re.compile(r"(?<![\d.,$€£-])(\d{1,5}) ?[-–—~〜～] ?(\d{1,5})(?![\d%])")
+from topkcrawl.extraction import languages
+
+TO = languages.regex("paging.to")
+RANGE = re.compile(
+    rf"(?<![\d.,$€£-])(\d{{1,5}})[位名위]? ?(?:[-–—~〜～]|{TO}) ?#?(\d{{1,5}})(?![\d%])"
+    r"|\btop (\d{1,4})\b(?! ?[-–—])",
+    re.IGNORECASE,
+)
 MIN_WIDTH = 5
 
 Range = tuple[int, int]
 
 
 def ranges_in(text: str) -> list[Range]:
-    return [(int(first), int(last)) for first, last in RANGE.findall(text)]
+    return [(int(first or 1), int(last or top)) for first, last, top in RANGE.findall(text)]
 
 
 def are_pages(ranges: list[Range]) -> bool:

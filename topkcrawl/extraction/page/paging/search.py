@@ -37,9 +37,10 @@ def find_controls(root: _Element) -> tuple[list[tuple[_Element, str]], list[_Ele
                 endless.append(element)
             if not (
                 "onclick" in names
+                or "data-page" in names
                 or "load-more" in classes
                 or own == "load-more"
-                or ("role" in names and element.get("role") == "button")
+                or ("role" in names and element.get("role") in ("button", "tab"))
                 or (tag == "link" and "rel" in names)
                 or (tag == "input" and element.get("type") in ("button", "submit"))
             ):

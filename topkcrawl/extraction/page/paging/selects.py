@@ -13,8 +13,13 @@ PAGE_NAME = re.compile(r"(?<!per)(?<!per[-_ ])(?:pag(?:e(?![-_ ]?size)|in)|seite
 ADDRESS = re.compile(r"[/?]|\.\w{3,5}$")
 
 
-def select_steps(select: _Element, box: _Element, url: str) -> Iterator[tuple[int, str | None]]:
-    """Each way in which it leads from `url`, with a reference where one can be told."""
+def select_steps(
+    select: _Element, box: _Element, url: str, turn: int
+) -> Iterator[tuple[int, _Element, str | None]]:
+    """Each way in which it leads from `url`: the option, and a reference where one can be told.
+
+    `turn` is above 1 after a browser has chosen options, which the markup does not show.
+    """
     options = list(select.iter("option"))
     pages = [option for option in options if any(map(str.isdecimal, _label(option)))]
     # One more may say "Go to page", and one "All".
@@ -26,7 +31,9 @@ def select_steps(select: _Element, box: _Element, url: str) -> Iterator[tuple[in
     if not (has_ranges or (is_named and _count_from_one(labels))):
         return
     chosen = next((option for option in options if option.get("selected") is not None), options[0])
-    if chosen in pages and chosen.get("selected") is not None:
+    if turn > 1:
+        at = turn - 1
+    elif chosen in pages and chosen.get("selected") is not None:
         at = pages.index(chosen)
     elif chosen is options[0]:
         at = (urls.named_page(url) or 1) - 1
@@ -34,7 +41,7 @@ def select_steps(select: _Element, box: _Element, url: str) -> Iterator[tuple[in
         return
     for step in (1, -1):
         if 0 <= at + step < len(pages):
-            yield step, _reference(select, box, pages[at + step], url)
+            yield step, pages[at + step], _reference(select, box, pages[at + step], url)
 
 
 def _label(option: _Element) -> str:

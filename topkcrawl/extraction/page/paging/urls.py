@@ -48,6 +48,11 @@ def named_page(url: str) -> int | None:
     return int(found["number"]) if found else None
 
 
+def position(url: str) -> int | None:
+    """The number by which an address may tell its page: 2 in /best/2, and 50 in ?start=50."""
+    return _place(url)[1]
+
+
 def without_page(url: str) -> str:
     """Where the first page usually is."""
     parts, query = urlsplit(url), _query(url)

@@ -23,13 +23,15 @@ STEPS = {
 MORE = re.compile(rf"{_any('more')}(?: \w+){{0,4}}")
 REVEAL = re.compile(rf"{_any('reveal')}(?: \w+){{0,3}}")
 NUMBER = re.compile(rf"(?:(?:go to )?{_PAGE} )?(\d{{1,4}})")
-RANGE = re.compile(r"(\d{1,5}) (\d{1,5})")
+# "51-100", "Ranks 51 to 100", "51位-100位", and the "Top 50" that may stand before those.
+RANGE = re.compile(rf"(?:\w+ )?\d{{1,5}}\w? (?:{_any('to')} )?\d{{1,5}}\w?|top \d{{1,4}}")
 
 # These are searched for in lower-case text.
 DIRECTIONS = {
     step: re.compile(rf"\W*{_any(kind)}\b[\w ]{{0,12}}:")
     for step, kind in ((1, "next"), (-1, "previous"))
 }
+LABELS = re.compile(rf"\b(?:{_PAGE}|{_OF}|{_any('next')}|{_any('previous')})\b")
 PAGE = re.compile(rf"\b{_PAGE}\b")
 OF = re.compile(rf"/|\b{_OF}\b")
 PAGE_COUNTER = re.compile(rf"\b{_PAGE}\.? ?(\d{{1,4}}) ?(?:/|{_OF}) ?(\d{{1,4}})\b")
