@@ -105,9 +105,8 @@ def test_the_handler_can_be_kept_from_crossing_to_its_thread():
     assert ScrapyPlaywrightDownloadHandler._maybe_future_from_coro(handler, work) is work
 
 
-def test_the_loggers_have_these_names():
-    for name in (compat.DOWNLOAD_LOGGER, compat.SIGNAL_LOGGER):
-        assert import_module(name).logger.name == name
+def test_the_download_logger_has_this_name():
+    assert import_module(compat.DOWNLOAD_LOGGER).logger.name == compat.DOWNLOAD_LOGGER
 
 
 def test_the_undocumented_helpers():

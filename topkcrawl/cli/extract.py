@@ -5,6 +5,7 @@ import os
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess
@@ -21,6 +22,7 @@ from topkcrawl.crawl.archives.bulk import BulkExtraction, Writer
 from topkcrawl.crawl.archives.dispatch import Dispatcher
 from topkcrawl.crawl.archives.inputs import find_archives
 from topkcrawl.crawl.archives.streams import scheme_of
+from topkcrawl.crawl.extensions.stopping import fail_output
 from topkcrawl.crawl.stats import LOST_STARTS
 from topkcrawl.crawl.tallying import TallyKeeper
 from topkcrawl.crawl.workers.pool import Pool, usable_cores
@@ -148,8 +150,15 @@ def _crawl(urls: list[str], settings: Settings, output: Output | None, tally: Ta
         settings.set("TOPK_PRINT", "none", priority="cmdline")
     runner = AsyncCrawlerProcess(settings)
     crawler = runner.create_crawler("topk")
-    if output:
-        crawler.signals.connect(output.write, signals.item_scraped)
+
+    def write(item: dict[str, Any]) -> None:
+        try:
+            if output:
+                output.write(item)
+        except OSError as error:  # Scrapy would log it for each list, and go on
+            fail_output(crawler, error, is_stdout=False, is_last=True)
+
+    crawler.signals.connect(write, signals.item_scraped)
     keeper = TallyKeeper(crawler, tally)
     status = process.run(runner, crawler, {"start": urls, "depth": 0})
     keeper.close(crawler.stats.get_value("finish_reason"))

@@ -22,7 +22,6 @@ from twisted.web.client import HTTPConnectionPool
 __all__ = ["ScrapyArgumentParser", "as_async_generator", "responsetypes"]
 
 DOWNLOAD_LOGGER = "scrapy.core.downloader.handlers.http11"
-SIGNAL_LOGGER = "scrapy.utils.signal"
 LEAST_DELAY = 0.01  # a slot with no delay never looks at the time
 
 

@@ -104,9 +104,8 @@ class Output:
         except BrokenPipeError:  # no fault: the reader has had enough
             raise
         except OSError as error:
-            fault = OSError(f"could not write {self.path or 'standard output'}: {cause(error)}")
-            fault.errno = error.errno  # by which a crawl knows a full disk
-            raise fault from None
+            name = self.path or "standard output"
+            raise OSError(f"could not write {name}: {cause(error)}") from None
 
     def _opened(self) -> BaseItemExporter:
         if self._exporter is None:

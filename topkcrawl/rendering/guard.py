@@ -56,7 +56,7 @@ class BrowserGuard:
     def __init__(
         self, config: Any, *, is_strict: bool, stats: StatsCollector | None = None
     ) -> None:
-        """It changes scrapy-playwright's `config`, so create it before the browser is launched."""
+        """Change scrapy-playwright's `config`, which must happen before the browser starts."""
         self.stats = stats
         self.has_warned = False
         options = config.launch_options

@@ -11,7 +11,7 @@ from topkcrawl.schedules.own_processes import OwnProcesses
 
 
 def run_now(schedule: Schedule, config: Config, node_urls: list[str] | None, *, wait: bool) -> Run:
-    """Returns the run as it ended, or without `wait`, once it no longer needs this process."""
+    """Start a run, and return it once it has ended, or without `wait`, once it is under way."""
     own = OwnProcesses(config, detaches=not wait)
     nodes = nodes_or_group(node_urls, config) if node_urls else [own]
     if len(nodes) == 1:  # the result says it all

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.helpers.commands import QUICK, crawl_options
 from tests.helpers.outputs import FULL, missing, urls
 from tests.mockserver.faults import serve_lists
 from topkcrawl.files.atomic import AtomicFile
@@ -63,3 +64,13 @@ def test_a_draft_is_not_taken_for_whole_after_a_failed_write():
         replacement.file.write(bytes(100_000))
     with pytest.raises(OSError, match="No space"):
         replacement.commit()
+
+
+@needs_full_device
+def test_extract_stops_and_keeps_its_spool_when_its_output_is_full(site, run, tmp_path):
+    addresses = serve_lists(site, 30)
+    (tmp_path / "lists.jsonl").symlink_to(FULL)
+    options = crawl_options(**QUICK)
+    result = run("topkcrawl", "extract", *addresses, "-o", "lists.jsonl", *options)
+    assert result.status == 1 and "No space left on device" in result.stderr
+    assert "topkcrawl export" in result.stderr and "stopped early (write_failed)" in result.stderr
