@@ -17,7 +17,7 @@ import sys
 import traceback
 import weakref
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Event, Lock, Thread
@@ -30,6 +30,7 @@ T = TypeVar("T")
 PROGRAM = f"from {__name__} import Parent; Parent().run()"
 GRACE_SECONDS = 2
 START_ATTEMPTS = 3
+_NOT_BEGUN = object()
 
 _not_for_forks: "weakref.WeakSet[Child | CallServer]" = weakref.WeakSet()
 
@@ -166,21 +167,14 @@ class CallServer:
     def __init__(self, **options: Any) -> None:
         self._options = options
         self._child: Child | None = None
-        self._lock = Lock()
+        self._sending, self._receiving = Lock(), Lock()
         self.is_closed = False
         _not_for_forks.add(self)
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         """Returns what the function returns, or raises what it raises. Raises ChildEnded."""
-        with self._lock:
-            child = self._running_child()
-            try:
-                child.send((function, arguments))
-                while isinstance(answer := child.receive(), _LogLine):
-                    logging.getLogger(answer.logger).log(answer.level, "%s", answer.message)
-            except BaseException:  # as on Ctrl-C: a late answer must not pass for the next call's
-                child.kill()
-                raise
+        while (answer := self._exchange((function, arguments))) is _NOT_BEGUN:
+            pass
         if not isinstance(answer, _Failure):
             return cast(T, answer)
         try:
@@ -192,7 +186,7 @@ class CallServer:
 
     def close(self) -> None:
         """Ends the child, after any call that is under way."""
-        with self._lock:
+        with self._sending, self._receiving:
             self.is_closed = True
             if self._child:
                 self._child.stop()
@@ -203,6 +197,24 @@ class CallServer:
         if self._child:
             self._child.kill()
         self.close()
+
+    def _exchange(self, call: object) -> Any:
+        """Sends a call and returns its answer, or _NOT_BEGUN if an earlier call ended the child.
+
+        It is sent while the call before is still running, so that a busy child never waits for us.
+        """
+        with ExitStack() as turn, ExitStack() as on_error:
+            with self._sending:
+                child = self._running_child()
+                on_error.callback(child.kill)  # or a late answer would pass for the next call's
+                child.send(call)
+                turn.enter_context(self._receiving)
+            if not child.stop.alive:
+                return _NOT_BEGUN
+            while isinstance(answer := child.receive(), _LogLine):
+                logging.getLogger(answer.logger).log(answer.level, "%s", answer.message)
+            on_error.pop_all()
+            return answer
 
     def _running_child(self) -> Child:
         attempts = 0
@@ -217,7 +229,7 @@ class CallServer:
         return self._child
 
     def _after_fork(self) -> None:
-        self._child, self._lock = None, Lock()
+        self._child, self._sending, self._receiving = None, Lock(), Lock()
 
 
 def inherited_environment() -> dict[str, str]:

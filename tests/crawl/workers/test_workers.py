@@ -7,6 +7,7 @@ from functools import partial
 import psutil
 import pytest
 
+from tests.helpers.waiting import wait_for
 from tests.mockserver.pages import CITIES, list_page
 from topkcrawl.crawl.workers import steps, worker
 from topkcrawl.crawl.workers.extractor import Extractor
@@ -55,9 +56,10 @@ def test_a_killed_worker_loses_no_page_and_a_finished_page_is_forgotten():
         before = await pool.call(eval, held)
         sources.clear()
         await asyncio.sleep(0)
-        return [len(ranked.items) for ranked in lists], before, await pool.call(eval, held)
+        wait_for(lambda: pool.submit(eval, held).result() == 0, seconds=20)
+        return [len(ranked.items) for ranked in lists], before
 
-    assert with_pool(scenario) == ([len(CITIES)] * 3, 3, 0)
+    assert with_pool(scenario) == ([len(CITIES)] * 3, 3)
 
 
 def test_a_call_past_a_cap_is_refused_by_name_and_the_next_is_answered():

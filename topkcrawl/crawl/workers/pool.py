@@ -26,12 +26,16 @@ def usable_cores() -> int:
 @dataclass(eq=False)
 class _Task:
     job: Callable[[Worker], Any]
-    worker: Worker | None  # None until one takes it, if any will do
+    worker: Worker | None  # None if any will do
     future: Future[Any] = field(default_factory=Future)
+    is_taken: bool = False
+
+    def is_for(self, worker: Worker) -> bool:
+        return not self.is_taken and self.worker in (None, worker)
 
 
 class Pool(Executor):
-    """Each worker has a thread here, which takes the oldest task that it may, and waits for it."""
+    """Each worker has threads here, which take the oldest task that they may, and wait for it."""
 
     def __init__(
         self, size: int | None = None, *, busy_calls: int = BUSY_CALLS, retries: int = 1
@@ -54,7 +58,7 @@ class Pool(Executor):
         return self.submit_job(lambda worker: worker.call(call))
 
     def submit_job(self, job: Callable[[Worker], T], worker: Worker | None = None) -> Future[T]:
-        """Runs `job` in the thread of that worker, or of the first that is free."""
+        """Runs `job` in a thread of that worker, or of the first that is free."""
         task = _Task(job, worker)
         with self._changed:
             if self._is_closed:
@@ -64,7 +68,9 @@ class Pool(Executor):
             count = len(self._workers)
             if count < self.size and len(self._tasks) > count * self.busy_calls:
                 self._workers.append(Worker())
-                Thread(target=self._work, args=self._workers[-1:], daemon=True).start()
+                # With a second thread, the worker has its next call at hand.
+                for _ in range(min(self.busy_calls, 2)):
+                    Thread(target=self._work, args=self._workers[-1:], daemon=True).start()
             self._changed.notify_all()
         return task.future
 
@@ -84,11 +90,11 @@ class Pool(Executor):
     def _take(self, worker: Worker) -> _Task | None:
         """Waits for a task. None once the pool is closed, and has none left."""
         with self._changed:
-            while not (task := next((t for t in self._tasks if t.worker in (None, worker)), None)):
+            while not (task := next((t for t in self._tasks if t.is_for(worker)), None)):
                 if self._is_closed:
                     return None
                 self._changed.wait()
-            task.worker = worker
+            task.is_taken = True
             return task
 
     def _finish(self, task: _Task, worker: Worker) -> None:
