@@ -19,6 +19,7 @@ SMOKE_TESTS = [
     "tests/local/entries/test_calendars.py",
     "tests/explain",
     "tests/portal/test_geo.py",
+    "tests/training/test_saved_layout.py",
     "tests/training/test_training.py",
 ]
 
