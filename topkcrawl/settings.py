@@ -17,6 +17,7 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "topkcrawl.crawl.middlewares.recorder.Recorder": 50,
+    "topkcrawl.crawl.middlewares.logins.LoginRedirects": 60,
     "topkcrawl.crawl.middlewares.robots.Robots": 100,
     "topkcrawl.crawl.middlewares.revalidation.Revalidation": 150,
     "topkcrawl.crawl.middlewares.pacing.Pacing": 560,

@@ -1,3 +1,4 @@
+from tests.mockserver import Reply
 from tests.mockserver.pages import in_turn, list_page, plain_page, redirect, refresh, sitemap
 
 
@@ -45,6 +46,33 @@ def test_nothing_leads_off_the_start_sites(site, new_site, crawl):
     assert read == [site.url(path) for path in ("/gate", "/new", "/refreshes", "/reloads")]
     assert result.counts("skipped")["offsite_redirect"] == 1
     assert result.counts("skipped")["redirect_loop"] == 1
+
+
+def test_a_redirect_to_a_login_page_is_counted_as_that(site, new_site, crawl):
+    other, form = new_site(), "<form><input type=password></form>"
+    walled = {
+        "/a": redirect("/login"),
+        "/b": redirect("/login"),
+        "/c": redirect("/users/sign_in?next=/c"),
+        "/d": redirect(other.url("/oauth/authorize")),
+        "/e": redirect("/members"),
+        "/f": plain_page(head=refresh("/wp-login.php")),
+    }
+    site.pages = walled | {
+        "/robots.txt": Reply("User-agent: *\nDisallow: /users", "text/plain"),
+        "/": plain_page(*walled, "/moved", "/checked"),
+        **dict.fromkeys(["/login", "/wp-login.php"], plain_page()),
+        "/members": f"<title>Anmelden | Rail Notes</title>{form}",
+        "/moved": redirect("/best-login-tools"),
+        "/best-login-tools": list_page() + form,
+        "/checked": in_turn(redirect("/sso"), list_page()),
+        "/sso": redirect("/checked"),
+    }
+    result = crawl(f"{site.url()},{site.url('/a')}", depth=1)
+
+    assert result.counts("skipped")["login_redirect"] == len(walled)
+    assert f"{site.url('/login')}" in result.stderr and "redirects to a login page" in result.stderr
+    assert len(result.records) == 2
 
 
 def test_a_start_url_may_redirect_to_another_site(site, new_site, crawl):

@@ -89,7 +89,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     inputs = (
         f"a saved page ({PAGE_FILES}, also gzipped; - for standard input); "
-        ".warc, .warc.gz or warc.paths.gz; a folder; a glob; a URL"
+        ".json; .warc, .warc.gz or warc.paths.gz; a folder; a glob; a URL"
     )
     add("inputs", nargs="+", metavar="PATH|URL", help=inputs)
     where = "write here, replacing the file; a folder gets a shard for each WARC file"

@@ -13,7 +13,7 @@ from topkcrawl.urls import list_id, site_of
 FAILURE = re.compile(
     r"http_(?!404|410)[45]\d\d|timeout|unknown_host|connection_refused|bad_certificate|"
     r"fetch_failed|redirect_loop|retry_after|robots_txt_unreachable|broken_\w+|truncated|"
-    r"bad_record|wall|error|pipeline_error|worker_died|killed_workers"
+    r"bad_record|wall|login_redirect|error|pipeline_error|worker_died|killed_workers"
 )
 
 

@@ -104,8 +104,8 @@ def from_embedded_data(search: Search, earlier: Sequence[CandidateSet]) -> Candi
         return None
     try:
         found = _read(search, data.as_page(title.text, parsed.page.url))
-    except PageTooLarge:
-        return None
+    except PageTooLarge:  # its records have more cells than a page may have elements
+        raise PageTooLarge("too_many_items") from None
     candidates = tuple(filter(data.is_all, found.candidates))
     return replace(found, candidates=candidates, embedded=data) if candidates else None
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
+from sys import maxsize
 
 from topkcrawl.extraction.candidates.leads import Candidate, Lead
 from topkcrawl.extraction.page.data_lists import NAME_WORDS, DataList, data_lists, words_of
 from topkcrawl.extraction.page.document import Document
 from topkcrawl.extraction.page.embedded import embedded_texts, values_in
-from topkcrawl.extraction.page.limits import MAX_ITEMS
+from topkcrawl.extraction.page.limits import MAX_ITEMS, PageTooLarge
 from topkcrawl.extraction.page.model import Page
 from topkcrawl.extraction.page.obstacles import ends_at_paywall
 from topkcrawl.extraction.page.parse import parse_page
@@ -51,7 +52,7 @@ class EmbeddedList:
 def find_embedded_list(
     document: Document, page: Page, title: Title, best: list[Lead], *, is_accepted: bool
 ) -> EmbeddedList | None:
-    """`best` is the likeliest list in the page's text, and may be empty."""
+    """`best` is the likeliest list in the page's text, and may be empty. Raises PageTooLarge."""
     if is_accepted and title.k is not None and len(best) >= title.k:
         return None
     is_whole_text = is_accepted and title.k is None
@@ -71,16 +72,20 @@ def find_embedded_list(
     lists = [data for value in values for data in data_lists(value, sizes)]
     for data in lists:
         data.sort()
-    chosen = _continuation([data for data in lists if data.size in longer], best, title.k)
-    chosen = chosen or _likeliest([data for data in lists if data.size in unshown], page, title)
-    return chosen if chosen and not ends_at_paywall(page.lines) else None
+    chosen = _continuation([data for data in lists if data.total in longer], best, title.k)
+    chosen = chosen or _likeliest([data for data in lists if data.total in unshown], page, title)
+    if not chosen or ends_at_paywall(page.lines):
+        return None
+    if chosen.data.total > MAX_ITEMS:
+        raise PageTooLarge("too_many_items")
+    return chosen
 
 
 def _longer_sizes(best: list[Lead], k: int | None) -> range:
     """The sizes of a list that might go on from the items that the page shows."""
     if len(best) < 2 or all(lead.line.region for lead in best):
         return range(0)
-    return range(len(best) + 1, (k or MAX_ITEMS) + 1)
+    return range(len(best) + 1, k + 1 if k else maxsize)
 
 
 def _unshown_sizes(page: Page, best: list[Lead], k: int | None) -> range:
@@ -94,12 +99,12 @@ def _unshown_sizes(page: Page, best: list[Lead], k: int | None) -> range:
     prose = sum(len(line.text) for line in page.lines if not (line.region or line.lead.link))
     if prose > MAX_PROSE_CHARS:
         return range(k, k + 1) if k else range(0)
-    return range((k or MAX_ITEMS) + 1)
+    return range(k + 1 if k else maxsize)
 
 
 def _continuation(lists: list[DataList], best: list[Lead], k: int | None) -> EmbeddedList | None:
     found = _continuing(lists, best)
-    return max(found, key=lambda each: (each.data.size == k, each.data.size), default=None)
+    return max(found, key=lambda each: (each.data.total == k, each.data.total), default=None)
 
 
 def _likeliest(lists: list[DataList], page: Page, title: Title) -> EmbeddedList | None:
@@ -135,7 +140,7 @@ def _unshown(data: DataList, title: Title, text: str) -> Iterator[tuple[int, Emb
     concept = words_of(title.concept or "").split()[-1:]
     is_of_concept = any(word[: max(4, len(word) - 2)] in data.path for word in concept)
     is_called_list = is_of_concept or bool(LIST_WORDS.search(data.path))
-    rank_key, has_count = data.rank_key(), data.size == title.k
+    rank_key, has_count = data.rank_key(), data.total == title.k
     has_names = keys[0].endswith(NAME_WORDS)
     if not title.announces_list:
         is_chart = rank_key and ("rank" in rank_key or is_called_list)

@@ -14,6 +14,7 @@ from scrapy.http import HtmlResponse, Response, TextResponse
 from topkcrawl.errors import NoList
 from topkcrawl.items import Source
 from topkcrawl.sources import markdown
+from topkcrawl.sources.json_page import json_to_html
 from topkcrawl.sources.mhtml import is_mhtml, mhtml_to_html
 from topkcrawl.sources.plaintext import text_to_html
 from topkcrawl.sources.xhtml import has_empty_raw_text, xhtml_to_html
@@ -35,6 +36,7 @@ VAGUE_TYPES = (b"", b"text/plain", b"application/octet-stream")
 DOCUMENT_TAG = re.compile(r"<(?:!doctype html|html|head|title|body)[\s>]", re.IGNORECASE)
 END_TAG = re.compile(r"</[a-z]\w*>|<br\b", re.IGNORECASE)
 HEADING = re.compile(r"^#{1,6} +\S", re.MULTILINE)
+JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"')
 HTML_START = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*<(?:!--|(?:!doctype html|html|head|title|meta|body)\b)", re.IGNORECASE
 )
@@ -44,22 +46,25 @@ HTML_START = re.compile(
 class FetchedPage:
     """A response that has been read as a page."""
 
-    response: TextResponse  # an HtmlResponse, unless it is plain text
+    response: TextResponse  # an HtmlResponse, unless it is plain text or JSON
     source: Source  # replaced when the page is rendered
 
     @property
     def is_html(self) -> bool:
-        """False for plain text, which has no links to follow and nothing to render."""
+        """False for plain text and JSON, which have no links to follow and nothing to render."""
         return isinstance(self.response, HtmlResponse)
 
 
 def read_response(response: Response, max_size: int = 0) -> FetchedPage:
-    """Reads HTML, XHTML, MHTML, Markdown or plain text, gzipped or not. Raises NoList.
+    """Reads HTML, XHTML, MHTML, Markdown, JSON or plain text, gzipped or not. Raises NoList.
 
     Every page takes this way, whether it was fetched, archived or saved. `max_size` limits what a
     gzipped one may unpack to.
     """
-    page = _converted(unpacked(response, max_size))
+    response = unpacked(response, max_size)
+    if is_json(response):
+        return _read_json(response)
+    page = _converted(response)
     html = page.text if isinstance(page, HtmlResponse) else text_to_html(page.text)
     return FetchedPage(page, Source(page.url, html))
 
@@ -78,6 +83,30 @@ def unpacked(response: Response, max_size: int) -> Response:
     content = Response(body=body, **kept)
     content.headers.pop("Content-Type", None)  # it was the type of the packed file
     return content
+
+
+def is_json(response: Response) -> bool:
+    """Whether it is JSON. Checks the content too, since servers often send it as text or HTML."""
+    declared = _declared_type(response)
+    if JSON_START.match(response.body):  # a script's stray output may precede a page
+        return declared != b"text/html" or response.body.rstrip().endswith((b"}", b"]"))
+    is_named = not declared and urlsplit(response.url).path.lower().endswith((".json", ".json.gz"))
+    is_called_json = is_named or declared.endswith((b"/json", b"+json"))
+    return is_called_json and not HTML_START.match(response.body)
+
+
+def _read_json(response: Response) -> FetchedPage:
+    document = response.replace(cls=TextResponse)
+    try:
+        return FetchedPage(
+            document, Source(document.url, json_to_html(document.text, document.url))
+        )
+    except (ValueError, RecursionError):
+        raise NoList("broken_json") from None
+
+
+def _declared_type(response: Response) -> bytes:
+    return (response.headers.get("Content-Type") or b"").split(b";")[0].strip().lower()
 
 
 def _converted(response: Response) -> TextResponse:
@@ -112,7 +141,7 @@ def _format_of(response: Response) -> Format:
         raise NoList("not_a_page")
     if is_mhtml(response.body):
         return "mhtml"
-    declared = (response.headers.get("Content-Type") or b"").split(b";")[0].strip().lower()
+    declared = _declared_type(response)
     named = format_by_name(urlsplit(response.url).path)
     if named == "markdown" and declared in VAGUE_TYPES:
         return named

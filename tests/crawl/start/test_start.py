@@ -1,5 +1,4 @@
 import gzip
-import json
 
 import pytest
 from scrapy.http import Headers, HtmlResponse, TextResponse
@@ -48,7 +47,7 @@ def test_html_and_plain_text_become_utf8_records(site, crawl, tmp_path):
         "/a": list_page(),
         "/a?utm_source=feed": list_page(),
         "/b.txt": Reply(list_text(), "text/plain; charset=utf-8"),
-        "/data": Reply(json.dumps(CITIES), "application/json"),
+        "/data": Reply(",".join(CITIES), "text/csv"),
     }
     result = crawl(site.url())
 

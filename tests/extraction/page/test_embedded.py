@@ -254,3 +254,11 @@ def test_other_data_does_not_replace_a_ranking_in_doubt():
     leads = choice.scored.candidate.leads
     assert embedded_list.find_embedded_list(*arguments, [], is_accepted=False)
     assert not embedded_list.find_embedded_list(*arguments, leads, is_accepted=False)
+
+
+@pytest.mark.parametrize("count", [0, 5])
+def test_data_past_the_limit_is_refused_as_that(count, monkeypatch):
+    for module in ("embedded_list", "page.data_lists"):
+        monkeypatch.setattr(f"topkcrawl.extraction.{module}.MAX_ITEMS", len(FILMS) - 1)
+    html = page(shown(count) + data({"chart": FILMS}), UNCOUNTED)
+    assert Attempt.on(Source("https://example.com/", html), Options()).reason == "too_many_items"

@@ -7,6 +7,7 @@ from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware, Redirec
 from scrapy.http import Response
 from w3lib.url import canonicalize_url
 
+from topkcrawl.crawl.middlewares.logins import is_login_url, login_refusal
 from topkcrawl.crawl.scope import HOPS, PARTIAL_LIST, Scope, is_start
 from topkcrawl.network.addresses import Refused
 
@@ -17,10 +18,14 @@ class RedirectWithinSites(RedirectMiddleware):
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
         target: Request | Response = super().process_response(request, response)
         if isinstance(target, Request) and HOPS in request.meta:
+            is_login = is_login_url(target.url)
             if not is_start(request) and not _is_allowed(self.crawler.spider, request, target):
+                if is_login:
+                    raise login_refusal(target.url)
                 raise Refused("offsite_redirect", f"redirects off the start sites to {target.url}")
             # A site that sets a cookie and sends us back is not offering a duplicate.
-            target.dont_filter = _goes_back(target) or PARTIAL_LIST in request.meta
+            # Each page that leads to the login page is counted, so that one is fetched again too.
+            target.dont_filter = is_login or _goes_back(target) or PARTIAL_LIST in request.meta
         return target
 
 

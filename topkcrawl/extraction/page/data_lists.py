@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from html import escape, unescape
 from itertools import pairwise
 from math import isfinite
+from sys import maxsize
 from typing import Any
 
 from topkcrawl.extraction.page.headlines import TAG
@@ -42,6 +43,7 @@ class DataList:
     path: str  # the words of the keys that lead to it
     columns: dict[str, Column]
     has_more: bool  # the data beside it says that it is one page of several
+    total: int  # of its records; those past MAX_ITEMS are not read
 
     @property
     def size(self) -> int:
@@ -104,7 +106,7 @@ class DataList:
         return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
 
-def data_lists(value: Any, sizes: Container[int] = range(MAX_ITEMS + 1)) -> Iterator[DataList]:
+def data_lists(value: Any, sizes: Container[int] = range(maxsize)) -> Iterator[DataList]:
     """Yields each array of records in a JSON value. Only those of `sizes` are read, for speed."""
     pending: list[tuple[Any, tuple[str, ...], Any]] = [(value, (), None)]
     seen: set[int] = set()  # one value may stand in many places
@@ -120,9 +122,11 @@ def data_lists(value: Any, sizes: Container[int] = range(MAX_ITEMS + 1)) -> Iter
             ]
         elif isinstance(part, list):
             pending += [(inner, path, None) for inner in part if isinstance(inner, dict | list)]
-            is_sized = MIN_RECORDS <= len(part) <= MAX_ITEMS and len(part) in sizes
-            if is_sized and all(isinstance(r, dict) for r in part) and (found := _columns(part)):
-                yield DataList(words_of(" ".join(path)), found, _has_more(holder, len(part)))
+            records = part[:MAX_ITEMS] if len(part) >= MIN_RECORDS and len(part) in sizes else []
+            are_records = records and all(isinstance(record, dict) for record in records)
+            if are_records and (found := _columns(records)):
+                has_more = _has_more(holder, len(part))
+                yield DataList(words_of(" ".join(path)), found, has_more, len(part))
 
 
 def words_of(key: str) -> str:

@@ -24,7 +24,7 @@ from topkcrawl.items import Source
 from topkcrawl.local.bots.middlewares import DEADLINE
 from topkcrawl.local.bots.obstacles import obstacle
 from topkcrawl.local.clients.problems import plain
-from topkcrawl.sources.documents import FetchedPage, read_response
+from topkcrawl.sources.documents import FetchedPage, is_json, read_response
 from topkcrawl.sources.nofollow import Nofollow, has_nofollow_header, nofollow_in_page
 from topkcrawl.urls import list_id
 
@@ -71,7 +71,9 @@ class Fetcher:
         try:
             page = read_response(response, self.crawler.settings.getint("DOWNLOAD_MAXSIZE"))
         except NoList:
-            raise Unreadable("the address gives no HTML page") from None
+            page = None
+        if not page or is_json(page.response):
+            raise Unreadable("the address gives no HTML page")
         if why := obstacle(page.source.html):
             raise Unreadable(why)
         if self.config.render == "always" or is_shell(page.source.html):
