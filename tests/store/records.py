@@ -19,8 +19,11 @@ def migrate_again_from(migration):
     """Takes the store back to that migration, and upgrades it as opening it does."""
     from django.core.management import call_command
 
+    from topkcrawl.store.models import Address, Version
     from topkcrawl.store.rebuild import rebuild_due
 
+    for table in (Address, Version):
+        table.objects.update(extractor="1")  # the releases' column holds a number
     call_command("migrate", "store", migration, verbosity=0)
     call_command("migrate", verbosity=0)
     rebuild_due()
