@@ -10,7 +10,7 @@ from topkcrawl.training.corpus import Label
 TITLE_FIELDS = ("concept", "criterion", "time", "location")
 FIGURES = (
     "topk_precision", "topk_recall", "open_precision", "open_recall", "precision", "recall",
-    "names", "cells", "ranks", "complete", *TITLE_FIELDS,
+    "alone", "names", "cells", "ranks", "complete", *TITLE_FIELDS,
 )  # fmt: skip
 NAMES_JUDGED = 20
 
@@ -30,11 +30,13 @@ class Figures:
     def line(self, figure: str) -> str:
         return f"{figure:15} {self.share(figure):.3f}  ({self.hits[figure]}/{self.totals[figure]})"
 
-    def judge(self, record: RankedList | None, label: Label) -> None:
+    def judge(self, record: RankedList | None, label: Label, *, is_alone: bool = True) -> None:
+        """Counts a page's main record. It is alone where the page gives no other."""
         correct = record is not None and is_right(record, label)
         if label["kind"] in ("topk", "open"):
             self.count(f"{label['kind']}_recall", correct)
             self.count("recall", correct)
+            self.count("alone", is_alone)
         if record is None or is_admitted_part(record, label):
             return
         self.count("precision", correct)
