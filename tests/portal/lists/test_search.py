@@ -204,10 +204,16 @@ def test_from_the_search_box_to_following_an_item(root, browser):
 
 
 def test_near_me_asks_for_a_town_which_is_suggested_while_typing(root, browser):
-    page = new_page(browser, root, None, viewport=PHONE)
+    page, held = new_page(browser, root, None, viewport=PHONE), []
     page.goto("/search?q=restaurants+near+me")
+    page.route("**/towns.js", lambda route: held.append(route))
     page.get_by_role("link", name="Choose your town").click()
-    page.get_by_label("Town or city").press_sequentially("Chicgo")
+    page.get_by_label("Town or city").press_sequentially("Portlnd")
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()  # on a slow line, the script comes after the typing
+    expect(page.locator("#suggestions button").first).to_contain_text("Portland, Oregon")
+    page.get_by_label("Town or city").fill("Chicgo")
     expect(page.locator("#suggestions button").first).to_contain_text("Chicago, Illinois")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")

@@ -18,11 +18,13 @@ async function suggest(typed) {
 }
 
 let timer;
-town.addEventListener("input", () => {
+function suggestAtPause() {
   clearTimeout(timer);
   // If this fails, Go still works.
   timer = setTimeout(() => suggest(town.value).catch(() => {}), PAUSE_MS);
-});
+}
+town.addEventListener("input", suggestAtPause);
+if (town.value !== town.defaultValue) suggestAtPause(); // typed before this script came
 
 document.addEventListener("keydown", (event) => {
   const stops = [town, ...choices.children];
