@@ -1,6 +1,6 @@
 import pytest
 
-from topkcrawl.urls import address_key, is_within, list_id, main_host, page_key, site_of
+from topkcrawl.urls import address_key, is_within, list_id, list_ids, main_host, page_key, site_of
 
 
 def test_the_keys_that_are_stored_stay_the_same():
@@ -38,3 +38,18 @@ def test_the_routes_of_an_app_are_different_pages():
 )
 def test_a_site_is_a_host_with_its_subdomains(url, within):
     assert is_within(url, {site_of("https://www.example.com/")}) is within
+
+
+def test_a_sections_id_outlasts_its_year_and_count():
+    url = "https://example.com/airlines"
+    ids = list_ids(url, ["The 5 Best", "The 5 Worst of 2025"])
+    assert ids == [list_id(url), "0e10ddca8926a05b"]
+    assert list_ids(url, [None, "Fastest", "THE 10 WORST OF 2026:"])[::2] == ids
+    assert list_ids(url + "/asia", ["The 5 Best", "The 5 Worst of 2025"])[1] != ids[1]
+
+
+def test_sections_that_are_alike_have_ids_of_their_own():
+    url = "https://example.com/leagues"
+    ids = list_ids(url, ["Division 1", "Division 2", "Division 3", "Men", "Men", None, None])
+    assert len(set(ids)) == 7
+    assert list_ids(url, ["Division 1", "Division 3"])[1] == ids[2]

@@ -84,6 +84,7 @@ class Item(Part):
     attributes: dict[str, Cell] = field(default_factory=dict)
     stated_rank: int | None = None  # the page's own number, with its ties and gaps
     destination: str | None = None  # where `url` leads, without redirect or tracking
+    group: str | None = None  # the category heading that it stands under
 
     @property
     def shown_rank(self) -> int:
@@ -116,6 +117,8 @@ class RankedList(Part):
     url: str
     fetched_at: str
     title: str
+    section: str | None = None  # its own heading, on a page with several lists
+    main: bool = True  # each page has one main list, whose `id` is the page's
     language: str | None = None
     k: int | None = None
     concept: str | None = None

@@ -1,18 +1,21 @@
 """Validates URLs, and makes the keys by which they are compared.
 
-Stores and exports hold the results of `list_id` and `main_host`, so those must never change.
+Stores and exports hold the results of `list_id`, `list_ids` and `main_host`, so those must never
+change.
 """
 
 import hashlib
 import re
 import unicodedata
-from collections.abc import Container
+from collections import Counter
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from w3lib.url import canonicalize_url, safe_url_string
 
 from topkcrawl.messages import MASK
+from topkcrawl.text import plain_words
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 TRACKING_PARAMETER = re.compile(
@@ -63,10 +66,35 @@ def typed_url(text: str) -> str | None:
 
 @lru_cache(maxsize=256)  # a crawl asks several times for each page
 def list_id(url: str) -> str:
-    """A record's `id`: a hash of the URL without its fragment and tracking parameters."""
+    """A main list's `id`: a hash of the URL without its fragment and tracking parameters."""
     parts = urlsplit(canonicalize_url(url))
     query = urlencode(query_pairs(parts.query, keep_blank=True))
-    return hashlib.sha256(parts._replace(query=query).geturl().encode()).hexdigest()[:16]
+    return _short_hash(parts._replace(query=query).geturl())
+
+
+def list_ids(url: str, sections: Sequence[str | None]) -> list[str]:
+    """The `id` of each of a page's lists, given their sections with the main list's first."""
+    page = list_id(url)
+    return [page, *(_short_hash(f"{page} {key}") for key in section_keys(sections)[1:])]
+
+
+def section_keys(sections: Sequence[str | None]) -> list[str]:
+    """A different key for each section of a page, which outlasts a new year or count in it.
+
+    Numbers count only where nothing else tells two sections apart, and after them, the order.
+    """
+    words = [plain_words(section or "") for section in sections]
+    bare = [" ".join(word for word in each if not word.isdecimal()) for each in words]
+    keys, seen = [], Counter[str]()
+    for short, whole in zip(bare, words, strict=True):
+        key = short if bare.count(short) == 1 else " ".join(whole)
+        seen[key] += 1
+        keys.append(key if seen[key] == 1 else f"{key} ({seen[key]})")
+    return keys
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 @lru_cache(maxsize=8192)

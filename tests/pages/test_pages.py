@@ -7,7 +7,8 @@ from urllib.parse import unquote
 import pytest
 
 from topkcrawl.errors import NoList
-from topkcrawl.extraction.steps import extract_list
+from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.steps import extract_lists
 from topkcrawl.items import Source
 
 FOLDER = Path(__file__).parent
@@ -16,7 +17,7 @@ PAGES = sorted(FOLDER.rglob("*.html"))
 STYLED_PAGES = [page for page in PAGES if page.is_relative_to(STYLED)]
 URL = "https://example.com/list"
 # These come from the run or from the models' weights, and say nothing of the page.
-UNCOMPARED = ("format", "id", "url", "fetched_at", "confidence", "scores")
+UNCOMPARED = ("format", "id", "url", "main", "fetched_at", "confidence", "scores")
 
 
 def without_nulls(value):
@@ -31,10 +32,11 @@ def comparable(record):
 
 def extracted(page):
     try:
-        ranked = extract_list(Source(URL, page.read_text(encoding="utf-8-sig")))
+        lists = extract_lists(Source(URL, page.read_text(encoding="utf-8-sig")), Options())
     except NoList as refusal:
         return {"no_list": [refusal.reason]}
-    return comparable(ranked.to_dict())
+    main, *others = (comparable(ranked.to_dict()) for ranked in lists)
+    return main | {"others": others} if others else main
 
 
 def expected(page):

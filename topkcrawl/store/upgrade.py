@@ -17,6 +17,7 @@ from topkcrawl.text import plain_words
 # These say when a page was written, when and how surely it was read, and not what it holds.
 FETCH_FIELDS = (
     "id",
+    "main",
     "url",
     "fetched_at",
     "confidence",
