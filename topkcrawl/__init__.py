@@ -7,7 +7,11 @@ if TYPE_CHECKING:
     from topkcrawl.api.lists import RankedList as RankedList
     from topkcrawl.api.lists import SavedList as SavedList
     from topkcrawl.api.pages import extract as extract
+    from topkcrawl.api.pages import extract_all as extract_all
+    from topkcrawl.api.pages import extract_guesses as extract_guesses
     from topkcrawl.api.pages import fetch as fetch
+    from topkcrawl.api.pages import fetch_all as fetch_all
+    from topkcrawl.api.pages import fetch_guesses as fetch_guesses
     from topkcrawl.api.store import Store as Store
     from topkcrawl.api.store import open_store as open_store
     from topkcrawl.errors import FetchError as FetchError
@@ -20,7 +24,8 @@ if TYPE_CHECKING:
 _MODULE_OF = {
     **dict.fromkeys(("FetchError", "StoreError"), "errors"),
     **dict.fromkeys(("RankedList", "SavedList"), "api.lists"),
-    **dict.fromkeys(("extract", "fetch"), "api.pages"),
+    **dict.fromkeys(("extract", "extract_all", "extract_guesses"), "api.pages"),
+    **dict.fromkeys(("fetch", "fetch_all", "fetch_guesses"), "api.pages"),
     **dict.fromkeys(("Store", "open_store"), "api.store"),
     **dict.fromkeys(("Cell", "Column", "Item"), "records"),
 }

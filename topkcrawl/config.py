@@ -21,6 +21,7 @@ from topkcrawl.messages import masked
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 PREFIX = "TOPK_"
 DEFAULT_MIN_CONFIDENCE = 0.5
+MAX_GUESSES = 5
 DEFAULT_STORE = "topk.sqlite3"
 GuardMode = Literal["off", "auto", "strict"]
 

@@ -33,6 +33,7 @@ from topkcrawl.crawl.workers.pool import Pool
 from topkcrawl.crawl.workers.steps import INCOMPLETE
 from topkcrawl.crawl.workers.worker import FAILURES
 from topkcrawl.errors import FetchError, NoList
+from topkcrawl.extraction.guesses import guessed_records
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.rules.rule import rule_like
 from topkcrawl.messages import masked
@@ -87,6 +88,20 @@ def fetch_lists(url: str, changes: Mapping[str, Any], like: Sequence[str]) -> li
         if INCOMPLETE in skipped:
             logger.warning("%s gave only a part of its list; partial=True returns it", masked(url))
     return list(map(dict, watcher.items))
+
+
+def fetch_guesses(url: str, changes: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The records of the page's guesses. Raises FetchError or BadInput."""
+    settings = quiet_settings(changes)
+    options = replace(options_for(settings), rules=())
+    source = fetch_page(url, settings, options).source
+    try:
+        records: list[dict[str, Any]] = _pool.submit(guessed_records, source, options).result()
+    except NoList as fault:  # the page passed a worker's caps
+        raise FetchError(
+            f"could not read {masked(url)}: {fault.reason.replace('_', ' ')}"
+        ) from None
+    return records
 
 
 def fetch_page(url: str, settings: Settings, options: Options) -> FetchedPage:

@@ -1,0 +1,75 @@
+"""The likeliest lists on a page, whatever its title and however doubtful they are."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from topkcrawl.config import MAX_GUESSES
+from topkcrawl.errors import NoList
+from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.candidate_sets import Search, from_text
+from topkcrawl.extraction.choice import Choice
+from topkcrawl.extraction.gate import announcement_of
+from topkcrawl.extraction.models.trained import load_models
+from topkcrawl.extraction.options import Options
+from topkcrawl.extraction.page.headlines import read_headlines
+from topkcrawl.extraction.page.limits import PageTooLarge
+from topkcrawl.extraction.parsed import ParsedSource
+from topkcrawl.extraction.steps import extract_content, rank_candidates
+from topkcrawl.items import Source
+from topkcrawl.records import Json, RankedList
+from topkcrawl.text import word_key
+
+MAX_TRIED = 40  # each is made into a record, which takes a while
+ALIKE = 0.8  # the share of the longer list's names that the shorter one has too
+
+
+class Guess(NamedTuple):
+    choice: Choice
+    record: RankedList  # as the page's main list
+
+
+def guess_lists(source: Source, options: Options, most: int = MAX_GUESSES) -> list[Guess]:
+    """Lists with different items, best first. Rules are ignored, since one may be the mistake."""
+    return list(islice(_distinct(_choices(source, replace(options, rules=()))), most))
+
+
+def guessed_records(source: Source, options: Options, most: int = MAX_GUESSES) -> list[Json]:
+    """As `guess_lists`, in plain values that a worker can send."""
+    return [guess.record.to_dict() for guess in guess_lists(source, options, most)]
+
+
+def pick_guess(source: Source, options: Options, number: int) -> Guess:
+    """The guess of that number, from 1, as a sure list. Raises NoList if there are fewer."""
+    guesses = guess_lists(source, options, number)
+    if len(guesses) < number:
+        last = f"the last is {len(guesses)}" if guesses else "the page has no run of similar lines"
+        raise NoList("no_candidates", f"there is no guess {number}: {last}")
+    choice, record = guesses[-1]
+    return Guess(choice, record.replace(confidence=1.0))
+
+
+def _choices(source: Source, options: Options) -> Iterator[Choice]:
+    """The usual ranking, and then the runs that only a list title would have let in."""
+    parsed = ParsedSource(source)
+    attempt = Attempt.on(parsed, options)
+    if found := attempt.found:
+        yield from (Choice(found, scored) for scored in attempt.ranking[:MAX_TRIED])
+        if found.search.announcement.is_titled and not found.embedded:
+            return
+    announced = announcement_of(read_headlines(source.html), load_models(options.models).title)
+    with suppress(PageTooLarge):
+        if found := from_text(Search(parsed, announced.as_titled(), options, None), ()):
+            yield from (Choice(found, scored) for scored in rank_candidates(found)[:MAX_TRIED])
+
+
+def _distinct(choices: Iterator[Choice]) -> Iterator[Guess]:
+    given: list[set[str]] = []
+    for choice in choices:
+        record = extract_content(choice)
+        names = {word_key(item.name) for item in record.items}
+        if not any(len(names & other) >= ALIKE * max(len(names), len(other)) for other in given):
+            given.append(names)
+            yield Guess(choice, record)
