@@ -16,11 +16,12 @@ from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.guard.addon import Guard
 from topkcrawl.crawl.guard.starts import policy_of
 from topkcrawl.crawl.links import START_PRIORITY, LinkChooser
+from topkcrawl.crawl.middlewares.cookies import login_of
 from topkcrawl.crawl.paging.paginator import Paginator
 from topkcrawl.crawl.paging.partial import PartialList
 from topkcrawl.crawl.paging.reader import ListReader
 from topkcrawl.crawl.paging.rows import RowLoader
-from topkcrawl.crawl.scope import HOME, HOPS, NAMED, PARTIAL_LIST, Scope, is_start
+from topkcrawl.crawl.scope import HOME, HOPS, NAMED, PARTIAL_LIST, SITEMAP, Scope, is_start
 from topkcrawl.crawl.start.arguments import Arguments
 from topkcrawl.crawl.stats import CONTINUATIONS, PAGES, SKIPPED, CrawlStats
 from topkcrawl.crawl.workers.extractor import Extractor
@@ -28,6 +29,7 @@ from topkcrawl.crawl.workers.pool import Pool
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.options import Options
 from topkcrawl.items import PageItem, Source
+from topkcrawl.network.cookies import Login
 from topkcrawl.sources.documents import FetchedPage, read_response, unpacked
 from topkcrawl.sources.listings import listed_pages
 
@@ -73,7 +75,11 @@ class TopkSpider(Spider):
         if self.config.render != "never":
             from topkcrawl.rendering.renderer import Renderer
 
-            self.renderer = Renderer(self.crawler, self.config)
+            self.renderer = Renderer(self.crawler, self.config, self.login)
+
+    @cached_property
+    def login(self) -> Login:
+        return login_of(self.settings, self.start_urls)
 
     @cached_property
     def paginator(self) -> Paginator:
@@ -106,6 +112,18 @@ class TopkSpider(Spider):
         with self._counting_skips(response.url):
             async for output in read(response, response.request):
                 yield output
+
+    async def parse_sitemap(self, response: Response) -> AsyncIterator[Request]:
+        """Requests the likely lists in a sitemap of robots.txt, as if a start page had links."""
+        request = response.request
+        assert request
+        with self._counting_skips(response.url):
+            sitemap = unpacked(response, self.max_size)
+            sitemaps, pages = await self.links.in_sitemap(sitemap, request)
+            for url in sitemaps:
+                yield self._sitemap_request(url, request, request.meta[SITEMAP] + 1)
+            for url, priority in pages:
+                yield self._request(url, priority, {HOPS: 1, HOME: self.scope.home(request)})
 
     async def not_fetched(self, failure: Failure) -> AsyncIterator[Output]:
         """Counts a failed download, and finishes the list that was waiting for it, if any."""
@@ -144,6 +162,8 @@ class TopkSpider(Spider):
         self.crawler.stats.inc_value(PAGES)
         for link in await self._follow(page, request, page.response.text):
             yield link
+        for url in self.links.sitemaps(request):
+            yield self._sitemap_request(url, request, 0)
         output = None
         with self._counting_skips(response.url):
             step = await self.reader.begin(page, is_named=NAMED in request.meta)
@@ -218,6 +238,10 @@ class TopkSpider(Spider):
 
     def _request(self, url: str, priority: int, meta: dict[str, Any]) -> Request:
         return Request(url, self.parse, errback=self.not_fetched, priority=priority, meta=meta)
+
+    def _sitemap_request(self, url: str, origin: Request, indexes: int) -> Request:
+        meta = {HOPS: 1, HOME: self.scope.home(origin), SITEMAP: indexes}
+        return self._request(url, 0, meta).replace(callback=self.parse_sitemap)
 
     def _serve_demo(self) -> str:
         from topkcrawl.demo import serve

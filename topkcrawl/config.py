@@ -139,6 +139,7 @@ class Config:
     max_list_pages: int = _number(120, int, 1, 1000)
     max_retry_after: float = _number(120, float, 0, 86_400)
     obey_nofollow: bool = _setting(False, "0 or 1", _switch)
+    cookies: Path | None = field(default=None, metadata=A_PATH)
     allowed_networks: tuple[IPv4Network | IPv6Network, ...] = _setting(
         (), "CIDR ranges such as 10.1.0.0/16,fd00::/8", _networks
     )

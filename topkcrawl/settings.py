@@ -13,6 +13,7 @@ ITEM_PIPELINES = {
     "topkcrawl.pipelines.content.ContentProcessor": 400,
 }
 DOWNLOADER_MIDDLEWARES = {
+    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
     "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
@@ -23,6 +24,7 @@ DOWNLOADER_MIDDLEWARES = {
     "topkcrawl.crawl.middlewares.pacing.Pacing": 560,
     "topkcrawl.crawl.middlewares.redirects.MetaRefreshWithinSites": 580,
     "topkcrawl.crawl.middlewares.redirects.RedirectWithinSites": 600,
+    "topkcrawl.crawl.middlewares.cookies.Cookies": 700,
 }
 SPIDER_MIDDLEWARES = {"topkcrawl.crawl.middlewares.dead_ends.DeadEnds": 950}
 EXTENSIONS = {

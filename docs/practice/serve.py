@@ -1,4 +1,4 @@
-"""The guide's practice server. It serves the folder `site`, and is a webhook for alerts.
+"""The guide's practice server. It serves the folder `site`, a login, and a webhook for alerts.
 
 Usage: python serve.py PORT
 """
@@ -10,13 +10,27 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 HERE = Path(__file__).parent
+COOKIE = "member=yes"
 
 
 class Handler(SimpleHTTPRequestHandler):
     def do_GET(self):
         # File times are kept to the second, so a quick edit could be answered with "not modified".
         del self.headers["If-Modified-Since"]
-        super().do_GET()
+        if self.path == "/login":
+            self.send_response(200)
+            self.send_header("Set-Cookie", COOKIE)
+            self.end_headers()
+            self.wfile.write(b"Welcome.\n")
+        elif self.path.startswith("/members/") and COOKIE not in self.headers.get("Cookie", ""):
+            self.send_error(403)
+        else:
+            super().do_GET()
+
+    def translate_path(self, path):
+        """Finds the pages that only some examples ask for in the folder `more`."""
+        other = HERE / "more" / Path(path).name
+        return str(other) if other.is_file() else super().translate_path(path)
 
     def do_POST(self):
         """Adds the alert's message to inbox.txt."""

@@ -14,6 +14,7 @@ from topkcrawl.extraction.knowledge import Knowledge
 from topkcrawl.extraction.models.trained import load_entry_model, load_models
 from topkcrawl.extraction.options import saved_rules
 from topkcrawl.files.atomic import check_replaceable, check_writable
+from topkcrawl.network.cookies import read_login
 
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
@@ -41,6 +42,7 @@ def check_settings(settings: BaseSettings) -> None:
     _check_loads("TOPK_KNOWLEDGE", config.knowledge, Knowledge.load)
     _check_loads("TOPK_MODELS", config.models, load_models)
     _check_loads("TOPK_MODELS", config.models, load_entry_model)
+    _check_loads("TOPK_COOKIES", config.cookies, read_login)
     saved_rules(config)
     guard_mode(settings)
     known = Config.names()
@@ -51,6 +53,8 @@ def check_settings(settings: BaseSettings) -> None:
         default = vars(default_settings).get(name)
         if isinstance(value, str) and isinstance(default, int | float):
             _check_scrapy_value(settings, name, default)
+    if config.cookies and not settings.getbool("COOKIES_ENABLED", True):
+        raise BadInput("TOPK_COOKIES needs COOKIES_ENABLED")
 
 
 def _check_loads(name: str, path: Path | None, load: Callable[[Path], object]) -> None:

@@ -12,11 +12,13 @@ from scrapy import Request, Spider
 from scrapy.cmdline import ScrapyArgumentParser
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares import cookies
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 from scrapy.http import Response
 from scrapy.responsetypes import responsetypes
 from scrapy.utils.asyncgen import as_async_generator
 from scrapy.utils.defer import ensure_awaitable
+from tldextract import TLDExtract
 from twisted.web.client import HTTPConnectionPool
 
 __all__ = ["ScrapyArgumentParser", "as_async_generator", "responsetypes"]
@@ -97,6 +99,13 @@ def before_each_download(crawler: Crawler, wait: Callable[[Request], Awaitable[N
         return await download(request)
 
     handlers.download_request_async = wait_and_download  # type: ignore[method-assign]
+
+
+def use_shipped_suffix_list() -> None:
+    """Keep the cookies' middleware from downloading the public suffix list at the first cookie."""
+    cookies._split_domain = TLDExtract(
+        cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True
+    )
 
 
 def replace_pool(

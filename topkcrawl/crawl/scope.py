@@ -13,6 +13,7 @@ HOPS = "topk_hops"  # links followed since a start page
 HOME = "topk_home"  # the site on which that start page was found, after its redirects
 NAMED = "topk_named"  # the user gave this address, and no sitemap or link
 PARTIAL_LIST = "topk_walk"  # on a request for another page of a list: what has been gathered
+SITEMAP = "topk_sitemap"  # on a request for a sitemap of robots.txt: how many indexes led to it
 POLICY = "topk_policy"  # the guard's, on a request that is never queued, such as a bot's
 
 

@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, TextResponse
 
 from topkcrawl.config import Config, guard_mode
+from topkcrawl.network.cookies import Login
 from topkcrawl.network.policy import Policy
 from topkcrawl.rendering import RENDER_FAILED, RENDERED
 from topkcrawl.rendering.browser import BROWSER_FLAGS, BrowserProvider, NoBrowser, configure
@@ -27,7 +28,7 @@ RELAUNCH_SECONDS = 0.5
 
 
 class Renderer:
-    def __init__(self, crawler: Crawler, config: Config) -> None:
+    def __init__(self, crawler: Crawler, config: Config, login: Login | None = None) -> None:
         """Create it before the engine starts, since the handler gets ready on that signal."""
         self.stats = crawler.stats
         self.handler = BrowserHandler(crawler)
@@ -45,7 +46,7 @@ class Renderer:
         # Last in, first out: a slow crawl keeps to one tab, and never opens the others.
         self.tabs: asyncio.LifoQueue[Tab] = asyncio.LifoQueue()
         self.all_tabs = [
-            Tab(self.handler, guard, user_agent, config) for _ in range(config.render_tabs)
+            Tab(self.handler, guard, user_agent, config, login) for _ in range(config.render_tabs)
         ]
         for tab in self.all_tabs:
             self.tabs.put_nowait(tab)

@@ -6,12 +6,13 @@ from contextlib import suppress
 from itertools import count
 from typing import Any
 
-from playwright.async_api import Page, Route
+from playwright.async_api import BrowserContext, Error, Page, Route
 from playwright.async_api import Request as BrowserRequest
 from scrapy import Request
 from scrapy.http import TextResponse
 
 from topkcrawl.config import Config
+from topkcrawl.network.cookies import Cookie, Login
 from topkcrawl.network.policy import Policy
 from topkcrawl.rendering.browser import CLOSE_SECONDS
 from topkcrawl.rendering.guard import BrowserGuard, ContextGuard
@@ -28,9 +29,15 @@ FIRST_ADDRESS = "http://localhost/"  # answered by the tab itself, and never fet
 
 class Tab:
     def __init__(
-        self, handler: BrowserHandler, guard: BrowserGuard, user_agent: str, config: Config
+        self,
+        handler: BrowserHandler,
+        guard: BrowserGuard,
+        user_agent: str,
+        config: Config,
+        login: Login | None = None,
     ) -> None:
         self.handler, self.user_agent = handler, user_agent
+        self.login = login or Login()
         self.guard = ContextGuard(guard, None)
         self.timeout, self.max_uses = config.render_timeout, config.renders_per_context
         self._page: Page | None = None
@@ -78,6 +85,7 @@ class Tab:
                 "viewport": VIEWPORT,
                 "service_workers": "block",
                 "accept_downloads": False,
+                "storage_state": {"origins": self.login.origins} if self.login.origins else None,
             },
             "playwright_include_page": True,
             "playwright_page_init_callback": self._prepare,
@@ -89,6 +97,8 @@ class Tab:
                     raise ConnectionError("the browser died while it was opening a page")
                 assert self._page
                 await self.guard.watch(self._page)
+                if self.login.cookies:
+                    await _add_cookies(self._page.context, self.login.cookies)
         except TimeoutError:
             raise RenderFailed("timeout") from None
 
@@ -151,6 +161,25 @@ class Tab:
                 await route.fulfill(body="<link rel=icon href=data:,>", content_type="text/html")
         else:
             await _refuse(route)
+
+
+async def _add_cookies(context: BrowserContext, cookies: list[Cookie]) -> None:
+    """Add the cookies that the browser takes. It refuses a whole batch for one that is invalid."""
+    batch: Any = [
+        {name: getattr(cookie, name) for name in ("name", "value", "domain", "path", "expires")}
+        | {
+            "secure": cookie.is_secure,
+            "httpOnly": cookie.is_http_only,
+            "sameSite": cookie.same_site,
+        }
+        for cookie in cookies
+    ]
+    try:
+        await context.add_cookies(batch)
+    except Error:
+        if half := len(cookies) // 2:
+            await _add_cookies(context, cookies[:half])
+            await _add_cookies(context, cookies[half:])
 
 
 async def _ends_first(work: Coroutine[Any, Any, Any], rival: Coroutine[Any, Any, Any]) -> bool:

@@ -76,6 +76,7 @@ def absolute_paths(config: Config) -> dict[str, str]:
     paths = {
         "TOPK_ALIASES": config.aliases,
         "TOPK_BROWSER_PATH": config.browser_path,
+        "TOPK_COOKIES": config.cookies,
         "TOPK_DATA_DIR": config.data_folder(),
         "TOPK_KNOWLEDGE": config.knowledge,
         "TOPK_MODELS": config.models,

@@ -38,6 +38,18 @@ def links_of(
     return links
 
 
+def likely_lists(urls: list[str]) -> dict[str, int]:
+    """The addresses that look like lists, with their ratings."""
+    ratings = {url: rate_link(url, _last_words(url)) for url in urls}
+    return {url: rating for url, rating in ratings.items() if rating > UNANNOUNCED}
+
+
+def _last_words(url: str) -> str:
+    """The words of the path's last two parts, as in /best/laptops or /best-laptops/1234."""
+    parts = unquote(urlsplit(url).path).strip("/").split("/")[-2:]
+    return SLUG_NOISE.sub(" ", " ".join(part for part in parts if not part.isdecimal()))
+
+
 def rate_link(url: str, *texts: str) -> int:
     """Rates how likely a link leads to a list, by its texts and its slug. Higher is likelier."""
     slug = urlsplit(url).path.rstrip("/").rpartition("/")[2]

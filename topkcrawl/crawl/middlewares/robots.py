@@ -3,10 +3,11 @@
 import asyncio
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from time import monotonic
 from typing import Self
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -21,6 +22,7 @@ from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.scope import POLICY
 from topkcrawl.messages import without_password
 from topkcrawl.network.addresses import Refused
+from topkcrawl.urls import web_url
 
 RULES_OF = "topk_robots_of"  # on a request for robots.txt: the origin whose rules it gives
 PRIORITY = 1000
@@ -34,6 +36,7 @@ NO_FILE = ("redirect_loop", "private_address")
 HOST_IS_DOWN = ("connection_refused", "unknown_host", "bad_certificate")
 # In each spelling that Protego accepts.
 USER_AGENT_LINE = re.compile(r"\s*user(?:-|\s*)agent[\s:]+([^#]*)", re.IGNORECASE)
+SITEMAP_LINE = re.compile(r"(?:^|[\r\n])[ \t]*sitemap[ \t]*:[ \t]*([^\s#]+)", re.IGNORECASE)
 PRODUCT_TOKEN = re.compile(r"[\w-]+")
 ANOTHER_ROBOT = "another-robot"
 
@@ -47,6 +50,7 @@ class Site:
     """What is known of one origin's robots.txt."""
 
     rules: RobotParser | None = None
+    sitemaps: list[str] = field(default_factory=list)  # as written
     failure: tuple[str, str] = ("", "")  # the last: its reason, and words for a person
     failures: int = 0  # in a row
     ask_at: float = 0
@@ -88,6 +92,15 @@ class Robots(Component):
             raise Refused("robots_txt", "forbidden by robots.txt")
         return None
 
+    def sitemaps(self, url: str) -> list[str]:
+        """The sitemaps that the robots.txt of a fetched page names."""
+        parts, found = urlsplit(url), []
+        origin = f"{parts.scheme}://{parts.netloc}"
+        for reference in self.sites[origin].sitemaps:
+            with suppress(ValueError):
+                found.append(web_url(urljoin(origin, reference)))
+        return list(filter(None, found))
+
     async def _ask(self, origin: str, site: Site, page: Request) -> None:
         try:
             while (pause := site.ask_at - monotonic()) > 0:
@@ -96,6 +109,7 @@ class Robots(Component):
                 await asyncio.sleep(min(pause, POLL_SECONDS))
             body = await self._download(origin, page)
             site.rules = build_from_crawler(self.parser, self.crawler, body)
+            site.sitemaps = SITEMAP_LINE.findall(body.decode("utf-8-sig", errors="ignore"))
         except Exception as error:  # rules that were read before still hold
             pause = (*SHORT_PAUSES[site.failures :], LONG_PAUSE)[0]
             site.failure = describe(error)
