@@ -17,7 +17,8 @@ SECRETS = ("hunter2", "T0kenInPath", "T0kenInQuery")
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         hook = self.server
-        message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        hook.last_post, message = (self.headers, body), json.loads(body)
         hook.reached.set()
         hook.answering.wait()
         status = 403 if hook.refuses(message) else hook.status

@@ -96,7 +96,7 @@ def test_prune_keeps_the_current_version(save):
 
 def test_the_human_view_folds_mere_shifts():
     old, new = ranked([*ABC, "Elm", "Fir"]), ranked(["Yew", *ABC, "Fir", "Elm"])
-    assert list(in_words([change._asdict() for change in differences(old, new)])) == [
+    assert list(in_words([change._asdict() for change in differences(old, new)], new)) == [
         "+ Yew entered at 1",
         "↓ Elm fell from 4 to 6",
         "… 3 other items shifted down",

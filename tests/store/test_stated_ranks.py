@@ -19,6 +19,12 @@ def as_released(record):
     return record
 
 
+def told():
+    from topkcrawl.store.models import StoredList
+
+    return list(in_words(as_json(), StoredList.objects.get().record))
+
+
 def part(names, start, day=1):
     return record(names, stated_ranks=range(start, 99), complete=False, day=day)
 
@@ -28,11 +34,11 @@ def test_changes_keep_their_ranks_and_show_the_stated_ones(save):
     save(part([B, A, C, E], 11, day=2))
     keys = ("old", "new", "old_stated_rank", "new_stated_rank")
     assert [as_json()[0][key] for key in keys] == [2, 1, 12, 11]
-    assert list(in_words(as_json())) == [
-        "↑ Beech rose from 12 to 11",
-        "↓ Ash fell from 11 to 12",
+    assert told() == [
         "+ Elm entered at 14",
         "- Dąb left from 14",
+        "↑ Beech rose from 12 to 11",
+        "↓ Ash fell from 11 to 12",
     ]
 
 
@@ -40,7 +46,7 @@ def test_a_new_tie_is_a_change_and_a_filled_gap_moves_nothing(save):
     save(record([A, B, C, E], stated_ranks=[1, 2, 3, 5]))
     save(record([A, B, C, D, E], stated_ranks=[1, 2, 2, 4, 5], day=2))
     assert recorded() == [("changed", C, "3", "2"), ("added", D, None, 4)]
-    assert list(in_words(as_json())) == ["↑ Cedar rose from 3 to 2", "+ Dąb entered at 4"]
+    assert told() == ["+ Dąb entered at 4", "↑ Cedar rose from 3 to 2"]
 
 
 def test_a_released_record_gains_stated_ranks_without_a_change(save):
@@ -53,7 +59,7 @@ def test_a_released_record_gains_stated_ranks_without_a_change(save):
 def test_a_move_from_a_released_record_mixes_no_numberings(save):
     save(as_released(record([A, B, C])))
     save(part([B, A, C], 11, day=2))
-    assert list(in_words(as_json())) == ["↑ Beech rose from 2 to 1", "↓ Ash fell from 1 to 2"]
+    assert told() == ["↑ Beech rose from 2 to 1", "↓ Ash fell from 1 to 2"]
 
 
 def test_the_rest_of_a_part_is_not_new(save):

@@ -19,6 +19,7 @@ from topkcrawl.alerts.scope import Scope
 from topkcrawl.alerts.target import SEND_SECONDS, Parcel, Sending
 from topkcrawl.errors import cause
 from topkcrawl.messages import counted
+from topkcrawl.records import Json
 from topkcrawl.schedules.runs import expire_lost
 from topkcrawl.store.database import batches, outlasting_faults
 from topkcrawl.store.lease import Lease
@@ -28,6 +29,7 @@ logger = logging.getLogger(__name__)
 LEASE = Lease("leased_until", timedelta(seconds=SEND_SECONDS * 3))
 POLL_SECONDS = 0.2
 SHUTDOWN_SECONDS = 2
+MAX_POSTED_CHANGES = 10_000
 
 # Takes the alert, a summary of its digest, and an error or "".
 Report = Callable[[Alert, str, str], None]
@@ -43,9 +45,12 @@ class Delivery:
         for reached in {each.reached for each in news}:
             part = [each for each in news if each.reached == reached]
             digest = Digest(f"{alert.name}: {_summary(part)}", [each.lines or [] for each in part])
-            self.parts.append((part, Parcel(digest, set(reached.split()))))
+            parcel = Parcel(digest, set(reached.split()), news_as_json(alert, part))
+            self.parts.append((part, parcel))
         parcels = (parcel for _, parcel in self.parts)
-        self.sending = Sending(alert.target, *parcels, is_guarded=alert.is_guarded)
+        self.sending = Sending(
+            alert.target, *parcels, is_guarded=alert.is_guarded, secret=alert.secret
+        )
 
 
 class Deliverer:
@@ -118,6 +123,18 @@ def _news(scope: Scope) -> list[News]:
 def _summary(news: list[News]) -> str:
     counts = Counter(each.noun for each in news)
     return ", ".join(counted(counts[n], n) for n in (Notice.noun, STALE, FAILING) if counts[n])
+
+
+def news_as_json(alert: Alert, news: list[News]) -> Json:
+    """What a webhook gets beside the digest's text."""
+    notices = (each for each in news if isinstance(each, Notice))
+    changes = [row for notice in notices for row in notice.changes or ()]
+    return {
+        "alert": alert.name,
+        "changes": changes[:MAX_POSTED_CHANGES],
+        "left_out": len(changes[MAX_POSTED_CHANGES:]),
+        "faults": [each.as_json() for each in news if isinstance(each, Fault)],
+    }
 
 
 def _record_parcel(alert: Alert, news: list[News], parcel: Parcel) -> None:

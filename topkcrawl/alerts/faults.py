@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from topkcrawl.alerts.models import Alert, ToldFault
 from topkcrawl.alerts.scope import Scope
+from topkcrawl.messages import masked
+from topkcrawl.records import Json
 from topkcrawl.schedules.models import Run, Schedule, Status
 from topkcrawl.schedules.overview import summary
 from topkcrawl.store.models import StoredList
@@ -19,8 +21,12 @@ class Fault(NamedTuple):
     subject: str
     # Differs once the subject has recovered, even if no round saw it well. Empty if it never was.
     episode: str
-    lines: list[str]
+    lines: list[str]  # a heading, an address or "", and the cause
     reached: str = ""  # the recipients that were told already; see Notice
+
+    def as_json(self) -> Json:
+        title, url, cause = map(masked, self.lines)
+        return {"kind": self.noun, "title": title, "url": url or None, "cause": cause}
 
 
 def untold_faults(scope: Scope) -> Iterator[Fault]:

@@ -25,8 +25,11 @@ PROXY_REFUSAL = "a guarded alert cannot go through a proxy; name its server in n
 _watched: ContextVar[tuple[Networks, list[str]] | None] = ContextVar("watched", default=None)
 
 
-def check_target(target: str) -> None:
+def check_target(target: str, *, is_webhook: bool = False) -> None:
     """Refuses a target by its text alone. The connection is checked again when it is made."""
+    if is_webhook:
+        check_typed_url(web_url(target) or target, Config.from_environment().allowed_networks)
+        return
     if target.partition("://")[0].lower().removesuffix("s") not in SERVICES:
         raise BadInput(
             "give an email address, or an Apprise URL such as jsons://example.com/hook, "

@@ -1,13 +1,17 @@
 """Adds, lists, removes and tests alerts. A mistake raises BadInput, whose words hold no secret."""
 
+import secrets
+from dataclasses import asdict
 from typing import Any
 
 from django.utils import timezone
 
+from topkcrawl.alerts.delivery import news_as_json
 from topkcrawl.alerts.digest import Digest
+from topkcrawl.alerts.filters import Filters
 from topkcrawl.alerts.mail import is_email_address
 from topkcrawl.alerts.models import Alert
-from topkcrawl.alerts.target import Parcel, Sending, checked_target
+from topkcrawl.alerts.target import Parcel, Sending, checked_target, is_webhook
 from topkcrawl.errors import BadInput
 from topkcrawl.messages import masked, printable
 from topkcrawl.records import timestamp
@@ -24,12 +28,20 @@ def add_alert(
     url: str | None = None,
     item: str | None = None,
     query: str | None = None,
+    filters: Filters | None = None,
+    secret: str | None = None,
     is_guarded: bool = False,
 ) -> Alert:
-    """Checks and saves an alert. Its list or item need not be in the store yet."""
+    """Checks and saves an alert. Its list or item need not be in the store yet.
+
+    A webhook that is given no `secret` gets a random one, which is the alert's `secret`.
+    """
+    target = checked_target(target)
     alert = Alert(
         name=checked_name(_shown_name(name)),
-        target=checked_target(target),
+        target=target,
+        secret=_checked_secret(target, secret),
+        filters=asdict(filters) if filters else None,
         is_guarded=is_guarded,
         url=_checked_url(url),
         item=_checked_words(item, "an item's name"),
@@ -51,6 +63,12 @@ def remove_alert(name: str) -> None:
     _existing(name).delete()
 
 
+def secret_of(name: str) -> str:
+    if secret := _existing(name).secret:
+        return secret
+    raise BadInput(f"the alert {name!r} is no webhook, so it has no secret")
+
+
 def send_test(name: str) -> str | None:
     """Sends a test message, and returns why that failed, or None. Unsent news stays."""
     alert = _existing(name)
@@ -59,8 +77,8 @@ def send_test(name: str) -> str | None:
         "",
         f"It watches {watched(describe(alert))}.",
     ]
-    parcel = Parcel(Digest(f"{alert.name}: test", [section]))
-    sending = Sending(alert.target, parcel, is_guarded=alert.is_guarded)
+    parcel = Parcel(Digest(f"{alert.name}: test", [section]), fields=news_as_json(alert, []))
+    sending = Sending(alert.target, parcel, is_guarded=alert.is_guarded, secret=alert.secret)
     sending.wait()
     return sending.error or None
 
@@ -72,6 +90,7 @@ def describe(alert: Alert) -> dict[str, Any]:
         "url": masked(alert.url) or None,
         "item": alert.item or None,
         "query": alert.query or None,
+        "filters": alert.filters or asdict(Filters()),
         "added_at": timestamp(alert.added_at),
         "delivered_at": timestamp(alert.delivered_at) if alert.delivered_at else None,
         "error": alert.error or None,
@@ -83,7 +102,19 @@ def watched(shown: dict[str, Any]) -> str:
     lists = f"the list at {shown['url']}" if shown["url"] else "every list"
     if shown["query"]:
         lists += f'{" if" if shown["url"] else " that is"} found by "{shown["query"]}"'
-    return f"{shown['item']} in {lists}" if shown["item"] else lists
+    subject = f"{shown['item']} in {lists}" if shown["item"] else lists
+    filters = Filters(**shown["filters"]).in_words()
+    return f"{subject} ({filters})" if filters else subject
+
+
+def _checked_secret(target: str, secret: str | None) -> str:
+    if not is_webhook(target):
+        if secret is not None:
+            raise BadInput("only a webhook, at a plain http or https address, takes a secret")
+        return ""
+    if secret is not None and not (secret.strip() and secret.isprintable()):
+        raise BadInput("a secret is one line of text, and cannot be empty")
+    return secret or secrets.token_hex(32)
 
 
 def _checked_url(url: str | None) -> str:

@@ -5,12 +5,14 @@ from django.db import models
 
 class Alert(models.Model):
     name = models.CharField(max_length=64, unique=True)
-    target = models.TextField()  # an Apprise URL, with its secrets
+    target = models.TextField()  # an Apprise URL or a webhook's, with its secrets
+    secret = models.TextField(default="", db_default="")  # only a webhook has one, to sign with
     is_guarded = models.BooleanField(default=False, db_default=False)  # it came from a browser
     # Each one that is given narrows what the alert watches.
     url = models.TextField(default="")
     item = models.TextField(default="")
     query = models.TextField(default="")
+    filters = models.JSONField(null=True)  # the fields of filters.Filters
     added_at = models.DateTimeField()
     delivered_at = models.DateTimeField(null=True)
     error = models.TextField(default="")  # of the last delivery, without secrets
@@ -38,6 +40,7 @@ class Notice(models.Model):
         "store.Version", models.DO_NOTHING, db_constraint=False, related_name="+"
     )
     lines = models.JSONField(null=True)  # a heading, an address and the changes, once worded
+    changes = models.JSONField(null=True)  # the same as JSON, for a webhook
     # The recipients that have it already: the hashes of target.Parcel, sorted and spaced.
     reached = models.TextField(default="", db_default="")
 

@@ -1,4 +1,4 @@
-"""Sends a digest to an Apprise URL, and keeps that URL's secrets out of errors and logs."""
+"""Sends a digest to a service or a webhook, and keeps its secrets out of errors and logs."""
 
 import logging
 import re
@@ -12,15 +12,18 @@ from time import monotonic
 from urllib.parse import unquote
 
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat
+from apprise.plugins import url_to_dict
 from apprise.plugins.email import NotifyEmail
 
+from topkcrawl.alerts import webhook
 from topkcrawl.alerts.digest import Digest
 from topkcrawl.alerts.guard import public_connections_only
-from topkcrawl.alerts.limits import fitted
+from topkcrawl.alerts.limits import MAX_BODY_SIZE, fitted
 from topkcrawl.alerts.mail import apprise_url, is_email_address, set_recipients
 from topkcrawl.errors import BadInput, cause
 from topkcrawl.messages import MASK, printable
-from topkcrawl.urls import masked_target
+from topkcrawl.records import Json
+from topkcrawl.urls import masked_target, web_url
 
 # Apprise waits 4 seconds, so a slower webhook would get the same digest in every round.
 READ_SECONDS = 20
@@ -39,14 +42,17 @@ class Parcel:
 
     digest: Digest
     reached: set[str] = field(default_factory=set)  # hashes
+    fields: Json = field(default_factory=dict)  # for a webhook
     error: str = "no answer in time"  # empty once all recipients have it
 
 
 class Sending:
     """Sends in a thread that no program waits for, so that a silent service holds up nothing."""
 
-    def __init__(self, target: str, *parcels: Parcel, is_guarded: bool = False) -> None:
-        self._target, self._parcels = target, parcels
+    def __init__(
+        self, target: str, *parcels: Parcel, is_guarded: bool = False, secret: str = ""
+    ) -> None:
+        self._target, self._parcels, self._secret = target, parcels, secret
         # The server for plain addresses is the administrator's choice, and may well be private.
         self._is_guarded = is_guarded and not is_email_address(target)
         self._ended = Event()
@@ -78,7 +84,11 @@ class Sending:
             try:
                 url = apprise_url(self._target)
                 with public_connections_only(refused) if self._is_guarded else nullcontext():
-                    if _notify(self._target, parcel):
+                    if self._secret:
+                        warnings.append(_post(url, self._secret, parcel))
+                        if not warnings[-1]:
+                            return ""
+                    elif _notify(self._target, parcel):
                         return ""
             except Exception as error:  # of any of Apprise's plugins
                 warnings.append(cause(error))
@@ -88,9 +98,19 @@ class Sending:
         return next(iter(refused), why)
 
 
+def is_webhook(target: str) -> bool:
+    """Whether it is a web address, and none that Apprise knows as a service's, such as Slack's."""
+    if not (target.lower().startswith(("http://", "https://")) and web_url(target)):
+        return False
+    with _collected_warnings(), _loading:
+        return not url_to_dict(target)
+
+
 def checked_target(target: str) -> str:
-    """The target, if Apprise can use all of it. Raises BadInput."""
+    """The target, if it is a webhook or Apprise can use all of it. Raises BadInput."""
     target = target.strip()
+    if target.isprintable() and is_webhook(target):
+        return target
     url = apprise_url(target)
     with _collected_warnings() as warnings:
         try:
@@ -103,7 +123,7 @@ def checked_target(target: str) -> str:
     why = f" ({_without_secrets(warnings[0], url)})" if warnings else ""
     raise BadInput(
         f"{masked_target(target)} is no valid Apprise URL{why}; "
-        "one looks like mailtos://USER:PASS@example.com or jsons://example.com/hook"
+        "one looks like mailtos://USER:PASS@example.com or https://example.com/hook"
     )
 
 
@@ -126,6 +146,12 @@ def _notify(target: str, parcel: Parcel) -> bool:
     _track_recipients(service, target, parcel.reached)
     title, body = fitted(parcel.digest, service, is_for_chat=not isinstance(service, NotifyEmail))
     return bool(service.notify(body=body, title=title, body_format=NotifyFormat.TEXT))
+
+
+def _post(url: str, secret: str, parcel: Parcel) -> str:
+    text = parcel.digest.body(lambda body: len(body) <= MAX_BODY_SIZE, is_for_chat=True)
+    news = parcel.fields | {"title": parcel.digest.title, "text": text}
+    return webhook.post(url, secret, news, READ_SECONDS)
 
 
 def _track_recipients(service: NotifyBase, target: str, reached: set[str]) -> None:

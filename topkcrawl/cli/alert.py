@@ -36,14 +36,27 @@ def _masked_argument(argument: str) -> str:
 
 def _parser() -> argparse.ArgumentParser:
     parser = command_parser("alert")
-    actions = parser.add_subparsers(required=True, metavar="{add,list,remove,test,send}")
+    actions = parser.add_subparsers(required=True, metavar="{add,list,remove,secret,test,send}")
 
     add = actions.add_parser("add", help="be told of changes, stale lists and failing schedules")
-    where = "as in mailtos://USER:PASS@example.com, slack://A/B/C or jsons://example.com/hook"
-    add.add_argument("--to", required=True, metavar="APPRISE_URL", help=where)
+    where = "as in mailtos://USER:PASS@example.com, slack://A/B/C or https://example.com/hook"
+    add.add_argument("--to", required=True, metavar="URL", help=where)
+    add.add_argument(
+        "--secret", metavar="S", help="signs a webhook's posts (default: a random one)"
+    )
     add.add_argument("--url", metavar="U", help="only the list at this address")
     add.add_argument("--item", metavar="NAME", help="only what happens to this item")
     add.add_argument("--query", metavar="Q", help="only the lists that this search finds")
+    kinds = "only added, removed, moved, price or changed; several may be given"
+    add.add_argument("--kind", action="append", default=[], metavar="KIND", help=kinds)
+    add.add_argument(
+        "--top", type=int, metavar="N", help="only items that are or were in the top N"
+    )
+    ignore = "leave out this column's changes; may be repeated"
+    add.add_argument("--ignore", action="append", default=[], metavar="COLUMN", help=ignore)
+    below, drop = "a price that falls below this", "a price that falls by this much, as in 10%%"
+    add.add_argument("--price-below", type=amount, metavar="AMOUNT", help=below)
+    add.add_argument("--price-drop", type=percentage, metavar="PERCENT", help=drop)
 
     show = actions.add_parser("list", help="show each alert and its last delivery")
     show.add_argument("--json", action="store_true", help="print one JSON line an alert")
@@ -51,7 +64,8 @@ def _parser() -> argparse.ArgumentParser:
 
     remove = actions.add_parser("remove", help="drop an alert, with what it has yet to send")
     test = actions.add_parser("test", help="send a test message now")
-    for named, action in ((add, _add), (remove, _remove), (test, _test)):
+    secret = actions.add_parser("secret", help="print the secret that signs a webhook's posts")
+    for named, action in ((add, _add), (remove, _remove), (secret, _secret), (test, _test)):
         named.add_argument("name")
         named.set_defaults(action=action)
 
@@ -60,14 +74,31 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def amount(text: str) -> float:
+    """A number, with or without a currency's sign. argparse names this function in its error."""
+    return float(text.strip("$€£¥₹ "))
+
+
+def percentage(text: str) -> float:
+    if not text.endswith("%") and 0 < float(text) < 1:  # 0.1 may mean a tenth
+        raise argparse.ArgumentTypeError(f"write {float(text) * 100:g}% or {text}%")
+    return float(text.removesuffix("%"))
+
+
 def _add(options: argparse.Namespace) -> int:
+    from topkcrawl.alerts.filters import Filters
     from topkcrawl.alerts.manage import add_alert, describe, watched
     from topkcrawl.store.lists import lists_at
 
     narrowing = {"url": options.url, "item": options.item, "query": options.query}
-    alert = add_alert(options.name, options.to, **narrowing)
+    kinds = [kind for given in options.kind for kind in given.split(",")]
+    prices = options.price_below, options.price_drop
+    filters = Filters.checked(kinds, options.top, options.ignore, *prices)
+    alert = add_alert(options.name, options.to, filters=filters, secret=options.secret, **narrowing)
     shown = describe(alert)
     print(printable(f"Added {alert.name}: tells {shown['to']} about {watched(shown)}."))
+    if alert.secret and not options.secret:
+        print(f"`topkcrawl alert secret {alert.name}` prints the secret that signs its posts.")
     if alert.url and not lists_at(alert.url).exists():
         print("The store has no list at that address yet.")
     print("`topkcrawl daemon` and `topkcrawl serve` deliver; so does `topkcrawl alert send`.")
@@ -90,7 +121,7 @@ def _list(options: argparse.Namespace) -> int:
         }
         print_fields(shown["name"], rows)
     if not alerts and not options.json:
-        print("No alerts. Add one: topkcrawl alert add NAME --to APPRISE_URL")
+        print("No alerts. Add one: topkcrawl alert add NAME --to URL")
     return 0
 
 
@@ -99,6 +130,13 @@ def _remove(options: argparse.Namespace) -> int:
 
     remove_alert(options.name)
     print(f"Removed {options.name}.")
+    return 0
+
+
+def _secret(options: argparse.Namespace) -> int:
+    from topkcrawl.alerts.manage import secret_of
+
+    print(secret_of(options.name))
     return 0
 
 

@@ -45,7 +45,8 @@ def main(argv: list[str]) -> int:
                     write_json_line(row)
             else:
                 print(printable(f"{rows[0]['at']} {rows[0]['title']} <{stored.url}>"))
-                print(*(f"  {printable(line)}" for line in in_words(rows)), "", sep="\n")
+                lines = in_words(rows, batch[0].version.parsed())
+                print(*(f"  {printable(line)}" for line in lines), "", sep="\n")
         if not options.json:
             if not total:
                 print(f"No changes, in {counted(lists_at(url).count(), 'list')}", file=sys.stderr)

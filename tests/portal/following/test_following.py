@@ -45,7 +45,7 @@ def item_page(root, list_id, name):
 
 def test_shifts_are_one_line_here_and_on_the_lists_page(root):
     member = follower(root, "forester", "/lists/1")
-    lines = ["Yew entered at 1", "Oak changed its Price: $5 → $7", "Pine left from 10"]
+    lines = ["Yew entered at 1", "Pine left from 10", "Oak changed its Price: $5 → $7"]
     assert told(member) == told(member, "/lists/1.json") == [[*lines, "9 other items shifted down"]]
     for path in ("/following", "/lists/1"):
         page = member.get(path).text

@@ -90,6 +90,6 @@ def _section(update: Data, zone: str, root: str) -> list[str]:
     lines = [f"{line['name']} {line['words']}" for line in update["lines"][:MAX_LINES]]
     if more := len(update["lines"][MAX_LINES:]) + update["more"]:
         lines.append(f"… and {counted(more, 'more change')}")
-    lines += filter(None, map(update.get, ("shifts", "note")))
+    lines += filter(None, [update.get("shifts"), *update.get("columns", ()), update.get("note")])
     page = root + reverse(kind, args=[update[f"{kind}_id"]])
     return [f"{clock(update['at'], zone)}: {update['title']}", page, *lines]

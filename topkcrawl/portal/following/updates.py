@@ -8,7 +8,7 @@ from topkcrawl.records import timestamp
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.history import by_version, change_as_json
 from topkcrawl.store.models import Change, StoredList
-from topkcrawl.store.wording import READ_DIFFERENTLY, change_in_words, fold_shifts
+from topkcrawl.store.wording import READ_DIFFERENTLY, change_in_words, summarise
 
 MAX_LINES = 100
 RECENT_UPDATES = 10
@@ -22,8 +22,9 @@ def recent_updates(stored: StoredList) -> list[Data]:
 
 
 def list_update(batch: list[Change], followed: Collection[str] = ()) -> Data:
-    """One version's changes. Shifts are folded into one line, except those of `followed` names."""
-    told, shifts = fold_shifts(list(map(change_as_json, batch)), followed)
+    """One version's changes. Those of `followed` names come first, and are never folded."""
+    rows = list(map(change_as_json, batch))
+    told, shifts, columns = summarise(rows, batch[0].version.parsed(), keep=followed)
     told.sort(key=lambda row: row["name"] not in followed)
     lines = [_line(row, row["name"], row["attribute"], change_in_words(row)) for row in told]
     return _cut(lines) | {
@@ -31,6 +32,7 @@ def list_update(batch: list[Change], followed: Collection[str] = ()) -> Data:
         "title": batch[0].version.title,
         "list_id": batch[0].list_id,
         "shifts": shifts,
+        "columns": columns,
         "note": READ_DIFFERENTLY if batch[0].version.read_differently else None,
     }
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from topkcrawl.alerts.guard import check_target
 from topkcrawl.alerts.mail import is_email_address
-from topkcrawl.alerts.target import checked_target
+from topkcrawl.alerts.target import checked_target, is_webhook
 from topkcrawl.errors import BadInput
 from topkcrawl.portal.forms import ParsedField, PlainForm, split_addresses
 from topkcrawl.portal.operator.guard import MAX_URL_CHARS, checked_address, crawl_settings
@@ -30,7 +30,7 @@ TIME_OF_DAY = forms.TimeField(
 
 def _alert_target(text: str) -> str:
     if not is_email_address(text):
-        check_target(text)
+        check_target(text, is_webhook=is_webhook(text))
     return checked_target(text)
 
 
