@@ -27,6 +27,8 @@ def test_k_cuts_each_list(search):
     assert [item["name"] for item in first["items"]] == PUNE[:4]
     assert len(second["items"]) == 3
     assert [search(query)[0].k for query in ("top one hotel", "5 star resorts")] == [1, None]
+    asked = ("Recommend 3 restaurants in Pune", "could you suggest two hotels")
+    assert [search(query)[0].k for query in asked] == [3, 2]
 
 
 def test_an_item_comes_with_its_rank_and_its_number_is_no_k(search):

@@ -43,6 +43,16 @@ def test_place_time_and_ranking_still_filter(use_model, folder):
     assert found("smallest skyscrapers") == found("dining in Nagpur") == found("zebras") == []
 
 
+def test_the_place_is_settled_before_meaning_is_asked(use_model, folder):
+    use_model(folder)
+    for query in ("eateries in Mumbay", "Mumbia restaurants", "eateries in Mumbai, MH"):
+        assert found(query, near=["Pune"]) == ["mumbai"], query
+    for town in ("Lonavala", "Zzyzx", "Little Snoring", "Lonavala, India"):
+        assert found(f"eateries in {town}") == [], town
+    assert found("galleries in Paris", near=["Paris, Texas"]) == ["texas"]
+    assert found("galleries in Paris", near=["Dallas"]) == ["paris"]
+
+
 def test_words_come_first_and_local_lists_lead_the_rest(use_model, folder):
     use_model(folder)
     assert found("best restaurants in Pune")[:3] == BEST_IN_PUNE

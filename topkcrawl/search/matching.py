@@ -51,7 +51,7 @@ def search(text: str, limit: int = DEFAULT_LIMIT, near: Sequence[str] = ()) -> l
 
 def search_results(text: str, limit: int = DEFAULT_LIMIT, near: Sequence[str] = ()) -> Results:
     """What search() finds, or else the lists that come nearest without being an answer."""
-    query, finder = read_query(text), _Finder(limit, near)
+    query, finder = read_query(text, near), _Finder(limit, near)
     hits = _by_words(finder, query, read_name(text))
     has_topic = query.subject or query.places != query.firm_places
     if not has_topic or len(hits) == limit or (hits and hits[0].item):

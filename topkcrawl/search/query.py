@@ -1,20 +1,22 @@
 """Parses a query into its count, subject, places and years."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from topkcrawl.extraction.knowledge.areas import Area, find_areas
 from topkcrawl.extraction.knowledge.english import parts_of_speech
 from topkcrawl.extraction.title import read_title
 from topkcrawl.extraction.title.parse import tokenise
 from topkcrawl.extraction.title.tokens import Tokens
+from topkcrawl.search.where import NEAR_ME, settle
 from topkcrawl.store.index import vocabulary
 from topkcrawl.store.index.places import PlaceSpan, place_spans
 from topkcrawl.store.index.tables import Condition
 from topkcrawl.store.index.terms import ANYWHERE, UNDATED
-from topkcrawl.store.index.vocabulary import BEST, IN, MOST, TOP, WORLD, stem, title_words
+from topkcrawl.store.index.vocabulary import BEST, IN, MOST, REQUEST, TOP, WORLD, stem, title_words
 
 MAX_QUERY_CHARS = 300
-NEAR_ME = re.compile(r"\b(?:near|around) me\b|\bnearby\b", re.IGNORECASE)
 TOP_ONE = re.compile(r"\btop one\b(?!-)", re.IGNORECASE)
 TIMELESS = re.compile(r"\b(?:all[- ]time|ever)\b", re.IGNORECASE)
 
@@ -34,12 +36,14 @@ class Query:
     language: str | None
     unplaced: tuple[str, ...]  # the words, less those of the firm places
     firm_places: tuple[Condition, ...]  # not those that may be plain words, as in "mobile games"
+    where: str | None  # the name of the place that it asks about, known to the index or not
 
     def respelled(self, words: list[str]) -> "Query":
         return _with_words(self.k, words, self.language, timeless=UNDATED in self.years)
 
 
-def read_query(text: str) -> Query:
+def read_query(text: str, near: Sequence[str] = ()) -> Query:
+    """Reads a query. Of towns with one name, it takes what is meant in the first place `near`."""
     if len(text) > MAX_QUERY_CHARS:
         raise BadQuery(f"a query has at most {MAX_QUERY_CHARS} characters")
     title = read_title(text)
@@ -47,26 +51,36 @@ def read_query(text: str) -> Query:
     count_at, kept = _count_position(tokens, title.k), ""
     for position, token in enumerate(tokens):
         is_counter = "counter" in token.classes and position - 1 == count_at
-        if position == count_at or is_counter or "period" in token.classes:
+        is_request = position < (count_at or 0) and token.word in REQUEST
+        if position == count_at or is_counter or is_request or "period" in token.classes:
             kept += " "
         else:
             kept += token.text + " " * (not tokens.touches_next(position))
     k = None if count_at is None else tokens[count_at].value
-    return _with_words(k, title_words(kept), title.language, bool(TIMELESS.search(text)))
+    home = next(iter(find_areas(near[0])), None) if near else None
+    return _with_words(k, title_words(kept), title.language, bool(TIMELESS.search(text)), home)
 
 
 def _count_position(tokens: Tokens, k: int | None) -> int | None:
-    """Where the count stands: the title model's, or any number after "top", as in "top 1"."""
+    """Where the count stands: the title model's, or a number after "top" or "recommend"."""
     for position, token in enumerate(tokens):
         if token.tag == "number" and token.value:
             if tokens.at(position - 1).tag == "top":
                 return position
-            if token.value == k and tokens.at(position + 1).word != "star":
+            is_requested = (
+                tokens.at(position - 1).word in REQUEST
+                and tokens.at(position + 1).tag != "unit"  # "find 24 hour pharmacies"
+                and not vocabulary.YEAR.fullmatch(token.word)
+            )
+            if (token.value == k or is_requested) and tokens.at(position + 1).word != "star":
                 return position
     return None
 
 
-def _with_words(k: int | None, words: list[str], language: str | None, timeless: bool) -> Query:
+def _with_words(
+    k: int | None, typed: list[str], language: str | None, timeless: bool, home: Area | None = None
+) -> Query:
+    words, where, as_words_only = settle(typed, language, home)
     ignored = vocabulary.function_words(language) | TOP | BEST | MOST
     places: list[Condition] = []
     doubtful: list[Condition] = []
@@ -102,6 +116,7 @@ def _with_words(k: int | None, words: list[str], language: str | None, timeless:
     wants = "best" if (BEST | MOST) & {*words} else "top" if TOP & {*words} else None
     subject = tuple(dict.fromkeys(map(stem, rest)))
     years = years or [UNDATED] * timeless
+    places += as_words_only
     firm = tuple(place for place in places if place not in doubtful)
     return Query(
         k,
@@ -113,6 +128,7 @@ def _with_words(k: int | None, words: list[str], language: str | None, timeless:
         language,
         tuple(unplaced.values()),
         firm,
+        where,
     )
 
 

@@ -6,6 +6,7 @@ from itertools import islice, product
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.store.index import tables as index
 from topkcrawl.store.index.names import is_real
 from topkcrawl.store.index.vocabulary import BEST, TOP, listed_nouns, stem
@@ -38,7 +39,7 @@ def _is_unknown(field: index.Field, word: str) -> bool:
         len(word) >= MIN_LETTERS
         and word.isalpha()
         and not (is_real(word) or word in BEST or word in TOP or index.has_word(field, word))
-        and not (field == "titles" and index.has_word(field, stem(word)))
+        and not (field == "titles" and (index.has_word(field, stem(word)) or find_areas(word)))
     )
 
 

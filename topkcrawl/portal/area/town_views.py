@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 
-from topkcrawl.extraction.knowledge.areas import Area, find_areas
+from topkcrawl.extraction.knowledge.areas import Area
 from topkcrawl.extraction.knowledge.nearby import nearest_area
-from topkcrawl.extraction.knowledge.suggestions import suggested_areas
+from topkcrawl.extraction.knowledge.suggestions import meant_areas, suggested_areas
 from topkcrawl.local.clients.claims import active
 from topkcrawl.portal.responses import error_page, respond
 from topkcrawl.portal.serializers import area_data
@@ -31,7 +31,7 @@ def choose(request: HttpRequest) -> HttpResponse:
     if "latitude" in request.POST:
         choices = _town_at(request.POST["latitude"], request.POST.get("longitude", ""))
     else:
-        choices = find_areas(typed)
+        choices = meant_areas(typed)
     if not choices:
         return town_picker(request, typed, suggested_areas(typed, SUGGESTIONS), is_unknown=True)
     if choices[1:]:

@@ -61,6 +61,7 @@ OPPOSITES = [
         "easiest / hardest",
     )
 ]
+REQUEST = _listed("request")
 WORLD = _of_class(LANGUAGES, "world")
 IN = _of_class(LANGUAGES, "in", "of")
 # Words of scripts without spaces, which have to be cut out before the rest is split.
@@ -103,6 +104,11 @@ def function_words(language: str | None) -> frozenset[str]:
     classes = ("article", "of", "in", "preposition", "and", "determiner")
     asking = _words("a an what which who are is show me find ever")
     return (_of_class(codes, *classes) | asking) - _words("ai without")
+
+
+@cache
+def words_for_in(language: str | None) -> frozenset[str]:
+    return _of_class(("en", *([language] if language in LANGUAGES else [])), "in")
 
 
 @cache

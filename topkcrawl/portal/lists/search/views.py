@@ -14,7 +14,8 @@ from topkcrawl.portal.visitors import Neighbourhood, Visitor
 from topkcrawl.search import consensus
 from topkcrawl.search.matching import Hit, Results
 from topkcrawl.search.model import sentence_model
-from topkcrawl.search.query import NEAR_ME, BadQuery, read_query
+from topkcrawl.search.query import BadQuery, read_query
+from topkcrawl.search.where import NEAR_ME
 from topkcrawl.store.wording import agreement_in_words
 
 IN_CONSENSUS = 10
