@@ -147,5 +147,5 @@ def store(_opened_store):
 
     for model in apps.get_models():
         if model._meta.managed:
-            model.objects.all().delete()
+            model._base_manager.all().delete()
     return _opened_store

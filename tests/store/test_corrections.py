@@ -63,8 +63,8 @@ def test_a_copy_without_the_rule_does_not_undo_it(store):
 def test_a_list_that_is_ruled_out_is_withdrawn_until_the_rule_goes(store):
     from topkcrawl.search.matching import search
     from topkcrawl.store.entities.standing import standing
+    from topkcrawl.store.hiding import withdraw_ruled_out as withdraw
     from topkcrawl.store.lists import current_records
-    from topkcrawl.store.ruled_out import withdraw
 
     def is_shown():
         return [

@@ -22,6 +22,7 @@ COMMANDS = {
     "changes": "show what was added, removed, moved or changed in the stored lists",
     "alert": "add, list, remove, test and send alerts of changes, by mail, chat or webhook",
     "knowledge": "write the (concept, instance) pairs on which several sites' stored lists agree",
+    "remove": "delete the stored lists at an address, with their history",
     "prune": "drop old versions of the stored lists, and retired entries",
     "schedule": "add, list, remove and run crawls that repeat",
     "client": "add, list, remove and poll local organisations' sites, and show their entries",

@@ -123,9 +123,9 @@ def _store(ranked: RankedList, source: Source, options: Options, config: Config)
 def _withdraw(config: Config) -> None:
     if config.has_store():
         with opened_store(config):
-            from topkcrawl.store.ruled_out import withdraw
+            from topkcrawl.store.hiding import withdraw_ruled_out
 
-            if count := withdraw(saved_rules(config)):
+            if count := withdraw_ruled_out(saved_rules(config)):
                 print(f"Withdrew {counted(count, 'list')} from the store", file=sys.stderr)
 
 

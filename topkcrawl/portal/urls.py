@@ -14,6 +14,7 @@ from topkcrawl.portal.area import views as area
 from topkcrawl.portal.following import views as following
 from topkcrawl.portal.lists import views as lists
 from topkcrawl.portal.lists.search import views as search
+from topkcrawl.portal.operator import hiding
 from topkcrawl.portal.operator import views as operator
 from topkcrawl.portal.operator.clients import owner_views as owner
 from topkcrawl.portal.operator.clients import views as clients
@@ -66,8 +67,10 @@ urlpatterns = [
     re_path(rf"^ping/(?P<secret>{SECRET})$", owner.ping, name="ping"),
     # Operators
     *page("operator", operators(operator.overview), "operator"),
-    *page("operator/hidden", operators(operator.hidden), "hidden"),
-    action("operator/entries/<int:entry_id>", operator.change_entry, operators),
+    *page("operator/hidden", operators(hiding.hidden), "hidden"),
+    action("operator/entries/<int:entry_id>", hiding.change_entry, operators),
+    action("operator/hidden/lists/<int:list_id>", hiding.change_list, operators),
+    action("operator/hidden/sites/<site>", hiding.change_site_lists, operators),
     path("operator/tokens", operators(operator.change_tokens), name="change_tokens"),
     *page("operator/clients/<int:client_id>", operators(clients.client_page), "change_client"),
     *page("operator/lists", operators(previews.paste), "operator_lists"),

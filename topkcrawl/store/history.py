@@ -39,8 +39,8 @@ def read_differently(url: str | None, since: datetime | None) -> QuerySet[Versio
 
 
 def for_showing(found: QuerySet[Change]) -> QuerySet[Change]:
-    """Leaves out ruled-out lists, and loads all that `change_as_json` reads."""
-    found = found.filter(list__is_ruled_out=False)
+    """Leaves out the lists that are out of sight, and loads all that `change_as_json` reads."""
+    found = found.filter(list__is_ruled_out=False, list__hidden_for=0)
     return found.select_related("list", "version").defer("version__record")
 
 

@@ -11,9 +11,9 @@ from topkcrawl.store.models import StoredList, Version
 from topkcrawl.urls import list_id
 
 
-def lists_at(url: str | None) -> QuerySet[StoredList]:
+def lists_at(url: str | None, *, with_unseen: bool = False) -> QuerySet[StoredList]:
     """The list under any of its addresses, or every list."""
-    lists = StoredList.objects.all()
+    lists = (StoredList.with_ruled_out if with_unseen else StoredList.objects).all()
     return lists.filter(addresses__id=list_id(url)) if url else lists
 
 
@@ -31,9 +31,9 @@ def current_records(url: str | None = None) -> Iterator[Json]:
 
 
 def versions(url: str | None = None) -> Iterator[tuple[datetime, Json]]:
-    """Every version that is kept, a list at a time, oldest first. Ruled-out lists too."""
+    """Every version that is kept, a list at a time, oldest first. Withdrawn lists too."""
     entities = Entities()
-    found = Version.objects.order_by("list_id", "id")
+    found = Version.objects.filter(list__hidden_for=0).order_by("list_id", "id")
     found = found.filter(list__addresses__id=list_id(url)) if url else found
     for version in found.iterator(200):
         yield version.at, entities.added_to(version.parsed(), version.list_id)

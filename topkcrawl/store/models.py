@@ -1,6 +1,7 @@
 """The store's tables."""
 
 import json
+from enum import IntFlag, auto
 from typing import ClassVar
 
 from django.db import models
@@ -18,9 +19,21 @@ class KeptPages(models.Model):
     headers = models.JSONField(null=True)
 
 
+class Hidden(IntFlag):
+    """The reasons for which a list may be hidden. See hiding.py."""
+
+    BY_OPERATOR = auto()
+    WITH_SITE = auto()
+    WITH_CLIENT = auto()  # which is paused, or awaits approval
+
+
+class HiddenSite(models.Model):
+    site = models.CharField(primary_key=True, max_length=255)
+
+
 class ShownLists(models.Manager["StoredList"]):
     def get_queryset(self) -> models.QuerySet["StoredList"]:
-        return super().get_queryset().filter(is_ruled_out=False)
+        return super().get_queryset().filter(is_ruled_out=False, hidden_for=0)
 
 
 class StoredList(models.Model):
@@ -40,7 +53,8 @@ class StoredList(models.Model):
     shuffles = models.SmallIntegerField(default=0)  # see order.count_shuffles
     pages = models.ForeignKey(KeptPages, models.SET_NULL, null=True, related_name="lists")
     found_by = models.CharField(max_length=16, default="")  # a hash of that crawl's start pages
-    is_ruled_out = models.BooleanField(default=False)  # a rule says that its page has no list
+    is_ruled_out = models.BooleanField(default=False)  # withdrawn, until it is read again
+    hidden_for = models.SmallIntegerField(default=0, db_default=0)  # a sum of Hidden's reasons
     objects: ClassVar = ShownLists()
     with_ruled_out: ClassVar["models.Manager[StoredList]"] = models.Manager()
     current_id: int | None

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.records import RankedList
-from topkcrawl.store import addresses, doubts, pages, ruled_out, upgrade, versions
+from topkcrawl.store import addresses, doubts, hiding, pages, upgrade, versions
 from topkcrawl.store.database import exclusively
 from topkcrawl.store.diff import digest
 from topkcrawl.store.likeness import do_most_names_agree
@@ -41,8 +41,6 @@ def save_record(
             stored = _list_of_its_own(address, record)
         else:
             stored = address.list
-        if stored.is_ruled_out:
-            ruled_out.restore(stored)
         is_lagging = address and addresses.lags_behind(address, content, extractor)
         if not is_lagging and (why := _take(stored, record, provenance)):
             stored.stale_since, stored.stale_reason = stored.stale_since or at, why
@@ -52,6 +50,7 @@ def save_record(
             doubts.end_doubt(stored)
             Address(record.id, stored.pk, url, urlsplit(url).netloc, content, at, extractor).save()
         stored.save()
+        hiding.settle(stored)
         return stored
 
 

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from topkcrawl.extraction.rules.rule import Rule
 from topkcrawl.store.database import batches
+from topkcrawl.store.hiding import withdraw_ruled_out
 from topkcrawl.store.models import Address, StoredList
-from topkcrawl.store.ruled_out import withdraw
 from topkcrawl.text import well_formed
 
 
@@ -51,7 +51,7 @@ def mark_failures(outcome: CrawlOutcome) -> None:
         found = Address.objects.filter(id=address)
         reasons |= dict.fromkeys(found.values_list("list_id", flat=True), why)
     if failed := reasons.keys() - set(outcome.confirmed):
-        withdraw(outcome.rules, failed)
+        withdraw_ruled_out(outcome.rules, failed)
     for stored_id in failed:
         StoredList.objects.filter(
             id=stored_id, stale_since=None, confirmed_at__lte=outcome.started

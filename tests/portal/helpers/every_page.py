@@ -104,6 +104,8 @@ NO_PAGES = {
     "clients/<int:client_id>/follow",
     "items/<slug:entity>/follow",
     "lists/<int:list_id>/follow",
+    "operator/hidden/lists/<int:list_id>",
+    "operator/hidden/sites/<site>",
     "operator/schedules/<int:schedule_id>",
 }
 

@@ -60,7 +60,7 @@ def remove(options: argparse.Namespace, config: Config) -> None:
     client = registry.client_named(options.name, options.area)
     label = registry.label(client)
     registry.remove_client(client)
-    print(f"Removed {label} and its entries.")
+    print(f"Removed {label}, with its entries and lists.")
 
 
 def poll(options: argparse.Namespace, config: Config) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from topkcrawl.local.clients import local_lists
 from topkcrawl.local.clients.matching import text_key
 from topkcrawl.local.clients.models import Client
 
@@ -34,4 +35,6 @@ def resume(client: Client) -> bool:
 
 def _decide(client: Client, undecided: QuerySet[Client], **fields: Any) -> bool:
     own = undecided.filter(pk=client.pk)
-    return bool(own.update(**fields, decided_at=timezone.now(), poll_requested=True))
+    is_new = own.update(**fields, decided_at=timezone.now(), poll_requested=True)
+    local_lists.show_or_hide(client)
+    return bool(is_new)

@@ -9,14 +9,12 @@ from django.utils import timezone
 from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.extraction.rules.rule import Rule
 from topkcrawl.local.clients import claims
-from topkcrawl.local.clients.models import Client, ClientPage, LocalList
+from topkcrawl.local.clients.models import MAX_MISSES, Client, ClientPage, LocalList
 from topkcrawl.local.clients.pages import PAGE_GRACE
 from topkcrawl.records import Json, RankedList
-from topkcrawl.store.models import Address
-from topkcrawl.store.ruled_out import withdraw
+from topkcrawl.store import hiding
+from topkcrawl.store.models import Address, Hidden, StoredList
 from topkcrawl.store.saving import UNKNOWN, save_record
-
-MAX_MISSES = 3
 
 
 @dataclass
@@ -34,17 +32,46 @@ def save_list(
     canonical: str | None = None,
     provenance: Provenance = UNKNOWN,
 ) -> int:
-    stored = save_record(RankedList.from_dict(record), moved_from, canonical, provenance)
+    """Saves a list and returns its id, or 0 if the client was removed or edited meanwhile."""
     with transaction.atomic():
-        if client := claims.locked(claimed):
-            LocalList.objects.update_or_create(client=client, list=stored, defaults={"misses": 0})
+        if not (client := claims.locked(claimed)):
+            return 0
+        stored = save_record(RankedList.from_dict(record), moved_from, canonical, provenance)
+        LocalList.with_former.update_or_create(client=client, list=stored, defaults={"misses": 0})
+        _match_clients(StoredList.with_ruled_out.filter(pk=stored.pk))
     return int(stored.pk)
+
+
+def show_or_hide(client: Client) -> None:
+    """Call this when a client may have become active, or ceased to be."""
+    _match_clients(_lists_of(client))
+
+
+def leave_behind(client: Client) -> None:
+    """Withdraws the lists of a client that is about to be removed, unless others have them."""
+    others = LocalList.with_former.exclude(client=client)
+    lists, held = _lists_of(client), others.filter(client__in=claims.active()).values("list")
+    hiding.hide(lists.exclude(pk__in=held), Hidden.WITH_CLIENT)
+    hiding.withdraw(own := lists.exclude(pk__in=others.values("list")))
+    hiding.show(own, Hidden.WITH_CLIENT)  # so that another crawl can bring them back
+
+
+def _lists_of(client: Client) -> hiding.Lists:
+    """All the lists that were ever read on the client's site."""
+    return StoredList.with_ruled_out.filter(local__client=client)
+
+
+def _match_clients(lists: hiding.Lists) -> None:
+    """Hides those of some clients' lists that no active client has, and shows the rest."""
+    held = LocalList.with_former.filter(client__in=claims.active()).values("list")
+    hiding.hide(lists.exclude(pk__in=held), Hidden.WITH_CLIENT)
+    hiding.show(lists.filter(pk__in=held), Hidden.WITH_CLIENT)
 
 
 def withdraw_ruled_out(client: Client, rules: tuple[Rule, ...]) -> None:
     """A poll follows no link to a page that is ruled out, so it never sees that one fail."""
     if any(rule.no_list for rule in rules):
-        withdraw(rules, set(LocalList.objects.filter(client=client).values_list("list", flat=True)))
+        hiding.withdraw_ruled_out(rules, set(_lists_of(client).values_list("pk", flat=True)))
 
 
 def unlink_missing(claimed: Client, found: Collection[int], missing: MissingLists) -> None:
@@ -60,8 +87,5 @@ def unlink_missing(claimed: Client, found: Collection[int], missing: MissingList
             addresses = set(Address.objects.filter(list=link.list).values_list("id", flat=True))
             if addresses & missing.unread:
                 continue
-            link.misses += 1
-            if addresses & missing.without_list and link.misses < MAX_MISSES:
-                link.save()
-            else:
-                link.delete()
+            link.misses = link.misses + 1 if addresses & missing.without_list else MAX_MISSES
+            link.save()

@@ -6,6 +6,8 @@ from django.db import models
 
 from topkcrawl.store.models import StoredList
 
+MAX_MISSES = 3  # after which a list counts as one that its client's site no longer has
+
 
 class Client(models.Model):
     name = models.TextField()
@@ -114,6 +116,12 @@ class EntryChange(models.Model):
     first_reading = models.BooleanField(default=False)
 
 
+class CurrentTies(models.Manager["LocalList"]):
+    def get_queryset(self) -> models.QuerySet["LocalList"]:
+        ties = super().get_queryset().filter(misses__lt=MAX_MISSES)
+        return ties.filter(list__is_ruled_out=False, list__hidden_for=0)
+
+
 class LocalList(models.Model):
     """A top-k list on a client's site. It belongs to that client's area."""
 
@@ -121,6 +129,8 @@ class LocalList(models.Model):
     list = models.ForeignKey(StoredList, models.CASCADE, related_name="local")
     misses = models.IntegerField(default=0)  # polls in a row in which its page showed no list
     is_pinned = models.BooleanField(default=False)  # linked by hand, so no poll unlinks it
+    objects: ClassVar = CurrentTies()
+    with_former: ClassVar["models.Manager[LocalList]"] = models.Manager()  # and those out of sight
 
     class Meta:
         constraints: ClassVar = [

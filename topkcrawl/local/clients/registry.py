@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from topkcrawl.errors import BadInput
 from topkcrawl.extraction.knowledge.areas import Area, find_areas
-from topkcrawl.local.clients import claims
+from topkcrawl.local.clients import claims, local_lists
 from topkcrawl.local.clients.matching import text_key
 from topkcrawl.local.clients.models import Client
 from topkcrawl.local.clients.pages import mark_unread, move_pages
@@ -69,6 +69,7 @@ def edit_client(
         # Open pages and the front page's cache go by this time.
         client.changed_at = client.changed_at and timezone.now()
         _save(client)
+    local_lists.show_or_hide(client)
     return client
 
 
@@ -97,6 +98,7 @@ def _save(client: Client) -> None:
 def remove_client(client: Client) -> None:
     with transaction.atomic():  # waits for a poll that is adding entries
         Client.objects.select_for_update().filter(pk=client.pk).first()
+        local_lists.leave_behind(client)
         client.delete()
 
 

@@ -40,6 +40,7 @@ def ranked_list(request: HttpRequest, list_id: int) -> HttpResponse:
         data["leaders"], data["updates"] = ranks.leaders_over_time(stored), recent_updates(stored)
         data["following"] = FollowedList.objects.filter(user=request.user, list=stored).exists()
     page = {"chart": data["leaders"] and chart.lay_out(data["leaders"]), "table": table.lay_out()}
+    page["site"] = stored.site
     # Other reasons may name an address, which is for the operator alone.
     doubt = stored.stale_reason if stored.doubted_since else None
     return respond(request, "lists/list.html", data, list_id=list_id, doubt=doubt, **page)

@@ -1,23 +1,21 @@
-"""The operator's overview of clients, the hidden entries, and the forums' tokens."""
+"""The operator's overview of clients, and the forums' tokens."""
 
 from collections.abc import Callable
 
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
-from django.utils.text import Truncator
 
 from topkcrawl.local.clients import registry
 from topkcrawl.local.clients.models import Client, Entry
 from topkcrawl.local.clients.overview import live_entries
-from topkcrawl.portal.area.entries import NEWEST_FIRST, page_of_entries
 from topkcrawl.portal.forms import posted
 from topkcrawl.portal.models import AreaToken
 from topkcrawl.portal.operator.clients.forms import TokenForm
 from topkcrawl.portal.operator.clients.views import OVERVIEW, details_for_review
+from topkcrawl.portal.operator.hiding import hidden_lists
 from topkcrawl.portal.operator.schedules.views import all_schedules
 from topkcrawl.portal.pagination import paginate
 from topkcrawl.portal.responses import Data, absolute_url, confirm, go_back, must_confirm, respond
@@ -25,7 +23,6 @@ from topkcrawl.portal.visitors import known_area
 
 CLIENTS_ON_A_PAGE = 25
 MAX_ID_DIGITS = 18  # more would overflow the column
-MAX_QUOTED_CHARS = 80
 GROUPS: dict[str, Callable[[Data], bool]] = {
     "all": lambda client: True,
     "waiting": lambda client: client["health"] == "unapproved" and not client["rejected"],
@@ -46,6 +43,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     data = all_schedules() | {
         "clients": clients,
         "hidden_count": Entry.objects.filter(hidden=True).count(),
+        "hidden_list_count": hidden_lists().count(),
         "tokens": [_token_data(request, token) for token in AreaToken.objects.order_by("pk")],
     }
     # No decision changes this order, so no row moves under the pointer.
@@ -55,24 +53,6 @@ def overview(request: HttpRequest) -> HttpResponse:
     rows, pages = paginate(request, groups[group], CLIENTS_ON_A_PAGE)
     page = {"rows": rows, "pages": pages, "group": group, "groups": groups, "form": TokenForm()}
     return respond(request, "operator/overview.html", data, **page)
-
-
-def hidden(request: HttpRequest) -> HttpResponse:
-    data = page_of_entries(request, Entry.objects.filter(hidden=True).order_by(*NEWEST_FIRST))
-    return respond(request, "operator/hidden.html", data, client_route="change_client")
-
-
-def change_entry(request: HttpRequest, entry_id: int) -> HttpResponse:
-    """Hides an entry, or shows it again."""
-    entry, must_hide = get_object_or_404(Entry, pk=entry_id), request.POST.get("action") == "hide"
-    Entry.objects.filter(pk=entry_id).update(hidden=must_hide)
-    # Open pages and the front page's cache go by this time.
-    Client.objects.filter(pk=entry.client.pk).update(changed_at=timezone.now())
-    name = f"“{Truncator(entry.title).chars(MAX_QUOTED_CHARS)}” of {entry.client.name}"
-    if must_hide:
-        undo = f"{request.path}#entry-{entry_id}"
-        return go_back(request, f"{name} is hidden.", OVERVIEW, undo=undo)
-    return go_back(request, f"{name} is shown again.", OVERVIEW)
 
 
 def change_tokens(request: HttpRequest) -> HttpResponse:

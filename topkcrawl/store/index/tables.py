@@ -26,9 +26,7 @@ ROWS_AT_ONCE = 200
 
 def index_lists(lists: Sequence[StoredList]) -> None:
     """Puts the lists' current versions into the index, in place of what it had of them."""
-    ids = [stored.pk for stored in lists]
-    for field in ("titles", "items"):
-        run_sql(f"DELETE FROM store_search_{field} WHERE list_id IN ({placeholders(ids)})", ids)
+    forget_lists([stored.pk for stored in lists], ("titles", "items"))
     titles, items, words = [], [], set[tuple[str, str]]()
     for stored in lists:
         list_id, entry = stored.pk, entry_of(stored.record)
@@ -46,6 +44,11 @@ def index_lists(lists: Sequence[StoredList]) -> None:
         if len(word) in CORRECTABLE_LETTERS and word.isalpha()
     ]
     insert_rows("store_search_words", spellings)
+
+
+def forget_lists(ids: list[int], tables: Sequence[str] = ("titles", "items", "vectors")) -> None:
+    for table in tables:
+        run_sql(f"DELETE FROM store_search_{table} WHERE list_id IN ({placeholders(ids)})", ids)
 
 
 def queue_vectors(lists: Sequence[StoredList]) -> None:

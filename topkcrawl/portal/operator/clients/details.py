@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from topkcrawl.local.clients import claims
-from topkcrawl.local.clients.models import Client, ClientPage, Entry, LocalList
+from topkcrawl.local.clients.models import MAX_MISSES, Client, ClientPage, Entry, LocalList
 from topkcrawl.local.clients.overview import problem_of
 from topkcrawl.local.clients.waits import closed_until
 from topkcrawl.portal.area.entries import kinds_among, requested_entries
@@ -15,7 +15,7 @@ from topkcrawl.portal.responses import Data, absolute_url, go_back
 from topkcrawl.portal.serializers import client_data
 from topkcrawl.records import timestamp
 
-REMOVAL = "Its entries and their history go with it. This cannot be undone."
+REMOVAL = "Its entries, their history and its lists go with it. This cannot be undone."
 
 
 def client_details(request: HttpRequest, client: Client) -> Data:
@@ -40,8 +40,11 @@ def what_was_read(request: HttpRequest, client: Client) -> Data:
     """The pages, lists and entries that the bot has read of a client, hidden ones included."""
     entries = Entry.objects.filter(client=client)
     pages = ClientPage.objects.filter(client=client).order_by("pk")
-    local = LocalList.objects.filter(client=client).order_by("list")
-    lists = [{"id": pk, "title": title} for pk, title in local.values_list("list", "list__title")]
+    local = LocalList.with_former.filter(client=client, misses__lt=MAX_MISSES).order_by("list")
+    rows = local.filter(list__is_ruled_out=False).values_list(
+        "list", "list__title", "list__hidden_for"
+    )
+    lists = [{"id": pk, "title": title, "hidden": bool(why)} for pk, title, why in rows]
     read = {"kinds": kinds_among(entries), "read_pages": list(map(_page, pages)), "lists": lists}
     return requested_entries(request, entries) | read
 

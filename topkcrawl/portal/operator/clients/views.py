@@ -26,7 +26,7 @@ OVERVIEW = "/operator"
 MAX_REASON_CHARS = 500
 CONSEQUENCES = {
     "reject": "It is not read or shown. Its owner can edit it and send it again.",
-    "pause": "It is not read or shown until you resume it.",
+    "pause": "It is not read, and its entries and lists are not shown, until you resume it.",
     "remove": details.REMOVAL,
 }
 
