@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import Any
 
 from topkcrawl.records import timestamp
 
@@ -65,9 +66,19 @@ class RankedCandidate:
 
 
 @dataclass
+class Reading:
+    """What the last stage keeps of a page for the crawl. Copies of an item share it."""
+
+    source: Source | None = None
+    others: list[dict[str, Any]] = field(default_factory=list)  # the records after the main one
+    packed: bytes = b""  # the source as the store keeps it
+
+
+@dataclass
 class PageItem:
     source: Source
     title: Title | None = None
     # Not shown, since Scrapy logs each item that is dropped.
     candidates: list[Candidate] = field(default_factory=list, repr=False)
     ranking: list[RankedCandidate] = field(default_factory=list, repr=False)  # best first
+    reading: Reading = field(default_factory=Reading, repr=False, compare=False)

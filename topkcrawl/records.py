@@ -1,5 +1,6 @@
 """The record that topkcrawl writes for each list."""
 
+import re
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field
@@ -7,7 +8,11 @@ from datetime import UTC, datetime
 from types import MappingProxyType
 from typing import Any, ClassVar, Literal, Self
 
+from topkcrawl.text import word_key
+from topkcrawl.urls import list_id, list_ids
+
 FORMAT = 1
+OWN_ID = re.compile("[0-9a-f]{16}")
 
 Json = dict[str, Any]  # a JSON object, such as a record in an export
 Order = Literal["asc", "desc", "none"]
@@ -156,6 +161,21 @@ def shown_rank(item: Json) -> int:
     """`Item.shown_rank`, for an item as JSON."""
     rank: int = item["rank"] if item.get("stated_rank") is None else item["stated_rank"]
     return rank
+
+
+def id_of(record: Json) -> str:
+    """The id that a record goes by, though a program may have made it or changed its address."""
+    if record.get("main") is not False:
+        return list_id(record["url"])
+    if OWN_ID.fullmatch(given := record.get("id") or "") and given != list_id(record["url"]):
+        return given
+    return list_ids(record["url"], [None, record.get("section") or record["title"]])[1]
+
+
+def heading_of(record: Json) -> str:
+    """The title of a record or a change, with its section where that tells it from the others."""
+    title, section = record["title"], record.get("section")
+    return f"{title}: {section}" if section and word_key(section) != word_key(title) else title
 
 
 def timestamp(moment: datetime) -> str:

@@ -64,7 +64,7 @@ DOWNLOAD_TIMEOUT = 60
 REDIRECT_MAX_TIMES = 10
 METAREFRESH_MAXDELAY = 10  # a slower refresh is on a page that is meant to be read
 
-# Scrapy starts this many tasks for every response, and a page gives one list at most.
+# Scrapy starts this many tasks for every response, and a page gives one item at most.
 CONCURRENT_ITEMS = 1
 
 # Links of one priority are fetched in the order found.

@@ -115,10 +115,10 @@ def test_a_folder_is_exported_without_its_partial_files(tmp_path):
 def test_only_whole_lists_past_the_offset_count_as_appended(tmp_path, format):
     offset = export(tmp_path / f"first.{format}", LISTS[0]).stat().st_size
     path = export(tmp_path / f"a.{format}", *LISTS[:3])
-    assert appended_urls(path, format, offset) == set(URLS[1:3])
+    assert appended_urls(path, format, offset) == URLS[1:3]
     path.write_bytes(path.read_bytes()[:-5])
-    assert appended_urls(path, format, offset) == {URLS[1]}
-    assert appended_urls(tmp_path / "gone", format, offset) == set()
+    assert appended_urls(path, format, offset) == [URLS[1]]
+    assert appended_urls(tmp_path / "gone", format, offset) == []
 
 
 def test_a_missing_page_or_a_privacy_policy_is_no_notice():

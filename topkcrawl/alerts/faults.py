@@ -6,7 +6,7 @@ from typing import NamedTuple
 from topkcrawl.alerts.models import Alert, ToldFault
 from topkcrawl.alerts.scope import Scope
 from topkcrawl.messages import masked
-from topkcrawl.records import Json
+from topkcrawl.records import Json, heading_of
 from topkcrawl.schedules.models import Run, Schedule, Status
 from topkcrawl.schedules.overview import summary
 from topkcrawl.store.models import StoredList
@@ -61,6 +61,7 @@ def _stale_lists(scope: Scope) -> Iterator[Fault]:
         return  # which spares a search
     for stored in scope.lists_with_item.exclude(stale_since=None).order_by("stale_since", "pk"):
         assert stored.stale_since
-        heading = f"Stale since {stored.stale_since:%Y-%m-%d %H:%M} UTC: {stored.title}"
+        title = heading_of(stored.record.to_dict())
+        heading = f"Stale since {stored.stale_since:%Y-%m-%d %H:%M} UTC: {title}"
         lines = [heading, stored.url, stored.stale_reason]
         yield Fault(STALE, f"list {stored.pk}", stored.stale_since.isoformat(), lines)

@@ -8,7 +8,7 @@ from topkcrawl.alerts.filters import Filters
 from topkcrawl.alerts.models import Notice
 from topkcrawl.alerts.scope import Scope
 from topkcrawl.messages import masked
-from topkcrawl.records import Json
+from topkcrawl.records import Json, heading_of
 from topkcrawl.store.database import batches
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.history import by_version, change_as_json, is_about
@@ -40,7 +40,7 @@ def _worded(scope: Scope, versions: list[int]) -> Iterator[tuple[int, Json]]:
         record = version.parsed()
         if not (wanted := filters.passing(rows, record)):
             continue
-        heading = f"{version.at:%Y-%m-%d %H:%M} UTC: {version.title}"
+        heading = f"{version.at:%Y-%m-%d %H:%M} UTC: {heading_of(rows[0])}"
         fields: Json = {"lines": [heading, stored.url, *in_words(rows, record, wanted)]}
         if scope.alert.secret:
             fields["changes"] = [row | {"url": masked(row["url"])} for row in wanted]

@@ -8,6 +8,7 @@ from topkcrawl.cli.stored import opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.messages import counted, printable
+from topkcrawl.records import heading_of
 from topkcrawl.sources.inputs import typed_url_or_error
 from topkcrawl.store.wording import READ_DIFFERENTLY, in_words
 
@@ -17,7 +18,7 @@ def main(argv: list[str]) -> int:
     add = parser.add_argument
     add("--json", action="store_true", help="one JSON line a change")
     add("--since", metavar="T", help="an age (7d, 12h) or an ISO date or time")
-    add("--url", metavar="U", help="only the list at this address")
+    add("--url", metavar="U", help="only the lists at this address")
     add("--item", metavar="NAME", help="only this item, under any of its names")
     options = parser.parse_args(argv)
     since = read_moment(options.since, "--since") if options.since else None
@@ -44,7 +45,7 @@ def main(argv: list[str]) -> int:
                 for row in rows:
                     write_json_line(row)
             else:
-                print(printable(f"{rows[0]['at']} {rows[0]['title']} <{stored.url}>"))
+                print(printable(f"{rows[0]['at']} {heading_of(rows[0])} <{stored.url}>"))
                 lines = in_words(rows, batch[0].version.parsed())
                 print(*(f"  {printable(line)}" for line in lines), "", sep="\n")
         if not options.json:
@@ -55,5 +56,6 @@ def main(argv: list[str]) -> int:
                 print(printable(note), file=sys.stderr)
             for stored in lists_at(url).exclude(stale_since=None).order_by("stale_since"):
                 stale = f"Stale since {stored.stale_since:%Y-%m-%d %H:%M} UTC: {stored.url}"
+                stale += f", “{section}”" if (section := stored.record.section) else ""
                 print(printable(f"{stale} ({stored.stale_reason})"), file=sys.stderr)
     return 0

@@ -96,7 +96,11 @@ def _address(url: str) -> str:
 
 def _at(url: str, records: Iterable[Record]) -> Iterable[Record]:
     wanted = list_id(url)
-    return (record for record in records if record.get("id") == wanted or record["url"] == url)
+    return (record for record in records if _page_of(record) == wanted or record["url"] == url)
+
+
+def _page_of(record: Record) -> str | None:
+    return list_id(record["url"]) if record.get("main") is False else record.get("id")
 
 
 def _write(records: Iterable[Record], output: Output) -> None:

@@ -15,6 +15,7 @@ from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares import cookies
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 from scrapy.http import Response
+from scrapy.pipelines import ItemPipelineManager
 from scrapy.responsetypes import responsetypes
 from scrapy.utils.asyncgen import as_async_generator
 from scrapy.utils.defer import ensure_awaitable
@@ -106,6 +107,32 @@ def use_shipped_suffix_list() -> None:
     cookies._split_domain = TLDExtract(
         cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True
     )
+
+
+def add_items_after(crawler: Crawler, stage: object, more: Callable[[Any], list[Any]]) -> None:
+    """Let a pipeline give several items for one, where Scrapy takes only the one that it returns.
+
+    Once an item is through, each of `more(item)` passes the later pipelines and the signals.
+    """
+    scraper = crawler.engine.scraper
+    pipelines = scraper.itemproc
+    start, process = scraper.start_itemproc_async, pipelines.process_item_async
+    stages = pipelines.middlewares
+    later = ItemPipelineManager(*stages[stages.index(stage) + 1 :], crawler=crawler)
+    added: set[int] = set()  # the id() of each that is under way
+
+    async def start_each(item: Any, *, response: Any) -> None:
+        await start(item, response=response)
+        for other in more(item):
+            added.add(id(other))
+            await start(other, response=response)
+            added.remove(id(other))
+
+    async def process_from_its_stage(item: Any) -> Any:
+        return await (later.process_item_async if id(item) in added else process)(item)
+
+    scraper.start_itemproc_async = start_each  # type: ignore[method-assign]
+    pipelines.process_item_async = process_from_its_stage  # type: ignore[method-assign]
 
 
 def replace_pool(

@@ -1,6 +1,6 @@
 """Fills in a crawl's `Tally`, which decides whether its output may replace an earlier file."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -42,7 +42,8 @@ class TallyKeeper(Component):
         if is_page and response.status == 200 and is_notice(response.text):
             self.notices.add(response.url)
 
-    def item_scraped(self, response: Response | Failure) -> None:
+    def item_scraped(self, item: Any, response: Response | Failure) -> None:
+        self.tally.other_lists += isinstance(item, dict) and item.get("main") is False
         if isinstance(response, Response):  # not where a list ends at a page that failed
             self.notices.discard(response.url)  # "The 10 best captcha services"
 

@@ -6,6 +6,8 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import BinaryIO
 
@@ -26,15 +28,15 @@ def list_urls(path: Path, format: str) -> set[str]:
     return urls
 
 
-def appended_urls(path: Path, format: str, offset: int) -> set[str]:
-    """The addresses of the lists past an offset, in a format that can be appended to."""
+def appended_urls(path: Path, format: str, offset: int) -> list[str]:
+    """The address of each list past an offset, in a format that can be appended to."""
     with suppress(OSError, LookupError, ValueError, csv.Error), path.open("rb") as file:
         file.seek(offset)
         urls = list(READERS[format.lower()](file))
         file.seek(-1, 2)
         is_cut_off = file.read() != b"\n" and format.lower() not in JSON_LINES
-        return set(urls) - set(urls[-1:] if is_cut_off else ())
-    return set()
+        return urls[:-1] if is_cut_off else urls
+    return []
 
 
 def _lines(file: BinaryIO) -> Iterator[str]:
@@ -50,10 +52,12 @@ def _json_lines(file: BinaryIO) -> Iterator[str]:
 def _csv(file: BinaryIO) -> Iterator[str]:
     offset = file.tell()
     file.seek(0)
-    column = next(csv.reader(_lines(file)), []).index("list_url")
+    header = next(csv.reader(_lines(file)), [])
+    columns = [header.index(name) for name in ("list_url", "list_id")]
     file.seek(max(offset, file.tell()))
     csv.field_size_limit(MAX_CSV_CELL)
-    return (row[column] for row in csv.reader(_lines(file)) if len(row) > column)
+    rows = (row for row in csv.reader(_lines(file)) if len(row) > max(columns))
+    return (url for (url, _), _ in groupby(rows, key=itemgetter(*columns)))
 
 
 def _markdown(file: BinaryIO) -> Iterator[str]:

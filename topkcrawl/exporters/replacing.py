@@ -26,6 +26,7 @@ def reason_to_keep(files: list[Path], format: str, found: int, tally: Tally) -> 
     if not found:
         return "the run found no list"
 
+    found = max(found - tally.other_lists, 1)  # from here on, a page counts once
     # A page that now shows a notice or a wall gives no list, whatever its language and status.
     earlier = earlier or {}
     expected = {page for page in earlier if page in tally.pages}

@@ -23,6 +23,7 @@ class Tally:
     sites: set[str] = field(default_factory=set)
     skipped: Counter[str] = field(default_factory=Counter)
     notices: int = 0  # skipped pages for which `is_notice` holds
+    other_lists: int = 0  # those found that are not their page's main one
     limit: Literal["count", "time"] | None = None  # the user's own, if that ended the run
     cut_short: str | None = None  # why the run did not come to its end, as a clause
 

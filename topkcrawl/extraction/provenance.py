@@ -47,6 +47,8 @@ class Provenance:
     extractor: str = UNKNOWN_EXTRACTOR  # see extractor_id
     pages: bytes = b""  # see pack_pages
     is_withheld: bool = False  # the record is a part of a list, which no output was given
+    # With a main list, the records of the page's others. None if those are not known.
+    others: Sequence[dict[str, Any]] | None = None
     goes_on: bool = False  # the pages show that the list has more items than were read
     baseline: Baseline | None = None
 
@@ -55,11 +57,11 @@ class Provenance:
         cls,
         source: Source,
         options: Options,
-        stages: Sequence[str] = (),
         *,
         is_withheld: bool = False,
+        others: Sequence[dict[str, Any]] = (),
     ) -> Self:
-        return cls(extractor_id(source.url, options, stages), pack_pages(source), is_withheld)
+        return cls(extractor_id(source.url, options), pack_pages(source), is_withheld, others)
 
 
 def extractor_id(url: str, options: Options, stages: Sequence[str] = ()) -> str:

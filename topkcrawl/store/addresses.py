@@ -18,17 +18,26 @@ def list_to_join(
 ) -> StoredList | None:
     """The stored list that a new address shows too: by a redirect, a canonical link or content."""
     lists, site = StoredList.with_ruled_out.select_related("current"), main_host(record.url)
-    for moved in lists.filter(addresses__id__in=[*map(list_id, moved_from)]):
-        if is_one_list(moved.record, record):
+    lists = lists.exclude(addresses__page=list_id(record.url))  # these are the page's other lists
+    for moved in lists.filter(addresses__page__in=[*map(list_id, moved_from)]):
+        if _has_same_place(moved.record, record) and is_one_list(moved.record, record):
             moved.url, moved.site = record.url, site
             return moved
-    for named in lists.filter(addresses__id=list_id(canonical), site=site) if canonical else ():
+    for named in lists.filter(addresses__page=list_id(canonical), site=site) if canonical else ():
         # Some sites name their home page as every page's canonical address.
         has_same_title = wording_key(named.title) == wording_key(record.title)
-        if has_same_title and is_one_list(named.record, record):
+        is_alike = has_same_title and _has_same_place(named.record, record)
+        if is_alike and is_one_list(named.record, record):
             return named
     twins = lists.filter(site=site, fingerprint=fingerprint(record)).order_by("id")
     return next((twin for twin in twins if not any(differences(twin.record, record))), None)
+
+
+def _has_same_place(old: RankedList, new: RankedList) -> bool:
+    """Whether the lists of two pages stand under one heading, or else are both the main one."""
+    if old.section and new.section:
+        return wording_key(old.section) == wording_key(new.section)
+    return old.main and new.main
 
 
 def lags_behind(address: Address, content: str, extractor: str) -> bool:
@@ -79,7 +88,7 @@ def leave(address: Address) -> None:
     """Hands the list and its history to its other addresses, if it went by this one."""
     stored = address.list
     assert stored.current
-    if address.pk == list_id(stored.url):
+    if address.page == list_id(stored.url):
         stored.url = _others(address)[0].url
         stored.save(update_fields=["url"])
         stored.current.record = stored.serialised(stored.record)

@@ -58,6 +58,7 @@ class Backlog:
         self.spool = _spool_of(store)
         self.unsaved = 0  # includes the lists that wait for the lock, and those given up
         self.saved: set[int] = set()  # the store's keys
+        self.given: set[int] = set()  # those of them that were not withheld parts
         self.lost: set[str] = set()  # the records' ids
         self.outage: StoreDown | None = None
         self.down_since = 0.0
@@ -115,7 +116,8 @@ class Backlog:
             except Exception as error:  # one list that cannot be saved holds up no other
                 self._lose_first(error)
             else:
-                self.waiting.popleft()
+                if not self.waiting.popleft().provenance.is_withheld:
+                    self.given.add(stored.pk)
                 self.saved.add(stored.pk)
                 self.unsaved -= 1
                 if not self.unsaved:

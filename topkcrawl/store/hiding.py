@@ -80,7 +80,7 @@ def settle(stored: StoredList) -> None:
 
 def delete(lists: Lists) -> None:
     """Deletes lists for good, with their history and the pages that were kept of them."""
-    SavedResponse.objects.filter(id__in=lists.values("addresses")).delete()
+    SavedResponse.objects.filter(id__in=lists.values("addresses__page")).delete()
     _for_each(lists, StoredList.delete)
     KeptPages.objects.filter(lists=None).only("id").delete()
 

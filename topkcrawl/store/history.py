@@ -72,6 +72,7 @@ def change_as_json(change: Change) -> dict[str, Any]:
         "new": change.new,
         "attribute": change.attribute,
         "title": change.version.title,
+        "section": change.version.section,
         "old_stated_rank": change.old_stated_rank,
         "new_stated_rank": change.new_stated_rank,
         "read_differently": change.version.read_differently,

@@ -6,8 +6,7 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from topkcrawl.exporters.shape import check_shape
-from topkcrawl.records import FORMAT, Json, RankedList, timestamp
-from topkcrawl.urls import list_id
+from topkcrawl.records import FORMAT, Json, RankedList, id_of, timestamp
 
 Outcome = Literal["new", "changed", "unchanged", "older", "withheld"]
 
@@ -38,19 +37,19 @@ def checked_record(given: Any) -> RankedList:
         raise ValueError('"fetched_at" is in the future')
     if record.get("stale_since"):
         record["stale_since"] = timestamp(_moment(record["stale_since"]))
-    own = {"id": list_id(record["url"]), "fetched_at": timestamp(at)}
+    own = {"id": id_of(record), "fetched_at": timestamp(at)}
     return RankedList.from_dict(_from_title(record) | record | own)
 
 
 def load_record(record: RankedList) -> Outcome:
     """Saves a checked record to the open store, and says what that did."""
     from topkcrawl.store.diff import digest
-    from topkcrawl.store.lists import lists_at
+    from topkcrawl.store.models import StoredList
     from topkcrawl.store.saving import save_record
 
     stale_since, at = record.extra.get("stale_since"), record.fetch_time
     record = record.replace(extra={n: v for n, v in record.extra.items() if n not in QUERY_FIELDS})
-    before = lists_at(record.url).first()
+    before = StoredList.objects.filter(addresses__id=record.id).first()
     if before and at <= before.confirmed_at:
         # Saved again, it would count as a new visit: that ends staleness, or undoes a change.
         same = before.versions.filter(digest=digest(record))

@@ -3,18 +3,21 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from topkcrawl.records import Json, timestamp
 from topkcrawl.store.entities.lookup import Entities
-from topkcrawl.store.models import StoredList, Version
+from topkcrawl.store.models import Address, StoredList, Version
 from topkcrawl.urls import list_id
 
 
 def lists_at(url: str | None, *, with_unseen: bool = False) -> QuerySet[StoredList]:
-    """The list under any of its addresses, or every list."""
+    """The lists of the page at any of its addresses, with the main one first. Or every list."""
     lists = (StoredList.with_ruled_out if with_unseen else StoredList.objects).all()
-    return lists.filter(addresses__id=list_id(url)) if url else lists
+    if not url:
+        return lists.order_by("id")
+    is_main = Exists(Address.objects.filter(id=list_id(url), list=OuterRef("pk")))
+    return lists.filter(addresses__page=list_id(url)).order_by(is_main.desc(), "id")
 
 
 def record_of(stored: StoredList, entities: Entities | None = None) -> Json:
@@ -26,7 +29,7 @@ def record_of(stored: StoredList, entities: Entities | None = None) -> Json:
 
 def current_records(url: str | None = None) -> Iterator[Json]:
     entities = Entities()
-    lists = lists_at(url).select_related("current").order_by("id")
+    lists = lists_at(url).select_related("current")
     return (record_of(stored, entities) for stored in lists.iterator(200))
 
 
@@ -34,6 +37,6 @@ def versions(url: str | None = None) -> Iterator[tuple[datetime, Json]]:
     """Every version that is kept, a list at a time, oldest first. Withdrawn lists too."""
     entities = Entities()
     found = Version.objects.filter(list__hidden_for=0).order_by("list_id", "id")
-    found = found.filter(list__addresses__id=list_id(url)) if url else found
+    found = found.filter(list__addresses__page=list_id(url)) if url else found
     for version in found.iterator(200):
         yield version.at, entities.added_to(version.parsed(), version.list_id)

@@ -61,6 +61,7 @@ class StoredList(models.Model):
     pages_id: str | None
     topic: "ListTopic"
     versions: "models.Manager[Version]"
+    addresses: "models.Manager[Address]"
 
     class Meta:
         indexes: ClassVar = [models.Index(fields=["fingerprint"])]
@@ -73,7 +74,9 @@ class StoredList(models.Model):
 
     def serialised(self, record: RankedList) -> str:
         """The record as JSON, under the list's own address, whichever one it was read at."""
-        own = record.replace(url=self.url, id=list_id(self.url))
+        page = list_id(self.url)
+        id_ = self.addresses.filter(page=page).values_list("id", flat=True).first() or record.id
+        own = record.replace(url=self.url, id=id_, main=id_ == page)
         return json.dumps(own.to_dict(), ensure_ascii=False)
 
 
@@ -81,6 +84,7 @@ class Address(models.Model):
     """A URL at which a list was read."""
 
     id = models.CharField(primary_key=True, max_length=16)  # the record's id
+    page = models.CharField(max_length=16, db_index=True, default="")  # its main list's id
     list = models.ForeignKey(StoredList, models.CASCADE, related_name="addresses")
     url = models.TextField()
     host = models.CharField(max_length=255, db_index=True)
@@ -99,6 +103,7 @@ class Version(models.Model):
     # JSON as text, since PostgreSQL's jsonb would reorder the attributes.
     record = models.TextField()
     title = models.TextField(default="")
+    section = models.TextField(null=True)
     extractor = models.CharField(max_length=64, default="")  # see provenance.extractor_id
     # Another extractor read the version before, whose pages could not be read again.
     read_differently = models.BooleanField(default=False)

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
-from topkcrawl.extraction.provenance import Provenance
+from topkcrawl.extraction.provenance import Provenance, rule_in
 from topkcrawl.records import RankedList
-from topkcrawl.store import addresses, doubts, hiding, pages, upgrade, versions
+from topkcrawl.store import addresses, doubts, hiding, pages, sections, upgrade, versions
 from topkcrawl.store.database import exclusively
 from topkcrawl.store.diff import digest
 from topkcrawl.store.likeness import do_most_names_agree
 from topkcrawl.store.models import Address, StoredList
 from topkcrawl.text import well_formed
-from topkcrawl.urls import main_host
+from topkcrawl.urls import list_id, main_host
 
 UNKNOWN = Provenance()
+LEFT_THE_PAGE = "the page no longer shows this list"
 
 
 def save_record(
@@ -32,6 +33,8 @@ def save_record(
     url, at, content = record.url, record.fetch_time, digest(record)
     extractor = provenance.extractor
     with exclusively(main_host(record.url)):
+        if record.id == (page := list_id(url)):
+            _arrange_page(record, provenance)
         address = Address.objects.select_related("list__current").filter(id=record.id).first()
         if address and at < address.list.confirmed_at:
             return address.list  # a slower crawl, with an older copy of the page
@@ -48,10 +51,24 @@ def save_record(
             stored.confirmed_at = max(at, stored.confirmed_at)
             stored.stale_since, stored.stale_reason = None, ""
             doubts.end_doubt(stored)
-            Address(record.id, stored.pk, url, urlsplit(url).netloc, content, at, extractor).save()
+            host = urlsplit(url).netloc
+            Address(record.id, page, stored.pk, url, host, content, at, extractor).save()
         stored.save()
         hiding.settle(stored)
         return stored
+
+
+def _arrange_page(main: RankedList, provenance: Provenance) -> None:
+    """Matches the page's stored lists to its records, and deals with those that it has lost."""
+    others = [_storable(RankedList.from_dict(other)) for other in provenance.others or ()]
+    if not (left := sections.arrange([main, *others])):
+        return
+    lost = StoredList.objects.filter(id__in=left)
+    if rule_in(provenance.extractor) and main.confidence == 1:
+        hiding.withdraw(lost)  # the user has said which list the page has
+    elif provenance.others is not None:
+        fresh = lost.filter(stale_since=None)
+        fresh.update(stale_since=main.fetch_time, stale_reason=LEFT_THE_PAGE)
 
 
 def _take(stored: StoredList, record: RankedList, provenance: Provenance) -> str | None:
@@ -115,9 +132,9 @@ def _list_of_its_own(address: Address, record: RankedList) -> StoredList:
     """Moves an address to a new list, which begins with what it last showed."""
     earlier, stored = addresses.last_shown(address), _new_list(record)
     addresses.leave(address)
+    address.list = stored
+    address.save()
     if earlier:
         versions.update(stored, earlier, address.extractor)
     stored.save()
-    address.list = stored
-    address.save()
     return stored

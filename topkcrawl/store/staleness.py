@@ -28,7 +28,8 @@ class CrawlOutcome:
 
 
 def known_addresses() -> set[str]:
-    return set(Address.objects.values_list("id", flat=True))
+    """The `list_id` of each page that a stored list was read at."""
+    return set(Address.objects.values_list("page", flat=True))
 
 
 def is_known(address: str) -> bool:
@@ -48,7 +49,7 @@ def mark_failures(outcome: CrawlOutcome) -> None:
         found = Address.objects.filter(host=host, list__found_by=crawl)
         reasons |= dict.fromkeys(found.values_list("list_id", flat=True), why)
     for address, why in outcome.addresses.items():
-        found = Address.objects.filter(id=address)
+        found = Address.objects.filter(page=address)
         reasons |= dict.fromkeys(found.values_list("list_id", flat=True), why)
     if failed := reasons.keys() - set(outcome.confirmed):
         withdraw_ruled_out(outcome.rules, failed)

@@ -126,6 +126,7 @@ def _add(
         digest=diff.digest(record),
         record=stored.serialised(record),
         title=record.title,
+        section=record.section,
         extractor=extractor,
         **fields,
     )
@@ -140,7 +141,8 @@ def _overwrite(stored: StoredList, record: RankedList) -> None:
     """Puts the record into the current version."""
     assert stored.current
     stored.current.record, stored.current.digest = stored.serialised(record), diff.digest(record)
-    stored.current.save(update_fields=["record", "digest", "extractor"])
+    stored.current.section = record.section
+    stored.current.save(update_fields=["record", "digest", "section", "extractor"])
     stored.fingerprint = diff.fingerprint(record)
 
 

@@ -29,13 +29,13 @@ def executor(size):
 
 async def best_of(extractor, source):
     candidates = await extractor.run(ParsedPage.candidates, source)
-    return (await extractor.run(ParsedPage.ranking, source, candidates))[0]
+    return await extractor.run(ParsedPage.ranking, source, candidates)
 
 
 def test_the_steps_run_in_a_child():
     async def scenario(pool):
         extractor, source = Extractor(pool, Options()), Source("http://a.test/", list_page())
-        ranked = await extractor.run(ParsedPage.content, source, await best_of(extractor, source))
+        [ranked] = await extractor.run(ParsedPage.content, source, await best_of(extractor, source))
         return ranked, await pool.call(os.getpid)
 
     ranked, pid = with_pool(scenario)
@@ -57,7 +57,7 @@ def test_a_killed_worker_loses_no_page_and_a_finished_page_is_forgotten():
         sources.clear()
         await asyncio.sleep(0)
         wait_for(lambda: pool.submit(eval, held).result() == 0, seconds=20)
-        return [len(ranked.items) for ranked in lists], before
+        return [len(ranked.items) for [ranked] in lists], before
 
     assert with_pool(scenario) == ([len(CITIES)] * 3, 3)
 

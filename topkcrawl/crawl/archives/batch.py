@@ -37,6 +37,11 @@ class BatchResult:
     faults: list[str] = field(default_factory=list)  # one line for each page that was lost
     damage: str | None = None  # why the archive was not read to its end
 
+    @property
+    def listed(self) -> int:
+        """How many pages gave a list."""
+        return sum(record["main"] for record in self.records)
+
     def lose(self, page: Page, reason: str, why: str) -> None:
         self.skipped[reason] += 1
         self.faults.append(f"could not read {page if isinstance(page, Path) else page.url}: {why}")

@@ -122,6 +122,7 @@ class BulkExtraction:
                     write(record)
                 progress.add(batch)
                 self.tally.skipped.update(batch.skipped)
+                self.tally.other_lists += len(batch.records) - batch.listed
                 self.tally.notices += batch.notices
                 damage = batch.damage
         finally:

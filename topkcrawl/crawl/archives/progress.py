@@ -16,19 +16,16 @@ class Progress:
 
     def __init__(self, noun: str, total: int | None = None) -> None:
         self.noun, self.total = noun, total
-        self.lists = 0
+        self.lists = self.pages = 0
         self.skipped: Counter[str] = Counter()
         self.has_failed = False
         self._is_live = sys.stderr.isatty()
         self.line = ProgressLine()
         self._started = self._shown = monotonic()
 
-    @property
-    def pages(self) -> int:
-        return self.lists + self.skipped.total()
-
     def add(self, batch: BatchResult) -> None:
         self.lists += len(batch.records)
+        self.pages += batch.listed + batch.skipped.total()
         self.skipped.update(batch.skipped)
         for fault in batch.faults:
             self.fail(fault)

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -156,7 +157,8 @@ class FeedExport(ExtensibleFeedExporter):
                 if not unrecorded:
                     self._note_saved(slot)
                 for record in job.journal.earlier_from(feed.given):
-                    if list_id(record["url"]) in unrecorded:
+                    if unrecorded[page := list_id(record["url"])]:
+                        unrecorded[page] -= 1
                         feed.given += 1
                     else:
                         self._write(index, record, spider)
@@ -232,9 +234,9 @@ def _is_streamed(slot: FeedSlot) -> bool:
     return file.is_streamed if file else _is_stdout(slot) and is_json_lines(slot.feed_options)
 
 
-def _unrecorded_lists(slot: FeedSlot, noted_size: int | None) -> set[str]:
-    """The ids of lists that a killed run appended to the file, and its journal does not know."""
+def _unrecorded_lists(slot: FeedSlot, noted_size: int | None) -> Counter[str]:
+    """By page, the lists that a killed run appended to the file and its journal does not know."""
     file = _file(slot)
     if not file or not file.appends or noted_size is None:
-        return set()
-    return set(map(list_id, appended_urls(file.path, slot.format, noted_size)))
+        return Counter()
+    return Counter(map(list_id, appended_urls(file.path, slot.format, noted_size)))

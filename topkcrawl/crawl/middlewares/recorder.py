@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from http import HTTPStatus
 from typing import Any
@@ -21,8 +22,8 @@ from topkcrawl.crawl.store import store_of
 from topkcrawl.crawl.workers.rereading import Rereader
 from topkcrawl.crawl.workers.steps import INCOMPLETE, lists_for_store
 from topkcrawl.errors import NoList
-from topkcrawl.extraction.provenance import Provenance, extractor_id
-from topkcrawl.items import PageItem, Source
+from topkcrawl.extraction.provenance import Provenance, extractor_id, pack_pages
+from topkcrawl.items import PageItem
 from topkcrawl.store.backlog import Backlog
 from topkcrawl.store.thread import StoreFailed
 from topkcrawl.urls import list_id
@@ -103,11 +104,11 @@ class Recorder(Component):
 
     async def item_scraped(self, item: dict[str, Any], response: Response) -> None:
         options = self.spider.extractor.options
-        source: Source | None = self.spider.extractor.sources.get(item["url"])
-        if source:
-            provenance = await asyncio.to_thread(Provenance.of, source, options, self.own_stages)
-        else:  # a user's stage has made the record, or changed its address
-            provenance = Provenance(extractor_id(item["url"], options, self.own_stages))
+        provenance = Provenance(extractor_id(item["url"], options, self.own_stages))
+        # There is none if a user's stage has made the record, or changed its address.
+        if reading := self.spider.extractor.readings.get(item["url"]):
+            reading.packed = reading.packed or await asyncio.to_thread(pack_pages, reading.source)
+            provenance = replace(provenance, pages=reading.packed, others=reading.others)
         await self._save(item, provenance, response)
 
     async def item_dropped(self, item: Any, response: Response, exception: Exception) -> None:
@@ -130,7 +131,7 @@ class Recorder(Component):
             await self.backlog.add(record, *aliases, prepared)
 
     def _list_saved(self) -> None:
-        self.stats.collector.set_value(STORED, len(self.backlog.saved))
+        self.stats.collector.set_value(STORED, len(self.backlog.given))
 
     def _list_lost(self, why: str) -> None:
         self.stats.lose("the store", 1, why)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from topkcrawl.files.atomic import atomic_write
-from topkcrawl.urls import list_id
+from topkcrawl.records import id_of
 
 LISTS = "job-lists.jsonl"
 OUTPUTS = "job-outputs.json"
@@ -37,14 +37,14 @@ class Journal:
         return len(self.earlier) + len(self._added)
 
     def add(self, record: dict[str, Any]) -> None:
-        if (key := list_id(record["url"])) not in self.earlier and key not in self._added:
+        if (key := id_of(record)) not in self.earlier and key not in self._added:
             self._file.write(json.dumps(record).encode() + b"\n")
             self._file.flush()
             self._added.add(key)
 
     def is_new(self, record: dict[str, Any]) -> bool:
         """Whether this run added the list. Only such lists go on to the outputs."""
-        return list_id(record["url"]) in self._added
+        return id_of(record) in self._added
 
     def register(self, output: str, *, is_replaced: bool = False) -> int:
         """Record that this run uses the output. Returns the number of the first list it lacks."""
@@ -96,6 +96,6 @@ class Journal:
         size = 0
         for line in self._file:
             if line.endswith(b"\n"):  # a kill or a full disk may have cut off the last
-                self.earlier.add(list_id(json.loads(line)["url"]))
+                self.earlier.add(id_of(json.loads(line)))
                 size += len(line)
         self._file.truncate(size)

@@ -13,7 +13,7 @@ from topkcrawl.crawl.workers import steps
 from topkcrawl.crawl.workers.pool import Pool
 from topkcrawl.crawl.workers.worker import Worker
 from topkcrawl.extraction.options import Options
-from topkcrawl.items import Source
+from topkcrawl.items import Reading, Source
 
 T = TypeVar("T")
 KEYS = count()
@@ -33,7 +33,7 @@ class Extractor:
         self.pool, self.options = pool, options
         self._placements: dict[int, _Placement] = {}  # by the id() of a source
         # For the store, by address: the pages that gave a record, while their item is under way.
-        self.sources: weakref.WeakValueDictionary[str, Source] = weakref.WeakValueDictionary()
+        self.readings = weakref.WeakValueDictionary[str, Reading]()
 
     def warm_up(self) -> None:
         """Has a worker start and load the models, without waiting for it."""

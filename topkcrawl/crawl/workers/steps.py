@@ -79,9 +79,11 @@ class ParsedPage:
         self._checked(ranking[0])
         return [RankedCandidate(kept[s.candidate], s.confidence, s.p, s.v) for s in ranking]
 
-    def content(self, best: RankedCandidate) -> RankedList:
+    def content(self, ranking: list[RankedCandidate]) -> list[RankedList]:
+        """The records of the page's lists, the main one first."""
+        best = ranking[0]
         scored = Scored(self._find(best.candidate), best.confidence, best.p, best.v)
-        return extract_content(self._checked(scored))
+        return [extract_content(self._checked(scored))]
 
     def require_list(self) -> None:
         """Raises NoList unless the page has a list, or a part of one."""
@@ -187,8 +189,9 @@ def lists_for_store(source: Source, options: Options) -> list[tuple[dict[str, An
         if no_list.reason != INCOMPLETE:
             raise
         lists, is_part = extract_lists(source, replace(options, partial=True)), True
-    provenance = Provenance.of(source, options, is_withheld=is_part)
-    return [(ranked.to_dict(), provenance) for ranked in lists]
+    records = [ranked.to_dict() for ranked in lists]
+    provenance = Provenance.of(source, options, is_withheld=is_part, others=records[1:])
+    return [(record, provenance) for record in records]
 
 
 def _names(found: leads.Candidate) -> tuple[str, ...]:

@@ -84,7 +84,7 @@ def unlink_missing(claimed: Client, found: Collection[int], missing: MissingList
             return
         links = LocalList.objects.filter(client=client, is_pinned=False)
         for link in links.exclude(list__in=found):
-            addresses = set(Address.objects.filter(list=link.list).values_list("id", flat=True))
+            addresses = set(Address.objects.filter(list=link.list).values_list("page", flat=True))
             if addresses & missing.unread:
                 continue
             link.misses = link.misses + 1 if addresses & missing.without_list else MAX_MISSES

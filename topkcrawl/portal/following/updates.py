@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from topkcrawl.local.clients.changes import entry_change_in_words
 from topkcrawl.portal.responses import Data
-from topkcrawl.records import timestamp
+from topkcrawl.records import heading_of, timestamp
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.history import by_version, change_as_json
 from topkcrawl.store.models import Change, StoredList
@@ -29,7 +29,7 @@ def list_update(batch: list[Change], followed: Collection[str] = ()) -> Data:
     lines = [_line(row, row["name"], row["attribute"], change_in_words(row)) for row in told]
     return _cut(lines) | {
         "at": timestamp(batch[0].at),
-        "title": batch[0].version.title,
+        "title": heading_of(rows[0]),
         "list_id": batch[0].list_id,
         "shifts": shifts,
         "columns": columns,
