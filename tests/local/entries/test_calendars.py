@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from tests.local.entries.calendars import calendar, event
 from topkcrawl.items import Source
 from topkcrawl.local.entries import FoundEntry, read_page
-from topkcrawl.local.entries.calendars import BrokenCalendar, calendar_events, without_webcal
+from topkcrawl.local.entries.calendar_parts import BrokenCalendar
+from topkcrawl.local.entries.calendars import calendar_events, without_webcal
 from topkcrawl.local.entries.feeds import with_calendar
 from topkcrawl.local.entries.locality import Locality
 
@@ -79,6 +80,75 @@ def test_past_cancelled_private_and_broken_events_are_left_out():
         event("Odd", "DTSTART:20270305T190000", "RRULE:FREQ=OFTEN"),
     ]
     assert [entry.title for entry in read(calendar(*others, FAIR))] == ["Fair"]
+
+
+def zone(name, offset):
+    rule = f"DTSTART:16010101T000000\r\nTZOFFSETFROM:{offset}\r\nTZOFFSETTO:{offset}"
+    lines = "BEGIN:VTIMEZONE", f"TZID:{name}", "BEGIN:STANDARD", rule, "END:STANDARD"
+    return "\r\n".join([*lines, "END:VTIMEZONE"])
+
+
+@pytest.mark.parametrize("name", ["Customized Time Zone", "GMT", "(UTC+01:00) Rome, Vienna"])
+def test_a_zone_means_what_its_own_calendar_says(name):
+    talk = event("Talk", f'DTSTART;TZID="{name}":20270305T100000')
+    assert days(zone(name, "-0500"), talk)[0][2] == "09:00"
+    assert days(talk, zone(name, "-0800"))[0][2] == "12:00"
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "X-WR-CALDESC:What is on\r\nin our town",
+        "X-WR-TIMEZONE:",
+        "X-WR-TIMEZONE:../Nowhere",
+        zone("Odd", "often"),
+        "BEGIN:VEVENT\r\nSUMMARY:Without an end",
+        "END:VEVENT",
+        event("Own", "DTSTART:20270305T190000", "CLASS:X-COMMITTEE"),
+        event("Fair", "RECURRENCE-ID:soon"),
+    ],
+)
+def test_a_faulty_part_costs_only_itself(fault):
+    assert days(fault, FAIR) == [("03-05", "03-05", None)]
+
+
+def test_whole_days_and_midnight():
+    at = "TZID=Asia/Tokyo:202703"
+    all_day = f"DTSTART;{at}05T000000", f"DTEND;{at}06T000000", "X-MICROSOFT-CDO-ALLDAYEVENT:TRUE"
+    assert days(event("Fair", *all_day)) == [("03-05", "03-05", None)]
+    late = event("Film", "DTSTART:20270305T000000", "DURATION:PT2H")
+    assert days(late) == [("03-05", "03-05", "00:00–02:00")]
+
+
+def test_events_that_share_a_uid_are_apart_unless_one_revises_the_other():
+    parts = [("Walk", 2, 0), ("Quiz", 3, 0), ("Quiz", 4, 1), ("Walk", 5, 0)]
+    events = (event(t, f"DTSTART:2027030{d}T100000", f"SEQUENCE:{n}", uid="x") for t, d, n in parts)
+    assert [first for first, _, _ in days(*events)] == ["03-02", "03-04", "03-05"]
+
+
+def test_cancellations_without_details():
+    quiz = event("Quiz", "DTSTART:20270302T190000", "RRULE:FREQ=WEEKLY;COUNT=2")
+    off = event("Quiz", "STATUS:CANCELLED", "RECURRENCE-ID:20270302T190000")
+    off = off.replace("SUMMARY:Quiz\r\n", "")
+    assert days(quiz, off) == [("03-09", "03-09", "19:00")]
+    assert days("METHOD:CANCEL", quiz) == []
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding", "country"),
+    [
+        ("Crème brûlée", "cp1252", "US"),
+        ("Fête à Noël", "cp1252", None),
+        ("Año nuevo £5", "cp1252", "IN"),
+        ("Blåbær på Ærø", "cp1252", "GB"),
+        ("Święto Łodzi", "cp1250", "PL"),
+        ("Святки в парке", "cp1251", "RU"),
+    ],
+)
+def test_an_old_encoding_is_that_of_the_clients_country(title, encoding, country):
+    body = calendar(event(title, "DTSTART:20270305T190000")).encode(encoding)
+    [entry] = calendar_events(body, "https://example.com/a.ics", Locality(None, country), TODAY)
+    assert entry.title == title
 
 
 def test_files_as_people_save_them():

@@ -1,4 +1,5 @@
 from datetime import date
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from tests.local.entries.malls import DAYS, EVENTS, MALLS, OFFERS, SHOPS, TEXT, 
 from topkcrawl.extraction.dates.days import days_in
 from topkcrawl.items import Source
 from topkcrawl.local.entries import read_page, with_feed
+from topkcrawl.local.entries.locality import Locality
 from topkcrawl.sources.listings import parse_feed
 
 ROOT = "https://example.com"
@@ -151,3 +153,20 @@ def test_any_day_round_trips(day, form):
 @given(soup)
 def test_any_markup_gives_entries_with_titles(html):
     assert all(entry.title for entry in read(html, "/stores/").entries)
+
+
+@pytest.mark.parametrize(
+    ("clock", "zone", "day"),
+    [
+        ("21:30 IST", "Asia/Kolkata", 5),
+        ("21:30:00 CST", "Asia/Shanghai", 5),
+        ("21:30:00 GMT", "Asia/Kolkata", 6),
+        ("21:30:00 -0000", "Asia/Kolkata", 6),
+        ("23:30:00 CST", "America/New_York", 6),
+    ],
+)
+def test_a_feeds_day_is_the_areas(clock, zone, day):
+    body = rss(STORIES[:1]).replace(b"01 Jan 2026 09:00:00 GMT", f"05 Jan 2026 {clock}".encode())
+    feed = parse_feed(Response(ROOT, body=body))
+    [entry] = with_feed([], feed, ROOT, "headline", Locality(ZoneInfo(zone)))
+    assert entry.date == date(2026, 1, day)

@@ -46,7 +46,8 @@ def span_of(start: date | None, end: date | None, zone: tzinfo | None) -> Span:
     if not isinstance(start, datetime):
         return Span(first, last, None)
     # Templates write whole days as midnight to midnight, and mean the last day too.
-    if start.time() == time():
+    ends_by_noon = isinstance(end, datetime) and start < end < start + timedelta(hours=12)
+    if start.time() == time() and not ends_by_noon:
         return Span(first, last, None)
     until = None
     if isinstance(end, datetime) and end > start:

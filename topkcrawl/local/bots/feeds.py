@@ -10,7 +10,8 @@ from scrapy.http import Response
 from topkcrawl.local.bots.fetching import Fetcher, Unreadable
 from topkcrawl.local.clients.results import PageResult
 from topkcrawl.local.entries import FoundEntry, ListingPage, with_feed
-from topkcrawl.local.entries.calendars import BrokenCalendar, calendar_events, is_calendar
+from topkcrawl.local.entries.calendar_parts import BrokenCalendar, is_calendar
+from topkcrawl.local.entries.calendars import calendar_events
 from topkcrawl.local.entries.feeds import same_event, with_calendar
 from topkcrawl.local.entries.locality import Locality
 from topkcrawl.sources.listings import is_feed, listed_pages, parse_feed
@@ -84,6 +85,8 @@ def _with_events(calendar: Response, entries: Entries, kind: str, locality: Loca
 
 def _events(response: Response, locality: Locality) -> Entries:
     try:
-        return calendar_events(response.body, response.url, locality, locality.today())
+        return calendar_events(
+            response.body, response.url, locality, locality.today(), with_cancelled=True
+        )
     except BrokenCalendar as why:
         raise Unreadable(str(why)) from why

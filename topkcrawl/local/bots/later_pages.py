@@ -9,6 +9,7 @@ from topkcrawl.local.bots.middlewares import TOO_SLOW
 from topkcrawl.local.clients.problems import GONE
 from topkcrawl.local.clients.results import MAX_ENTRIES, PageResult
 from topkcrawl.local.entries import FoundEntry, ListingPage
+from topkcrawl.local.entries.entry import CANCELLED
 from topkcrawl.local.entries.feeds import same_event
 from topkcrawl.urls import list_id
 
@@ -65,7 +66,7 @@ def _add(result: PageResult, entries: list[FoundEntry], url: str) -> None:
     """Add a later page's entries, merging in those that only a feed or calendar had so far."""
     for entry in entries:
         events = [item for item in result.feed_entries if item.kind == "event"]
-        others = (item for item in result.feed_entries if item.kind != "event")
+        others = (item for item in result.feed_entries if item.kind not in ("event", CANCELLED))
         item = same_event(entry, events) or next(filter(entry.is_same, others), None)
         if item:
             result.feed_entries.remove(item)

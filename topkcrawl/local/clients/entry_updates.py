@@ -60,7 +60,9 @@ class EntryUpdater:
         rows = Entry.objects.filter(Q(retired_at=None) | links | titles, client=self.client)
         urls, known = {page.pk: url for url, page in self.pages.items()}, {}
         for row in rows.order_by("pk"):
-            entry = FoundEntry(row.kind, row.title, row.url, row.summary, row.date, row.ends)
+            entry = FoundEntry(
+                row.kind, row.title, row.url, row.summary, row.date, row.ends, details=row.details
+            )
             # The next day of an event that recurs is no edit of the one that has passed.
             is_live = not row.retired_at and not has_passed(entry, self.today)
             known[Sighting(entry, urls.get(row.page_id, ""), row.link_key, is_live)] = row

@@ -9,6 +9,8 @@ from hashlib import blake2b
 from rapidfuzz import fuzz
 
 from topkcrawl.local.entries import FoundEntry
+from topkcrawl.local.entries.entry import CANCELLED
+from topkcrawl.local.entries.feeds import is_called_off
 from topkcrawl.store.equivalence import Written, meaning
 from topkcrawl.text import caseless
 from topkcrawl.urls import list_id
@@ -46,8 +48,10 @@ def text_key(text: str) -> str:
 
 
 def distinct(pages: Mapping[str, Sequence[FoundEntry]]) -> list[Sighting]:
-    """Merge a poll's duplicate entries. Where pages disagree, the earlier page wins."""
+    """Merge a poll's duplicate entries, and drop cancelled ones. The earlier page wins."""
     seen = [Sighting(entry, page) for page, entries in pages.items() for entry in entries]
+    cancelled = [s.entry for s in seen if s.entry.kind == CANCELLED]
+    seen = [s for s in seen if s.entry.kind != CANCELLED and not is_called_off(s.entry, cancelled)]
     by_link = _grouped(seen, lambda s: s.entry.url and list_id(s.entry.url))
     own_pages = set(map(list_id, pages))
     for link, sharers in by_link.items():
@@ -92,12 +96,8 @@ def pair_up(found: Sequence[Sighting], known: Sequence[Sighting]) -> dict[Sighti
                 group.remove(old)
 
     pair_by(lambda s: s.link_key, lambda new, old: True)
-    pair_by(
-        lambda s: (s.title_meaning, s.entry.date),
-        lambda new, old: (
-            _kinds_agree([new, old]) and (old.is_live or not _have_two_links(new, old))
-        ),
-    )
+    pair_by(lambda s: (s.title_meaning, s.entry.date, s.entry.start_time), _may_be_same)
+    pair_by(lambda s: (s.title_meaning, s.entry.date), _may_be_same)
     pair_by(lambda s: s.title_meaning, _may_be_edit)
     summaries = Counter(s.entry.summary for s in found), Counter(s.entry.summary for s in known)
 
@@ -128,12 +128,19 @@ def _are_one(sharers: list[Sighting]) -> bool:
     on_pages = _grouped(sharers, lambda s: s.page).values()
     days = {s.entry.date for s in sharers if s.entry.kind == "event" and s.entry.date}
     has_one_title = all(len({s.title_meaning for s in on_page}) == 1 for on_page in on_pages)
-    return has_one_title and len(days) <= 1 and _kinds_agree(sharers)
+    has_one_time = not any(_are_two_sittings(own[0], s) for own in on_pages for s in own)
+    return has_one_title and has_one_time and len(days) <= 1 and _kinds_agree(sharers)
 
 
 def _kinds_agree(sightings: list[Sighting]) -> bool:
     """Whether they have at most one specific kind. An offer may have its shop's name and link."""
     return len({s.entry.kind for s in sightings}.difference(VAGUE_KINDS)) <= 1
+
+
+def _are_two_sittings(one: Sighting, other: Sighting) -> bool:
+    """Whether one page gives an event two times. Two pages may just disagree."""
+    is_event = one.entry.kind == "event" and one.page == other.page
+    return is_event and one.entry.starts_apart_from(other.entry)
 
 
 def _have_two_links(one: Sighting, other: Sighting) -> bool:
@@ -146,6 +153,7 @@ def _duplicate_of(sighting: Sighting, namesakes: list[Sighting]) -> Sighting | N
         other
         for other in namesakes
         if _kinds_agree([sighting, other]) and not _have_two_links(sighting, other)
+        if not _are_two_sittings(sighting, other)
     ]
     same_day = (other for other in fitting if other.entry.date == day)
     # A teaser often leaves the day out.
@@ -160,6 +168,10 @@ def _merge(first: Sighting, other: Sighting) -> None:
     if other.link_key and not first.link_key:
         entry, first.link_key = replace(entry, url=other.entry.url), other.link_key
     first.entry = entry
+
+
+def _may_be_same(new: Sighting, old: Sighting) -> bool:
+    return _kinds_agree([new, old]) and (old.is_live or not _have_two_links(new, old))
 
 
 def _may_be_edit(new: Sighting, old: Sighting) -> bool:

@@ -12,12 +12,13 @@ from topkcrawl.local.clients.models import Client, ClientPage
 from topkcrawl.local.clients.problems import plain
 from topkcrawl.local.clients.results import PageResult
 from topkcrawl.local.entries import FoundEntry
+from topkcrawl.local.entries.entry import CANCELLED
 from topkcrawl.text import well_formed
 from topkcrawl.urls import list_id
 
 EMPTY = "the page suddenly shows no entries"
 # Raise this when a change to the reader gives other entries for the same page.
-READER_VERSION = 2
+READER_VERSION = 3
 UNREAD = 0  # the version of a page with a new URL, kind or mend
 MIN_FAILED_POLLS = 3
 EMPTY_GRACE = timedelta(hours=6)
@@ -150,6 +151,7 @@ def _with_earlier_details(entries: list[FoundEntry], earlier: list[FoundEntry]) 
     known = {
         (entry.title, url, day): entry
         for entry in reversed(earlier)
+        if entry.kind != CANCELLED
         for url in (entry.url, None)
         for day in (entry.date, None)  # an event that recurs has other details on other days
     }

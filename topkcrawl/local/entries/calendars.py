@@ -2,22 +2,20 @@
 
 import logging
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from math import prod
 from time import monotonic
 from typing import Any
 from urllib.parse import urlsplit
 
-from w3lib.encoding import html_to_unicode
-
 from topkcrawl.extraction.content.description import shortened
 from topkcrawl.extraction.content.media import resolve
-from topkcrawl.extraction.dates.timestamps import span_of
+from topkcrawl.extraction.dates.timestamps import Span, span_of
 from topkcrawl.extraction.page.document import Document
 from topkcrawl.extraction.page.model import Page
-from topkcrawl.local.entries.entry import MAX_TITLE_CHARS, FoundEntry
+from topkcrawl.local.entries.calendar_parts import BrokenCalendar, series_in
+from topkcrawl.local.entries.entry import CANCELLED, MAX_TITLE_CHARS, FoundEntry
 from topkcrawl.local.entries.entry_details import clean_detail
 from topkcrawl.local.entries.locality import Locality
 from topkcrawl.local.entries.schema_org import plain_text
@@ -31,17 +29,8 @@ MAX_CALENDARS = 3  # a page with more has one for each event
 MAX_SECONDS = 20
 MAX_TIMES_A_DAY = 24
 DAY = timedelta(days=1)
-START_BYTES = 1024
-START = re.compile(r"\s*BEGIN:VCALENDAR", re.IGNORECASE)
-END = re.compile(r"^END:VCALENDAR", re.IGNORECASE | re.MULTILINE)
-FOLD = re.compile(rb"\r?\n[ \t]")
 WEBCAL = re.compile(r"^webcals?:", re.IGNORECASE)
 ADDRESS = re.compile(r"^webcals?:|\.ics(?:$|[?#])|[/?&=]i(?:cal|cs)(?:=1|/)?(?:$|&)", re.IGNORECASE)
-UNSHOWN = ("CANCELLED", "PRIVATE", "CONFIDENTIAL")
-
-
-class BrokenCalendar(ValueError):
-    """The calendar cannot be read. The message tells the user why."""
 
 
 def calendar_addresses(document: Document, page: Page) -> list[str]:
@@ -69,66 +58,35 @@ def without_webcal(address: str) -> str:
     return typed_url(rest) or f"https://{rest}"
 
 
-def is_calendar(body: bytes) -> bool:
-    """Whether the body is iCalendar. Checks the content, as servers often send the wrong type."""
-    return bool(START.match(html_to_unicode(None, body[:START_BYTES])[1]))
-
-
-def calendar_events(body: bytes, url: str, locality: Locality, today: date) -> list[FoundEntry]:
+def calendar_events(
+    body: bytes, url: str, locality: Locality, today: date, *, with_cancelled: bool = False
+) -> list[FoundEntry]:
     """The coming events, the soonest first. Skips a broken event. Raises BrokenCalendar."""
-    calendars, deadline = _parsed(body, url), monotonic() + MAX_SECONDS
-    events: dict[tuple[str, date | None], FoundEntry] = {}
-    for calendar in calendars:
-        series = defaultdict(list)
-        for at, event in enumerate(calendar.walk("VEVENT")):
-            series[str(event.get("UID", at))].append(event)
-        for parts in series.values():
-            if monotonic() > deadline:
-                raise BrokenCalendar("the calendar takes too long to read")
-            try:
-                entries = _series(calendar, parts, Page(url, rendered=False), locality, today)
-            except Exception as error:  # the libraries raise many kinds
-                logger.debug("Skipping an event of %s: %r", url, error)
-                continue
-            for entry in entries:
-                events.setdefault((entry.title, entry.date), entry)
+    deadline, found = monotonic() + MAX_SECONDS, []
+    for series in series_in(body, locality.country):
+        if monotonic() > deadline:
+            raise BrokenCalendar("the calendar takes too long to read")
+        try:
+            found += _coming(series, Page(url, rendered=False), locality, today)
+        except Exception as error:  # the libraries raise many kinds
+            logger.debug("Skipping an event of %s: %r", url, error)
+    events: dict[object, FoundEntry] = {}
+    for entry in sorted(found, key=lambda entry: entry.kind == CANCELLED):  # it may be booked anew
+        if with_cancelled or entry.kind != CANCELLED:
+            events.setdefault(_start(entry), entry)
     return sorted(events.values(), key=_start)[:MAX_EVENTS]
 
 
-def _parsed(body: bytes, url: str) -> Sequence[Any]:
-    from icalendar import Calendar
-
-    if not is_calendar(body):
-        raise BrokenCalendar("the address gives no calendar")
-    # Lines are unfolded first, since a fold may split a character's bytes.
-    text = html_to_unicode(None, FOLD.sub(b"", body), url=url)[1].strip()
-    ends = list(END.finditer(text))
-    if not ends:
-        raise BrokenCalendar("the calendar is cut short")
-    try:
-        # With a line break, so that the text is never taken for a file's name.
-        calendars = Calendar.from_ical(text[: ends[-1].end()] + "\r\n", multiple=True)
-    except Exception as error:
-        raise BrokenCalendar("the calendar is broken") from error
-    if not calendars:
-        raise BrokenCalendar("the calendar is broken")
-    return calendars
-
-
-def _series(
-    calendar: Any, parts: list[Any], page: Page, locality: Locality, today: date
-) -> list[FoundEntry]:
-    """The coming occurrences of one event. `parts` are the event and the changes to its repeats."""
+def _coming(series: Any, page: Page, locality: Locality, today: date) -> list[FoundEntry]:
+    """The coming occurrences of one event."""
     import recurring_ical_events
 
-    if any(map(_is_too_frequent, parts)):
+    if any(map(_is_too_frequent, series.subcomponents)):
         return []
-    own = calendar.copy()  # with its zone, and without its events
-    own.subcomponents = parts
-    recurs = any("RRULE" in part for part in parts)
+    recurs = any("RRULE" in part for part in series.subcomponents)
     horizon = today + (RECURRENCE_WINDOW if recurs else WINDOW)
     # A day more on each side, since the event's zone may not be the area's.
-    events = recurring_ical_events.of(own).between(today - DAY, horizon + 2 * DAY)
+    events = recurring_ical_events.of(series).between(today - DAY, horizon + 2 * DAY)
     entries = (entry for event in events for entry in _entry(event, page, locality))
     coming = (e for e in entries if e.date and e.date <= horizon and (e.ends or e.date) >= today)
     return sorted(coming, key=_start)[:MAX_OF_A_SERIES]
@@ -150,16 +108,13 @@ def _entry(event: Any, page: Page, locality: Locality) -> Iterator[FoundEntry]:
         return str(value[0] if isinstance(value, list) else value)
 
     title = " ".join(text("SUMMARY").split())[:MAX_TITLE_CHARS]
-    if not title or text("STATUS").upper() in UNSHOWN or text("CLASS").upper() in UNSHOWN:
+    if not title or text("CLASS").strip().upper() not in ("", "PUBLIC"):
         return
-    start, end = event.start, event.end
-    span = span_of(start, end, locality.zone)
-    if span.first and not span.time and end != start:  # whole days end before their DTEND
-        just_before = timedelta(seconds=1) if isinstance(end, datetime) else DAY
-        span = span_of(start, end - just_before, locality.zone)
+    is_all_day = text("X-MICROSOFT-CDO-ALLDAYEVENT").upper() == "TRUE"
+    span = _span(event.start, event.end, is_all_day, locality)
     details = {"time": span.time, "place": clean_detail(text("LOCATION"))}
     yield FoundEntry(
-        "event",
+        CANCELLED if text("STATUS").strip().upper() == "CANCELLED" else "event",
         title,
         resolve(page, text("URL")),
         shortened(plain_text(text("DESCRIPTION"))),
@@ -169,5 +124,15 @@ def _entry(event: Any, page: Page, locality: Locality) -> Iterator[FoundEntry]:
     )
 
 
+def _span(start: date, end: date, is_all_day: bool, locality: Locality) -> Span:
+    if is_all_day and isinstance(start, datetime) and isinstance(end, datetime):
+        start, end = (start + DAY / 2).date(), (end + DAY / 2).date()  # the nearest midnights
+    span = span_of(start, end, locality.zone)
+    if span.first and not span.time and end != start:  # whole days end before their DTEND
+        just_before = timedelta(seconds=1) if isinstance(end, datetime) else DAY
+        span = span_of(start, end - just_before, locality.zone)
+    return span
+
+
 def _start(entry: FoundEntry) -> tuple[date, str, str]:
-    return entry.date or date.max, entry.details.get("time", ""), entry.title
+    return entry.date or date.max, entry.start_time, entry.title

@@ -9,6 +9,7 @@ CLIENT_KINDS = ("mall", "news", "hospital", "other")
 KINDS = ("headline", "offer", "shop", "event", "department", "doctor", "notice")
 DETAILS = ("time", "place", "speciality", "floor", "category", "phone")
 MAX_TITLE_CHARS = 300
+CANCELLED = "cancelled"  # the kind of a calendar's note that an event is off; it is never shown
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,14 @@ class FoundEntry:
     image: str | None = None
     # By the names in DETAILS. `time` is local: "19:30" or "19:30–21:00".
     details: dict[str, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def start_time(self) -> str:
+        return self.details.get("time", "")[:5]
+
+    def starts_apart_from(self, other: "FoundEntry") -> bool:
+        """Whether both give a time of day, and not the same."""
+        return len({self.start_time, other.start_time} - {""}) > 1
 
     def filled_from(self, other: "FoundEntry") -> "FoundEntry":
         """This entry, with its empty fields taken from the other."""

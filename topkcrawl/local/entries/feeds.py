@@ -1,8 +1,10 @@
 """Finds a page's feed, and merges a feed's or calendar's items with the page's entries."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime
+from email.utils import parsedate_to_datetime
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,13 +16,13 @@ from topkcrawl.extraction.content.media import resolve
 from topkcrawl.extraction.dates.timestamps import local_day, read_timestamp, span_of
 from topkcrawl.extraction.page.document import Document
 from topkcrawl.extraction.page.model import Page
-from topkcrawl.local.entries.entry import MAX_TITLE_CHARS, FoundEntry
+from topkcrawl.local.entries.entry import CANCELLED, MAX_TITLE_CHARS, FoundEntry
 from topkcrawl.local.entries.entry_details import clean_detail
 from topkcrawl.local.entries.locality import ANYWHERE, Locality
 from topkcrawl.local.entries.schema_org import plain_text
 
 COMMENTS = re.compile(languages.regex("entries.comment"), re.IGNORECASE)
-ZONED = re.compile(r":\d\d\s*(?:[+-]\d|[A-Z]{3}|UT|Z)")
+ZONED = re.compile(r":\d\d\s*(?:[+-]\d|GMT|UT|Z)")
 FEED_TYPE = re.compile("rss|atom")
 # A site's one news feed is linked from every page, but describes only those that share its items.
 SHARED_WITH_PAGE = 0.3
@@ -63,11 +65,23 @@ def with_calendar(entries: list[FoundEntry], events: list[FoundEntry]) -> list[F
     """The page's entries, completed by a calendar, and then the events that the page lacks."""
     completed, rest = [], list(events)
     for entry in entries:
-        if event := same_event(entry, rest):
+        if event := same_event(entry, [event for event in rest if event.kind != CANCELLED]):
             rest.remove(event)
             entry = entry.filled_from(event)
         completed.append(entry)
     return completed + rest
+
+
+def is_called_off(entry: FoundEntry, cancelled: Sequence[FoundEntry]) -> bool:
+    """Whether a page's entry is one of a calendar's cancelled events, and not news about one."""
+    fitting = [
+        event
+        for event in cancelled
+        if entry.kind == "event" or entry.title.casefold() == event.title.casefold()
+        if not entry.starts_apart_from(event)
+        and (entry.ends or date.min) <= (event.ends or date.max)
+    ]
+    return same_event(entry, fitting) is not None
 
 
 def same_event(entry: FoundEntry, events: list[FoundEntry]) -> FoundEntry | None:
@@ -79,7 +93,8 @@ def same_event(entry: FoundEntry, events: list[FoundEntry]) -> FoundEntry | None
         for event in events
         if not (entry.date and event.date) or event.date <= entry.date <= (event.ends or event.date)
     ]
-    title, time = utils.default_process(entry.title), entry.details.get("time", "")[:5]
+    near.sort(key=entry.starts_apart_from)
+    title = utils.default_process(entry.title)
     for event in near:
         if title == utils.default_process(event.title):
             return event
@@ -89,7 +104,7 @@ def same_event(entry: FoundEntry, events: list[FoundEntry]) -> FoundEntry | None
             return event
     for event in near if entry.date else ():
         likeness = fuzz.token_set_ratio(title, utils.default_process(event.title))
-        if likeness >= SAME_TITLE and event.details.get("time", time).startswith(time):
+        if likeness >= SAME_TITLE and not entry.starts_apart_from(event):
             return event
     return None
 
@@ -129,6 +144,12 @@ def _posted(item: Any, parsed: Any, locality: Locality) -> date | None:
     stamp = item.get("published") or dict(item).get("updated", "")
     if moment := read_timestamp(stamp):
         return local_day(moment, locality.zone)
+    with suppress(ValueError, OverflowError):
+        # It leaves a zone that it does not know, such as IST, out: the day is then as written.
+        moment = parsedate_to_datetime(stamp.replace("-0000", "+0000"))
+        own_name = locality.zone and locality.zone.tzname(moment.replace(tzinfo=None))
+        is_own_zone = stamp.split()[-1] == own_name  # China has a CST too
+        return moment.date() if is_own_zone else local_day(moment, locality.zone)
     if not parsed:
         return None
     day = date(*parsed[:3])
