@@ -15,6 +15,7 @@ from answers import answer_figures, read_figures
 from listings import listing_figures
 
 from topkcrawl.config import Config
+from topkcrawl.extraction.judge.settings import Judge
 from topkcrawl.training.cache import Cache
 from topkcrawl.training.corpus import read_corpora
 from topkcrawl.training.evaluation import Prediction, cross_validate, figures_of
@@ -34,7 +35,8 @@ def trainer_for(corpus: Path) -> Trainer:
 def main(corpus: Path) -> int:
     trainer = trainer_for(corpus)
     in_parts = [corpus / own["folder"] for own in SETS.values() if own.get("partial")]
-    predictions, fallen = cross_validate(trainer, trainer.folds, in_parts), 0
+    judge = Judge.from_config(Config.from_environment())
+    predictions, fallen = cross_validate(trainer, trainer.folds, in_parts, judge), 0
     for name, own in SETS.items():
         of_set = [each for each in predictions if each.example.corpus == corpus / own["folder"]]
         figures = figures_of(of_set, Config().min_confidence)

@@ -22,6 +22,7 @@ SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 PREFIX = "TOPK_"
 DEFAULT_MIN_CONFIDENCE = 0.5
 MAX_GUESSES = 5
+SENTENCE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 DEFAULT_STORE = "topk.sqlite3"
 GuardMode = Literal["off", "auto", "strict"]
 
@@ -102,6 +103,20 @@ def _origin(raw: Any) -> str:
     return url
 
 
+def _judge(raw: Any) -> str:
+    if (name := str(raw).strip()).lower() in ("none", "local"):
+        return name.lower()
+    server = urlsplit(name)
+    is_web = server.scheme in ("http", "https") and server.hostname and server.port != 0
+    if not is_web or re.search(r"[@?#\s]", name):
+        raise ValueError
+    return name.rstrip("/").removesuffix("/chat/completions")
+
+
+def _stripped(raw: Any) -> str:
+    return str(raw).strip()
+
+
 def _smtp(raw: Any) -> str:
     server = urlsplit(str(raw).strip())
     if (
@@ -130,6 +145,9 @@ class Config:
     min_confidence: float = _number(DEFAULT_MIN_CONFIDENCE, float, 0, 1)
     partial: bool = _setting(False, "0 or 1", _switch)
     ranker: str = _choice("learned", "plain")
+    judge: str = _setting("none", "none, local or an address such as https://HOST/v1", _judge)
+    judge_model: str = _setting("", "a name", _stripped)
+    judge_key: str = field(default="", repr=False, metadata={"parse": _stripped})
     currency: str | None = _setting(None, "an ISO 4217 code such as CAD", currency_code)
     knowledge: Path | None = field(default=None, metadata=A_PATH)
     rules: Path | None = field(default=None, metadata=A_PATH)
@@ -148,9 +166,7 @@ class Config:
     poll_time_cap: float = _number(90, float, 1, 3600)
     alert_interval: float = _number(30, float, 1, 604_800)
     database_url: str | None = _setting(None, "sqlite:///PATH or postgresql://...", _database)
-    search_model: str = _setting(
-        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "a name or a folder", str
-    )
+    search_model: str = _setting(SENTENCE_MODEL, "a name or a folder", str)
     redis_url: str | None = _setting(None, "an address such as redis://HOST:6379/0", _redis)
     redis_lease: float = _number(30, float, 1, 3600)
     data_dir: Path | None = field(default=None, metadata=A_PATH)

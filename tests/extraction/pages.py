@@ -40,3 +40,12 @@ def page(title, body, *, headline=None, head="", after="", language="en"):
         f"<main><h1>{headline or title}</h1>{INTRO}{body}</main>{after}"
         "<footer><p>All rights reserved.</p></footer></body></html>"
     )
+
+
+CRITERIA = ["Capacity", "Boil time", "Noise level", "Warranty", "Limescale filter"]
+# Only the meaning of the names tells which run is the list.
+IN_DOUBT = page(
+    "Best kettles",
+    f"<ul>{each('<li>{name}</li>', KETTLES)}</ul><p>We tried each for a month.</p>"
+    f"<ul>{each('<li><b>{name}</b></li>', CRITERIA)}</ul>",
+)

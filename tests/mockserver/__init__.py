@@ -22,12 +22,14 @@ class Seen:
     path: str
     headers: dict
     at: float
+    body: bytes = b""
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         site = self.server
-        site.requests.append(Seen(self.path, dict(self.headers), time.monotonic()))
+        sent = self.rfile.read(int(self.headers["Content-Length"] or 0))
+        site.requests.append(Seen(self.path, dict(self.headers), time.monotonic(), sent))
         reply = site.pages[self.path] if self.path in site.pages else site.other_page(self.path)
         reply = reply() if callable(reply) else reply
         reply = reply if isinstance(reply, Reply) else Reply(reply)
@@ -51,6 +53,8 @@ class Handler(BaseHTTPRequestHandler):
             self.wfile.write(bytes([byte]))
             if site.closing.wait(reply.pause):
                 return
+
+    do_POST = do_GET
 
     def log_message(self, format, *args):
         pass

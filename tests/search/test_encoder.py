@@ -48,8 +48,8 @@ def test_what_is_not_implemented_is_refused(encoder, file, content, cause):
 
 
 def test_the_default_model_is_downloaded_at_a_fixed_commit(store, monkeypatch, tmp_path):
-    from topkcrawl.search.model import _folder_of
+    from topkcrawl.extraction.models.hub import folder_of
 
     monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, revision: None)
     monkeypatch.setattr("huggingface_hub.snapshot_download", lambda _, revision, **__: revision)
-    assert len(_folder_of(Config().search_model).name) == 40
+    assert len(folder_of(Config().search_model).name) == 40

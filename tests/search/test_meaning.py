@@ -83,7 +83,7 @@ def test_in_the_background_a_search_does_not_wait_for_the_model(use_model, folde
     from topkcrawl.search import model
 
     downloaded = Event()
-    monkeypatch.setattr(model, "_folder_of", lambda name: downloaded.wait(30) and folder)
+    monkeypatch.setattr(model, "folder_of", lambda name: downloaded.wait(30) and folder)
     monkeypatch.setattr(model, "REQUEST_WAIT_SECONDS", 0)
     loading = use_model("slow/model", in_background=True)
     assert (found("galleries"), found("museums in Texas")) == ([], ["texas"])

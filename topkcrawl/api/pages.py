@@ -11,8 +11,9 @@ from typing import Any
 from topkcrawl import records
 from topkcrawl.api.lists import RankedList
 from topkcrawl.api.readers import borrowed_reader
-from topkcrawl.config import DEFAULT_MIN_CONFIDENCE, MAX_GUESSES, currency_code
+from topkcrawl.config import DEFAULT_MIN_CONFIDENCE, MAX_GUESSES, Config, currency_code
 from topkcrawl.errors import BadInput, FetchError, NoList
+from topkcrawl.extraction.judge.settings import Judge
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.rules.rule import rule_like
 from topkcrawl.items import Source
@@ -32,6 +33,7 @@ def extract(
     pick: int | None = None,
     partial: bool = False,
     currency: str | None = None,
+    judge: str | None = None,
 ) -> RankedList | None:
     """The main list that a page announces, or None. Nothing is fetched or rendered: see `fetch`.
 
@@ -39,10 +41,10 @@ def extract(
     some items, it is the list that holds them, whatever the title, confidence or completeness.
     With `pick`, it is that one of `extract_guesses`, counted from 1. With `partial`, a part of a
     list is given too, as not complete. `currency` is the ISO 4217 code of a bare "$", where the
-    page does not say.
+    page does not say. `judge` is a value of TOPK_JUDGE, whose model and key are the environment's.
     """
     names = _names(like, pick)
-    options = _options(min_confidence, partial, currency)
+    options = _options(min_confidence, partial, currency, judge)
     options = replace(options, rules=(rule_like(names),)) if names else options
     if pick:
         return _picked(_read(_guesses, html, url, options), pick)
@@ -56,9 +58,10 @@ def extract_all(
     min_confidence: float | None = None,
     partial: bool = False,
     currency: str | None = None,
+    judge: str | None = None,
 ) -> list[RankedList]:
     """As `extract`, but each of the page's lists, with the main one first."""
-    return _read(_lists, html, url, _options(min_confidence, partial, currency))
+    return _read(_lists, html, url, _options(min_confidence, partial, currency, judge))
 
 
 def extract_guesses(html: str, url: str = "", *, currency: str | None = None) -> list[RankedList]:
@@ -118,9 +121,20 @@ def _picked(guesses: list[RankedList], pick: int) -> RankedList | None:
     return guesses[pick - 1].replace(confidence=1.0) if pick <= len(guesses) else None
 
 
-def _options(min_confidence: float | None, partial: bool, currency: str | None) -> Options:
+def _options(
+    min_confidence: float | None, partial: bool, currency: str | None, judge: str | None = None
+) -> Options:
     least = DEFAULT_MIN_CONFIDENCE if min_confidence is None else min_confidence
-    return Options(least, partial=partial, currency=currency_code(currency) if currency else None)
+    options = Options(
+        least, partial=partial, currency=currency_code(currency) if currency else None
+    )
+    if not judge:
+        return options
+    try:
+        config = Config.from_settings({"TOPK_JUDGE": judge})
+        return replace(options, judge=Judge.from_config(config))
+    except BadInput as error:
+        raise ValueError(str(error)) from None
 
 
 def _read(

@@ -10,6 +10,7 @@ from topkcrawl.cli.settings import checked_config
 from topkcrawl.cli.training import add_corpus_arguments, opened_trainer
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
+from topkcrawl.extraction.judge.settings import Judge
 from topkcrawl.messages import printable
 from topkcrawl.training.figures import FIGURES
 
@@ -26,7 +27,8 @@ def main(argv: list[str]) -> int:
         folds = sorted(set(options.fold or trainer.folds))
         if not set(folds) <= set(trainer.folds):
             raise BadInput(f"the corpus has only the folds {', '.join(map(str, trainer.folds))}")
-        predictions = cross_validate(trainer, folds, trainer.corpora if config.partial else ())
+        partial = trainer.corpora if config.partial else ()
+        predictions = cross_validate(trainer, folds, partial, Judge.from_config(config))
         for corpus in trainer.corpora:
             if len(trainer.corpora) > 1:
                 print(f"\n{corpus}")

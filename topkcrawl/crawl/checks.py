@@ -10,6 +10,7 @@ from w3lib.url import file_uri_to_path
 
 from topkcrawl.config import PREFIX, Config, guard_mode
 from topkcrawl.errors import BadInput
+from topkcrawl.extraction.judge.settings import Judge
 from topkcrawl.extraction.knowledge import Knowledge
 from topkcrawl.extraction.models.trained import load_entry_model, load_models
 from topkcrawl.extraction.options import saved_rules
@@ -44,6 +45,7 @@ def check_settings(settings: BaseSettings) -> None:
     _check_loads("TOPK_MODELS", config.models, load_entry_model)
     _check_loads("TOPK_COOKIES", config.cookies, read_login)
     saved_rules(config)
+    Judge.from_config(config)
     guard_mode(settings)
     known = Config.names()
     for name, value in settings.items():

@@ -60,6 +60,7 @@ def _choices(source: Source, options: Options) -> Iterator[Choice]:
         if found.search.announcement.is_titled and not found.embedded:
             return
     announced = announcement_of(read_headlines(source.html), load_models(options.models).title)
+    options = replace(options, judge=None)  # which would be asked about a title that is no list's
     with suppress(PageTooLarge):
         if found := from_text(Search(parsed, announced.as_titled(), options, None), ()):
             yield from (Choice(found, scored) for scored in rank_candidates(found)[:MAX_TRIED])

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from topkcrawl.config import DEFAULT_MIN_CONFIDENCE, Config
 from topkcrawl.errors import BadInput
+from topkcrawl.extraction.judge.settings import Judge
 from topkcrawl.extraction.rules.file import read_rules
 from topkcrawl.extraction.rules.rule import Rule
 
@@ -24,6 +25,7 @@ class Options:
     partial: bool = False  # whether a part of a list is given, as not complete
     rules: tuple[Rule, ...] = ()
     currency: str | None = None  # what a shared sign such as "$" means, unless the page says
+    judge: Judge | None = None
 
     @classmethod
     def from_config(cls, config: Config) -> Self:
@@ -35,6 +37,7 @@ class Options:
             partial=config.partial,
             rules=saved_rules(config),
             currency=config.currency,
+            judge=Judge.from_config(config),
         )
 
     def digests(self) -> dict[str, str]:

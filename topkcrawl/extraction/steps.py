@@ -16,6 +16,7 @@ from topkcrawl.extraction.choice import Choice
 from topkcrawl.extraction.content.table import build_table
 from topkcrawl.extraction.dates.published import page_dates
 from topkcrawl.extraction.gate import announcement_of
+from topkcrawl.extraction.judge.opinion import with_second_opinion
 from topkcrawl.extraction.models.trained import load_models
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.page.headlines import Headlines, read_headlines
@@ -96,7 +97,7 @@ def rank_candidates(
     found: CandidateSet, kept: Sequence[Candidate] | None = None
 ) -> tuple[Scored, ...]:
     """Step 3: scores the candidates, or those that a user's stage kept. Best first."""
-    ranking = found.score(found.candidates if kept is None else kept)
+    ranking = with_second_opinion(found.score(found.candidates if kept is None else kept), found)
     least = 1.0 if found.search.rule else KNOWN_CONFIDENCE
     taught = [s for s in ranking if s.candidate is found.taught]
     first = [s._replace(confidence=max(s.confidence, least)) for s in taught]

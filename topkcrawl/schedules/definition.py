@@ -21,6 +21,7 @@ RESERVED = {
     "JOBDIR": "each run starts afresh",
     "LOG_FILE": "each run writes its own log",
     "TOPK_DATABASE_URL": "put it in the environment, where the daemon needs it too",
+    "TOPK_JUDGE_KEY": "put it in the environment of the daemon, and of each Scrapyd node",
     "TOPK_REDIS_URL": "put it in the environment of the daemon, or of `schedule run`",
     "TOPK_DATA_DIR": "put it in the environment, where the daemon needs it too",
 }

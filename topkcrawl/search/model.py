@@ -1,10 +1,8 @@
 """Gets the sentence model, once a process, and keeps the store's vectors up to date with it."""
 
 import logging
-import os
 import sys
 from functools import cache
-from pathlib import Path
 from threading import Lock, Thread
 from time import monotonic
 
@@ -15,7 +13,8 @@ from rich.progress import Progress
 
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
-from topkcrawl.extraction.models.encoder import FILES, MODULES_FILE, Encoder
+from topkcrawl.extraction.models.encoder import Encoder
+from topkcrawl.extraction.models.hub import folder_of
 from topkcrawl.extras import require
 from topkcrawl.messages import printable
 from topkcrawl.search import vectors
@@ -24,12 +23,6 @@ from topkcrawl.store.database import one_line, outlasting_faults
 logger = logging.getLogger(__name__)
 
 NO_MODEL = "none"
-# The default model's commit, on which the thresholds of search were measured.
-REVISIONS = {
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
-        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
-    )
-}
 WORTH_PROGRESS = 200  # lists
 REQUEST_WAIT_SECONDS = 0.5
 RETRY_SECONDS = 600
@@ -86,7 +79,7 @@ class SentenceModel:
     def _load(self) -> Encoder | None:
         try:
             require("semantic")
-            return Encoder(_folder_of(self._name))
+            return Encoder(folder_of(self._name))
         # The hub's client and the tokenizer raise errors of many unrelated classes.
         except Exception as error:
             self._next_try = monotonic() + RETRY_SECONDS
@@ -105,18 +98,3 @@ def sentence_model() -> SentenceModel:
     portal = getattr(settings, "TOPK", None)
     config = portal or Config.from_environment()
     return SentenceModel(config.search_model, in_background=bool(portal))
-
-
-def _folder_of(name: str) -> Path:
-    """The folder of that name, or else the hub's model, which is downloaded unless it is cached."""
-    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on an unknown user)
-    if path.is_dir() or path.is_absolute() or name.startswith("."):
-        return path
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
-
-    revision = REVISIONS.get(name)
-    cached = [try_to_load_from_cache(name, file, revision=revision) for file in FILES]
-    if all(isinstance(file, str) for file in cached):
-        return Path(str(cached[0])).parent
-    print(f"Downloading {name} for search by meaning, once.", file=sys.stderr)
-    return Path(snapshot_download(name, revision=revision, allow_patterns=[*FILES, MODULES_FILE]))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.judge.settings import Judge
 from topkcrawl.extraction.models.trained import Models
 from topkcrawl.extraction.options import Options
 from topkcrawl.records import RankedList
@@ -31,7 +32,10 @@ class Prediction:
 
 
 def cross_validate(
-    trainer: Trainer, folds: Sequence[int], partial: Container[Path] = ()
+    trainer: Trainer,
+    folds: Sequence[int],
+    partial: Container[Path] = (),
+    judge: Judge | None = None,
 ) -> list[Prediction]:
     """Each of these folds' pages, as models that learned from the other folds read them.
 
@@ -46,15 +50,18 @@ def cross_validate(
             if example.fold == fold
         ]
         calls += [
-            (own[at : at + PAGES_AT_ONCE], models) for at in range(0, len(own), PAGES_AT_ONCE)
+            (own[at : at + PAGES_AT_ONCE], models, judge)
+            for at in range(0, len(own), PAGES_AT_ONCE)
         ]
     trainer.report("Extracting the lists")
     return [prediction for batch in in_parallel(_predict_all, calls) for prediction in batch]
 
 
-def _predict_all(examples: list[tuple[Example, bool]], models: Models) -> list[Prediction]:
+def _predict_all(
+    examples: list[tuple[Example, bool]], models: Models, judge: Judge | None
+) -> list[Prediction]:
     return [
-        _predict(e, Options(min_confidence=0, partial=partial, models=models))
+        _predict(e, Options(min_confidence=0, partial=partial, models=models, judge=judge))
         for e, partial in examples
     ]
 

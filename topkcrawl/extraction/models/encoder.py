@@ -7,7 +7,7 @@ The libraries for this need PyTorch, or an ONNX export that many models and hub 
 import json
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from hashlib import blake2b
 from pathlib import Path
@@ -31,8 +31,11 @@ UNRELATED = (
 
 
 class Encoder:
-    def __init__(self, folder: Path) -> None:
-        """Loads a model. Raises OSError, KeyError or ValueError if it is none that we can run."""
+    def __init__(self, folder: Path, changes: Iterable[tuple[str, Vectors]] = ()) -> None:
+        """Loads a model. Raises OSError, KeyError or ValueError if it is none that we can run.
+
+        `changes` are added to the weights of those names.
+        """
         from safetensors import safe_open  # these are of the "semantic" extra
         from threadpoolctl import ThreadpoolController
         from tokenizers import Tokenizer, Truncation
@@ -52,6 +55,8 @@ class Encoder:
         self._weights: dict[str, Vectors] = {
             name: tensors.get_tensor(name).astype(numpy.float32) for name in names
         }
+        for name, change in changes:
+            self._weights[name] += change
         self.dimensions: int = self._config["hidden_size"]
         # The same wherever the model was loaded from, and another after any retraining or pooling.
         sample = self._weights["encoder.layer.0.attention.self.query.weight"]

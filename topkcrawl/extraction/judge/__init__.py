@@ -1,0 +1,1 @@
+"""TOPK_JUDGE: a second opinion on doubtful pages, which can only choose among our candidates."""
