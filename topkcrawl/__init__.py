@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from topkcrawl.api.lists import Consensus as Consensus
     from topkcrawl.api.lists import RankedList as RankedList
     from topkcrawl.api.lists import SavedList as SavedList
     from topkcrawl.api.pages import extract as extract
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 # Each is imported on first use, so that `import topkcrawl.config` does not load them all.
 _MODULE_OF = {
     **dict.fromkeys(("FetchError", "StoreError"), "errors"),
-    **dict.fromkeys(("RankedList", "SavedList"), "api.lists"),
+    **dict.fromkeys(("Consensus", "RankedList", "SavedList"), "api.lists"),
     **dict.fromkeys(("extract", "extract_all", "extract_guesses"), "api.pages"),
     **dict.fromkeys(("fetch", "fetch_all", "fetch_guesses"), "api.pages"),
     **dict.fromkeys(("Store", "open_store"), "api.store"),

@@ -144,6 +144,12 @@ class RankedList(Part):
     def fetch_time(self) -> datetime:
         return datetime.fromisoformat(self.fetched_at)
 
+    def cell_of(self, item: Item, role: str) -> Cell | None:
+        """The item's cell with that role, such as its price."""
+        # A record from a program, or from the first release, has no roles.
+        names = (c.name for c in self.schema if (c.role or c.name.casefold()) == role)
+        return next((item.attributes[name] for name in names if name in item.attributes), None)
+
     def to_dict(self) -> Json:
         schema = [column.to_dict() for column in self.schema]
         items = [item.to_dict() for item in self.items]
@@ -176,6 +182,13 @@ def heading_of(record: Json) -> str:
     """The title of a record or a change, with its section where that tells it from the others."""
     title, section = record["title"], record.get("section")
     return f"{title}: {section}" if section and word_key(section) != word_key(title) else title
+
+
+def rating_scale(unit: str | None) -> int | None:
+    """The top of a rating's scale: 5 for the unit "/5"."""
+    if unit == "%":
+        return 100
+    return int(unit[1:]) if unit and unit.startswith("/") and unit[1:].isdecimal() else None
 
 
 def timestamp(moment: datetime) -> str:

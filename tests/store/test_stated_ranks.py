@@ -80,9 +80,8 @@ def test_a_part_that_stays_shorter_is_believed_after_a_week(save):
 
 
 def test_a_later_part_votes_with_its_stated_ranks(save):
-    from topkcrawl.search.consensus import merge
-    from topkcrawl.search.matching import search
+    from topkcrawl.search.consensus import find_consensus
 
     save(part([D, E, F], 11))
     save(record([A, B, D], url="https://example.org/"))
-    assert [item["name"] for item in merge(search("best trees"))["items"]] == [D, A, B, E, F]
+    assert [item["name"] for item in find_consensus("best trees")["items"]] == [D, A, B, E, F]

@@ -1,4 +1,4 @@
-"""Turns a list into a pandas DataFrame, with the columns that CSV and Parquet have."""
+"""Turns a list or a consensus into a pandas DataFrame, with the columns of its CSV file."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import pandas as pd
 
 from topkcrawl.exporters.attributes import NUMBERS
 from topkcrawl.exporters.base import Record
+from topkcrawl.exporters.consensus_table import COLUMNS, typed_rows
 from topkcrawl.exporters.roles import ROLE_COLUMNS
 from topkcrawl.exporters.rows import LIST_FIELDS, Rows
 
@@ -20,10 +21,16 @@ def data_frame(record: Record) -> pd.DataFrame:
     unused = {name for name in ONLY_IF_FILLED if all(row.get(name) is None for row in rows)}
     left_out = {"attributes", *LIST_FIELDS, *unused}
     names = [*(name for name in layout.columns if name not in left_out), *OF_THE_LIST]
-    frame = pd.DataFrame(
-        {name: _column(layout.columns[name], [row.get(name) for row in rows]) for name in names}
-    )
-    return frame.astype({"rank": "int64"})
+    return _frame({name: layout.columns[name] for name in names}, rows)
+
+
+def consensus_frame(consensus: Record) -> pd.DataFrame:
+    return _frame(COLUMNS, list(typed_rows(consensus)))
+
+
+def _frame(kinds: dict[str, str], rows: list[Record]) -> pd.DataFrame:
+    columns = {name: _column(kind, [row.get(name) for row in rows]) for name, kind in kinds.items()}
+    return pd.DataFrame(columns).astype({"rank": "int64"})
 
 
 def _column(kind: str, values: list[Any]) -> Any:

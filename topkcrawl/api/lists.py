@@ -44,3 +44,14 @@ class SavedList(RankedList):
         saved = super().from_dict(record)
         saved.items = list(map(SavedItem.from_dict, record["items"]))
         return saved
+
+
+class Consensus(dict[str, Any]):
+    """What `topkcrawl search --consensus --json` prints."""
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each item, with the columns of the CSV file. It needs the `pandas` extra."""
+        require("pandas", "pandas", error=ImportError)
+        from topkcrawl.api.frames import consensus_frame
+
+        return consensus_frame(self)

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 from urllib.parse import quote
 
 from topkcrawl.api import store_calls
-from topkcrawl.api.lists import SavedList
+from topkcrawl.api.lists import Consensus, SavedList
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput, StoreError
 from topkcrawl.extras import require
@@ -60,14 +60,38 @@ class Store:
         """Every list as it was last read well, or only the one at that address."""
         return list(map(SavedList.from_dict, self._call(store_calls.lists, url)))
 
-    def search(self, query: str, *, limit: int = 20, near: Iterable[str] = ()) -> list[SavedList]:
-        """The lists that answer a query, best first. Those set in the places `near` lead."""
-        found = self._call(store_calls.search, query, limit, _places(near))
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int = 20,
+        near: Iterable[str] = (),
+        sites: Iterable[str] = (),
+        exclude_sites: Iterable[str] = (),
+        since: date | str | None = None,
+    ) -> list[SavedList]:
+        """The lists that answer a query, best first. Those set in the places `near` lead.
+
+        `since` leaves out the lists that were last written before a day, a year or an age.
+        """
+        choices = _texts(sites), _texts(exclude_sites), since and str(since)
+        found = self._call(store_calls.search, query, limit, _texts(near), *choices)
         return list(map(SavedList.from_dict, found))
 
-    def consensus(self, query: str, *, limit: int = 20, near: Iterable[str] = ()) -> Json | None:
+    def consensus(
+        self,
+        query: str,
+        *,
+        limit: int = 20,
+        near: Iterable[str] = (),
+        sites: Iterable[str] = (),
+        exclude_sites: Iterable[str] = (),
+        since: date | str | None = None,
+    ) -> Consensus | None:
         """Those lists merged into one ranking, or None if no list answers."""
-        return self._call(store_calls.consensus, query, limit, _places(near))
+        choices = _texts(sites), _texts(exclude_sites), since and str(since)
+        found = self._call(store_calls.consensus, query, limit, _texts(near), *choices)
+        return Consensus(found) if found else None
 
     def item(self, name: str) -> Json | None:
         """Where an item stands, or None if no list has ever held it."""
@@ -114,8 +138,8 @@ def _has_scheme(url: str) -> bool:
     return "://" in url or url.lower().startswith(("sqlite:", "postgres:", "postgresql:"))
 
 
-def _places(near: Iterable[str]) -> list[str]:
-    return [near] if isinstance(near, str) else list(near)
+def _texts(given: Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
 
 
 def _record(given: object) -> RankedList:

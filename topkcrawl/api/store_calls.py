@@ -1,6 +1,6 @@
 """The functions behind a Store's methods, which run in its child process."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,7 +11,7 @@ from topkcrawl.store.importing import load_record
 from topkcrawl.urls import typed_url
 
 if TYPE_CHECKING:
-    from topkcrawl.search.matching import Hit
+    from topkcrawl.search.selection import Selection
 
 T = TypeVar("T")
 MAX_LIMIT = 1000  # lists in one search
@@ -52,15 +52,25 @@ def lists(url: str | None) -> list[Json]:
     return list(current_records(_address(url)))
 
 
-def search(query: str, limit: int, near: list[str]) -> list[Json]:
-    return [hit.to_dict() for hit in _hits(query, limit, near)]
+def search(query: str, limit: int, near: list[str], *choices: Any) -> list[Json]:
+    """`choices` are the arguments of `read_selection`, here and in `consensus`."""
+    found = read_selection(*choices).search(_text(query, "the query"), _limit(limit), near)
+    return [hit.to_dict() for hit in found.hits]
 
 
-def consensus(query: str, limit: int, near: list[str]) -> Json | None:
-    from topkcrawl.search.consensus import merge
+def consensus(query: str, limit: int, near: list[str], *choices: Any) -> Json | None:
+    from topkcrawl.search.consensus import find_consensus
 
-    hits = _hits(query, limit, near)
-    return {"query": query.strip()} | merge(hits) if hits else None
+    return find_consensus(_text(query, "the query"), _limit(limit), near, read_selection(*choices))
+
+
+def read_selection(
+    sites: Sequence[str] = (), exclude_sites: Sequence[str] = (), since: str | None = None
+) -> "Selection":
+    """The sites and the date as a user typed them. Raises BadInput or BadQuery."""
+    from topkcrawl.search.selection import Selection
+
+    return Selection.of(sites, exclude_sites, read_moment(since, "since").date() if since else None)
 
 
 def item(name: str) -> Json | None:
@@ -82,12 +92,10 @@ def changes(url: str | None, since: str | None, item: str | None) -> list[Json]:
     return [history.change_as_json(change) for _, batch in batches for change in batch]
 
 
-def _hits(query: str, limit: int, near: list[str]) -> "list[Hit]":
-    from topkcrawl.search import matching
-
+def _limit(limit: int) -> int:
     if not isinstance(limit, int) or not 1 <= limit <= MAX_LIMIT:
         raise ValueError(f"limit takes a number from 1 to {MAX_LIMIT}")
-    return matching.search(_text(query, "the query"), limit, near)
+    return limit
 
 
 def _address(url: str | None) -> str | None:

@@ -2,21 +2,21 @@
 
 import argparse
 import sys
+from pathlib import Path
 from typing import Any
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from topkcrawl.api.store_calls import MAX_LIMIT
 from topkcrawl.cli import command_parser
+from topkcrawl.cli.consensus import consensus_writer, show_consensus
+from topkcrawl.cli.selection import add_selection_arguments, selecting
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import show, write_json_line
 from topkcrawl.messages import printable
 from topkcrawl.records import shown_rank
-from topkcrawl.store.wording import agreement_in_words
 
 
 def main(argv: list[str]) -> int:
@@ -26,27 +26,33 @@ def main(argv: list[str]) -> int:
         raise BadInput('the query is empty; try "top 5 restaurants in Pune"')
     if not 1 <= options.limit <= MAX_LIMIT:
         raise BadInput(f"--limit takes a number from 1 to {MAX_LIMIT}")
-    with opened_store():
-        from topkcrawl.search.consensus import merge
-        from topkcrawl.search.matching import search_results
-        from topkcrawl.search.query import BadQuery
-        from topkcrawl.store.models import StoredList
+    if options.output and (options.json or not options.consensus):
+        raise BadInput("-o writes the table of --consensus; for lists, use export --query")
+    write = consensus_writer(options.output) if options.output else None
+    with opened_store(), selecting(options) as selection:
+        from topkcrawl.search.consensus import find_consensus
 
-        try:
-            hits, near_misses = search_results(query, options.limit, options.near)
-        except BadQuery as error:
-            raise BadInput(str(error)) from None
+        asked = query, options.limit, options.near
+        if options.consensus and (consensus := find_consensus(*asked, selection)):
+            (write or (write_json_line if options.json else show_consensus))(consensus)
+            return 0
+        hits, near_misses = selection.search(*asked)
+        for hit in hits:
+            (write_json_line if options.json else _show_hit)(hit.to_dict())
         if not hits:
-            why = "" if StoredList.objects.exists() else " The store is empty."
-            print(f'No lists match "{printable(query)}".{why}', file=sys.stderr)
-            if near_misses and not options.json:
-                _show_near_misses([hit.record for hit in near_misses])
-        elif options.consensus:
-            (write_json_line if options.json else show_consensus)({"query": query} | merge(hits))
-        else:
-            for hit in hits:
-                (write_json_line if options.json else _show_hit)(hit.to_dict())
-    return 0
+            _say_none(query, options)
+        if near_misses and not options.json:
+            _show_near_misses([hit.record for hit in near_misses])
+    return int(bool(write))
+
+
+def _say_none(query: str, options: argparse.Namespace) -> None:
+    from topkcrawl.store.models import StoredList
+
+    is_narrowed = options.site or options.exclude_site or options.since
+    among = " among the chosen sites and dates" if is_narrowed else ""
+    why = "" if StoredList.objects.exists() else " The store is empty."
+    print(f'No lists match "{printable(query)}"{among}.{why}', file=sys.stderr)
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
@@ -57,34 +63,14 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add("--consensus", action="store_true", help="merge the lists into one ranking")
     add("--limit", type=int, default=20, metavar="N", help="find at most N lists (default: 20)")
     add("--near", action="append", default=[], metavar="PLACE", help="put its lists first")
+    formats = "with --consensus: .csv, .parquet, .xlsx, .md, .html or .jsonl"
+    add("-o", "-O", "--output", type=Path, metavar="FILE", help=formats)
+    add_selection_arguments(parser)
     return parser.parse_intermixed_args(argv)
 
 
 def _text(value: object, style: str = "") -> Text:
     return Text(printable(str(value)), style)
-
-
-def show_consensus(consensus: dict[str, Any]) -> None:
-    lists, console = consensus["lists"], Console()
-    numbers = {each["list_id"]: number for number, each in enumerate(lists, 1)}
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
-    table.add_column("#", justify="right")
-    table.add_column("Name", overflow="fold")
-    table.add_column("Rank in each source")
-    for item in consensus["items"]:
-        ranks = ", ".join(f"[{numbers[s['list_id']]}] {_rank(s)}" for s in item["sources"])
-        table.add_row(*map(_text, (item["rank"], item["name"], ranks)))
-    if consensus["items"]:
-        console.print(table)
-        console.print()
-    console.print(_text(agreement_in_words(consensus)), soft_wrap=True, end="\n\n")
-    for number, each in enumerate(lists, 1):
-        note = " (alphabetical)" if each["alphabetical"] else ""
-        console.print(_text(f"[{number}] {each['title']}{note}  {each['url']}"), soft_wrap=True)
-
-
-def _rank(source: dict[str, Any]) -> str:
-    return "listed" if source["alphabetical"] else f"#{shown_rank(source)}"
 
 
 def _show_near_misses(records: list[dict[str, Any]]) -> None:

@@ -22,7 +22,7 @@ class CsvExporter(ListExporter):
         rows = Rows(self.records())
         if not (header := self._existing_header()):
             header = list(self.fields_to_export or rows.columns)
-            _start(self.file, header)
+            write_header(self.file, header)
         elif "attributes" not in header and not self.fields_to_export:
             raise ValueError("the CSV file to append to has other columns")
         # The header of an earlier crawl may lack an attribute; `attributes` still holds it.
@@ -30,7 +30,7 @@ class CsvExporter(ListExporter):
         columns = [plain.get(name, name) for name in header]
         for record in self.records():
             lines = BytesIO()
-            _write(lines, (map(row.get, columns) for row in rows.of(record)))
+            write_rows(lines, (map(row.get, columns) for row in rows.of(record)))
             self.write_whole(lines.getvalue())
 
     def _existing_header(self) -> list[str]:
@@ -48,9 +48,9 @@ class TableExporter(ListExporter):
     def write(self) -> None:
         (record,) = self.records()
         columns = detail_columns(record)
-        _start(self.file, ["Rank", "Name", *(column.name for column in columns)])
+        write_header(self.file, ["Rank", "Name", *(column.name for column in columns)])
         rows = zip(record["items"], *(column.texts for column in columns), strict=True)
-        _write(self.file, ([shown_rank(item), item["name"], *texts] for item, *texts in rows))
+        write_rows(self.file, ([shown_rank(item), item["name"], *texts] for item, *texts in rows))
 
 
 class HistoryExporter(ListExporter):
@@ -58,18 +58,18 @@ class HistoryExporter(ListExporter):
 
     def write(self) -> None:
         own = ("rank", "name", "stated_rank", "entity")
-        _start(self.file, ["list_id", "list_title", "list_url", "at", *own])
+        write_header(self.file, ["list_id", "list_title", "list_url", "at", *own])
         for record in self.records():
             version = [record.get(field) for field in ("id", "title", "url", "fetched_at")]
-            _write(self.file, ([*version, *map(item.get, own)] for item in record["items"]))
+            write_rows(self.file, ([*version, *map(item.get, own)] for item in record["items"]))
 
 
-def _start(file: BinaryIO, header: list[str]) -> None:
+def write_header(file: BinaryIO, header: list[str]) -> None:
     file.write(codecs.BOM_UTF8)  # without it, Excel garbles accents
-    _write(file, [header])
+    write_rows(file, [header])
 
 
-def _write(file: BinaryIO, rows: Iterable[Iterable[Any]]) -> None:
+def write_rows(file: BinaryIO, rows: Iterable[Iterable[Any]]) -> None:
     writer = csv.writer(codecs.getwriter("utf-8")(file))
     writer.writerows([None if value is None else _cell(value) for value in row] for row in rows)
 

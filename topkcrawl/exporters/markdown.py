@@ -24,28 +24,28 @@ class MarkdownExporter(ListExporter):
 
 def _section(record: Record) -> Iterator[str]:
     columns = detail_columns(record)
-    yield f"## {_text(record['title'])}\n"
-    source = [f"Source: {_link(record['url'], record['url'])}", *map(_text, remarks(record))]
+    yield f"## {escaped(record['title'])}\n"
+    source = [f"Source: {link(record['url'], record['url'])}", *map(escaped, remarks(record))]
     yield ", ".join(source) + "\n"
-    yield _row(["Rank", "Name", *(_text(column.name) for column in columns)])
-    yield _row(["---:", "---", *("---:" if column.is_figure else "---" for column in columns)])
-    for row, item in enumerate(record["items"]):
-        details = (_text(column.texts[row]) for column in columns)
-        yield _row([str(shown_rank(item)), _link(item["name"], item.get("url")), *details])
+    yield row(["Rank", "Name", *(escaped(column.name) for column in columns)])
+    yield row(["---:", "---", *("---:" if column.is_figure else "---" for column in columns)])
+    for at, item in enumerate(record["items"]):
+        details = (escaped(column.texts[at]) for column in columns)
+        yield row([str(shown_rank(item)), link(item["name"], item.get("url")), *details])
     yield ""
 
 
-def _row(cells: Iterable[str]) -> str:
+def row(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     line = ENTITY_START.sub("&amp;", " ".join(without_controls(text).split()))
     return MARKUP.sub(r"\\\g<0>", line).replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _link(text: str, url: str | None) -> str:
+def link(text: str, url: str | None) -> str:
     if not url or not is_web_address(url):
-        return _text(text)
+        return escaped(text)
     target = ENTITY_START.sub("&amp;", quote(url, safe="%/:?#[]@!$&'*+,;="))
-    return f"[{_text(text)}]({target})"
+    return f"[{escaped(text)}]({target})"

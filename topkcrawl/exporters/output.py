@@ -35,7 +35,7 @@ class Output:
     ) -> None:
         self._spool: Spool | None = None
         if path:
-            exporter = exporter or _exporter_for(path, settings)
+            exporter = exporter or exporter_for(path, settings)
             if path.exists() and any(path.samefile(source) for source in inputs):
                 raise BadInput(f"{path} is both an input and the output")
             check_writable(path)
@@ -120,7 +120,7 @@ def _format_of(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
-def _exporter_for(path: Path, settings: Settings) -> type[BaseItemExporter]:
+def exporter_for(path: Path, settings: Settings) -> type[BaseItemExporter]:
     if not (exporter := exporter_class(_format_of(path), settings)):
         raise BadInput(
             f"cannot tell a format from the name {path}; "

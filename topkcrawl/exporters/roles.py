@@ -5,6 +5,7 @@ from typing import Any
 from topkcrawl.exporters.attributes import PARTS, attributes_of, parts_of
 from topkcrawl.exporters.base import Record
 from topkcrawl.extraction.content.roles import ROLES
+from topkcrawl.records import rating_scale
 
 FIGURES = {
     "price": ("value", "value_max", "unit", "currency", "period"),
@@ -32,13 +33,7 @@ def role_cells(item: Record, roles: dict[str, str]) -> dict[str, Any]:
     for name, role in roles.items():
         if name in cells and role not in found:
             parts = found[role] = parts_of(cells[name])
-            parts["scale"] = _scale(parts["unit"] or "")
+            parts["scale"] = rating_scale(parts["unit"])
             if role == "year" and (year := (parts["date"] or "")[:4]).isdecimal():
                 parts["value"] = int(year)
     return {name: found[role][part] for name, (role, part) in ROLE_COLUMNS.items() if role in found}
-
-
-def _scale(unit: str) -> int | None:
-    if unit == "%":
-        return 100
-    return int(unit[1:]) if unit.startswith("/") and unit[1:].isdecimal() else None

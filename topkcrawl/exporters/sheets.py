@@ -14,6 +14,7 @@ MAX_LINKS = 65_530
 MAX_LINK_LENGTH = 2079
 MAX_TEXT = 32_767
 MAX_NAME = 31
+MAX_WIDTH = 60
 NOT_IN_NAMES = re.compile(r"[\s\[\]:*?/\\]+")
 # Excel reads _x0041_ as "A".
 ESCAPE_LOOKALIKE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
@@ -45,6 +46,13 @@ class Book:
         if has_header:
             worksheet.freeze_panes = "A2"
         return Sheet(worksheet)
+
+    def add_table(self, title: str, table: list[Row]) -> None:
+        """Adds a finished sheet. The table's first row is its header."""
+        table = with_continuations(table)
+        sheet = self.add_sheet(title, widths_of(table))
+        sheet.append_table(table)
+        sheet.close()
 
     def save(self, file: BinaryIO) -> None:
         from openpyxl.writer.excel import ExcelWriter
@@ -121,6 +129,13 @@ class Sheet:
             cell.hyperlink = target
         cell.style = "Hyperlink"
         self._links += 1
+
+
+def widths_of(table: list[Row]) -> list[int]:
+    def length(cell: object) -> int:
+        return len(cell.text if isinstance(cell, Link) else str(cell))
+
+    return [min(MAX_WIDTH, max(map(length, column)) + 4) for column in zip(*table, strict=True)]
 
 
 def with_continuations(table: list[Row]) -> list[Row]:

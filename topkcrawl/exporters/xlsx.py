@@ -9,6 +9,7 @@ from topkcrawl.exporters.sheets import (
     Link,
     Row,
     Sheet,
+    widths_of,
     with_continuations,
     with_overflow,
 )
@@ -34,7 +35,6 @@ INDEX = {
 }
 LINKS = {"Link": "url", "Image": "image", "Link destination": "destination"}
 DAYS = ("published", "modified")
-MAX_WIDTH = 60
 
 
 class XlsxExporter(ListExporter):
@@ -48,7 +48,7 @@ class XlsxExporter(ListExporter):
         for number, record in enumerate(self.records(), 1):
             table = _table(record)
             if number <= MAX_OWN_SHEETS:
-                sheet = book.add_sheet(record["title"], _widths(table))
+                sheet = book.add_sheet(record["title"], widths_of(table))
                 place = sheet.next_place()
                 sheet.append_table(table)
                 sheet.close()
@@ -92,10 +92,3 @@ def _table(record: Record) -> list[Row]:
     shared += ["Entity"] if any(row["Entity"] for row in rows) else []
     header = [*leading, *attributes.parts(), *filled, *shared]
     return with_continuations([list(header), *([row.get(name) for name in header] for row in rows)])
-
-
-def _widths(table: list[Row]) -> list[int]:
-    def length(cell: object) -> int:
-        return len(cell.text if isinstance(cell, Link) else str(cell))
-
-    return [min(MAX_WIDTH, max(map(length, column)) + 4) for column in zip(*table, strict=True)]

@@ -66,5 +66,6 @@ def _entry(row: Data) -> Data:
 def list_data(list_id: int, record: Data, length: int | None = None) -> Data:
     """A list as its card shows it, with its first `length` items."""
     items = [{key: i.get(key) for key in ("rank", "stated_rank", "name")} for i in record["items"]]
-    fields = {name: record[name] for name in ("title", "url", "fetched_at", "stale", "complete")}
+    names = ("id", "title", "section", "url", "fetched_at", "stale", "complete")
+    fields = {name: record[name] for name in names}
     return fields | {"list_id": list_id, "size": len(items), "items": items[: length or PREVIEWED]}

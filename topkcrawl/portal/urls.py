@@ -12,6 +12,7 @@ from topkcrawl.portal.accounts import views as accounts
 from topkcrawl.portal.area import forum_views, town_views
 from topkcrawl.portal.area import views as area
 from topkcrawl.portal.following import views as following
+from topkcrawl.portal.lists import consensus
 from topkcrawl.portal.lists import views as lists
 from topkcrawl.portal.lists.search import views as search
 from topkcrawl.portal.operator import hiding
@@ -43,6 +44,8 @@ urlpatterns = [
     path("live", live.events),
     # Lists
     *page("search", search.search, "search"),
+    *page("consensus", consensus.consensus, "consensus"),
+    path("consensus.<slug:ending>", members(consensus.download), name="download_consensus"),
     *page("lists/<int:list_id>", lists.ranked_list, "list"),
     *page("items/<slug:entity>", lists.item, "item"),
     path("lists/<int:list_id>.<slug:ending>", members(lists.download), name="download"),

@@ -144,18 +144,6 @@ def with_stated_ranks(change: Json) -> Json:
     return change | {"kind": kind, "old": old, "new": new}
 
 
-def agreement_in_words(consensus: Json) -> str:
-    """How far the lists of a consensus agree, as a sentence."""
-    if not (agreement := consensus["agreement"]):
-        return "Only one list is on this topic."
-    shared = f"The {len(consensus['lists'])} lists share {agreement['overlap']:.0%} of their items"
-    if not consensus["items"]:
-        return f"{shared}: they overlap too little for a ranking."
-    if agreement["order"] is None:
-        return f"{shared}."
-    return f"{shared}, and agree on {agreement['order']:.0%} of the pairs that they both rank."
-
-
 def place_in_words(row: Json) -> str:
     """An item's place in one list. A later part of a ranking may number past its own length."""
     if row["alphabetical"]:

@@ -31,6 +31,8 @@ PAGES = [
     Page("visitor", "/"),
     Page("visitor", "/search"),
     Page("visitor", "/search?q=top 5 restaurants in Pune"),
+    Page("member", "/consensus?q=restaurants in Pune"),
+    Page("visitor", "/consensus?q=restaurants in Pune", "Count again", {"since": "soon"}, 400),
     Page("visitor", "/search?q=Indigo Loom"),
     Page("visitor", "/search?q=Indgo Lom"),
     Page("visitor", "/search?q=xyzzy"),
@@ -93,6 +95,7 @@ NO_PAGES = {
     # For programs
     "healthz",
     "live",
+    "consensus.<slug:ending>",
     "lists/<int:list_id>.<slug:ending>",
     "operator/lists/<slug:preview_id>.jpg",
     r"^feeds/(?P<token>[\w-]{32})\.atom$",

@@ -39,6 +39,17 @@ def visitor_in(root, town):
     return visitor
 
 
+def test_the_consensus_has_a_page_on_which_sources_are_chosen(root):
+    visitor, asked = Person(root), {"q": "best restaurants in Pune"}
+    whole = visitor.get("/consensus.json", params=asked).json()["consensus"]
+    assert found(visitor, asked["q"])["consensus"]["items"] == whole["items"][:10]
+    site = whole["lists"][0]["site"]
+    page = visitor.get("/consensus", params=asked | {"exclude_site": site})
+    assert "from other sites than those chosen" in page.text
+    assert visitor.get("/consensus.json", params=asked | {"since": "soon"}).status_code == 400
+    assert "/login" in visitor.get("/consensus.csv", params=asked).url
+
+
 def search(page, query):
     page.get_by_role("searchbox").fill(query)
     page.keyboard.press("Enter")

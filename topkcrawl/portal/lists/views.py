@@ -57,11 +57,11 @@ def download(request: HttpRequest, list_id: int, ending: str) -> HttpResponse:
     exporter.start_exporting()
     exporter.export_item(record | {"items": Table(record, request.GET.get("sort", "")).items})
     exporter.finish_exporting()
-    headers = {"Content-Disposition": _attachment(record["title"], f"list-{list_id}", ending)}
+    headers = {"Content-Disposition": attachment(record["title"], f"list-{list_id}", ending)}
     return HttpResponse(file.getvalue(), f"{content_type}; charset=utf-8", headers=headers)
 
 
-def _attachment(title: str, fallback: str, ending: str) -> str:
+def attachment(title: str, fallback: str, ending: str) -> str:
     """The header that names a download: in ASCII for programs such as curl, and for browsers."""
     name = NOT_IN_FILE_NAMES.sub(" ", without_controls(title))
     name = name.encode()[:FILE_NAME_BYTES].decode(errors="ignore").strip(" .-") or fallback

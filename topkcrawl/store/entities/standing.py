@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from topkcrawl.records import Cell, Item, Json, RankedList, timestamp
+from topkcrawl.records import Item, Json, RankedList, timestamp
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.entities.namesakes import mentions_of
 from topkcrawl.store.models import ListTopic, Mention, StoredList, Version
@@ -137,15 +137,8 @@ def _rivals(listings: list[Listing]) -> list[Json]:
 
 def _cells(listings: list[Listing], role: str) -> Iterator[Json]:
     for stored, record, item, _ in listings:
-        yield from (_source(stored) | cell.to_dict() for cell in _with_role(record, item, role))
-
-
-def _with_role(record: RankedList, item: Item, role: str) -> Iterator[Cell]:
-    for column in record.schema:
-        # A record from a program, or from the first release, has no roles.
-        known = column.role or column.name.casefold()
-        if known == role and (cell := item.attributes.get(column.name)):
-            yield cell
+        if cell := record.cell_of(item, role):
+            yield _source(stored) | cell.to_dict()
 
 
 def _history(versions: Iterator[Version], mentions: list[Mention]) -> Iterator[Json]:
@@ -162,7 +155,7 @@ def _history(versions: Iterator[Version], mentions: list[Mention]) -> Iterator[J
         record, point = version.parsed(), absent
         items = zip(record.items, mentions_of(record, listed[version.list_id]), strict=True)
         if item := next((item for item, mention in items if mention and mention.pk in own), None):
-            price = next((cell.text for cell in _with_role(record, item, "price")), None)
+            price = cell.text if (cell := record.cell_of(item, "price")) else None
             point = {field: getattr(item, field, None) for field in absent} | {"price": price}
         if point != last.get(version.list_id, absent):
             last[version.list_id] = point

@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 
+from topkcrawl.exporters.consensus_table import shown_table
 from topkcrawl.portal.lists.search.catalogue import catalogue
 from topkcrawl.portal.lists.search.entries import find_entries
 from topkcrawl.portal.lists.search.items import find_items, items_like
@@ -16,7 +17,6 @@ from topkcrawl.search.matching import Hit, Results
 from topkcrawl.search.model import sentence_model
 from topkcrawl.search.query import BadQuery, read_query
 from topkcrawl.search.where import NEAR_ME
-from topkcrawl.store.wording import agreement_in_words
 
 IN_CONSENSUS = 10
 ENTRIES_ON_A_PAGE = 12
@@ -45,7 +45,7 @@ def search(request: HttpRequest) -> HttpResponse:
         "query": typed,
         "near": area_data(home.area) if home and asks_near else None,
         "lists": _lists(hits, home),
-        "consensus": _consensus(hits),
+        "consensus": _consensus(typed, hits),
         "items": items,
         "near_misses": {
             "entries": [] if is_answered else near_entries,
@@ -54,6 +54,7 @@ def search(request: HttpRequest) -> HttpResponse:
         },
     }
     page = {"text": text, "is_answered": is_answered, "needs_area": asks_near and not home}
+    page["table"] = data["consensus"] and shown_table(data["consensus"])
     page["is_by_words_so_far"] = sentence_model().is_loading()
     # "Best restaurants" asks for lists, whatever news there is of them.
     page["lists_lead"] = bool(query.k or query.wants)
@@ -88,12 +89,12 @@ def _lists(hits: list[Hit], home: Neighbourhood | None) -> list[Data]:
     ]
 
 
-def _consensus(hits: list[Hit]) -> Data | None:
-    merged = consensus.merge(hits)
+def _consensus(text: str, hits: list[Hit]) -> Data | None:
+    merged = consensus.merge(text, hits)
     if not merged["lists"][1:]:
         return None
+    first = next(hit for hit in hits if hit.list_id == merged["lists"][0]["list_id"])
     return merged | {
-        "summary": agreement_in_words(merged),
         "items": merged["items"][: merged["k"] or IN_CONSENSUS],
-        "place": hits[0].record["location"],
+        "place": first.record["location"],
     }
