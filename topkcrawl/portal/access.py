@@ -1,14 +1,15 @@
 """Who may open a page, and the way to the login and back. urls.py applies these checks."""
 
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
-from django.urls import reverse
+from django.urls import resolve, reverse
 
 from topkcrawl.portal.responses import View, error_page, form_page, wants_json
 
@@ -27,6 +28,8 @@ LOGIN_REASONS = {
     "sites": "register your organisation's site, or manage it",
 }
 LOGIN_SECTIONS = ("login", "logout", "signup", "password")
+FOLLOW_ROUTES = ("follow_client", "follow_item", "follow_list")
+WANTS_TO_FOLLOW = "wants_to_follow"  # in the session: the path of the form that led to the login
 PUBLIC_SECTIONS = ("search", "lists", "items")
 
 
@@ -65,6 +68,14 @@ def way_back(request: HttpRequest) -> str:
     return f"?{urlencode(query, safe='/')}" if query else ""
 
 
+def follow_after_login(request: HttpRequest) -> None:
+    """Follows what the visitor asked to, unless they left that login and came by another."""
+    path = request.session.pop(WANTS_TO_FOLLOW, None)
+    if path and request.GET.get("why") == (route := resolve(path)).url_name:
+        with suppress(Http404):
+            route.func(request, **route.kwargs)
+
+
 def page_after_logout(request: HttpRequest) -> str:
     """This page's path, if it can be seen without a login."""
     stays = request.method == "GET" and _section(request) in PUBLIC_SECTIONS
@@ -73,9 +84,11 @@ def page_after_logout(request: HttpRequest) -> str:
 
 def _login_url(request: HttpRequest) -> str:
     page = request.get_full_path()
-    if request.method != "GET":  # a form cannot be sent again after the login
+    if request.method != "GET":  # the login leads back to the form's page
         page = urlsplit(form_page(request, "/"))._replace(scheme="", netloc="").geturl()
     route = request.resolver_match and request.resolver_match.url_name
+    if route in FOLLOW_ROUTES and "stop" not in request.POST:
+        request.session[WANTS_TO_FOLLOW] = request.path
     why = route if route in LOGIN_REASONS else _section(request)
     return f"{reverse('account_login')}?{urlencode({'next': page, 'why': why}, safe='/')}"
 

@@ -62,21 +62,26 @@ class Subscription:
     area: Area | None = None
     lists: str = ""
     list_ids: frozenset[int] = frozenset()
+    followed_clients: frozenset[int] = frozenset()  # these show wherever the member is
 
     @classmethod
     def of(cls, request: HttpRequest, lists: str) -> "Subscription | None":
         """The subscription that `lists` names. None if it is unknown, or needs a missing area."""
         if lists.isdecimal() and len(lists) < 10:
             return cls(None, lists, frozenset([int(lists)]))
-        area = Visitor.of(request).area
-        is_valid = lists == ALL_LISTS or (area and lists in (NO_LISTS, LOCAL_LISTS))
-        return cls(area, lists) if is_valid else None
+        visitor = Visitor.of(request)
+        if lists == LOCAL_LISTS:
+            return cls(visitor.area, lists) if visitor.area else None
+        is_valid = lists == ALL_LISTS or (visitor.area and lists == NO_LISTS)
+        return cls(visitor.area, lists, frozenset(), visitor.followed_clients) if is_valid else None
 
     def version(self, now: Snapshot) -> str:
         if self.list_ids:
             return checksum([row for row in now.lists if row[0] in self.list_ids])
         home = self.area and Neighbourhood.around(self.area, now.clients)
         version, client_ids = (home.version, home.client_ids) if home else ("", ())
+        if elsewhere := self.followed_clients.difference(client_ids):
+            version = checksum([version, *(row for row in now.clients if row[0] in elsewhere)])
         if self.lists == LOCAL_LISTS:
             return checksum([version, *(row for row in now.local_lists if row[0] in client_ids)])
         if self.lists == ALL_LISTS:

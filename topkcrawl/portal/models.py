@@ -40,7 +40,7 @@ class Member(models.Model):
     wants_digest = models.BooleanField(default=False)
     digest_secret = models.CharField(max_length=32, unique=True, default=new_secret)
     digest_due_at = models.DateTimeField(null=True)
-    digest_area = models.IntegerField(null=True)  # also where the network address gave the area
+    digest_area = models.IntegerField(null=True)  # the town at whose morning it is sent
     # The last changes that a digest covered. Ids, since a change may be saved long after its time.
     told_list_change = models.BigIntegerField(default=0)
     told_entry_change = models.BigIntegerField(default=0)

@@ -13,7 +13,7 @@ from topkcrawl.extraction.knowledge.nearby import distance_km
 from topkcrawl.local.clients.claims import active
 from topkcrawl.local.clients.models import Client, Entry
 from topkcrawl.portal import geo
-from topkcrawl.portal.models import Member
+from topkcrawl.portal.models import FollowedClient, Member
 
 CHOSEN_AREA = "area"
 # Each shown client's id, area, when it last changed, and its problem.
@@ -96,6 +96,23 @@ class Visitor:
     def home(self) -> Neighbourhood | None:
         return Neighbourhood.around(self.area) if self.area else None
 
+    @property
+    def zone(self) -> str:
+        """The time zone in which pages give times."""
+        return self.area.timezone if self.area else "UTC"
+
+    @cached_property
+    def followed_clients(self) -> frozenset[int]:
+        if not self.request.user.is_authenticated:
+            return frozenset()
+        follows = FollowedClient.objects.filter(user=self.request.user)
+        return frozenset(follows.values_list("client", flat=True))
+
+    def clients(self) -> QuerySet[Client]:
+        """The active clients that the visitor may open: the area's, and those they follow."""
+        around = self.home.client_ids if self.home else ()
+        return active().filter(pk__in=self.followed_clients.union(around))
+
     def choose(self, area: Area) -> None:
         self.request.session[CHOSEN_AREA] = area.id
         self.remember_choice()
@@ -104,8 +121,7 @@ class Visitor:
         """Gives the account the town that was chosen in this browser."""
         user, chosen = self.request.user, self.request.session.get(CHOSEN_AREA)
         if chosen and user.is_authenticated:
-            areas = {"area": chosen, "digest_area": chosen}
-            Member.objects.update_or_create(user=user, defaults=areas)
+            Member.objects.update_or_create(user=user, defaults={"area": chosen})
 
     def remembered(self) -> int | None:
         """The id of the town that the account remembers."""

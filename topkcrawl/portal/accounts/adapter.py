@@ -11,6 +11,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 
+from topkcrawl.portal.access import follow_after_login
 from topkcrawl.portal.accounts import addresses, mail
 from topkcrawl.portal.accounts.users import users_named
 from topkcrawl.portal.responses import Data, absolute_url, is_own_page
@@ -80,6 +81,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         super().login(request, user)
         if was_anonymous:
             Visitor.of(request).remember_choice()
+            follow_after_login(request)
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         name: str = User.normalize_username(username)

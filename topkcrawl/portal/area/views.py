@@ -6,14 +6,13 @@ from threading import Lock
 from zoneinfo import ZoneInfo
 
 from django.db.models import Min
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from topkcrawl.local.clients.models import LocalList
+from topkcrawl.local.clients.models import Entry, LocalList
 from topkcrawl.portal.area.entries import fair_share, in_order, kinds_among, requested_entries
 from topkcrawl.portal.area.town_views import town_picker
 from topkcrawl.portal.live import LOCAL_LISTS, NO_LISTS, live_page
-from topkcrawl.portal.models import FollowedClient
 from topkcrawl.portal.responses import Data, error_page, respond, wants_json
 from topkcrawl.portal.serializers import KIND_NAMES, area_data, client_data, entries_data, list_data
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
@@ -73,12 +72,9 @@ def entries(request: HttpRequest) -> HttpResponse:
 
 @live_page(NO_LISTS)
 def client(request: HttpRequest, client_id: int) -> HttpResponse:
-    if not (home := Visitor.of(request).home):
-        raise Http404
-    found = get_object_or_404(home.clients(), pk=client_id)
-    is_followed = FollowedClient.objects.filter(user__pk=request.user.pk, client=found).exists()
-    own = home.entries().filter(client=found)
-    data = {"client": client_data(found), "following": is_followed} | requested_entries(
-        request, own
-    )
+    visitor = Visitor.of(request)
+    found = get_object_or_404(visitor.clients(), pk=client_id)
+    own = Entry.objects.filter(client=found, hidden=False)
+    data = {"client": client_data(found), "following": client_id in visitor.followed_clients}
+    data |= requested_entries(request, own)
     return respond(request, "area/client.html", data, kinds=kinds_among(own))

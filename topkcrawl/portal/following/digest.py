@@ -17,7 +17,7 @@ from topkcrawl.portal.filters import clock
 from topkcrawl.portal.following.follows import Follows, update_keys
 from topkcrawl.portal.models import Member
 from topkcrawl.portal.responses import Data
-from topkcrawl.portal.visitors import Neighbourhood, known_area
+from topkcrawl.portal.visitors import known_area
 from topkcrawl.store.models import Change
 
 MORNING = time(7)
@@ -47,7 +47,7 @@ def last_changes() -> dict[str, int]:
 
 
 def switch_on(member: Member, area: Area | None) -> None:
-    """Switches the digest on. One that is on already moves to `area`, and keeps its news."""
+    """Switches the digest on. One that is on already takes `area`'s time, and keeps its news."""
     member.digest_area = area.id if area else member.digest_area
     row = Member.objects.filter(pk=member.pk)
     row.update(digest_area=member.digest_area)
@@ -57,8 +57,7 @@ def switch_on(member: Member, area: Area | None) -> None:
 
 def compose(member: Member, until: dict[str, int], root: str) -> EmailMessage | None:
     """The mail with the changes from the last digest up to `until`. None if there are none."""
-    area = area_of(member)
-    follows = Follows(member.user.pk, Neighbourhood.around(area) if area else None)
+    follows = Follows(member.user.pk)
     of_lists = follows.list_changes().filter(pk__gt=member.told_list_change)
     of_entries = follows.entry_changes().filter(pk__gt=member.told_entry_change)
     found = update_keys(

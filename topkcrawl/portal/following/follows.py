@@ -10,11 +10,11 @@ from django.db.models import BigIntegerField, F, Q, QuerySet, Value
 from django.db.models.functions import Coalesce
 
 from topkcrawl.local.clients.changes import describe_changes, entry_changes
+from topkcrawl.local.clients.claims import active
 from topkcrawl.local.clients.models import Client, EntryChange
 from topkcrawl.portal.following.updates import client_update, list_update
 from topkcrawl.portal.models import FollowedClient, FollowedItem, FollowedList
 from topkcrawl.portal.responses import Data
-from topkcrawl.portal.visitors import Neighbourhood
 from topkcrawl.store.entities.aliases import spelling_of
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.history import by_version, is_about
@@ -25,15 +25,13 @@ UpdateKey = tuple[datetime, int, int]
 
 
 class Follows:
-    """The lists, items and clients around `home` that a member follows. Make one for each page."""
+    """The lists, items and active clients that a member follows. Make one for each page."""
 
-    def __init__(self, user_id: int | None, home: Neighbourhood | None) -> None:
+    def __init__(self, user_id: int | None) -> None:
         self.entities = Entities()
         self.items = item_follows(user_id, self.entities)
         lists = FollowedList.objects.filter(user__pk=user_id)
-        clients = FollowedClient.objects.filter(
-            user__pk=user_id, client__in=home.client_ids if home else ()
-        )
+        clients = FollowedClient.objects.filter(user__pk=user_id, client__in=active())
         # By id: since when each is followed.
         self.lists: dict[int, datetime] = dict(lists.values_list("list", "since"))
         self.clients: dict[int, datetime] = dict(clients.values_list("client", "since"))

@@ -6,7 +6,7 @@ from unicodedata import east_asian_width
 
 from django.utils.text import Truncator
 
-from topkcrawl.portal.filters import day
+from topkcrawl.portal.filters import clock
 from topkcrawl.portal.responses import Data
 
 LEFT, TOP, ROW, LABEL = 76, 6, 28, 18
@@ -18,9 +18,9 @@ MOST_TIMES = 5
 NOT_LISTED = "not listed"
 
 
-def lay_out(history: Data) -> Data | None:
+def lay_out(history: Data, zone: str) -> Data | None:
     """The coordinates of the chart of `leaders_over_time`. None with fewer than two points."""
-    items, times = history["items"], _times(history["times"])
+    items, times = history["items"], _times(history["times"], zone)
     if len(times) < 2:
         return None
     span = min(STEP * (len(times) - 1), WIDEST)
@@ -67,9 +67,8 @@ def _rows(ranks: set[int | None]) -> dict[int | None, str]:
     return rows | ({None: NOT_LISTED} if None in ranks else {})
 
 
-def _times(stamps: list[str]) -> list[str]:
+def _times(stamps: list[str], zone: str) -> list[str]:
     """The labels of the time axis: days, with the time of day if a day would repeat."""
-    days = [day(stamp) for stamp in stamps]
-    if len(set(days)) == len(days):
-        return days
-    return [f"{day(stamp)}, {stamp[11:16]}" for stamp in stamps]
+    times = [clock(stamp, zone) for stamp in stamps]
+    days = [time.partition(",")[0] for time in times]
+    return days if len(set(days)) == len(days) else times

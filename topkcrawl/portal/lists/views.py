@@ -18,6 +18,7 @@ from topkcrawl.portal.live import ALL_LISTS, live_page
 from topkcrawl.portal.models import FollowedList
 from topkcrawl.portal.pagination import paginate
 from topkcrawl.portal.responses import Data, error_page, respond
+from topkcrawl.portal.visitors import Visitor
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.entities.standing import standing_by_id
 from topkcrawl.store.lists import record_of
@@ -39,8 +40,8 @@ def ranked_list(request: HttpRequest, list_id: int) -> HttpResponse:
     if request.user.is_authenticated:
         data["leaders"], data["updates"] = ranks.leaders_over_time(stored), recent_updates(stored)
         data["following"] = FollowedList.objects.filter(user=request.user, list=stored).exists()
-    page = {"chart": data["leaders"] and chart.lay_out(data["leaders"]), "table": table.lay_out()}
-    page["site"] = stored.site
+    drawn = data["leaders"] and chart.lay_out(data["leaders"], Visitor.of(request).zone)
+    page = {"chart": drawn, "table": table.lay_out(), "site": stored.site}
     # Other reasons may name an address, which is for the operator alone.
     doubt = stored.stale_reason if stored.doubted_since else None
     return respond(request, "lists/list.html", data, list_id=list_id, doubt=doubt, **page)

@@ -13,7 +13,7 @@ const nameOfFold = (details) => `${details.closest("[id]")?.id} ${details.queryS
 const isQuestion = Boolean(document.querySelector("form[data-question]"));
 
 function notePlace({ target: form, submitter, defaultPrevented }) {
-  if (defaultPrevented || isQuestion || !form.matches("[method=post]")) return;
+  if (defaultPrevented || isQuestion || !form.matches("[method=post]") || form.closest("[data-moves-on]")) return;
   const parts = all("main [id]").filter((part) => part.contains(form)).reverse();
   const control = form.contains(document.activeElement) ? document.activeElement : submitter;
   const place = {
@@ -57,6 +57,10 @@ function controlAt(place) {
   const controls = form ? all("button, select, textarea, input:not([type=hidden])", form).filter((c) => c.offsetParent) : [];
   return controls.find((control) => nameOf(control) === place.control) ?? controls.find((control) => control.matches("button"));
 }
+
+const dismiss = document.querySelector(".dismiss");
+dismiss?.removeAttribute("hidden");
+dismiss?.addEventListener("click", () => dismiss.parentElement.remove());
 
 document.addEventListener("submit", notePlace);
 if (!isQuestion) {
