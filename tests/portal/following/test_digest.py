@@ -98,7 +98,7 @@ def new_offer(title, mall="Pune Mall"):
     return "read_mall", mall, [[title, {}]]
 
 
-def test_it_has_the_news_of_the_members_area_since_each_follow_began(town):
+def test_it_has_the_news_of_every_town_since_each_follow_began(town):
     member = town.subscriber("zoë", "/lists/1", "/clients/1", address="zoe@example.com")
     member.session.headers["X-Forwarded-For"] = TEXAS
     assert member.post("/clients/2/follow").ok
@@ -112,9 +112,10 @@ def test_it_has_the_news_of_the_members_area_since_each_follow_began(town):
     member.post("/lists/2/follow")
     with town.mail_server():
         (mail,) = town.morning()
-        assert (mail["To"], mail["Subject"]) == ("zoe@example.com", "Your daily digest: 2 updates")
+        assert (mail["To"], mail["Subject"]) == ("zoe@example.com", "Your daily digest: 3 updates")
         text = mail.get_content()
         assert re.findall(r"^  (.*?)\r?$", text, re.MULTILINE) == [
+            "Boots is a new offer",
             "₹500 off Bcc: x@example.com is a new offer",
             "Oak rose from 10 to 1",
             "9 other items shifted down",
@@ -125,6 +126,23 @@ def test_it_has_the_news_of_the_members_area_since_each_follow_began(town):
     assert link in text
     assert Person(town.root).session.post(link, {"List-Unsubscribe": "One-Click"}, timeout=30).ok
     assert not member.get("/following.json").json()["digest"]["on"]
+
+
+def test_waiting_news_outlasts_a_look_at_another_town_and_an_undone_unfollow(town):
+    member = town.subscriber("rover", "/clients/1")
+    happen(town.env, new_offer("Mangoes"))
+    with chromium() as browser, town.mail_server():
+        page = new_page(browser, town.root, address=None, user="rover")
+        page.get_by_label("Town or city").fill("Paris, Texas")
+        page.keyboard.press("Enter")
+        expect(page.locator("h1")).to_have_text("Around Paris")
+        page.goto("/following")
+        page.get_by_role("button", name="Unfollow Pune Mall").click()
+        page.get_by_role("button", name="Undo").click()
+        expect(page.locator(".message")).to_contain_text("You now follow")
+        assert member.get("/following.json").json()["digest"]["area"]["name"] == "Pune"
+        (mail,) = town.morning()
+    assert "Mangoes" in mail.get_content()
 
 
 def test_it_waits_for_the_mail_server_and_two_portals_send_it_once(town):
@@ -163,7 +181,7 @@ def test_switching_it_on_and_leaving_by_the_link_in_a_browser(town):
         expect(page.get_by_role("link", name="Add or verify one")).to_be_visible()
         town.verify("early")
         page.reload()
-        for state, message in (("on", "for Pune is on"), ("off", "is off"), ("on", "is on")):
+        for state, message in (("on", "Pune time"), ("off", "is off"), ("on", "is on")):
             page.get_by_role("button", name=f"Switch the digest {state}").click()
             expect(page.locator(".message")).to_contain_text(message)
         happen(town.env, new_offer("Lanterns"))

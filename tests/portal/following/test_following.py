@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.portal.helpers.browsing import PHONE, chromium, new_page
-from tests.portal.helpers.running import PUNE, TEXAS, Person, portal, seeded
+from tests.portal.helpers.running import PASSWORD, PUNE, TEXAS, Person, portal, seeded
 from tests.portal.helpers.seed import MARKUP
 from tests.portal.helpers.seed_following import happen
 
@@ -51,6 +51,15 @@ def test_shifts_are_one_line_here_and_on_the_lists_page(root):
         page = member.get(path).text
         assert "9 other items shifted down" in page and "fell from" not in page
         assert "14:30 IST" in page
+    assert "Days and times are in Pune time" in page
+
+
+def test_a_follow_waits_only_for_the_login_that_it_led_to(root):
+    for name, why, followed in (("keen", "?why=follow_list", [1]), ("other", "", [])):
+        person = Person(root, PUNE)
+        person.post("/lists/1/follow")
+        person.post(f"/signup{why}", username=name, password1=PASSWORD, password2=PASSWORD)
+        assert [row["id"] for row in person.get("/following.json").json()["lists"]] == followed
 
 
 def test_a_client_gives_its_news_and_not_its_catalogue(root):
@@ -61,15 +70,16 @@ def test_a_client_gives_its_news_and_not_its_catalogue(root):
     assert "Catalogue" not in page and "Withdrawn" not in page and MARKUP not in page
 
 
-def test_a_client_of_another_area_shows_nothing_and_can_be_unfollowed(root):
+def test_a_followed_client_stays_with_a_member_in_another_town(root):
     member = follower(root, "traveller", "/clients/1")
+    at_home = told(member)
     member.session.headers["X-Forwarded-For"] = TEXAS
-    page = member.get("/following").text
-    assert "A mall in Pune" in page and "Pune Mall" not in page and "follow nothing" not in page
+    assert told(member) == at_home != []
+    assert "Pune Mall sale" in member.get("/clients/1").text
+    member.session.headers["Referer"] = f"{root}/following"
+    assert "You follow nothing yet" in member.post("/clients/1/follow", stop="").text
+    assert member.get("/clients/1").status_code == 404
     assert member.post("/clients/1/follow").status_code == 404
-    page = member.post("/clients/1/follow", stop="").text
-    assert "You no longer follow" in page and "You follow nothing yet" in page
-    assert member.post("/clients/1/follow", stop="").status_code == 404
 
 
 def test_pages_hold_each_update_once_and_the_newest_first(root):

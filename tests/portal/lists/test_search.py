@@ -203,11 +203,10 @@ def test_from_the_search_box_to_following_an_item(root, browser):
     for text in ("On 2 lists", "#1 of 3", "100%", "Misal Mile", "$35", "$30"):
         expect(page.locator("main")).to_contain_text(text)
     address = page.url
-    page.get_by_role("link", name="Log in to follow").click()
+    page.get_by_role("button", name="Log in to follow").click()
     page.locator("main input[type=text]").fill("fan")
     page.locator("main input[type=password]").fill(PASSWORD)
     page.keyboard.press("Enter")
-    page.get_by_role("button", name="Follow", exact=True).click()
     expect(page.get_by_role("button", name="Stop following")).to_be_visible()
     page.goto("/lists/1")
     page.get_by_role("link", name=PUNE_FIRST, exact=True).first.click()
