@@ -130,6 +130,7 @@ class TopkSpider(Spider):
         request: Request = failure.request  # type: ignore[attr-defined]
         assert failure.value is not None
         reason, why = describe(failure.value)
+        self.stats.note_failure(request.url, why)
         # The summary says why a start page was lost, but only counts the others.
         is_first_refusal = reason == "private_address" and not self.stats.count(SKIPPED + reason)
         level = logging.WARNING if is_first_refusal and not is_start(request) else logging.INFO

@@ -5,13 +5,17 @@ from functools import cached_property
 from django.db.models import Q, QuerySet
 
 from topkcrawl.alerts.models import Alert
+from topkcrawl.schedules.manage import named as schedule_named
 from topkcrawl.schedules.models import Schedule
+from topkcrawl.schedules.runs import pages_with_lists
 from topkcrawl.search.matching import search
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.history import is_about
 from topkcrawl.store.lists import lists_at
 from topkcrawl.store.models import Change, StoredList, Version
-from topkcrawl.urls import site_of, typed_url
+from topkcrawl.urls import list_id, site_of, typed_url
+
+LAST_RUNS = 3
 
 
 class Scope:
@@ -24,6 +28,10 @@ class Scope:
     def lists(self) -> QuerySet[StoredList]:
         """The lists that its URL and query name, with its item or not: that may just have left."""
         found = lists_at(self.alert.url)
+        if self.alert.is_guarded and (schedule := schedule_named(self.alert.name)):
+            # "Watch" made the two together, and the schedule may be led to other pages.
+            urls = [self.alert.url or "", *pages_with_lists(schedule, LAST_RUNS)]
+            found = StoredList.objects.filter(addresses__page__in=map(list_id, urls))
         if self.alert.query:
             hits = search(self.alert.query, StoredList.objects.count() or 1)
             found = found.filter(pk__in=[hit.list_id for hit in hits])

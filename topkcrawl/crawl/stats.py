@@ -4,6 +4,8 @@ import logging
 
 from scrapy.statscollectors import StatsCollector
 
+from topkcrawl.messages import masked
+
 logger = logging.getLogger(__name__)
 
 PAGES = "topk/pages"
@@ -19,9 +21,11 @@ NOFOLLOW_LINKS = "topk/nofollow_links"
 DEAD_ENDS = "topk/dead_ends"
 DEAD_END_LINKS = "topk/dead_end_links"
 DEAD_END_EXAMPLE = "topk/dead_end_example"
+FAILED = "topk/failed"
 LOSSES = "topk/losses"
 ERROR = "topk/error"
 MAX_EXAMPLES = 5
+MAX_NAMED = 100  # of the addresses that failed, and of a scheduled run's lists
 
 
 class CrawlStats:
@@ -47,7 +51,13 @@ class CrawlStats:
         logger.error("Could not read %s: %r", url, error)
         logger.debug("The error on %s", url, exc_info=error)
 
+    def note_failure(self, url: str, why: str) -> None:
+        """Keep why an address gave no page."""
+        if len(failed := self.collector.get_value(FAILED, {})) < MAX_NAMED:
+            self.collector.set_value(FAILED, failed | {masked(url): masked(why)})
+
     def lose_start(self, url: str, why: str) -> None:
+        self.note_failure(url, why)
         self.collector.inc_value(LOST_STARTS)
         examples = [*self.lost_start_examples, f"{url}: {why}"]
         self.collector.set_value(LOST_START_EXAMPLES, examples[:MAX_EXAMPLES])

@@ -24,6 +24,7 @@ from topkcrawl.portal.operator.schedules import views as schedules
 from topkcrawl.portal.responses import View
 
 SECRET = r"[\w-]{32}"
+SCHEDULE = "operator/schedules/<int:schedule_id>"
 RESET = "account_reset_password"  # allauth finds its pages by name
 handler400, handler404 = errors.bad_request, errors.not_found
 handler429, handler500 = errors.too_many, errors.server_error
@@ -80,7 +81,8 @@ urlpatterns = [
     *page("operator/lists/<slug:preview_id>", operators(previews.preview_page), "preview"),
     path("operator/lists/<slug:preview_id>.jpg", operators(previews.screenshot), name="screenshot"),
     *page("operator/schedules", operators(schedules.schedules), "schedules"),
-    action("operator/schedules/<int:schedule_id>", schedules.change_schedule, operators),
+    *page(SCHEDULE, operators(schedules.schedule_page), "change_schedule"),
+    path(f"{SCHEDULE}/edit", operators(schedules.edit_schedule), name="edit_schedule"),
     # Accounts
     *page("account", members(accounts.account), "account"),
     path("account/password", members(accounts.change_password), name="change_password"),

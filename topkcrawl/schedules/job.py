@@ -7,9 +7,10 @@ from hashlib import sha256
 from pathlib import Path
 from threading import Event, Thread
 from time import monotonic
-from typing import Self
+from typing import Any, Self
 
 from django.db import Error, connection
+from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import BaseSettings, Settings
 
@@ -21,10 +22,13 @@ from topkcrawl.crawl.redis import SHARED_PROGRESS, SharedProgress
 from topkcrawl.errors import BadInput
 from topkcrawl.files.atomic import atomic_write
 from topkcrawl.files.private import private_folder
+from topkcrawl.messages import masked, printable
 from topkcrawl.processes import kill_descendants
+from topkcrawl.records import Json, full_title
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status
 from topkcrawl.store.database import one_line
+from topkcrawl.text import well_formed
 
 BEAT_SECONDS = 1
 # How long pages under way may take to finish, after the time cap and after a request to stop.
@@ -48,6 +52,7 @@ class Job:
         self.is_shared = is_shared  # with a job of the same id on each other node
         self.row = runs.unfinished(pk=run.pk)
         self.crawler: Crawler | None = None
+        self.found: list[Json] = []
         self.is_over = Event()
 
     @classmethod
@@ -77,6 +82,7 @@ class Job:
         Thread(target=self._watchdog, daemon=True).start()
         try:
             self.crawler = runner.create_crawler("topk")
+            self.crawler.signals.connect(self._note_list, signals.item_scraped)
             process.run(runner, self.crawler, arguments)
         except Exception as error:
             runs.finish(self.row, Status.FAILED, one_line(error))
@@ -108,7 +114,12 @@ class Job:
         prepare_settings(settings)
         runs.LEASE.renew(self.row, output=str(shown), log=str(log))
 
-    def _stats(self) -> dict[str, object]:
+    def _note_list(self, item: Json) -> None:
+        if len(self.found) < keys.MAX_NAMED:
+            title = printable(well_formed(full_title(item)))
+            self.found.append({"id": item["id"], "title": title, "url": masked(item["url"])})
+
+    def _stats(self) -> dict[str, Any]:
         try:
             return dict(self.crawler.stats.get_stats()) if self.crawler else {}
         except (AttributeError, RuntimeError):  # the crawl has not begun
@@ -127,6 +138,9 @@ class Job:
 
     def _report(self, ending: str) -> int:
         counts, error = self._counts(), str(self._stats().get(keys.ERROR, ""))
+        failures = self._stats().get(keys.FAILED, {}).items()
+        failed = [{"url": url, "why": printable(well_formed(why))} for url, why in failures]
+        runs.add_findings(self.run, self.found, failed)
         status = Status.OK
         if ending == "shutdown":
             status, error = Status.STOPPED, ""

@@ -1,4 +1,4 @@
-"""Saves, finds, pauses and resumes schedules, for the command and for the portal."""
+"""Saves, edits, finds, pauses and resumes schedules, for the command and for the portal."""
 
 from django.utils import timezone
 
@@ -6,6 +6,8 @@ from topkcrawl.errors import BadInput
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Schedule
 from topkcrawl.store.database import exclusively
+
+TIMES = ("every", "cron", "timezone")
 
 
 class NameTaken(BadInput):
@@ -28,6 +30,19 @@ def save(schedule: Schedule, *, may_replace: bool) -> bool:
             schedule.pk = old.pk
         schedule.save()
     return old is not None
+
+
+def edit(schedule: Schedule) -> None:
+    """Save changes to a stored schedule. A pause stays. Only new times move its next run."""
+    fields = ["name", "time_cap", "arguments", "settings", *TIMES]
+    with exclusively("schedules"):
+        if (other := named(schedule.name)) and other != schedule:
+            raise NameTaken(f"a schedule named {other.name!r} exists")
+        own = Schedule.objects.filter(pk=schedule.pk)
+        if not own.filter(**{name: getattr(schedule, name) for name in TIMES}).exists():
+            schedule.added_at = now = timezone.now()
+            own.update(added_at=now, next_run_at=runs.next_tick(schedule, now))
+        own.update(**{name: getattr(schedule, name) for name in fields})
 
 
 def pause(schedule: Schedule) -> None:

@@ -45,6 +45,8 @@ class Run(models.Model):
     start_urls = models.JSONField(default=list)
     pages = models.IntegerField(default=0)
     lists = models.IntegerField(default=0)
+    found = models.JSONField(default=list)  # its first lists, each with `id`, `title` and `url`
+    failed = models.JSONField(default=list)  # the first addresses that failed: `url` and `why`
     error = models.TextField(default="")
     output = models.TextField(default="")
     log = models.TextField(default="")

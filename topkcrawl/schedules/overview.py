@@ -26,7 +26,7 @@ def describe(schedule: Schedule) -> dict[str, Any]:
         "arguments": schedule.arguments | {"start": start},
         "settings": masked_settings(schedule.settings),
         "paused": schedule.paused,
-        "next_run": timestamp(schedule.next_run_at),
+        "next_run": None if schedule.paused else timestamp(schedule.next_run_at),
         "current_run": next((describe_run(run) for run in latest if not run.finished_at), None),
         "last_run": next((describe_run(run) for run in latest if run.finished_at), None),
     }

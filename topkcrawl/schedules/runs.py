@@ -11,7 +11,9 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from topkcrawl.crawl.stats import MAX_NAMED
 from topkcrawl.messages import masked
+from topkcrawl.records import Json
 from topkcrawl.schedules.cron import next_by_cron
 from topkcrawl.schedules.models import Daemon, Run, Schedule, Status
 from topkcrawl.schedules.timing import next_by_interval
@@ -78,6 +80,23 @@ def retry_soon(run: Run) -> None:
 def finish(runs: QuerySet[Run], status: Status, error: str = "", **fields: Any) -> bool:
     ending = {"status": status, "error": masked(error), "finished_at": timezone.now()}
     return bool(runs.update(start_urls=[], **ending, **fields))
+
+
+def add_findings(run: Run, found: list[Json], failed: list[Json]) -> None:
+    """Add to what the run has found and failed at. Each node of a shared run adds its own."""
+    own = Run.objects.filter(pk=run.pk)
+    with transaction.atomic():
+        if row := own.select_for_update().first():
+            own.update(
+                found=(row.found + found)[:MAX_NAMED], failed=(row.failed + failed)[:MAX_NAMED]
+            )
+
+
+def pages_with_lists(schedule: Schedule, last_runs: int) -> set[str]:
+    """Where the schedule's last runs found lists. A redirect may lead each to another page."""
+    fruitful = Run.objects.filter(schedule=schedule, lists__gt=0).exclude(finished_at=None)
+    findings = fruitful.order_by("-pk").values_list("found", flat=True)[:last_runs]
+    return {each["url"] for found in findings for each in found}
 
 
 def expire_lost() -> None:

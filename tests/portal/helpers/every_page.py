@@ -89,6 +89,8 @@ PAGES = [
     Page("operator", "/operator/schedules"),
     Page("operator", "/operator/schedules", "Add", {"name": "Books", "start": "no address"}),
     Page("operator", "/operator/schedules", "Remove"),
+    Page("operator", "/operator/schedules/1"),
+    Page("operator", "/operator/schedules/1/edit"),
 ]
 # Besides the JSON twins. Where one of these asks first, a button in PAGES leads to the question.
 NO_PAGES = {
@@ -109,7 +111,6 @@ NO_PAGES = {
     "lists/<int:list_id>/follow",
     "operator/hidden/lists/<int:list_id>",
     "operator/hidden/sites/<site>",
-    "operator/schedules/<int:schedule_id>",
 }
 
 

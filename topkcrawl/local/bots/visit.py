@@ -20,7 +20,7 @@ from topkcrawl.local.entries import ListingPage, read_page
 from topkcrawl.local.entries.locality import Locality
 from topkcrawl.sources.documents import FetchedPage
 from topkcrawl.sources.nofollow import Nofollow
-from topkcrawl.urls import list_id, site_of, web_url
+from topkcrawl.urls import list_id, page_key, site_of, web_url
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ class Visit:
         rest, sections = [], self.known_sections.get(url, [])
         try:
             response = await self.fetcher.fetch(url, site)
-            page, listing, nofollow = await self._read_listing(response, self.patterns.get(url))
+            page, listing, nofollow = await self._read_listing(response, self._pattern(url))
             if page:
                 self.pages.append(page)
             elif listing.kind == "event":
@@ -88,7 +88,7 @@ class Visit:
 
         async def later_page(url: str) -> ListingPage:
             response = await self.fetcher.fetch(url, site)
-            _, listing, _ = await self._read_listing(response, self.patterns.get(result.url))
+            _, listing, _ = await self._read_listing(response, self._pattern(result.url))
             # "Page 2" may not say what it lists.
             listing.entries = [
                 replace(entry, kind=first.kind) if entry.kind == listing.kind else entry
@@ -121,6 +121,11 @@ class Visit:
         nofollow = await self.fetcher.nofollow(page.source)
         _drop_links(listing, nofollow)
         return page, listing, nofollow
+
+    def _pattern(self, url: str) -> str | None:
+        """The page's mend, though a link may spell its address differently."""
+        own = (self.patterns[page] for page in self.patterns if page_key(page) == page_key(url))
+        return self.patterns.get(url) or next(own, None)
 
     def _sections(
         self, url: str, reached: str, listing: ListingPage, nofollow: Nofollow

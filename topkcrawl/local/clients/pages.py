@@ -14,7 +14,7 @@ from topkcrawl.local.clients.results import PageResult
 from topkcrawl.local.entries import FoundEntry
 from topkcrawl.local.entries.entry import CANCELLED
 from topkcrawl.text import well_formed
-from topkcrawl.urls import list_id
+from topkcrawl.urls import list_id, page_key, site_of
 
 EMPTY = "the page suddenly shows no entries"
 # Raise this when a change to the reader gives other entries for the same page.
@@ -32,9 +32,14 @@ def known_sections(client: Client) -> dict[str, list[str]]:
         "url", "sections", "reached", "reader_version"
     )
     return {
-        url: [] if version == UNREAD and not reached else sections
+        url: [] if _is_new_address(version, reached) else sections
         for url, sections, reached, version in pages
     }
+
+
+def _is_new_address(version: int, reached: str) -> bool:
+    """Whether a page has yet to answer. What it holds is then from the URL that it replaced."""
+    return version == UNREAD and not reached
 
 
 def mark_unread(
@@ -49,15 +54,24 @@ def mark_unread(
 
 
 def move_pages(client: Client, urls: Sequence[str]) -> None:
-    """Give a replaced URL's entries and mend to its new URL, so that a typo loses nothing."""
+    """Give a replaced URL's entries to its new URL until that answers, so a typo loses nothing.
+
+    A mend moves only to the same page at another address.
+    """
     pages = ClientPage.objects.filter(client=client)
-    known = set(pages.values_list("url", flat=True))
+    known = dict(pages.values_list("url", "reached"))
     dropped = (url for url in client.urls if url not in urls)
     for old, new in zip(dropped, (url for url in urls if url not in known), strict=False):
         fresh = {"failing_since": None, "empty_since": None, "failures": 0, "problem": ""}
         pages.filter(url=old).update(url=new, reached="", reader_version=UNREAD, **fresh)
-        if old in client.mends:
+        if old in client.mends and _page_name(new) in map(_page_name, (old, known.get(old) or old)):
             client.mends[new] = client.mends.pop(old)
+
+
+def _page_name(url: str) -> tuple[str, str]:
+    """What a page's address keeps when its site moves."""
+    address, route = page_key(url)
+    return address.removeprefix(site_of(url)), route
 
 
 def entries_of(page: ClientPage) -> list[FoundEntry]:
@@ -107,6 +121,8 @@ def update_pages(
 def _update(page: ClientPage, result: PageResult, now: datetime, is_site_answering: bool) -> None:
     if _redirects_elsewhere(page, result):
         result = PageResult(result.url, f"it redirects to {result.reached}")
+    if not result.problem and _is_new_address(page.reader_version, page.reached):
+        page.entries, page.feed_entries, page.sections, page.feed_read_at = [], [], [], None
     has_entries = bool(result.entries or result.feed_entries)
     lost_entries = page.entries or (page.feed_entries and not result.feed_failed)
     is_blank = not has_entries and bool(lost_entries or (page.sections and not result.sections))

@@ -17,6 +17,7 @@ from topkcrawl.local.clients.pages import mark_unread, move_pages
 from topkcrawl.local.entries.calendars import without_webcal
 from topkcrawl.local.entries.entry import CLIENT_KINDS
 from topkcrawl.messages import printable
+from topkcrawl.records import Json
 from topkcrawl.urls import list_id, page_key, route_of, typed_url
 
 MAX_NAME_CHARS = 100
@@ -45,21 +46,19 @@ def edit_client(
 ) -> Client:
     """Change a client, keeping its entries and their history. Raises BadInput.
 
-    An owner's new URL or area needs approval, and their edit resubmits a rejected client.
+    An owner's new URL or area needs approval until they undo it. Their edit resubmits a rejected
+    client.
     """
     with transaction.atomic():
         client = claims.take_back(client)
-        old_kind, old_urls, old_area = client.kind, client.urls, client.area
+        old_kind, old_urls = client.kind, client.urls
         before = {"urls": old_urls, "area": client.area_name}
         _set_details(client, name, kind, area)
         new_urls = old_urls if urls is None else checked_urls(urls)
         move_pages(client, new_urls)
         client.urls = new_urls
         if by_owner:
-            client.rejection = None
-        if by_owner and (set(new_urls) - set(old_urls) or client.area != old_area):
-            client.last_approved = before if client.approved else client.last_approved
-            client.approved = client.trusted = False
+            _review(client, before)
         if client.kind != old_kind:
             mark_unread(client)
         if new_urls != old_urls:
@@ -71,6 +70,18 @@ def edit_client(
         _save(client)
     local_lists.show_or_hide(client)
     return client
+
+
+def _review(client: Client, before: Json) -> None:
+    """Keep or restore the approval, if the owner's edit stays within what was approved."""
+    approved = before if client.approved else client.last_approved
+    approved = approved if client.rejection is None else None
+    if approved and client.area_name == approved["area"] and {*client.urls} <= {*approved["urls"]}:
+        client.approved, client.last_approved = True, None
+    else:
+        client.approved = client.trusted = False
+        client.last_approved = approved
+    client.rejection = None
 
 
 def _set_details(client: Client, name: str | None, kind: str | None, area: Area | None) -> None:

@@ -16,7 +16,7 @@ from topkcrawl.portal.models import AreaToken
 from topkcrawl.portal.operator.clients.forms import TokenForm
 from topkcrawl.portal.operator.clients.views import OVERVIEW, details_for_review
 from topkcrawl.portal.operator.hiding import hidden_lists
-from topkcrawl.portal.operator.schedules.views import all_schedules
+from topkcrawl.portal.operator.schedules.details import all_schedules
 from topkcrawl.portal.pagination import paginate
 from topkcrawl.portal.responses import Data, absolute_url, confirm, go_back, must_confirm, respond
 from topkcrawl.portal.visitors import known_area

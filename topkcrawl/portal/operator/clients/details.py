@@ -1,11 +1,20 @@
 """What the owners' and the operators' pages share: a client's details, and checking it now."""
 
 from django.contrib import messages
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils import timezone
 
 from topkcrawl.local.clients import claims
-from topkcrawl.local.clients.models import MAX_MISSES, Client, ClientPage, Entry, LocalList
+from topkcrawl.local.clients.models import (
+    MAX_MISSES,
+    Client,
+    ClientPage,
+    Entry,
+    EntryChange,
+    LocalList,
+)
 from topkcrawl.local.clients.overview import problem_of
 from topkcrawl.local.clients.waits import closed_until
 from topkcrawl.portal.area.entries import kinds_among, requested_entries
@@ -32,8 +41,24 @@ def client_details(request: HttpRequest, client: Client) -> Data:
         "rejection_reason": client.rejection or None,
         "paused": client.paused,
         "pause_reason": client.pause_reason or None,
+        "last_approved": client.last_approved,
+        "checking": _is_being_checked(client),
+        "last_check": _last_check(client),
         "decided_at": client.decided_at and timestamp(client.decided_at),
     }
+
+
+def _is_being_checked(client: Client) -> bool:
+    is_held = client.held_until is not None and client.held_until > timezone.now()
+    return (client.poll_requested or is_held) and not why_not_polled(client)
+
+
+def _last_check(client: Client) -> dict[str, int]:
+    """How many entries the last poll found new, edited, retired or revived."""
+    if not client.changed_at or not client.polled_at or client.changed_at < client.polled_at:
+        return {}
+    changes = EntryChange.objects.filter(entry__client=client, at=client.polled_at)
+    return dict(changes.values_list("kind").annotate(Count("entry", distinct=True)))
 
 
 def what_was_read(request: HttpRequest, client: Client) -> Data:
@@ -74,4 +99,4 @@ def check_now(request: HttpRequest, client: Client, fallback: str) -> HttpRespon
     if why := why_not_polled(client):
         return go_back(request, why, fallback, messages.WARNING)
     claims.request_poll(client)
-    return go_back(request, f"{client.name} is being checked.", fallback)
+    return go_back(request, f"Asked for a check of {client.name}.", fallback)

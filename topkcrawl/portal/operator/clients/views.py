@@ -37,7 +37,6 @@ def details_for_review(
     """A client's details, with what an operator needs to decide. Others have its `shared` URLs."""
     return details.client_details(request, client) | {
         "shared_urls": [{"url": url, "client": c.name, "area": c.area_name} for url, c in shared],
-        "last_approved": client.last_approved,
         "fingerprint": decisions.fingerprint(client),
     }
 

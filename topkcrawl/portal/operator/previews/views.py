@@ -17,12 +17,11 @@ from topkcrawl.portal.operator.guard import demo_pages
 from topkcrawl.portal.operator.previews import mends, watching
 from topkcrawl.portal.operator.previews.reader import Preview, find, reader, recent
 from topkcrawl.portal.operator.schedules import views as schedules
+from topkcrawl.portal.operator.schedules.details import schedule_data, timing_text
 from topkcrawl.portal.operator.schedules.forms import AddressForm, MendForm, WatchForm
 from topkcrawl.portal.responses import Data, confirm, go_back, must_confirm, respond, wants_json
 from topkcrawl.records import timestamp
 from topkcrawl.schedules.runs import has_daemon
-
-USUAL_INTERVAL = 21_600
 
 
 def paste(request: HttpRequest) -> HttpResponse:
@@ -49,8 +48,7 @@ def preview_page(request: HttpRequest, preview_id: str) -> HttpResponse:
     watcher = watching.watcher_of(preview.url)
     names = dict(zip(("first", "last"), preview.names, strict=False))
     mend = MendForm(request.POST if action == "mend" else None, initial=names)
-    every = (watcher and watcher.every) or USUAL_INTERVAL
-    watch = WatchForm(request.POST if action == "watch" else None, initial={"every": every})
+    watch = WatchForm(request.POST if action == "watch" else None, watcher)
     try:
         if mend.is_valid():
             return _read(preview.url, [mend.cleaned_data["first"], mend.cleaned_data["last"]])
@@ -70,7 +68,7 @@ def preview_page(request: HttpRequest, preview_id: str) -> HttpResponse:
         "names": preview.names,
         "not_mended": preview.not_mended or None,
         "is_mended": mends.is_mended(preview.url),
-        "schedule": watcher and schedules.schedule_data(watcher),
+        "schedule": watcher and schedule_data(watcher),
         "has_runner": has_daemon(),
     }
     forms = {"mend": mend, "watch": watch, "time_limit": round(settings.TOPK.poll_time_cap)}
@@ -127,5 +125,6 @@ def _watch(request: HttpRequest, preview: Preview, form: WatchForm) -> HttpRespo
     zone = schedules.local_zone(request)
     schedule = watching.watch(preview.url, preview.record["title"], every, zone, target)
     alert = "with an alert" if Alert.of_schedule(schedule.name) else "without an alert"
-    message = f"Watching “{schedule.name}” {schedules.timing_text(schedule)}, {alert}."
+    message = f"Watching “{schedule.name}” {timing_text(schedule)}, {alert}."
+    message += " It stays paused." if schedule.paused else ""
     return go_back(request, message, request.path)

@@ -26,7 +26,10 @@ def watcher_of(url: str) -> Schedule | None:
 
 
 def watch(url: str, title: str, every: int, timezone: str, target: str) -> Schedule:
-    """Saves the address's schedule, and its alert if there is a `target`, over any earlier ones."""
+    """Saves the address's schedule, and its alert if there is a `target`, over any earlier ones.
+
+    An earlier schedule keeps its pause, and its times too if `every` is 0.
+    """
     with exclusively("watching"):
         schedule = watcher_of(url) or Schedule(
             name=_free_name(title, url),
@@ -35,8 +38,12 @@ def watch(url: str, title: str, every: int, timezone: str, target: str) -> Sched
             arguments=_arguments(url),
             settings=crawl_settings([url]),
         )
-        schedule.every, schedule.cron, schedule.paused = every, None, False
-        manage.save(schedule, may_replace=schedule.pk is not None)
+        if every:
+            schedule.every, schedule.cron = every, None
+        if schedule.pk:
+            manage.edit(schedule)
+        else:
+            manage.save(schedule, may_replace=False)
         if target and (alert := Alert.of_schedule(schedule.name)):  # it keeps its outbox
             Alert.objects.filter(pk=alert.pk).update(target=target, error="")
         elif target:

@@ -1,25 +1,28 @@
-"""The forms for pasting an address, mending and watching its list, and adding a schedule."""
+"""The forms for pasting an address, mending and watching its list, and for a schedule."""
 
 import re
-from typing import Any
+from typing import Any, Self
 
 from django import forms
+from django.http import QueryDict
 from django.utils import timezone
+from django.utils.text import capfirst
 
 from topkcrawl.alerts.guard import check_target
 from topkcrawl.alerts.mail import is_email_address
 from topkcrawl.alerts.target import checked_target, is_webhook
 from topkcrawl.errors import BadInput
+from topkcrawl.messages import masked
 from topkcrawl.portal.forms import ParsedField, PlainForm, split_addresses
 from topkcrawl.portal.operator.guard import MAX_URL_CHARS, checked_address, crawl_settings
+from topkcrawl.portal.operator.schedules.details import INTERVALS, time_of_day, timing_text
 from topkcrawl.schedules import cron, timing
 from topkcrawl.schedules.definition import checked_name
 from topkcrawl.schedules.models import Schedule
 
 MAX_START_URLS = 100
 SHORTEST_INTERVAL = 60
-INTERVALS = {60: "minute", 900: "15 minutes", 3600: "hour", 21_600: "6 hours", 86_400: "day"}
-INTERVALS |= {604_800: "week"}
+USUAL_INTERVAL = 21_600
 IN_WORDS = {"minute": "1m", "hour": "1h", "day": "1d", "week": "1w"}
 IN_WORDS |= {"hourly": "1h", "daily": "1d", "weekly": "1w"}
 TIME_OF_DAY = forms.TimeField(
@@ -69,9 +72,7 @@ class MendForm(PlainForm):
 
 
 class WatchForm(PlainForm):
-    every = forms.TypedChoiceField(
-        label="Read it", coerce=int, choices=[(s, f"Every {w}") for s, w in INTERVALS.items()]
-    )
+    every = forms.TypedChoiceField()
     to = ParsedField(
         _alert_target,
         label="Send its changes to",
@@ -81,6 +82,16 @@ class WatchForm(PlainForm):
         help_text="An email address, or an Apprise URL such as slack://A/B/C or "
         "jsons://example.com/hook. Optional.",
     )
+
+    def __init__(self, data: QueryDict | None, watcher: Schedule | None) -> None:
+        """Offers the usual intervals, and the `watcher`'s own. That is 0 for a cron line."""
+        every = (watcher.every or 0) if watcher else USUAL_INTERVAL
+        super().__init__(data, initial={"every": every})
+        choices = {seconds: f"Every {words}" for seconds, words in INTERVALS.items()}
+        choices |= {every: capfirst(timing_text(watcher))} if watcher else {}
+        self.fields["every"] = forms.TypedChoiceField(
+            label="Read it", coerce=int, choices=sorted(choices.items())
+        )
 
 
 class ScheduleForm(PlainForm):
@@ -116,11 +127,37 @@ class ScheduleForm(PlainForm):
         help_text="Such as 10m or 1h.",
     )
 
-    def schedule(self) -> Schedule:
+    @classmethod
+    def about(cls, schedule: Schedule, data: QueryDict | None) -> Self:
+        """The form that edits a schedule. Of one from the command line, it edits only when."""
+        when = timing.duration_text(schedule.every) if schedule.every else schedule.cron
+        initial = {
+            "name": schedule.name,
+            "start": "\n".join(schedule.arguments["start"]),
+            "depth": schedule.arguments.get("depth"),
+            "when": time_of_day(schedule) or when,
+            "timezone": schedule.timezone,
+            "time_cap": timing.duration_text(schedule.time_cap),
+        }
+        form = cls(data, initial=initial)
+        if not _is_the_portals(schedule):
+            del form.fields["start"], form.fields["depth"]
+        return form
+
+    def filled(self, schedule: Schedule) -> Schedule:
         given = self.cleaned_data
-        return Schedule(
-            **given["when"],
-            **{name: given[name] for name in ("name", "timezone", "time_cap")},
-            arguments={"start": given["start"], "depth": str(given["depth"])},
-            settings=crawl_settings(given["start"]),
-        )
+        schedule.every, schedule.cron = given["when"].get("every"), given["when"].get("cron")
+        schedule.name, schedule.timezone = given["name"], given["timezone"]
+        schedule.time_cap = given["time_cap"]
+        if "start" in given:
+            schedule.arguments = {"start": given["start"], "depth": str(given["depth"])}
+            schedule.settings = crawl_settings(given["start"])
+        return schedule
+
+
+def _is_the_portals(schedule: Schedule) -> bool:
+    """Whether the form can say all that the schedule crawls, and how."""
+    starts = schedule.arguments["start"]
+    are_plain = all(url.startswith("http") and masked(url) == url for url in starts)
+    is_guarded = schedule.settings == crawl_settings(starts)
+    return are_plain and is_guarded and schedule.arguments.keys() == {"start", "depth"}

@@ -1,37 +1,31 @@
-"""The operator's schedules: showing, adding, running, pausing and removing them."""
-
-import re
+"""The operator's schedules: showing, adding, editing, running, pausing and removing them."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect, render
 
 from topkcrawl.alerts import manage as alerts
 from topkcrawl.alerts.models import Alert
+from topkcrawl.crawl.stats import MAX_NAMED
 from topkcrawl.errors import BadInput
-from topkcrawl.local.clients.problems import explained
-from topkcrawl.messages import counted
-from topkcrawl.portal.forms import errors_shown_in, posted, sentence
-from topkcrawl.portal.operator.schedules.forms import INTERVALS, ScheduleForm
-from topkcrawl.portal.responses import Data, confirm, go_back, must_confirm, respond
+from topkcrawl.portal.forms import errors_shown_in, posted
+from topkcrawl.portal.operator.schedules.details import (
+    all_schedules,
+    run_data,
+    schedule_data,
+    timing_text,
+)
+from topkcrawl.portal.operator.schedules.forms import ScheduleForm
+from topkcrawl.portal.pagination import paginate
+from topkcrawl.portal.responses import confirm, error_page, go_back, must_confirm, respond
 from topkcrawl.portal.visitors import Visitor
-from topkcrawl.schedules import manage, overview, runs, timing
-from topkcrawl.schedules.models import Schedule, Status
+from topkcrawl.schedules import manage, runs, timing
+from topkcrawl.schedules.models import Run, Schedule, Status
 from topkcrawl.store.database import exclusively
-from topkcrawl.store.lists import lists_at
 
 PAGE = "/operator/schedules"
-RESULTS: dict[str, str] = {
-    Status.QUEUED: "About to start.",
-    Status.WAITING: "About to start.",
-    Status.RUNNING: "Running: {counts} so far.",
-    Status.OK: "Found {counts}.",
-    Status.CAPPED: "Ran out of time, with {counts}.",
-    Status.STOPPED: "Stopped before its end.",
-    Status.FAILED: "Failed. {error}",
-    Status.NODE_DOWN: "No machine could take it. {error}",
-    Status.LOST: "Broke off, as after a crash or a power cut.",
-}
+RUNS_ON_A_PAGE = 10
+ALREADY_REMOVED = "That schedule has been removed already."
 
 
 def schedules(request: HttpRequest) -> HttpResponse:
@@ -39,15 +33,51 @@ def schedules(request: HttpRequest) -> HttpResponse:
     form = ScheduleForm(posted(request), initial=initial)
     if form.is_valid():
         with errors_shown_in(form, "name"):
-            manage.save(schedule := form.schedule(), may_replace=False)
+            manage.save(schedule := form.filled(Schedule()), may_replace=False)
             messages.success(request, f"Added “{schedule.name}”, to run {timing_text(schedule)}.")
             return redirect(f"{PAGE}#schedule-{schedule.pk}")
     return respond(request, "operator/schedules.html", all_schedules(), form=form)
 
 
-def change_schedule(request: HttpRequest, schedule_id: int) -> HttpResponse:
-    if not (schedule := Schedule.objects.filter(pk=schedule_id).first()):
-        return go_back(request, "That schedule has been removed already.", PAGE, messages.INFO)
+def schedule_page(request: HttpRequest, schedule_id: int) -> HttpResponse:
+    schedule = Schedule.objects.filter(pk=schedule_id).first()
+    if request.method == "POST":
+        return _change(request, schedule) if schedule else _gone(request, ALREADY_REMOVED)
+    if not schedule:
+        return error_page(request, 404, "There is no such schedule. It may have been removed.")
+    runs.expire_lost()
+    past = Run.objects.filter(schedule=schedule).exclude(finished_at=None).order_by("-pk")
+    on_page, pages = paginate(request, past, RUNS_ON_A_PAGE)
+    data = {"schedule": schedule_data(schedule), "has_runner": runs.has_daemon()}
+    data |= {"runs": list(map(run_data, on_page)), "pages": pages}
+    return respond(request, "operator/schedule.html", data, most_named=MAX_NAMED)
+
+
+def edit_schedule(request: HttpRequest, schedule_id: int) -> HttpResponse:
+    schedule = get_object_or_404(Schedule, pk=schedule_id)
+    form, name = ScheduleForm.about(schedule, posted(request)), schedule.name
+    if form.is_valid():
+        with errors_shown_in(form, "name"), exclusively("watching"):
+            manage.edit(form.filled(schedule))
+            if alert := Alert.of_schedule(name):  # which belongs to it by that name
+                if Alert.named(schedule.name) not in (None, alert):
+                    raise BadInput(f"an alert named {schedule.name!r} exists")
+                Alert.objects.filter(pk=alert.pk).update(name=schedule.name)
+            stays = " It stays paused." if schedule.paused else ""
+            messages.success(
+                request, f"Saved “{schedule.name}”, to run {timing_text(schedule)}.{stays}"
+            )
+            return redirect("change_schedule", schedule_id)
+    page = {"schedule": {"id": schedule_id, "name": name}, "form": form}
+    return render(request, "operator/schedule_edit.html", page)
+
+
+def _gone(request: HttpRequest, message: str) -> HttpResponse:
+    messages.success(request, message)
+    return redirect(PAGE)
+
+
+def _change(request: HttpRequest, schedule: Schedule) -> HttpResponse:
     name, alert = f"“{schedule.name}”", Alert.of_schedule(schedule.name)
     match request.POST.get("action"):
         case "run" if not runs.has_daemon():
@@ -72,7 +102,7 @@ def change_schedule(request: HttpRequest, schedule_id: int) -> HttpResponse:
         case "remove":
             with exclusively("watching"):  # a job that finds its run gone stops by itself
                 Schedule.objects.filter(pk=schedule.pk).delete()
-            return go_back(request, f"Removed {name}. Its lists stay.", PAGE)
+            return _gone(request, f"Removed {name}. Its lists stay.")
         case "remove_alert" if alert and must_confirm(request):
             consequence = f"No more changes are sent to {alerts.describe(alert)['to']}."
             return confirm(request, f"Remove the alert of {name}?", consequence, "Remove", PAGE)
@@ -90,37 +120,3 @@ def local_zone(request: HttpRequest) -> str:
         return area.timezone if (area := Visitor.of(request).area) else timing.parse_timezone(None)
     except BadInput:
         return "UTC"
-
-
-def all_schedules() -> Data:
-    runs.expire_lost()
-    found = Schedule.objects.order_by("name")
-    return {"has_runner": runs.has_daemon(), "schedules": list(map(schedule_data, found))}
-
-
-def schedule_data(schedule: Schedule) -> Data:
-    described, alert = overview.describe(schedule), Alert.of_schedule(schedule.name)
-    first, *others = schedule.arguments["start"]
-    stored = None if others or not first.startswith("http") else lists_at(first).first()
-    return described | {
-        "id": schedule.pk,
-        "when": timing_text(schedule),
-        "now": described["current_run"] and _result_text(described["current_run"]),
-        "last_result": described["last_run"] and _result_text(described["last_run"]),
-        "alert": alert and alerts.describe(alert),
-        "list": stored and stored.pk,
-    }
-
-
-def timing_text(schedule: Schedule) -> str:
-    if schedule.every:
-        return f"every {INTERVALS.get(schedule.every) or timing.duration_text(schedule.every)}"
-    if daily := re.fullmatch(r"(\d+) (\d+) \* \* \*", schedule.cron or ""):
-        return f"every day at {int(daily[2]):02}:{int(daily[1]):02}"
-    return f"by the cron line {schedule.cron}"
-
-
-def _result_text(run: Data) -> str:
-    counts = f"{counted(run['lists'], 'list')} on {counted(run['pages'], 'page')}"
-    error = sentence(explained(run["error"])) if run["error"] else ""
-    return RESULTS[run["status"]].format(counts=counts, error=error)
