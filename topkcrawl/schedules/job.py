@@ -24,7 +24,7 @@ from topkcrawl.files.atomic import atomic_write
 from topkcrawl.files.private import private_folder
 from topkcrawl.messages import masked, printable
 from topkcrawl.processes import kill_descendants
-from topkcrawl.records import Json, full_title
+from topkcrawl.records import Json, heading_of
 from topkcrawl.schedules import runs
 from topkcrawl.schedules.models import Run, Status
 from topkcrawl.store.database import one_line
@@ -114,9 +114,10 @@ class Job:
         prepare_settings(settings)
         runs.LEASE.renew(self.row, output=str(shown), log=str(log))
 
-    def _note_list(self, item: Json) -> None:
-        if len(self.found) < keys.MAX_NAMED:
-            title = printable(well_formed(full_title(item)))
+    def _note_list(self, item: Any) -> None:
+        is_record = isinstance(item, dict) and item.keys() >= {"id", "title", "url"}
+        if is_record and len(self.found) < keys.MAX_NAMED:  # a user's stage may give anything
+            title = printable(well_formed(heading_of(item)))
             self.found.append({"id": item["id"], "title": title, "url": masked(item["url"])})
 
     def _stats(self) -> dict[str, Any]:

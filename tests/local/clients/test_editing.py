@@ -73,3 +73,31 @@ def test_namesakes_and_a_url_that_is_registered_twice(client):
     assert "in Lyon" in client("entries", "--client", name, "--area", "Lyon", status=2)
     assert "Removed Town Courier (Pune" in client("remove", name, "--area", "pune")
     assert json.loads(client("list", "--json"))["kind"] == "mall"
+
+
+def test_a_listing_gives_way_to_its_home_page(mall):
+    from topkcrawl.local.clients.registry import edit_client
+
+    mend = {"like": ["A", "B"], "pattern": "li"}
+    type(mall.client).objects.update(urls=[OFFERS], mends={OFFERS: mend})
+    mall.save(PageResult(OFFERS, entries=[SALE, TEA], reached=OFFERS))
+    before = mall.live()
+    assert edit_client(mall.client, urls=[HOME]).mends == {OFFERS: mend}
+    home = PageResult(HOME, sections=[OFFERS], reached=HOME)
+    assert mall.save(home, PageResult(OFFERS, entries=[SALE], reached=OFFERS)) == (0, 0, 1, 0)
+    assert (mall.client.problem, mall.live()) == ("", {SALE.title: before[SALE.title]})
+    edit_client(mall.client, urls=[OFFERS])
+    assert edit_client(mall.client, urls=[MOVED + "offers"]).mends == {MOVED + "offers": mend}
+
+
+def test_an_owner_who_undoes_an_edit_is_approved_again_unless_it_was_rejected(mall):
+    from topkcrawl.local.clients import decisions
+    from topkcrawl.local.clients.registry import edit_client
+
+    def is_approved_with(*urls):
+        return edit_client(mall.client, urls=urls, by_owner=True).approved
+
+    edits = [MOVED], [HOME, OFFERS], [HOME], [MOVED]
+    assert [is_approved_with(*urls) for urls in edits] == [False, False, True, False]
+    decisions.reject(mall.client, "Adverts")
+    assert [is_approved_with(HOME), is_approved_with(HOME)] == [False, False]

@@ -5,7 +5,7 @@ import pytest
 from tests.local.clients.sites import FEED_LINK, STORIES, articles, feed, paper, with_etag
 from tests.local.entries.malls import EVENTS, MALLS, OFFERS, SHOPS
 from tests.mockserver import Reply
-from tests.mockserver.pages import TITLE, list_page, redirect
+from tests.mockserver.pages import CITIES, TITLE, list_page, redirect
 from tests.store.scenarios import cafes
 
 
@@ -141,3 +141,19 @@ def test_bots_keep_what_is_unchanged_and_outlast_a_bad_day(site, add, poll, show
     site.pages |= {"/": home, "/cafes": good}
     assert not poll()["paper"].has_changes
     assert (StoredList.objects.get().stale_since, Change.objects.count()) == (None, 0)
+
+
+def test_a_ranked_lists_rows_are_no_news(add, poll, site):
+    from topkcrawl.local.clients.models import EntryChange
+
+    def ranking(names):
+        row = '<li><h2><a href="/city/{0}">{0}. {1}</a></h2><p>{0} May 2026</p></li>'
+        rows = "".join(row.format(*pair) for pair in enumerate(names, 1))
+        return f"<title>{TITLE}</title><main><h1>{TITLE}</h1><ol>{rows}</ol></main>"
+
+    add("Courier", site.url("/cities"))
+    for names in (CITIES, ["Kraków", *CITIES[:-1]]):
+        site.pages["/cities"] = ranking(names)
+        result = poll()["Courier"]
+        assert (result.lists, result.entries, result.is_empty, result.problem) == (1, 0, False, "")
+    assert not EntryChange.objects.exists()

@@ -162,3 +162,14 @@ def test_only_active_clients_come_due_and_only_to_their_own_bot(add):
     assert claims.claim_due(False, 9) == []
     Client.objects.update(paused=False)
     assert (claims.claim_due(True, 9), claims.claim_due(False, 9)) == ([], [owned])
+
+
+def test_a_directory_past_the_limit_is_not_called_ok(mall, monkeypatch):
+    from topkcrawl.local.clients import overview, saving
+
+    monkeypatch.setattr(saving, "MAX_ENTRIES", 2)
+    mall.shows(SALE, TEA, YOGA)
+    assert (len(mall.live()), overview.health(mall.client)) == (2, "partial")
+    assert "only that many are kept" in mall.client.problem
+    mall.shows(SALE, TEA)
+    assert overview.health(mall.client) == "ok"

@@ -301,3 +301,44 @@ def test_on_a_phone_all_is_in_reach_and_the_place_is_kept(boss, page_of):
     expect(page.get_by_role("heading", name="Busy Mall offer 31")).to_be_in_viewport()
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("heading", name="Busy Mall offer 30")).to_be_in_viewport()
+
+
+def test_check_now_shows_its_result(settings, site, asha, boss, page_of):
+    site.pages["/"] = with_stalls(STALLS)
+    courier, page = Site(asha, boss, "Bugle", site.url()), page_of("asha")
+    courier.decide("approve")
+    page.goto(f"/sites/{courier.id}")
+    page.get_by_role("button", name="Check now").click()
+    expect(page.locator(".state")).to_contain_text("A check is due or under way")
+    command = [sys.executable, "-m", "topkcrawl", "client", "poll", "Bugle"]
+    subprocess.run(command, env=settings, check=True, capture_output=True)
+    expect(page.locator(".state")).to_contain_text("Checked just now: 4 new.")
+    expect(page.get_by_role("link", name=STORIES[0])).to_be_visible()
+    expect(page.locator(".checking")).to_have_count(0)
+
+
+def test_a_hidden_list_is_on_no_page_until_it_is_shown_again(server, boss, page_of):
+    def sightings():
+        paths = ["/", "/search", "/search?q=Ash 0", "/lists/1", f"/items/{entity}"]
+        answers = map(Person(server[0], PUNE).get, paths)
+        return {a.ok and ("/lists/1" in a.url or '"/lists/1"' in a.text) for a in answers}
+
+    entity = boss.get("/lists/1.json").json()["list"]["items"][0]["entity"]
+    page = page_of("boss")
+    page.goto("/lists/1")
+    page.get_by_role("button", name="Hide this list").click()
+    assert sightings() == {False}
+    page.get_by_role("button", name="Undo").click()
+    assert sightings() == {True}
+    page.goto("/lists/1")
+    page.get_by_role("button", name="Hide all lists of 0.example.com").click()
+    page.get_by_role("button", name="Hide", exact=True).click()
+    assert sightings() == {False}
+    page.goto("/operator/hidden")
+    expect(page.locator("main")).to_contain_text("Quiet Mall Its site is hidden.")
+    page.get_by_role("button", name="Show again 0.example.com").click()
+    assert sightings() == {True}
+    boss.post("/operator/clients/2", action="pause")
+    assert sightings() == {False}
+    boss.post("/operator/clients/2", action="resume")
+    assert sightings() == {True}

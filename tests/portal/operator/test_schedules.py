@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.helpers.waiting import wait_for
-from tests.mockserver.pages import list_page, redirect
+from tests.mockserver.pages import TITLE, list_page, redirect
 from tests.portal.helpers.browsing import PHONE, chromium, new_page
 from tests.portal.helpers.running import PUNE, Person, portal, seeded
 
@@ -159,3 +159,37 @@ def test_the_demos_pages_keep_their_addresses_for_their_schedules(tmp_path):
         with portal(environment, "--demo", "--no-bots") as (root, _):
             examples.append(operator_of(root).get("/operator/lists.json").json()["examples"])
     assert examples[0] == examples[1] != []
+
+
+def test_a_paused_schedule_is_edited_and_shows_what_its_runs_found(boss, site):
+    site.pages["/"] = list_page()
+    boss.post(PAGE, name="towns", start=f"{site.url()} {site.url('/gone')}", **USUAL)
+    wait_for(lambda: named(boss, "towns")["last_run"])
+    path = f"{PAGE}/{named(boss, 'towns')['id']}"
+    boss.post(path, action="pause")
+    with chromium() as browser:
+        page = new_page(browser, boss.root, user="boss", viewport=PHONE)
+        page.goto(path)
+        run = page.get_by_role("article")
+        expect(run).to_contain_text(f"{site.url('/gone')} There is no such page, HTTP 404")
+        expect(run.get_by_role("link", name=TITLE)).to_be_visible()
+        page.get_by_role("link", name="Edit").click()
+        page.get_by_label("Name").fill("Leap Day")
+        page.get_by_label("Start addresses").fill(site.url())
+        page.get_by_label("When").fill("30m")
+        page.get_by_role("button", name="Save").click()
+        expect(page.locator("main")).to_contain_text("exists")
+        page.get_by_label("Name").fill("cities")
+        page.get_by_role("button", name="Save").click()
+        expect(page.locator(".message")).to_contain_text("to run every 30m. It stays paused.")
+        expect(run).to_have_count(1)
+    edited = named(boss, "cities")
+    assert (edited["arguments"]["start"], edited["next_run"]) == ([site.url()], None)
+    assert "Removed “cities”" in boss.post(path, action="remove", back=path).text
+
+
+def test_only_the_times_of_the_command_lines_schedule_can_be_edited(boss, site):
+    before = named(boss, "leap day")
+    fields = {"name": "leap day", "when": before["cron"], "timezone": before["timezone"]}
+    assert "Saved" in boss.post(f"{PAGE}/1/edit", **USUAL | fields, start=site.url()).text
+    assert named(boss, "leap day") == before | {"time_cap": "5m"}

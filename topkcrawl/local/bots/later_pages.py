@@ -7,9 +7,9 @@ from statistics import mode
 from topkcrawl.local.bots.fetching import Unreadable
 from topkcrawl.local.bots.middlewares import TOO_SLOW
 from topkcrawl.local.clients.problems import GONE
-from topkcrawl.local.clients.results import MAX_ENTRIES, PageResult
+from topkcrawl.local.clients.results import TOO_MANY, PageResult
 from topkcrawl.local.entries import FoundEntry, ListingPage
-from topkcrawl.local.entries.entry import CANCELLED
+from topkcrawl.local.entries.entry import CANCELLED, MAX_ENTRIES
 from topkcrawl.local.entries.feeds import same_event
 from topkcrawl.urls import list_id
 
@@ -56,6 +56,8 @@ async def read_later_pages(
         else:
             result.has_blank_page = True
     result.later_problem = failure
+    if kind not in MAX_PAGES and repeats < MAX_REPEATS and set(map(list_id, pending)) - asked:
+        result.cut_short = TOO_MANY if pages < limit else f"only its first {limit} pages are read"
 
 
 def _key(entry: FoundEntry) -> object:

@@ -26,6 +26,7 @@ from topkcrawl.urls import list_id, site_of
 
 logger = logging.getLogger(__name__)
 
+Lists = AsyncIterator[tuple[Json, Provenance]]
 MAX_LINKED_LISTS = 5
 MAX_PAGES_OF_A_LIST = 12
 
@@ -38,13 +39,21 @@ class ListFinder:
         self.paginator = Paginator({}, Extractor(fetcher.pool, self.options), limit, deny=None)
         self.reader = ListReader(self.paginator, LIKELY_LISTS_ONLY, fetcher.render)
 
-    async def lists(self, pages: list[FetchedPage]) -> AsyncIterator[tuple[Json, Provenance]]:
-        """Yields the lists on these pages and behind their links, and fills `missing`."""
-        pages = sorted(pages, key=lambda page: len(page.source.url))  # the home page first
+    def lists_on(self, pages: list[FetchedPage]) -> Lists:
         at_hand = {page.source.url: page for page in pages}
-        linked = await self._list_links([page.source for page in pages])
+        return self._lists(sorted(at_hand, key=len), at_hand)
+
+    async def lists_behind(self, pages: list[FetchedPage]) -> Lists:
+        """Yields the lists that these pages link to."""
+        sources = sorted((page.source for page in pages), key=lambda source: len(source.url))
+        linked = await self._list_links(sources)  # those of the home page first
         self.missing.unread.update(map(list_id, linked[MAX_LINKED_LISTS:]))
-        for url in [*at_hand, *linked[:MAX_LINKED_LISTS]]:
+        async for found in self._lists(linked[:MAX_LINKED_LISTS], {}):
+            yield found
+
+    async def _lists(self, urls: list[str], at_hand: dict[str, FetchedPage]) -> Lists:
+        """Yields the lists at these addresses, and fills `missing`."""
+        for url in urls:
             try:
                 source = await self._whole_list(at_hand.get(url) or await self._fetch(url))
                 for found in await self.fetcher.in_worker(lists_for_store, source, self.options):

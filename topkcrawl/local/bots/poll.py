@@ -13,7 +13,7 @@ from topkcrawl.crawl.workers.rereading import Rereader
 from topkcrawl.extraction.knowledge.areas import area_by_id
 from topkcrawl.local.bots import teaching
 from topkcrawl.local.bots.fetching import Fetcher
-from topkcrawl.local.bots.lists import ListFinder
+from topkcrawl.local.bots.lists import ListFinder, Lists
 from topkcrawl.local.bots.middlewares import SiteLimits
 from topkcrawl.local.bots.visit import Visit
 from topkcrawl.local.clients import claims, local_lists, mending, saving
@@ -56,21 +56,30 @@ async def _read_and_save(client: Client, fetcher: Fetcher, store: StoreThread) -
     results, pages = await _visit(client, patterns, fetcher, store)
     if "like" in client.examples and (mend := await _learn(client, results, fetcher, store)):
         results, pages = await _visit(client, patterns | mend, fetcher, store)
+    finder = ListFinder(fetcher)
+    stored: set[int] = set()
+    options = finder.options
+
+    async def save(lists: Lists) -> None:
+        rereader = Rereader(store.call, fetcher.pool)
+        async for record, provenance in lists:
+            aliases = fetcher.other_addresses(record["url"])
+            if prepared := await rereader.prepare(record, provenance, options, *aliases):
+                stored.add(
+                    await store.call(local_lists.save_list, client, record, *aliases, prepared)
+                )
+
+    # Before the entries, so that these lists' rows are known for what they are.
+    with suppress(TimeoutError):
+        async with asyncio.timeout(fetcher.deadline - monotonic()):
+            await save(finder.lists_on(pages))
     waits = limits.waits_for(client.urls)
     result = await store.call(saving.save_poll, client, results, fetcher.config, None, waits)
     if not result:
         return None
-    stored: set[int] = set()
-    finder, rereader = ListFinder(fetcher), Rereader(store.call, fetcher.pool)
-    options = finder.options
     with suppress(TimeoutError):
         async with asyncio.timeout(fetcher.deadline - monotonic()):
-            async for record, provenance in finder.lists(pages):
-                aliases = fetcher.other_addresses(record["url"])
-                if prepared := await rereader.prepare(record, provenance, options, *aliases):
-                    stored.add(
-                        await store.call(local_lists.save_list, client, record, *aliases, prepared)
-                    )
+            await save(finder.lists_behind(pages))
             failures = fetcher.failures(), _outage(client, result)
             outcome = CrawlOutcome(client.urls, started, stored, *failures, options.rules)
             await store.call(mark_failures, outcome)

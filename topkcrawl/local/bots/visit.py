@@ -15,7 +15,7 @@ from topkcrawl.local.bots.fetching import Fetcher, Unreadable
 from topkcrawl.local.bots.later_pages import read_later_pages
 from topkcrawl.local.bots.middlewares import TOO_SLOW
 from topkcrawl.local.bots.sections import sections_to_follow
-from topkcrawl.local.clients.results import PageResult
+from topkcrawl.local.clients.results import TOO_MANY, PageResult
 from topkcrawl.local.entries import ListingPage, read_page
 from topkcrawl.local.entries.locality import Locality
 from topkcrawl.sources.documents import FetchedPage
@@ -61,6 +61,7 @@ class Visit:
             if site and listing.kind not in ("event", "notice"):
                 listing.calendars = []  # a site may name its calendar on every page
             result = PageResult(url, entries=list(listing.entries), reached=response.url)
+            result.cut_short = TOO_MANY if listing.is_cut else ""
             # True until they are read, since the time may run out.
             result.feed_failed = bool(listing.feed or listing.calendars)
             if later := listing.next_page or next(iter(listing.letters), None):

@@ -5,9 +5,10 @@ from datetime import datetime
 
 from topkcrawl.local.clients.problems import NOTHING_READ
 from topkcrawl.local.entries import FoundEntry
+from topkcrawl.local.entries.entry import MAX_ENTRIES
 from topkcrawl.messages import counted
 
-MAX_ENTRIES = 5000  # of one client
+TOO_MANY = f"there are more than {MAX_ENTRIES:,} entries, and only that many are kept"
 
 
 @dataclass
@@ -23,6 +24,7 @@ class PageResult:
     origins: dict[str, str] = field(default_factory=dict)
     has_blank_page: bool = False
     later_problem: str = ""
+    cut_short: str = ""  # which of our limits has kept entries out
 
 
 @dataclass

@@ -13,11 +13,20 @@ from topkcrawl.local.clients.expiry import has_passed
 from topkcrawl.local.clients.first_readings import mark_first_readings
 from topkcrawl.local.clients.later_pages import later_problem
 from topkcrawl.local.clients.matching import distinct
-from topkcrawl.local.clients.models import Client, ClientPage, Entry, EntryChange, LocalList
+from topkcrawl.local.clients.models import (
+    MAX_MISSES,
+    Client,
+    ClientPage,
+    Entry,
+    EntryChange,
+    LocalList,
+)
 from topkcrawl.local.clients.pages import entries_of, update_pages
+from topkcrawl.local.clients.ranked_rows import without_rows
 from topkcrawl.local.clients.registry import label
-from topkcrawl.local.clients.results import MAX_ENTRIES, PageResult, PollResult
+from topkcrawl.local.clients.results import TOO_MANY, PageResult, PollResult
 from topkcrawl.local.clients.waits import closed_until, waiting_until
+from topkcrawl.local.entries.entry import MAX_ENTRIES
 from topkcrawl.records import timestamp
 
 SOONER, LATER = 0.5, 1.5  # the interval after a poll with changes, and after one without
@@ -40,7 +49,8 @@ def save_poll(
             return None
         result = PollResult(label(client))
         pages, versions = update_pages(client, results, now)
-        found = distinct({page.url: entries_of(page) for page in pages})[:MAX_ENTRIES]
+        every = distinct({page.url: without_rows(entries_of(page), page) for page in pages})
+        found = every[:MAX_ENTRIES]
         updater = EntryUpdater(client, pages, now)
         updater.apply(found)
         had_entries = client.changed_at is not None
@@ -52,8 +62,9 @@ def save_poll(
         if until := waiting_until(client, now):
             result.waiting_until = timestamp(until)
         result.problem = later_problem(results, {page.url: page.entries for page in pages})
+        result.problem = result.problem or _cut_short(results, len(every))
         _note_health(client, pages, now, result)
-        has_lists = LocalList.objects.filter(client=client).exists()
+        has_lists = LocalList.with_former.filter(client=client, misses__lt=MAX_MISSES).exists()
         client.is_empty = result.is_empty = not (found or has_lists or result.is_down)
         if results:
             _schedule_next_poll(client, config, now, result)
@@ -71,6 +82,12 @@ def save_poll(
 def note_lists(claimed: Client) -> None:
     """Clear `is_empty`, for a site that gives top-k lists but no entries."""
     claims.held(claimed).update(is_empty=False)
+
+
+def _cut_short(results: Sequence[PageResult], entries: int) -> str:
+    """Says which limit has kept entries out, if one has."""
+    cut = (f"{page.url}: {page.cut_short}" for page in results if page.cut_short)
+    return next(cut, TOO_MANY if entries > MAX_ENTRIES else "")
 
 
 def _save_changes(changes: list[EntryChange], now: datetime, result: PollResult) -> None:

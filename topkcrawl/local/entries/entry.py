@@ -9,6 +9,7 @@ CLIENT_KINDS = ("mall", "news", "hospital", "other")
 KINDS = ("headline", "offer", "shop", "event", "department", "doctor", "notice")
 DETAILS = ("time", "place", "speciality", "floor", "category", "phone")
 MAX_TITLE_CHARS = 300
+MAX_ENTRIES = 5000  # of one client, and so of one page
 CANCELLED = "cancelled"  # the kind of a calendar's note that an event is off; it is never shown
 
 

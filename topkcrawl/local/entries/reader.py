@@ -1,6 +1,7 @@
 """Reads one page of a client's site: its entries, and the feeds and pages that it leads to."""
 
 import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urldefrag, urlsplit
@@ -13,7 +14,7 @@ from topkcrawl.extraction.page.model import Page
 from topkcrawl.items import Source
 from topkcrawl.local.entries.calendars import calendar_addresses
 from topkcrawl.local.entries.content_area import ContentArea
-from topkcrawl.local.entries.entry import FoundEntry
+from topkcrawl.local.entries.entry import MAX_ENTRIES, FoundEntry
 from topkcrawl.local.entries.entry_details import with_details
 from topkcrawl.local.entries.features import describe
 from topkcrawl.local.entries.feeds import feed_address
@@ -31,7 +32,6 @@ from topkcrawl.urls import list_id
 
 MAX_SECTION_WORDS = 4
 MAX_SECTIONS_OF_A_KIND = 2
-MAX_ENTRIES = 1000
 NO_PAGE = re.compile(r"\.(?!s?html?|php|aspx?|jsp|cfm)[a-z]{3,4}$|/(?:feed|rss)/?$", re.IGNORECASE)
 
 
@@ -47,6 +47,7 @@ class ListingPage:
     sections: list[str] = field(default_factory=list)
     # The mend's pattern, if that is what gave the entries.
     pattern: str | None = None
+    is_cut: bool = False  # it has more than MAX_ENTRIES
 
 
 def read_page(
@@ -77,7 +78,8 @@ def read_page(
     entries = with_details(entries, lines, page, headlines.language, locality)
     stories = {entry.url for entry in entries if not _is_tile(entry)}
     listing.sections = _sections(page, client_kind, stories)
-    declared = list(declared_entries(document, page, locality))[:MAX_ENTRIES]
+    declared = list(declared_entries(document, page, locality))
+    listing.is_cut, declared = max(len(titles), len(declared)) > MAX_ENTRIES, declared[:MAX_ENTRIES]
     if listing.pattern:
         entries = _with_declared(entries, declared)[: len(entries)]
     else:
@@ -129,22 +131,29 @@ def _sections(page: Page, client_kind: str, stories: set[str | None]) -> list[st
 def _with_declared(entries: list[FoundEntry], declared: list[FoundEntry]) -> list[FoundEntry]:
     """Merge in schema.org's entries. A lone article or shop describes the page, and is ignored."""
     merged, unmatched = list(entries), []
+    by_title_or_link = defaultdict(list)
+    for at, entry in enumerate(entries):
+        for key in _keys(entry):
+            by_title_or_link[key].append(at)
     for thing in declared:
+        near = sorted(at for key in _keys(thing) for at in by_title_or_link[key])
         same = (
             at
-            for at, e in enumerate(entries)
-            if thing.is_same(e) or thing.is_same(replace(e, url=None))
+            for at in near
+            if thing.is_same(entries[at]) or thing.is_same(replace(entries[at], url=None))
         )
         if (at := next(same, None)) is None:
             unmatched.append(thing)
         else:
             merged[at] = merge_declared(entries[at], thing)
-    kinds = [thing.kind for thing in declared]
+    kinds = Counter(thing.kind for thing in declared)
     return merged + [
-        thing
-        for thing in unmatched
-        if kinds.count(thing.kind) > 1 or thing.kind in ("event", "offer")
+        thing for thing in unmatched if kinds[thing.kind] > 1 or thing.kind in ("event", "offer")
     ]
+
+
+def _keys(entry: FoundEntry) -> list[str]:
+    return [entry.title.casefold(), *([list_id(entry.url)] if entry.url else [])]
 
 
 def _distinct(entries: list[FoundEntry]) -> list[FoundEntry]:

@@ -63,10 +63,8 @@ def edit_schedule(request: HttpRequest, schedule_id: int) -> HttpResponse:
                 if Alert.named(schedule.name) not in (None, alert):
                     raise BadInput(f"an alert named {schedule.name!r} exists")
                 Alert.objects.filter(pk=alert.pk).update(name=schedule.name)
-            stays = " It stays paused." if schedule.paused else ""
-            messages.success(
-                request, f"Saved “{schedule.name}”, to run {timing_text(schedule)}.{stays}"
-            )
+            saved = f"Saved “{schedule.name}”, to run {timing_text(schedule)}."
+            messages.success(request, f"{saved} It stays paused." if schedule.paused else saved)
             return redirect("change_schedule", schedule_id)
     page = {"schedule": {"id": schedule_id, "name": name}, "form": form}
     return render(request, "operator/schedule_edit.html", page)
