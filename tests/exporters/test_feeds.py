@@ -38,7 +38,7 @@ def test_a_crawl_writes_every_format(crawl_demo, tmp_path):
     assert items
     assert list(pd.read_csv(tmp_path / "a.csv")["name"]) == items
     assert list(pd.read_parquet(tmp_path / "a.parquet")["name"]) == items
-    assert len(pd.read_excel(tmp_path / "a.XLSX", sheet_name=None)) == len(records) + 1
+    assert len(pd.read_excel(tmp_path / "a.XLSX", sheet_name=None)) == len(records) + 2
     assert (tmp_path / "a.Md").read_text().count("\nSource: ") == len(records)
     assert (tmp_path / "a.html").read_text().count("<table>") == len(records)
     assert not list(tmp_path.glob(".*"))

@@ -22,7 +22,7 @@ def shop(price, rating):
 def test_roles_have_fixed_columns_beside_the_attributes(tmp_path, format):
     path = export(tmp_path / f"a.{format}", shop("Price", "Score"), shop("Preis", "Note"))
     if format == "xlsx":
-        frame = pd.concat(pd.read_excel(path, sheet_name=[1, 2]).values(), ignore_index=True)
+        frame = pd.concat(pd.read_excel(path, sheet_name=[2, 3]).values(), ignore_index=True)
     else:
         frame = getattr(pd, f"read_{format}")(path)
     assert list(frame["role_price_value"].dropna()) == [9, 9]

@@ -6,6 +6,7 @@ import pytest
 
 from tests.exporters.samples import FORMULAS, export, firms, record, towns
 from topkcrawl.exporters import attributes, parquet
+from topkcrawl.exporters.rows import FIXED
 
 READERS = {"csv": pd.read_csv, "parquet": pd.read_parquet}
 both = pytest.mark.parametrize("format", READERS)
@@ -31,6 +32,42 @@ def test_an_empty_export_has_its_columns(tmp_path, format):
     path = export(tmp_path / f"a.{format}")
     assert READERS[format](path).empty
     assert duckdb.sql(f"SELECT rank, name FROM '{path}'").fetchall() == []
+
+
+@both
+def test_attributes_follow_the_fixed_columns_fullest_first_and_never_empty(tmp_path, format):
+    blank = record("T", ["a"], Note=("text", ("",)), Unused=("text", None))
+    frame = READERS[format](export(tmp_path / f"a.{format}", blank, firms(), towns()))
+    assert list(frame)[: len(FIXED)] == list(FIXED)
+    filled = list(frame.iloc[:, len(FIXED) :].count())
+    assert filled == sorted(filled, reverse=True) and filled[0] == 3 and filled[-1] == 1
+
+
+def test_the_amount_in_a_sentence_joins_the_other_lists_amounts(tmp_path):
+    amount = {"Price value": ("money", ("$5", 5, "$"))}
+    prose = record("T", ["a"], Price=("text", ("From $5 at most shops",)), **amount)
+    plain = record("U", ["b"], Price=("money", ("$7", 7, "$")))
+    frame = pd.read_csv(export(tmp_path / "a.csv", prose, plain))
+    assert list(frame)[len(FIXED) :] == ["Price", "Price_value", "Price_unit", "Price value"]
+    assert list(frame["Price_value"]) == [5, 7]
+
+
+@pytest.mark.parametrize("format", ["csv", "parquet", "xlsx", "md", "html"])
+def test_sections_and_groups_are_in_every_format(tmp_path, format):
+    side = record("T", ["a"], Group=("text", ("B",))) | {"section": "By sea", "main": False}
+    side["items"][0]["group"] = "Ferries"
+    path = export(tmp_path / f"a.{format}", side)
+    if format in ("md", "html"):
+        assert "T: By sea" in path.read_text("utf-8") and "Ferries" in path.read_text("utf-8")
+        return
+    frame = pd.read_excel(path, "All items") if format == "xlsx" else READERS[format](path)
+    columns = ["list_section", "list_main", "item_group", "Group"]
+    assert list(frame.loc[0, columns]) == [
+        "By sea",
+        "no" if format == "xlsx" else False,
+        "Ferries",
+        "B",
+    ]
 
 
 def test_rare_attributes_are_still_there(tmp_path, monkeypatch):

@@ -26,7 +26,7 @@ def test_rows_have_both_ranks(tmp_path, part, format):
 
 def test_a_sheet_has_both_ranks_where_they_differ(tmp_path, part):
     path = export(tmp_path / "a.xlsx", part, firms())
-    index, tied, plain = pd.read_excel(path, sheet_name=None).values()
+    index, _, tied, plain = pd.read_excel(path, sheet_name=None).values()
     assert (list(tied["Rank"]), list(tied["Stated rank"])) == ([1, 2, 3], STATED)
     assert ("Stated rank" in plain, list(index["Complete"])) == (False, ["no", "yes"])
 

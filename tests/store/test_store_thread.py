@@ -80,7 +80,7 @@ def test_lists_past_the_memorys_share_wait_on_disk_and_are_all_saved(
     lists = [record(["Ash"], id=name) for name in "abcde"]
 
     async def outage():
-        waiting.save_record = Mock(side_effect=OperationalError("down"))
+        waiting.save_and_identify = Mock(side_effect=OperationalError("down"))
         for listed in lists:
             await waiting.add(listed, ["moved"], None, Provenance("2", b"pages"))
         assert [entry.record in lists for entry in waiting.waiting] == [True] * 2 + [False] * 3
@@ -88,11 +88,11 @@ def test_lists_past_the_memorys_share_wait_on_disk_and_are_all_saved(
             list(map(json.loads, next(tmp_path.rglob("*.spool")).read_bytes().splitlines()))
             == lists
         )
-        waiting.save_record = Mock()
+        waiting.save_and_identify = Mock(return_value=(Mock(), [None]))
         await waiting.close()
 
     asyncio.run(outage())
-    assert [call.args for call in waiting.save_record.call_args_list] == [
+    assert [call.args for call in waiting.save_and_identify.call_args_list] == [
         (
             RankedList.from_dict(listed),
             ["moved"],
@@ -106,7 +106,8 @@ def test_lists_past_the_memorys_share_wait_on_disk_and_are_all_saved(
 
 def test_one_bad_list_holds_up_no_other_and_a_part_is_not_spooled(crawler, tmp_path):
     waiting = Recorder.from_crawler(crawler).backlog
-    waiting.save_record = Mock(side_effect=[Mock(pk=1), KeyError("url"), Mock(pk=3), Mock(pk=4)])
+    first, *later = ((Mock(pk=pk), [None]) for pk in (1, 3, 4))
+    waiting.save_and_identify = Mock(side_effect=[first, KeyError("url"), *later])
 
     async def save():
         for name in "abcd":

@@ -8,19 +8,19 @@ from topkcrawl.exporters.attributes import NUMBERS
 from topkcrawl.exporters.base import Record
 from topkcrawl.exporters.consensus_table import COLUMNS, typed_rows
 from topkcrawl.exporters.roles import ROLE_COLUMNS
-from topkcrawl.exporters.rows import LIST_FIELDS, Rows
+from topkcrawl.exporters.rows import Rows
 
+TRAILING = ("description", "url", "image", "stated_rank", "url_destination")
+ONLY_IF_FILLED = (*ROLE_COLUMNS, "entity", "item_group", "list_section")
 # Enough to tell the lists apart once several frames are joined.
 OF_THE_LIST = ("list_title", "list_url")
-ONLY_IF_FILLED = (*ROLE_COLUMNS, "entity")
 
 
 def data_frame(record: Record) -> pd.DataFrame:
     layout = Rows([record])
     rows = list(layout.of(record))
-    unused = {name for name in ONLY_IF_FILLED if all(row.get(name) is None for row in rows)}
-    left_out = {"attributes", *LIST_FIELDS, *unused}
-    names = [*(name for name in layout.columns if name not in left_out), *OF_THE_LIST]
+    filled = [name for name in ONLY_IF_FILLED if any(row.get(name) is not None for row in rows)]
+    names = ["rank", "name", *layout.attributes.parts(), *TRAILING, *filled, *OF_THE_LIST]
     return _frame({name: layout.columns[name] for name in names}, rows)
 
 

@@ -7,7 +7,7 @@ from jinja2 import Environment
 from topkcrawl.escaping import is_web_address, without_controls
 from topkcrawl.exporters.base import Record
 from topkcrawl.exporters.display import detail_columns, remarks
-from topkcrawl.records import shown_rank
+from topkcrawl.records import heading_of, shown_rank
 
 MAX_ROWS = 100
 MAX_CELL_CHARS = 160
@@ -22,7 +22,7 @@ def html_table(record: Record) -> str:
     environment.tests["web_address"] = is_web_address
     source = files(__package__).joinpath("notebook.html").read_text(encoding="utf-8")
     table = environment.from_string(source).render(
-        record=shown,
+        record=shown | {"title": heading_of(record)},
         columns=detail_columns(shown),
         remarks=notes,
         shown_rank=shown_rank,

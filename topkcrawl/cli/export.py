@@ -7,7 +7,9 @@ from importlib.resources import files
 from itertools import chain
 from pathlib import Path
 
+from topkcrawl.api.store_calls import MAX_LIMIT
 from topkcrawl.cli import command_parser
+from topkcrawl.cli.selection import add_selection_arguments, selecting
 from topkcrawl.cli.stored import opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.base import Record
@@ -16,7 +18,7 @@ from topkcrawl.exporters.jsonlines import STDIN, Reader
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.replacing import is_partial
 from topkcrawl.exporters.tally import Tally
-from topkcrawl.messages import counted
+from topkcrawl.messages import counted, printable
 from topkcrawl.records import timestamp
 from topkcrawl.settings import project_settings
 from topkcrawl.urls import list_id
@@ -67,9 +69,15 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     formats = ".csv, .parquet, .xlsx, .md, .html or .jsonl; default: standard output"
     add("-o", "-O", "--output", type=Path, metavar="FILE", help=formats)
     add("--url", type=_address, help="only the list at this address")
-    add("--history", action="store_true", help="the ranks in every version, as CSV")
+    add("--query", help="only the stored lists that this search finds")
+    add("--history", action="store_true", help="every version's ranks, prices and ratings, as CSV")
     add("--schema", action="store_true", help="print the JSON Schema of a record")
+    add_selection_arguments(parser)
     options = parser.parse_intermixed_args(argv)
+    if options.query is not None and (options.inputs or options.url):
+        raise BadInput("--query searches the store, and takes neither an input file nor --url")
+    if options.query is None and (options.site or options.exclude_site or options.since):
+        raise BadInput("--site, --exclude-site and --since choose among the lists of a --query")
     if options.output == Path("-"):
         options.output = None
     return options
@@ -108,14 +116,29 @@ def _write(records: Iterable[Record], output: Output) -> None:
         output.write(record)
 
 
+def _found(options: argparse.Namespace) -> dict[int, Record]:
+    """The whole lists that the query finds, best first, by their keys in the store."""
+    with selecting(options) as selection:
+        hits = selection.search(options.query, MAX_LIMIT).hits
+    if not hits:
+        raise BadInput(f'no lists match "{printable(options.query)}", so nothing was written')
+    if len(hits) == MAX_LIMIT:
+        print(f"Only the best {MAX_LIMIT:,} matches are written", file=sys.stderr)
+    return {hit.list_id: hit.record for hit in hits}
+
+
 def _write_store(options: argparse.Namespace, output: Output) -> None:
     with opened_store():
         from topkcrawl.store.entities.aliases import current_aliases
         from topkcrawl.store.lists import current_records, versions
 
         current_aliases()
-        history = (record | {"fetched_at": timestamp(at)} for at, record in versions(options.url))
-        _write(history if options.history else current_records(options.url), output)
+        found = None if options.query is None else _found(options)
+        if options.history:
+            dated = versions(options.url, found)
+            _write((record | {"fetched_at": timestamp(at)} for at, record in dated), output)
+        else:
+            _write(found.values() if found else current_records(options.url), output)
     # Most likely the input was forgotten, and this is the file that was meant as one.
     if not output.count and not options.url and options.output and options.output.is_file():
         raise BadInput(

@@ -9,7 +9,7 @@ from topkcrawl.cli.stored import opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.messages import counted, printable
-from topkcrawl.records import shown_rank
+from topkcrawl.records import heading_of, shown_rank
 from topkcrawl.store.wording import place_in_words
 
 Row = dict[str, Any]
@@ -18,7 +18,9 @@ MAX_LINES = 20  # under one heading
 
 def main(argv: list[str]) -> int:
     parser = command_parser("item")
-    parser.add_argument("name", nargs="+", metavar="NAME", help="any of its names, or its id")
+    parser.add_argument(
+        "name", nargs="+", metavar="NAME", help="any of its names, its id, or a brand"
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON line")
     options = parser.parse_intermixed_args(argv)
     if not (name := " ".join(options.name).strip()):
@@ -40,12 +42,22 @@ def main(argv: list[str]) -> int:
 
 
 def _in_words(found: Row) -> Iterator[str]:
-    count = len(found["lists"])
-    yield printable(f"{found['name']} is on {counted(count, 'list') if count else 'no list now'}")
+    if found["entity"]:
+        count = len(found["lists"])
+        where = f"is on {counted(count, 'list') if count else 'no list now'}"
+    else:
+        lists = {row["list_id"] for item in found["items"] for row in item["lists"]}
+        where = f"has {counted(len(found['items']), 'item')} on {counted(len(lists), 'list')}"
+    yield printable(f"{found['name']} {where}")
     if others := [name for name in found["names"] if name != found["name"]]:
         yield printable(f"Also named {'; '.join(others[:MAX_LINES])}")
     sections = {
         "Lists": list(map(_place, found["lists"])),
+        "Items of this brand": [
+            f"{item['name']}{_price(row)}, {_place(row)}"
+            for item in found["items"]
+            for row in item["lists"]
+        ],
         "Dropped from": [
             f"{row['at'][:10]}: {_source(row)}, from #{row['last_rank']}"
             for row in found["dropped"]
@@ -74,7 +86,7 @@ def _in_words(found: Row) -> Iterator[str]:
 
 
 def _source(row: Row) -> str:
-    return f"{row['title']} <{row['url']}>"
+    return f"{heading_of(row)} <{row['url']}>"
 
 
 def _place(row: Row) -> str:
@@ -83,5 +95,8 @@ def _place(row: Row) -> str:
 
 def _point(row: Row) -> str:
     place = f"#{shown_rank(row)} {row['name']}" if row["rank"] else "left"
-    price = f", {row['price']}" if row["price"] else ""
-    return f"{row['at'][:10]}: {place}{price}: {_source(row)}"
+    return f"{row['at'][:10]}: {place}{_price(row)}: {_source(row)}"
+
+
+def _price(row: Row) -> str:
+    return f", {row['price']}" if row["price"] else ""

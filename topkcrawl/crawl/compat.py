@@ -17,6 +17,8 @@ from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 from scrapy.http import Response
 from scrapy.pipelines import ItemPipelineManager
 from scrapy.responsetypes import responsetypes
+from scrapy.signalmanager import SignalManager
+from scrapy.signals import item_scraped
 from scrapy.utils.asyncgen import as_async_generator
 from scrapy.utils.defer import ensure_awaitable
 from tldextract import TLDExtract
@@ -133,6 +135,18 @@ def add_items_after(crawler: Crawler, stage: object, more: Callable[[Any], list[
 
     scraper.start_itemproc_async = start_each  # type: ignore[method-assign]
     pipelines.process_item_async = process_from_its_stage  # type: ignore[method-assign]
+
+
+def send_before_item_scraped(crawler: Crawler, earlier: object) -> None:
+    """Send this signal for each finished item, and await its handlers before the outputs get it."""
+
+    class Signals(SignalManager):
+        async def send_catch_log_async(self, signal: Any, **arguments: Any) -> Any:
+            if signal is item_scraped:
+                await super().send_catch_log_async(earlier, **arguments)
+            return await super().send_catch_log_async(signal, **arguments)
+
+    crawler.engine.scraper.signals = Signals(crawler.signals.sender)
 
 
 def replace_pool(

@@ -6,6 +6,7 @@ from typing import Any
 
 from topkcrawl.escaping import without_controls
 from topkcrawl.exporters.base import Record
+from topkcrawl.extraction.content.roles import ROLES
 
 COMPARABLE = ("value_max", "base_value", "base_value_max", "base_unit", "currency", "period")
 PARTS = {"text": ""} | {part: f"_{part}" for part in ("value", "unit", "date", *COMPARABLE)}
@@ -33,43 +34,40 @@ def attribute_names(record: Record) -> list[str]:
 
 
 class AttributeColumns:
-    """Names the columns of the commonest attributes, or of all. No two differ only in case."""
+    """Names the filled columns of the commonest attributes, or of all. Case tells none apart."""
 
     def __init__(
         self, records: Iterable[Record], taken: Iterable[str], *, every: bool = False
     ) -> None:
         spellings: dict[str, str] = {}
-        counts: Counter[str] = Counter()
-        filled: defaultdict[str, set[str]] = defaultdict(set)
+        filled: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for record in records:
             for name in attribute_names(record):
-                spellings.setdefault(name.casefold(), name)
+                for spelling in (name, _owner_of_figures(name)):
+                    spellings.setdefault(spelling.casefold(), spelling)
             for item in record["items"]:
-                for name, cell in attributes_of(item).items():
-                    counts[key := name.casefold()] += 1
-                    filled[key].update(p for p, v in parts_of(cell).items() if v is not None)
-        chosen = dict(counts.most_common(None if every else MAX_ATTRIBUTES))
+                for key, part in _flat(item):
+                    filled[key][part] += 1
+        commonest = sorted(filled, key=lambda key: -max(filled[key].values()))
+        chosen = set(commonest[: None if every else MAX_ATTRIBUTES])
         self._taken = {name.casefold() for name in taken}
-        self._columns = {
-            key: self._claim(name, [part for part in PARTS if part in filled[key]])
-            for key, name in spellings.items()
-            if key in chosen
-        }
+        self._names: dict[tuple[str, str], str] = {}
+        for key in filter(chosen.__contains__, spellings):
+            claimed = self._claim(spellings[key], [part for part in PARTS if part in filled[key]])
+            self._names |= {(key, part): column for part, column in claimed.items()}
+        self.rows_filled = {name: filled[key][part] for (key, part), name in self._names.items()}
 
     def parts(self) -> dict[str, str]:
-        """Each column's name, and the part of a cell that it holds."""
-        return {name: part for parts in self._columns.values() for part, name in parts.items()}
+        """Each column's name, and the part of a cell that it holds, in the pages' order."""
+        return {name: part for (_, part), name in self._names.items()}
 
     def cells(self, item: Record, *, bare_numbers: bool = False) -> dict[str, Any]:
         """The item's values by column. With `bare_numbers`, a text such as "-5" is a number."""
-        row: dict[str, Any] = {}
-        for name, cell in attributes_of(item).items():
-            parts = parts_of(cell)
-            if bare_numbers and parts["value"] is not None and parts["text"] == str(parts["value"]):
-                parts["text"] = parts["value"]
-            for part, column in self._columns.get(name.casefold(), {}).items():
-                row.setdefault(column, parts[part])
-        return row
+        flat = _flat(item)
+        for (key, part), value in flat.items():
+            if bare_numbers and part == "value" and flat.get((key, "text")) == str(value):
+                flat[key, "text"] = value
+        return {self._names[at]: value for at, value in flat.items() if at in self._names}
 
     def _claim(self, name: str, parts: list[str]) -> dict[str, str]:
         stem = name = " ".join(without_controls(name).split()) or "Attribute"
@@ -80,3 +78,20 @@ class AttributeColumns:
         columns = {part: stem + PARTS[part] for part in parts}
         self._taken.update(column.casefold() for column in columns.values())
         return columns
+
+
+def _flat(item: Record) -> dict[tuple[str, str], Any]:
+    """The filled parts of an item's cells, by the attribute's name in lower case and the part."""
+    flat: dict[tuple[str, str], Any] = {}
+    for name, cell in attributes_of(item).items():
+        own, owner = name.casefold(), _owner_of_figures(name).casefold()
+        for part, value in parts_of(cell).items():
+            if value not in (None, ""):
+                flat.setdefault((own if part == "text" else owner, part), value)
+    return flat
+
+
+def _owner_of_figures(name: str) -> str:
+    """The amount in a sentence under "Price" is named "Price value". It fills `Price_value`."""
+    stem = name.removesuffix(" value")
+    return stem if stem.casefold() in ROLES else name

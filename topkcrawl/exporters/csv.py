@@ -11,8 +11,15 @@ from typing import Any, BinaryIO
 from topkcrawl.escaping import looks_like_formula, without_controls
 from topkcrawl.exporters.base import ListExporter
 from topkcrawl.exporters.display import detail_columns
-from topkcrawl.exporters.rows import Rows
+from topkcrawl.exporters.roles import ROLE_COLUMNS
+from topkcrawl.exporters.rows import Rows, fixed_rows
 from topkcrawl.records import shown_rank
+
+HISTORY = (
+    *("list_id", "list_title", "list_url", "at", "rank", "name", "stated_rank", "entity"),
+    *(name for name, (role, _) in ROLE_COLUMNS.items() if role in ("price", "rating")),
+    *("list_section", "item_group"),
+)
 
 
 class CsvExporter(ListExporter):
@@ -54,14 +61,13 @@ class TableExporter(ListExporter):
 
 
 class HistoryExporter(ListExporter):
-    """Writes the ranks in each version of a list. A record's `fetched_at` is its version's time."""
+    """Writes each version's ranks, prices and ratings. `fetched_at` is the version's time."""
 
     def write(self) -> None:
-        own = ("rank", "name", "stated_rank", "entity")
-        write_header(self.file, ["list_id", "list_title", "list_url", "at", *own])
+        write_header(self.file, list(HISTORY))
         for record in self.records():
-            version = [record.get(field) for field in ("id", "title", "url", "fetched_at")]
-            write_rows(self.file, ([*version, *map(item.get, own)] for item in record["items"]))
+            rows = (row | {"at": row["list_fetched_at"]} for row in fixed_rows(record))
+            write_rows(self.file, (map(row.get, HISTORY) for row in rows))
 
 
 def write_header(file: BinaryIO, header: list[str]) -> None:

@@ -18,7 +18,8 @@ def detail_columns(record: Record) -> list[Column]:
     """The columns after rank and name."""
     items = record["items"]
     types = {column["name"]: column.get("type") for column in record.get("schema") or ()}
-    columns = [
+    columns = [Column("Item group", False, [item.get("group") or "" for item in items])]
+    columns += [
         Column(name, types.get(name) in FIGURES, [_text(item, name) for item in items])
         for name in attribute_names(record)
     ]

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from topkcrawl.escaping import is_web_address, without_controls
 from topkcrawl.exporters.base import ListExporter, Record
 from topkcrawl.exporters.display import detail_columns, remarks
-from topkcrawl.records import shown_rank
+from topkcrawl.records import heading_of, shown_rank
 
 # GitHub reads $...$ as mathematics. Some dialects have no backslash before < and &.
 MARKUP = re.compile(r"[\\`*_\[\]|~$]|#(?=#*$)")
@@ -24,7 +24,7 @@ class MarkdownExporter(ListExporter):
 
 def _section(record: Record) -> Iterator[str]:
     columns = detail_columns(record)
-    yield f"## {escaped(record['title'])}\n"
+    yield f"## {escaped(heading_of(record))}\n"
     source = [f"Source: {link(record['url'], record['url'])}", *map(escaped, remarks(record))]
     yield ", ".join(source) + "\n"
     yield row(["Rank", "Name", *(escaped(column.name) for column in columns)])

@@ -6,19 +6,27 @@ from topkcrawl.exporters.attributes import AttributeColumns, attributes_of
 from topkcrawl.exporters.base import Record
 from topkcrawl.exporters.roles import ROLE_COLUMNS, role_cells, roles_of
 
-# Each column with its kind. The attributes' own columns stand between these two groups.
-LEADING = {
+# Each column with its kind. The attributes' own columns follow these. A prefix keeps a name
+# such as "Destination" or "Group" free for the attribute.
+FIXED = {
     "list_id": "text",
     "list_title": "text",
     "list_url": "text",
     "rank": "integer",
     "name": "text",
-}
-TRAILING = {
+    "stated_rank": "integer",
+    "item_group": "text",
+    "entity": "text",
+    **{name: part for name, (_, part) in ROLE_COLUMNS.items()},
     "description": "text",
     "url": "text",
+    "url_destination": "text",
     "image": "text",
+    "list_section": "text",
+    "list_main": "flag",
     "list_fetched_at": "moment",
+    "list_published": "text",
+    "list_modified": "text",
     "list_language": "text",
     "list_k": "integer",
     "list_concept": "text",
@@ -30,25 +38,32 @@ TRAILING = {
     "list_complete": "flag",
     "list_stale_since": "moment",
     "attributes": "attributes",
-    # New columns go last, so that the released ones keep their places.
-    "stated_rank": "integer",
-    "url_destination": "text",  # "destination" would take the name of a common attribute
-} | {name: part for name, (_, part) in ROLE_COLUMNS.items()}
-TRAILING |= {"entity": "text", "list_published": "text", "list_modified": "text"}
-FIXED = LEADING | TRAILING
+}
 LIST_FIELDS = {name: name.removeprefix("list_") for name in FIXED if name.startswith("list_")}
-ITEM_FIELDS = ("rank", "stated_rank", "name", "description", "url", "image", "entity")
+ITEM_FIELDS = {
+    **{name: name for name in ("rank", "stated_rank", "name", "description", "url", "image")},
+    "entity": "entity",
+    "item_group": "group",
+    "url_destination": "destination",
+}
 
 
 class Rows:
     def __init__(self, records: Iterable[Record]) -> None:
-        self._attributes = AttributeColumns(records, taken=FIXED)
-        self.columns = LEADING | self._attributes.parts() | TRAILING
+        self.attributes = AttributeColumns(records, taken=FIXED)
+        parts, filled = self.attributes.parts(), self.attributes.rows_filled
+        self.columns = FIXED | {n: parts[n] for n in sorted(parts, key=lambda n: -filled[n])}
 
     def of(self, record: Record) -> Iterator[Record]:
-        shared = {column: record.get(field) for column, field in LIST_FIELDS.items()}
-        roles = roles_of(record)
-        for item in record["items"]:
-            own = {field: item.get(field) for field in ITEM_FIELDS}
-            own |= {"url_destination": item.get("destination")} | role_cells(item, roles)
-            yield shared | own | self._attributes.cells(item) | {"attributes": attributes_of(item)}
+        for item, fixed in zip(record["items"], fixed_rows(record), strict=True):
+            yield fixed | self.attributes.cells(item)
+
+
+def fixed_rows(record: Record) -> Iterator[Record]:
+    """Each item's values for the fixed columns."""
+    shared = {column: record.get(field) for column, field in LIST_FIELDS.items()}
+    shared["list_main"] = record.get("main") is not False  # older records do not say
+    roles = roles_of(record)
+    for item in record["items"]:
+        own = {column: item.get(field) for column, field in ITEM_FIELDS.items()}
+        yield shared | own | role_cells(item, roles) | {"attributes": attributes_of(item)}

@@ -1,8 +1,9 @@
-"""An Excel workbook: an index, and a sheet for each list."""
+"""An Excel workbook: an index, a sheet of all items, and a sheet for each list."""
 
 from topkcrawl.exporters.attributes import AttributeColumns
 from topkcrawl.exporters.base import ListExporter, Record
 from topkcrawl.exporters.roles import ROLE_COLUMNS, role_cells, roles_of
+from topkcrawl.exporters.rows import Rows
 from topkcrawl.exporters.sheets import (
     MAX_ROWS,
     Book,
@@ -13,7 +14,7 @@ from topkcrawl.exporters.sheets import (
     with_continuations,
     with_overflow,
 )
-from topkcrawl.records import shown_rank
+from topkcrawl.records import heading_of, shown_rank
 
 # Spreadsheet programs slow to a halt with many more tabs, so later lists share sheets.
 MAX_OWN_SHEETS = 1000
@@ -32,9 +33,11 @@ INDEX = {
     "Complete": 12,
     "Published": 12,
     "Modified": 12,
+    "Section": 32,
+    "Main": 8,
+    "Id": 18,
 }
 LINKS = {"Link": "url", "Image": "image", "Link destination": "destination"}
-DAYS = ("published", "modified")
 
 
 class XlsxExporter(ListExporter):
@@ -44,11 +47,12 @@ class XlsxExporter(ListExporter):
         book = Book()
         index = book.add_sheet("Index", INDEX.values())
         index.append(list(INDEX), bold=True)
+        self._add_all_items(book)
         shared: Sheet | None = None
         for number, record in enumerate(self.records(), 1):
             table = _table(record)
             if number <= MAX_OWN_SHEETS:
-                sheet = book.add_sheet(record["title"], widths_of(table))
+                sheet = book.add_sheet(record.get("section") or record["title"], widths_of(table))
                 place = sheet.next_place()
                 sheet.append_table(table)
                 sheet.close()
@@ -56,18 +60,38 @@ class XlsxExporter(ListExporter):
                 if shared is None or shared.rows + len(table) + 2 > MAX_ROWS:
                     shared = book.add_sheet("More lists", [8, 40, *[20] * 20], has_header=False)
                 place = shared.next_place()
-                shared.append(with_overflow([record["title"]]), bold=True)
+                shared.append(with_overflow([heading_of(record)]), bold=True)
                 shared.append_table([*table, []])
             index.append(with_overflow([place, *_summary(record)]))
         book.save(self.file)
 
+    def _add_all_items(self, book: Book) -> None:
+        """The filled columns of the CSV file, in one table that a pivot can be made from."""
+        rows, filled = Rows(self.records()), set[str]()
+        for record in self.records():
+            for row in rows.of(record):
+                filled.update(name for name, value in row.items() if value is not None)
+        header = [name for name in rows.columns if name in filled and name != "attributes"]
+        sheet = None
+        for record in self.records():
+            for row in rows.of(record):
+                if sheet is None or sheet.rows == MAX_ROWS:
+                    sheet = book.add_sheet("All items", [max(len(n) + 4, 16) for n in header])
+                    sheet.append(list(header), bold=True)
+                sheet.append(with_overflow([_in_words(row.get(name)) for name in header]))
+
+
+def _in_words(value: str | float | None) -> str | float | None:
+    """LibreOffice turns a boolean into a formula."""
+    return ("yes" if value else "no") if isinstance(value, bool) else value
+
 
 def _summary(record: Record) -> Row:
     fields = ("concept", "criterion", "time", "location", "confidence", "fetched_at", "stale_since")
-    # In words, since LibreOffice turns a boolean into a formula.
-    complete = "yes" if record.get("complete", True) else "no"
+    complete, main = (_in_words(record.get(flag) is not False) for flag in ("complete", "main"))
     facts = [*map(record.get, fields), Link(record["url"]), complete]
-    return [record["title"], len(record["items"]), *facts, *map(record.get, DAYS)]
+    facts += [*map(record.get, ("published", "modified", "section")), main, record.get("id")]
+    return [record["title"], len(record["items"]), *facts]
 
 
 def _table(record: Record) -> list[Row]:
@@ -75,6 +99,8 @@ def _table(record: Record) -> list[Row]:
     leading = ["Rank", "Name"]
     if any(shown_rank(item) != item["rank"] for item in items):
         leading.append("Stated rank")
+    if any(item.get("group") for item in items):
+        leading.append("Item group")
     attributes = AttributeColumns(
         [record], taken=[*leading, "Description", *LINKS, *ROLE_COLUMNS, "Entity"], every=True
     )
@@ -83,6 +109,7 @@ def _table(record: Record) -> list[Row]:
         {"Rank": item["rank"], "Name": item["name"], "Description": item.get("description")}
         | {column: Link(item[field]) for column, field in LINKS.items() if item.get(field)}
         | {"Stated rank": item.get("stated_rank"), "Entity": item.get("entity")}
+        | {"Item group": item.get("group")}
         | attributes.cells(item, bare_numbers=True)
         | role_cells(item, roles)
         for item in items

@@ -48,9 +48,9 @@ class Backlog:
         """`on_lost` is told the cause, for each list that is given up."""
         from django.db import connection
 
-        from topkcrawl.store.saving import save_record
+        from topkcrawl.store.saving import save_and_identify
 
-        self.save_record = save_record
+        self.save_and_identify = save_and_identify
         self.grace = 0 if connection.vendor == "sqlite" else GRACE_SECONDS
         self.on_lost, self.on_saved = on_lost, on_saved
         self.store = store
@@ -71,7 +71,10 @@ class Backlog:
         canonical: str | None = None,
         provenance: Provenance | None = None,
     ) -> None:
-        """Saves a record, or keeps it until the store is back. See `save_record` for the rest."""
+        """Saves a record, or keeps it until the store is back. See `save_record` for the rest.
+
+        Once it is saved, its items gain their `entity`, in place.
+        """
         entry = Waiting(record["id"], record, moved_from, canonical, provenance or Provenance())
         # `topkcrawl import` would take a withheld part for a whole list.
         offset = None if entry.provenance.is_withheld else self.spool.add(record)
@@ -128,7 +131,11 @@ class Backlog:
     async def _save(self, entry: Waiting) -> "StoredList":
         record = self.spool.read(entry.record) if isinstance(entry.record, int) else entry.record
         origin = entry.moved_from, entry.canonical, entry.provenance
-        return await self.store.call(self.save_record, RankedList.from_dict(record), *origin)
+        ranked = RankedList.from_dict(record)
+        stored, entities = await self.store.call(self.save_and_identify, ranked, *origin)
+        for item, entity in zip(record["items"], entities, strict=True):
+            item["entity"] = entity
+        return stored
 
     def _lose_first(self, error: Exception) -> None:
         why = str(error) if isinstance(error, StoreFailed) else repr(error)

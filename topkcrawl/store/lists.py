@@ -1,6 +1,6 @@
 """Gives out the stored lists as JSON, with their items' entities."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -33,10 +33,13 @@ def current_records(url: str | None = None) -> Iterator[Json]:
     return (record_of(stored, entities) for stored in lists.iterator(200))
 
 
-def versions(url: str | None = None) -> Iterator[tuple[datetime, Json]]:
+def versions(
+    url: str | None = None, only: Collection[int] | None = None
+) -> Iterator[tuple[datetime, Json]]:
     """Every version that is kept, a list at a time, oldest first. Withdrawn lists too."""
     entities = Entities()
     found = Version.objects.filter(list__hidden_for=0).order_by("list_id", "id")
     found = found.filter(list__addresses__page=list_id(url)) if url else found
+    found = found if only is None else found.filter(list__in=list(only))
     for version in found.iterator(200):
         yield version.at, entities.added_to(version.parsed(), version.list_id)

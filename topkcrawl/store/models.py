@@ -2,11 +2,12 @@
 
 import json
 from enum import IntFlag, auto
+from functools import cached_property
 from typing import ClassVar
 
 from django.db import models
 
-from topkcrawl.records import RankedList
+from topkcrawl.records import Json, RankedList
 from topkcrawl.urls import list_id
 
 
@@ -71,6 +72,13 @@ class StoredList(models.Model):
         assert self.current
         record: RankedList = self.current.parsed()
         return record
+
+    @cached_property
+    def reference(self) -> Json:
+        """How JSON refers to it: by the store's `list_id`, and by the `id` that exports use."""
+        record = self.record
+        own = {"id": record.id, "title": self.title, "section": record.section, "url": self.url}
+        return {"list_id": self.pk} | own
 
     def serialised(self, record: RankedList) -> str:
         """The record as JSON, under the list's own address, whichever one it was read at."""

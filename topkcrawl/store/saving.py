@@ -9,6 +9,7 @@ from topkcrawl.records import RankedList
 from topkcrawl.store import addresses, doubts, hiding, pages, sections, upgrade, versions
 from topkcrawl.store.database import exclusively
 from topkcrawl.store.diff import digest
+from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.likeness import do_most_names_agree
 from topkcrawl.store.models import Address, StoredList
 from topkcrawl.text import well_formed
@@ -16,6 +17,12 @@ from topkcrawl.urls import list_id, main_host
 
 UNKNOWN = Provenance()
 LEFT_THE_PAGE = "the page no longer shows this list"
+
+
+def save_and_identify(record: RankedList, *origin: Any) -> tuple[StoredList, list[str | None]]:
+    """As `save_record`, and gives its items' entities. A name that is held in doubt has none."""
+    stored = save_record(record, *origin)
+    return stored, Entities().of_list(stored.pk).of_items(_storable(record))
 
 
 def save_record(

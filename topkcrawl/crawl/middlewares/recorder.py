@@ -13,6 +13,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from topkcrawl.crawl.aliases import other_addresses
+from topkcrawl.crawl.compat import send_before_item_scraped
 from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.resume.jobdir import Job
@@ -34,6 +35,7 @@ UNDECIDED = (NO_LIST, REDIRECTS)
 # These say that one page is gone. Any other failure of a start page is the site's.
 PAGE_ERRORS = ("HTTP 404", "HTTP 410")
 IN_JOURNAL = "the store"
+LIST_FOUND = object()  # a signal
 
 
 def why_no_list(asked_for: str, reached: str) -> str:
@@ -64,6 +66,9 @@ class Recorder(Component):
 
     async def spider_opened(self, spider: Any) -> None:
         self.spider = spider
+        # A list is saved before it is written, so that the outputs have its items' entities.
+        self.crawler.signals.connect(self._list_found, LIST_FOUND)
+        send_before_item_scraped(self.crawler, LIST_FOUND)
         try:
             self.known = await self.store.call(self.staleness.known_addresses)
         except StoreFailed as error:
@@ -102,7 +107,7 @@ class Recorder(Component):
         if is_start(request) and why not in (NO_LIST, *PAGE_ERRORS):
             self.outages[urlsplit(request.url).netloc] = why
 
-    async def item_scraped(self, item: dict[str, Any], response: Response) -> None:
+    async def _list_found(self, item: dict[str, Any], response: Response) -> None:
         options = self.spider.extractor.options
         provenance = Provenance(extractor_id(item["url"], options, self.own_stages))
         # There is none if a user's stage has made the record, or changed its address.

@@ -31,6 +31,7 @@ def list_update(batch: list[Change], followed: Collection[str] = ()) -> Data:
         "at": timestamp(batch[0].at),
         "title": heading_of(rows[0]),
         "list_id": batch[0].list_id,
+        "id": batch[0].list.reference["id"],
         "shifts": shifts,
         "columns": columns,
         "note": READ_DIFFERENTLY if batch[0].version.read_differently else None,

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from topkcrawl.records import Item, Json, RankedList, timestamp
+from topkcrawl.store.entities.brands import items_of_brand
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.entities.namesakes import mentions_of
 from topkcrawl.store.models import ListTopic, Mention, StoredList, Version
 from topkcrawl.store.order import is_alphabetical
 
 MAX_RIVALS, MAX_MISSING, MAX_NAMESAKES = 10, 100, 10
+# A brand that no list has as an item gets these empty, so that scripts find every key.
+SECTIONS = "names lists dropped topics rivals prices awards history namesakes".split()
 
 
 class Listing(NamedTuple):
@@ -23,10 +26,14 @@ class Listing(NamedTuple):
 
 
 def standing(name: str) -> Json | None:
-    """What `topkcrawl item --json` prints for a name or an entity's id."""
+    """What `topkcrawl item --json` prints for a name, a brand or an entity's id."""
     entities = Entities()
     found = entities.named(name)
-    return _standing(found[0], found[1:], entities) if found else None
+    own = _standing(found[0], found[1:], entities) if found else None
+    items = [item for item in items_of_brand(name, entities) if item["entity"] not in found]
+    if items and not own:
+        own = {"entity": None, "name": name} | {key: [] for key in SECTIONS}
+    return own and own | {"items": items}
 
 
 def standing_by_id(entity: str, *, with_namesakes: bool = False) -> Json | None:
@@ -72,13 +79,9 @@ def _standing(entity: str, namesakes: list[str], entities: Entities) -> Json | N
     }
 
 
-def _source(stored: StoredList) -> Json:
-    return {"list_id": stored.pk, "title": stored.title, "url": stored.url}
-
-
 def _place(listing: Listing) -> Json:
     stored, record, item, _ = listing
-    return _source(stored) | {
+    return stored.reference | {
         "name": item.name,
         "rank": item.rank,
         "stated_rank": item.stated_rank,
@@ -92,7 +95,7 @@ def _dropped(mention: Mention) -> Json:
     at = mention.left_at and timestamp(mention.left_at)
     titles = Version.objects.filter(list=mention.list_id, at=mention.left_at).values("title")
     left = {"name": mention.name, "last_rank": mention.last_rank, "at": at}
-    return _source(mention.list) | dict(titles.order_by("pk").last() or {}) | left
+    return mention.list.reference | dict(titles.order_by("pk").last() or {}) | left
 
 
 def _topics(mentions: list[Mention], held: set[int]) -> list[Json]:
@@ -102,7 +105,9 @@ def _topics(mentions: list[Mention], held: set[int]) -> list[Json]:
     topics = []
     for topic, own in by_topic.items():
         total, holding = ListTopic.objects.filter(topic=topic).count(), own & held
-        lists = StoredList.objects.filter(topic__topic=topic).order_by("pk")
+        lists = (
+            StoredList.objects.filter(topic__topic=topic).select_related("current").order_by("pk")
+        )
         lacking = (s for s in lists[: MAX_MISSING + len(holding)] if s.pk not in holding)
         record = StoredList.objects.select_related("current").get(pk=min(own)).record
         label = f"{record.criterion or ''} {record.concept}".strip()
@@ -113,7 +118,7 @@ def _topics(mentions: list[Mention], held: set[int]) -> list[Json]:
                 "lists": total,
                 "holding": len(holding),
                 "share": round(len(holding) / total, 3),
-                "missing": list(map(_source, lacking))[:MAX_MISSING],
+                "missing": [stored.reference for stored in lacking][:MAX_MISSING],
             }
         )
     return sorted(topics, key=lambda topic: (-topic["holding"], -topic["lists"]))
@@ -138,7 +143,7 @@ def _rivals(listings: list[Listing]) -> list[Json]:
 def _cells(listings: list[Listing], role: str) -> Iterator[Json]:
     for stored, record, item, _ in listings:
         if cell := record.cell_of(item, role):
-            yield _source(stored) | cell.to_dict()
+            yield stored.reference | cell.to_dict()
 
 
 def _history(versions: Iterator[Version], mentions: list[Mention]) -> Iterator[Json]:
@@ -160,10 +165,10 @@ def _history(versions: Iterator[Version], mentions: list[Mention]) -> Iterator[J
         if point != last.get(version.list_id, absent):
             last[version.list_id] = point
             then = {"title": record.title, "at": timestamp(version.at)}
-            yield _source(lists[version.list_id]) | then | point
+            yield lists[version.list_id].reference | then | point
 
 
 def _namesakes(others: list[str], entities: Entities) -> list[Json]:
     """The other things that the name may mean, each with the first list that had it."""
     mentions = {e: entities.mentions([e]).earliest("pk") for e in others[:MAX_NAMESAKES]}
-    return [{"entity": e, "name": m.name} | _source(m.list) for e, m in mentions.items()]
+    return [{"entity": e, "name": m.name} | m.list.reference for e, m in mentions.items()]
