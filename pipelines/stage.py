@@ -7,9 +7,9 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
+from topkcrawl.crawl.extensions.skip_log import announce_skip
 from topkcrawl.crawl.stats import SKIPPED, CrawlStats
 from topkcrawl.crawl.workers.extractor import Extractor
-from topkcrawl.errors import NoList
 from topkcrawl.items import PageItem
 
 
@@ -37,18 +37,22 @@ class Stage(ABC):
             raise TypeError(f"the stage before {type(self).__name__} must return its item")
         try:
             return await self.step(item)
-        except NoList as no_list:
-            self.stats.skip(item.source.url, no_list.reason)
-            raise Skipped(no_list.reason, log_level="DEBUG") from None
         except Exception as error:
-            self.stats.skip_after_error(item.source.url, error)
-            raise Skipped("error", log_level="DEBUG") from None
+            reason = self.stats.skip_after(item.source.url, error)
+            raise Skipped(reason, log_level="DEBUG") from None
 
 
-def _count_drop(exception: DropItem, spider: Spider) -> None:
+async def _count_drop(item: Any, exception: DropItem, spider: Spider) -> None:
     if not isinstance(exception, Skipped):
         spider.crawler.stats.inc_value(SKIPPED + "dropped")
+    await _announce(item, str(exception) if isinstance(exception, Skipped) else "dropped", spider)
 
 
-def _count_error(spider: Spider) -> None:
+async def _count_error(item: Any, spider: Spider) -> None:
     spider.crawler.stats.inc_value(SKIPPED + "pipeline_error")
+    await _announce(item, "pipeline_error", spider)
+
+
+async def _announce(item: Any, reason: str, spider: Spider) -> None:
+    source = item.source if isinstance(item, PageItem) else None  # else a page's other list
+    await announce_skip(spider.crawler, source.url if source else item["url"], reason, source)

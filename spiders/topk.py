@@ -1,8 +1,8 @@
 """The spider: fetches and renders pages, and yields those that may hold a list."""
 
 import logging
-from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,6 +12,7 @@ from scrapy.http import Response, TextResponse
 from twisted.python.failure import Failure
 
 from topkcrawl.config import Config
+from topkcrawl.crawl.extensions.skip_log import announce_skip
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.guard.addon import Guard
 from topkcrawl.crawl.guard.starts import policy_of
@@ -109,7 +110,7 @@ class TopkSpider(Spider):
     async def parse(self, response: Response) -> AsyncIterator[Output]:
         assert response.request
         read = self._read_later_page if PARTIAL_LIST in response.meta else self._read_page
-        with self._counting_skips(response.url):
+        async with self._counting_skips(response.url):
             async for output in read(response, response.request):
                 yield output
 
@@ -117,7 +118,7 @@ class TopkSpider(Spider):
         """Requests the likely lists in a sitemap of robots.txt, as if a start page had links."""
         request = response.request
         assert request
-        with self._counting_skips(response.url):
+        async with self._counting_skips(response.url):
             sitemap = unpacked(response, self.max_size)
             sitemaps, pages = await self.links.in_sitemap(sitemap, request)
             for url in sitemaps:
@@ -135,10 +136,10 @@ class TopkSpider(Spider):
         is_first_refusal = reason == "private_address" and not self.stats.count(SKIPPED + reason)
         level = logging.WARNING if is_first_refusal and not is_start(request) else logging.INFO
         self.logger.log(level, "Could not fetch %s: %s", request.url, why)
-        self.stats.skip(request.url, reason)
+        await self._skip(request.url, reason)
         if PARTIAL_LIST in request.meta:
             partial = PartialList.from_meta(request.meta[PARTIAL_LIST])
-            with self._counting_skips(partial.source.url):
+            async with self._counting_skips(partial.source.url):
                 yield await self._output(await self.paginator.skip_page(partial), request)
         if is_start(request):
             self.stats.lose_start(request.url, why)
@@ -166,7 +167,7 @@ class TopkSpider(Spider):
         for url in self.links.sitemaps(request):
             yield self._sitemap_request(url, request, 0)
         output = None
-        with self._counting_skips(response.url):
+        async with self._counting_skips(response.url, page):
             step = await self.reader.begin(page, is_named=NAMED in request.meta)
             output = await self._output(step, request, page.response)
         if page.source.rendered:
@@ -189,7 +190,7 @@ class TopkSpider(Spider):
             return
         self.crawler.stats.inc_value(CONTINUATIONS)
         output = None
-        with self._counting_skips(response.url):
+        async with self._counting_skips(response.url):
             step = await self.paginator.add_page(partial, page.source)
             output = await self._output(step, request, page.response)
         for html in dict.fromkeys([page.response.text, page.source.html]):
@@ -212,7 +213,7 @@ class TopkSpider(Spider):
                 # Unfiltered, since a link may have led the crawl there already.
                 onward = self._request(step.url, CONTINUATION_PRIORITY, meta)
                 return onward.replace(dont_filter=True)
-            self.stats.skip(step.url, "nofollow")
+            await self._skip(step.url, "nofollow")
             step = await self.paginator.skip_page(step)
         return PageItem(step)
 
@@ -227,15 +228,20 @@ class TopkSpider(Spider):
         links = await self.links.in_page(page.response, request, html)
         return [self._request(url, priority, meta) for url, priority in links]
 
-    @contextmanager
-    def _counting_skips(self, url: str) -> Iterator[None]:
+    async def _skip(self, url: str, reason: str) -> None:
+        self.stats.skip(url, reason)
+        await announce_skip(self.crawler, url, reason, None)
+
+    @asynccontextmanager
+    async def _counting_skips(
+        self, url: str, page: FetchedPage | None = None
+    ) -> AsyncIterator[None]:
         """Counts a page that gives no list, or fails, and lets the crawl go on."""
         try:
             yield
-        except NoList as no_list:
-            self.stats.skip(url, no_list.reason)
         except Exception as error:
-            self.stats.skip_after_error(url, error)
+            reason = self.stats.skip_after(url, error)
+            await announce_skip(self.crawler, url, reason, page.source if page else None)
 
     def _request(self, url: str, priority: int, meta: dict[str, Any]) -> Request:
         return Request(url, self.parse, errback=self.not_fetched, priority=priority, meta=meta)

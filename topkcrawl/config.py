@@ -179,6 +179,7 @@ class Config:
     public_url: str | None = _setting(None, "an address such as https://example.com", _origin)
     smtp_url: str | None = _setting(None, "smtp://, smtp+tls:// or smtps:// and a host", _smtp)
     mail_from: str = _setting("topkcrawl@localhost", "an email address", str)
+    skipped: Path | None = field(default=None, metadata=A_PATH)
     print: str = _choice("auto", "tables", "json", "none")
 
     @classmethod

@@ -11,7 +11,6 @@ from scrapy.utils.asyncio import run_in_thread
 from topkcrawl.config import Config
 from topkcrawl.crawl.checks import check_settings
 from topkcrawl.crawl.stats import PAGES, CrawlStats
-from topkcrawl.errors import NoList
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.steps import extract_lists
 from topkcrawl.sources.documents import read_response
@@ -27,7 +26,7 @@ class ListRecord(dict[str, Any]):
 
 
 class ListMiddleware:
-    """A spider middleware. After what a callback yields, it yields the list on that page."""
+    """A spider middleware. After what a callback yields, it yields the lists on that page."""
 
     def __init__(self, options: Options, max_size: int, stats: CrawlStats) -> None:
         self.options, self.max_size, self.stats = options, max_size, stats
@@ -51,10 +50,8 @@ class ListMiddleware:
         try:
             # In a thread, so that another project's crawl starts no processes.
             records = await run_in_thread(self._extract, response)
-        except NoList as no_list:
-            self.stats.skip(response.url, no_list.reason)
         except Exception as error:
-            self.stats.skip_after_error(response.url, error)
+            self.stats.skip_after(response.url, error)
         else:
             self.stats.collector.inc_value(LISTS, len(records))
             for record in records:

@@ -141,6 +141,11 @@ class RankedList(Part):
     items: list[Item]
 
     @property
+    def heading(self) -> str:
+        """The title, with the section where that tells it from the page's other lists."""
+        return heading_of(vars(self))
+
+    @property
     def fetch_time(self) -> datetime:
         return datetime.fromisoformat(self.fetched_at)
 

@@ -36,6 +36,7 @@ EXTENSIONS = {
     "topkcrawl.crawl.extensions.stopping.Stopping": 0,
     "topkcrawl.crawl.resume.jobdir.Job": 10,  # it must see each list before any output does
     "topkcrawl.crawl.extensions.feed_export.FeedExport": 20,
+    "topkcrawl.crawl.extensions.skip_log.SkipLogger": 90,
     "topkcrawl.crawl.extensions.report.Report": 100,
     "topkcrawl.crawl.extensions.printing.Printer": 110,  # once the progress line is erased
 }

@@ -144,3 +144,8 @@ def test_by_default_only_an_earlier_report_is_replaced(run, tmp_path):
     assert report.read_text() == "Sales in March"
     assert run("topkcrawl", "explain", "page.html", "-o", report, env=NEVER).status == 0
     assert run("topkcrawl", "explain", "page.html", env=NEVER).status == 0
+
+
+def test_a_page_without_a_list_has_numbered_guesses():
+    guesses = text(report_of(page("Notes on geography")), "#guesses")
+    assert "--pick N --save" in guesses and "5 items: Nile, Amazon, Yangtze, …, Yenisei" in guesses

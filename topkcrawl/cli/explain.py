@@ -8,6 +8,7 @@ from topkcrawl.cli import command_parser
 from topkcrawl.cli.one_page import read_one_page
 from topkcrawl.cli.settings import add_settings_arguments, given_settings
 from topkcrawl.crawl.one_url import options_for
+from topkcrawl.crawl.skips import guess_lines
 from topkcrawl.errors import BadInput
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.report import write_report
@@ -35,6 +36,10 @@ def main(argv: list[str]) -> int:
         print(f"No screenshot: {printable(screenshot)}", file=sys.stderr)
     report = write_report(explanation, screenshot).encode(errors="replace")
     print(("" if explanation.record else "No list. ") + explanation.verdict, file=sys.stderr)
+    if not explanation.record:
+        page_arguments = [options.input, *["--render"] * options.render]
+        for line in guess_lines(page.source, extraction, page_arguments):
+            print(line, file=sys.stderr)
     if options.output == STANDARD_OUTPUT:
         sys.stdout.buffer.write(report)
     else:

@@ -12,7 +12,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.mend import add_mending_arguments, check_mending_arguments, mend
+from topkcrawl.cli.mend import add_mending_arguments, check_mending_arguments, is_mending, mend
 from topkcrawl.cli.settings import add_settings_arguments, given_settings
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.config import Config
@@ -23,6 +23,7 @@ from topkcrawl.crawl.archives.dispatch import Dispatcher
 from topkcrawl.crawl.archives.inputs import find_archives
 from topkcrawl.crawl.archives.streams import scheme_of
 from topkcrawl.crawl.extensions.stopping import fail_output
+from topkcrawl.crawl.skips import SkipLog
 from topkcrawl.crawl.stats import LOST_STARTS
 from topkcrawl.crawl.tallying import TallyKeeper
 from topkcrawl.crawl.workers.pool import Pool, usable_cores
@@ -41,7 +42,7 @@ from topkcrawl.sources.stdin import STDIN, StdinMiddleware
 
 def main(argv: list[str]) -> int:
     options = _parse(argv)
-    if options.like or options.no_list:
+    if is_mending(options):
         return mend(options)
     settings = given_settings(options)
     config = Config.from_settings(settings)
@@ -66,11 +67,14 @@ def main(argv: list[str]) -> int:
         replaces = bool(options.file and has_content(options.file))
         reader = replace(_batch_reader(config, settings), counts_notices=replaces)
         store = StoreWriter(config, reader.options) if config.database_url else None
+        skip_log = SkipLog(config.skipped) if config.skipped else None
         workers = config.workers or usable_cores()
         pool = Pool(workers, busy_calls=1, retries=0)  # the dispatcher retries, page by page
         with output.surviving_ctrl_c() if output else nullcontext(), pool:
             dispatcher = Dispatcher(reader, pool, workers)
-            bulk = BulkExtraction(dispatcher, write, store.write if store else None, tally)
+            bulk = BulkExtraction(
+                dispatcher, write, store.write if store else None, tally, skip_log
+            )
             if paths:
                 statuses.append(bulk.files(paths))
             if archives:
@@ -142,7 +146,8 @@ def _batch_reader(config: Config, settings: Settings) -> BatchReader:
     knowledge, models = (path and path.absolute() for path in (config.knowledge, config.models))
     options = replace(Options.from_config(config), knowledge=knowledge, models=models)
     max_size, policy = settings.getint("DOWNLOAD_MAXSIZE"), Policy.from_settings(settings)
-    return BatchReader(options, max_size, policy, has_store=bool(config.database_url))
+    has_store, logs_skips = bool(config.database_url), bool(config.skipped)
+    return BatchReader(options, max_size, policy, has_store=has_store, logs_skips=logs_skips)
 
 
 def _crawl(urls: list[str], settings: Settings, output: Output | None, tally: Tally) -> int:

@@ -1,4 +1,4 @@
-"""topkcrawl extract --like and --no-list: read one page as the user says, and save a rule."""
+"""topkcrawl extract --like, --guesses, --pick and --no-list: read one page as the user says."""
 
 import argparse
 import sys
@@ -9,23 +9,29 @@ from topkcrawl.cli.one_page import one_input, read_one_page
 from topkcrawl.cli.settings import given_settings
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.cli.stored import opened_store
-from topkcrawl.config import Config
+from topkcrawl.config import MAX_GUESSES, Config
 from topkcrawl.crawl.checks import prepare_settings
 from topkcrawl.crawl.one_url import options_for
-from topkcrawl.errors import BadInput, print_error
+from topkcrawl.errors import BadInput, NoList, print_error
 from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.terminal import show
-from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.guesses import NO_GUESSES, Guess, guessed_records
 from topkcrawl.extraction.options import Options, saved_rules
 from topkcrawl.extraction.page.text import is_shell
 from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.extraction.rules.file import read_rules, save_rule
-from topkcrawl.extraction.rules.rule import Rule, rule_for
-from topkcrawl.extraction.rules.teaching import NO_RULE, lasting_rule, remark_on, rule_address
+from topkcrawl.extraction.rules.rule import Rule, rule_for, rule_like
+from topkcrawl.extraction.rules.teaching import (
+    NO_RULE,
+    lasting_rule,
+    remark_on,
+    rule_address,
+    wanted_list,
+)
 from topkcrawl.files.atomic import check_writable
 from topkcrawl.items import Source
 from topkcrawl.messages import counted, printable
-from topkcrawl.records import RankedList
+from topkcrawl.records import Json, RankedList
 from topkcrawl.sources.saved import url_of
 
 
@@ -33,16 +39,28 @@ def add_mending_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("mending one page").add_argument
     like = "give the list that holds this name; best twice, for its first and last items"
     add("--like", action="append", default=[], metavar="NAME", help=like)
+    add("--guesses", action="store_true", help="give the likeliest lists, however doubtful")
+    numbers = range(1, MAX_GUESSES + 1)
+    add("--pick", type=int, choices=numbers, metavar="N", help="give the guess of this number")
     add("--no-list", action="store_true", help="with --save: there is no list at this address")
     add("--save", action="store_true", help="keep the lesson in the rules file, TOPK_RULES")
     add("--pattern", metavar="URL", help="with --save: for these addresses; * stands for any text")
 
 
+def is_mending(options: argparse.Namespace) -> bool:
+    return bool(_ways(options))
+
+
+def _ways(options: argparse.Namespace) -> list[str]:
+    names = ("like", "guesses", "pick", "no_list")
+    return [f"--{name.replace('_', '-')}" for name in names if getattr(options, name)]
+
+
 def check_mending_arguments(options: argparse.Namespace) -> None:
-    if options.like and options.no_list:
-        raise BadInput("give either --like or --no-list")
-    if options.save and not (options.like or options.no_list):
-        raise BadInput("--save needs --like NAME, or --no-list")
+    if len(ways := _ways(options)) > 1:
+        raise BadInput(f"give either {ways[0]} or {ways[1]}")
+    if options.save and ways in ([], ["--guesses"]):
+        raise BadInput("--save needs --like NAME, --pick N, or --no-list")
     if (options.no_list or options.pattern is not None) and not options.save:
         raise BadInput(f"{'--no-list' if options.no_list else '--pattern'} needs --save")
     if options.pattern is not None and not options.pattern.strip():
@@ -51,10 +69,8 @@ def check_mending_arguments(options: argparse.Namespace) -> None:
         raise BadInput("--like needs a name")
     if options.save and options.inputs == ["-"] and not options.pattern:
         raise BadInput("standard input has no address: give --save one with --pattern")
-    if (options.like or options.no_list) and (
-        options.inputs[1:] or options.folder or options.scheduler
-    ):
-        raise BadInput("--like and --no-list are about one page, and write to a file, not a folder")
+    if ways and (options.inputs[1:] or options.folder or options.scheduler):
+        raise BadInput(f"{ways[0]} is about one page, and writes to a file, not a folder")
 
 
 def mend(options: argparse.Namespace) -> int:
@@ -73,36 +89,50 @@ def mend(options: argparse.Namespace) -> int:
     if not rules_file.exists():  # --save will create it
         settings.set("TOPK_RULES", "", priority="cmdline")
     prepare_settings(settings)
-    wanted = options_for(settings, options.like)
+    asked = options_for(settings, options.like)
+    asked = asked if options.like else replace(asked, rules=())  # a rule may be the mistake
     output = Output(options.file, settings, inputs=[]) if options.file else None
-    page = read_one_page(options.inputs[0], settings, wanted, options.file, render=options.render)
-    attempt = Attempt.on(page.source, wanted)
-    if not (ranked := attempt.record):
-        print_error(_why_none(attempt))
-        return 1
-    _write(ranked, output, config)
-    status = _teach(attempt, ranked, options, rules_file) if options.save else 0
+    page = read_one_page(options.inputs[0], settings, asked, options.file, render=options.render)
+    if options.guesses:
+        return _write_guesses(page.source, asked, output, config)
+    try:
+        wanted = wanted_list(page.source, asked, options.pick)
+    except NoList as refusal:
+        return _fail(refusal.why or refusal.reason.replace("_", " "), page.source)
+    ranked = wanted.record
+    _write([ranked.to_dict()], output, config)
+    status = _teach(wanted, options, rules_file) if options.save else 0
     # A saved rule also corrects the default store, which schedules fill, but adds no list to it.
     if config.database_url or (options.save and not status and _is_stored(ranked, config)):
-        status = max(status, _store(ranked, attempt.source, wanted, config))
+        names = options.like or [ranked.items[0].name, ranked.items[-1].name]
+        taught = replace(asked, rules=(rule_like(names),))
+        status = max(status, _store(ranked, page.source, taught, config))
     return status
 
 
-def _why_none(attempt: Attempt) -> str:
-    assert attempt.refusal
-    why = attempt.refusal.why or attempt.refusal.reason.replace("_", " ")
-    source = attempt.source
+def _write_guesses(source: Source, options: Options, output: Output | None, config: Config) -> int:
+    if not (guesses := guessed_records(source, options)):
+        return _fail(NO_GUESSES, source)
+    _write([guess | {"guess": number} for number, guess in enumerate(guesses, 1)], output, config)
+    return 0
+
+
+def _fail(why: str, source: Source) -> int:
     needs_browser = not source.rendered and is_shell(source.html)
-    return f"no list: {why}" + ("; if scripts build it, try --render" if needs_browser else "")
+    print_error(
+        f"no list: {why}" + ("; if scripts build it, try --render" if needs_browser else "")
+    )
+    return 1
 
 
-def _write(ranked: RankedList, output: Output | None, config: Config) -> None:
-    record = ranked.to_dict()
+def _write(records: list[Json], output: Output | None, config: Config) -> None:
+    for record in records:
+        if output:
+            output.write(record)
+        else:
+            show(record, config.print)
     if output:
-        output.write(record)
         output.close(even_if_empty=True)
-    else:
-        show(record, config.print)
 
 
 def _is_stored(ranked: RankedList, config: Config) -> bool:
@@ -129,14 +159,12 @@ def _withdraw(config: Config) -> None:
                 print(f"Withdrew {counted(count, 'list')} from the store", file=sys.stderr)
 
 
-def _teach(
-    attempt: Attempt, ranked: RankedList, options: argparse.Namespace, rules_file: Path
-) -> int:
-    if not (rule := lasting_rule(attempt)):
+def _teach(wanted: Guess, options: argparse.Namespace, rules_file: Path) -> int:
+    if not (rule := lasting_rule(wanted)):
         print_error(f"no rule was saved: {NO_RULE}")
         return 1
-    url = attempt.source.url
-    _save(rules_file, replace(rule, url=_address(options, url)), url, remark_on(ranked))
+    url = wanted.record.url
+    _save(rules_file, replace(rule, url=_address(options, url)), url, remark_on(wanted.record))
     return 0
 
 

@@ -16,7 +16,7 @@ from topkcrawl.cli.stored import opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import show, write_json_line
 from topkcrawl.messages import printable
-from topkcrawl.records import shown_rank
+from topkcrawl.records import heading_of, shown_rank
 
 
 def main(argv: list[str]) -> int:
@@ -76,11 +76,12 @@ def _text(value: object, style: str = "") -> Text:
 def _show_near_misses(records: list[dict[str, Any]]) -> None:
     print("Near misses, which may not be what you asked for:", file=sys.stderr)
     for record in records:
-        print(f"  {printable(record['title'])}  {printable(record['url'])}", file=sys.stderr)
+        print(f"  {printable(heading_of(record))}  {printable(record['url'])}", file=sys.stderr)
 
 
 def _show_hit(record: dict[str, Any]) -> None:
     console = Console(soft_wrap=True)
+    record = record | {"title": heading_of(record), "section": None}
     if record["stale"]:
         record = record | {"title": f"{record['title']} (stale since {record['stale_since']})"}
     if match := record["match"]:

@@ -29,6 +29,8 @@ def prepare_settings(settings: Settings) -> None:
     if level not in LOG_LEVELS:
         raise BadInput(f"LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}, not {level!r}")
     settings.set("LOG_LEVEL", level, priority="cmdline")
+    if skipped := Config.from_settings(settings).skipped:
+        check_writable(skipped)
     for key, options in settings.getdict("FEEDS").items():
         if (uri := str(key)).startswith("file:") or ":" not in uri:
             path = Path(file_uri_to_path(uri) if uri.startswith("file:") else uri)

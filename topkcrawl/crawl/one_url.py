@@ -21,6 +21,7 @@ from scrapy.settings import Settings
 from topkcrawl.config import Config
 from topkcrawl.crawl.checks import prepare_settings
 from topkcrawl.crawl.component import Component
+from topkcrawl.crawl.extensions.skip_log import page_skipped
 from topkcrawl.crawl.failures import hide_fetch_tracebacks
 from topkcrawl.crawl.guard.starts import policy_of
 from topkcrawl.crawl.middlewares.pacing import Pacing
@@ -36,6 +37,7 @@ from topkcrawl.errors import FetchError, NoList
 from topkcrawl.extraction.guesses import guessed_records
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.rules.rule import rule_like
+from topkcrawl.items import Source
 from topkcrawl.messages import masked
 from topkcrawl.network.addresses import Refused
 from topkcrawl.settings import project_settings
@@ -107,7 +109,7 @@ def fetch_guesses(url: str, changes: Mapping[str, Any]) -> list[dict[str, Any]]:
 def fetch_page(url: str, settings: Settings, options: Options) -> FetchedPage:
     """The page as the pipelines would get it: rendered, with its later pages. Raises FetchError."""
     settings = settings.copy()
-    settings.set("ITEM_PIPELINES", {}, priority="cmdline")
+    settings.setdict({"ITEM_PIPELINES": {}, "TOPK_SKIPPED": ""}, priority="cmdline")
     watcher = _crawl(url, settings, options)
     assert watcher.page
     watcher.page.response.meta[POLICY] = policy_of(watcher.crawler)  # for its screenshot
@@ -121,6 +123,12 @@ class Watcher(Component):
         super().__init__(crawler)
         self.page: FetchedPage | None = None
         self.items: list[Any] = []
+        crawler.signals.connect(self._keep_skipped, page_skipped)
+
+    def _keep_skipped(self, source: Source | None) -> None:
+        """Keeps what the browser made of a page that then gave no item."""
+        if self.page and source:
+            self.page.source = source
 
     def process_request(self, request: Request) -> None:
         if RULES_OF in request.meta:  # the page need not wait behind it: calls are paced instead

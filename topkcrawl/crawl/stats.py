@@ -4,6 +4,7 @@ import logging
 
 from scrapy.statscollectors import StatsCollector
 
+from topkcrawl.errors import NoList
 from topkcrawl.messages import masked
 
 logger = logging.getLogger(__name__)
@@ -45,11 +46,14 @@ class CrawlStats:
         self.collector.inc_value(SKIPPED + reason)
         logger.debug("Skipped %s: %s", url, reason)
 
-    def skip_after_error(self, url: str, error: Exception) -> None:
-        """Count and log a page that raised an unexpected error."""
-        self.collector.inc_value(SKIPPED + "error")
-        logger.error("Could not read %s: %r", url, error)
-        logger.debug("The error on %s", url, exc_info=error)
+    def skip_after(self, url: str, error: Exception) -> str:
+        """Count a page that raised, and log it unless that was NoList. Returns the reason."""
+        if not isinstance(error, NoList):
+            logger.error("Could not read %s: %r", url, error)
+            logger.debug("The error on %s", url, exc_info=error)
+        reason = error.reason if isinstance(error, NoList) else "error"
+        self.skip(url, reason)
+        return reason
 
     def note_failure(self, url: str, why: str) -> None:
         """Keep why an address gave no page."""

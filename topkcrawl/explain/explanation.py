@@ -1,13 +1,18 @@
 """Says in plain words how the steps ended on a page."""
 
+from functools import cached_property
 from math import floor
 
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.extraction.candidates.leads import Lead
 from topkcrawl.extraction.choice import Choice
+from topkcrawl.extraction.guesses import guess_lists
 from topkcrawl.extraction.page.limits import REFUSALS
 from topkcrawl.extraction.ranking.order import in_rank_order
+from topkcrawl.extraction.steps import extract_lists
 from topkcrawl.items import Title
+from topkcrawl.messages import counted
+from topkcrawl.records import RankedList
 
 REASONS = {
     "no_list_title": "Neither the title nor the headline announces a list. They would need a count "
@@ -29,6 +34,15 @@ class Explanation(Attempt):
             return self.best.title
         return self.search.announcement.title_of_list(None)
 
+    @cached_property
+    def others(self) -> list[RankedList]:
+        """The page's lists after the main one."""
+        return extract_lists(self.source, self.options)[1:] if self.record else []
+
+    @cached_property
+    def guesses(self) -> list[RankedList]:
+        return [guess.record for guess in guess_lists(self.source, self.options)]
+
     @property
     def leads(self) -> list[Lead]:
         """The best candidate's items in rank order, whether or not it was accepted."""
@@ -40,10 +54,11 @@ class Explanation(Attempt):
     @property
     def verdict(self) -> str:
         if self.record:
+            more = f" The page has {counted(len(self.others), 'more list')}." if self.others else ""
             size, confidence = len(self.record.items), self.record.confidence
             if rule := self.found and self.found.search.rule:
                 return f"A list of {size:,} items, by the rule for {rule.url}."
-            return f"A list of {size:,} items, with confidence {confidence:.2f}."
+            return f"A list of {size:,} items, with confidence {confidence:.2f}.{more}"
         if self.refusal and self.reason == "rule_unmatched":
             return f"The page does not fit its rule: {self.refusal.why}."
         if self.reason == "low_confidence":

@@ -10,6 +10,7 @@ from topkcrawl.escaping import is_web_address
 from topkcrawl.explain.explanation import Explanation
 from topkcrawl.explain.screenshot import Screenshot
 from topkcrawl.extraction.content.names.naming import name_items
+from topkcrawl.extraction.guesses import in_short
 from topkcrawl.extraction.page.headlines import read_headlines
 from topkcrawl.extraction.ranking.order import in_rank_order
 
@@ -41,6 +42,7 @@ def write_report(explanation: Explanation, screenshot: Screenshot | str) -> str:
     """The report's HTML. `screenshot` is the picture, or the reason why there is none."""
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters["base64"] = lambda data: b64encode(data).decode()
+    environment.filters["in_short"] = lambda record: in_short(record.to_dict())
     environment.tests["web_address"] = is_web_address
     return environment.from_string(_resource("report.html")).render(
         style=_resource("report.css"),

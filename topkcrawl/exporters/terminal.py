@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from topkcrawl.messages import printable
-from topkcrawl.records import shown_rank
+from topkcrawl.records import heading_of, shown_rank
 
 MAX_COLUMNS = 4
 
@@ -44,7 +44,10 @@ def _show_table(record: dict[str, Any]) -> None:
     table.add_column("#", justify="right")
     for name in ["Name", *columns[:MAX_COLUMNS]]:
         table.add_column(text(name), overflow="fold")
+    group = None
     for item in record["items"]:
+        if group != (group := item.get("group")) and group:
+            table.add_row("", text(group, "bold"))
         cells = [item["attributes"].get(name, {}).get("text", "") for name in columns[:MAX_COLUMNS]]
         table.add_row(*map(text, [shown_rank(item), item["name"], *cells]))
 
@@ -53,7 +56,8 @@ def _show_table(record: dict[str, Any]) -> None:
     if not record["complete"]:
         facts.append("incomplete")
     console = Console()
-    console.print(text(record["title"], "bold"))
+    guess = f"Guess {record['guess']}: " if "guess" in record else ""
+    console.print(text(guess + heading_of(record), "bold"))
     console.print(text(record["url"], "dim"), soft_wrap=True)
     console.print(text(", ".join(facts), "dim"))
     console.print(table)

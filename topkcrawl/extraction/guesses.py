@@ -19,11 +19,15 @@ from topkcrawl.extraction.page.limits import PageTooLarge
 from topkcrawl.extraction.parsed import ParsedSource
 from topkcrawl.extraction.steps import extract_content, rank_candidates
 from topkcrawl.items import Source
+from topkcrawl.messages import counted
 from topkcrawl.records import Json, RankedList
 from topkcrawl.text import word_key
 
 MAX_TRIED = 40  # each is made into a record, which takes a while
 ALIKE = 0.8  # the share of the longer list's names that the shorter one has too
+PLAUSIBLE = 0.05
+FIRST_NAMES, MAX_NAME_CHARS = 3, 30
+NO_GUESSES = "the page has no run of similar lines"
 
 
 class Guess(NamedTuple):
@@ -45,10 +49,22 @@ def pick_guess(source: Source, options: Options, number: int) -> Guess:
     """The guess of that number, from 1, as a sure list. Raises NoList if there are fewer."""
     guesses = guess_lists(source, options, number)
     if len(guesses) < number:
-        last = f"the last is {len(guesses)}" if guesses else "the page has no run of similar lines"
+        last = f"the last is {len(guesses)}" if guesses else NO_GUESSES
         raise NoList("no_candidates", f"there is no guess {number}: {last}")
     choice, record = guesses[-1]
     return Guess(choice, record.replace(confidence=1.0))
+
+
+def in_short(record: Json) -> str:
+    """A list in one line: its length, its first names and its last."""
+    names = [_cut(item["name"]) for item in record["items"]]
+    shown = names if len(names) <= FIRST_NAMES + 1 else [*names[:FIRST_NAMES], "…", names[-1]]
+    under = f" under “{_cut(record['section'])}”" if record["section"] else ""
+    return f"{counted(len(names), 'item')}{under}: {', '.join(shown)}"
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= MAX_NAME_CHARS else text[: MAX_NAME_CHARS - 1].rstrip() + "…"
 
 
 def _choices(source: Source, options: Options) -> Iterator[Choice]:
@@ -71,6 +87,8 @@ def _distinct(choices: Iterator[Choice]) -> Iterator[Guess]:
     for choice in choices:
         record = extract_content(choice)
         names = {word_key(item.name) for item in record.items}
-        if not any(len(names & other) >= ALIKE * max(len(names), len(other)) for other in given):
+        # A near copy is worth a place only where it may well have the right ends.
+        alike = 1 if record.confidence >= PLAUSIBLE else ALIKE
+        if not any(len(names & other) >= alike * max(len(names), len(other)) for other in given):
             given.append(names)
             yield Guess(choice, record)

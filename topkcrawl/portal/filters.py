@@ -13,10 +13,11 @@ from django.utils.timesince import timesince
 from topkcrawl.escaping import is_web_address
 from topkcrawl.local.clients.problems import explained
 from topkcrawl.portal.pictures import picture_path
-from topkcrawl.records import shown_rank
+from topkcrawl.records import heading_of, shown_rank
 from topkcrawl.store.wording import place_in_words
 
 register = template.Library()
+register.filter(heading_of)
 register.filter(shown_rank)
 register.filter(place_in_words)
 register.filter(explained)

@@ -82,6 +82,7 @@ def absolute_paths(config: Config) -> dict[str, str]:
         "TOPK_KNOWLEDGE": config.knowledge,
         "TOPK_MODELS": config.models,
         "TOPK_RULES": config.rules,
+        "TOPK_SKIPPED": config.skipped,
     }
     return {name: str(local_path(str(path)).absolute()) for name, path in paths.items() if path}
 

@@ -71,6 +71,8 @@ def _compare(
         _add(stored, new, stored.current.extractor, found, accepted_at=accepted_at)
     else:  # links, pictures, descriptions, ages and the order of ties follow the page
         _overwrite(stored, new)
+        if old.section != new.section:
+            make_findable(stored)
 
 
 def _compare_without_baseline(

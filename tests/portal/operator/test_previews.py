@@ -6,7 +6,7 @@ from threading import Event
 import pytest
 from playwright.sync_api import expect
 
-from tests.mockserver.pages import CITIES, TITLE, list_page, redirect
+from tests.mockserver.pages import CITIES, TITLE, TOOLS, list_page, redirect, shed_page
 from tests.portal.helpers.browsing import PHONE, new_page
 from tests.portal.helpers.running import PUNE, Person, portal, seeded
 
@@ -116,6 +116,16 @@ def test_two_names_mend_a_page_on_a_phone_without_javascript(root, browser, site
     sees(page, f"Forget the mend for {site.url()}?")
     press(page, "Forget")
     sees(page, "No list was found")
+
+
+def test_a_guess_mends_a_page(root, browser, site):
+    site.pages["/"] = shed_page()
+    page = new_page(browser, root, user="boss")
+    paste(page, site.url())
+    sees(page, "No list was found")
+    page.get_by_role("listitem").filter(has_text=TOOLS[0]).get_by_role("button").click()
+    sees(page, "Mended. Later crawls")
+    expect(page.get_by_role("rowheader")).to_have_text(TOOLS)
 
 
 def test_a_reading_outlasts_a_lost_connection(root, browser, site):

@@ -14,10 +14,11 @@ from topkcrawl.crawl.archives.dispatch import Dispatcher
 from topkcrawl.crawl.archives.progress import Progress
 from topkcrawl.crawl.archives.shards import Shard, has_other_settings, settings_mark
 from topkcrawl.crawl.archives.streams import shown
+from topkcrawl.crawl.skips import WORTH_A_GUESS, SkipLog, guess_lines
 from topkcrawl.exporters.jsonlines import Reader
 from topkcrawl.exporters.tally import Tally
 from topkcrawl.messages import counted
-from topkcrawl.sources.saved import url_of
+from topkcrawl.sources.saved import read_file, url_of
 from topkcrawl.sources.stdin import STDIN
 
 Writer = Callable[[dict[str, Any]], object]
@@ -31,6 +32,7 @@ class BulkExtraction:
     write: Writer
     store: Callable[..., object] | None = None  # takes a record, and its provenance if known
     tally: Tally = field(default_factory=Tally)
+    skip_log: SkipLog | None = None
 
     def files(self, paths: list[Path]) -> int:
         progress = Progress("file", len(paths))
@@ -42,8 +44,16 @@ class BulkExtraction:
             chain.from_iterable(map(self.dispatcher.files, groups)), self.write, progress
         )
         if progress.skipped or len(paths) > 1:
-            progress.summarise()
+            is_lone = len(paths) == 1 and progress.skipped.keys() <= {*WORTH_A_GUESS}
+            progress.summarise(self._guesses(paths[0]) if is_lone else ())
         return int(progress.has_failed)
+
+    def _guesses(self, path: Path) -> list[str]:
+        if path != STDIN and not path.is_file():
+            return []  # a pipe cannot be read again
+        reader = self.dispatcher.reader
+        source = read_file(path, reader.max_size).source
+        return list(guess_lines(source, reader.options, ["-" if path == STDIN else str(path)]))
 
     def archives(self, addresses: list[str], folder: Path | None, scheduler: str | None) -> int:
         progress, mark = Progress("page"), settings_mark(self.dispatcher.reader)
@@ -120,6 +130,9 @@ class BulkExtraction:
                 for record in batch.records:
                     progress.line.erase()  # lists may go to the same terminal
                     write(record)
+                if self.skip_log:
+                    for skip in batch.skips:
+                        self.skip_log.write(skip)
                 progress.add(batch)
                 self.tally.skipped.update(batch.skipped)
                 self.tally.other_lists += len(batch.records) - batch.listed

@@ -2,9 +2,11 @@
 
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from time import monotonic
 
 from topkcrawl.crawl.archives.batch import BatchResult
+from topkcrawl.crawl.skips import DOUBTFUL, MAX_DOUBTFUL, Skip, doubtful_lines
 from topkcrawl.errors import print_error
 from topkcrawl.messages import PROGRESS_INTERVAL, ProgressLine, counted, printable, skipped_lines
 
@@ -18,6 +20,7 @@ class Progress:
         self.noun, self.total = noun, total
         self.lists = self.pages = 0
         self.skipped: Counter[str] = Counter()
+        self.doubtful: list[Skip] = []
         self.has_failed = False
         self._is_live = sys.stderr.isatty()
         self.line = ProgressLine()
@@ -27,6 +30,8 @@ class Progress:
         self.lists += len(batch.records)
         self.pages += batch.listed + batch.skipped.total()
         self.skipped.update(batch.skipped)
+        self.doubtful += (skip for skip in batch.skips if skip.reason in DOUBTFUL)
+        del self.doubtful[MAX_DOUBTFUL:]
         for fault in batch.faults:
             self.fail(fault)
         now = monotonic()
@@ -44,10 +49,13 @@ class Progress:
     def totals(self) -> str:
         return f"{counted(self.pages, self.noun)}, {counted(self.lists, 'list')}"
 
-    def summarise(self) -> None:
+    def summarise(self, guesses: Sequence[str] = ()) -> None:
+        """`guesses` are the lines about a lone page that gave no list."""
         self.say(self.totals())
         for line in skipped_lines(dict(self.skipped.most_common())):
             self.say(line)
+        for line in guesses or doubtful_lines(self.doubtful):
+            print(line, file=sys.stderr)
 
     def say(self, line: str) -> None:
         self.line.erase()

@@ -3,6 +3,7 @@
 import logging
 import sys
 from time import monotonic
+from typing import Any, cast
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
@@ -11,7 +12,17 @@ from scrapy.utils.asyncio import create_looping_call
 from topkcrawl.crawl import stats as keys
 from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.extensions.feed_export import FeedExport
+from topkcrawl.crawl.extensions.skip_log import page_skipped
 from topkcrawl.crawl.resume.jobdir import Job
+from topkcrawl.crawl.skips import (
+    DOUBTFUL,
+    MAX_DOUBTFUL,
+    WORTH_A_GUESS,
+    Skip,
+    doubtful_lines,
+    guess_lines,
+)
+from topkcrawl.items import Source
 from topkcrawl.messages import (
     PROGRESS_INTERVAL,
     ProgressLine,
@@ -22,6 +33,7 @@ from topkcrawl.messages import (
     without_password,
 )
 from topkcrawl.rendering import RENDER_FAILED, RENDERED
+from topkcrawl.sources.stdin import STDIN_URL
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +49,15 @@ class Report(Component):
         self.line = ProgressLine()
         self.progress = create_looping_call(self._draw_progress)
         self.started = monotonic()
+        self.doubtful: list[Skip] = []
+        self.lone_page: Source | None = None  # the only page so far, if it gave no list
+        crawler.signals.connect(self._note_skip, page_skipped)
+
+    def _note_skip(self, url: str, reason: str, source: Source | None) -> None:
+        if reason in DOUBTFUL and len(self.doubtful) < MAX_DOUBTFUL:
+            self.doubtful.append(Skip(url, reason))
+        if reason in WORTH_A_GUESS and self.stats.count(keys.PAGES) == 1:
+            self.lone_page = source
 
     def spider_opened(self) -> None:
         outputs = [without_password(str(uri)) for uri in self.crawler.settings.getdict("FEEDS")]
@@ -81,6 +102,7 @@ class Report(Component):
         if (ending := self.crawler.stats.get_value("finish_reason")) not in ("finished", "failed"):
             lines[0] += f", stopped early ({ending})"
         lines += skipped_lines(self.stats.by_reason(keys.SKIPPED))
+        lines += self._guesses() or doubtful_lines(self.doubtful)
         if unrendered := self.stats.by_reason(RENDER_FAILED):
             lines.append(f"Not rendered: {reasons(unrendered)}")
         lines += [f"Not fetched: {printable(lost)}" for lost in self.stats.lost_start_examples]
@@ -107,6 +129,14 @@ class Report(Component):
         if job := self.crawler.get_extension(Job):
             lines.append(self._job_line(job, is_finished=ending == "finished"))
         return lines
+
+    def _guesses(self) -> list[str]:
+        source, spider = self.lone_page, cast(Any, self.crawler.spider)
+        if not source or self.stats.count(keys.PAGES) > 1:
+            return []
+        is_saved = source.url.startswith("file:") and source.rendered
+        page = "-" if source.url.startswith(STDIN_URL) else source.url
+        return list(guess_lines(source, spider.extractor.options, [page, *["--render"] * is_saved]))
 
     def _job_line(self, job: Job, *, is_finished: bool) -> str:
         kept = f"{counted(len(job.journal), 'list')} in {job.journal.path}"

@@ -19,9 +19,10 @@ from topkcrawl.portal.models import FollowedList
 from topkcrawl.portal.pagination import paginate
 from topkcrawl.portal.responses import Data, error_page, respond
 from topkcrawl.portal.visitors import Visitor
+from topkcrawl.records import heading_of
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.entities.standing import standing_by_id
-from topkcrawl.store.lists import record_of
+from topkcrawl.store.lists import lists_at, record_of
 from topkcrawl.store.models import StoredList
 
 ROWS_ON_A_PAGE = 25
@@ -36,6 +37,7 @@ def ranked_list(request: HttpRequest, list_id: int) -> HttpResponse:
     stored = get_object_or_404(StoredList.objects.select_related("current"), pk=list_id)
     table = Table(record_of(stored), request.GET.get("sort", ""))
     data: Data = {"list": table.record, "order": [item["rank"] for item in table.items]}
+    data["page_lists"] = _page_lists(stored)
     data |= {"leaders": None, "following": False}
     if request.user.is_authenticated:
         data["leaders"], data["updates"] = ranks.leaders_over_time(stored), recent_updates(stored)
@@ -45,6 +47,13 @@ def ranked_list(request: HttpRequest, list_id: int) -> HttpResponse:
     # Other reasons may name an address, which is for the operator alone.
     doubt = stored.stale_reason if stored.doubted_since else None
     return respond(request, "lists/list.html", data, list_id=list_id, doubt=doubt, **page)
+
+
+def _page_lists(stored: StoredList) -> list[Data]:
+    """All the lists of its page, the main one first, if there are several."""
+    rows = lists_at(stored.url).values_list("pk", "title", "current__section")
+    lists = [{"list_id": pk, "title": title, "section": section} for pk, title, section in rows]
+    return lists if len(lists) > 1 else []
 
 
 def download(request: HttpRequest, list_id: int, ending: str) -> HttpResponse:
@@ -58,7 +67,7 @@ def download(request: HttpRequest, list_id: int, ending: str) -> HttpResponse:
     exporter.start_exporting()
     exporter.export_item(record | {"items": Table(record, request.GET.get("sort", "")).items})
     exporter.finish_exporting()
-    headers = {"Content-Disposition": attachment(record["title"], f"list-{list_id}", ending)}
+    headers = {"Content-Disposition": attachment(heading_of(record), f"list-{list_id}", ending)}
     return HttpResponse(file.getvalue(), f"{content_type}; charset=utf-8", headers=headers)
 
 

@@ -42,13 +42,13 @@ class Entry:
 
 
 def entry_of(record: RankedList) -> Entry:
-    title = record.title[:MAX_TITLE_CHARS]
+    title = record.heading[:MAX_TITLE_CHARS]
     words, location = title_words(title), title_words(record.location or "")
     ranking, concept = ranking_of(record), concept_of(record)
     own_places, mentioned, free_words = _places(title, words, location, record.language)
     place_ids = {id_ for place in own_places for id_ in place.ids}
     is_anywhere = not own_places and WORLD.issuperset(location[-1:])
-    years = _years(f"{record.title} {record.time or ''}")
+    years = _years(f"{record.heading} {record.time or ''}")
 
     compounds = ["".join(title_words(compound)) for compound in HYPHENATED.findall(title)]
     stems = set(map(stem, free_words + compounds)) | (concept - set(map(stem, words)))

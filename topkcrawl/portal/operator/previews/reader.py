@@ -41,11 +41,14 @@ class Preview:
     id: str
     url: str
     names: list[str]  # to mend it with
+    pick: int | None = None  # or the number of a guess
     started: float = field(default_factory=time)
     state: str = "reading"  # then "read" or "failed"
     problem: str = ""
     verdict: str = ""
     record: dict[str, Any] | None = None
+    others: list[str] = field(default_factory=list)
+    guesses: list[str] = field(default_factory=list)
     no_screenshot: str = ""
     not_mended: str = ""
 
@@ -88,19 +91,19 @@ class Reader:
         self.is_ending = False
         self.lock = Lock()
 
-    def start(self, url: str, names: list[str]) -> Preview:
+    def start(self, url: str, names: list[str], pick: int | None = None) -> Preview:
         """Starts a preview, or returns the same one if it is under way. It does not wait."""
         with self.lock:
             self.under_way = [pair for pair in self.under_way if pair[0].state == "reading"]
             for preview, _ in self.under_way:
-                if (preview.url, preview.names) == (url, names):
+                if (preview.url, preview.names, preview.pick) == (url, names, pick):
                     return preview
             if len(self.under_way) >= AT_ONCE:
                 raise BadInput(f"{AT_ONCE} pages are being read already; try again in a moment")
             for old in recent()[KEPT - 1 :]:
                 old.screenshot.unlink(missing_ok=True)
                 old.screenshot.with_suffix(".json").unlink(missing_ok=True)
-            (preview := Preview(secrets.token_hex(8), url, names)).save()
+            (preview := Preview(secrets.token_hex(8), url, names, pick)).save()
             (thread := Thread(target=self._read, args=[preview], daemon=True)).start()
             self.under_way.append((preview, thread))
             return preview
@@ -129,7 +132,7 @@ class Reader:
         changes = absolute_paths(config) | crawl_settings([preview.url])
         try:
             with borrowed_reader(changes) as child, self._killable(child, config.poll_time_cap):
-                result = child.call(preview_url, preview.url, preview.names, changes)
+                result = child.call(preview_url, preview.url, preview.names, preview.pick, changes)
             _fill(preview, result)
         except ChildEnded as error:
             too_slow = f"it took longer than {config.poll_time_cap:g} seconds"
@@ -147,6 +150,7 @@ def _fill(preview: Preview, result: PreviewResult) -> None:
     preview.url, preview.problem = result.url, result.problem
     preview.verdict, preview.record = result.verdict, result.record
     preview.no_screenshot, preview.not_mended = result.no_screenshot, result.not_mended
+    preview.others, preview.guesses = result.others, result.guesses
     if result.jpeg:
         preview.screenshot.write_bytes(result.jpeg)
     if result.rule:

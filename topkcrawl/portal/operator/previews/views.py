@@ -20,7 +20,7 @@ from topkcrawl.portal.operator.schedules import views as schedules
 from topkcrawl.portal.operator.schedules.details import schedule_data, timing_text
 from topkcrawl.portal.operator.schedules.forms import AddressForm, MendForm, WatchForm
 from topkcrawl.portal.responses import Data, confirm, go_back, must_confirm, respond, wants_json
-from topkcrawl.records import timestamp
+from topkcrawl.records import heading_of, timestamp
 from topkcrawl.schedules.runs import has_daemon
 
 
@@ -49,9 +49,12 @@ def preview_page(request: HttpRequest, preview_id: str) -> HttpResponse:
     names = dict(zip(("first", "last"), preview.names, strict=False))
     mend = MendForm(request.POST if action == "mend" else None, initial=names)
     watch = WatchForm(request.POST if action == "watch" else None, watcher)
+    picks = {str(number): number for number, _ in enumerate(preview.guesses, 1)}
     try:
         if mend.is_valid():
             return _read(preview.url, [mend.cleaned_data["first"], mend.cleaned_data["last"]])
+        if pick := picks.get(request.POST.get("pick", "")):
+            return _read(preview.url, [], pick)
         if action == "read":
             return _read(preview.url, [])
         if action == "forget":
@@ -65,7 +68,10 @@ def preview_page(request: HttpRequest, preview_id: str) -> HttpResponse:
         "list": preview.record,
         "screenshot": reverse("screenshot", args=[preview.id]) if has_screenshot else None,
         "no_screenshot": preview.no_screenshot or None,
+        "others": preview.others,
+        "guesses": preview.guesses,
         "names": preview.names,
+        "pick": preview.pick,
         "not_mended": preview.not_mended or None,
         "is_mended": mends.is_mended(preview.url),
         "schedule": watcher and schedule_data(watcher),
@@ -87,7 +93,7 @@ def _summary(preview: Preview) -> Data:
         "url": preview.url,
         "read_at": timestamp(datetime.fromtimestamp(preview.started, UTC)),
         "state": preview.state,
-        "title": preview.record["title"] if preview.record else None,
+        "title": heading_of(preview.record) if preview.record else None,
         "verdict": preview.verdict or None,
         "problem": explained(preview.problem) or None,
     }
@@ -104,8 +110,8 @@ def _table(preview: Preview) -> Data:
     return {"columns": [column.name for column in columns], "rows": rows}
 
 
-def _read(url: str, names: list[str]) -> HttpResponse:
-    return redirect("preview", reader.start(url, names).id)
+def _read(url: str, names: list[str], pick: int | None = None) -> HttpResponse:
+    return redirect("preview", reader.start(url, names, pick).id)
 
 
 def _forget(request: HttpRequest, preview: Preview) -> HttpResponse:
