@@ -64,6 +64,7 @@ def _print_figures(predictions: list["Prediction"], config: Config) -> None:
     for name in (
         *FIGURES,
         "candidates",
+        "guesses",
         *STYLED,
         *(f"confidence_{low}" for low in CONFIDENCE_BANDS),
     ):

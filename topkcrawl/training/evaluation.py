@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.guesses import guess_lists
 from topkcrawl.extraction.judge.settings import Judge
 from topkcrawl.extraction.models.trained import Models
 from topkcrawl.extraction.options import Options
 from topkcrawl.records import RankedList
 from topkcrawl.training.corpus import Example, check_folds
 from topkcrawl.training.figures import Figures, is_right
+from topkcrawl.training.matching import lists_match
 from topkcrawl.training.ranker_samples import holds_names
 from topkcrawl.training.trainer import Trainer, in_parallel
 
@@ -26,6 +28,7 @@ class Prediction:
     refusal: str | None  # why there is none
     among_candidates: bool
     rendered_record: RankedList | None = None  # of a page that has its stylesheets
+    among_guesses: bool = False
 
     def kept(self, min_confidence: float) -> RankedList | None:
         return _if_sure(self.record, min_confidence)
@@ -71,7 +74,17 @@ def _predict(example: Example, options: Options) -> Prediction:
     among = any(holds_names(scored.candidate, example.items) for scored in attempt.ranking)
     rendered = example.rendered_source()
     rendered_record = Attempt.on(rendered, options).record if rendered else None
-    return Prediction(example, attempt.record, attempt.reason, among, rendered_record)
+    is_guessed = bool(example.items) and _is_guessed(example.items, attempt)
+    return Prediction(example, attempt.record, attempt.reason, among, rendered_record, is_guessed)
+
+
+def _is_guessed(names: list[str], attempt: Attempt) -> bool:
+    def has_them(record: RankedList) -> bool:
+        return lists_match([item.name for item in record.items], names)
+
+    if attempt.record and not attempt.options.judge and has_them(attempt.record):
+        return True  # it is the first guess, so the page need not be read again
+    return any(has_them(guess.record) for guess in guess_lists(attempt.source, attempt.options))
 
 
 def _if_sure(record: RankedList | None, min_confidence: float) -> RankedList | None:
@@ -85,6 +98,7 @@ def figures_of(predictions: Sequence[Prediction], min_confidence: float) -> Figu
         figures.judge(prediction.kept(min_confidence), label)
         if prediction.example.items:
             figures.count("candidates", prediction.among_candidates)
+            figures.count("guesses", prediction.among_guesses)
         if prediction.example.items and prediction.example.rendered_html:
             for figure, read in zip(
                 STYLED, (prediction.record, prediction.rendered_record), strict=True
