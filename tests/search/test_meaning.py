@@ -53,6 +53,25 @@ def test_the_place_is_settled_before_meaning_is_asked(use_model, folder):
     assert found("galleries in Paris", near=["Dallas"]) == ["paris"]
 
 
+@pytest.mark.parametrize(
+    ("query", "unmet"),
+    [
+        ("vegan restaurants in Mumbai", ["vegan"]),
+        ("cheapest eateries in Mumbai", ["cheapest"]),
+        ("cheapest restaurants in Pune", []),
+        ("recommend 3 resturants in Mumbay", []),
+    ],
+)
+def test_wishes_that_no_answer_meets_are_named(use_model, folder, query, unmet):
+    from topkcrawl.search.matching import search
+    from topkcrawl.search.query import read_query
+    from topkcrawl.search.wishes import unmet_wishes
+
+    use_model(folder)
+    assert (hits := search(query))
+    assert unmet_wishes(read_query(query), hits) == unmet
+
+
 def test_words_come_first_and_local_lists_lead_the_rest(use_model, folder):
     use_model(folder)
     assert found("best restaurants in Pune")[:3] == BEST_IN_PUNE

@@ -9,7 +9,7 @@ from topkcrawl.local.clients.models import Client, Entry
 from topkcrawl.local.clients.overview import detail_fields, health
 from topkcrawl.local.clients.waits import waiting_until
 from topkcrawl.portal.responses import Data
-from topkcrawl.records import timestamp
+from topkcrawl.records import Item, RankedList, timestamp
 
 PREVIEWED = 5
 KIND_NAMES = {
@@ -65,7 +65,18 @@ def _entry(row: Data) -> Data:
 
 def list_data(list_id: int, record: Data, length: int | None = None) -> Data:
     """A list as its card shows it, with its first `length` items."""
-    items = [{key: i.get(key) for key in ("rank", "stated_rank", "name")} for i in record["items"]]
+    first = RankedList.from_dict(record | {"items": record["items"][: length or PREVIEWED]})
+    items = [
+        {"rank": item.rank, "stated_rank": item.stated_rank, "name": item.name}
+        | item_facts(first, item)
+        for item in first.items
+    ]
     names = ("id", "title", "section", "url", "fetched_at", "stale", "complete")
     fields = {name: record[name] for name in names}
-    return fields | {"list_id": list_id, "size": len(items), "items": items[: length or PREVIEWED]}
+    return fields | {"list_id": list_id, "size": len(record["items"]), "items": items}
+
+
+def item_facts(record: RankedList, item: Item) -> Data:
+    """The item's picture, and the text of its price and rating."""
+    cells = {role: record.cell_of(item, role) for role in ("price", "rating")}
+    return {"image": item.image} | {role: cell and cell.text for role, cell in cells.items()}

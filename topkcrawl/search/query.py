@@ -38,6 +38,11 @@ class Query:
     firm_places: tuple[Condition, ...]  # not those that may be plain words, as in "mobile games"
     where: str | None  # the name of the place that it asks about, known to the index or not
 
+    @property
+    def names_a_place(self) -> bool:
+        """Whether it surely does. "In winter" only rules out the lists of any one place."""
+        return any(ANYWHERE not in place for place in self.firm_places)
+
     def respelled(self, words: list[str]) -> "Query":
         return _with_words(self.k, words, self.language, timeless=UNDATED in self.years)
 

@@ -9,6 +9,7 @@ from tests.helpers.records import record
 from tests.portal.helpers.seed import MARKUP
 from tests.store.records import save_record
 from topkcrawl.extraction.knowledge.areas import find_areas
+from topkcrawl.records import Cell, Column
 from topkcrawl.store.database import open_store
 
 ENTRIES = {
@@ -21,6 +22,9 @@ ENTRIES = {
         ("shop", "Lantern Toys", {"summary": MARKUP}),
         ("headline", "Sarees return to the weavers' fair", {}),
         ("doctor", "Dr. Asha Rao", {"details": {"speciality": "Cardiology"}}),
+        ("shop", "Fabindia", {}),
+        ("shop", "Ray-Ban", {}),
+        ("doctor", "Emily Carter, MD", {"details": {"speciality": "Paediatrics"}}),
         ("department", "Ophthalmology", {"summary": "Eye tests."}),
         *(("offer", f"Discount {number}", {}) for number in range(15)),
     ],
@@ -59,7 +63,12 @@ def add_lists():
     def save(number, concept, place, names, **fields):
         title = f"The Best {concept}" + (f" in {place}" if place else "")
         fields |= {"title": title, "concept": concept, "location": place}
-        save_record(record(names, url=f"https://site{number}.example/", **fields))
+        made = record(names, url=f"https://site{number}.example/", **fields)
+        if names[0] == PUNE[0]:
+            made["schema"].append(Column("Score", "rating", "rating").to_dict())
+            made["items"][0]["attributes"]["Score"] = Cell("Score", "4.5/5", 4.5, "/5").to_dict()
+            made["items"][0]["image"] = "http://127.0.0.1:9/kokum.png"
+        save_record(made)
 
     for number, (place, names) in enumerate(RESTAURANTS):
         save(number, "Restaurants", place, names, prices={names[0]: "$30"})

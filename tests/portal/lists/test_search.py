@@ -65,7 +65,12 @@ def search(page, query):
         ("CAFE CREME", ["Café Crème"]),
         ("रेशीम", ["रेशीम घर"]),
         ("cardiology", ["Dr. Asha Rao"]),
-        ("top 3 doctors near me", ["Dr. Asha Rao"]),
+        ("cardiologist", ["Dr. Asha Rao"]),
+        ("top 3 doctors near me", ["Emily Carter, MD", "Dr. Asha Rao"]),
+        ("Dr. Emily Carter", ["Emily Carter, MD"]),
+        ("pediatrician", ["Emily Carter, MD"]),
+        ("Fab India", ["Fabindia"]),
+        ("rayban", ["Ray-Ban"]),
         ("news", ["Sarees return to the weavers' fair"]),
         *((odd, []) for odd in ("%", "' OR x=x --", "\0x", "shops in Chicago")),
     ],
@@ -85,7 +90,7 @@ def test_near_misses_are_only_what_the_visitor_may_see(root, query):
     [
         ("eye doctor", "Ophthalmology"),
         ("where can I buy handwoven sarees", "Indigo Loom"),
-        ("doctors open today", "Dr. Asha Rao"),
+        ("cardiologists open today", "Dr. Asha Rao"),
     ],
 )
 def test_everyday_wording_gets_near_misses(root, query, title):
@@ -131,7 +136,6 @@ def test_items_are_found_though_mistyped_or_dropped(root):
     ):
         assert [(i["name"], i["lists"]) for i in found(visitor, query)["items"]] == [(name, lists)]
     assert found(visitor, "Kokum Garden")["near_misses"]["items"][0]["name"] == PUNE_FIRST
-    assert titles(found(visitor, "cardiologist")["near_misses"]["entries"]) == ["Dr. Asha Rao"]
     assert visitor.get("/items/nothing").status_code == 404
 
 
@@ -155,6 +159,45 @@ def test_lists_of_other_places_are_near_misses(root):
     answer = found(Person(root, PUNE), "best hotels in Chicago")
     assert answer["lists"] == []
     assert titles(answer["near_misses"]["lists"]) == ["The Best Hotels in Pune"]
+
+
+@pytest.mark.parametrize("where", ["in my city", "here", "local", "close to me", "in Chicgo"])
+def test_no_other_town_answers(root, where):
+    place = "Chicago" if "Chi" in where else "Pune"
+    answer = found(Person(root, PUNE), f"top 3 restaurants {where}")
+    assert set(titles(answer["lists"])) == {f"The Best Restaurants in {place}"}
+    assert not found(Person(root, FRANCE), f"top 3 hotels {where}")["lists"]
+
+
+def test_a_town_without_lists_is_said_to_have_none(root):
+    for address, typed, meant in ((PUNE, "Lonavala", "Lonavala"), (TEXAS, "Paris", "Paris, Texas")):
+        page = Person(root, address).get(f"/search?q=restaurants in {typed}").text
+        assert f"Nothing like that is known in {meant}." in page and "Consensus" not in page
+
+
+@pytest.mark.parametrize("typed", ["Portland, Oregan", "Pune, MH"])
+def test_the_picker_forgives_the_state(root, typed):
+    area = visitor_in(root, typed).get("/index.json").json()["area"]
+    assert area["label"].startswith(("Portland, Oregon", "Pune, Maharashtra"))
+
+
+def test_a_towns_front_page_has_the_lists_about_it(root):
+    for town, count in (("Pune", 3), ("Winnetka, Illinois", 1), ("Winnetka, CA", 0), ("Munich", 1)):
+        assert len(visitor_in(root, town).get("/index.json").json()["lists"]) == count, town
+
+
+def test_an_answer_has_its_count_its_facts_and_what_it_left_unmet(root, browser):
+    page = new_page(browser, root, viewport=PHONE)
+    page.goto("/")
+    page.get_by_text("Not your town?").click()
+    expect(page.get_by_text("you cannot choose another")).to_be_visible()
+    search(page, "Recommend 2 cheapest restaurants in Pune")
+    expect(page.locator(".consensus tbody tr")).to_have_count(2)
+    expect(page.locator(".notice")).to_contain_text("“cheapest”")
+    expect(page.locator("main")).to_contain_text("is on 2 of 2 lists")
+    first = page.locator("#lists li").filter(has_text="$35")
+    expect(first).to_contain_text("4.5/5")
+    expect(first.locator("img")).to_have_count(1)
 
 
 def test_near_me_alone_or_with_a_place(root):
@@ -200,7 +243,7 @@ def test_from_the_search_box_to_following_an_item(root, browser):
     expect(page.locator("#around")).to_contain_text("Handwoven sarees.")
     search(page, "kokum")
     page.get_by_role("link", name=PUNE_FIRST).first.click()
-    for text in ("On 2 lists", "#1 of 3", "100%", "Misal Mile", "$35", "$30"):
+    for text in ("On 2 lists", "#1 of 3", "on 2 of 2 lists", "4.5/5", "Misal Mile", "$35", "$30"):
         expect(page.locator("main")).to_contain_text(text)
     address = page.url
     page.get_by_role("button", name="Log in to follow").click()
@@ -230,6 +273,8 @@ def test_near_me_asks_for_a_town_which_is_suggested_while_typing(root, browser):
     expect(page.locator("h1")).to_have_text("“restaurants” near Chicago")
     expect(page.locator("main table")).to_contain_text("Deep Dish Den")
     expect(page.locator("main")).not_to_contain_text("Pune")
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.get_by_text("Your area is now")).to_have_count(0)
 
 
 def test_a_mistyped_town_is_forgiven_without_javascript(root, browser):

@@ -30,8 +30,15 @@ def order(cells, sort):
         {"$10": {"value": 10} | DOLLARS, "$10-20": {"value": 10, "value_max": 20} | DOLLARS},
         {"9 May 2020": {"value": "2020-05-09"}, "1 April 2021": {"value": "2021-04-01"}},
         {"apple": {}, "Éclair": {}, "Route 9": {}, "Route 66": {}, "夜": {}},
+        {"₹800 for two": {}, "About ₹950": {"value": 950, "unit": "₹"}, "₹12,000 for two": {}},
+        {
+            "₹800": {"value": 800, "unit": "₹", "currency": "INR"},
+            "Rs 900": {"value": 900, "unit": "Rs"},
+            "₹1,000": {"value": 1000, "unit": "₹", "currency": "INR"},
+        },
+        {"800 seats or so": {}, "12,000 seats or so": {}, "1,20,000 seats or so": {}},
     ],
-    ids=["units", "periods", "ratings", "ranges", "dates", "text"],
+    ids=["units", "periods", "ratings", "ranges", "dates", "text", "worded", "signs", "thousands"],
 )
 def test_comparable_values_give_the_order(cells):
     assert order(reversed(cells.items()), "2") == list(cells)

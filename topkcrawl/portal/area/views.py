@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import lru_cache
+from itertools import islice
 from threading import Lock
 from zoneinfo import ZoneInfo
 
@@ -11,6 +12,7 @@ from django.shortcuts import get_object_or_404
 
 from topkcrawl.local.clients.models import Entry, LocalList
 from topkcrawl.portal.area.entries import fair_share, in_order, kinds_among, requested_entries
+from topkcrawl.portal.area.town_lists import lists_about
 from topkcrawl.portal.area.town_views import town_picker
 from topkcrawl.portal.live import LOCAL_LISTS, NO_LISTS, live_page
 from topkcrawl.portal.responses import Data, error_page, respond, wants_json
@@ -55,11 +57,14 @@ def _sections(home: Neighbourhood) -> list[Data]:
 
 
 def _local_lists(home: Neighbourhood) -> list[Data]:
+    """The lists that the area's sites publish, and then others about the town."""
     local = LocalList.objects.filter(client__in=home.client_ids)
     once_each = local.filter(pk__in=local.values("list").annotate(first=Min("pk")).values("first"))
     ids = fair_share(once_each.order_by("-list"), ON_FRONT_PAGE)
     chosen = StoredList.objects.filter(local__in=ids).select_related("current").order_by("-pk")
-    return [list_data(stored.pk, record_of(stored), 3) for stored in chosen]
+    others = (stored for stored in lists_about(home.area) if stored not in chosen)
+    shown = [*chosen, *islice(others, ON_FRONT_PAGE)]
+    return [list_data(stored.pk, record_of(stored), 3) for stored in shown]
 
 
 @live_page(NO_LISTS)

@@ -6,11 +6,16 @@ from typing import Any, NamedTuple
 
 from topkcrawl.exporters.attributes import attributes_of
 from topkcrawl.exporters.base import Record
+from topkcrawl.extraction.content.values.currencies import codes_of
+from topkcrawl.extraction.content.values.numbers import decimal_mark
+from topkcrawl.extraction.content.values.parse import read_value
+from topkcrawl.extraction.content.values.prices import price_in
 from topkcrawl.text import plain_words
 
 # An hour is not among these: nothing says how many of them are paid in a year.
 TIMES_A_YEAR = {"day": 365, "night": 365, "week": 52, "month": 12, "year": 1}
 BLANK = re.compile(r"[\s\-‐-―−?]*|n/a", re.IGNORECASE)
+THOUSANDS_MARK = re.compile(r"(?<=\d),(?=(?:\d\d,)*\d{3}\b)")
 DATE, TEXT = "a date", "a text"
 
 
@@ -25,7 +30,7 @@ def by_name(items: list[Record], is_descending: bool) -> list[Record]:
 
 def by_attribute(items: list[Record], name: str, is_descending: bool) -> list[Record]:
     """Sorts by a column. In both directions its commonest unit leads, and text and blanks end."""
-    keys = _sort_keys([attributes_of(item).get(name) or {} for item in items])
+    keys = _sort_keys(_with_prices([attributes_of(item).get(name) or {} for item in items]))
     rows = [(key, item) for key, item in zip(keys, items, strict=True) if key]
     scales = [scale for scale, _ in Counter(key.scale for key, _ in rows).most_common()]
     ordered = []
@@ -36,9 +41,26 @@ def by_attribute(items: list[Record], name: str, is_descending: bool) -> list[Re
     return ordered + [item for key, item in zip(keys, items, strict=True) if not key]
 
 
+def _with_prices(cells: list[Record]) -> list[Record]:
+    """Reads the price in each cell that was stored as text, where most of the column has one."""
+    texts = [cell.get("text") or "" for cell in cells]
+    mark, read = decimal_mark(texts, None), []
+    for cell, text in zip(cells, texts, strict=True):
+        if cell.get("value") is None and (price := price_in(text, None)):
+            value = read_value(price.text, mark=mark)
+            cell = cell | {"value": value.value, "unit": value.unit}
+        read.append(cell)
+    valued = sum(cell.get("value") is not None for cell in read)
+    return read if 2 * valued > sum(map(bool, texts)) else cells
+
+
 def _sort_keys(cells: list[Record]) -> list[SortKey | None]:
     """Each cell's key. One with no unit or period, such as "Free", gets the column's usual one."""
     currencies = {cell.get("unit"): cell["currency"] for cell in cells if cell.get("currency")}
+    stated = set(currencies.values())
+    for unit in {cell.get("unit") for cell in cells} - currencies.keys():
+        if len(meant := codes_of(unit or "", None) & stated) == 1:  # "Rs" beside "₹"
+            currencies[unit] = meant.pop()
     scales = [_scale(cell, currencies) for cell in cells]
     usual_scale = _commonest(scales)
     usual_period = _commonest([cell.get("period") for cell in cells])
@@ -80,4 +102,5 @@ def _commonest(values: list[str | None]) -> str:
 
 def _alphabetical(text: str) -> tuple[str, ...]:
     """A key that puts "Éclair" among the Es, and "Route 9" before "Route 66"."""
-    return tuple(word.zfill(30) if word.isdecimal() else word for word in plain_words(text))
+    words = plain_words(THOUSANDS_MARK.sub("", text))
+    return tuple(word.zfill(30) if word.isdecimal() else word for word in words)

@@ -86,6 +86,8 @@ def item(request: HttpRequest, entity: str) -> HttpResponse:
     user = request.user.pk
     is_followed = user is not None and found["entity"] in item_follows(user, Entities())
     page: Data = {"other_names": [name for name in found["names"] if name != found["name"]]}
+    cells = {"price": found["prices"], "rating": found["ratings"]}
+    page["facts"] = {role: own[0]["text"] for role, own in cells.items() if own}
     page["places"], page["list_pages"] = paginate(request, found["lists"], ROWS_ON_A_PAGE)
     history = found["history"][::-1]
     page["history"], page["history_pages"] = paginate(request, history, ROWS_ON_A_PAGE, "history")

@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -24,10 +26,13 @@ from topkcrawl.store.index.vocabulary import (
     title_words,
 )
 
-ALSO_CALLED = {"shop": "stores", "offer": "deals discounts", "doctor": "physicians"}
+ALSO_CALLED = {"shop": "stores", "offer": "deals discounts", "doctor": "physicians dr"}
 NEXT_BEST = {"doctor": "department", "physician": "department"}  # many hospitals name no doctors
 OPTIONAL_WORDS = FILLER | {"today", "tonight", "tomorrow", "now", "open", "latest", "current"}
-SHARED_START = 7  # letters, as "cardiologist" has of "cardiology"
+SHARED_START = 7  # letters, as "handloomed" has of "handlooms"
+MEDICAL_KINDS = ("doctor", "department")
+# What tells a speciality from those who practise it, as in "cardiology" and "cardiologist".
+SPECIALITY_ENDING = re.compile(r"(?<=\w{4})(?:ician|istry|ist|ical|ic|eon|ery|al|y)$")
 MAX_WORDS = 12
 TOP_K = re.compile(r"\btop \d+\b(?=.*\w)", re.IGNORECASE)
 
@@ -58,8 +63,9 @@ def find_entries(home: Neighbourhood, text: str) -> Matches:
     named = [c for c in clients if _stems(f"{c.name} {c.kind}").issuperset(words)]
     titles, anywhere = [index.titles for index in indexes], [index.anywhere for index in indexes]
     exact, in_title = _counts(anywhere, words), _counts(titles, typed)
-    if ids := [id_ for id_, count in exact.items() if count == len(words)]:
-        return Matches(named, sorted(ids, key=lambda id_: (-in_title[id_], -id_)), [])
+    joined = ([w for w in spelling if w not in towns] for spelling in _joined_spellings(text))
+    if found := {id_ for spelling in (words, *joined) for id_ in _with_all(anywhere, spelling)}:
+        return Matches(named, sorted(found, key=lambda id_: (-in_title[id_], -id_)), [])
     optional = set(map(stem, OPTIONAL_WORDS))
     words = [word for word in words if word not in optional] or words
     similar, in_title = _counts(anywhere, words, loosely=True), _counts(titles, words, loosely=True)
@@ -73,6 +79,17 @@ def find_entries(home: Neighbourhood, text: str) -> Matches:
     return Matches(named, [], sorted(ids, key=lambda id_: (-in_title[id_], -exact[id_], -id_)))
 
 
+def _joined_spellings(text: str) -> Iterator[list[str]]:
+    """The query's stems with two neighbours as one, for each pair: "Fab India" is "Fabindia"."""
+    words = title_words(text)[:MAX_WORDS]
+    for at, pair in enumerate(pairwise(words)):
+        yield _query_stems(" ".join([*words[:at], "".join(pair), *words[at + 2 :]]))
+
+
+def _with_all(indexes: list[dict[str, set[int]]], words: list[str]) -> list[int]:
+    return [id_ for id_, count in _counts(indexes, words).items() if count == len(words)]
+
+
 def _counts(
     indexes: list[dict[str, set[int]]], words: list[str], *, loosely: bool = False
 ) -> Counter[int]:
@@ -81,8 +98,14 @@ def _counts(
     for index in indexes:
         for word in words:
             forms = _similar_words(word, list(index)) if loosely else [word]
+            forms.append(_speciality(word))
             counts.update({id_ for form in forms for id_ in index.get(form, ())})
     return counts
+
+
+def _speciality(word: str) -> str:
+    """One key for "paediatrics" and "pediatrician"."""
+    return SPECIALITY_ENDING.sub("", re.sub("[ao]e(?=..)", "e", word)) + "-"
 
 
 def _similar_words(word: str, known: list[str]) -> list[str]:
@@ -104,9 +127,14 @@ def _index(client_id: int, name: str, changed_at: datetime | None) -> Index:
         "pk", "kind", "title", "summary", "details"
     ):
         about = [summary, *details.values(), name, kind, KIND_NAMES[kind], ALSO_CALLED.get(kind)]
-        for word in _stems(title):
+        # "Ray-Ban" is also "rayban".
+        in_title = _stems(title) | {stem(a + b) for a, b in pairwise(title_words(title))}
+        words = in_title | _stems(" ".join(filter(None, about)))
+        if kind in MEDICAL_KINDS:
+            words |= set(map(_speciality, words))
+        for word in in_title:
             index.titles[word].add(id_)
-        for word in _stems(" ".join(filter(None, [title, *about]))):
+        for word in words:
             index.anywhere[word].add(id_)
     return index
 

@@ -1,6 +1,9 @@
 """Finds the items that a query names."""
 
+from collections.abc import Iterable
+
 from topkcrawl.portal.responses import Data
+from topkcrawl.portal.serializers import item_facts
 from topkcrawl.search.matching import Hit, search
 from topkcrawl.search.query import Query
 from topkcrawl.search.spelling import MIN_LETTERS
@@ -8,9 +11,11 @@ from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.index import tables as index
 from topkcrawl.store.index.names import read_name
 from topkcrawl.store.index.vocabulary import is_english, listed_nouns, stem
+from topkcrawl.store.models import Mention
 
 MAX_ITEMS = 8
 MAX_WORDS = 4
+LISTS_FOR_FACTS = 3
 
 
 def find_items(text: str, hits: list[Hit], *, anywhere: bool) -> list[Data]:
@@ -46,4 +51,15 @@ def _item(entity: str, entities: Entities) -> Data | None:
     if not (first := current.first() or mentions.first()):
         return None
     lists = current.values("list").distinct().count()
-    return {"entity": entity, "name": first.name, "lists": lists, "title": first.list.title}
+    found = {"entity": entity, "name": first.name, "lists": lists, "title": first.list.title}
+    return found | _facts(current[:LISTS_FOR_FACTS])
+
+
+def _facts(mentions: Iterable[Mention]) -> Data:
+    """The first picture, price and rating that the item's lists give."""
+    facts: Data = dict.fromkeys(("image", "price", "rating"))
+    for mention in mentions:
+        record = mention.list.record
+        for item in (item for item in record.items if item.name == mention.name):
+            facts = {key: facts[key] or new for key, new in item_facts(record, item).items()}
+    return facts

@@ -1,28 +1,45 @@
 """Finds lists for a visitor: their area's first, and no others if they ask "near me"."""
 
-from collections import defaultdict
-
 from django.conf import settings
 
-from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.extraction.knowledge.nearby import cities_around
 from topkcrawl.local.clients.models import LocalList
+from topkcrawl.portal.area.town_lists import is_about, place_keys
 from topkcrawl.portal.visitors import Neighbourhood
 from topkcrawl.search.matching import NEAR_MISSES, Hit, Results, search, search_results
 from topkcrawl.search.meaning import without_places
 from topkcrawl.search.query import MAX_QUERY_CHARS, read_query
+from topkcrawl.search.where import NEAR_ME, PERHAPS_NEAR_ME
+from topkcrawl.search.wishes import unmet_wishes
+from topkcrawl.store.index.vocabulary import title_words
 from topkcrawl.store.labels import name_key, town_key
-from topkcrawl.store.models import Label
 
 CITIES_SEARCHED = 12
 
 
+def without_near_me(typed: str) -> str:
+    """The query, less any words that ask about the visitor's own town."""
+    text = NEAR_ME.sub(" ", typed)
+    if found := PERHAPS_NEAR_ME.search(text):
+        word = found[0].lower()
+        is_name_or_topic = any(
+            hit.item or (word in title_words(hit.record["title"]) and not hit.record["location"])
+            for hit in search(text, NEAR_MISSES)
+        )
+        text = text if is_name_or_topic else PERHAPS_NEAR_ME.sub(" ", text)
+    return " ".join(text.split())
+
+
 def find_lists(text: str, home: Neighbourhood | None) -> Results:
-    found = search_results(text, near=[home.area.label] if home else [])
-    if not any(found) and (query := read_query(text)).subject and query.firm_places:
+    near = [home.area.label] if home else []
+    query, (hits, misses) = read_query(text, near), search_results(text, near=near)
+    if home and query.places != read_query(text).places:  # "Portland" was taken for their own
+        hits += [hit for hit in _under_the_towns_name(search(text), home) if hit not in hits]
+    if not hits and not misses and query.subject and query.firm_places:
         return Results([], search(without_places(text, query))[:NEAR_MISSES])
-    local = local_ids(found.hits, home)
-    return found._replace(hits=sorted(found.hits, key=lambda hit: hit.list_id not in local))
+    local = local_ids(hits, home)
+    hits.sort(key=lambda hit: (bool(unmet_wishes(query, [hit])), hit.list_id not in local))
+    return Results(hits, [] if hits else misses)
 
 
 def find_lists_near(text: str, home: Neighbourhood) -> Results:
@@ -32,17 +49,11 @@ def find_lists_near(text: str, home: Neighbourhood) -> Results:
     # A small town is known to the index only as a word.
     own = search(f"{text} in {town.label if town in cities else town.name}"[-MAX_QUERY_CHARS:])
     hits = list({hit.list_id: hit for hit in [*own, *around]}.values())
-    places: dict[int, set[str]] = defaultdict(set)
-    labels = Label.objects.filter(facet="place", list__in=[hit.list_id for hit in hits])
-    for list_id, key in labels.values_list("list", "key"):
-        places[list_id].add(key)
+    places, published = place_keys(hit.list_id for hit in hits), _under_the_towns_name(hits, home)
     local, nearby = local_ids(hits, home), set(map(town_key, cities))
 
     def is_here(hit: Hit) -> bool:
-        location = hit.record["location"] or ""
-        # To a paper in Maine, a bare "Portland" is its own.
-        is_own = hit.list_id in local and name_key(location) == name_key(town.name)
-        return is_own or town_key(town) in places[hit.list_id] or find_areas(location) == [town]
+        return hit in published or is_about(town, hit.record["location"] or "", places[hit.list_id])
 
     def is_near(hit: Hit) -> bool:
         is_about_the_area = hit.list_id in local and not places[hit.list_id]
@@ -50,6 +61,12 @@ def find_lists_near(text: str, home: Neighbourhood) -> Results:
 
     near = sorted(filter(is_near, hits), key=lambda hit: not is_here(hit))
     return Results(near, [] if near else around[:NEAR_MISSES] or misses)
+
+
+def _under_the_towns_name(hits: list[Hit], home: Neighbourhood) -> list[Hit]:
+    """The area's own lists that give its bare name: to a paper in Maine, "Portland" is its own."""
+    local, name = local_ids(hits, home), name_key(home.area.name)
+    return [h for h in hits if h.list_id in local and name_key(h.record["location"] or "") == name]
 
 
 def local_ids(hits: list[Hit], home: Neighbourhood | None) -> set[int]:

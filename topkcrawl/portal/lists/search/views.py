@@ -6,7 +6,12 @@ from topkcrawl.exporters.consensus_table import shown_table
 from topkcrawl.portal.lists.search.catalogue import catalogue
 from topkcrawl.portal.lists.search.entries import find_entries
 from topkcrawl.portal.lists.search.items import find_items, items_like
-from topkcrawl.portal.lists.search.lists import find_lists, find_lists_near, local_ids
+from topkcrawl.portal.lists.search.lists import (
+    find_lists,
+    find_lists_near,
+    local_ids,
+    without_near_me,
+)
 from topkcrawl.portal.live import ALL_LISTS, live_page
 from topkcrawl.portal.pagination import paginate
 from topkcrawl.portal.responses import Data, error_page, respond
@@ -16,7 +21,7 @@ from topkcrawl.search import consensus
 from topkcrawl.search.matching import Hit, Results
 from topkcrawl.search.model import sentence_model
 from topkcrawl.search.query import BadQuery, read_query
-from topkcrawl.search.where import NEAR_ME
+from topkcrawl.search.wishes import unmet_wishes, wishes_in_words
 
 IN_CONSENSUS = 10
 ENTRIES_ON_A_PAGE = 12
@@ -28,32 +33,37 @@ def search(request: HttpRequest) -> HttpResponse:
     if not typed:
         return _all_lists(request)
     try:
-        query = read_query(typed)
+        query = read_query(typed, [home.area.label] if home else [])
     except BadQuery as error:
         return error_page(request, 400, f"That cannot be searched for: {error}.")
-    text = " ".join(NEAR_ME.sub(" ", typed).split())
+    text = without_near_me(typed)
     # A place that is named outweighs "nearby".
-    asks_near = bool(NEAR_ME.search(typed)) and not query.firm_places
+    asks_near = text != " ".join(typed.split()) and not query.names_a_place
     if asks_near:
         hits, misses = find_lists_near(text, home) if home else Results([], [])
     else:
-        hits, misses = find_lists(typed, home)
+        hits, misses = find_lists(text, home)
     items = find_items(text, hits, anywhere=not asks_near)
     local, near_entries = _in_area(request, home, text)
     is_answered = bool(hits or items or local["entries"] or local["clients"])
+    is_elsewhere = query.where and not (home and query.where.startswith(home.area.name))
     data = local | {
         "query": typed,
         "near": area_data(home.area) if home and asks_near else None,
+        "place": None if any(hit.item for hit in hits) else query.where,
+        "unmet": unmet_wishes(read_query(text), hits),
         "lists": _lists(hits, home),
-        "consensus": _consensus(typed, hits),
+        "consensus": _consensus(text, hits),
         "items": items,
         "near_misses": {
-            "entries": [] if is_answered else near_entries,
+            "entries": [] if is_answered or is_elsewhere else near_entries,
             "items": [] if is_answered or asks_near else items_like(text, query),
             "lists": [] if is_answered else _lists(misses, home),
         },
     }
     page = {"text": text, "is_answered": is_answered, "needs_area": asks_near and not home}
+    page["has_near_misses"] = any(data["near_misses"].values())
+    page["unmet_in_words"] = wishes_in_words(data["unmet"])
     page["table"] = data["consensus"] and shown_table(data["consensus"])
     page["is_by_words_so_far"] = sentence_model().is_loading()
     # "Best restaurants" asks for lists, whatever news there is of them.
@@ -94,7 +104,10 @@ def _consensus(text: str, hits: list[Hit]) -> Data | None:
     if not merged["lists"][1:]:
         return None
     first = next(hit for hit in hits if hit.list_id == merged["lists"][0]["list_id"])
+    listed = (item for hit in reversed(hits) for item in hit.record["items"])
+    images = {item["entity"]: item["image"] for item in listed if item.get("image")}
+    shown = merged["items"][: merged["k"] or IN_CONSENSUS]
     return merged | {
-        "items": merged["items"][: merged["k"] or IN_CONSENSUS],
+        "items": [item | {"image": images.get(item["entity"])} for item in shown],
         "place": first.record["location"],
     }
