@@ -31,6 +31,8 @@ def main(argv: list[str]) -> int:
     write = consensus_writer(options.output) if options.output else None
     with opened_store(), selecting(options) as selection:
         from topkcrawl.search.consensus import find_consensus
+        from topkcrawl.search.query import read_query
+        from topkcrawl.search.wishes import unmet_wishes, wishes_in_words
 
         asked = query, options.limit, options.near
         if options.consensus and (consensus := find_consensus(*asked, selection)):
@@ -39,6 +41,8 @@ def main(argv: list[str]) -> int:
         hits, near_misses = selection.search(*asked)
         for hit in hits:
             (write_json_line if options.json else _show_hit)(hit.to_dict())
+        if unmet := unmet_wishes(read_query(query, options.near), hits):
+            print(printable(wishes_in_words(unmet)), file=sys.stderr)
         if not hits:
             _say_none(query, options)
         if near_misses and not options.json:

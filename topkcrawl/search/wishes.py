@@ -19,7 +19,8 @@ def unmet_wishes(query: Query, hits: Sequence[Hit]) -> list[str]:
     if not hits or hits[0].item:
         return []
     titles = " ".join(f"{heading_of(hit.record)} {hit.record['concept'] or ''}" for hit in hits)
-    said, wanted = set(title_words(titles)), set(keywords(query)) - vague_nouns()
+    place = query.where if query.names_a_place else ""
+    said, wanted = set(title_words(f"{titles} {place or ''}")), set(keywords(query)) - vague_nouns()
     words = [word for word in dict.fromkeys(query.words) if stem(word) in wanted]
     unmet = [word for word in words if not _is_among(word, said)]
     if unmet and unmet == words and _can_name_a_kind(unmet[-1]):
@@ -29,7 +30,7 @@ def unmet_wishes(query: Query, hits: Sequence[Hit]) -> list[str]:
 
 def wishes_in_words(unmet: Sequence[str]) -> str:
     quoted = " or ".join(f"“{word}”" for word in unmet)
-    return f"No list’s title says {quoted}, so these answers do not take that into account."
+    return f"No list’s title says {quoted}, so these may not be what you asked for."
 
 
 def _can_name_a_kind(word: str) -> bool:

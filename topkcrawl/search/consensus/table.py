@@ -102,6 +102,7 @@ def _figures(votes: Votes) -> Json:
         "sites": len({ballot.voice for ballot, _ in counted}),
         "mean_rank": round(float(mean(places)), 2) if places else None,
         "best_rank": min(places, default=None),
+        "image": next(filter(None, (vote.item.image for _, vote in votes)), None),
         "prices": _price_ranges(_cells(votes, "price")),
         "mean_rating": _mean_rating(ratings),
         "ratings": [cell.text for cell in ratings],

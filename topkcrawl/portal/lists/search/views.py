@@ -50,8 +50,8 @@ def search(request: HttpRequest) -> HttpResponse:
     data = local | {
         "query": typed,
         "near": area_data(home.area) if home and asks_near else None,
-        "place": None if any(hit.item for hit in hits) else query.where,
-        "unmet": unmet_wishes(read_query(text), hits),
+        "place": query.where if query.names_a_place or not hits else None,
+        "unmet": unmet_wishes(read_query(text), hits or misses),
         "lists": _lists(hits, home),
         "consensus": _consensus(text, hits),
         "items": items,
@@ -104,10 +104,7 @@ def _consensus(text: str, hits: list[Hit]) -> Data | None:
     if not merged["lists"][1:]:
         return None
     first = next(hit for hit in hits if hit.list_id == merged["lists"][0]["list_id"])
-    listed = (item for hit in reversed(hits) for item in hit.record["items"])
-    images = {item["entity"]: item["image"] for item in listed if item.get("image")}
-    shown = merged["items"][: merged["k"] or IN_CONSENSUS]
     return merged | {
-        "items": [item | {"image": images.get(item["entity"])} for item in shown],
+        "items": merged["items"][: merged["k"] or IN_CONSENSUS],
         "place": first.record["location"],
     }
