@@ -63,7 +63,7 @@ def _after_in(words: list[str], language: str | None) -> tuple[int, list[str]] |
 
     phrases = []
     for at, word in enumerate(words):
-        if word in vocabulary.words_for_in(language):
+        if word == "at" or word in vocabulary.words_for_in(language):
             start = at + 1 + (words[at + 1 : at + 2] == ["the"])
             if phrase := [words[n] for n in takewhile(goes_on, range(start, len(words)))]:
                 phrases.append((start, _to_end_of_name(phrase, words[start:])))

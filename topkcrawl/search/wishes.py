@@ -22,10 +22,11 @@ def unmet_wishes(query: Query, hits: Sequence[Hit]) -> list[str]:
     place = query.where if query.names_a_place else ""
     said, wanted = set(title_words(f"{titles} {place or ''}")), set(keywords(query)) - vague_nouns()
     words = [word for word in dict.fromkeys(query.words) if stem(word) in wanted]
+    words = [word for word in words if parts_of_speech(word)[:1] not in (["verb"], ["adv"])]
     unmet = [word for word in words if not _is_among(word, said)]
     if unmet and unmet == words and _can_name_a_kind(unmet[-1]):
         unmet.pop()  # "vegan food" found restaurants by its meaning
-    return [word for word in unmet if parts_of_speech(word)[:1] not in (["verb"], ["adv"])]
+    return unmet
 
 
 def wishes_in_words(unmet: Sequence[str]) -> str:

@@ -36,7 +36,8 @@ def find_lists(text: str, home: Neighbourhood | None) -> Results:
     if home and query.places != read_query(text).places:  # "Portland" was taken for their own
         hits += [hit for hit in _under_the_towns_name(search(text), home) if hit not in hits]
     if not hits and not misses and query.subject and query.firm_places:
-        return Results([], search(without_places(text, query))[:NEAR_MISSES])
+        anywhere = search(without_places(text, query), NEAR_MISSES)
+        return Results([], anywhere or search(query.where or "", NEAR_MISSES))
     local = local_ids(hits, home)
     hits.sort(key=lambda hit: (bool(unmet_wishes(query, [hit])), hit.list_id not in local))
     return Results(hits, [] if hits else misses)
