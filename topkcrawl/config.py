@@ -174,6 +174,7 @@ class Config:
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = _setting(
         (), "addresses or CIDR ranges such as 127.0.0.1,10.0.0.0/8", _networks
     )
+    api_rate: int = _number(600, int, 1, 1_000_000)
     roaming: bool = _setting(False, "0 or 1", _switch)
     area_radius: float = _number(30, float, 0, 500)
     public_url: str | None = _setting(None, "an address such as https://example.com", _origin)

@@ -7,6 +7,7 @@ from topkcrawl.errors import BadInput
 MODULES = {
     "cluster": ("distributed", "fastwarc", "fsspec", "psycopg", "redis", "scrapy_redis"),
     "export": ("openpyxl", "pyarrow"),
+    "mcp": ("django", "mcp"),
     "semantic": ("huggingface_hub", "safetensors", "threadpoolctl", "tokenizers"),
     "server": (
         "apscheduler",
@@ -14,6 +15,7 @@ MODULES = {
         "dj_database_url",
         "django",
         "maxminddb",
+        "ninja",
         "uvicorn",
         "scrapyd",
     ),

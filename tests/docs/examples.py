@@ -19,6 +19,7 @@ import signal
 import socket
 import subprocess
 import sys
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -27,7 +28,7 @@ from markdown_it import MarkdownIt
 
 from tests.helpers import ROOT
 
-PRACTICE_PORT = "8800"
+PORTS = re.compile(r"\b880[01]\b")  # the practice site's, and a portal's
 VARYING = re.compile(r"\d{4}-\d\d-\d\d[ T][\d:]+|in [\d.]+ s|\(\d+ rendered\)")
 ERASED_PROGRESS = re.compile(r".*\r\x1b\[K")
 STATUS = re.compile(r"@@ status (\d+)\n")
@@ -59,11 +60,11 @@ def check(steps, folder, environment):
     """Runs the steps in a folder that stands in for a clone, and compares what each prints."""
     for name in ("docs", "topkcrawl"):
         (folder / name).symlink_to(ROOT / name)
-    port = _free_port()
-    script = "".join(_script(step.command) for step in steps).replace(PRACTICE_PORT, port)
+    free = defaultdict(_free_port)
+    script = PORTS.sub(lambda port: free[port[0]], "".join(_script(s.command) for s in steps))
     *results, _ = STATUS.split(_run_on_terminal(script, folder, environment))
     for step, output, status in zip(steps, results[::2], results[1::2], strict=True):
-        shown = step.output.replace(PRACTICE_PORT, port)
+        shown = PORTS.sub(lambda port: free[port[0]], step.output)
         assert status == "0", f"$ {step.command}\n{output}"
         assert matches(shown, output), f"$ {step.command}\n{output}\nThe page shows:\n{shown}"
 

@@ -55,6 +55,17 @@ def add_alert(
     return alert
 
 
+def redirect_alert(alert: Alert, target: str, filters: Filters | None, secret: str | None) -> None:
+    """Gives an alert another target. It keeps its outbox, and whatever is not given."""
+    kept = alert.secret if is_webhook(target) else None
+    Alert.objects.filter(pk=alert.pk).update(
+        target=checked_target(target),
+        secret=_checked_secret(target, secret or kept or None),
+        filters=asdict(filters) if filters else alert.filters,
+        error="",
+    )
+
+
 def list_alerts() -> list[dict[str, Any]]:
     return [describe(alert) for alert in Alert.objects.order_by("name")]
 

@@ -43,7 +43,7 @@ def extract(
     list is given too, as not complete. `currency` is the ISO 4217 code of a bare "$", where the
     page does not say. `judge` is a value of TOPK_JUDGE, whose model and key are the environment's.
     """
-    names = _names(like, pick)
+    names = checked_names(like, pick)
     options = _options(min_confidence, partial, currency, judge)
     options = replace(options, rules=(rule_like(names),)) if names else options
     if pick:
@@ -85,7 +85,7 @@ def fetch(
     a list, and `settings` are those of `-s`. Raises FetchError, or ValueError for a bad address or
     setting.
     """
-    names, changes = _names(like, pick), _changes(settings, min_confidence, partial)
+    names, changes = checked_names(like, pick), _changes(settings, min_confidence, partial)
     if pick:
         return _picked(_in_reader(_fetch_guesses, url, changes), pick)
     return next(iter(_in_reader(_fetch_lists, url, changes, names)), None)
@@ -107,7 +107,16 @@ def fetch_guesses(url: str, *, settings: Settings = None) -> list[RankedList]:
     return _in_reader(_fetch_guesses, url, dict(settings or {}))
 
 
-def _names(like: Iterable[str], pick: int | None) -> list[str]:
+def checked_url(url: str, advice: str = "") -> str:
+    if not isinstance(url, str):
+        raise TypeError(f"url must be str, not {type(url).__name__}")
+    if not (address := typed_url(url.strip())):
+        shown = masked(repr(url[:80]), is_malformed=True)
+        raise ValueError(f"{shown} is no http or https address{advice}")
+    return address
+
+
+def checked_names(like: Iterable[str], pick: int | None) -> list[str]:
     """The names in `like`, once it has checked them against `pick`."""
     names = [like] if isinstance(like, str) else list(like or ())
     if pick is not None and (type(pick) is not int or not 1 <= pick <= MAX_GUESSES):
@@ -176,11 +185,7 @@ def _in_reader(
     read: Callable[..., list[records.Json]], url: str, changes: dict[str, Any], *more: Any
 ) -> list[RankedList]:
     """Calls `read` in a reader's process."""
-    if not isinstance(url, str):
-        raise TypeError(f"url must be str, not {type(url).__name__}")
-    if not (address := typed_url(url.strip())):
-        shown = masked(repr(url[:80]), is_malformed=True)
-        raise ValueError(f"{shown} is no http or https address; topkcrawl.extract() takes HTML")
+    address = checked_url(url, advice="; topkcrawl.extract() takes HTML")
     try:
         with borrowed_reader(changes) as reader:
             return list(map(RankedList.from_dict, reader.call(read, address, changes, *more)))

@@ -8,7 +8,7 @@ each.
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from threading import Timer
+from threading import Event, Timer
 from typing import Any
 
 from topkcrawl.config import Config
@@ -21,21 +21,43 @@ PROCESS_SETTINGS = ("ASYNCIO_", "DNS", "LOG_STDOUT", "REACTOR_", "TWISTED_")
 
 # Whoever pops a reader owns it. That is atomic, and needs no lock that a fork could inherit held.
 _idle: dict[CallServer, tuple[object, Timer]] = {}
+_busy: set[CallServer] = set()
+_is_ending = Event()
 
 
 @contextmanager
-def borrowed_reader(settings: Mapping[str, Any]) -> Iterator[CallServer]:
-    """A process for calls with these settings, which no other thread has until the block ends."""
+def borrowed_reader(
+    settings: Mapping[str, Any], seconds: float | None = None
+) -> Iterator[CallServer]:
+    """A process for calls with these settings, which no other thread has until the block ends.
+
+    After `seconds` it is killed, and its call raises ChildEnded.
+    """
     environment, folder = inherited_environment(), Path.cwd()
     state = environment, folder, _fixed_at_start(settings)
     reader = _take(state) or CallServer(environment=environment, folder=folder)
+    _busy.add(reader)
+    if _is_ending.is_set():
+        reader.kill()
+    deadline = Timer(seconds or 0, reader.kill)
+    if seconds:
+        deadline.start()
     try:
         yield reader
     finally:
+        deadline.cancel()
+        _busy.remove(reader)
         if not reader.is_closed:
             timer = Timer(IDLE_SECONDS, _close_if_idle, [reader])
             _idle[reader], timer.daemon = (state, timer), True
             timer.start()
+
+
+def end_readers() -> None:
+    """Fails the calls that are under way, and any later ones, so that a server can stop."""
+    _is_ending.set()
+    for reader in _busy.copy():
+        reader.kill()
 
 
 def _fixed_at_start(settings: Mapping[str, Any]) -> dict[str, Any]:

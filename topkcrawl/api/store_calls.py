@@ -1,6 +1,6 @@
-"""The functions behind a Store's methods, which run in its child process."""
+"""The functions behind a Store's methods, which run in its child process, or in the portal."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -47,9 +47,13 @@ def add(records: list[RankedList]) -> int:
 
 
 def lists(url: str | None) -> list[Json]:
+    return list(each_list(url))
+
+
+def each_list(url: str | None, offset: int = 0) -> Iterator[Json]:
     from topkcrawl.store.lists import current_records
 
-    return list(current_records(_address(url)))
+    return current_records(_address(url), offset)
 
 
 def search(query: str, limit: int, near: list[str], *choices: Any) -> list[Json]:
@@ -82,6 +86,10 @@ def item(name: str) -> Json | None:
 
 
 def changes(url: str | None, since: str | None, item: str | None) -> list[Json]:
+    return list(each_change(url, since, item))
+
+
+def each_change(url: str | None, since: str | None, item: str | None) -> Iterator[Json]:
     from topkcrawl.store import history
     from topkcrawl.store.entities.aliases import current_aliases
 
@@ -89,7 +97,7 @@ def changes(url: str | None, since: str | None, item: str | None) -> list[Json]:
     moment = read_moment(since, "since") if since else None
     name = None if item is None else _text(item, "the name")
     batches = history.changes(_address(url), moment, name)
-    return [history.change_as_json(change) for _, batch in batches for change in batch]
+    return (history.change_as_json(change) for _, batch in batches for change in batch)
 
 
 def _limit(limit: int) -> int:

@@ -29,6 +29,8 @@ COMMANDS = {
     "daemon": "poll the clients, and run the schedules on a Scrapyd of its own or on given nodes",
     "serve": "run the web portal, with the bots",
     "operator": "make an account an operator of the portal",
+    "token": "add, list and revoke the tokens of the portal's HTTP API",
+    "mcp": "give an assistant tools that read pages and search the store, over MCP",
     "geo": "install the database that gives a portal visitor's area from their address",
     "train": "learn the models from a folder of labelled pages",
     "evaluate": "measure accuracy on labelled pages, cross-validated by site",

@@ -6,12 +6,12 @@ start afresh. Only the reactor and a worker stay alive between calls. Make one c
 
 import asyncio
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from threading import Thread
 from time import monotonic, sleep
-from typing import Any
+from typing import Any, TypeVar
 
 from scrapy import Request
 from scrapy.crawler import AsyncCrawlerProcess, AsyncCrawlerRunner, Crawler
@@ -47,6 +47,7 @@ from topkcrawl.urls import site_of
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
 AFTER_REDIRECTS = 50  # responses pass the middlewares from the highest number to the lowest
 # Nothing is printed, exported, stored or shared. Scrapy's DNS cache would outlive the call.
 FIXED: dict[str, Any] = {
@@ -96,14 +97,16 @@ def fetch_guesses(url: str, changes: Mapping[str, Any]) -> list[dict[str, Any]]:
     """The records of the page's guesses. Raises FetchError or BadInput."""
     settings = quiet_settings(changes)
     options = replace(options_for(settings), rules=())
-    source = fetch_page(url, settings, options).source
+    return in_worker(guessed_records, fetch_page(url, settings, options).source, options)
+
+
+def in_worker(read: Callable[..., T], source: Source, *arguments: Any) -> T:
+    """Calls `read` under a worker's caps. Raises FetchError if the page passes one."""
     try:
-        records: list[dict[str, Any]] = _pool.submit(guessed_records, source, options).result()
-    except NoList as fault:  # the page passed a worker's caps
-        raise FetchError(
-            f"could not read {masked(url)}: {fault.reason.replace('_', ' ')}"
-        ) from None
-    return records
+        return _pool.submit(read, source, *arguments).result()
+    except NoList as fault:
+        page = masked(source.url) or "the page"
+        raise FetchError(f"could not read {page}: {fault.reason.replace('_', ' ')}") from None
 
 
 def fetch_page(url: str, settings: Settings, options: Options) -> FetchedPage:

@@ -8,6 +8,7 @@ Static files and pictures need no store, and are answered without a thread.
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
+from typing import Any
 
 from django.core.handlers.asgi import ASGIHandler
 from django.db import connection
@@ -16,6 +17,7 @@ from django.http.response import HttpResponseBase
 
 from topkcrawl.portal import pictures
 from topkcrawl.portal.errors import unavailable
+from topkcrawl.portal.http_api import limits
 from topkcrawl.store.database import connection_limit
 from topkcrawl.store.watchdog import watch
 
@@ -34,6 +36,14 @@ class PooledHandler(ASGIHandler):
         threads = min(MAX_THREADS, int(limit * SHARE_OF_CONNECTIONS)) if limit else MAX_THREADS
         self.threads = ThreadPoolExecutor(max(threads, 1), thread_name_prefix="request")
 
+    async def handle(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        if scope["path"].startswith(limits.PREFIX):
+            receive = limits.size_limited(receive, dict(scope["headers"]))
+        try:
+            await super().handle(scope, receive, send)
+        except limits.Refusal as refusal:
+            await self.send_response(refusal.response, send)
+
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         if file := STATIC.get(request.path):  # the page about a silent store needs its stylesheet
             kind = "text/css" if file.name.endswith(".css") else "text/javascript"
@@ -45,12 +55,16 @@ class PooledHandler(ASGIHandler):
             while not (await asyncio.wait([answer], timeout=TIMEOUT_SECONDS))[0]:
                 if watch.silence() > TIMEOUT_SECONDS:
                     return unavailable(request)
-            return answer.result()
         finally:
             answer.cancel()  # a visitor who has left gives up their place
+        response = answer.result()
+        return await response.finished() if isinstance(response, limits.Queued) else response
 
     def _respond(self, request: HttpRequest) -> HttpResponseBase:
         with watch.waiting():  # the server may have dropped the connection since its last use
             connection.close_if_unusable_or_obsolete()
             connection.close_if_health_check_failed()
+        if request.path.startswith(limits.PREFIX):
+            # It is JSON whatever curl calls it, and may be larger than Django lets a form be.
+            request.content_type, request._body = "application/json", request.read()  # type: ignore[attr-defined]
         return self.get_response(request)

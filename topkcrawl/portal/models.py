@@ -88,3 +88,11 @@ class AreaToken(models.Model):
     token = models.CharField(max_length=32, unique=True, default=new_secret)
     area = models.IntegerField()
     label = models.CharField(max_length=100)
+
+
+class ApiToken(models.Model):
+    """A bearer token of the HTTP API. Only its SHA-256 is kept."""
+
+    name = models.CharField(max_length=64, unique=True)
+    digest = models.CharField(max_length=64, unique=True)
+    added_at = models.DateTimeField(default=timezone.now)

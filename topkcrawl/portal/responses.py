@@ -11,6 +11,8 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from topkcrawl.portal.http_api.limits import PREFIX as API_PREFIX
+
 View = Callable[..., HttpResponseBase]
 Data = dict[str, Any]
 TOO_MANY = "Too many attempts. Try again in 15 minutes."
@@ -22,7 +24,7 @@ FIELDS_NOT_RESENT = ("ask", "back", "csrfmiddlewaretoken")
 
 
 def wants_json(request: HttpRequest) -> bool:
-    return request.path.endswith(".json")
+    return request.path.endswith(".json") or request.path.startswith(API_PREFIX)
 
 
 def respond(request: HttpRequest, template: str, data: Data, **for_html: Any) -> HttpResponse:

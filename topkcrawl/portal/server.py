@@ -1,5 +1,6 @@
 """Runs the portal on Uvicorn, with the digests, the bots and the schedules beside it."""
 
+import asyncio
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -10,6 +11,7 @@ import uvicorn
 from django.conf import settings
 from django.db import connection
 
+from topkcrawl.api.readers import end_readers
 from topkcrawl.config import Config
 from topkcrawl.local.bots.supervisor import BotSupervisor
 from topkcrawl.portal import pictures
@@ -34,6 +36,7 @@ def serve_on(listener: socket.socket, url: str, is_ending: Event) -> None:
             is_ending.set()
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            await asyncio.to_thread(end_readers)  # a slow page would outlast the shutdown
             await super().shutdown(sockets)
             await pictures.session().close()
 

@@ -12,6 +12,7 @@ from topkcrawl.portal.accounts import views as accounts
 from topkcrawl.portal.area import forum_views, town_views
 from topkcrawl.portal.area import views as area
 from topkcrawl.portal.following import views as following
+from topkcrawl.portal.http_api.views import api
 from topkcrawl.portal.lists import consensus
 from topkcrawl.portal.lists import views as lists
 from topkcrawl.portal.lists.search import views as search
@@ -43,6 +44,7 @@ def action(route: str, view: View, access: Callable[[View], View] = members) -> 
 urlpatterns = [
     path("healthz", errors.health),
     path("live", live.events),
+    path("api/v1/", api.urls),
     # Lists
     *page("search", search.search, "search"),
     *page("consensus", consensus.consensus, "consensus"),

@@ -27,9 +27,9 @@ def record_of(stored: StoredList, entities: Entities | None = None) -> Json:
     return record | {"stale": bool(since), "stale_since": since}
 
 
-def current_records(url: str | None = None) -> Iterator[Json]:
+def current_records(url: str | None = None, offset: int = 0) -> Iterator[Json]:
     entities = Entities()
-    lists = lists_at(url).select_related("current")
+    lists = lists_at(url).select_related("current")[offset:]
     return (record_of(stored, entities) for stored in lists.iterator(200))
 
 

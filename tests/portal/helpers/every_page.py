@@ -95,6 +95,7 @@ PAGES = [
 # Besides the JSON twins. Where one of these asks first, a button in PAGES leads to the question.
 NO_PAGES = {
     # For programs
+    "api/v1/",
     "healthz",
     "live",
     "consensus.<slug:ending>",

@@ -6,24 +6,23 @@ The results are files in the data folder, so that any portal that shares it can 
 import json
 import logging
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from threading import Lock, Thread, Timer
+from threading import Lock, Thread
 from time import monotonic, time
 from typing import Any
 
 from django.conf import settings
 
-from topkcrawl.api.readers import borrowed_reader
+from topkcrawl.api.readers import borrowed_reader, end_readers
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput, cause
 from topkcrawl.explain.preview import PreviewResult, preview_url
 from topkcrawl.files.atomic import atomic_write
 from topkcrawl.portal.operator.guard import crawl_settings
 from topkcrawl.portal.operator.previews.mends import correct_stored_list, save_mend
-from topkcrawl.processes import CallServer, ChildEnded
+from topkcrawl.processes import ChildEnded
 from topkcrawl.schedules.definition import absolute_paths
 
 logger = logging.getLogger(__name__)
@@ -87,7 +86,6 @@ class Reader:
 
     def __init__(self) -> None:
         self.under_way: list[tuple[Preview, Thread]] = []
-        self.children: set[CallServer] = set()
         self.is_ending = False
         self.lock = Lock()
 
@@ -110,28 +108,16 @@ class Reader:
 
     def stop(self) -> None:
         self.is_ending = True
-        for child in list(self.children):
-            child.kill()
+        end_readers()
         for _, thread in self.under_way:
             thread.join()
-
-    @contextmanager
-    def _killable(self, child: CallServer, seconds: float) -> Iterator[None]:
-        """Kills the child if the block takes longer than this, or the portal stops."""
-        self.children.add(child)
-        (timer := Timer(0 if self.is_ending else seconds, child.kill)).start()
-        try:
-            yield
-        finally:
-            timer.cancel()
-            self.children.remove(child)
 
     def _read(self, preview: Preview) -> None:
         config: Config = settings.TOPK
         deadline = monotonic() + config.poll_time_cap
         changes = absolute_paths(config) | crawl_settings([preview.url])
         try:
-            with borrowed_reader(changes) as child, self._killable(child, config.poll_time_cap):
+            with borrowed_reader(changes, config.poll_time_cap) as child:
                 result = child.call(preview_url, preview.url, preview.names, preview.pick, changes)
             _fill(preview, result)
         except ChildEnded as error:

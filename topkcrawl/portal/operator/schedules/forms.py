@@ -31,7 +31,7 @@ TIME_OF_DAY = forms.TimeField(
 )
 
 
-def _alert_target(text: str) -> str:
+def alert_target(text: str) -> str:
     if not is_email_address(text):
         check_target(text, is_webhook=is_webhook(text))
     return checked_target(text)
@@ -56,9 +56,13 @@ def _timing(text: str) -> dict[str, Any]:
         except BadInput as error:
             raise BadInput(str(error).replace("--cron", "cron")) from None
         return {"cron": text}
+    return {"every": checked_interval(text)}
+
+
+def checked_interval(text: str) -> int:
     if (every := timing.parse_duration(text, "an interval")) < SHORTEST_INTERVAL:
         raise BadInput("the shortest interval here is 1m")
-    return {"every": every}
+    return every
 
 
 class AddressForm(PlainForm):
@@ -74,7 +78,7 @@ class MendForm(PlainForm):
 class WatchForm(PlainForm):
     every = forms.TypedChoiceField()
     to = ParsedField(
-        _alert_target,
+        alert_target,
         label="Send its changes to",
         required=False,
         max_length=MAX_URL_CHARS,
