@@ -170,3 +170,41 @@ def test_a_feeds_day_is_the_areas(clock, zone, day):
     feed = parse_feed(Response(ROOT, body=body))
     [entry] = with_feed([], feed, ROOT, "headline", Locality(ZoneInfo(zone)))
     assert entry.date == date(2026, 1, day)
+
+
+@pytest.mark.parametrize("link", ["/{slug}", "/stores/{slug}"])
+def test_shops_that_are_named_like_sections_are_read_with_their_like(link):
+    names = [*SHOPS, "The Candle Shop", "Toy Store"]
+    body = each(f'<div class="card"><h3><a href="{link}">{{name}}</a></h3></div>', names)
+    listing = read(page("Stores", body), "/stores")
+    assert (titles(listing.entries), listing.sections) == (names, [f"{ROOT}/News"])
+
+
+def test_the_last_days_of_offers_are_no_offers():
+    body = each("<div><p>{name}</p><p>Valid until {day:%d %B %Y}</p></div>", OFFERS)
+    entries = read(page("Offers", body), "/offers").entries
+    assert [(entry.title, entry.ends) for entry in entries] == list(zip(OFFERS, DAYS, strict=True))
+    vague = each("<div><p>{name}</p><p>Valid until the end of week {n}</p></div>", OFFERS)
+    assert titles(read(page("Offers", vague), "/offers").entries) == OFFERS
+
+
+def test_the_teasers_beside_a_story_are_no_entries():
+    story = f"<p>{TEXT} {TEXT}</p>" * 5
+    story += each('<h3><a href="/news/{slug}">{name}</a></h3><p>{n} hours ago</p>', STORIES[:4])
+    html = page("Old bridge reopens after a year of repairs", story)
+    assert read(html, "/news/old-bridge-reopens", "news").entries == []
+    assert titles(read(page("News", story), "/news/", "news").entries) == STORIES[:4]
+
+
+def test_a_link_to_no_possible_host_is_dropped():
+    body = each('<h3><a href="http://{name}, Inc.">{name}</a></h3><p>Level {n}</p>', SHOPS)
+    entries = read(page("Stores", body), "/stores").entries
+    assert [(entry.title, entry.url) for entry in entries] == [(name, None) for name in SHOPS]
+
+
+def test_a_long_directory_is_read_to_the_limit_and_says_if_it_goes_on(monkeypatch):
+    html = page("Stores", each('<h3><a href="/stores/{slug}">{name}</a></h3>', SHOPS))
+    assert not read(html, "/stores").is_cut
+    monkeypatch.setattr("topkcrawl.local.entries.reader.MAX_ENTRIES", 3)
+    listing = read(html, "/stores")
+    assert (len(listing.entries), listing.is_cut) == (3, True)

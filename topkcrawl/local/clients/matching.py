@@ -9,14 +9,12 @@ from hashlib import blake2b
 from rapidfuzz import fuzz
 
 from topkcrawl.local.entries import FoundEntry
-from topkcrawl.local.entries.entry import CANCELLED
+from topkcrawl.local.entries.entry import CANCELLED, VAGUE_KINDS
 from topkcrawl.local.entries.feeds import is_called_off
 from topkcrawl.store.equivalence import Written, meaning
 from topkcrawl.text import caseless
 from topkcrawl.urls import list_id
 
-# What a page's entries are called when nothing says more, as on a home page.
-VAGUE_KINDS = ("headline", "notice")
 SIMILAR_TITLE = 85
 MIN_SUMMARY_CHARS = 30  # "Level 2" is the summary of many shops
 MAX_COMPARISONS = 250_000

@@ -1,8 +1,8 @@
 """Keeps the rows of a client's ranked lists from being told a second time, as news or notices."""
 
-from topkcrawl.local.clients.matching import VAGUE_KINDS
 from topkcrawl.local.clients.models import MAX_MISSES, ClientPage, LocalList
 from topkcrawl.local.entries import FoundEntry
+from topkcrawl.local.entries.entry import VAGUE_KINDS
 from topkcrawl.text import plain_words
 from topkcrawl.urls import list_id
 

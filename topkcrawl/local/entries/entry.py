@@ -7,6 +7,8 @@ from topkcrawl.urls import list_id
 
 CLIENT_KINDS = ("mall", "news", "hospital", "other")
 KINDS = ("headline", "offer", "shop", "event", "department", "doctor", "notice")
+# What a page's entries are called when nothing says more, as on a home page.
+VAGUE_KINDS = ("headline", "notice")
 DETAILS = ("time", "place", "speciality", "floor", "category", "phone")
 MAX_TITLE_CHARS = 300
 MAX_ENTRIES = 5000  # of one client, and so of one page
@@ -24,6 +26,14 @@ class FoundEntry:
     image: str | None = None
     # By the names in DETAILS. `time` is local: "19:30" or "19:30–21:00".
     details: dict[str, str] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        """Drops a link that cannot be compared, such as a firm's name after "http://"."""
+        try:
+            if self.url:
+                list_id(self.url)
+        except ValueError:
+            object.__setattr__(self, "url", None)
 
     @property
     def start_time(self) -> str:

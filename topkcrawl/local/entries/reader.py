@@ -26,11 +26,11 @@ from topkcrawl.local.entries.pagination import letter_addresses, next_address
 from topkcrawl.local.entries.patterns import titles_at
 from topkcrawl.local.entries.records import records_of
 from topkcrawl.local.entries.schema_org import declared_entries, merge_declared
+from topkcrawl.local.entries.strays import MAX_SECTION_WORDS, tiles_among
 from topkcrawl.local.entries.titles import find_titles
 from topkcrawl.local.entries.words import kind_named
 from topkcrawl.urls import list_id
 
-MAX_SECTION_WORDS = 4
 MAX_SECTIONS_OF_A_KIND = 2
 NO_PAGE = re.compile(r"\.(?!s?html?|php|aspx?|jsp|cfm)[a-z]{3,4}$|/(?:feed|rss)/?$", re.IGNORECASE)
 
@@ -70,13 +70,14 @@ def read_page(
     if page.lines and not titles:
         description = describe(area, named, is_home=is_home(source.url))
         trained = model if isinstance(model, EntryModel) else load_entry_model(model)
-        titles = find_titles(description, trained)
+        titles = find_titles(description, trained, headlines)
     records, today = records_of(titles[:MAX_ENTRIES], page), locality.today(source.fetched_at)
     details = FieldReader(area, records, client_kind, headlines.language, today, locality)
     entries = [details.entry(record, named, listing.kind) for record in records]
     lines = [record.section.lines(page) for record in records]
     entries = with_details(entries, lines, page, headlines.language, locality)
-    stories = {entry.url for entry in entries if not _is_tile(entry)}
+    tiles = tiles_among(entries, records)
+    stories = {entry.url for entry in entries if entry not in tiles}
     listing.sections = _sections(page, client_kind, stories)
     declared = list(declared_entries(document, page, locality))
     listing.is_cut, declared = max(len(titles), len(declared)) > MAX_ENTRIES, declared[:MAX_ENTRIES]
@@ -85,19 +86,13 @@ def read_page(
     else:
         sections = set(map(list_id, listing.sections))
         # A tile that leads to "Offers" is a part of the menu.
-        entries = [e for e in entries if not (e.url and list_id(e.url) in sections and _is_tile(e))]
+        entries = [e for e in entries if not (e in tiles and e.url and list_id(e.url) in sections)]
         entries = _with_declared(entries, declared)
     listing.entries = _distinct(entries)
     listing.feed = feed_address(document, page)
     listing.calendars = calendar_addresses(document, page)
     listing.next_page, listing.letters = next_address(document), letter_addresses(document, page)
     return listing
-
-
-def _is_tile(entry: FoundEntry) -> bool:
-    """Whether the entry looks like a link to a section, such as "Offers"."""
-    is_short = entry.title.count(" ") < MAX_SECTION_WORDS
-    return is_short and not entry.date and bool(kind_named(entry.title))
 
 
 def _sections(page: Page, client_kind: str, stories: set[str | None]) -> list[str]:
@@ -161,6 +156,8 @@ def _distinct(entries: list[FoundEntry]) -> list[FoundEntry]:
     unique: dict[object, FoundEntry] = {}
     for entry in entries:
         day = entry.date if entry.kind == "event" or not entry.url else None
-        key = entry.title.casefold(), entry.url and list_id(entry.url), day
+        key: object = entry.title.casefold(), entry.url and list_id(entry.url), day
+        if entry.kind == "event" and key in unique and unique[key].starts_apart_from(entry):
+            key = key, entry.start_time  # a second sitting
         unique[key] = unique[key].filled_from(entry) if key in unique else entry
     return list(unique.values())
