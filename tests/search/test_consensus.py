@@ -118,6 +118,7 @@ def left_out(consensus):
 def test_every_list_with_the_querys_words_votes(merged):
     titles = {
         "cheap": "Top 3 Affordable Slack Alternatives",
+        "fair": "3 Affordable Slack Alternatives",
         "best": "Best Slack Alternatives for Teams",
         "free": "3 Best Free Slack Alternatives",
         "to": "Top Alternatives to Slack",
@@ -125,7 +126,7 @@ def test_every_list_with_the_querys_words_votes(merged):
     }
     for site, title in titles.items():
         save(title, ["Parlo", "Huddlr", f"Chat {site}"], site)
-    assert voters(merged(query="slack alternatives")) == ["best", "cheap", "free", "to"]
+    assert voters(merged(query="slack alternatives")) == ["best", "cheap", "fair", "free", "to"]
     assert voters(merged(query="free slack alternatives")) == ["free"]
 
 
@@ -156,6 +157,7 @@ def test_a_worst_section_votes_only_for_the_worst(store):
     save(title, ["Aero", "Borea"], "good", section="The best")
     save(title, ["Zeno", "Yawl"], "bad", section="The 2 worst")
     save(title, ["Yawl", "Zeno"], "bottom", section="Bottom two")
+    save(title, ["Aero", "Zeno"], "either", criterion="Best and Worst")
     hits = search("airlines")
     assert voters(merge("best airlines", hits)) == voters(merge("airlines", hits)) == ["good"]
     assert voters(merge("worst airlines", hits)) == ["bad", "bottom"]
@@ -267,6 +269,9 @@ def test_a_row_compares_only_what_can_be_compared(merged):
         ("Top 10 Albums of 2010", "Top 10 Albums of 2019", False),
         ("5 Best Slack Alternatives", "5 Best Zoom Alternatives", False),
         ("5 Best Slack Alternatives", "7 Best Alternatives to Slack", True),
+        ("Top 5 Affordable Slack Alternatives", "Best Slack Alternatives", True),
+        ("5 Affordable Slack Alternatives", "Best Slack Alternatives", True),
+        ("5 Cheap Hotels", "5 Best Hotels", False),
         ("Top 6 CRMs for Business Success in 2026", "The Best CRM Software of 2025", True),
         ("5 Best VPN Services (Free and Paid)", "The 5 Best VPNs", True),
         ("The 10 Greatest Films of All Time", "10 Best Movies", True),

@@ -7,7 +7,7 @@ from topkcrawl.records import RankedList
 from topkcrawl.search.matching import Hit
 from topkcrawl.search.query import Query
 from topkcrawl.search.selection import Selection
-from topkcrawl.store.entities.topics import topic_of
+from topkcrawl.store.entities.topics import measure_of, topic_of
 from topkcrawl.store.entities.words import stems
 from topkcrawl.store.index.terms import concept_of, places_of, ranking_of
 from topkcrawl.store.index.vocabulary import BEST, TOP, WORST, stem, title_words, worst_stems
@@ -48,13 +48,18 @@ def heads_the_worst(heading: str | None) -> bool | None:
 
 
 def _same_way_up(query: Query, found: Found) -> Found:
-    """On a page of "The Best and Worst Airlines", a list's own heading says which it is."""
+    return [(hit, record) for hit, record in found if asks_for_worst(query) in _ends_of(record)]
 
-    def is_worst(record: RankedList) -> bool:
-        by_heading = heads_the_worst(record.section)
-        return bool(ranking_of(record) & worst_stems()) if by_heading is None else by_heading
 
-    return [(hit, record) for hit, record in found if is_worst(record) == asks_for_worst(query)]
+def _ends_of(record: RankedList) -> set[bool | None]:
+    """Holds True if the list may vote for the worst, and False if for the best."""
+    if (by_section := heads_the_worst(record.section)) is not None:
+        return {by_section}
+    ends = {heads_the_worst(item.group) for item in record.items}
+    if not ranking_of(record) & worst_stems():
+        return ends | {False}
+    # Nothing says from which end "The Best and Worst Airlines" counts.
+    return ends if BEST.intersection(title_words(record.title)) else {True}
 
 
 def _on_the_subject(query: Query, found: Found) -> Found:
@@ -84,7 +89,7 @@ def _words_of(record: RankedList) -> set[str]:
 
 def _by_one_measure(query: Query, found: Found) -> Found:
     """The tallest buildings do not vote with the oldest, unless the query asks for both."""
-    measures = [ranking_of(record) - worst_stems() - {*query.subject} for _, record in found]
+    measures = [measure_of(record) - worst_stems() - {*query.subject} for _, record in found]
     wanted = measures[0] if all(measures) else frozenset()
     return [pair for pair, measure in zip(found, measures, strict=True) if measure == wanted]
 

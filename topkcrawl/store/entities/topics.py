@@ -12,7 +12,7 @@ from topkcrawl.store.entities.words import WORKS, kind_of, stems
 from topkcrawl.store.index import vocabulary
 from topkcrawl.store.index.places import place_spans
 from topkcrawl.store.index.terms import ranking_of
-from topkcrawl.store.index.vocabulary import BEST, TOP, WORLD, stem, title_words
+from topkcrawl.store.index.vocabulary import BEST, TOP, WORLD, WORST, stem, title_words
 
 ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?: [-–—|] |[:,?!] ).*")
 PURPOSE = re.compile(r"\b(?:for|about|on)\b(.+?)(?:\b(?:in|of|that|to|you)\b|$)", re.IGNORECASE)
@@ -53,14 +53,22 @@ def topic_of(record: RankedList) -> str:
             _without_containers(words + _content_words(purpose[1], record)) if purpose else words
         )
     about = {"alternative" if stem(w) in stems("alternatives") else stem(w) for w in words}
-    said = set(map(stem, title_words(f"{heading} {record.criterion or ''}")))
-    about |= said & stems("restrictions")
+    # As written, since "affordable" has the stem of "cheap" but is only praise.
+    said = set(title_words(f"{heading} {record.criterion or ''}"))
+    about |= set(map(stem, said.intersection(languages.words("entities.restrictions"))))
     if "paid" in said:  # "free and paid"
         about -= {"free", "paid"}
     # The albums of 2019 are not those of 2010, but last year's CRMs are much like this year's.
     time = re.findall(r"\d+", record.time or "") if concept.kind in WORKS else []
     caps = [re.sub(r"\D", "", cap) for cap in PRICE_CAP.findall(title)]
-    return short_hash(*map(str, (sorted(about | ranking_of(record)), _places(record), time, caps)))
+    return short_hash(*map(str, (sorted(about | measure_of(record)), _places(record), time, caps)))
+
+
+def measure_of(record: RankedList) -> frozenset[str]:
+    """What the items are ordered by. "Cheapest" is an order, but "affordable" is not."""
+    words = set(title_words(record.criterion or "")) - TOP - BEST
+    is_praise = words.issubset(lexicon_lines("en")["evaluative"]) and not words & WORST
+    return frozenset() if is_praise else ranking_of(record)
 
 
 def short_hash(*parts: str) -> str:

@@ -17,11 +17,13 @@ from topkcrawl.portal.pagination import paginate
 from topkcrawl.portal.responses import Data, error_page, respond
 from topkcrawl.portal.serializers import area_data, client_data, entries_data, list_data
 from topkcrawl.portal.visitors import Neighbourhood, Visitor
+from topkcrawl.records import RankedList
 from topkcrawl.search import consensus
 from topkcrawl.search.matching import Hit, Results
 from topkcrawl.search.model import sentence_model
 from topkcrawl.search.query import BadQuery, read_query
 from topkcrawl.search.wishes import unmet_wishes, wishes_in_words
+from topkcrawl.store.index.terms import places_of
 
 IN_CONSENSUS = 10
 ENTRIES_ON_A_PAGE = 12
@@ -103,8 +105,10 @@ def _consensus(text: str, hits: list[Hit]) -> Data | None:
     merged = consensus.merge(text, hits)
     if not merged["lists"][1:]:
         return None
-    first = next(hit for hit in hits if hit.list_id == merged["lists"][0]["list_id"])
+    ids = {each["list_id"] for each in merged["lists"]}
+    voters = [RankedList.from_dict(hit.record) for hit in hits if hit.list_id in ids]
+    is_one_place = all(places_of(voter)[:1] == places_of(voters[0])[:1] for voter in voters)
     return merged | {
         "items": merged["items"][: merged["k"] or IN_CONSENSUS],
-        "place": first.record["location"],
+        "place": voters[0].location if is_one_place else None,
     }
