@@ -20,6 +20,13 @@ def other_addresses(response: Response | Failure, url: str) -> tuple[list[str], 
     return [address for address, _ in lasting], _canonical(response)
 
 
+def lasting_address(response: Response) -> str:
+    """Where to ask for the page again: past permanent redirects, but before any temporary one."""
+    meta = response.meta
+    hops = zip(meta.get("redirect_urls", ()), meta.get("redirect_reasons", ()), strict=True)
+    return next((url for url, why in hops if why not in PERMANENT_REDIRECTS), response.url)
+
+
 def _canonical(response: Response) -> str | None:
     href = response.xpath("//link[@rel='canonical']/@href").get()
     try:

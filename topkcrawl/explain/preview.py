@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from topkcrawl.crawl.aliases import lasting_address
 from topkcrawl.crawl.one_url import fetch_page, options_for, quiet_settings
 from topkcrawl.errors import BadInput, FetchError, NoList
 from topkcrawl.explain.explanation import Explanation
@@ -16,7 +17,8 @@ from topkcrawl.extraction.rules.teaching import NO_RULE, lasting_rule, remark_on
 
 @dataclass
 class PreviewResult:
-    url: str  # after redirects
+    url: str  # after permanent redirects
+    reached: str = ""  # after all
     problem: str = ""  # why the page could not be fetched
     verdict: str = ""
     record: dict[str, Any] | None = None
@@ -44,7 +46,7 @@ def preview_url(
         page = fetch_page(url, settings, asked)
     except (BadInput, FetchError) as error:
         return PreviewResult(url, problem=str(error).removeprefix(f"could not fetch {url}: "))
-    result = PreviewResult(page.source.url)
+    result = PreviewResult(lasting_address(page.response), page.source.url)
     try:
         wanted = wanted_list(page.source, asked, pick) if names or pick else None
     except NoList as refusal:

@@ -6,6 +6,7 @@ from threading import Event
 import pytest
 from playwright.sync_api import expect
 
+from tests.helpers.waiting import wait_for
 from tests.mockserver.pages import CITIES, TITLE, TOOLS, list_page, redirect, shed_page
 from tests.portal.helpers.browsing import PHONE, new_page
 from tests.portal.helpers.running import PUNE, Person, portal, seeded
@@ -193,3 +194,35 @@ def test_a_mend_replaces_the_stored_list_at_once(root, browser, site):
     page.goto(stored)
     expect(page.get_by_role("rowheader")).to_have_text(shops)
     sees(page, "This list has not changed since it was first read.")
+
+
+def test_a_watch_keeps_a_temporary_address_and_a_new_alert_keeps_its_pause(boss, site, hook):
+    def state():
+        return boss.get(f"{path}.json").json()
+
+    def run_with(names):
+        site.pages["/june"], last = list_page(names), state()["schedule"]["last_run"]
+        boss.post(schedule, action="run")
+        wait_for(lambda: state()["schedule"]["last_run"] != last)
+
+    site.pages["/old"], site.pages["/latest"] = redirect("/latest", 301), redirect("/may", 302)
+    site.pages["/may"] = list_page(title=f"{TITLE} in May")
+    path = boss.post("/operator/lists", url=site.url("/old")).url
+    wait_for(lambda: state()["state"] == "read")
+    boss.post(path, action="watch", every=3600)
+    wait_for(lambda: state()["schedule"]["last_run"])
+    watcher = state()["schedule"]
+    assert watcher["arguments"]["start"] == [site.url("/latest")] and watcher["list"]
+
+    schedule = f"/operator/schedules/{watcher['id']}"
+    boss.post(schedule, action="pause")
+    fields = {"name": "Latest", "start": site.url("/latest"), "depth": 0, "time_cap": "1h"}
+    boss.post(f"{schedule}/edit", **fields, when="30m", timezone="UTC")
+    assert '<option value="1800" selected>' in boss.get(path).text
+    told = boss.post(path, action="watch", every=1800, to=f"json://{hook.host}/").text
+    assert "every 30m, with an alert. It stays paused." in told
+
+    site.pages["/latest"] = redirect("/june", 302)
+    run_with(CITIES)
+    run_with(["Kraków", *CITIES[:4]])
+    wait_for(lambda: any("Kraków entered at 1" in body for body in hook.bodies))

@@ -43,6 +43,7 @@ class Preview:
     pick: int | None = None  # or the number of a guess
     started: float = field(default_factory=time)
     state: str = "reading"  # then "read" or "failed"
+    reached: str = ""  # where `url` leads for now. A mend belongs to that page.
     problem: str = ""
     verdict: str = ""
     record: dict[str, Any] | None = None
@@ -133,7 +134,7 @@ class Reader:
 
 
 def _fill(preview: Preview, result: PreviewResult) -> None:
-    preview.url, preview.problem = result.url, result.problem
+    preview.url, preview.reached, preview.problem = result.url, result.reached, result.problem
     preview.verdict, preview.record = result.verdict, result.record
     preview.no_screenshot, preview.not_mended = result.no_screenshot, result.not_mended
     preview.others, preview.guesses = result.others, result.guesses

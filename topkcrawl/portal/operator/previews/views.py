@@ -73,7 +73,7 @@ def preview_page(request: HttpRequest, preview_id: str) -> HttpResponse:
         "names": preview.names,
         "pick": preview.pick,
         "not_mended": preview.not_mended or None,
-        "is_mended": mends.is_mended(preview.url),
+        "is_mended": mends.is_mended(preview.reached or preview.url),
         "schedule": watcher and schedule_data(watcher),
         "has_runner": has_daemon(),
     }
@@ -91,6 +91,7 @@ def _summary(preview: Preview) -> Data:
     return {
         "id": preview.id,
         "url": preview.url,
+        "redirects_to": preview.reached if preview.reached not in ("", preview.url) else None,
         "read_at": timestamp(datetime.fromtimestamp(preview.started, UTC)),
         "state": preview.state,
         "title": heading_of(preview.record) if preview.record else None,
@@ -119,7 +120,7 @@ def _forget(request: HttpRequest, preview: Preview) -> HttpResponse:
         consequence = "Later crawls will read the page as if it had never been mended."
         question = f"Forget the mend for {preview.url}?"
         return confirm(request, question, consequence, "Forget", request.path)
-    mends.forget_mend(preview.url)
+    mends.forget_mend(preview.reached or preview.url)
     messages.success(request, "The mend is forgotten.")
     return _read(preview.url, [])
 

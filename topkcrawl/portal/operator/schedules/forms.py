@@ -133,7 +133,7 @@ class ScheduleForm(PlainForm):
 
     @classmethod
     def about(cls, schedule: Schedule, data: QueryDict | None) -> Self:
-        """The form that edits a schedule. Of one from the command line, it edits only when."""
+        """The form that edits a schedule. It leaves alone a crawl that it could not describe."""
         when = timing.duration_text(schedule.every) if schedule.every else schedule.cron
         initial = {
             "name": schedule.name,
