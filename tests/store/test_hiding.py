@@ -25,7 +25,7 @@ def sightings():
 def every_list():
     from topkcrawl.store.models import StoredList
 
-    return StoredList.with_ruled_out.all()
+    return StoredList.with_unseen.all()
 
 
 def client_with_list(name="Mall"):

@@ -17,7 +17,7 @@ def list_to_join(
     record: RankedList, moved_from: Sequence[str], canonical: str | None
 ) -> StoredList | None:
     """The stored list that a new address shows too: by a redirect, a canonical link or content."""
-    lists, site = StoredList.with_ruled_out.select_related("current"), main_host(record.url)
+    lists, site = StoredList.with_unseen.select_related("current"), main_host(record.url)
     lists = lists.exclude(addresses__page=list_id(record.url))  # these are the page's other lists
     for moved in lists.filter(addresses__page__in=[*map(list_id, moved_from)]):
         if _has_same_place(moved.record, record) and is_one_list(moved.record, record):

@@ -45,13 +45,13 @@ def hide_site(site: str) -> None:
     """Hides the site's lists, and those that are found there later."""
     with exclusively(site):
         HiddenSite(site).save()
-    hide(StoredList.with_ruled_out.filter(site=site), Hidden.WITH_SITE)
+    hide(StoredList.with_unseen.filter(site=site), Hidden.WITH_SITE)
 
 
 def show_site(site: str) -> None:
     with exclusively(site):
         HiddenSite.objects.filter(site=site).delete()
-    show(StoredList.with_ruled_out.filter(site=site), Hidden.WITH_SITE)
+    show(StoredList.with_unseen.filter(site=site), Hidden.WITH_SITE)
 
 
 def withdraw(lists: Lists) -> None:
@@ -89,7 +89,7 @@ def _for_each(lists: Lists, action: Callable[[StoredList], object]) -> None:
     """Acts on each list in a transaction of its own, during which no crawl saves it."""
     for pk, site in list(lists.values_list("pk", "site")):
         with exclusively(site):
-            if stored := StoredList.with_ruled_out.filter(pk=pk).first():
+            if stored := StoredList.with_unseen.filter(pk=pk).first():
                 action(stored)
 
 

@@ -93,6 +93,6 @@ def prune(before: datetime | None, keep: int, *, dry_run: bool = False) -> int:
             Version.objects.filter(id__in=batch).only("id").delete()
         if before:
             SavedResponse.objects.filter(used_at__lt=before).delete()
-            StoredList.with_ruled_out.filter(confirmed_at__lt=before).update(pages=None)
+            StoredList.with_unseen.filter(confirmed_at__lt=before).update(pages=None)
         KeptPages.objects.filter(lists=None).only("id").delete()
     return len(doomed)

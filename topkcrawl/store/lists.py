@@ -13,7 +13,7 @@ from topkcrawl.urls import list_id
 
 def lists_at(url: str | None, *, with_unseen: bool = False) -> QuerySet[StoredList]:
     """The lists of the page at any of its addresses, with the main one first. Or every list."""
-    lists = (StoredList.with_ruled_out if with_unseen else StoredList.objects).all()
+    lists = (StoredList.with_unseen if with_unseen else StoredList.objects).all()
     if not url:
         return lists.order_by("id")
     is_main = Exists(Address.objects.filter(id=list_id(url), list=OuterRef("pk")))

@@ -57,7 +57,7 @@ class StoredList(models.Model):
     is_ruled_out = models.BooleanField(default=False)  # withdrawn, until it is read again
     hidden_for = models.SmallIntegerField(default=0, db_default=0)  # a sum of Hidden's reasons
     objects: ClassVar = ShownLists()
-    with_ruled_out: ClassVar["models.Manager[StoredList]"] = models.Manager()
+    with_unseen: ClassVar["models.Manager[StoredList]"] = models.Manager()
     current_id: int | None
     pages_id: str | None
     topic: "ListTopic"

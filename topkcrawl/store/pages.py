@@ -20,7 +20,7 @@ def keep(stored: StoredList, packed: bytes) -> None:
 
 def read_by_another(extractor: str, record_id: str, other_urls: Sequence[str]) -> Kept | None:
     """The pages of the list that a record will join, if another extractor read them last."""
-    lists = StoredList.with_ruled_out.select_related("current").defer("current__record")
+    lists = StoredList.with_unseen.select_related("current").defer("current__record")
     ids = (record_id, *map(list_id, other_urls))
     stored = next(filter(None, (lists.filter(addresses__id=id_).first() for id_ in ids)), None)
     if not (stored and stored.current) or stored.current.extractor == extractor:

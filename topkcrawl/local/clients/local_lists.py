@@ -38,7 +38,7 @@ def save_list(
             return 0
         stored = save_record(RankedList.from_dict(record), moved_from, canonical, provenance)
         LocalList.with_former.update_or_create(client=client, list=stored, defaults={"misses": 0})
-        _match_clients(StoredList.with_ruled_out.filter(pk=stored.pk))
+        _match_clients(StoredList.with_unseen.filter(pk=stored.pk))
     return int(stored.pk)
 
 
@@ -58,7 +58,7 @@ def leave_behind(client: Client) -> None:
 
 def _lists_of(client: Client) -> hiding.Lists:
     """All the lists that were ever read on the client's site."""
-    return StoredList.with_ruled_out.filter(local__client=client)
+    return StoredList.with_unseen.filter(local__client=client)
 
 
 def _match_clients(lists: hiding.Lists) -> None:

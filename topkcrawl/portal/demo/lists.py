@@ -38,7 +38,7 @@ def publish_lists(clients: dict[Site, Client]) -> None:
 def _publish(site: Site, topic: dict[str, Any], plan: dict[str, Any]) -> StoredList:
     path = f"/demo-lists/{slugify(plan['title'])}"
     # An earlier start served it on another port.
-    earlier = StoredList.with_ruled_out.filter(site="127.0.0.1", url__endswith=path)
+    earlier = StoredList.with_unseen.filter(site="127.0.0.1", url__endswith=path)
     moved_from = list(earlier.values_list("url", flat=True))
     for version in ["now"] if moved_from else AGES:
         was = topic["was"] if version == "before" else {}

@@ -26,7 +26,7 @@ REASONS = {
 
 
 def hidden_lists() -> hiding.Lists:
-    return StoredList.with_ruled_out.filter(is_ruled_out=False).exclude(hidden_for=0)
+    return StoredList.with_unseen.filter(is_ruled_out=False).exclude(hidden_for=0)
 
 
 def hidden(request: HttpRequest) -> HttpResponse:
@@ -56,7 +56,7 @@ def change_entry(request: HttpRequest, entry_id: int) -> HttpResponse:
 
 def change_list(request: HttpRequest, list_id: int) -> HttpResponse:
     """Hides a list, or shows it again."""
-    own = StoredList.with_ruled_out.filter(pk=list_id)
+    own = StoredList.with_unseen.filter(pk=list_id)
     name = _quoted(get_object_or_404(own).title)
     if request.POST.get("action") == "hide":
         hiding.hide(own, Hidden.BY_OPERATOR)
@@ -72,7 +72,7 @@ def change_site_lists(request: HttpRequest, site: str) -> HttpResponse:
     if request.POST.get("action") != "hide":
         hiding.show_site(get_object_or_404(HiddenSite, site=site).site)
         return go_back(request, f"{site} is no longer hidden.", PAGE)
-    get_object_or_404(StoredList.with_ruled_out.filter(site=site)[:1])
+    get_object_or_404(StoredList.with_unseen.filter(site=site)[:1])
     if must_confirm(request):
         consequence = "Lists that are found there later are hidden too. You can undo this."
         return confirm(request, f"Hide all lists of {site}?", consequence, "Hide", PAGE)
