@@ -1,6 +1,6 @@
 """Lays out a consensus: in typed columns for programs, and in words for people."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from topkcrawl.records import Json, heading_of, shown_rank
 
@@ -46,10 +46,11 @@ def typed_rows(consensus: Json) -> Iterator[Json]:
         yield {name: row.get(name) for name in COLUMNS}
 
 
-def shown_table(consensus: Json) -> Json:
+def shown_table(consensus: Json, without: Collection[str] = ()) -> Json:
     """The `headings` between name and sources, the `rows` with their `cells`, and the `lists`.
 
-    A column that no row fills is left out. Each list and source gains the list's `number`.
+    A column that no row fills is left out, as are those in `without`. Each list and source gains
+    the list's `number`.
     """
     lists = [
         each | {"number": number, "heading": heading_of(each), "remarks": _remarks(each)}
@@ -58,6 +59,7 @@ def shown_table(consensus: Json) -> Json:
     numbers = {each["list_id"]: each["number"] for each in lists}
     texts = [_texts(item, len(lists)) for item in consensus["items"]]
     headings = [name for name in next(iter(texts), ()) if any(row[name] for row in texts)]
+    headings = [name for name in headings if name not in without]
     rows = [
         item
         | {"cells": [{"text": own[name], "is_figure": name in FIGURES} for name in headings]}

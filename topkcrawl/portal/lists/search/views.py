@@ -26,6 +26,7 @@ from topkcrawl.search.wishes import unmet_wishes, wishes_in_words
 from topkcrawl.store.index.terms import places_of
 
 IN_CONSENSUS = 10
+STATISTICS = ("Mean rank", "Best rank")  # left to the consensus's own page
 ENTRIES_ON_A_PAGE = 12
 NEAR_ENTRIES = 6
 
@@ -66,7 +67,7 @@ def search(request: HttpRequest) -> HttpResponse:
     page = {"text": text, "is_answered": is_answered, "needs_area": asks_near and not home}
     page["has_near_misses"] = any(data["near_misses"].values())
     page["unmet_in_words"] = wishes_in_words(data["unmet"])
-    page["table"] = data["consensus"] and shown_table(data["consensus"])
+    page["table"] = data["consensus"] and shown_table(data["consensus"], STATISTICS)
     page["is_by_words_so_far"] = sentence_model().is_loading()
     # "Best restaurants" asks for lists, whatever news there is of them.
     page["lists_lead"] = bool(query.k or query.wants)
