@@ -60,7 +60,8 @@ def test_no_route_shows_another_area(person):
             text = member.get(path + ending).text
             assert "Pune Mall offer" in text and "Paris" not in text
     member.session.headers["X-Forwarded-For"] = TEXAS
-    assert "Pune Mall" not in member.get("/following.json").text
+    assert "Pune Mall" not in member.get("/entries.json").text
+    assert "Pune Mall" in member.get("/following.json").text  # what they follow stays theirs
 
 
 def test_what_needs_a_login(person):
