@@ -44,6 +44,10 @@ ONE_THING = [
     ("Earbuds", "Apple AirPods Pro 2", "Earbuds", "AirPods Pro (2nd generation)"),
     ("Companies", "Toyota Motor Corp.", "Companies", "Toyota"),
     ("Movies", "The Shawshank Redemption", "Films", "Shawshank Redemtion (1994)"),
+    ("Podcasts", "Night Shift Podcast", "Tech Podcasts", "Night Shift"),
+    ("Conferences", "Gridcon 2026", "Energy Events", "Gridcon"),
+    ("Certifications", "Certified Wind Turbine Inspector", "Certifications", "CWTI"),
+    ("Universities", "University of Tartu", "Colleges", "Tartu University"),
     ("ラーメン", "一蘭", "ラーメン", "一蘭"),
 ]
 TWO_THINGS = [
@@ -58,6 +62,8 @@ TWO_THINGS = [
     ("Movies", "Dune (1984)", "Movies", "Dune (2021)"),
     ("Movies", "Scary Movie", "Movies", "Scary"),
     ("States", "West Virginia", "States", "Virginia"),
+    ("Countries", "Malta", "Universities", "University of Malta"),
+    ("Companies", "BP", "Players", "Bernd Peters"),
     ("Emoji", "🍕", "Emoji", "🍔"),
 ]
 
@@ -74,13 +80,45 @@ def test_ids_are_the_same_in_any_order(save):
     from topkcrawl.store.models import KnownName, StoredList
 
     found = set()
-    for names in itertools.permutations(["HubSpot", "HubSpot CRM", "Hubspot Sales Hub"]):
+    for names in itertools.permutations(["HubSpot", "HubSpot CRM", "Hubspot Inc."]):
         for model in (StoredList, KnownName):
             model.objects.all().delete()
         for site, name in enumerate(names):
             save(listed("CRMs", [name], f"s{site}"))
         found.update(firsts())
     assert len(found) == 1
+
+
+def test_a_join_does_not_spread_through_a_chain(save):
+    from topkcrawl.store.models import KnownName, StoredList
+
+    concepts = {"Zoho": "Business Software", "Zoho CRM": "CRMs", "Zoho Mail": "Mail Services"}
+    for names in itertools.permutations(concepts):
+        for model in (StoredList, KnownName):
+            model.objects.all().delete()
+        for site, name in enumerate(names):
+            save(listed(concepts[name], [name], f"s{site}"))
+        found = dict(zip(names, firsts(), strict=True))
+        assert found["Zoho CRM"] != found["Zoho Mail"]
+        assert len(set(found.values())) == 2
+
+
+def test_a_rebuild_undoes_a_wrong_join_and_keeps_a_pruned_rename(save):
+    from topkcrawl.store.history import prune
+    from topkcrawl.store.models import KnownName, Rebuild, StoredList
+    from topkcrawl.store.rebuild import rebuild_due
+
+    for site, name in enumerate(["Kit", "Kit CRM", "Larkspur"]):
+        save(listed("CRMs", [name], f"s{site}"))
+    for day, name in enumerate(["Twitter", "X"], 1):
+        save(listed("Networks", [name, "Oak", "Elm"], day=day, links=["https://twitter.test/"]))
+    prune(None, 1)
+    right = dict(KnownName.objects.values_list("text", "entity"))
+    assert right["Twitter"] == right["X"] and right["Kit"] == right["Kit CRM"]
+    KnownName.objects.filter(text="Larkspur").update(entity=right["Kit"])
+    Rebuild.objects.bulk_create(Rebuild(list=s, part="entities") for s in StoredList.objects.all())
+    rebuild_due()
+    assert dict(KnownName.objects.values_list("text", "entity")) == right
 
 
 def test_namesakes_in_two_cities_are_two_places(save):

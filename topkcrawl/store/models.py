@@ -170,7 +170,11 @@ class KnownName(models.Model):
     issued = models.CharField(max_length=16, unique=True)  # the entity id that it began with
     entity = models.CharField(max_length=16, db_index=True)
     spelling = models.CharField(max_length=16)
+    # Equal for names that a page has shown to be one, by a rename or a link. Else empty.
+    proof = models.CharField(max_length=16, default="", db_default="")
     # These are the fields of entities.clues.Clues.
+    text = models.TextField(default="", db_default="")
+    concept = models.TextField(default="", db_default="")
     words = models.TextField()
     remark = models.TextField()
     subject = models.TextField()

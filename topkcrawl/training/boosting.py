@@ -1,6 +1,6 @@
 """What the two forests share: their rows and settings for LightGBM, and its trees as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import lightgbm
@@ -15,6 +15,7 @@ COMMON = {
     "deterministic": True, "force_col_wise": True, "num_threads": 1, "verbose": -1,
     "use_missing": False, "feature_pre_filter": False, "lambda_l2": 5,
 }  # fmt: skip
+CHANCES = {"objective": "binary", "seed": 0, "learning_rate": 0.05, "min_data_in_leaf": 5}
 
 
 def stacked(samples: Sequence[Sample]) -> tuple[tuple[str, ...], Floats]:
@@ -40,3 +41,23 @@ def as_forest(boosters: list[lightgbm.Booster], names: tuple[str, ...]) -> Fores
     for tree, root in enumerate(trees):
         place(tree, 0, root)
     return Forest(names, feature, threshold, leaf / len(boosters))
+
+
+def fit_chances(
+    rows: Sequence[Mapping[str, float]],
+    right: Sequence[bool],
+    weights: Sequence[float],
+    directions: Mapping[str, int],
+    trees: int,
+    **settings: Any,
+) -> Forest:
+    """Trees for `Forest.chances`, which says how likely a row is right.
+
+    `directions` has 1 or -1 for each feature that may only speak for a row, or only against it.
+    """
+    names = tuple(rows[0])
+    table = np.array([[row[name] for name in names] for row in rows], float)
+    data = lightgbm.Dataset(table, np.array(right), weight=np.array(weights))
+    settings["monotone_constraints"] = [directions.get(name, 0) for name in names]
+    settings = COMMON | CHANCES | settings
+    return as_forest([lightgbm.train(settings, data, trees)], names)

@@ -1,6 +1,6 @@
 """Gradient-boosted trees as plain arrays, so that models load without pickle or a trainer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources.abc import Traversable
@@ -31,6 +31,11 @@ class Forest:
         columns = np.array([features[name] for name in self.names], dtype=float)
         parts = range(0, max(columns.shape[1], 1), ROWS_AT_ONCE)
         return np.concatenate([self._score(columns[:, at : at + ROWS_AT_ONCE]) for at in parts])
+
+    def chances(self, rows: Sequence[Mapping[str, float]]) -> Floats:
+        """The probability of each row, where the trees give log-odds."""
+        columns = np.array([[row[name] for row in rows] for name in self.names], dtype=float)
+        return 1 / (1 + np.exp(-self._score(columns)))
 
     @cached_property
     def _tests(self) -> tuple[Ints, Floats, Ints]:
@@ -71,8 +76,9 @@ class Forest:
         )
 
     @classmethod
-    def load(cls, path: Traversable) -> "Forest":
+    def load(cls, path: Traversable, *, any_format: bool = False) -> "Forest":
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-            check_format(int(arrays.get("format", 1)))
+            if not any_format:
+                check_format(int(arrays.get("format", 1)))
             names = tuple(map(str, arrays["names"]))
             return cls(names, arrays["feature"], arrays["threshold"], arrays["leaf"])

@@ -43,6 +43,12 @@ def load_entry_model(folder: Path | None = None) -> EntryModel:
     return EntryModel(*_forests(folder if has_own else None, ENTRY_FILES))
 
 
+@cache
+def load_shipped(name: str) -> Forest:
+    """A model that `topkcrawl train` does not write, and so is always this release's."""
+    return Forest.load(files(__package__) / name, any_format=True)
+
+
 def load_models(models: Path | Models | None = None) -> Models:
     """The models in a folder, or the shipped ones. Models that are loaded already pass through."""
     return models if isinstance(models, Models) else _load_models(models)

@@ -1,43 +1,44 @@
 """Reads an item for the terms under which other names of the same thing may be found."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from topkcrawl.extraction import languages
 from topkcrawl.extraction.knowledge.english import parts_of_speech
 from topkcrawl.records import RankedList
+from topkcrawl.store.entities.alignment import OPENING_BRACKETS, initials, read_words
 from topkcrawl.store.entities.topics import Concept, read_concept, short_hash
-from topkcrawl.store.entities.words import WORKS, stems
+from topkcrawl.store.entities.words import SMALL_WORDS, WORKS, YEAR, stems
 from topkcrawl.store.index.names import MAX_NAME_CHARS, Name, key_of, read_name
-from topkcrawl.store.index.vocabulary import is_english, stem
+from topkcrawl.store.index.vocabulary import is_english, stem, title_words
 from topkcrawl.store.links import Link, read_links
 
 BRACKETS = re.compile(r"\(([^()]*)\)")
-MAKER = re.compile(r"(.+?),? by (\S+(?: \S+)?)")
-YEAR = re.compile(r"(?:18|19|20)\d\d")
 ORDINAL = re.compile(r"\b(\d+) (?:(?:st|nd|rd|th) )?gen(?:eration)?\b|\bgen(?:eration)? (\d+)\b")
-SMALL_WORDS = ("a", "an", "and", "of", "the", "for")
 MIN_ABBREVIATION = 3
-# The ways in which two names may meet, surest first.
-SAME, CORE, LINK, SLIP = range(4)
+MIN_USUAL_COUNT, MIN_USUAL_SHARE = 3, 0.2
+MAX_GUESSED_WORDS = 8  # a longer name is a sentence, whose parts name nothing
 
 
 class Term(NamedTuple):
-    way: int
     text: str  # a hash
-    is_guess: bool = False  # two guesses that meet prove nothing
+    is_guess: bool = False  # a part of a name: two guesses that meet are not compared
+    is_link: bool = False
 
 
 class Clues(NamedTuple):
     """All that shows which thing an item is."""
 
+    text: str
     name: Name
     core: tuple[str, ...]  # the words, less those that say what sort of thing it is
     offer: str  # those words
     qualifier: str  # a venue's city or a work's creator, and what tells it from a namesake
     concept: Concept
+    usual: tuple[str, ...]  # its words that the title has, or many of the list's names
     link: Link
     terms: frozenset[Term]
 
@@ -45,6 +46,7 @@ class Clues(NamedTuple):
 def read_items(record: RankedList, traits: Sequence[str] = ()) -> list[Clues]:
     """The clues of each item. `traits` are those that tell namesakes apart."""
     concept, found = read_concept(record), []
+    usual = _usual_words(record)
     creators = [column.name for column in record.schema if column.role == "creator"]
     for at, (item, link) in enumerate(zip(record.items, read_links(record), strict=True)):
         qualifier = concept.city if concept.kind == "venue" else ""
@@ -52,7 +54,7 @@ def read_items(record: RankedList, traits: Sequence[str] = ()) -> list[Clues]:
             qualifier = " ".join(read_name(cell.text).words)
         if traits and traits[at] not in ("", qualifier):
             qualifier = f"{qualifier} {traits[at]}".strip()
-        found.append(_clues(item.name, concept, link, qualifier))
+        found.append(_clues(item.name, concept, usual, link, qualifier))
     return found
 
 
@@ -64,38 +66,57 @@ def link_term(address: str) -> str:
     return short_hash("link", address)
 
 
-def outline_term(subject: str, words: Sequence[str]) -> str:
-    """A term that two names share if they differ by one slip inside a word, as some others do."""
-    return short_hash("outline", subject, *(w if w.isdigit() else w[:2] + w[-1] for w in words))
+def _usual_words(record: RankedList) -> set[str]:
+    """The stems that say what sort of thing the items are, as "Group" does among insurers."""
+    endings = (read_name(item.name).words[1:] for item in record.items)
+    counts = Counter(root for words in endings for root in set(map(stem, words)))
+    least = max(MIN_USUAL_COUNT, MIN_USUAL_SHARE * len(record.items))
+    titled = map(stem, title_words(record.title[:MAX_NAME_CHARS]))
+    return {*titled, *(root for root, count in counts.items() if count >= least)}
 
 
-def _clues(text: str, concept: Concept, link: Link, qualifier: str) -> Clues:
-    name, former, short = _names(text[:MAX_NAME_CHARS], concept)
+def _clues(text: str, concept: Concept, usual: set[str], link: Link, qualifier: str) -> Clues:
+    text = text[:MAX_NAME_CHARS]
+    name, former, short = read_names(text)
     core, offer = _core(name.words, concept)
-    terms = {Term(SAME, name_term(each.key)) for each in (name, *former)}
-    terms |= {Term(SAME, name_term(each.key), is_guess=True) for each in short}
-    terms |= {Term(LINK, link_term(link.target))} if link.identifies(name.words) else set()
-    terms.add(Term(SLIP, outline_term(concept.subject, name.words)))
-    if core and concept.kind not in WORKS:  # every word of a title counts
-        for each in (name, *former, *short):
-            if words := _core(each.words, concept)[0]:
-                terms.add(Term(CORE, short_hash(concept.subject, key_of(words))))
-        if not concept.kind:
-            terms |= set(_guesses(name, core, concept))
-    return Clues(name, core, offer, qualifier, concept, link, frozenset(terms))
+    terms = {Term(name_term(each.key)) for each in (name, *former)}
+    terms |= {Term(name_term(each.key), is_guess=True) for each in short}
+    terms |= {Term(link_term(link.target), is_link=True)} if link.identifies(name.words) else set()
+    whole = set(_whole_keys(text, core))
+    terms |= {Term(short_hash("words", key)) for key in whole}
+    terms |= {
+        Term(short_hash("words", key), True) for key in set(_part_keys(text, core)) - whole - {""}
+    }
+    own = tuple(w for w in _telling(name.words)[1:] if stem(w) in usual and w.isalpha())
+    return Clues(text, name, core, offer, qualifier, concept, own, link, frozenset(terms))
 
 
-def _guesses(name: Name, core: tuple[str, ...], concept: Concept) -> Iterator[Term]:
-    plain = [word for word in name.words[1:] if stem(word) not in stems("generic")]
-    yield Term(SAME, name_term(key_of([name.words[0], *plain])), is_guess=True)
-    if core == name.words:  # among website builders, "Wix" may be "Wix Website Builder"
-        for start in range(len(concept.words)):
-            *others, noun = concept.words[start:]
-            for tail in ([*others, noun.removesuffix("s")], others):
-                if tail and stem(tail[-1]) in stems("offers"):
-                    yield Term(SAME, name_term(key_of([*core, *tail])), is_guess=True)
-    if model := without_maker(name.words):
-        yield Term(CORE, short_hash(concept.subject, key_of(_core(model, concept)[0])), True)
+def _whole_keys(text: str, core: Sequence[str]) -> Iterator[str]:
+    """The name's words, with and without those for its sort, and its outline."""
+    if words := _telling([word.text for word in read_words(text)]):
+        yield from (_bag(words), _bag(_telling(core) or words), _bag(["".join(words)]))
+        # "UC San Diego" and "University of California, San Diego" have one outline.
+        yield f"{words[0][0]}-{words[-1][:4]}-{_bag([w for w in words if w.isdigit()])}"
+
+
+def _part_keys(text: str, core: Sequence[str]) -> Iterator[str]:
+    """What a shorter name for the same thing may be: a part, an end, all but a word, initials."""
+    named = read_words(text)
+    parts = [[w.text for w in named if w.part == part] for part in {w.part for w in named}]
+    for words in (*parts, [word.text for word in named if word.after not in OPENING_BRACKETS]):
+        yield from (_bag(_telling(words)), stem(initials(words)) if words[1:] else "")
+    for words in (_telling([word.text for word in named if not word.part]), _telling(core)):
+        for at in range(len(words) if len(words) <= MAX_GUESSED_WORDS else 0):
+            yield from map(_bag, (words[: at + 1], words[at:], words[:at] + words[at + 1 :]))
+
+
+def _telling(words: Sequence[str]) -> list[str]:
+    plain = (word for word in words if word not in SMALL_WORDS and not YEAR.fullmatch(word))
+    return [word for word in plain if stem(word) not in stems("generic")] or list(words)
+
+
+def _bag(words: Sequence[str]) -> str:
+    return " ".join(sorted(map(stem, words)))
 
 
 def without_maker(words: Sequence[str]) -> Sequence[str]:
@@ -107,35 +128,35 @@ def without_maker(words: Sequence[str]) -> Sequence[str]:
     return model if is_model else ()
 
 
-def _names(text: str, concept: Concept) -> tuple[Name, list[Name], list[Name]]:
-    """The name, those that it is said to have had, and those that it may go by."""
+def without_former_name(text: str) -> str:
+    return _also_called().sub("", text, count=1)
+
+
+@lru_cache(maxsize=1 << 14)
+def read_names(text: str) -> tuple[Name, list[Name], list[Name]]:
+    """The name, those that it is said to have had, and its abbreviations."""
     former, short = [], []
     if said := _also_called().search(text):
         former.append(read_name(said["bracketed"] or said["trailing"]))
-        text = text[: said.start()] + text[said.end() :]
+        text = without_former_name(text)
     for brackets in BRACKETS.finditer(text):
         inner = read_name(brackets[1])
         if _abbreviates(inner.key, read_name(text[: brackets.start()]).words):
             short.append(read_name(brackets[1] + text[brackets.end() :]))
             text = text.replace(brackets[0], "")
             break
-    if not concept.kind and (made := MAKER.fullmatch(text)):
-        short += [read_name(made[1]), read_name(f"{made[2]} {made[1]}")]
     name = read_name(text)
     if not name.words:
         return name, former, short
     if ORDINAL.search(name.remark) or name.remark in stems("variants"):
         name = Name((*name.words, *name.remark.split()), "", "")
-    elif name.remark.isalpha() and not is_english(name.remark) and not concept.kind:
-        short.append(read_name(name.remark))  # "Adobe Commerce (Magento)"
     words = tuple(ORDINAL.sub(r"\1\2", " ".join(name.words)).split())
     return Name(words, key_of(words), name.remark), former, short
 
 
 def _abbreviates(letters: str, words: Sequence[str]) -> bool:
     """Whether the letters are the initials of the words, or of the last of them."""
-    initials = "".join(word[0] for word in words if word not in SMALL_WORDS)
-    return len(letters) >= MIN_ABBREVIATION and initials.endswith(letters)
+    return len(letters) >= MIN_ABBREVIATION and initials(words).endswith(letters)
 
 
 def _core(words: Sequence[str], concept: Concept) -> tuple[tuple[str, ...], str]:

@@ -1,33 +1,70 @@
 """Decides whether two names are one thing, by what speaks for and against it."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import product
 
 from rapidfuzz import fuzz
 
+from topkcrawl.extraction.models.trained import load_shipped
 from topkcrawl.records import Item, RankedList
 from topkcrawl.store.diff import earlier_indexes
-from topkcrawl.store.entities.clues import LINK, SLIP, YEAR, Clues, read_items
-from topkcrawl.store.entities.words import stems
-from topkcrawl.store.index.names import Name, is_slip
+from topkcrawl.store.entities.clues import Clues, read_items, read_names, without_former_name
+from topkcrawl.store.entities.features import Named, pair_features
+from topkcrawl.store.entities.words import YEAR, stems
 from topkcrawl.store.index.vocabulary import is_english
 from topkcrawl.store.links import holds_rank
 from topkcrawl.store.models import KnownName
 
+MODEL_FILE = "names.npz"
+LIKELY = 0.65
 SIMILAR_DESCRIPTION = 90
 
 
-def is_match(way: int, one: KnownName, other: KnownName) -> bool:
-    """Whether two names that share a term of that kind may be one thing."""
-    ours, theirs = tuple(one.words.split()), tuple(other.words.split())
-    if way == SLIP:
-        return is_slip(Name(ours, "", ""), Name(theirs, "", ""))
-    if way == LINK:
-        is_part = set(ours) <= set(theirs) or set(theirs) <= set(ours)
-        return is_part and not _are_two_models(ours, theirs)
-    # "Apple" among fruits is not "Apple" in a list of who knows what.
-    return one.kind == other.kind or len(ours) > 1 or not is_english(one.words)
+def likeness(one: KnownName, other: KnownName) -> float:
+    """How likely two names are one thing, from 0 to 1."""
+    if _keys(one) & _keys(other):
+        # "Apple" among fruits is not "Apple" in a list of who knows what.
+        return float(one.kind == other.kind or " " in one.words or not is_english(one.words))
+    features = pair_features(named(one), named(other))
+    if features["other_model"]:  # "Pixel 9" and "Pixel 9 Pro"
+        return 0
+    return float(load_shipped(MODEL_FILE).chances([features])[0])
+
+
+def named(name: KnownName) -> Named:
+    return Named(without_former_name(name.text), name.concept, name.subject, name.kind)
+
+
+def _keys(name: KnownName) -> set[str]:
+    """The keys of the name, and of those that it says it has had."""
+    own, former, _ = read_names(name.text)
+    return {each.key for each in (own, *former)}
+
+
+def is_longer_form(one: KnownName, other: KnownName) -> bool:
+    """Whether one name only adds to the other, so that a shared link shows them to be one."""
+    ours, theirs = set(one.words.split()), set(other.words.split())
+    return (ours <= theirs or theirs <= ours) and not _are_two_models(ours, theirs)
+
+
+def all_match(ours: list[KnownName], theirs: list[KnownName]) -> bool:
+    """Whether each name of one entity matches each of the other's, so that no join is a chain.
+
+    "Zoho" may be "Zoho CRM" or "Zoho Mail", but not both. A name may also match through one that
+    a page has shown to be the same, as by "formerly".
+    """
+    names = sorted(ours + theirs, key=lambda name: -name.pk)  # of equal texts, the oldest counts
+
+    def forms(name: KnownName) -> list[KnownName]:
+        keys = _keys(name)
+        same = (n for n in names if _keys(n) & keys or (n.proof and n.proof == name.proof))
+        return [name, *{each.text: each for each in same}.values()]
+
+    one, other = ({name.words: name for name in own}.values() for own in (ours, theirs))
+    return all(
+        any(x is y or likeness(x, y) >= LIKELY for x, y in product(a, b))
+        for a, b in product(map(forms, one), map(forms, other))
+    )
 
 
 def renamed_items(old: RankedList, new: RankedList) -> Iterator[tuple[int, int]]:
@@ -92,22 +129,7 @@ def are_at_odds(ours: Iterable[KnownName], theirs: Iterable[KnownName]) -> bool:
     for a, b in zip(_facts(one), _facts(other), strict=True):
         if a and b and not any(_agree(x, y) for x in a for y in b):
             return True
-    return _clashes(one + other) > _clashes(one) | _clashes(other)
-
-
-def _clashes(names: list[KnownName]) -> set[frozenset[str]]:
-    """The pairs of offers that differ. Among CRMs, "Sales Cloud" is no "Marketing Cloud"."""
-    subjects = defaultdict(set)
-    for name in names:
-        if name.offer:
-            subjects[name.offer].add(name.subject)
-    return {
-        frozenset((a, b))
-        for a, b in combinations(subjects, 2)
-        if not _agree(a, b)
-        and subjects[a].isdisjoint(b.split())
-        and subjects[b].isdisjoint(a.split())
-    }
+    return False
 
 
 def _agree(one: str, other: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from topkcrawl.records import RankedList
-from topkcrawl.store.database import BATCH_SIZE, exclusively
+from topkcrawl.store.database import BATCH_SIZE, batches, exclusively
 from topkcrawl.store.diff import Difference, earlier_indexes
 from topkcrawl.store.entities import joining
 from topkcrawl.store.entities.aliases import spelling_of
@@ -33,8 +33,11 @@ def update_mentions(
 
 
 def replay_versions(lists: Sequence[StoredList]) -> None:
-    """Gives entities to each kept version in turn. It splits only what one list shows to be two."""
+    """Gives entities to each kept version in turn, once the joins so far are judged again."""
     with exclusively(LOCK):
+        for batch in batches(lists):
+            own = Mention.objects.filter(list__in=batch)
+            joining.judge_again(set(own.values_list("known__entity", flat=True)))
         for stored in lists:
             old, extractor = None, None
             for version in stored.versions.order_by("pk").iterator(20):
@@ -97,7 +100,7 @@ def _update(
         pairs = [*renamed_items(old, new), *zip(stayed.values(), stayed, strict=True)]
         same |= {(earlier[a].known_id, known[b].pk) for a, b in pairs if a in earlier}
     for one, other in sorted(pair for pair in same if pair[0] != pair[1]):
-        joining.join_names(one, other, is_proven=True)
+        joining.join(one, other, is_kept=True)
     joining.split_namesakes(list_id)
     ListTopic(list_id=list_id, topic=topic_of(new)).save()
 

@@ -6,17 +6,16 @@ Names keep the ids that they were issued, so a follow or an alert stays with the
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from itertools import combinations, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 
-from django.db.models import F, Min
+from django.db.models import Min
 from django.utils import timezone
 
 from topkcrawl.records import RankedList
 from topkcrawl.store.database import batches, exclusively
 from topkcrawl.store.diff import NAME, Difference, differences
-from topkcrawl.store.entities import joining
-from topkcrawl.store.entities.clues import SLIP, link_term, outline_term
-from topkcrawl.store.entities.evidence import is_match, renamed_items
+from topkcrawl.store.entities.clues import link_term
+from topkcrawl.store.entities.evidence import renamed_items
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.entities.mentions import LOCK, as_changes, replay_versions
 from topkcrawl.store.entities.namesakes import by_name
@@ -66,28 +65,13 @@ def _false_link_terms(stored: StoredList) -> set[str]:
 
 
 def _undo_joins(false_terms: set[str]) -> None:
-    """Deletes the terms. Where names met under one, they stay joined only by their other terms."""
-    entities = set()
+    """Deletes the terms, and forgets what was taken as proven of the names that met under one."""
     for text in false_terms:
         terms = NameTerm.objects.filter(text=text)
         holders = list(terms.values_list("name__entity", flat=True))
-        entities |= {entity for entity in holders if holders.count(entity) > 1}
+        entities = {entity for entity in holders if holders.count(entity) > 1}
+        KnownName.objects.filter(entity__in=entities).update(proof="")
         terms.delete()
-    for entity in sorted(entities):
-        rows = KnownName.objects.filter(entity=entity)
-        names = list(rows.prefetch_related("terms").order_by("pk"))
-        rows.update(entity=F("issued"))
-        for one, other in combinations(names, 2):
-            if _still_meet(one, other):
-                joining.join_names(one.pk, other.pk)
-
-
-def _still_meet(one: KnownName, other: KnownName) -> bool:
-    ours, theirs = ({term.text: term.is_guess for term in n.terms.all()} for n in (one, other))
-    shared = {text for text in ours.keys() & theirs.keys() if not (ours[text] and theirs[text])}
-    if not is_match(SLIP, one, other):
-        shared.discard(outline_term(one.subject, one.words.split()))
-    return bool(shared)
 
 
 def _correct_changes(stored: StoredList) -> None:

@@ -1,5 +1,6 @@
 """Looks words up in each language's entities.toml."""
 
+import re
 from functools import cache
 
 from topkcrawl.extraction import languages
@@ -7,11 +8,18 @@ from topkcrawl.store.index.vocabulary import stem
 from topkcrawl.text import plain_words
 
 WORKS = ("film", "show", "book", "game", "album", "song")
+SMALL_WORDS = ("a", "an", "and", "of", "the", "for", "de")
+YEAR = re.compile(r"(?:18|19|20)\d\d")
 
 
 @cache
 def stems(name: str) -> frozenset[str]:
     return frozenset(map(stem, plain_words(" ".join(languages.words(f"entities.{name}")))))
+
+
+@cache
+def numbers_in_words() -> dict[str, str]:
+    return {word: str(n) for n, word in enumerate(languages.words("entities.numbers"), 1)}
 
 
 def kind_of(noun: str) -> str:
