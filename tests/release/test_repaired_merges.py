@@ -22,7 +22,7 @@ with opened_portal(Config.from_environment()):
     from topkcrawl.store.lists import current_records
 
     def told(user):
-        followed = Follows(user.pk, None)
+        followed = Follows(user.pk)
         updates = followed.updates(update_keys(followed.list_changes(), followed.entry_changes()))
         lines = sorted(f"{line['name']} {line['words']}" for u in updates for line in u["lines"])
         return [*followed.items, lines]
