@@ -31,8 +31,15 @@ def installed(tmp_path_factory):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, clone / name)
     [line] = re.findall(r"(?m)^RUN (sh .*)", (ROOT / "Dockerfile").read_text())
     command = line.replace("/src", str(clone)).replace(PREFIX, str(folder))
-    subprocess.run(command, shell=True, check=True, env=os.environ | {"PYTHON": sys.executable})
+    settings = {"PYTHON": sys.executable, "PIP_COMPILE": "0"}
+    subprocess.run(command, shell=True, check=True, env=os.environ | settings)
     return folder
+
+
+@pytest.fixture
+def environment(environment):
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # the install has compiled nothing
+    return environment | {"TOPK_ALLOWED_NETWORKS": ALLOWED}
 
 
 @contextmanager
@@ -62,7 +69,7 @@ def test_the_containers_work_together_and_are_restored_from_a_backup(
     installed, environment, postgresql_url, allowed, tmp_path
 ):
     server, _, database = postgresql_url.rpartition("/")
-    environment |= {"TOPK_DATABASE_URL": postgresql_url, "TOPK_ALLOWED_NETWORKS": ALLOWED}
+    environment |= {"TOPK_DATABASE_URL": postgresql_url}
     environment |= {"PATH": f"{installed}/bin:{environment['PATH']}"}
     options, port = {"env": environment, "cwd": tmp_path}, free_port()
     with ExitStack() as services:
@@ -87,7 +94,6 @@ def test_the_unit_is_valid_and_its_command_does_everything(
     installed, environment, allowed, tmp_path
 ):
     unit = UNIT.replace(PREFIX, str(installed))
-    environment |= {"TOPK_ALLOWED_NETWORKS": ALLOWED}
     command, port = shlex.split(re.findall("ExecStart=(.*)", unit)[0]), free_port()
     with running(command, port, env=environment, cwd=tmp_path):
         watch_a_page(port, environment, allowed)
