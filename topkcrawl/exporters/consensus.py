@@ -1,7 +1,7 @@
 """Writes a consensus in each export format."""
 
 from collections.abc import Callable, Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from scrapy.exporters import BaseItemExporter
 
@@ -13,12 +13,12 @@ from topkcrawl.records import Json, shown_rank
 IN_THE_CHART = 15
 
 
-def write_consensus(consensus: Json, file: BinaryIO, exporter: type[BaseItemExporter]) -> None:
+def write_consensus(consensus: Json, file: BinaryIO, exporter: type[Any]) -> None:
     """Writes in that exporter's format. Scrapy's own, such as JSON lines, get the items whole."""
     if write := next((own for kind, own in WRITERS.items() if issubclass(exporter, kind)), None):
         write(consensus, file)
         return
-    plain = exporter(file, encoding="utf-8")  # type: ignore[call-arg,misc]
+    plain = exporter(file, encoding="utf-8")
     plain.start_exporting()
     for item in consensus["items"]:
         plain.export_item(item)

@@ -48,6 +48,9 @@ def test_the_consensus_has_a_page_on_which_sources_are_chosen(root):
     assert "from other sites than those chosen" in page.text
     assert visitor.get("/consensus.json", params=asked | {"since": "soon"}).status_code == 400
     assert "/login" in visitor.get("/consensus.csv", params=asked).url
+    visitor.post("/signup", username="analyst", password1=PASSWORD, password2=PASSWORD)
+    lines = visitor.get("/consensus.csv", params=asked).text.splitlines()
+    assert len(lines) == 1 + len(whole["items"]) and whole["items"][0]["name"] in lines[1]
 
 
 def search(page, query):

@@ -31,7 +31,7 @@ def consensus(request: HttpRequest) -> HttpResponse:
         problem = str(error)
     if problem and wants_json(request):
         return error_page(request, 400, problem)
-    page = {"typed": typed, "problem": problem, "table": found and shown_table(found)}
+    page: Data = {"typed": typed, "problem": problem, "table": found and shown_table(found)}
     page["downloads"] = [(ending, name) for ending, (name, *_) in DOWNLOADS.items()]
     data = {"query": typed["q"], "consensus": found}
     response = respond(request, "lists/consensus.html", data, **page)

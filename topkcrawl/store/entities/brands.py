@@ -22,7 +22,7 @@ def items_of_brand(text: str, entities: Entities) -> list[Json]:
     brand = read_name(well_formed(text)).words
     if function_words(None).issuperset(brand):
         return []
-    places = defaultdict(list)
+    places: defaultdict[str | None, list[Json]] = defaultdict(list)
     for stored in _lists_to_read(brand):
         record = stored.record
         is_unranked = is_alphabetical(record)
@@ -38,7 +38,7 @@ def items_of_brand(text: str, entities: Entities) -> list[Json]:
                     | {"of": len(record.items), "alphabetical": is_unranked}
                     | {"stale": bool(stored.stale_since), "price": price and price.text}
                 )
-    items = []
+    items: list[Json] = []
     for entity, own in places.items():
         own.sort(key=lambda place: place["rank"])
         items.append({"entity": entity, "name": own[0]["name"], "lists": own})

@@ -50,7 +50,7 @@ def search(request: HttpRequest) -> HttpResponse:
     local, near_entries = _in_area(request, home, text)
     is_answered = bool(hits or items or local["entries"] or local["clients"])
     is_elsewhere = query.where and not (home and query.where.startswith(home.area.name))
-    data = local | {
+    data: Data = local | {
         "query": typed,
         "near": area_data(home.area) if home and asks_near else None,
         "place": query.where if query.names_a_place or not hits else None,
