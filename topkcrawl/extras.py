@@ -23,7 +23,11 @@ MODULES = {
 }
 
 
+def is_installed(extra: str, *modules: str) -> bool:
+    return all(map(find_spec, modules or MODULES[extra]))
+
+
 def require(extra: str, *modules: str, error: type[Exception] = BadInput) -> None:
     """`modules` names those of the extra that are needed, where that is not all."""
-    if not all(map(find_spec, modules or MODULES[extra])):
+    if not is_installed(extra, *modules):
         raise error(f'this needs the "{extra}" extra: in a clone, run pip install ".[{extra}]"')

@@ -1,3 +1,4 @@
+import re
 from threading import Event
 
 import pytest
@@ -147,3 +148,15 @@ def test_the_model_reads_a_query_less_its_places_as_typed(store, text, rest):
     from topkcrawl.search.query import read_query
 
     assert without_places(text, read_query(text)) == rest
+
+
+def test_a_large_store_answers_by_words_and_is_then_indexed(use_model, folder, monkeypatch, capsys):
+    from topkcrawl.search import model
+
+    for name in ("TOO_MANY_TO_WAIT", "WORTH_PROGRESS", "LOGGED_PROGRESS_SECONDS"):
+        monkeypatch.setattr(model, name, 0)
+    with use_model(folder).answering_first():
+        assert (found("galleries"), found("museums in Texas")) == ([], ["texas"])
+        assert not capsys.readouterr().err
+    assert re.search(r"words alone.*Indexed (\d+) of \1 lists", capsys.readouterr().err, re.S)
+    assert found("galleries") == ["paris", "texas"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.stored import opened_store
+from topkcrawl.cli.stored import if_store_is_empty, opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.messages import counted, printable
@@ -28,12 +28,13 @@ def main(argv: list[str]) -> int:
     with opened_store():
         from topkcrawl.store.entities.aliases import current_aliases
         from topkcrawl.store.entities.standing import standing
-        from topkcrawl.store.models import StoredList
 
         current_aliases()
         if not (found := standing(name)):
-            why = "" if StoredList.objects.exists() else " The store is empty."
-            print(f'No stored list has or had "{printable(name)}".{why}', file=sys.stderr)
+            print(
+                f'No stored list has or had "{printable(name)}".{if_store_is_empty()}',
+                file=sys.stderr,
+            )
         elif options.json:
             write_json_line(found)
         else:

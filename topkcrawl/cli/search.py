@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from topkcrawl.api.store_calls import MAX_LIMIT
 from topkcrawl.cli import command_parser
 from topkcrawl.cli.consensus import consensus_writer, show_consensus
 from topkcrawl.cli.selection import add_selection_arguments, selecting
-from topkcrawl.cli.stored import opened_store
+from topkcrawl.cli.stored import if_store_is_empty, opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import show, write_json_line
 from topkcrawl.messages import printable
@@ -29,7 +30,7 @@ def main(argv: list[str]) -> int:
     if options.output and (options.json or not options.consensus):
         raise BadInput("-o writes the table of --consensus; for lists, use export --query")
     write = consensus_writer(options.output) if options.output else None
-    with opened_store(), selecting(options) as selection:
+    with opened_store(), selecting(options) as selection, _answering_first(options):
         from topkcrawl.search.consensus import find_consensus
         from topkcrawl.search.query import read_query
         from topkcrawl.search.wishes import unmet_wishes, wishes_in_words
@@ -50,13 +51,17 @@ def main(argv: list[str]) -> int:
     return int(bool(write))
 
 
-def _say_none(query: str, options: argparse.Namespace) -> None:
-    from topkcrawl.store.models import StoredList
+def _answering_first(options: argparse.Namespace) -> AbstractContextManager[None]:
+    """A table for a file is worth the wait."""
+    from topkcrawl.search.model import sentence_model
 
+    return nullcontext() if options.output else sentence_model().answering_first()
+
+
+def _say_none(query: str, options: argparse.Namespace) -> None:
     is_narrowed = options.site or options.exclude_site or options.since
     among = " among the chosen sites and dates" if is_narrowed else ""
-    why = "" if StoredList.objects.exists() else " The store is empty."
-    print(f'No lists match "{printable(query)}"{among}.{why}', file=sys.stderr)
+    print(f'No lists match "{printable(query)}"{among}.{if_store_is_empty()}', file=sys.stderr)
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:

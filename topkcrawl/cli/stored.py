@@ -31,6 +31,21 @@ def opened_store(config: Config | None = None, **django_settings: Any) -> Iterat
         raise OSError(f"the store failed: {one_line(error)}") from None
 
 
+def if_store_is_empty() -> str:
+    """What follows a message that nothing was found: how to fill the open store, if it is empty."""
+    from topkcrawl.store.models import StoredList
+
+    if StoredList.objects.exists():
+        return ""
+    fill = "run `topkcrawl extract URL`, or `topkcrawl import FILE.jsonl`"
+    if Config.from_environment().database_url:
+        return f" The store is empty. To fill it, {fill}."
+    return (
+        " The default store is empty, and crawls write to a store only if one is named.\n"
+        f"Set TOPK_DATABASE_URL=sqlite:///lists.db, and then {fill}."
+    )
+
+
 def opened_portal(config: Config, host: str = "127.0.0.1") -> AbstractContextManager[Config]:
     """Opens the store with the portal's tables and settings."""
     require("server")

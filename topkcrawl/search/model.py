@@ -2,21 +2,21 @@
 
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from threading import Lock, Thread
 from time import monotonic
 
 from django.conf import settings
 from django.db import connection
-from rich.console import Console
-from rich.progress import Progress
 
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.extraction.models.encoder import Encoder
 from topkcrawl.extraction.models.hub import folder_of
-from topkcrawl.extras import require
-from topkcrawl.messages import printable
+from topkcrawl.extras import is_installed, require
+from topkcrawl.messages import ProgressLine, printable
 from topkcrawl.search import vectors
 from topkcrawl.store.database import one_line, outlasting_faults
 
@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 NO_MODEL = "none"
 WORTH_PROGRESS = 200  # lists
+TOO_MANY_TO_WAIT = 2000  # about two minutes
+LOGGED_PROGRESS_SECONDS = 30
 REQUEST_WAIT_SECONDS = 0.5
 RETRY_SECONDS = 600
 
@@ -33,10 +35,11 @@ class SentenceModel:
         self._name, self._in_background = name, in_background
         self._loaded: tuple[Encoder, vectors.VectorTable] | None = None
         self._lock, self._next_try, self._has_warned = Lock(), 0.0, False
+        self._is_put_off = False
 
     def ready(self) -> tuple[Encoder, vectors.VectorTable] | None:
         """The encoder and the vectors, or None. In the background, it gives what it has so far."""
-        if self._name.lower() == NO_MODEL or monotonic() < self._next_try:
+        if self._name.lower() == NO_MODEL or self._is_put_off or monotonic() < self._next_try:
             return None
         if not self._in_background:
             with self._lock:
@@ -49,8 +52,24 @@ class SentenceModel:
             self._loaded[1].refresh()
         return self._loaded
 
-    def is_loading(self) -> bool:
-        return not self._loaded and self._lock.locked()
+    def lists_to_index(self) -> int | None:
+        """How many are left, while the model is loaded or lists are indexed in the background."""
+        return vectors.count_pending() if self._lock.locked() else None
+
+    @contextmanager
+    def answering_first(self) -> Iterator[None]:
+        """If indexing would take long, searches go by words, and it follows when they are done."""
+        is_used = self._name.lower() != NO_MODEL and is_installed("semantic")
+        self._is_put_off = is_put_off = is_used and vectors.count_pending() > TOO_MANY_TO_WAIT
+        try:
+            yield
+        finally:
+            self._is_put_off = False
+        if is_put_off:
+            sys.stdout.flush()
+            note = "That search went by words alone. Ctrl-C stops indexing; the next one goes on."
+            print(note, file=sys.stderr)
+            self.ready()
 
     def _prepare_and_release(self) -> None:
         try:
@@ -67,14 +86,24 @@ class SentenceModel:
             table.refresh()
             self._loaded = encoder, table
         if self._loaded and (count := vectors.count_pending()):
-            console, is_long = Console(stderr=True), count >= WORTH_PROGRESS
-            if is_long:
-                print(f"Indexing {count:,} lists for search by meaning.", file=sys.stderr)
-            is_shown = is_long and console.is_terminal and not self._in_background
-            with Progress(console=console, transient=True, disable=not is_shown) as progress:
-                task = progress.add_task("Indexing", total=count)
-                for done in vectors.encode_pending(self._loaded[0]):
-                    progress.advance(task, done)
+            self._index(self._loaded[0], count)
+
+    def _index(self, encoder: Encoder, count: int) -> None:
+        """Shows its progress on one line in a terminal, and elsewhere on a new one now and then."""
+        if is_long := count >= WORTH_PROGRESS:
+            print(f"Indexing {count:,} lists for search by meaning.", file=sys.stderr)
+        line, done, logged = ProgressLine(), 0, monotonic()
+        try:
+            for size in vectors.encode_pending(encoder):
+                done += size
+                text = f"Indexed {done:,} of {max(done, count):,} lists"
+                if is_long and sys.stderr.isatty() and not self._in_background:
+                    line.draw(text)
+                elif monotonic() - logged >= LOGGED_PROGRESS_SECONDS:
+                    print(text, file=sys.stderr)
+                    logged = monotonic()
+        finally:
+            line.erase()
 
     def _load(self) -> Encoder | None:
         try:

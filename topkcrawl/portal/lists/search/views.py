@@ -68,7 +68,7 @@ def search(request: HttpRequest) -> HttpResponse:
     page["has_near_misses"] = any(data["near_misses"].values())
     page["unmet_in_words"] = wishes_in_words(data["unmet"])
     page["table"] = data["consensus"] and shown_table(data["consensus"], STATISTICS)
-    page["is_by_words_so_far"] = sentence_model().is_loading()
+    page["lists_to_index"] = sentence_model().lists_to_index()
     # "Best restaurants" asks for lists, whatever news there is of them.
     page["lists_lead"] = bool(query.k or query.wants)
     return respond(request, "lists/search.html", data, **page)
