@@ -32,7 +32,7 @@ PAGES = [
     Page("visitor", "/search"),
     Page("visitor", "/search?q=top 5 restaurants in Pune"),
     Page("member", "/consensus?q=restaurants in Pune"),
-    Page("visitor", "/consensus?q=restaurants in Pune", "Count again", {"since": "soon"}, 400),
+    Page("visitor", "/consensus?q=restaurants in Pune&since=soon", status=400),
     Page("visitor", "/search?q=Indigo Loom"),
     Page("visitor", "/search?q=Indgo Lom"),
     Page("visitor", "/search?q=xyzzy"),
