@@ -186,12 +186,13 @@ def test_the_picker_forgives_the_state(root, typed):
 
 def test_a_towns_front_page_has_the_lists_about_it(root):
     for town, count in (("Pune", 3), ("Winnetka, Illinois", 1), ("Winnetka, CA", 0), ("Munich", 1)):
-        assert len(visitor_in(root, town).get("/index.json").json()["lists"]) == count, town
+        assert len(visitor_in(root, town).get("/index.json").json()["town_lists"]) == count, town
 
 
 def test_an_answer_has_its_count_its_facts_and_what_it_left_unmet(root, browser):
     page = new_page(browser, root, viewport=PHONE)
     page.goto("/")
+    expect(page.locator(".card").filter(has_text="Hotels in Pune")).to_be_visible()
     page.get_by_text("Not your town?").click()
     expect(page.get_by_text("you cannot choose another")).to_be_visible()
     search(page, "vegan restaurants in Pune")

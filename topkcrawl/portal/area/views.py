@@ -29,7 +29,7 @@ _sections_lock = Lock()
 @live_page(LOCAL_LISTS)
 def front(request: HttpRequest) -> HttpResponse:
     if not (home := Visitor.of(request).home):
-        empty: Data = {"area": None, "sections": [], "clients": [], "lists": []}
+        empty: Data = {"area": None, "sections": [], "clients": [], "lists": [], "town_lists": []}
         return respond(request, "", empty) if wants_json(request) else town_picker(request)
     with _sections_lock:  # one request builds them; those that arrive meanwhile find them cached
         sections = _sections(home)
@@ -37,7 +37,7 @@ def front(request: HttpRequest) -> HttpResponse:
         "area": area_data(home.area),
         "sections": sections,
         "clients": [client_data(client) for client in home.clients().order_by("name")],
-        "lists": _local_lists(home),
+        **_local_lists(home),
     }
     today = datetime.now(ZoneInfo(home.area.timezone)).date()
     # The cards are drawn once for everyone but operators, whose Hide buttons hold their own token.
@@ -56,15 +56,17 @@ def _sections(home: Neighbourhood) -> list[Data]:
     return sections
 
 
-def _local_lists(home: Neighbourhood) -> list[Data]:
-    """The lists that the area's sites publish, and then others about the town."""
+def _local_lists(home: Neighbourhood) -> Data:
+    """The `lists` that the area's sites publish, and other sites' `town_lists` about it."""
     local = LocalList.objects.filter(client__in=home.client_ids)
     once_each = local.filter(pk__in=local.values("list").annotate(first=Min("pk")).values("first"))
     ids = fair_share(once_each.order_by("-list"), ON_FRONT_PAGE)
     chosen = StoredList.objects.filter(local__in=ids).select_related("current").order_by("-pk")
     others = (stored for stored in lists_about(home.area) if stored not in chosen)
-    shown = [*chosen, *islice(others, ON_FRONT_PAGE)]
-    return [list_data(stored.pk, record_of(stored), 3) for stored in shown]
+    return {
+        key: [list_data(stored.pk, record_of(stored), 3) for stored in islice(lists, ON_FRONT_PAGE)]
+        for key, lists in (("lists", chosen), ("town_lists", others))
+    }
 
 
 @live_page(NO_LISTS)
