@@ -131,6 +131,9 @@ class TopkSpider(Spider):
         request: Request = failure.request  # type: ignore[attr-defined]
         assert failure.value is not None
         reason, why = describe(failure.value)
+        if SITEMAP in request.meta:  # it is no page, and must not make the crawl count as failed
+            self.logger.info("Could not fetch the sitemap %s: %s", request.url, why)
+            return
         self.stats.note_failure(request.url, why)
         # The summary says why a start page was lost, but only counts the others.
         is_first_refusal = reason == "private_address" and not self.stats.count(SKIPPED + reason)

@@ -28,6 +28,7 @@ def other(site, new_site):
 def test_the_sitemaps_of_robots_txt_give_the_addresses_that_look_like_lists(site, other, crawl):
     result = crawl(site.url(), sources=True, deny="kettles", JOBDIR="job")
     assert result.status == 0 and other.requests == []
+    assert "http_404" not in result.counts("skipped")
     assert {page["url"] for page in result.records} == set(map(site.url, LISTS[:2]))
     assert sorted(site.paths) == sorted(
         ["/", "/index.xml", "/posts.xml.gz", "/gone.xml", *LISTS[:2]]

@@ -36,7 +36,7 @@ class PooledHandler(ASGIHandler):
         threads = min(MAX_THREADS, int(limit * SHARE_OF_CONNECTIONS)) if limit else MAX_THREADS
         self.threads = ThreadPoolExecutor(max(threads, 1), thread_name_prefix="request")
 
-    async def handle(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+    async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["path"].startswith(limits.PREFIX):
             receive = limits.size_limited(receive, dict(scope["headers"]))
         try:
@@ -66,5 +66,5 @@ class PooledHandler(ASGIHandler):
             connection.close_if_health_check_failed()
         if request.path.startswith(limits.PREFIX):
             # It is JSON whatever curl calls it, and may be larger than Django lets a form be.
-            request.content_type, request._body = "application/json", request.read()  # type: ignore[attr-defined]
+            request.content_type, request._body = "application/json", request.read()
         return self.get_response(request)

@@ -68,6 +68,8 @@ def test_no_address_of_a_callers_passes_the_guard(api, allowed, private):
     ("path", "body", "status", "words"),
     [
         ("extract", "{}", 422, "url, or its html"),
+        ("extract", "[]", 422, "body: "),
+        ("extract", '{"html": "", "like": [" "]}', 422, "name"),
         ("extract", "url=a", 400, "not JSON"),
         ("extract", '{"ulr": "a"}', 422, "ulr: "),
         ("extract", '{"url": "not an address"}', 422, "no http or https address"),

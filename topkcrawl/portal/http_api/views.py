@@ -1,7 +1,7 @@
 """The API's routes. Each hands its request to the Python interface, or to the portal's "Watch"."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -25,6 +25,7 @@ from topkcrawl.portal.models import ApiToken
 from topkcrawl.portal.operator.guard import checked_address, crawl_settings
 from topkcrawl.portal.operator.previews import watching
 from topkcrawl.portal.operator.schedules.forms import alert_target, checked_interval
+from topkcrawl.portal.responses import View
 from topkcrawl.records import Json
 from topkcrawl.schedules.definition import absolute_paths
 from topkcrawl.schedules.models import Schedule
@@ -51,10 +52,10 @@ class Token(HttpBearer):
 api = NinjaAPI(title="topkcrawl", version="1", description=DESCRIPTION, auth=Token(), docs_url=None)
 
 
-def route(method: str, path: str, gives: Any, status: int = 200) -> Any:
+def route(method: str, path: str, gives: Any, status: int = 200) -> Callable[[View], View]:
     """`gives` only describes the answer: a view's own JSON is sent, with any further fields."""
 
-    def add(view: Any) -> Any:
+    def add(view: View) -> View:
         response = {status: gives, ERRORS: schemas.Error}
         return api.api_operation([method], path, response=response, operation_id=view.__name__)(
             view
@@ -142,7 +143,7 @@ def unwatch(request: HttpRequest, name: str) -> HttpResponse:
 def _extracted(question: Question, changes: dict[str, str]) -> HttpResponse:
     try:
         found = answer(question, changes)
-    except (BadInput, FetchError) as error:
+    except (BadInput, FetchError, ValueError) as error:
         return Refusal(422, str(error)).response
     except Exception as error:  # a fault of ours at one page, which a crawl would skip too
         logger.error("Could not read a page for the API: %r", error)
@@ -179,7 +180,8 @@ def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
         case HttpError():
             return Refusal(error.status_code, "the body is not JSON").response
         case ValidationError(errors=[{"loc": place, "msg": message}, *_]):
-            name = next(part for part in reversed(place) if isinstance(part, str))
+            # The place begins with "body" or "query", and then the name of the view's argument.
+            name = ".".join(map(str, place[2:])) or ("body" if place[0] == "body" else place[-1])
             return Refusal(422, f"{name}: {message}").response
     return Refusal(422, str(error)).response
 
