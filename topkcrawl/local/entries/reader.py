@@ -127,9 +127,9 @@ def _with_declared(entries: list[FoundEntry], declared: list[FoundEntry]) -> lis
     """Merge in schema.org's entries. A lone article or shop describes the page, and is ignored."""
     merged, unmatched = list(entries), []
     by_title_or_link = defaultdict(list)
-    for at, entry in enumerate(entries):
+    for index, entry in enumerate(entries):
         for key in _keys(entry):
-            by_title_or_link[key].append(at)
+            by_title_or_link[key].append(index)
     for thing in declared:
         near = sorted(at for key in _keys(thing) for at in by_title_or_link[key])
         same = (

@@ -18,7 +18,7 @@ from topkcrawl.portal.responses import Data
 from topkcrawl.store.entities.aliases import spelling_of
 from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.history import by_version, is_about
-from topkcrawl.store.models import Change
+from topkcrawl.store.models import Change, StoredList
 
 # When the store saved an update, and the id of its list's version or its client. The other is 0.
 UpdateKey = tuple[datetime, int, int]
@@ -38,7 +38,8 @@ class Follows:
 
     def list_changes(self) -> QuerySet[Change]:
         about_items = is_about(self.entities.mentions(self.items)) if self.items else Q()
-        return Change.objects.filter(Q(list__in=list(self.lists)) | about_items)
+        shown = StoredList.objects.filter(pk__in=list(self.lists))
+        return Change.objects.filter(Q(list__in=shown) | about_items)
 
     def entry_changes(self) -> QuerySet[EntryChange]:
         """The clients' changes, except headlines that only made way for newer ones."""
