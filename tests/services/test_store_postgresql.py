@@ -48,3 +48,18 @@ def test_a_nul_costs_that_character_alone(analyst):
 
 def test_a_mend_and_a_shrinking_list(analyst, site):
     scenarios.a_mend_and_a_shrinking_list(analyst, site)
+
+
+def test_a_removed_clients_list_is_withdrawn_and_then_deleted(analyst, site):
+    site.pages["/"] = scenarios.trees(TREES)
+    analyst(
+        "client", "add", "--name", "Post", "--kind", "news", "--area", "Pune", "--url", site.url()
+    )
+    analyst.env["TOPK_RENDER"] = "never"
+    assert "0 entries, 1 top-k list" in analyst("client", "poll").stdout
+    analyst("client", "remove", "Post")
+    assert analyst.lists() == []
+    analyst.crawl(site.url())
+    assert len(analyst.lists()) == 1
+    assert "Removed 1 list" in analyst("remove", site.url()).stdout
+    assert "no list at" in analyst("remove", site.url()).error
