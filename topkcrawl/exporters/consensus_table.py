@@ -32,7 +32,7 @@ FIGURES = ("Lists", "Mean rank", "Best rank")
 def typed_rows(consensus: Json) -> Iterator[Json]:
     """A row for each item. The `price_` columns hold its commonest currency and period."""
     for item in consensus["items"]:
-        price, sources = next(iter(item["prices"]), {}), item["sources"]
+        price, sources = item["prices"][0] if item["prices"] else {}, item["sources"]
         texts = {
             "prices": map(_price_in_words, item["prices"]),
             "ratings": item["ratings"],

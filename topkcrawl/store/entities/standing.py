@@ -13,7 +13,10 @@ from topkcrawl.store.order import is_alphabetical
 
 MAX_RIVALS, MAX_MISSING, MAX_NAMESAKES = 10, 100, 10
 # A brand that no list has as an item gets these empty, so that scripts find every key.
-SECTIONS = "names lists dropped topics rivals prices awards history namesakes".split()
+SECTIONS = (
+    *("names", "lists", "dropped", "topics", "rivals"),
+    *("prices", "ratings", "awards", "history", "namesakes"),
+)
 
 
 class Listing(NamedTuple):
@@ -32,7 +35,7 @@ def standing(name: str) -> Json | None:
     own = _standing(found[0], found[1:], entities) if found else None
     items = [item for item in items_of_brand(name, entities) if item["entity"] not in found]
     if items and not own:
-        own = {"entity": None, "name": name} | {key: [] for key in SECTIONS}
+        own = {"entity": None, "name": name, "image": None} | {key: [] for key in SECTIONS}
     return own and own | {"items": items}
 
 
