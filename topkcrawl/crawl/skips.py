@@ -73,4 +73,7 @@ def guess_lines(source: Source, options: Options, page: Sequence[str]) -> Iterat
             yield f"  {number}. {printable(in_short(guess))}"
         command = printable(masked(shlex.join(["topkcrawl", "extract", *page])))
         yield f"To see them whole: {command} --guesses"
-        yield f"To take one, and keep it for later crawls: {command} --pick 1 --save"
+        if page[0] == "-":  # standard input has no address to keep a rule for
+            yield f"To take one: {command} --pick 1"
+        else:
+            yield f"To take one, and keep it for later crawls: {command} --pick 1 --save"

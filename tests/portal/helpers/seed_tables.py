@@ -10,8 +10,10 @@ from tests.portal.helpers.seed import MARKUP
 from tests.store.records import save_record
 from topkcrawl.extraction.knowledge.areas import find_areas
 from topkcrawl.records import Cell, Column, Item
+from topkcrawl.urls import list_ids
 
 TOWERS, TREES, SONGS, CAFES = "/lists/1", "/lists/2", "/lists/3", "/lists/4"
+FERRIES = "/lists/5"
 TITLE = 'Höchste Türme: "夜/2026"'
 PICTURE = "http://127.0.0.1:9/tower.svg"
 STORY = "It was built over many years, and its lifts are quick. " * 5 + "The end."
@@ -69,6 +71,12 @@ def seed():
         read_list("trees", later, {"day": day, "prices": {"Oak": f"${day}"}})
     read_list("songs", SONG_NAMES, {"title": "Hot Songs", "concept": "Songs"})
     read_list("cafes", ["Bean", "Crumb", "Drip"], {"title": "Best Cafés", "concept": "Cafés"})
+    url, sections = "https://ferries.example/", ["Fastest", MARKUP]
+    for id_, section in zip(list_ids(url, sections), sections, strict=True):
+        fields = {"id": id_, "section": section, "main": section == sections[0]}
+        ferries = record(["Gull", "Tern"], url=url, title="Ferries", concept="Ferries", **fields)
+        ferries["items"][0]["group"] = "Island routes"
+        save_record(ferries)
     pune = find_areas("Pune")[0]
     mall = add_client("Pune Mall", "mall", pune, ["http://127.0.0.1:9/"], trusted=True)
     LocalList.objects.create(client=mall, list_id=4)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.portal.helpers.browsing import PHONE, chromium, new_page
 from tests.portal.helpers.running import portal, seeded
 from tests.portal.helpers.seed import MARKUP
-from tests.portal.helpers.seed_tables import SONGS, STORY, TOWERS, TREES
+from tests.portal.helpers.seed_tables import FERRIES, SONGS, STORY, TOWERS, TREES
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("portal_tables")]
 BY_HEIGHT = ["Zenith", "=Spire", "Éclair"]
@@ -34,6 +34,14 @@ def visit(tmp_path_factory):
 
 def names(page):
     return page.locator(".ranked .name").all_inner_texts()
+
+
+def test_a_list_links_to_the_others_of_its_page_and_shows_its_groups(visit):
+    page = visit(FERRIES)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Ferries: Fastest")
+    expect(page.get_by_role("rowheader").first).to_contain_text("Island routes")
+    page.get_by_role("navigation", name="The lists on this page").get_by_role("link").last.click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(f"Ferries: {MARKUP}")
 
 
 def test_pictures_and_whole_descriptions_are_shown(visit):

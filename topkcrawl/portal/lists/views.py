@@ -24,6 +24,7 @@ from topkcrawl.store.entities.lookup import Entities
 from topkcrawl.store.entities.standing import standing_by_id
 from topkcrawl.store.lists import lists_at, record_of
 from topkcrawl.store.models import StoredList
+from topkcrawl.store.saving import LEFT_THE_PAGE
 
 ROWS_ON_A_PAGE = 25
 DOWNLOADS = {"csv": (CsvExporter, "text/csv"), "md": (MarkdownExporter, "text/markdown")}
@@ -45,7 +46,8 @@ def ranked_list(request: HttpRequest, list_id: int) -> HttpResponse:
     drawn = data["leaders"] and chart.lay_out(data["leaders"], Visitor.of(request).zone)
     page = {"chart": drawn, "table": table.lay_out(), "site": stored.site}
     # Other reasons may name an address, which is for the operator alone.
-    doubt = stored.stale_reason if stored.doubted_since else None
+    is_public = stored.doubted_since or stored.stale_reason == LEFT_THE_PAGE
+    doubt = stored.stale_reason if is_public else None
     return respond(request, "lists/list.html", data, list_id=list_id, doubt=doubt, **page)
 
 
