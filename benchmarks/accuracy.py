@@ -43,6 +43,9 @@ def main(corpus: Path) -> int:
         print(name)
         for figure, floor in own["floors"].items():
             fallen += is_below(figures, figure, floor)
+    print("together")
+    together = figures_of(predictions, Config().min_confidence)
+    fallen += sum(is_below(together, name, floor) for name, floor in FLOORS["together"].items())
     print("facts")
     facts = fact_figures(corpus, predictions)
     fallen += sum(is_below(facts, figure, floor) for figure, floor in FLOORS["facts"].items())

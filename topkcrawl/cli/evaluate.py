@@ -12,7 +12,7 @@ from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
 from topkcrawl.extraction.judge.settings import Judge
 from topkcrawl.messages import printable
-from topkcrawl.training.figures import FIGURES
+from topkcrawl.training.figures import FIGURES, OF_SECTIONS
 
 if TYPE_CHECKING:
     from topkcrawl.training.evaluation import Prediction
@@ -38,7 +38,7 @@ def main(argv: list[str]) -> int:
                 print(f"{'headline_f1':15} {headlines['f1']:.3f}")
             _print_errors(own, config, with_pages=options.errors)
     if options.output:
-        records = filter(None, (each.kept(config.min_confidence) for each in predictions))
+        records = (one for each in predictions for one in each.all_kept(config.min_confidence))
         rows = (json.dumps(record.to_dict(), ensure_ascii=False) + "\n" for record in records)
         options.output.write_text("".join(rows), encoding="utf-8")
     return 0
@@ -66,6 +66,7 @@ def _print_figures(predictions: list["Prediction"], config: Config) -> None:
         "candidates",
         "guesses",
         *STYLED,
+        *(name for name in OF_SECTIONS if figures.totals[name]),
         *(f"confidence_{low}" for low in CONFIDENCE_BANDS),
     ):
         print(figures.line(name))

@@ -11,6 +11,7 @@ from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.parsed import ParsedSource
 from topkcrawl.extraction.ranking.ranker import Scored
 from topkcrawl.extraction.steps import (
+    choose_lists,
     extract_content,
     pick_candidates,
     rank_candidates,
@@ -59,3 +60,10 @@ class Attempt:
     @cached_property
     def record(self) -> RankedList | None:
         return extract_content(self.accepted) if self.accepted else None
+
+    @cached_property
+    def other_records(self) -> list[RankedList]:
+        """The page's lists after the main one."""
+        if not (self.accepted and self.found):
+            return []
+        return list(map(extract_content, choose_lists(self.found, self.ranking)[1:]))

@@ -1,11 +1,12 @@
 """A candidate that is taken for the page's list, and whether it is good enough and whole."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.candidate_sets import CandidateSet
+from topkcrawl.extraction.models.trained import load_models
 from topkcrawl.extraction.page.obstacles import ends_at_paywall, is_behind_gate
 from topkcrawl.extraction.page.paging.counters import counts_more
 from topkcrawl.extraction.page.paging.pager import is_partly_read
@@ -21,11 +22,23 @@ from topkcrawl.items import Title
 class Choice:
     found: CandidateSet
     scored: Scored
+    id: str | None = None  # of a list other than the page's main one
+
+    @property
+    def is_main(self) -> bool:
+        return self.id is None
 
     @cached_property
     def title(self) -> Title:
-        """The page's title, with the count that this list matches."""
-        return self.found.search.announcement.title_of_list(len(self.scored.candidate.leads))
+        """The page's title, with the count that this list matches and what its heading adds."""
+        search, size = self.found.search, len(self.scored.candidate.leads)
+        if not (section := self.scored.section):
+            return search.announcement.title_of_list(size)
+        model = load_models(search.options.models).title
+        title = search.announcement.title_of_section(section, size, model)
+        if title.k is None and self.is_main:
+            return replace(title, k=search.announcement.title_of_list(size).k)
+        return title
 
     def checked(self) -> Self:
         """Raises NoList if the list is too doubtful, lies behind a wall, or is only a part."""

@@ -5,7 +5,7 @@ The crawl, the bots, the commands and `topkcrawl.extract()` all run these.
 
 import gc
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date
 
@@ -23,14 +23,16 @@ from topkcrawl.extraction.page.headlines import Headlines, read_headlines
 from topkcrawl.extraction.page.limits import PageTooLarge
 from topkcrawl.extraction.page.obstacles import obstacle_in, own_headlines
 from topkcrawl.extraction.parsed import ParsedSource
-from topkcrawl.extraction.ranking.order import order_of
+from topkcrawl.extraction.ranking.headings import groups_of
+from topkcrawl.extraction.ranking.order import in_rank_order, order_of
 from topkcrawl.extraction.ranking.ranker import Scored
+from topkcrawl.extraction.ranking.several import with_sections_first
 from topkcrawl.extraction.rules.names import Unmatched
 from topkcrawl.extraction.rules.rule import rule_for
 from topkcrawl.extraction.title import Announcement, read_title
 from topkcrawl.items import Source
 from topkcrawl.records import RankedList
-from topkcrawl.urls import list_id
+from topkcrawl.urls import list_id, list_ids
 
 KNOWN_CONFIDENCE = 0.9  # of a list that the user's pairs point out
 
@@ -47,18 +49,18 @@ def _without_collector() -> Iterator[None]:
             gc.enable()
 
 
+@_without_collector()
 def extract_lists(source: Source, options: Options) -> list[RankedList]:
-    """The page's lists, the main one first. Today it gives one, or raises NoList."""
-    return [extract_list(source, options)]
+    """Runs all four steps, and gives the page's lists with the main one first."""
+    found = pick_candidates(recognise_title(ParsedSource(source), options))
+    return list(map(extract_content, choose_lists(found, rank_candidates(found))))
 
 
 @_without_collector()
 def extract_list(source: Source, options: Options | None = None) -> RankedList:
-    """Runs all four steps."""
-    search = recognise_title(ParsedSource(source), options or Options())
-    found = pick_candidates(search)
-    ranking = rank_candidates(found)
-    return extract_content(Choice(found, ranking[0]).checked())
+    """Runs all four steps, and gives the page's main list."""
+    found = pick_candidates(recognise_title(ParsedSource(source), options or Options()))
+    return extract_content(Choice(found, rank_candidates(found)[0]).checked())
 
 
 def recognise_title(parsed: ParsedSource, options: Options) -> Search:
@@ -97,11 +99,24 @@ def rank_candidates(
     found: CandidateSet, kept: Sequence[Candidate] | None = None
 ) -> tuple[Scored, ...]:
     """Step 3: scores the candidates, or those that a user's stage kept. Best first."""
-    ranking = with_second_opinion(found.score(found.candidates if kept is None else kept), found)
+    ranking = found.score(found.candidates if kept is None else kept)
+    if ranking and not found.taught and found.search.options.ranker != "plain":
+        return tuple(with_second_opinion(with_sections_first(ranking, found.survey), found))
     least = 1.0 if found.search.rule else KNOWN_CONFIDENCE
     taught = [s for s in ranking if s.candidate is found.taught]
     first = [s._replace(confidence=max(s.confidence, least)) for s in taught]
     return (*first, *(s for s in ranking if s.candidate is not found.taught))
+
+
+def choose_lists(found: CandidateSet, ranking: Sequence[Scored]) -> tuple[Choice, ...]:
+    """The lists to give, the main one first. Raises NoList if that one is not accepted."""
+    choices = [Choice(found, ranking[0]).checked()]
+    several = [scored for scored in ranking if scored.section] if ranking[0].section else []
+    ids = list_ids(found.search.parsed.source.url, [scored.section for scored in several])
+    for scored, own_id in zip(several[1:], ids[1:], strict=True):
+        with suppress(NoList):
+            choices.append(Choice(found, scored, own_id).checked())
+    return tuple(choices)
 
 
 def extract_content(choice: Choice) -> RankedList:
@@ -109,10 +124,13 @@ def extract_content(choice: Choice) -> RankedList:
     best, title, search = choice.scored, choice.title, choice.found.search
     source, options = search.parsed.source, search.options
     schema, items = build_table(best.candidate, choice.found.survey, title, options.currency)
+    groups = in_rank_order(groups_of(best.candidate, choice.found.survey.traits), best.candidate)
+    for item, group in zip(items, groups, strict=True):
+        item.group = group
     fetched = date.fromisoformat(source.fetched_at[:10])
     published, modified = page_dates(search.parsed.document, fetched, title.language)
     return RankedList(
-        id=list_id(source.url),
+        id=choice.id or list_id(source.url),
         url=source.url,
         fetched_at=source.fetched_at,
         title=title.text,
@@ -129,6 +147,8 @@ def extract_content(choice: Choice) -> RankedList:
         complete=choice.is_complete(),
         published=published,
         modified=modified,
+        section=best.section,
+        main=choice.is_main,
         schema=schema,
         items=items,
     )

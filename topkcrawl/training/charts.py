@@ -13,6 +13,11 @@ RANK_HEADERS = ("#", "Rank", "Pos", "No.", "Platz", "")
 FIGURE_HEADERS = ("Points", "Gross", "Score", "Total", "Played", "Weeks", "Peak", "Change")
 NAME_CLASSES = ("name", "title", "item-title", "", "", "c1")
 DETAIL_CLASSES = ("artist", "sub", "meta", "", "", "c2")
+PLAIN_LISTS = (
+    ("<ol>{}</ol>", "<li>{1}</li>"),
+    ("<p>{}</p>", "{0}. {1}<br>"),
+    ("<div>{}</div>", '<div><a href="/n">{0}. {1}</a></div>'),
+)
 
 Row = tuple[str, str, str, int]  # rank, name, detail and score
 
@@ -36,6 +41,20 @@ def chart(names: list[str], random: Random, *, is_ranked: bool) -> str:
     rows = list(zip(ranks, map(escape, names), _details(names, random), scores, strict=True))
     layouts: list[Callable[[list[Row], Random], str]] = [_table, _table, *[_cards] * is_ranked]
     return random.choice(layouts)(rows, random)
+
+
+def several(lists: list[list[str]], random: Random) -> str:
+    """Separate rankings, each under a heading of its own, and all marked up alike."""
+    heading = random.choice(["<h2>{}</h2>", "<h3>{}</h3>", "<p><b>{}</b></p>", "<p>{}:</p>"])
+    words = random.choice(["{1}", "Top {0} {1}", "Best {1}", "{1} Division"])
+    outer, inner = random.choice(PLAIN_LISTS)
+    is_chart, layout = random.random() < 0.5, random.random()
+    parts = []
+    for names, subject in zip(lists, made_up_names(len(lists), random), strict=False):
+        lines = "".join(inner.format(at, escape(name)) for at, name in enumerate(names, 1))
+        body = chart(names, Random(layout), is_ranked=True) if is_chart else outer.format(lines)
+        parts += [heading.format(words.format(len(names), subject)), body]
+    return "".join(parts)
 
 
 def _details(names: list[str], random: Random) -> list[str]:

@@ -14,7 +14,8 @@ from w3lib.encoding import html_to_unicode
 from topkcrawl.errors import cause
 from topkcrawl.items import Source
 
-KINDS = ("topk", "open", "partial", "none")
+WITH_SECTIONS = ("several", "grouped")
+KINDS = ("topk", "open", "partial", "none", *WITH_SECTIONS)
 FOLDS = 5
 STYLE = re.compile(r"<style\b[^<]*", re.IGNORECASE)
 # Fonts come from other sites, and change no layout that we read.
@@ -48,7 +49,14 @@ class Example:
     @property
     def items(self) -> list[str]:
         """The names that should be extracted, in rank order; none where nothing should be."""
-        return list(self.label["items"]) if self.label["kind"] in ("topk", "open") else []
+        return list(self.label["items"]) if self.label["kind"] not in ("partial", "none") else []
+
+    @property
+    def lists(self) -> list[list[str]]:
+        """The names of each list that should be extracted."""
+        if self.label["kind"] == "several":
+            return [part["items"] for part in self.label["lists"]]
+        return [self.items] if self.items else []
 
     def source(self) -> Source:
         try:
@@ -103,10 +111,12 @@ def _example(label: object, folder: Path) -> Example:
     kind = str(label.get("kind")).lower()
     if kind not in KINDS:
         raise ValueError(f'"kind" must be one of {", ".join(KINDS)}')
-    items = label.get("items") or []
+    items = (
+        _items_under_sections(label, kind) if kind in WITH_SECTIONS else label.get("items") or []
+    )
     if not isinstance(items, list) or not all(isinstance(name, str) for name in items):
         raise ValueError('"items" must be a list of names')
-    if kind in ("topk", "open") and len(items) < 2:
+    if kind not in ("partial", "none") and len(items) < 2:
         raise ValueError(f'a label of kind {kind} needs two or more "items"')
     paths = [folder / "pages" / f"{label['id']}{suffix}" for suffix in (".html.gz", ".html")]
     if not (path := next(filter(Path.is_file, paths), None)):
@@ -118,3 +128,12 @@ def _example(label: object, folder: Path) -> Example:
     if not isinstance(label["fold"], int):
         raise ValueError('"fold" must be a whole number')
     return Example(label, path)
+
+
+def _items_under_sections(label: Label, kind: str) -> list[Any]:
+    """The first of several lists, or all the items of a grouped one."""
+    try:
+        lists = [list(part["items"]) for part in label["lists"]]
+        return lists[0] if kind == "several" else [name for names in lists for name in names]
+    except (KeyError, TypeError, IndexError):
+        raise ValueError(f'a label of kind {kind} needs "lists", each with its "items"') from None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from topkcrawl.records import RankedList
-from topkcrawl.training.corpus import Example
+from topkcrawl.training.corpus import WITH_SECTIONS, Example
 from topkcrawl.training.evaluation import Prediction
 from topkcrawl.training.figures import is_admitted_part, is_right
 from topkcrawl.training.matching import LIST_OVERLAP, align, lists_match
@@ -24,6 +24,8 @@ def errors_by_kind(
 
 def _kind_of(prediction: Prediction, min_confidence: float) -> str | None:
     example, record = prediction.example, prediction.kept(min_confidence)
+    if example.label["kind"] in WITH_SECTIONS:
+        return None
     if record:
         is_fine = is_right(record, example.label) or is_admitted_part(record, example.label)
         return None if is_fine else f"wrong: {_fault_in(record, example)}"

@@ -10,7 +10,7 @@ from topkcrawl.extraction.judge.settings import Judge
 from topkcrawl.extraction.models.trained import Models
 from topkcrawl.extraction.options import Options
 from topkcrawl.records import RankedList
-from topkcrawl.training.corpus import Example, check_folds
+from topkcrawl.training.corpus import WITH_SECTIONS, Example, check_folds
 from topkcrawl.training.figures import Figures, is_right
 from topkcrawl.training.matching import lists_match
 from topkcrawl.training.ranker_samples import holds_names
@@ -29,9 +29,14 @@ class Prediction:
     among_candidates: bool
     rendered_record: RankedList | None = None  # of a page that has its stylesheets
     among_guesses: bool = False
+    others: Sequence[RankedList] = ()  # the page's lists after the main one
 
     def kept(self, min_confidence: float) -> RankedList | None:
         return _if_sure(self.record, min_confidence)
+
+    def all_kept(self, min_confidence: float) -> list[RankedList]:
+        main = self.kept(min_confidence)
+        return [main, *self.others] if main else []
 
 
 def cross_validate(
@@ -75,7 +80,8 @@ def _predict(example: Example, options: Options) -> Prediction:
     rendered = example.rendered_source()
     rendered_record = Attempt.on(rendered, options).record if rendered else None
     is_guessed = bool(example.items) and _is_guessed(example.items, attempt)
-    return Prediction(example, attempt.record, attempt.reason, among, rendered_record, is_guessed)
+    record, others = attempt.record, attempt.other_records
+    return Prediction(example, record, attempt.reason, among, rendered_record, is_guessed, others)
 
 
 def _is_guessed(names: list[str], attempt: Attempt) -> bool:
@@ -95,7 +101,11 @@ def figures_of(predictions: Sequence[Prediction], min_confidence: float) -> Figu
     figures = Figures()
     for prediction in predictions:
         label = prediction.example.label
-        figures.judge(prediction.kept(min_confidence), label)
+        records = prediction.all_kept(min_confidence)
+        if label["kind"] in WITH_SECTIONS:
+            figures.judge_sections(records, label)
+            continue
+        figures.judge(prediction.kept(min_confidence), label, is_alone=len(records) < 2)
         if prediction.example.items:
             figures.count("candidates", prediction.among_candidates)
             figures.count("guesses", prediction.among_guesses)

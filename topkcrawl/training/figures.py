@@ -12,6 +12,7 @@ FIGURES = (
     "topk_precision", "topk_recall", "open_precision", "open_recall", "precision", "recall",
     "alone", "names", "cells", "ranks", "complete", *TITLE_FIELDS,
 )  # fmt: skip
+OF_SECTIONS = ("several_precision", "several_recall", "sections", "groups")
 NAMES_JUDGED = 20
 
 
@@ -44,6 +45,23 @@ class Figures:
         if correct:
             self._judge_content(record, label)
 
+    def judge_sections(self, records: list[RankedList], label: Label) -> None:
+        """Counts the records of a page that is labelled with several lists, or with groups."""
+        unclaimed, parts = list(records), label["lists"]
+        if label["kind"] == "grouped":
+            if record := _holding(label["items"], unclaimed):
+                groups = [part.get("section") for part in parts for _ in part["items"]]
+                same = sum(map(_same_heading, [item.group for item in record.items], groups))
+                self.count("groups", same >= matching.LIST_OVERLAP * len(groups))
+            return
+        for part in parts:
+            self.count("several_recall", bool(record := _holding(part["items"], unclaimed)))
+            if record:
+                unclaimed.remove(record)
+                self.count("sections", _same_heading(record.section, part.get("section")))
+        for record in records:
+            self.count("several_precision", record not in unclaimed)
+
     def _judge_content(self, record: RankedList, label: Label) -> None:
         self.count("complete", record.complete == label.get("complete", True))
         if "ranks" in label:
@@ -66,6 +84,15 @@ class Figures:
 def is_right(record: RankedList, label: Label) -> bool:
     has_count = label["kind"] != "topk" or record.k == label["k"]
     return has_count and matching.lists_match([item.name for item in record.items], label["items"])
+
+
+def _holding(names: list[str], records: list[RankedList]) -> RankedList | None:
+    alike = (r for r in records if matching.lists_match([i.name for i in r.items], names))
+    return next(alike, None)
+
+
+def _same_heading(found: str | None, labelled: str | None) -> bool:
+    return matching.names_match(found or "", labelled or "")
 
 
 def is_admitted_part(record: RankedList, label: Label) -> bool:

@@ -8,6 +8,9 @@ from topkcrawl.training.corpus import Example
 from topkcrawl.training.sample import Sample
 from topkcrawl.training.variants import LONGEST_ALIGNED, WEIGHTS, matched_leads, variants
 
+# These differ from another variant in their title alone, or have no list.
+UNINSTRUCTIVE = ("uncounted", "miscounted", "bare", "emptied", "part", "unannounced")
+
 
 def member_samples(example: Example, announcement: Announcement, seed: int) -> list[Sample]:
     """For each cluster that holds the list: which of its members are the items."""
@@ -15,7 +18,7 @@ def member_samples(example: Example, announcement: Announcement, seed: int) -> l
         return []
     samples = []
     for variant in variants(example, announcement, seed):
-        if variant.kind in ("uncounted", "miscounted", "bare", "emptied", "part", "unannounced"):
+        if variant.more or variant.kind in UNINSTRUCTIVE:
             continue
         orders = (variant.items, variant.items[::-1])
         held = [

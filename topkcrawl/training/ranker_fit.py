@@ -21,18 +21,16 @@ RANKERS = (
 RISING = (
     "count_match", "p_score", "v_score", "steady", "coverage", "likeness", "twin", "declared",
     "mean_chance", "weakest", "size", "title_ranking", "distinct", "after_headline",
-    "highest_is_size", "name_header", "in_picture", "in_address", "title_plural",
-    "text_share", "same_markup", "titled", "announced", "class_hint", "rank_column", "sorted",
+    "highest_is_size", "name_header", "in_picture", "title_plural", "text_share", "same_markup",
+    "titled", "announced", "class_hint", "rank_column", "sorted", "item_words", "item_words_first",
+    "item_words_last", "title_words",
 )  # fmt: skip
 FALLING = (
     "regret", "strongest_left", "chance_left", "closing", "method", "bonus", "part", "award_only",
-    "action", "navigation", "aside", "comments", "caption", "numbered_left_out",
-    "coverage_behind", "size_behind", "p_score_behind",
-    "above_closing", "above_method", "above_bonus", "above_part", "widest_numbered", "widest_exact",
-    "falls_short", "priced", "dated",
-    "size_among", "recurs_among",
-    "in_picture_among", "in_address_among", "distinct_among", "p_score_among", "class_hint_among",
-    "name_header_among", "mixed_case_among", "likeness_before", "likeness_after",
+    "navigation", "aside", "comments", "caption", "numbered_left_out", "coverage_behind",
+    "size_behind", "above_closing", "above_method", "widest_numbered", "widest_exact",
+    "falls_short", "in_picture_among", "distinct_among", "class_hint_among", "likeness_before",
+    "likeness_after", "chronological", "is_listing", "hidden",
 )  # fmt: skip
 
 

@@ -8,6 +8,7 @@ from topkcrawl.extraction.knowledge import Knowledge
 from topkcrawl.extraction.models.forest import Forest
 from topkcrawl.extraction.ranking.features import describe
 from topkcrawl.extraction.ranking.order import in_rank_order
+from topkcrawl.extraction.ranking.several import sections_with
 from topkcrawl.extraction.title import Announcement
 from topkcrawl.training.corpus import Example
 from topkcrawl.training.matching import LIST_OVERLAP, names_match
@@ -42,6 +43,11 @@ def ranker_sample(variant: Variant, member_model: Forest) -> Sample | None:
     # A contents list has the right names but not the items' content: neither right nor wrong.
     widest = features["coverage"][right == 1].max(initial=0)
     right[(right == 1) & (features["coverage"] < widest / 2)] = -1
+    lists = {c for c in candidates if any(holds_names(c, names) for names in variant.more)}
+    for table in (c for c, own in zip(candidates, right, strict=True) if own == 1 and c.grid):
+        # A label names only the main one of several ranked tables.
+        lists.update(each.candidate for each in sections_with(table, candidates, variant.survey))
+    right[[candidate in lists for candidate in candidates]] = 1
     return Sample.of(features, right, WEIGHTS[variant.kind], is_real=variant.kind == "real")
 
 

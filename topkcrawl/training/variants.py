@@ -1,6 +1,6 @@
 """A labelled page, and seeded variants of it for the cases that a corpus has too few of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
@@ -14,18 +14,19 @@ from topkcrawl.extraction.page.rank_column import has_rank_column
 from topkcrawl.extraction.title import Announcement
 from topkcrawl.items import Source
 from topkcrawl.training import charts, rewriting
-from topkcrawl.training.corpus import Example
+from topkcrawl.training.corpus import WITH_SECTIONS, Example
 from topkcrawl.training.matching import align
 
 LONGEST_ALIGNED = 120
 LONGEST_REWRITTEN = 30
 MIN_CHART_ITEMS = 10
+SEVERAL_SHARE = 0.5
 CHART_SHARE, CHART_SIZES = 0.8, (10, 10, 15, 20, 25, 30, 50)
 # A variant counts for less than the real page; a wrong count, for about its share on the web.
 WEIGHTS = {
     "real": 1.0, "uncounted": 0.3, "unnumbered": 0.4, "miscounted": 0.06, "reshaped": 0.25,
     "small": 0.25, "emptied": 0.1, "bare": 0.3, "rendered": 0.7,
-    "part": 0.15, "boxed": 0.4, "chart": 0.25, "unannounced": 0.4,
+    "part": 0.15, "boxed": 0.4, "chart": 0.25, "unannounced": 0.4, "several": 0.25,
 }  # fmt: skip
 
 
@@ -36,6 +37,7 @@ class Variant:
     announcement: Announcement
     items: list[str]
     boxed: int | None = None  # the line of an item that is to look as if in a box of its own
+    more: Sequence[list[str]] = ()  # the names of the page's other lists
 
     @cached_property
     def survey(self) -> Survey:
@@ -56,10 +58,10 @@ def _variants(example: Example, announcement: Announcement, seed: int) -> Iterat
     source, items = example.source(), example.items
     if not (page := parse_page(source)).lines:
         return
-    yield (real := Variant("real", page, announcement, items))
+    yield (real := Variant("real", page, announcement, items, more=example.lists[1:]))
     if rendered := example.rendered_source():
-        yield Variant("rendered", parse_page(rendered), announcement, items)
-    if not 3 <= len(items) <= LONGEST_ALIGNED:
+        yield Variant("rendered", parse_page(rendered), announcement, items, more=real.more)
+    if not 3 <= len(items) <= LONGEST_ALIGNED or example.label["kind"] in WITH_SECTIONS:
         return
     likely = random.uniform(0.7, 1)
     uncounted = replace(announcement, counts={}, at_least=None, ranking=likely, is_titled=True)
@@ -135,6 +137,12 @@ def _variants(example: Example, announcement: Announcement, seed: int) -> Iterat
         is_alone = not is_gone or random.random() < 0.4
         html = rewriting.framed(title, markup, random) if is_alone else html.replace("\0", markup)
         yield Variant("chart", parse_page(Source(source.url, html)), said, names)
+    if not real.survey.traits.is_advice and random.random() < SEVERAL_SHARE:
+        size, count = random.choice([5, 5, 10, 10, 20]), random.randint(2, 6)
+        first, *more = lists = [charts.made_up_names(size, random) for _ in range(count)]
+        html = rewriting.framed(title, charts.several(lists, random), random)
+        said = random.choice([uncounted, uncounted, replace(counted, counts={size: likely})])
+        yield Variant("several", parse_page(Source(source.url, html)), said, first, more=more)
 
 
 def _entry(name: str, lead: Lead, page: Page) -> rewriting.Entry:

@@ -14,7 +14,7 @@ from topkcrawl.errors import NoList
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.extraction.candidate_sets import CandidateSet
 from topkcrawl.extraction.candidates import leads
-from topkcrawl.extraction.candidates.lists import ranks_in_table
+from topkcrawl.extraction.candidates.table_order import ranks_in_table
 from topkcrawl.extraction.choice import Choice
 from topkcrawl.extraction.models.trained import load_models
 from topkcrawl.extraction.options import Options
@@ -22,8 +22,8 @@ from topkcrawl.extraction.page.paging.controls import Control
 from topkcrawl.extraction.page.paging.pager import Paging
 from topkcrawl.extraction.parsed import ParsedSource
 from topkcrawl.extraction.provenance import Provenance
-from topkcrawl.extraction.ranking.ranker import Scored
 from topkcrawl.extraction.steps import (
+    choose_lists,
     extract_content,
     extract_lists,
     rank_candidates,
@@ -76,14 +76,17 @@ class ParsedPage:
         """Ranks the candidates that the user's stages have kept, whatever their order."""
         kept = {self._find(each): each for each in sorted(candidates, key=lambda each: each.id)}
         ranking = rank_candidates(self._found, list(kept))
-        self._checked(ranking[0])
+        Choice(self._found, ranking[0]).checked()
         return [RankedCandidate(kept[s.candidate], s.confidence, s.p, s.v) for s in ranking]
 
     def content(self, ranking: list[RankedCandidate]) -> list[RankedList]:
         """The records of the page's lists, the main one first."""
-        best = ranking[0]
-        scored = Scored(self._find(best.candidate), best.confidence, best.p, best.v)
-        return [extract_content(self._checked(scored))]
+        own = {each.candidate: each for each in self._attempt.ranking}
+        scored = [
+            own[self._find(each.candidate)]._replace(confidence=each.confidence, p=each.p, v=each.v)
+            for each in ranking
+        ]
+        return list(map(extract_content, choose_lists(self._found, scored)))
 
     def require_list(self) -> None:
         """Raises NoList unless the page has a list, or a part of one."""
@@ -139,13 +142,6 @@ class ParsedPage:
     def _raise_refusal(self) -> None:
         if refusal := self._attempt.refusal:
             raise NoList(refusal.reason, refusal.why)
-
-    def _checked(self, best: Scored) -> Choice:
-        """Validates the top candidate again if a user's stage has changed the ranking."""
-        accepted = self._attempt.accepted
-        if accepted and accepted.scored == best:
-            return accepted
-        return Choice(self._found, best).checked()
 
     def _find(self, candidate: Candidate) -> leads.Candidate:
         for found in self._found.candidates[candidate.id : candidate.id + 1]:

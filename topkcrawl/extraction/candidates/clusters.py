@@ -48,6 +48,8 @@ def _keys(lead: Lead) -> Iterator[tuple[Hashable, ...]]:
         yield "path", block.path, lead.emphasis, fills_line, opens_block
     elif not opens_block or block.end > block.start + 1:
         yield "path", block.path, "lines"
+    if lead.emphasis == STRONG and not fills_line and block.tag in ("p", "li"):
+        yield "look", "lead-in", line.region  # an editor may put some in a list, and not others
     if fills_line and (lead.emphasis == STRONG or line.lead.size > 17):
         yield "look", round(line.lead.size), line.region
         if block.tag == "p":

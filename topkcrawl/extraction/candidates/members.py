@@ -10,20 +10,17 @@ from topkcrawl.extraction.candidates.traits import AMOUNTS, LEVELS, Traits
 from topkcrawl.extraction.candidates.wording import WORDING
 from topkcrawl.extraction.models.forest import Features, Floats, Ints
 
-SPANS = tuple(f"span_{name}" for name in AMOUNTS[:8])
+SPANS = tuple(f"span_{name}" for name in AMOUNTS[:9])
 OWN_LINE_COUNTS = 2  # of these: a lead's own prose and pictures are part of its span
 COMPARED = (
-    "words", "question", "capitals", "separator", "concept", "title_share", "echoes", "recurs",
-    "has_number", "link", "award", "size", "rest", "stop", "colon", "emphasis", "depth", "likeness",
-    "span_prose", "span_images", "span_headings", "span_lines", "span_labels", "span_bullets",
-    "span_links", "linked_echo", "common_words", "praise", "in_table", "in_data", "in_picture",
-    "in_address", "says_title", "same_markup", "same_above", "same_below", "span_prices",
-    "class_hint", "like_most",
+    "words", "item_words", "question", "capitals", "separator", "concept", "title_share", "echoes",
+    "recurs", "has_number", "link", "size", "rest", "stop", "colon", "emphasis", "depth",
+    "likeness", "span_prose", "span_images", "span_headings", "span_lines", "span_labels",
+    "span_bullets", "span_links", "span_outbound", "linked_echo", "common_words", "praise",
+    "in_table", "in_data", "in_picture", "says_title", "same_markup", "same_above", "same_below",
+    "span_prices", "class_hint", "like_most",
 )  # fmt: skip
-OF_NEIGHBOURS = (
-    "closing", "method", "question", "concept_plural", "likeness", "has_number", "span_prose",
-    "words", "recurs", "title_share", "echoes", "common_words",
-)  # fmt: skip
+OF_NEIGHBOURS = ("closing", "method", "likeness", "span_prose", "echoes", "item_words")
 
 
 class Members:
@@ -91,9 +88,8 @@ class Members:
             found[name] = (alike - 1) / fellows
         found["depth"] = traits.depth[index]
         levels = traits.levels_total.take(end, 0) - traits.levels_total.take(index + 1, 0)
-        level = found["level"][:, None]
-        for name, which in (("breaks_after", level > LEVELS), ("peers_after", level == LEVELS)):
-            found[name] = np.minimum(np.einsum("ij,ij->i", levels, which), 3.0)
+        higher = found["level"][:, None] > LEVELS
+        found["breaks_after"] = np.minimum(np.einsum("ij,ij->i", levels, higher), 3.0)
         inside = traits.fingerprint_total.take(end, 0) > traits.fingerprint_total.take(index + 1, 0)
         shape = inside[:, inside.any(axis=0)].astype(float, order="C")
         own = np.einsum("ij->i", shape)
@@ -120,8 +116,7 @@ class Members:
         found |= named(OF_NEIGHBOURS, "after", self.after(beside))
         found["like_before"] = self.before(found["like_next"])
         found["breaks_before"] = self.before(found["breaks_after"])
-        for name in ("closing", "method", "question", "bonus"):
-            found[f"{name}_so_far"] = self._so_far(found[name])
+        found["method_so_far"] = self._so_far(found["method"])
         number = np.array(
             [-9 if lead.number is None else lead.number for lead in self.leads], float
         )
@@ -145,8 +140,7 @@ class Members:
         size = np.bincount(section)[section]
         largest = np.maximum.reduceat(size, self.firsts)[self.run]
         described = {"section_size": size * 1.0, "section_share": size / largest}
-        described["sections_so_far"] = self._so_far(opens * 1.0) + opens
-        for name in ("question", "recurs", "likeness", "span_prose", "echoes", "span_images"):
+        for name in ("question", "recurs", "likeness", "span_prose", "echoes", "item_words"):
             mean = np.bincount(section, found[name])[section] / size
             described[f"section_{name}"] = mean - self.mean(found[name])[self.run]
         above = self.traits.headings_above(self.index, found["level"])

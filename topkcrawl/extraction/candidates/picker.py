@@ -13,12 +13,15 @@ from topkcrawl.extraction.candidates.awards import named_beside
 from topkcrawl.extraction.candidates.bounds import is_cut_short, without_extras
 from topkcrawl.extraction.candidates.clusters import MIN_SIMILARITY, clusters, similarity
 from topkcrawl.extraction.candidates.leads import PLAIN, Candidate, Lead, read_leads
-from topkcrawl.extraction.candidates.lists import html_lists, only_enumerates, table_columns
+from topkcrawl.extraction.candidates.lists import html_lists
 from topkcrawl.extraction.candidates.members import Members
 from topkcrawl.extraction.candidates.prose import prose_candidates
 from topkcrawl.extraction.candidates.runs import cut_runs
 from topkcrawl.extraction.candidates.sequences import beside_ranks, numbered_sequences, regularity
+from topkcrawl.extraction.candidates.table_order import only_enumerates
+from topkcrawl.extraction.candidates.tables import table_columns
 from topkcrawl.extraction.candidates.traits import Traits, find_headline
+from topkcrawl.extraction.candidates.wording import stem_of
 from topkcrawl.extraction.models.forest import Forest
 from topkcrawl.extraction.page.grid import Grid, grids
 from topkcrawl.extraction.page.limits import MAX_ITEMS, PageTooLarge
@@ -71,7 +74,7 @@ def survey_page(page: Page, announcement: Announcement) -> Survey:
         ranked = [grid for grid in tables if grid.node not in plain]
         inside = {index for node in plain for index in range(node.start, node.end)}
         content = [lead for lead in content if lead.line.index not in inside]
-    whole = [*html_lists(content), *table_columns(ranked, leads)]
+    whole = [*html_lists(content), *table_columns(ranked, leads, stem_of(title))]
     whole += prose_candidates(page.lines, counts)
     ranks = []
     for sequence in numbered_sequences(content):

@@ -49,6 +49,15 @@ def regularity(numbers: Sequence[int | None]) -> float:
     return up if up >= 0.5 else max(up, steadiness(numbers, -1))
 
 
+def has_ties(numbers: Sequence[int | None]) -> bool:
+    """Whether each number is its place or a tie: 1, 1, 3, 4, 4, 6 seldom steps by one."""
+    first = numbers[0] if len(set(numbers)) > 2 else None
+    return first is not None and all(
+        number in (before, place)
+        for place, (before, number) in enumerate(pairwise(numbers), first + 1)
+    )
+
+
 def _runs(members: list[Lead], step: int) -> Iterator[list[Lead]]:
     """Leads with the same markup: a repeated or skipped number is a typo, not the end."""
     runs = [[members[0]]]
@@ -59,7 +68,9 @@ def _runs(members: list[Lead], step: int) -> Iterator[list[Lead]]:
             runs.append([])
         runs[-1].append(lead)
     for run in runs:
-        if len(run) >= MIN_ITEMS and steadiness([lead.number for lead in run], step) >= 0.6:
+        numbers = [lead.number for lead in run]
+        is_steady = steadiness(numbers, step) >= 0.6 or (step == 1 and has_ties(numbers))
+        if len(run) >= MIN_ITEMS and is_steady:
             yield run
 
 

@@ -11,28 +11,25 @@ from numpy.typing import NDArray
 from topkcrawl.extraction.candidates.clusters import class_key
 from topkcrawl.extraction.candidates.hints import class_hint
 from topkcrawl.extraction.candidates.leads import Lead
-from topkcrawl.extraction.candidates.wording import WORDING, Wording, is_priced
+from topkcrawl.extraction.candidates.wording import WORDING, Wording, is_dated, is_priced
 from topkcrawl.extraction.models.forest import Features, Floats, Ints
-from topkcrawl.extraction.page import vocabulary
-from topkcrawl.extraction.page.model import BOLD, Page, Region
+from topkcrawl.extraction.page.model import BOLD, Line, Page, Region
 from topkcrawl.items import Title
 
 LABELLED = re.compile(r"[^:.]{2,30}: ?\S")
+HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)")
+MIN_OWN_LINKS = 3
 FINGERPRINT_SLOTS = 96
 AMOUNTS = (
-    "prose", "images", "links", "bullets", "cells", "labels", "prices", "headings", "text", "area",
+    "prose", "images", "links", "bullets", "outbound", "dates", "labels", "prices", "headings",
+    "text", "area",
 )  # fmt: skip
 OF_HEADINGS = (
-    "closing", "method", "bonus", "part", "award", "question", "concept_plural", "title_share",
-    "has_number", "has_count",
+    "closing", "method", "award", "question", "concept_plural", "title_share", "has_number",
+    "has_count", "item_words",
 )  # fmt: skip
 HEADING_COLUMNS = [WORDING.index(name) for name in OF_HEADINGS]
 LEVELS = np.arange(1, 7)
-
-
-def is_advice(title: Title) -> bool:
-    """Tips, reasons and facts are statements; the items of other concepts have names."""
-    return bool(vocabulary.pattern("advice").search((title.concept or "").lower()))
 
 
 def find_headline(page: Page, title: Title) -> int:
@@ -49,12 +46,24 @@ def _floats(values: Iterable[float]) -> Floats:
     return np.fromiter(values, float)
 
 
+def _outbound(lines: list[Line]) -> Floats:
+    """Which lines link to another site: a round-up's items do, and a site's own teasers don't."""
+    hosts = [
+        next((host[1] for _, node in line.pieces if (host := HOST.match(node.link or ""))), "")
+        for line in lines
+    ]
+    # A saved page has lost its address, but links to its own host more than to any other.
+    own = Counter(filter(None, hosts)).most_common(1)
+    is_own = {"", *(host for host, count in own if count >= MIN_OWN_LINKS)}
+    return _floats(host not in is_own for host in hosts)
+
+
 class Traits:
     def __init__(self, page: Page, leads: list[Lead], title: Title, counts: set[int]) -> None:
         self.page = page
         self.leads = leads
         self.wording = Wording(page, leads, title, counts)
-        self.is_advice = is_advice(title)
+        self.is_advice = self.wording.is_advice
         lines = page.lines
         blocks, nodes = [line.block for line in lines], [line.lead for line in lines]
         length = _floats(len(line.text) for line in lines)
@@ -90,7 +99,8 @@ class Traits:
         self.line_table = np.array(list(self.line.values()))
         images = np.bincount([index for index, _ in page.images], minlength=len(lines) + 1)
         amounts = {
-            "prose": prose, "images": images[1:], "links": link, "bullets": bullets, "cells": cells,
+            "prose": prose, "images": images[1:], "links": link, "bullets": bullets,
+            "outbound": _outbound(lines), "dates": _floats(is_dated(line.text) for line in lines),
             "labels": labels, "prices": prices, "headings": level > 0, "text": text_length,
             "area": length * size**2,
         }  # fmt: skip

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topkcrawl.extraction.candidates.leads import LINK, STRONG, Lead
+from topkcrawl.extraction.knowledge.word_weights import item_odds
 from topkcrawl.extraction.models.forest import Floats, Ints
 from topkcrawl.extraction.page import vocabulary
 from topkcrawl.extraction.page.item_lists import declared_lists
@@ -27,11 +28,10 @@ DATE = re.compile(
 GAP = r"(?:(?!: | [-–—|] )[^\w—])"
 KEY = re.compile(rf"{GAP}*+(\w+)(?:{GAP}++(\w+)(?:{GAP}++(\w+))?)?")
 QUESTION_WORDS = frozenset("what how why which who when where is are do does can should".split())
-PRONOUNS = frozenset("you your we our us".split())
 MAX_READ_CHARS = 150
 MAX_HEADING_WORDS = 13
 MAX_LABEL_WORDS = 4
-MAX_DATED_WORDS = 5
+MAX_DATED_CHARS = 70
 # Larger amounts say no more.
 MANY_REPEATS, MANY_ECHOES, LONG_REST = 6, 8, 400
 EMPHASIS = {STRONG: 1, LINK: 0.5}
@@ -42,6 +42,7 @@ class OfText(NamedTuple):
     """The features that a lead's words decide."""
 
     words: float
+    item_words: float  # the log-odds that such words open an item
     question: float
     asks: float  # opens with a question word
     stop: float  # ends as a sentence does
@@ -49,18 +50,13 @@ class OfText(NamedTuple):
     method: float
     part: float
     award: float
-    action: float
     capitals: float  # the share of words that have one
     lower: float  # opens in lower case
     digits: float
     separator: float
-    quoted: float
-    addresses: float  # speaks to the reader
-    gerund: float
     award_only: float
     praise: float
     shouts: float
-    priced: float
     concept: float  # holds its stem
     concept_plural: float
     title_share: float  # the share of its words that are the title's
@@ -85,8 +81,6 @@ class InPage(NamedTuple):
     in_table: float
     in_data: float  # in schema.org data
     in_picture: float
-    in_address: float
-    dated: float
 
 
 WORDING = OfText._fields + InPage._fields
@@ -96,6 +90,21 @@ def key_of(text: str) -> Key:
     """The first words of a text: enough to know an item again in a contents list or a table."""
     found = KEY.match(text[:60].lower())
     return found.groups()[: found.lastindex] if found else ()
+
+
+def is_advice(title: Title) -> bool:
+    """Whether the items are statements, as tips and reasons are, and have no names."""
+    return bool(vocabulary.pattern("advice").search((title.concept or "").lower()))
+
+
+def stem_of(title: Title) -> str:
+    """The concept's head noun, without what may be its plural ending."""
+    noun = _head_noun(title)
+    return noun[: max(4, len(noun) - 3 if noun.endswith("ies") else len(noun) - 2)]
+
+
+def _head_noun(title: Title) -> str:
+    return str((WORD.findall((title.concept or "").lower()) or ["\0"])[-1])
 
 
 class Wording:
@@ -110,7 +119,6 @@ class Wording:
         self.echoes = Counter(self.keys)
         links = [line.lead.link for line in lines]
         self.linked = {key for key, link in zip(self.keys, links, strict=True) if link}
-        self.addresses = [link if link and "#" not in link else "" for link in links]
         self.tabled = {
             key[:2]
             for key, line in zip(self.keys, lines if page.cells else (), strict=False)
@@ -124,8 +132,8 @@ class Wording:
         described = " ".join([node.element.get("alt", "")[:80] for _, node in page.images[:500]])
         self.picture_texts = " ".join(WORD.findall(described.lower()))
         self.title_words = set(WORD.findall(title.text.lower()))
-        self.concept = (WORD.findall((title.concept or "").lower()) or ["\0"])[-1]
-        self.stem = self.concept[: max(4, len(self.concept) - 2)]
+        self.concept, self.stem = _head_noun(title), stem_of(title)
+        self.is_advice = is_advice(title)
         self.counts = {str(count) for count in counts}
 
         self.leads: list[Lead] = []
@@ -154,14 +162,12 @@ class Wording:
         words, of_text = self._of_text.get(text) or self._read_text(text)
         line, key = lead.line, self.key(lead)
         index, name, pair = line.index, key or words, key[:2]
-        recurs = in_picture = in_address = False
+        recurs = in_picture = False
         if key:
             phrase = " ".join(pair)
             below = [text[:300] for text in self.texts[index + 1 : index + 5]]
             recurs = phrase in (lead.rest[:300] + " ".join(below)).lower()
             in_picture = phrase in self.picture_texts
-            near = " ".join(self.addresses[index : index + 6])
-            in_address = "-".join(pair) in near.lower().replace("_", "-")
         repeats, echoes, rest = self.repeats[line.text], self.echoes[key], len(lead.rest)
         return of_text + InPage(
             colon=text[-1] == ":" or lead.rest[:1] == ":",
@@ -177,8 +183,6 @@ class Wording:
             in_table=pair in self.tabled and line.block.tag != "td",
             in_data=pair in self.declared,
             in_picture=in_picture,
-            in_address=in_address,
-            dated=len(words) <= MAX_DATED_WORDS and _is_dated(line.text[:24]),
         )
 
     def _read_text(self, text: str) -> tuple[list[str], OfText]:
@@ -191,6 +195,7 @@ class Wording:
         of_title = len(distinct & self.title_words)
         values = OfText(
             words=size,
+            item_words=item_odds(words, self.is_advice),
             question="?" in text or "？" in text or "؟" in text,
             asks=words[0] in QUESTION_WORDS,
             stop=text[-1] in ".!。！",
@@ -198,18 +203,13 @@ class Wording:
             method=size <= MAX_HEADING_WORDS and _mentions("method", short),
             part=size <= MAX_LABEL_WORDS and _mentions("part", short[:30]),
             award=award,
-            action=vocabulary.pattern("action").match(lower) is not None,
             capitals=len([token for token in tokens if token[0].isupper()]) / len(tokens),
             lower=text[0].islower(),
             digits=sum(map(str.isdigit, words)) / size,
             separator=separator,
-            quoted=text[0] in "\"“«„‘'",
-            addresses=not PRONOUNS.isdisjoint(distinct),
-            gerund=words[0].endswith("ing"),
             award_only=award and not separator,
             praise="best" in distinct,
             shouts=text.isupper(),
-            priced=is_priced(text),
             concept=self.stem in lower,
             concept_plural=self.concept in distinct,
             title_share=of_title and sum(map(self.title_words.__contains__, words)) / size,
@@ -226,8 +226,8 @@ def is_priced(text: str) -> bool:
     return bool(has_sign and PRICE.search(text))
 
 
-def _is_dated(text: str) -> bool:
-    return bool(DIGIT.search(text) and DATE.search(text.lower()))
+def is_dated(text: str) -> bool:
+    return len(text) < MAX_DATED_CHARS and bool(DIGIT.search(text) and DATE.search(text.lower()))
 
 
 def _mentions(kind: str, text: str) -> bool:

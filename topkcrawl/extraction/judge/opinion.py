@@ -26,8 +26,6 @@ def with_second_opinion(ranking: list[Scored], found: CandidateSet) -> list[Scor
     judge = found.search.options.judge
     if not (judge and ranking and HOPELESS <= ranking[0].confidence < SURE):
         return ranking
-    if found.taught or found.search.options.ranker == "plain":
-        return ranking
     answers = list(islice(_answers(ranking), MAX_CHOICES))
     if not (confidences := _ask(judge, found, [answer[0] for answer in answers])):
         return ranking

@@ -8,6 +8,7 @@ from topkcrawl.extraction.page.model import Line, Node, Page
 
 MAX_COLUMNS = 60
 FEW = 10
+LONG_LABEL = 80
 MAX_REPEATED_CHARS = 1000
 Cell = list[Line]
 
@@ -25,6 +26,7 @@ class Grid:
     header: list[str]  # one label a column, empty where there is none
     rows: list[list[Cell]]  # body rows; a spanning cell is the same list in each place
     header_cells: list[list[Cell]] = field(default_factory=list)  # those above each column
+    subheadings: list[Line] = field(default_factory=list)  # of rows that are one wide cell
 
 
 def cell_text(cell: Cell, read: Callable[[Line], str] | None = None) -> str:
@@ -45,6 +47,8 @@ def lay_out(page: Page, table: Node, rows: list[list[Node]]) -> Grid:
     # A sidebar that spans a thousand rows would otherwise be read, and written, a thousand times.
     bulky = {cell for cell in lines if _is_bulky(cell, lines[cell])}
     # A row that is one wide cell is a caption, a group heading or an advert.
+    wide = [lines[row[0]] for row in placed if width > 1 and 0 in row and len({*row.values()}) == 1]
+    subheadings = [cell[0] for cell in wide if len(cell) == 1 and len(cell[0].text) < LONG_LABEL]
     placed = [row for row in placed if width == 1 or len(set(row.values())) > 1]
     header_rows = _count_header_rows(placed, lines)
     header, header_cells = [], []
@@ -58,7 +62,8 @@ def lay_out(page: Page, table: Node, rows: list[list[Node]]) -> Grid:
             body.append([lines[row[at]] if at in row else [] for at in range(width)])
         for cell in bulky.intersection(row.values()):
             lines[cell] = []
-    return Grid(table, header, [row for row in body if not _repeats(row, header)], header_cells)
+    body = [row for row in body if not _repeats(row, header)]
+    return Grid(table, header, body, header_cells, subheadings)
 
 
 def _is_bulky(cell: Node, lines: Cell) -> bool:

@@ -8,8 +8,13 @@ from topkcrawl.extraction.page import style
 from topkcrawl.extraction.page.document import FALLBACK_IMAGE, Document, read_document
 from topkcrawl.extraction.page.item_lists import list_blocks, script_built_lists
 from topkcrawl.extraction.page.limits import MAX_DEPTH, MAX_NODES, PageTooLarge
-from topkcrawl.extraction.page.model import MEASUREMENTS, Line, Node, Page
-from topkcrawl.extraction.page.regions import TAG_REGIONS, mark_regions, region_of_names
+from topkcrawl.extraction.page.model import MEASUREMENTS, Line, Node, Page, Region
+from topkcrawl.extraction.page.regions import (
+    TAG_REGIONS,
+    is_bare_menu,
+    mark_regions,
+    region_of_names,
+)
 from topkcrawl.items import Source
 
 INLINE = {
@@ -25,10 +30,11 @@ MEANINGFUL_TAGS = frozenset(
 INVISIBLE_CHARACTERS = "\u200b\u2060\ufeff\u00ad"
 
 
-def parse_page(source: Source, *documents: Document) -> Page:
+def parse_page(source: Source, *documents: Document, with_menus: bool = False) -> Page:
     """Read a page, and the later pages of its list, into one sequence of lines.
 
-    `documents` are those pages, if they have been parsed already.
+    `documents` are those pages, if they have been parsed already. Bare menus hold half the lines
+    of many a page and never its list, so they are left out unless `with_menus`.
     """
     sources = [source, *source.continuations]
     documents = documents or tuple(read_document(part.html, part.url) for part in sources)
@@ -37,9 +43,9 @@ def parse_page(source: Source, *documents: Document) -> Page:
     page.json_ld = list_blocks(documents)
     paths: dict[tuple[int, str], int] = {}
     for document in documents:
-        _LineReader(page, paths).read(document.root)
+        _LineReader(page, paths, with_menus).read(document.root)
     for built in script_built_lists(page):
-        _LineReader(page, paths).read(built)
+        _LineReader(page, paths, with_menus).read(built)
     return page
 
 
@@ -49,8 +55,9 @@ class _LineReader:
     A page has thousands of elements, so `visit` handles the common ones without further calls.
     """
 
-    def __init__(self, page: Page, paths: dict[tuple[int, str], int]) -> None:
+    def __init__(self, page: Page, paths: dict[tuple[int, str], int], with_menus: bool) -> None:
         self.page = page
+        self.with_menus = with_menus
         self.lines = page.lines
         self.is_measured = page.rendered
         self.paths = paths
@@ -137,6 +144,9 @@ class _LineReader:
         if measurements and self.is_measured:
             style.apply_measurements(node, measurements)
         if region and tag != "body":
+            if region & Region.NAVIGATION and not self.with_menus and is_bare_menu(element):
+                node.end = node.start
+                return
             self.marked.append((node, region))
 
         if is_block:

@@ -1,8 +1,12 @@
 """Recognises menus, sidebars, comments and contents lists by their tags and class names."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate
+from typing import Any
+
+from lxml import etree
 
 from topkcrawl.extraction.page.model import Line, Node, Region
 
@@ -17,11 +21,12 @@ TAG_REGIONS = {
 }
 NAME_WORDS = {
     Region.NAVIGATION: "nav navbar navigation menu megamenu submenu footer breadcrumb breadcrumbs "
-    "dropdown masthead pagination pager share sharing tags copyright",
+    "navbox dropdown masthead pagination pager share sharing tags copyright",
     Region.ASIDE: "sidebar aside related relatedposts recommended recirc trending popular recent "
     "latest newsletter subscribe cookie consent modal popup advert advertisement outbrain taboola "
     "rail widgets teaser promo yarpp faq faqs",
-    Region.COMMENTS: "comment comments commentlist disqus respond reply replies kommentare",
+    Region.COMMENTS: "comment comments commentlist disqus respond reply replies kommentare "
+    "references reflist refbegin footnotes",
     Region.CONTENTS: "toc tableofcontents jump jumplinks lwptoc",
     Region.CAPTION: "caption credit credits byline",
 }
@@ -31,6 +36,9 @@ REGION_OF_WORD = {
 WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # A wrapper named "has-sidebar" that holds this much of the text is no sidebar.
 WRAPPER_SHARE = 0.5
+MIN_MENU_LINKS, MAX_CHARS_FOR_A_LINK = 12, 35
+PAGER = re.compile("pag(?:er|ing|ination)", re.IGNORECASE)
+TEXT_LENGTH: Callable[[etree._Element], Any] = etree.XPath("string-length(normalize-space())")
 
 
 @lru_cache(maxsize=16384)
@@ -48,6 +56,20 @@ def _region_of_name(name: str) -> int:
     for word in WORD.findall(name.replace("table-of-contents", "toc")):
         region |= REGION_OF_WORD.get(word.lower(), 0)
     return region
+
+
+def is_bare_menu(element: etree._Element) -> bool:
+    """Whether a navigation element is many short links and nothing else, and so not worth reading.
+
+    A pager is read, since it tells whether a list goes on.
+    """
+    links = sum(1 for _ in element.iter("a"))
+    return (
+        links >= MIN_MENU_LINKS
+        and next(element.iter("h1", "h2", "main", "article", "ol"), None) is None
+        and not PAGER.search(element.get("class", "") + element.get("aria-label", ""))
+        and TEXT_LENGTH(element) < MAX_CHARS_FOR_A_LINK * links
+    )
 
 
 def mark_regions(lines: list[Line], marked: list[tuple[Node, int]]) -> None:

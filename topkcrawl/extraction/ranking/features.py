@@ -8,10 +8,13 @@ import numpy as np
 from topkcrawl.extraction.candidates.leads import Candidate
 from topkcrawl.extraction.candidates.members import Members, named
 from topkcrawl.extraction.candidates.picker import Survey
-from topkcrawl.extraction.candidates.sequences import steadiness
+from topkcrawl.extraction.candidates.sequences import has_ties, steadiness
 from topkcrawl.extraction.candidates.traits import Traits
+from topkcrawl.extraction.candidates.wording import WORD
 from topkcrawl.extraction.knowledge import Instances
+from topkcrawl.extraction.knowledge.word_weights import title_odds
 from topkcrawl.extraction.models.forest import Features, Floats
+from topkcrawl.extraction.page.model import Page
 from topkcrawl.extraction.ranking.agreement import agreement
 from topkcrawl.extraction.ranking.order import MIN_SHARE_OF_COUNT
 from topkcrawl.extraction.ranking.scores import p_scores, v_scores
@@ -25,19 +28,15 @@ ORIGINS = (
 FACTS = (
     "similarity", "regret", "weakest", "mean_chance", "strongest_left", "chance_left",
     "group_share", "gaps", "column", "columns", "name_header", "own_numbers", "likeness_before",
-    "likeness_after", "break_before", "break_after", "breaks_inside", "sorted",
+    "likeness_after", "break_before", "break_after", "sorted", "chronological",
 )  # fmt: skip
 NO_FACTS: dict[str, float] = dict.fromkeys(FACTS, -1)
-SPREAD = ("words", "span_prose", "span_lines", "size", "level", "capitals", "has_number", "link")
-AMONG_PARTS = (
-    "size", "recurs", "in_picture", "in_address", "distinct", "p_score", "capitals", "class_hint",
-    "link", "bold", "length", "mixed_case", "name_header",
-)  # fmt: skip
+SPREAD = ("words", "span_prose", "span_lines", "capitals", "item_words")
+AMONG_PARTS = ("in_picture", "distinct", "capitals", "class_hint", "link", "bold", "length")
 MIN_ARTICLE_WIDTH = 400
-AGAINST_BEST = (
-    "coverage", "text_share", "likeness", "size", "p_score", "recurs", "steady", "span_prose",
-    "items",
-)  # fmt: skip
+AGAINST_BEST = ("coverage", "text_share", "likeness", "size", "steady", "items")
+# Blog software names the kind of page in the class of its <body>.
+LISTING_CLASSES = frozenset({"archive", "category", "tag", "blog", "home", "search"})
 
 
 def describe(
@@ -66,11 +65,13 @@ def describe(
     beside = [_beside_the_article(candidate, survey.traits) for candidate in candidates]
     found["aside"] = np.maximum(found["aside"], beside)
     found["rank_column"] = found["steady"] * (found["own_numbers"] == 0) * (found["from_list"] == 0)
-    found["mixed_case"] = 1 - found["shouts"]
     found |= _among_parts(found, members)
     for name in AGAINST_BEST:
         found[f"{name}_behind"] = found[name].max() - found[name]
-    return found | _rivals(found, members) | _of_title(announcement, len(candidates))
+    of_page = _of_title(announcement) | {"is_listing": _is_listing(survey.page)}
+    of_page["title_words"] = title_odds(WORD.findall(survey.title.text.lower()))
+    found |= {name: np.full(len(candidates), float(value)) for name, value in of_page.items()}
+    return found | _rivals(found, members)
 
 
 def _count(announcement: Announcement, size: int) -> dict[str, float]:
@@ -90,8 +91,7 @@ def _count(announcement: Announcement, size: int) -> dict[str, float]:
 def _numbering(candidate: Candidate) -> dict[str, float]:
     numbers = candidate.numbers
     known = [number for number in numbers if number is not None]
-    up, down = steadiness(numbers, 1), steadiness(numbers, -1)
-    steady = max(up, down)
+    steady = 1 if has_ties(numbers) else max(steadiness(numbers, 1), steadiness(numbers, -1))
     lowest, highest = (min(known), max(known)) if steady > 0.3 else (-1, -1)
     return {
         "steady": steady,
@@ -112,7 +112,8 @@ def _of_members(members: Members) -> Features:
     means = np.array([found[name] for name in SPREAD])
     variance = members.mean(members.stacked(SPREAD) ** 2) - means**2
     found |= named(SPREAD, "spread", np.sqrt(np.maximum(variance, 0)).round(4))
-    found["likeness_first"] = described["likeness"][members.firsts] - found["likeness"]
+    for end, at in (("first", members.firsts), ("last", members.lasts)):
+        found[f"item_words_{end}"] = described["item_words"][at] - found["item_words"]
     found["likeness_last"] = described["likeness"][members.lasts] - found["likeness"]
     for name in ("span_prose", "likeness"):
         found[f"{name}_least"] = np.minimum.reduceat(described[name], members.firsts) - found[name]
@@ -141,7 +142,6 @@ def _placement(members: Members) -> Features:
         "introduced": np.array(
             [traits.page.lines[at].text[-1] == ":" for at in previous.tolist()], float
         ),
-        "page_prose": np.full(len(start), np.log(everything)),
     }
 
 
@@ -194,17 +194,20 @@ def _rivals(found: Features, members: Members) -> Features:
         "numbered_left_out": cuts_short,
         "widest_numbered": widest(counted) - found["coverage"],
         "widest_exact": widest(exact & ((natural > 0) | counted)) - found["coverage"],
-        "widest_exact_numbered": widest(exact & counted),
     }
 
 
-def _of_title(announcement: Announcement, rows: int) -> Features:
-    values = {
+def _of_title(announcement: Announcement) -> dict[str, float]:
+    return {
         "title_count": max(announcement.counts.values(), default=0),
         "title_ranking": announcement.ranking,
-        "title_at_least": announcement.at_least is not None,
         "title_plural": announcement.plural,
         "announced": announcement.chance,
         "titled": announcement.is_titled,
     }
-    return {name: np.full(rows, float(value)) for name, value in values.items()}
+
+
+def _is_listing(page: Page) -> bool:
+    """Whether the page says that it is an archive, whose items are the site's own posts."""
+    body = page.lines[0].block.closest("body")
+    return body is not None and not LISTING_CLASSES.isdisjoint(body.classes.split())

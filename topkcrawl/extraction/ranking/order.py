@@ -1,12 +1,11 @@
 """Which way a list counts, and whether the page holds all of it."""
 
 import re
-from itertools import pairwise
 from typing import TypeVar
 
 from topkcrawl.extraction.candidates.leads import Candidate
-from topkcrawl.extraction.candidates.lists import ranks_in_table
-from topkcrawl.extraction.candidates.sequences import regularity, steadiness
+from topkcrawl.extraction.candidates.sequences import has_ties, regularity, steadiness
+from topkcrawl.extraction.candidates.table_order import ranks_in_table
 from topkcrawl.extraction.page.model import Page
 from topkcrawl.extraction.ranking.positions import declared_part
 from topkcrawl.records import Order
@@ -21,17 +20,8 @@ MIN_SHARE_OF_COUNT = 0.8
 def order_of(candidate: Candidate) -> Order:
     up, down = steadiness(candidate.numbers, 1), steadiness(candidate.numbers, -1)
     if max(up, down) < STEADY:
-        return "asc" if _has_shared_places(candidate.numbers) else "none"
+        return "asc" if has_ties(candidate.numbers) else "none"
     return "asc" if up >= down else "desc"
-
-
-def _has_shared_places(numbers: list[int | None]) -> bool:
-    """1, 2, 2, 4, 4, 4, 7 seldom steps by one, but each number is its place or a tie."""
-    first = numbers[0] if len(set(numbers)) > 2 else None
-    return first is not None and all(
-        number in (before, place)
-        for place, (before, number) in enumerate(pairwise(numbers), first + 1)
-    )
 
 
 def stated_ranks(candidate: Candidate, page: Page) -> list[int | None]:
@@ -67,4 +57,4 @@ def lacks_its_top(candidate: Candidate, page: Page) -> bool:
     numbers = in_rank_order(stated_ranks(candidate, page), candidate)
     offsets = [number - rank for rank, number in enumerate(numbers, 1) if number is not None]
     # Ties lag behind their places, so the first number speaks for a list that has them.
-    return bool(offsets) and (min(offsets) > 0 or (offsets[0] > 0 and _has_shared_places(numbers)))
+    return bool(offsets) and (min(offsets) > 0 or (offsets[0] > 0 and has_ties(numbers)))

@@ -23,6 +23,8 @@ class Scored(NamedTuple):
     confidence: float
     p: float
     v: float
+    chance: float = 0  # its own, before it is pooled with those of candidates that agree
+    section: str | None = None  # its heading, where it is one of the page's several lists
 
 
 def fixed_score(features: Features) -> Floats:
@@ -38,9 +40,9 @@ def rank_learned(candidates: list[Candidate], features: Features, model: Forest)
     confidences = chances.copy()
     # A contents list and the sections that it names are one answer, so they pool their chances.
     for a in likely:
-        agreeing = [b for b in likely if a == b or _same_names(candidates[a], candidates[b])]
+        agreeing = [b for b in likely if a == b or same_names(candidates[a], candidates[b])]
         confidences[a] = chances[agreeing].sum()
-    return _sorted(candidates, features, confidences, chances * (features["coverage"] + 0.02))
+    return _sorted(candidates, features, confidences, chances)
 
 
 def plain_score(features: Features) -> Floats:
@@ -52,10 +54,11 @@ def plain_score(features: Features) -> Floats:
 
 
 def rank_plain(candidates: list[Candidate], features: Features) -> list[Scored]:
-    return _sorted(candidates, features, plain_score(features), features["coverage"])
+    return _sorted(candidates, features, plain_score(features), np.ones(len(candidates)))
 
 
-def _same_names(a: Candidate, b: Candidate) -> bool:
+def same_names(a: Candidate, b: Candidate) -> bool:
+    """Whether two candidates give nearly the same items in the same order."""
     if len(a.leads) != len(b.leads):
         return False
     others = 0
@@ -67,8 +70,9 @@ def _same_names(a: Candidate, b: Candidate) -> bool:
 
 
 def _sorted(
-    candidates: list[Candidate], features: Features, confidences: Floats, tiebreak: Floats
+    candidates: list[Candidate], features: Features, confidences: Floats, chances: Floats
 ) -> list[Scored]:
-    scores = np.array([confidences, features["p_score"], features["v_score"]]).T.tolist()
+    scores = np.array([confidences, features["p_score"], features["v_score"], chances]).T.tolist()
+    tiebreak = chances * (features["coverage"] + 0.02)
     order = np.lexsort((-tiebreak, -confidences.round(6))).tolist()
     return [Scored(candidates[at], *scores[at]) for at in order]

@@ -9,7 +9,12 @@ from topkcrawl.extraction.title.cues import has_cue
 from topkcrawl.extraction.title.language import detect_language
 from topkcrawl.extraction.title.model import TitleModel
 from topkcrawl.extraction.title.parse import LIKELY, POSSIBLE, ScoredTitle, tokenise, with_fields
-from topkcrawl.extraction.title.site_name import names_site, shares_words, without_site_name
+from topkcrawl.extraction.title.site_name import (
+    cues_only_in_site_name,
+    names_site,
+    shares_words,
+    without_site_name,
+)
 from topkcrawl.items import Title
 
 MIN_COUNT_PROBABILITY = 0.04
@@ -18,6 +23,7 @@ MIN_RANKING_PROBABILITY = 0.04
 SURE_COUNT = 0.5
 # A later <h1>, or an <h2>, that is unlike the <title> often belongs to a sidebar.
 STRAY_HEADING_TRUST = 0.5
+SITE_NAME_TRUST = 0.3
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,21 @@ class Announcement:
         sure = (k for k, chance in self.counts.items() if chance >= SURE_COUNT)
         return self.title_for(size if size in self.counts else next(sure, None))
 
+    def title_of_section(self, heading: str, size: int, model: TitleModel) -> Title:
+        """The fields for one of the page's several lists: its heading's, where that says more."""
+        own = ScoredTitle(tokenise(heading, self.language), model)
+        is_counted = any(mention.value == size for p, mention in own.counts if p >= POSSIBLE)
+        page = self.title_for(size if size in self.counts else None)
+        said = with_fields(replace(page, k=size if is_counted else page.k), [own])
+        is_announced = own.score >= LIKELY
+        return replace(
+            said,
+            concept=(is_announced and said.concept) or page.concept,
+            criterion=(is_announced and said.criterion) or page.criterion,
+            time=said.time or page.time,
+            location=said.location or page.location,
+        )
+
     def _read_title(self, k: int | None) -> Title:
         score = max(headline.score for headline in self._scored)
         title = Title(self._text(k), k, language=self.language, score=score)
@@ -106,6 +127,9 @@ def page_titles(headlines: Headlines) -> dict[str, float]:
     for heading in others:
         is_own = not title.strip() or shares_words(heading, title)
         titles.setdefault(heading, 1.0 if is_own else STRAY_HEADING_TRUST)
+    for text in (headlines.title, headlines.og_title):
+        if any(cues_only_in_site_name(text, heading) for heading in headlines.h1[:1]):
+            titles[text] = SITE_NAME_TRUST
     titles.pop("", None)
     return titles
 

@@ -2,6 +2,8 @@
 
 import re
 
+from topkcrawl.extraction.title.cues import has_cue
+
 STRONG_SEPARATOR = re.compile(r"\s+(?:\||::|»|«|›|•|·|//|--)\s+|\s*｜\s*")
 DASH = re.compile(r"\s+[-–—]\s+")
 WORD = re.compile(r"\w+")
@@ -30,6 +32,17 @@ def names_site(heading: str, title: str) -> bool:
         return True
     parts = [part for piece in STRONG_SEPARATOR.split(title) for part in DASH.split(piece)]
     return len(parts) > 1 and heading.startswith(min(parts[0], parts[-1], key=len))
+
+
+def cues_only_in_site_name(title: str, heading: str) -> bool:
+    """Whether the <title> is a headline that announces nothing, and then a site's name.
+
+    As in "Oiling a saw - Best Saw Reviews". A count there is more likely a subtitle.
+    """
+    rest = title.removeprefix(heading)
+    is_parted = rest != title and (STRONG_SEPARATOR.match(rest) or DASH.match(rest))
+    is_name = len(WORD.findall(rest)) <= MAX_SITE_WORDS and not any(map(str.isdigit, rest))
+    return bool(is_parted) and is_name and len(heading.split()) > 2 and not has_cue(heading)
 
 
 def shares_words(heading: str, title: str) -> bool:

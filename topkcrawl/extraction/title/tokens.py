@@ -78,7 +78,7 @@ class Tokens(list[Token]):
 
 def _spans(text: str, lexicon: Lexicon) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
-    for match in _token_pattern().finditer(text.replace("_", "|")):
+    for match in _token_pattern().finditer(text.replace("_", "|").replace("\u2011", "-")):
         start, end = match.span()
         if match["unspaced"]:
             spans += cut_words(text, start, end, lexicon)
@@ -97,7 +97,7 @@ def _token_pattern() -> re.Pattern[str]:
         | (?:[ldjcsn]|qu|un|dell|nell|sull|all)['’](?=[aeiouhyàâéèêîô])
         | (?:[a-z]\.){{2,}} | ['’]\d0s | \d[\u00a0\u202f]\d{{3}}\b
         | (?P<unspaced>[{UNSPACED}]+)
-        | {LETTER}+(?:(?:[-\u2011'’.&/]|(?<=\d)[,:–](?=\d)){LETTER}+)*(?:(?<=[a-z])[+\#]+)?
+        | {LETTER}+(?:(?:[-'’.&/]|(?<=\d)[,:–](?=\d)){LETTER}+)*(?:(?<=[a-z])[+\#]+)?
         | (?!(?<=top|топ)-\d|(?<=top)-(?:ten|five))[^\s\u200b-\u200f\ufe0f\ufeff]""",
         re.IGNORECASE | re.VERBOSE,
     )

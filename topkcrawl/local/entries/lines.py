@@ -38,7 +38,7 @@ def parse_listing(source: Source, document: Document) -> Page:
     try:
         for element, tag in apart.items():
             element.tag = BLOCK + tag
-        return parse_page(source, document)
+        return parse_page(source, document, with_menus=True)
     finally:
         for element, tag in apart.items():
             element.tag = tag

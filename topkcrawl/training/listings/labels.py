@@ -32,7 +32,10 @@ class Listing(Example):
     def titles(self) -> list[str]:
         if "hashes" not in self.label:
             return list(self.label["titles"])
-        texts = {line_hash(line.text): line.text for line in parse_page(self.source()).lines}
+        texts = {
+            line_hash(line.text): line.text
+            for line in parse_page(self.source(), with_menus=True).lines
+        }
         return [texts[own] for own in self.label["hashes"] if own in texts]
 
 

@@ -115,7 +115,7 @@ def _in_frame(w: Writer, body: str) -> str:
 def _in_article(article: Source, body: str) -> str | None:
     """The article's menus, sidebars and footer, around this body in place of its own."""
     document = read_document(article.html, article.url)
-    lines = parse_page(article, document).lines
+    lines = parse_page(article, document, with_menus=True).lines
     prose = [line for line in lines if len(line.text) > PARAGRAPH_CHARS and not line.region]
     if len(prose) < 3:
         return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from topkcrawl.extraction import languages
-from topkcrawl.extraction.candidates import traits
+from topkcrawl.extraction.candidates import wording
 from topkcrawl.extraction.candidates.leads import PLAIN, Lead
 from topkcrawl.extraction.content.names.parts import most
 from topkcrawl.extraction.page import vocabulary
@@ -36,7 +36,7 @@ class Context:
     title: Title
 
     def __post_init__(self) -> None:
-        self.is_advice = traits.is_advice(self.title)
+        self.is_advice = wording.is_advice(self.title)
         self.is_work = not self.is_advice and (self.is_music or are_works(self.title))
         # Neither a heading nor emphasis shows where the names end.
         are_plain = [lead.emphasis == PLAIN and not lead.line.block.heading for lead in self.leads]
