@@ -6,6 +6,7 @@ from functools import cached_property
 
 from topkcrawl.config import DEFAULT_MIN_CONFIDENCE
 from topkcrawl.extraction.candidates.leads import Candidate
+from topkcrawl.extraction.candidates.obvious import obvious_list
 from topkcrawl.extraction.candidates.picker import Survey, candidates_in, survey_page
 from topkcrawl.extraction.embedded_list import EmbeddedList, find_embedded_list
 from topkcrawl.extraction.knowledge import Instances, Knowledge
@@ -16,7 +17,7 @@ from topkcrawl.extraction.page.model import Page
 from topkcrawl.extraction.page.paging.spans import single_page_shares
 from topkcrawl.extraction.parsed import ParsedSource
 from topkcrawl.extraction.ranking.features import describe
-from topkcrawl.extraction.ranking.ranker import Scored, rank_learned, rank_plain
+from topkcrawl.extraction.ranking.ranker import Scored, rank_learned, rank_obvious, rank_plain
 from topkcrawl.extraction.rules.applying import list_by_rule
 from topkcrawl.extraction.rules.known import known_list
 from topkcrawl.extraction.rules.like import list_like
@@ -65,6 +66,8 @@ class CandidateSet:
         announcement, options = self.search.announcement, self.search.options
         concept = announcement.title_for(None).concept
         instances = Knowledge.load(options.knowledge).instances(concept or "")
+        if options.ranker != "plain" and (obvious := obvious_list(self.survey.plain, candidates)):
+            return rank_obvious(obvious, candidates, instances)
         features = describe(candidates, self.survey, announcement, instances)
         if options.ranker == "plain":
             return rank_plain(candidates, features)

@@ -169,7 +169,7 @@ def _locate(variant: Variant, example: Example) -> list[Lead]:
         for candidate in variant.survey.whole + variant.survey.groups
         if len(matched := matched_leads(candidate, items)) == len(items)
     ]
-    prose = variant.survey.traits.total["prose"]
+    prose = variant.survey.traits.prose_total
     return max(found, key=lambda f: prose[f[-1].line.index] - prose[f[0].line.index], default=[])
 
 

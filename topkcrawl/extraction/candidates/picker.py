@@ -15,6 +15,7 @@ from topkcrawl.extraction.candidates.clusters import MIN_SIMILARITY, clusters, s
 from topkcrawl.extraction.candidates.leads import PLAIN, Candidate, Lead, read_leads
 from topkcrawl.extraction.candidates.lists import html_lists
 from topkcrawl.extraction.candidates.members import Members
+from topkcrawl.extraction.candidates.obvious import is_plain
 from topkcrawl.extraction.candidates.prose import prose_candidates
 from topkcrawl.extraction.candidates.runs import cut_runs
 from topkcrawl.extraction.candidates.sequences import beside_ranks, numbered_sequences, regularity
@@ -31,7 +32,6 @@ from topkcrawl.extraction.title.parse import LIKELY
 from topkcrawl.items import Title
 
 MIN_OPEN_ITEMS = 3
-SURE_OF_COUNT, MIN_SHARE_OF_ARTICLE = 0.7, 0.25
 MIN_UNTITLED_ITEMS, MIN_UNTITLED_REGULARITY = 5, 0.7
 # Candidates are compared in pairs, so their number must not grow with the page.
 MAX_WHOLE = 80
@@ -54,6 +54,7 @@ class Survey:
     whole: list[Candidate] = field(default_factory=list)
     groups: list[Candidate] = field(default_factory=list)  # clusters, which may hold strangers
     ranks: list[list[Lead]] = field(default_factory=list)  # numbers alone on their lines
+    plain: list[Candidate] = field(default_factory=list)  # of `whole`, those that look settled
 
     @cached_property
     def traits(self) -> Traits:
@@ -94,8 +95,9 @@ def survey_page(page: Page, announcement: Announcement) -> Survey:
         for lead in content
         if lead.text and (lead.line not in in_tables or lead.emphasis != PLAIN)
     ]
-    if any(_is_plainly_the_list(candidate, announcement, traits) for candidate in whole):
-        worded = []
+    survey.plain = [candidate for candidate in whole if is_plain(candidate, announcement, traits)]
+    if survey.plain:
+        worded = []  # clusters would add only work
     found = (Candidate(members, {origin}) for origin, members in clusters(worded))
     groups = [adverts.without(group, counts) for group in _merged(found)]
     smallest = min([MIN_OPEN_ITEMS, *counts])
@@ -107,21 +109,6 @@ def survey_page(page: Page, announcement: Announcement) -> Survey:
     whole += filter(None, [named_beside(c, traits) for c in whole if "sequence" in c.origins])
     survey.whole, survey.groups, survey.ranks = whole, groups, ranks
     return survey
-
-
-def _is_plainly_the_list(candidate: Candidate, announcement: Announcement, traits: Traits) -> bool:
-    """Headings numbered 1 to k that take up the article. Clusters would add only work."""
-    leads = candidate.leads
-    if (
-        announcement.counts.get(len(leads), 0) < SURE_OF_COUNT
-        or "sequence" not in candidate.origins
-    ):
-        return False
-    numbers, prose = [lead.number or 0 for lead in leads], traits.total["prose"]
-    share = (prose[leads[-1].line.index] - prose[leads[0].line.index]) / max(prose[-1], 1)
-    are_headings = all(lead.line.block.heading and not lead.line.region for lead in leads)
-    is_counted = sorted(numbers) == list(range(1, len(leads) + 1))
-    return are_headings and is_counted and bool(share >= MIN_SHARE_OF_ARTICLE)
 
 
 def _likeliest(found: list[Candidate], counts: set[int], most: int) -> list[Candidate]:

@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from topkcrawl.extraction.candidates.clusters import class_key
 from topkcrawl.extraction.candidates.hints import class_hint
 from topkcrawl.extraction.candidates.leads import Lead
-from topkcrawl.extraction.candidates.wording import WORDING, Wording, is_dated, is_priced
+from topkcrawl.extraction.candidates.wording import WORDING, Wording, is_advice, is_dated, is_priced
 from topkcrawl.extraction.models.forest import Features, Floats, Ints
 from topkcrawl.extraction.page.model import BOLD, Line, Page, Region
 from topkcrawl.items import Title
@@ -58,65 +59,102 @@ def _outbound(lines: list[Line]) -> Floats:
     return _floats(host not in is_own for host in hosts)
 
 
-class Traits:
-    def __init__(self, page: Page, leads: list[Lead], title: Title, counts: set[int]) -> None:
-        self.page = page
-        self.leads = leads
-        self.wording = Wording(page, leads, title, counts)
-        self.is_advice = self.wording.is_advice
-        lines = page.lines
-        blocks, nodes = [line.block for line in lines], [line.lead for line in lines]
-        length = _floats(len(line.text) for line in lines)
-        level = self.level = _floats(block.heading for block in blocks)
-        size = self.size = _floats(node.size for node in nodes)
-        self.depth = _floats(block.depth for block in blocks)
-        self.regions = np.array([line.region for line in lines])
-        link = _floats(node.link is not None for node in nodes)
-        bullets = _floats(block.tag == "li" for block in blocks)
-        cells = _floats(block.tag == "td" for block in blocks)
-        labels = _floats(":" in line.text and bool(LABELLED.match(line.text)) for line in lines)
-        prices = _floats(is_priced(line.text[:60]) for line in lines)
-        looks: dict[object, int] = {}
-        markups = ((line.lead.path, class_key(line.block)) for line in lines)
-        self.markup = np.array([looks.setdefault(markup, len(looks)) for markup in markups])
-        kinds = np.array([lead.line.block.path * 4 + lead.emphasis for lead in leads])
-        text_length = length * (self.regions == 0)
-        prose = text_length * (1 - link)
-        weights = prose * (level == 0) + 1e-9
-        body_size = (size * weights).sum() / weights.sum()
-        self.headline = find_headline(page, title)
-        self.line: Features = {
-            "length": np.log1p(length), "level": np.where(level > 0, level, 8),
-            "size": size / max(body_size, 1), "link": link,
-            "bold": _floats(node.weight >= BOLD for node in nodes),
-            "anchor": _floats((node.link or "")[:1] == "#" for node in nodes),
-            "class_hint": _floats(map(class_hint, lines)),
-            "hidden": _floats(not node.visible for node in nodes),
-            "list_item": bullets, "cell": cells, "labelled": labels,
-            "after_headline": (np.arange(len(lines)) > self.headline).astype(float),
-            **{flag.name.lower(): (self.regions & flag.value > 0) * 1.0 for flag in Region},
-        }  # fmt: skip
-        self.line_table = np.array(list(self.line.values()))
-        images = np.bincount([index for index, _ in page.images], minlength=len(lines) + 1)
-        amounts = {
-            "prose": prose, "images": images[1:], "links": link, "bullets": bullets,
-            "outbound": _outbound(lines), "dates": _floats(is_dated(line.text) for line in lines),
-            "labels": labels, "prices": prices, "headings": level > 0, "text": text_length,
-            "area": length * size**2,
-        }  # fmt: skip
-        # Running totals: the amount in lines[a:b] is total[b] - total[a].
-        self.totals = np.zeros((len(AMOUNTS), len(lines) + 1))
-        np.cumsum([amounts[name] for name in AMOUNTS], axis=1, out=self.totals[:, 1:])
-        self.total = dict(zip(AMOUNTS, self.totals, strict=True))
-        self.levels_total = np.cumsum(np.append(0, level)[:, None] == LEVELS, axis=0)
-        self.fingerprint_total = self._fingerprints(kinds.astype(np.int64))
-        # For each level, the latest heading of that level or a higher one.
-        outranking = (level > 0) & (level <= LEVELS[:, None])
-        latest = np.where(outranking, np.arange(len(lines)), -1)
-        self._latest_heading = np.maximum.accumulate(latest, axis=1)
+def _running_totals(amounts: ArrayLike) -> Floats:
+    """The amount in lines[a:b] is totals[b] - totals[a]."""
+    return np.insert(np.cumsum(amounts, axis=-1, dtype=float), 0, 0, axis=-1)
 
-    def _fingerprints(self, kinds: Ints) -> NDArray[np.int32]:
+
+class Traits:
+    """Each array is built when it is first asked for, since an easy page needs few of them."""
+
+    def __init__(self, page: Page, leads: list[Lead], title: Title, counts: set[int]) -> None:
+        self.page, self.leads, self._title, self._counts = page, leads, title, counts
+        self.is_advice = is_advice(title)
+        self.headline = find_headline(page, title)
+        lines = page.lines
+        self.level = _floats(line.block.heading for line in lines)
+        self._length = _floats(len(line.text) for line in lines)
+        self._link = _floats(line.lead.link is not None for line in lines)
+        self._regions = np.array([line.region for line in lines])
+        self._prose = self._length * (self._regions == 0) * (1 - self._link)
+        self.prose_total = _running_totals(self._prose)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.page, self.leads, self._title, self._counts)
+
+    @cached_property
+    def size(self) -> Floats:
+        return _floats(line.lead.size for line in self.page.lines)
+
+    @cached_property
+    def depth(self) -> Floats:
+        return _floats(line.block.depth for line in self.page.lines)
+
+    @cached_property
+    def markup(self) -> Ints:
+        """A number for each line, the same for lines with the same tags and classes."""
+        looks: dict[object, int] = {}
+        markups = ((line.lead.path, class_key(line.block)) for line in self.page.lines)
+        return np.array([looks.setdefault(markup, len(looks)) for markup in markups])
+
+    @cached_property
+    def line(self) -> Features:
+        lines, level = self.page.lines, self.level
+        weights = self._prose * (level == 0) + 1e-9
+        body_size = (self.size * weights).sum() / weights.sum()
+        return {
+            "length": np.log1p(self._length),
+            "level": np.where(level > 0, level, 8),
+            "size": self.size / max(body_size, 1),
+            "link": self._link,
+            "bold": _floats(line.lead.weight >= BOLD for line in lines),
+            "anchor": _floats((line.lead.link or "")[:1] == "#" for line in lines),
+            "class_hint": _floats(map(class_hint, lines)),
+            "hidden": _floats(not line.lead.visible for line in lines),
+            "list_item": _floats(line.block.tag == "li" for line in lines),
+            "cell": _floats(line.block.tag == "td" for line in lines),
+            "labelled": _floats(":" in x.text and bool(LABELLED.match(x.text)) for x in lines),
+            "after_headline": (np.arange(len(lines)) > self.headline).astype(float),
+            **{flag.name.lower(): (self._regions & flag.value > 0) * 1.0 for flag in Region},
+        }
+
+    @cached_property
+    def line_table(self) -> Floats:
+        return np.array(list(self.line.values()))
+
+    @cached_property
+    def totals(self) -> Floats:
+        """The running totals of AMOUNTS."""
+        lines = self.page.lines
+        images = np.bincount([index for index, _ in self.page.images], minlength=len(lines) + 1)
+        amounts = {
+            "prose": self._prose,
+            "images": images[1:],
+            "links": self._link,
+            "bullets": self.line["list_item"],
+            "outbound": _outbound(lines),
+            "dates": _floats(is_dated(line.text) for line in lines),
+            "labels": self.line["labelled"],
+            "prices": _floats(is_priced(line.text[:60]) for line in lines),
+            "headings": self.level > 0,
+            "text": self._length * (self._regions == 0),
+            "area": self._length * self.size**2,
+        }
+        return _running_totals([amounts[name] for name in AMOUNTS])
+
+    @cached_property
+    def total(self) -> Features:
+        return dict(zip(AMOUNTS, self.totals, strict=True))
+
+    @cached_property
+    def levels_total(self) -> Ints:
+        return np.cumsum(np.append(0, self.level)[:, None] == LEVELS, axis=0)
+
+    @cached_property
+    def fingerprint_total(self) -> NDArray[np.int32]:
         """Counts of each kind of markup and of each repeated label, hashed into a few slots."""
+        kinds = np.array([x.line.block.path * 4 + x.emphasis for x in self.leads], np.int64)
         half = FINGERPRINT_SLOTS // 2
         slots = np.zeros((len(kinds) + 1, FINGERPRINT_SLOTS), dtype=np.int32)
         slots[np.arange(1, len(kinds) + 1), (kinds * 2654435761 >> 8) % half] = 1
@@ -130,6 +168,12 @@ class Traits:
         slots[labelled, [repeated[label] for label in labels if label in repeated]] = 1
         slots[[index for index, _ in self.page.images], 0] = 1
         return slots.cumsum(axis=0, dtype=np.int32)
+
+    @cached_property
+    def _latest_heading(self) -> Ints:
+        """For each level and line, the latest heading of that level or a higher one."""
+        outranking = (self.level > 0) & (self.level <= LEVELS[:, None])
+        return np.maximum.accumulate(np.where(outranking, np.arange(len(self.level)), -1), axis=1)
 
     def headings_above(self, index: Ints, level: Floats) -> Features:
         """The wording of the nearest heading that outranks each of these lines."""

@@ -6,7 +6,9 @@ import numpy as np
 
 from topkcrawl.extraction.candidates.leads import Candidate
 from topkcrawl.extraction.candidates.wording import key_of
+from topkcrawl.extraction.knowledge import Instances
 from topkcrawl.extraction.models.forest import Features, Floats, Forest
+from topkcrawl.extraction.ranking.scores import p_score
 
 # Fixed weights, in log-odds. Saved pages have no stylesheets and few known instances, so they
 # cannot teach what these two are worth; the trees learn everything else around them.
@@ -16,6 +18,7 @@ V_WEIGHT = 1.0
 # that shift in the prior, for lists of the stated length and against the others.
 PRIOR_CORRECTION = (0.4, -0.2)
 SAME_NAMES = 0.9
+OBVIOUS_CONFIDENCE = 0.99
 
 
 class Scored(NamedTuple):
@@ -43,6 +46,15 @@ def rank_learned(candidates: list[Candidate], features: Features, model: Forest)
         agreeing = [b for b in likely if a == b or same_names(candidates[a], candidates[b])]
         confidences[a] = chances[agreeing].sum()
     return _sorted(candidates, features, confidences, chances)
+
+
+def rank_obvious(
+    obvious: Candidate, candidates: list[Candidate], instances: Instances
+) -> list[Scored]:
+    """The obvious list, and then the other candidates, unscored."""
+    p = p_score(obvious.leads, instances)
+    others = (Scored(other, 0, 0, 0) for other in candidates if other is not obvious)
+    return [Scored(obvious, OBVIOUS_CONFIDENCE, p, 1, OBVIOUS_CONFIDENCE), *others]
 
 
 def plain_score(features: Features) -> Floats:

@@ -1,0 +1,43 @@
+"""Recognises the easy pages, whose list needs neither clusters nor the ranker."""
+
+from collections.abc import Sequence
+
+from topkcrawl.extraction.candidates.leads import STRONG, Candidate
+from topkcrawl.extraction.candidates.sequences import regularity
+from topkcrawl.extraction.candidates.traits import Traits
+from topkcrawl.extraction.title import Announcement
+
+SURE_OF_COUNT, MIN_SHARE_OF_ARTICLE = 0.7, 0.25
+MIN_RIVAL_ITEMS = 5
+
+
+def is_plain(candidate: Candidate, announcement: Announcement, traits: Traits) -> bool:
+    """Whether it is headings or bold lines, numbered 1 to the title's k, that fill the article."""
+    leads = candidate.leads
+    is_announced = announcement.counts.get(len(leads), 0) >= SURE_OF_COUNT
+    if not (is_announced and "sequence" in candidate.origins):
+        return False
+    prose = traits.prose_total
+    share = (prose[leads[-1].line.index] - prose[leads[0].line.index]) / max(prose[-1], 1)
+    return (
+        bool(share >= MIN_SHARE_OF_ARTICLE)
+        and sorted(lead.number or 0 for lead in leads) == list(range(1, len(leads) + 1))
+        and all(lead.line.block.heading or lead.emphasis == STRONG for lead in leads)
+        and not any(lead.line.region for lead in leads)
+    )
+
+
+def obvious_list(plain: Sequence[Candidate], candidates: Sequence[Candidate]) -> Candidate | None:
+    """The one plain candidate, unless the page's numbers leave room for another reading."""
+    if len(found := [candidate for candidate in candidates if candidate in plain]) != 1:
+        return None
+    lines = {lead.line for lead in found[0].leads}
+
+    def is_rival(other: Candidate) -> bool:
+        if not lines.isdisjoint(lead.line for lead in other.leads):
+            return len(other.leads) >= len(lines)  # more items, or their names beside awards
+        is_alike = other.leads[0].line.block.path == found[0].leads[0].line.block.path
+        is_long = len(other.leads) >= min(len(lines), MIN_RIVAL_ITEMS)
+        return is_alike and is_long and regularity(other.numbers) == 1
+
+    return None if any(is_rival(c) for c in candidates if c is not found[0]) else found[0]
