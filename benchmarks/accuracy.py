@@ -3,22 +3,20 @@
 Cross-validates on the sets of CORPUS that floors.toml names, with models that learn from all.
 """
 
-import json
-import subprocess
 import sys
 import tomllib
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from answers import answer_figures, read_figures
+from answers import answer_figures
 from listings import listing_figures
+from roles import role_figures
 
 from topkcrawl.config import Config
 from topkcrawl.extraction.judge.settings import Judge
 from topkcrawl.training.cache import Cache
 from topkcrawl.training.corpus import read_corpora
-from topkcrawl.training.evaluation import Prediction, cross_validate, figures_of
+from topkcrawl.training.evaluation import cross_validate, figures_of
 from topkcrawl.training.figures import Figures
 from topkcrawl.training.trainer import Trainer
 
@@ -46,9 +44,10 @@ def main(corpus: Path) -> int:
     print("together")
     together = figures_of(predictions, Config().min_confidence)
     fallen += sum(is_below(together, name, floor) for name, floor in FLOORS["together"].items())
-    print("facts")
-    facts = fact_figures(corpus, predictions)
-    fallen += sum(is_below(facts, figure, floor) for figure, floor in FLOORS["facts"].items())
+    for name, figures in role_figures(corpus).items():
+        print(name)
+        floors = FLOORS.get(name, {})
+        fallen += sum(is_below(figures, figure, floor) for figure, floor in floors.items())
     print("answers")
     kept = filter(None, (each.kept(Config().min_confidence) for each in predictions))
     answers = answer_figures(corpus, (record.to_dict() for record in kept))
@@ -66,16 +65,6 @@ def is_below(figures: Figures, figure: str, floor: float) -> bool:
     below = figures.share(figure) < floor
     print(f"  {figures.line(figure):36} {'BELOW its ' * below}floor {floor}")
     return below
-
-
-def fact_figures(corpus: Path, predictions: list[Prediction]) -> Figures:
-    """By the corpus's own scorer."""
-    records = filter(None, (each.kept(Config().min_confidence) for each in predictions))
-    with TemporaryDirectory() as folder:
-        export = Path(folder, "records.jsonl")
-        export.write_text("".join(json.dumps(record.to_dict()) + "\n" for record in records))
-        command = [sys.executable, corpus / "score_facts.py", export]
-        return read_figures(subprocess.check_output(command, text=True))
 
 
 if __name__ == "__main__":

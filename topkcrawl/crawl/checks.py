@@ -12,7 +12,7 @@ from topkcrawl.config import PREFIX, Config, guard_mode
 from topkcrawl.errors import BadInput
 from topkcrawl.extraction.judge.settings import Judge
 from topkcrawl.extraction.knowledge import Knowledge
-from topkcrawl.extraction.models.trained import load_entry_model, load_models
+from topkcrawl.extraction.models.trained import load_entry_model, load_models, load_role_model
 from topkcrawl.extraction.options import saved_rules
 from topkcrawl.files.atomic import check_replaceable, check_writable
 from topkcrawl.network.cookies import read_login
@@ -45,6 +45,7 @@ def check_settings(settings: BaseSettings) -> None:
     _check_loads("TOPK_KNOWLEDGE", config.knowledge, Knowledge.load)
     _check_loads("TOPK_MODELS", config.models, load_models)
     _check_loads("TOPK_MODELS", config.models, load_entry_model)
+    _check_loads("TOPK_MODELS", config.models, load_role_model)
     _check_loads("TOPK_COOKIES", config.cookies, read_login)
     saved_rules(config)
     Judge.from_config(config)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date
+from pathlib import Path
 
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.candidate_sets import SOURCES, CandidateSet, Search
@@ -17,7 +18,7 @@ from topkcrawl.extraction.content.table import build_table
 from topkcrawl.extraction.dates.published import page_dates
 from topkcrawl.extraction.gate import announcement_of
 from topkcrawl.extraction.judge.opinion import with_second_opinion
-from topkcrawl.extraction.models.trained import load_models
+from topkcrawl.extraction.models.trained import load_models, load_role_model
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.page.headlines import Headlines, read_headlines
 from topkcrawl.extraction.page.limits import PageTooLarge
@@ -123,7 +124,8 @@ def extract_content(choice: Choice) -> RankedList:
     """Step 4: turns the chosen candidate into a record, with its table of attributes."""
     best, title, search = choice.scored, choice.title, choice.found.search
     source, options = search.parsed.source, search.options
-    schema, items = build_table(best.candidate, choice.found.survey, title, options.currency)
+    roles = load_role_model(options.models if isinstance(options.models, Path) else None)
+    schema, items = build_table(best.candidate, choice.found.survey, title, roles, options.currency)
     groups = in_rank_order(groups_of(best.candidate, choice.found.survey.traits), best.candidate)
     for item, group in zip(items, groups, strict=True):
         item.group = group

@@ -2,7 +2,7 @@ import pytest
 
 from topkcrawl.extraction.candidates.picker import candidates_in, survey_page
 from topkcrawl.extraction.content.table import build_table
-from topkcrawl.extraction.models.trained import load_models
+from topkcrawl.extraction.models.trained import load_models, load_role_model
 from topkcrawl.extraction.page.headlines import read_headlines
 from topkcrawl.extraction.page.parse import parse_page
 from topkcrawl.extraction.title import recognise
@@ -38,6 +38,6 @@ def table():
             if len(candidate.leads) == k and first in candidate.leads[0].line.text
         ]
         best = max(fitting, key=lambda candidate: len(candidate.origins))
-        return Table(*build_table(best, survey, announcement.title_for(k)))
+        return Table(*build_table(best, survey, announcement.title_for(k), load_role_model()))
 
     return build

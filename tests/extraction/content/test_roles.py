@@ -157,3 +157,48 @@ def test_cards_side_by_side_each_get_their_own_paragraph(table):
     )
     found = table("The 4 best kettles", body, NAMES[0])
     assert [item.description.partition(" boils")[0] for item in found.items] == NAMES
+
+
+def test_a_price_per_ounce_is_not_the_price(kettles):
+    offer = "<div class=unit>$1.{n}5/oz</div><div class=price>${price}</div>"
+    assert of_role(kettles("<h2>{n}. {name}</h2>" + offer + REVIEW), "price", "value") == PRICES
+
+
+def test_a_price_in_the_heading_or_a_sentence(kettles):
+    for item in (
+        "<h2>{n}. {name} (${price})</h2>",
+        "<h2>{n}. {name}</h2><p>It costs ${price}.</p>",
+    ):
+        assert of_role(kettles(item + REVIEW), "price", "value") == PRICES
+
+
+def test_a_bare_score_and_its_votes(kettles):
+    score = "<div><span class=star>8.{n}</span> <span class=votes>({price}K)</span></div>"
+    found = kettles("<div><h2>{n}. {name}</h2>" + score + "</div>")
+    assert of_role(found, "rating", "value") == [8.1, 8.2, 8.3, 8.4]
+    assert found.column("Votes", "value") == [1000 * price for price in PRICES]
+
+
+@pytest.mark.parametrize(
+    "points",
+    [
+        "<h4>Highs</h4><ul><li>Fast {n}<li>Light</ul><h4>Lows</h4><ul><li>Loud {n}</ul>",
+        "<p>👍 Fast {n}</p><p>👍 Light</p><p>👎 Loud {n}</p>",
+        "<ul class=pros><li>Fast {n}</li><li>Light</li></ul><ul class=cons><li>Loud {n}</li></ul>",
+    ],
+)
+def test_pros_in_a_pages_own_words_or_under_an_icon(kettles, points):
+    found = kettles("<h2>{n}. {name}</h2>" + REVIEW + points)
+    assert (of_role(found, "pros")[3], of_role(found, "cons")[3]) == ("Fast 4; Light", "Loud 4")
+
+
+def test_features_are_no_pros(kettles):
+    features = "<h4>Key features</h4><ul><li>Fast {n}</li><li>Light</li></ul>"
+    assert of_role(kettles("<h2>{n}. {name}</h2>" + REVIEW + features), "pros") == [None] * 4
+
+
+def test_a_number_one_with_markup_of_its_own_has_its_artist(table):
+    rows = (f"<div><h3>{n}. Song {n}</h3><i class=artist>Vale{n}</i></div>" for n in range(2, 6))
+    body = f"<header><h2>1. Song 1</h2><p>Vale1</p></header><div>{''.join(rows)}</div>"
+    found = table("The 5 best songs", body, "Song 1")
+    assert of_role(found, "creator") == [f"Vale{n}" for n in range(1, 6)]

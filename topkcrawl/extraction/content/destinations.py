@@ -28,8 +28,8 @@ AMAZON_PARAMETER = re.compile(r"tag|ref_?|link(?:Code|Id)|camp|creative(?:ASIN)?
 
 def destination_of(url: str | None) -> str | None:
     """The target of a redirect that holds it, else the link itself, without tracking."""
-    if not url:
-        return None
+    if not url or ("?" not in url and not TARGET_IN_PATH.search(url)):
+        return url or None
     try:
         for _ in range(MAX_HOPS):
             if not (target := _target(url)):

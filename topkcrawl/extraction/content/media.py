@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
+from itertools import islice
 from urllib.parse import parse_qsl, urldefrag, urljoin
 
 from topkcrawl.extraction.content.sections import Section
@@ -33,6 +34,7 @@ BADGE = re.compile(
     re.IGNORECASE,
 )
 MAX_BADGE_WORDS = 5  # a longer name describes a photograph
+ABSOLUTE = re.compile(r"https?://[\w.-]+/\S*[^\s?#]")
 HOME_PAGE = re.compile(r"https?://([^/?#]+)/?(?:[?#]|$)")
 
 
@@ -70,15 +72,16 @@ def _only_link(section: Section, page: Page) -> str | None:
 
 
 def images_of(sections: list[Section], page: Page) -> list[str | None]:
-    images = sorted(page.images + page.fallback_images, key=lambda image: image[0])
+    first, last = sections[0], sections[-1]
+    near = (i for i in page.images + page.fallback_images if first.start <= i[0] <= last.end)
+    images = sorted((image for image in near if _is_picture(image[1])), key=lambda image: image[0])
     positions = [index for index, _ in images]
 
     def pictures(start: int, end: int) -> list[Node]:
         span = images[bisect_left(positions, start) : bisect_left(positions, end + 1)]
-        return [node for _, node in span if _is_picture(node)]
+        return [node for _, node in span]
 
     # With no element around each item, a picture between two items may be either's.
-    first, last = sections[0], sections[-1]
     above = bool(pictures(first.start, first.start)) and not pictures(last.start + 1, last.end)
     options: list[list[str]] = []
     for section in sections:
@@ -88,8 +91,8 @@ def images_of(sections: list[Section], page: Page) -> list[str | None]:
         if not own and not holds_item:
             span = (section.start, section.start) if above else (section.start + 1, section.end)
             own = pictures(*span)
-        own = [node for node in own if not _is_badge(node, section)]
-        options.append([url for node in own[:MAX_PICTURES_TRIED] if (url := _source(node, page))])
+        tried = islice((node for node in own if not _is_badge(node, section)), MAX_PICTURES_TRIED)
+        options.append([url for node in tried if (url := _source(node, page))])
     if len(sections) > 2 and not any(options[:-1]):
         options[-1] = []  # what follows the last item alone is the page's: an author, a banner
     # A picture that many items share is a badge or a divider.
@@ -145,7 +148,7 @@ def resolve(page: Page, reference: str) -> str | None:
     """The absolute address, or None for a script, inline data or an anchor on this page."""
     reference = reference.strip()
     try:
-        url = urljoin(page.url, reference)
+        url = reference if ABSOLUTE.fullmatch(reference) else urljoin(page.url, reference)
         if reference[:1] in "#" or _is_same_page(url, page.url):
             return None
     except ValueError:

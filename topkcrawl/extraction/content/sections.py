@@ -8,11 +8,9 @@ from itertools import pairwise
 from topkcrawl.extraction.candidates.leads import Candidate, Lead
 from topkcrawl.extraction.candidates.members import end_of_run
 from topkcrawl.extraction.candidates.traits import Traits
-from topkcrawl.extraction.content.names.parts import is_award
 from topkcrawl.extraction.page.model import Line, Node, Page
 
 MAX_LAST_SECTION_RATIO = 4  # to the longest of the others
-MAX_TAGLINE_CHARS = 90
 MAX_SIDE_BY_SIDE = 6
 MIN_PARAGRAPH_CHARS = 60
 WORD = re.compile(r"\w{3,}")
@@ -38,7 +36,6 @@ def find_sections(candidate: Candidate, traits: Traits) -> list[Section]:
     ]
     last = leads[-1].line.index
     longest = max((b - a for a, b in pairwise(starts)), default=1)
-    starts = _with_awards_above(starts, leads, lines)
     ends = [*starts[1:], _last_end(leads, starts, traits, longest)]
     # What stands between the cards of most items goes on from them.
     gaps = [end - card.end for card, end in zip(cards[:-1], ends, strict=False) if card]
@@ -61,29 +58,6 @@ def find_sections(candidate: Candidate, traits: Traits) -> list[Section]:
         sections.append(Section(lead, start, max(end, index + 1), card))
     _assign_paragraphs(sections, lines)
     return sections
-
-
-def is_tagline(line: Line) -> bool:
-    return len(line.text) <= MAX_TAGLINE_CHARS and line.text[-1] not in ".?:。"
-
-
-def _with_awards_above(starts: list[int], leads: list[Lead], lines: list[Line]) -> list[int]:
-    """Moves each section's start up one line, where most items have an award just above them."""
-    limits = [-1, *(lead.line.index for lead in leads)]
-    above = {
-        at: line
-        for at, start in enumerate(starts)
-        if start - 1 > limits[at] and is_tagline(line := lines[start - 1])
-        if line.block.heading != 1 and not line.block.closest("li", "td")
-    }
-    paths = Counter(line.block.path for line in above.values() if is_award(line.text))
-    # Above the first item too, or it would be each item's last line.
-    if 0 not in above or 2 * paths[above[0].block.path] <= len(leads):
-        return starts
-    path = above[0].block.path
-    return [
-        start - (at in above and above[at].block.path == path) for at, start in enumerate(starts)
-    ]
 
 
 def _last_end(leads: list[Lead], starts: list[int], traits: Traits, longest: int) -> int:

@@ -20,6 +20,7 @@ OPENS_WITH_SIGN = re.compile(rf"\s*{SIGN}")
 FOOTNOTE_MARK = re.compile(
     r"(?:\(?(?:[※*注]?\d{1,3}|※|[a-z]|[*†‡§¶]{1,3})(?!\w)\)?[,\s]*|\[[^\[\]]{1,30}\]){1,4}|[\[\],]"
 )
+DIGIT = re.compile(r"\d")
 EXPONENT = re.compile(r"[-−+]?\d{1,3}")
 BASE = re.compile(r"(?:[×x·*~≈<>(]\s?|^\s*)10$")
 FRACTION_BAR = ("/", "⁄")
@@ -62,7 +63,9 @@ def visible_text(line: Line) -> str:
     """The line's visible text. A wholly hidden line keeps its text: see `is_visible`."""
     if len(line.pieces) == 1 or len(line.pieces) > MAX_PIECES:
         return line.text
-    return _visible(line.pieces, line.block, line.text) or line.text
+    if line.shown is None:
+        line.shown = _visible(line.pieces, line.block, line.text) or line.text
+    return line.shown
 
 
 def visible_part(line: Line, part: str) -> str:
@@ -118,7 +121,7 @@ def is_visible(line: Line) -> bool:
     if len(line.text) > CONTEXT_CHARS:
         return True
     is_sort_key = _appearance_of_class(line.lead.classes) is Appearance.HIDDEN
-    has_digits = any(map(str.isdigit, line.text))
+    has_digits = bool(DIGIT.search(line.text))
     if not (is_sort_key or has_digits):
         return True
     if block.parent and block.parent.end - block.parent.start == 1:

@@ -7,9 +7,11 @@ from pathlib import Path
 from zipfile import BadZipFile
 
 from topkcrawl.extraction.models.forest import Forest
+from topkcrawl.extraction.models.weights import Weights, save_weights, unpack_weights
 from topkcrawl.extraction.title import TitleModel
 
 ENTRY_FILES = ("entry_lines.npz", "entry_titles.npz")
+ROLES_FILE = "roles.json.gz"
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,26 @@ class EntryModel:
     def save(self, folder: Path) -> None:
         for forest, name in zip((self.lines, self.titles), ENTRY_FILES, strict=True):
             forest.save(folder / name)
+
+
+@dataclass(frozen=True)
+class RoleModel:
+    """Chooses each item's price, rating, award, pros and cons."""
+
+    weights: dict[str, Weights]  # by role
+
+    def save(self, folder: Path) -> None:
+        save_weights(self.weights, folder / ROLES_FILE)
+
+
+@cache
+def load_role_model(folder: Path | None = None) -> RoleModel:
+    """The shipped one, where the folder has none."""
+    place = folder if folder and (folder / ROLES_FILE).exists() else files(__package__)
+    try:
+        return RoleModel(unpack_weights((place / ROLES_FILE).read_bytes()))
+    except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
+        raise ValueError(f"{place} holds no models that can be read: {error}") from error
 
 
 @cache

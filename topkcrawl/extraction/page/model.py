@@ -74,7 +74,7 @@ class Node:
 class Line:
     """The text between two block boundaries or line breaks."""
 
-    __slots__ = ("block", "index", "lead", "pieces", "region", "text")
+    __slots__ = ("block", "index", "lead", "pieces", "region", "shown", "text")
 
     def __init__(self, index: int, text: str, block: Node, pieces: list[tuple[str, Node]]) -> None:
         self.index = index
@@ -82,6 +82,7 @@ class Line:
         self.block = block
         self.pieces = pieces
         self.region = 0
+        self.shown: str | None = None  # its visible text, once that has been asked for
         # The element that styles the line's first word.
         self.lead = pieces[0][1]
         if len(pieces) > 1 and not pieces[0][0][:1].isalpha():

@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 from lxml import etree
 
 from topkcrawl.extraction.content.attributes.pairs import Origin, Pair
+from topkcrawl.extraction.content.item_text import ItemText, sample_of
 from topkcrawl.extraction.content.sections import Section
 from topkcrawl.extraction.content.values.parse import read_value
 from topkcrawl.extraction.content.visible_text import visible_text
@@ -52,16 +53,20 @@ def is_falling(line: Line, text: str) -> bool:
     return bool(FALL.search(words)) and not RISE.search(words)
 
 
-def icon_pairs(
-    sections: list[Section], pairs: list[list[Pair]], language: str | None
-) -> Iterator[tuple[int, Pair]]:
+def icon_pairs(items: list[ItemText], language: str | None) -> Iterator[tuple[int, Pair]]:
     """Each item's rating, where a row of stars shows it."""
-    for at, own in enumerate(pairs):
-        if any(pair.origin == Origin.ROW and not pair.lines for pair in own):
-            continue  # its row's icons are read under their headers
+    sections = [item.section for item in items]
+
+    def rating(at: int) -> str:
+        if any(pair.origin == Origin.ROW and not pair.lines for pair in items[at].pairs):
+            return ""  # its row's icons are read under their headers
         labels = [label for part in _elements_of(sections, at) for label in _labels(part)]
-        if rating := _rating(labels, language):
-            yield at, Pair("Rating", rating, Origin.BARE)
+        return _rating(labels, language)
+
+    sample = sample_of(dict(enumerate(items)))
+    for at in range(len(items)) if not sample or any(map(rating, sample)) else ():
+        if text := rating(at):
+            yield at, Pair("Rating", text, Origin.BARE)
 
 
 def _elements_of(sections: list[Section], at: int) -> list[etree._Element]:

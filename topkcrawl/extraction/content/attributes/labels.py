@@ -21,6 +21,11 @@ def meaning_of(label: str) -> str | None:
     return found.lastgroup if found else None
 
 
+def meanings_in(text: str) -> set[str]:
+    """The meanings of the words within a text: "Our overall Metascore" names a rating."""
+    return {str(found.lastgroup) for found in _meaningful_words().finditer(text.lower())}
+
+
 @lru_cache(maxsize=4096)
 def is_pros_and_cons(label: str) -> bool:
     both = BOTH.fullmatch(clean_label(label).lower()) if len(label) <= MAX_LABEL_CHARS else None
@@ -42,6 +47,12 @@ def without_name(label: str, name: str) -> str:
             if meaning_of(rest) or is_pros_and_cons(rest):
                 return rest[:1].upper() + rest[1:]
     return label
+
+
+@cache
+def _meaningful_words() -> re.Pattern[str]:
+    groups = languages.named_groups("content.labels", ("price", "rating", "pros", "cons"))
+    return re.compile(rf"(?:{groups})(?![a-z])")
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from topkcrawl.extraction.content.values.parse import Value
@@ -42,10 +43,13 @@ def is_label(text: str) -> bool:
 
 def without_footnote(pair: Pair) -> Pair:
     """Drops a mark that is typed after the text, with no markup of its own."""
+    if pair.text[-1:] not in "*†‡※" and "※" not in pair.text:
+        return pair
     text = CLOSING_MARK.sub("", pair.text)
     starred = STARRED_FIGURE.fullmatch(text) if len(text) <= MAX_LABEL_CHARS else None
     return pair._replace(text=starred[1] if starred else text)
 
 
+@lru_cache(maxsize=4096)
 def clean_label(text: str) -> str:
     return ORNAMENTS.sub("", FOOTNOTE.sub("", text[: 4 * MAX_LABEL_CHARS]))

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from topkcrawl.extraction.content.attributes.labelled import is_caption_or_control
 from topkcrawl.extraction.content.attributes.pairs import Origin, Pair, clean_label, is_label
-from topkcrawl.extraction.content.attributes.unlabelled import MIN_NOUN_CHARS, column_name, is_score
+from topkcrawl.extraction.content.attributes.unlabelled import MIN_NOUN_CHARS, column_name
+from topkcrawl.extraction.content.item_text import ItemText
 from topkcrawl.extraction.content.names.parts import Name, is_award, most, word_count
 from topkcrawl.extraction.content.sections import Section
 from topkcrawl.extraction.content.visible_text import is_split_by_ruby, is_visible, visible_text
@@ -27,6 +28,7 @@ MAX_COLUMNS = 8
 MAX_CONNECTING_WORDS = 3
 MAX_SUFFIX_CHARS = 2  # "M", "km", "%"
 DIVIDER = re.compile(r"\s[|•·]\s|(?<=\w) by (?=\w)")
+NOUN = re.compile(r" ([^\W\d]+)")
 FIGURE = re.compile(r"\W{0,3}\d")
 SENTENCE_END = re.compile(r"(?:\w{4}\.|^\S+ \S+ .*[^.]{3}\.|[。！:：…]|\.\.\.)[\"”’»]?$")
 LABELLED = re.compile(r"[^\W\d]\s?[:：]")
@@ -36,6 +38,7 @@ CLASS_LABELS = re.compile(
     r"(?<![a-z])(artist|singer|author|director|publisher|developer|brand|team|genre|category"
     r"|country|location|address|language)s?(?![a-z])"
 )
+COUNT_LABELS = re.compile(r"(?<![a-z])(votes|reviews|views|points)(?![a-z])")
 PAID_LINK = re.compile("nofollow|sponsored")
 SINGLE_LABELS = ("Amount", "Rating")  # a second one would be a guess
 
@@ -49,10 +52,10 @@ class Field(NamedTuple):
 Position = dict[int, Field]  # the field of each item that has one there
 
 
-def positional_pairs(
-    sections: list[Section], names: list[Name], pairs: list[list[Pair]], page: Page, title: Title
-) -> Iterator[tuple[int, Pair]]:
-    """Yields (item index, pair) for the facts near each name that `pairs` do not hold yet."""
+def positional_pairs(items: list[ItemText], page: Page, title: Title) -> Iterator[tuple[int, Pair]]:
+    """Yields (item index, pair) for the facts near each name that no pair holds yet."""
+    sections, names = [item.section for item in items], [item.name for item in items]
+    pairs = [item.pairs for item in items]
     if len(sections) < MIN_ITEMS:
         return
     found: dict[tuple[object, ...], dict[int, list[Field]]] = {}
@@ -61,7 +64,8 @@ def positional_pairs(
         read = {line: pair for pair in own for line in pair.lines}
         for line in _near_lines(section, _end_of(sections, at), page):
             pair = read.get(line)
-            if pair and (pair.origin != Origin.BARE or pair.text == visible_text(line)):
+            is_read = pair and (pair.origin != Origin.BARE or pair.text == visible_text(line))
+            if is_read or not _may_be_detail(line, section.lead.line, page):
                 continue
             fields = _fields(line)
             for field in fields if len(fields) > 1 or not pair else ():
@@ -79,8 +83,23 @@ def positional_pairs(
         if taken[label] and label not in SINGLE_LABELS:
             label = next(free for n in count(2) if not taken[free := f"{label} {n}"])
         taken[label] += len(position)
-        for at, field in position.items():
+        for at, field in (_set_apart(position, sections, page) | position).items():
             yield at, Pair(label, field.text, Origin.BARE, (field.line,))
+
+
+def _set_apart(position: Position, sections: list[Section], page: Page) -> Position:
+    """The field of a first item with markup of its own: the line as far below its name."""
+    lead = sections[0].lead.line
+    offsets = {field.line.index - sections[at].lead.line.index for at, field in position.items()}
+    index, usual = lead.index + min(offsets), next(iter(position.values()))
+    is_apart = lead.block.path != sections[1].lead.line.block.path
+    if 0 in position or not is_apart or len(offsets) > 1 or index >= sections[0].end:
+        return {}
+    fields = _fields(page.lines[index])
+    is_alike = len(fields) == 1 and bool(FIGURE.match(fields[0].text)) == bool(
+        FIGURE.match(usual.text)
+    )
+    return {0: fields[0]} if is_alike and word_count(fields[0].text) <= MAX_USUAL_WORDS else {}
 
 
 def _end_of(sections: list[Section], at: int) -> int:
@@ -101,7 +120,7 @@ def _near_lines(section: Section, end: int, page: Page) -> Iterator[Line]:
         if len(line.text) > MAX_LINE_CHARS or line.text[-1] in ":：":
             if not is_card:
                 return
-        elif _may_be_detail(line, lead, page):
+        else:
             yield line
 
 
@@ -168,7 +187,7 @@ def _position_key(field: Field, section: Section) -> tuple[object, ...]:
     # A figure is keyed by what it counts, so that a missing one shifts no other.
     block, node = field.line.block, field.node
     is_part = field.text != field.line.text and FIGURE.match(field.text)
-    counted = "".join(filter(str.isalpha, field.text.partition(" ")[2]))[:4] if is_part else None
+    counted = "".join(NOUN.findall(field.text))[:4] if is_part else None
     inner = (node.tag, node.classes.split()[:1]) if is_part or len(field.line.pieces) > 2 else ()
     is_shared = block.tag == "p" and block.classes in ("", section.lead.line.block.classes)
     # Plain paragraphs are told apart by nothing but their order.
@@ -222,11 +241,10 @@ def _label(position: Position, title: Title) -> str:
     if len(tips) == 1 and is_label(tip := clean_label(tips.pop())):
         return tip
     kind = column_name([field.text for field in fields], title)
-    if kind == "Number" and all(is_score(field.text, field.node) for field in fields):
-        return "Rating"
-    if kind in (None, "Location"):
+    if kind in (None, "Location", "Number"):
         words = f"{first.node.classes} {first.node.element.get('itemprop', '')}"
-        if named := CLASS_LABELS.search(f"{words} {first.line.block.classes}".lower()):
+        labels = COUNT_LABELS if kind == "Number" else CLASS_LABELS
+        if named := labels.search(f"{words} {first.line.block.classes}".lower()):
             return "Artist" if named[1] == "singer" else named[1].capitalize()
     # What is counted, as in "2,073 stars today".
     nouns = Counter(field.text.partition(" ")[2] for field in fields if FIGURE.match(field.text))

@@ -13,7 +13,7 @@ from topkcrawl.extraction.content.values.signs import with_plain_signs
 from topkcrawl.extraction.content.visible_text import visible_text
 from topkcrawl.extraction.dates.years import ANY_YEAR
 from topkcrawl.extraction.knowledge import place_kind
-from topkcrawl.extraction.page.model import Line, Node
+from topkcrawl.extraction.page.model import Line
 from topkcrawl.items import Title
 
 AGREEING_SHARE = 0.7
@@ -23,8 +23,6 @@ LINES_SEARCHED = 12
 SAMPLED_VALUES = 30
 MIN_NOUN_CHARS = 5  # "floors" names its column, and "lbs" does not
 FIGURES = re.compile(r"[\d★⭐]|^[$€£¥₹]+$")
-RATING_CLASS = re.compile(r"rating|score|stars", re.IGNORECASE)
-SCORE = re.compile(r"(\d[.,]\d|10[.,]0)(?: [A-Z][a-z]+){0,2}")
 LENGTHS = r"k?m|ft|feet|mi|miles|(?:kilo)?met(?:re|er)s"
 # A ranking word of the title, the units that fit it, and what is then measured.
 MEASURES = (
@@ -91,18 +89,12 @@ def bare_pairs(lines: list[Line], title: Title) -> Iterator[Pair]:
     """Yields a pair for each line that is one value and nothing else, as on a product card."""
     for line in lines[:LINES_SEARCHED]:
         if len(text := visible_text(line)) <= MAX_BARE_CHARS and not line.block.heading:
-            kind = _kind_of(text, title)
-            if is_score(text, line.lead, line.block):
-                kind, text = "Rating", text.split()[0]
+            # A figure in brackets is a count beside a score: "9.3 (2.9M)".
+            kind = None if len(line.pieces) > 2 and text[-1] == ")" else _kind_of(text, title)
             # A small whole number is a rank or a count of comments as often as not.
             is_small = re.fullmatch(r"[#(]?\d{1,3}[.)]?", text)
-            if kind and kind != "Quantity" and not is_small:
+            if kind and kind not in ("Quantity", "Price", "Rating") and not is_small:
                 yield Pair(kind, text, Origin.BARE, (line,))
-
-
-def is_score(text: str, *nodes: Node) -> bool:
-    """Whether the text, such as "4.5 Outstanding", is a rating by its element's class."""
-    return bool(SCORE.fullmatch(text)) and any(RATING_CLASS.search(node.classes) for node in nodes)
 
 
 def _kind_of(text: str, title: Title) -> str | None:

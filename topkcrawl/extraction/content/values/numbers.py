@@ -37,7 +37,7 @@ AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 DIGITS = re.compile(r"\d[\d.,]*\d")
 WHOLE_NUMBER = re.compile(NUMBER)
 SEARCHED_CHARS = 40
-MAX_EXACT = 2**53
+MAX_EXACT, MAX_EXACT_DIGITS = 2**53, 16
 
 
 def decimal_mark(texts: Iterable[str], language: str | None) -> str:
@@ -53,6 +53,8 @@ def decimal_mark(texts: Iterable[str], language: str | None) -> str:
 
 def read_number(digits: str, mark: str, power: int = 0, sign: int = 1) -> int | float:
     """The value of a text that NUMBER matches, times ten to the `power`."""
+    if digits.isdecimal() and not power and len(digits) < MAX_EXACT_DIGITS:
+        return sign * int(digits)
     if not digits.isdecimal():
         mark = mark if AMBIGUOUS.fullmatch(digits) else _implied_mark(digits) or mark
         digits = "".join(char for char in digits if char.isdecimal() or char == mark)

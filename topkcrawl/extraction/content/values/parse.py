@@ -31,6 +31,7 @@ OPENING = re.compile(
     r"(?:\+ ?|(?P<minus>[-−–‒—]|− |minus ))?",
     re.IGNORECASE,
 )
+VALUE_SIGN = re.compile(r"[\d¼-¾⅐-⅞★⭐$€£¥₹₩₽＄￥]")
 CENTS = re.compile(r"^(\d\d?)\s?¢")
 STARS = re.compile(r"([★⭐]{1,10})(½?)(☆{0,9})")
 STARS_AND_SCORE = re.compile(r"([★⭐½☆]{5,10}) ?([\d.,]+)|([\d.,]+) ?([★⭐½☆]{5,10})")
@@ -79,7 +80,7 @@ def read_value(
     `mark` is the decimal mark, where the column shows it better than the language does.
     """
     mark = mark or decimal_mark((), language)
-    if len(text) > 4 * MAX_VALUE_CHARS:
+    if len(text) > 4 * MAX_VALUE_CHARS or not VALUE_SIGN.search(text):
         return TEXT
     if len(text) <= MAX_VALUE_CHARS and WHOLE_NUMBER.fullmatch(text) and text.isascii():
         return _bare_number(text, 0, 1, label, language, mark)

@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from topkcrawl.extraction import languages
+from topkcrawl.extraction.content.values.currencies import currency_words
 from topkcrawl.extraction.content.values.figures import Figure, figures_in
 from topkcrawl.extraction.content.values.numbers import decimal_mark
 from topkcrawl.extraction.content.values.parse import PER, is_amount, read_value
 from topkcrawl.extraction.content.values.periods import NOUN, period_of
 from topkcrawl.extraction.content.values.ranges import read_range
+from topkcrawl.extraction.content.values.spellings import TOKEN
 from topkcrawl.extraction.content.values.units import unit_of
 from topkcrawl.text import ascii_forms
 
-MAX_SEARCHED_CHARS = 400
+MAX_SEARCHED_CHARS = 800
 CONTEXT_CHARS = 25
 MAX_JOINT_CHARS = 8  # between the ends of a range
+DIGITS = re.compile(r"\d[\d.,]*")
 WORDS = {
     key: languages.regex(f"content.prices.{key}") for key in languages.keys_of("content.prices")
 }
@@ -43,12 +46,14 @@ SCALE_STEM = re.compile(
 class Price(NamedTuple):
     text: str  # as written, with its period or its range's other end
     start: int
+    amount: float
     is_paid: bool  # and not a former price, or one per ounce
 
 
 def price_in(text: str, language: str | None, label: str = "") -> Price | None:
     """The price that the text calls the present one, else its first. Savings are skipped."""
-    found = list(_prices(text[:MAX_SEARCHED_CHARS], language, label))
+    text = text[:MAX_SEARCHED_CHARS]
+    found = list(_prices(text, language, label)) if _may_hold_money(text, language) else []
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
@@ -73,7 +78,8 @@ def _prices(written: str, language: str | None, label: str) -> Iterator[tuple[in
             continue
         before = BEFORE.search(text[max(start - CONTEXT_CHARS, 0) : start].lower())
         marks = {found.lastgroup for found in (before, AFTER.match(after.lower())) if found}
-        if marks & {"other", "sign"} or not _is_money(written[start:end], label, language):
+        amount = _amount_of(written[start:end], label, language)
+        if marks & {"other", "sign"} or not amount:
             continue
         is_former = "former" in marks or end < renewal
         is_former |= bool(is_followed and following and following.currency == figure.currency)
@@ -81,7 +87,7 @@ def _prices(written: str, language: str | None, label: str) -> Iterator[tuple[in
         is_paid = not is_former and not (per and _is_measure(per[1], language))
         end += _length_of_period(after)
         rank = 2 if not is_paid else 0 if marks & {"now", "arrow"} else 1
-        yield rank, Price(written[start:end], start, is_paid)
+        yield rank, Price(written[start:end], start, amount, is_paid)
 
 
 def _with_other_end(
@@ -101,12 +107,23 @@ def _with_other_end(
     return figure.start, figure.end
 
 
-def _is_money(text: str, label: str, language: str | None) -> bool:
-    """Whether the text is an amount above zero, or a range of them."""
+def _may_hold_money(text: str, language: str | None) -> bool:
+    """A quick test: whether a word or sign of a currency stands near a figure."""
+    currencies, text = currency_words(language), ascii_forms(text)
+    for figure in DIGITS.finditer(text):
+        words = TOKEN.findall(text, max(figure.start() - 5, 0), figure.end() + CONTEXT_CHARS)
+        if not currencies.keys().isdisjoint((*words, *map(str.lower, words))):
+            return True
+    return False
+
+
+def _amount_of(text: str, label: str, language: str | None) -> float:
+    """The amount, or the lower end of a range of them. 0 for any other text."""
     value = read_value(text, label, language)
     if value.type == "money":
-        return bool(value.value)
-    return bool(read_range(text, label, language, decimal_mark((), language)))
+        return float(value.value or 0)
+    ends = read_range(text, label, language, decimal_mark((), language))
+    return float(ends.low.value or ends.high) if ends else 0
 
 
 def _is_measure(word: str, language: str | None) -> bool:

@@ -9,6 +9,7 @@ from topkcrawl.extraction.content.values.numbers import scale_from
 from topkcrawl.extraction.content.values.parse import (
     MAX_VALUE_CHARS,
     PRICE_LEVEL,
+    VALUE_SIGN,
     Value,
     read_value,
     without_asides,
@@ -33,7 +34,7 @@ class Range(NamedTuple):
 
 def read_range(text: str, label: str, language: str | None, mark: str) -> Range | None:
     """The range that the text states. A unit at one end holds for both: "$10-20 million"."""
-    if len(text) > MAX_VALUE_CHARS:
+    if len(text) > MAX_VALUE_CHARS or not VALUE_SIGN.search(text):
         return None
     text = CLOSING.sub("", normalise_figures(without_asides(text)))
     low, _, high = (part.strip() for part in re.sub("[–—]", "-", text).partition("-"))

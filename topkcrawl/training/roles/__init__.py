@@ -1,0 +1,1 @@
+"""Learns the model that chooses prices, ratings, awards, pros and cons."""
