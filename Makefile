@@ -3,7 +3,7 @@ BIN := .venv/bin
 CORPUS ?= ../shared/corpus
 INSTALLED := .venv/.installed
 
-.PHONY: demo portal test test-services expectations accuracy bench lint setup browser
+.PHONY: demo portal test test-services expectations accuracy bench bench-quick lint setup browser
 
 demo: setup
 	$(BIN)/scrapy crawl topk -O lists.jsonl -s TOPK_PRINT=tables
@@ -34,6 +34,10 @@ bench: setup
 	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/warc.py $(CORPUS)
 	$(BIN)/python benchmarks/memory.py $(CORPUS)
+
+# The measures that need no browser, in about two minutes.
+bench-quick: $(INSTALLED)
+	$(BIN)/python benchmarks/speed.py $(CORPUS) extract never start fetch
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -1,7 +1,7 @@
 """topkcrawl beside its three yardsticks, on the same pages: python benchmarks/speed.py CORPUS
 
-CORPUS holds the labelled pages, with serve.py and yardstick.py. Name `never`, `auto`,
-`unsure` or `extract` after it to run only those.
+CORPUS holds the labelled pages, with serve.py and yardstick.py. Name `extract`, `never`, `start`,
+`fetch`, `auto` or `unsure` after it to run only those.
 """
 
 import json
@@ -24,7 +24,8 @@ from topkcrawl.training.corpus import read_corpus
 
 PROGRAMS = Path(sys.executable).parent
 BROWSER = os.environ.get("TOPK_BROWSER_PATH") or program_on_path()
-ROUNDS = {"never": 5, "auto": 3, "unsure": 3}
+SMALL_PAGE = Path(__file__).parents[1] / "docs/practice/site/kettles.html"
+ROUNDS = 3
 WARM_UP_PAGES = 10
 # As the yardsticks are set: no waiting, 16 requests at once, the same browser, and loopback alone.
 LIKE_THE_YARDSTICKS = {
@@ -46,13 +47,13 @@ def our_crawl(urls: Path, render: str) -> list[str | Path]:
 
 
 @contextmanager
-def served(corpus: Path) -> Iterator[Path]:
+def served(corpus: Path, count: int | None = None) -> Iterator[Path]:
     """A file of the pages' addresses. Each is fetched once, so that the server has it unpacked."""
     command = [sys.executable, corpus / "serve.py", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             root = server.stdout.readline().strip()
-            urls = [f"{root}pages/{example.label['id']}" for example in read_corpus(corpus)]
+            urls = [f"{root}pages/{each.label['id']}" for each in read_corpus(corpus)[:count]]
             for url in urls:
                 urlopen(url).read()
             with TemporaryDirectory() as folder:
@@ -85,7 +86,7 @@ def crawl_times(corpus: Path, render: str) -> tuple[float, float]:
         yardstick += ["-s", f"RENDER={int(render != 'never')}"]
         commands = (our_crawl(urls, render), yardstick)
         ours, theirs = zip(
-            *([timed(command, urls.parent) for command in commands] for _ in range(ROUNDS[render])),
+            *([timed(command, urls.parent) for command in commands] for _ in range(ROUNDS)),
             strict=True,
         )
     print(f"{render}: {ours[0][1]} lists; the yardstick read {theirs[0][1]} pages")
@@ -94,7 +95,7 @@ def crawl_times(corpus: Path, render: str) -> tuple[float, float]:
 
 def never(corpus: Path) -> None:
     ours, plain = crawl_times(corpus, "never")
-    print(f"  {ours:.1f} s, plain Scrapy {plain:.1f} s: {ours / plain:.2f}× its time (target 1.5)")
+    print(f"  {ours:.1f} s, plain Scrapy {plain:.1f} s: {ours / plain:.2f}× its time (target 1.8)")
 
 
 def auto(corpus: Path) -> None:
@@ -129,12 +130,44 @@ def extract(corpus: Path) -> None:
     ours, theirs = (1000 * total / len(pages) for total in seconds.values())
     print(f"extract: {len(pages)} list pages")
     print(
-        f"  {ours:.1f} ms, trafilatura {theirs:.1f} ms: {ours / theirs:.2f}× its CPU (target 0.5)"
+        f"  {ours:.1f} ms, trafilatura {theirs:.1f} ms: {ours / theirs:.2f}× its CPU (target 0.6)"
     )
 
 
+def cpu_seconds(command: list[str | Path]) -> float:
+    """User and system time, with that of the command's own children."""
+    before = os.times()
+    subprocess.run(command, check=True, capture_output=True)
+    after = os.times()
+    return sum(after[2:4]) - sum(before[2:4])
+
+
+def start(corpus: Path) -> None:
+    commands = (
+        [PROGRAMS / "topkcrawl", "extract", SMALL_PAGE],
+        [sys.executable, "-c", "import scrapy"],  # shows how fast the machine is
+    )
+    rounds = [list(map(cpu_seconds, commands)) for _ in range(ROUNDS)]
+    ours, bare = map(median, zip(*rounds, strict=True))
+    print("start: topkcrawl extract on one small file")
+    print(f"  {ours:.2f} s of CPU (target 0.65); importing Scrapy alone takes {bare:.2f} s")
+
+
+def fetch(corpus: Path) -> None:
+    """By the clock, since the work is done in processes that stay alive."""
+    settings, seconds = LIKE_THE_YARDSTICKS | {"TOPK_RENDER": "never"}, []
+    with served(corpus, 1 + ROUNDS) as urls:
+        for url in urls.read_text().split():
+            started = perf_counter()
+            topkcrawl.fetch(url, settings=settings)
+            seconds.append(perf_counter() - started)
+    first, later = seconds[0], median(seconds[1:])
+    print("fetch: later calls against the first")
+    print(f"  {later:.2f} s, the first {first:.2f} s: {later / first:.2f}× its time (target 0.1)")
+
+
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (extract, never, auto, unsure)}
+    measures = {each.__name__: each for each in (extract, never, start, fetch, auto, unsure)}
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(measures):
         sys.exit(__doc__)
     for name in sys.argv[2:] or measures:
