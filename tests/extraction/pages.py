@@ -47,5 +47,5 @@ CRITERIA = ["Capacity", "Boil time", "Noise level", "Warranty", "Limescale filte
 IN_DOUBT = page(
     "Best kettles",
     f"<ul>{each('<li>{name}</li>', KETTLES)}</ul><p>We tried each for a month.</p>"
-    f"<ul>{each('<li><b>{name}</b></li>', CRITERIA)}</ul>",
+    f"<ul>{each('<li>{name}</li>', CRITERIA)}</ul>",
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import topkcrawl
-from tests.extraction.pages import CRITERIA, IN_DOUBT, KETTLES, STORIES, each, page
+from tests.extraction.pages import CRITERIA, IN_DOUBT, KETTLES, STORIES, TREES, each, page
 from tests.mockserver import Reply
 from topkcrawl.config import Config
 from topkcrawl.errors import BadInput
@@ -83,6 +83,18 @@ def test_a_sure_page_or_one_with_a_rule_is_not_sent(site, options):
     assert names_in(read(options, sure)) == KETTLES
     assert names_in(read(replace(options, rules=(rule_like(CRITERIA),)))) == CRITERIA
     assert not site.requests
+
+
+def test_the_several_lists_of_a_page_are_one_choice(site, options, monkeypatch):
+    monkeypatch.setattr(opinion, "SURE", 2)
+    site.pages[PATH] = saying("1")
+    body = "".join(
+        f"<h2>{heading}</h2>" + each("<h3>{n}. {name}</h3><p>{text}</p>", names)
+        for heading, names in {"Best kettles": KETTLES, "Best trees": TREES}.items()
+    )
+    attempt = read(options, page("The best kettles and trees of the year", body))
+    records = [attempt.record, *attempt.other_records]
+    assert sorted((len(each.items), each.confidence) for each in records) == [(5, 0.9), (6, 0.9)]
 
 
 def test_an_answer_is_kept_until_the_list_changes(site, options):

@@ -41,9 +41,15 @@ def with_second_opinion(ranking: list[Scored], found: CandidateSet) -> list[Scor
 
 
 def _answers(ranking: Sequence[Scored]) -> Iterator[list[Scored]]:
-    """Groups the candidates that give the same names, and so have pooled their confidence."""
-    for _, alike in groupby(ranking, lambda s: (len(s.candidate.leads), f"{s.confidence:.6g}")):
-        yield list(alike)
+    """Groups the candidates that have pooled their confidence, and so stand or fall together.
+
+    Those are a page's several lists, or candidates that give the same names.
+    """
+
+    def pool_of(scored: Scored) -> object:
+        return bool(scored.section) or (len(scored.candidate.leads), f"{scored.confidence:.6g}")
+
+    return (list(pooled) for _, pooled in groupby(ranking, pool_of))
 
 
 def _ask(judge: Judge, found: CandidateSet, choices: list[Scored]) -> list[float] | None:
