@@ -67,7 +67,7 @@ def _free_id(
     """An id for a list that no record continues: its own, or the one that its section would get."""
     taken = {record.id for record in records} | set(ids.values())
     if address.pk not in taken:
-        return address.pk
+        return str(address.pk)
     taken |= set(Address.objects.filter(page=address.page).values_list("id", flat=True))
     main = records[0].section
     offers = (list_ids(address.url, [main, *[old.section] * times])[-1] for times in count(1))

@@ -1,9 +1,11 @@
 """A page may have several lists. So far each address was a page's only one."""
 
+from typing import Any
+
 from django.db import migrations, models
 
 
-def name_pages(apps, schema_editor):
+def name_pages(apps: Any, schema_editor: Any) -> None:
     apps.get_model("store", "Address").objects.update(page=models.F("id"))
 
 
