@@ -9,7 +9,6 @@ from topkcrawl.extraction.choice import Choice
 from topkcrawl.extraction.guesses import guess_lists
 from topkcrawl.extraction.page.limits import REFUSALS
 from topkcrawl.extraction.ranking.order import in_rank_order
-from topkcrawl.extraction.steps import extract_lists
 from topkcrawl.items import Title
 from topkcrawl.messages import counted
 from topkcrawl.records import RankedList
@@ -35,11 +34,6 @@ class Explanation(Attempt):
         return self.search.announcement.title_of_list(None)
 
     @cached_property
-    def others(self) -> list[RankedList]:
-        """The page's lists after the main one."""
-        return extract_lists(self.source, self.options)[1:] if self.record else []
-
-    @cached_property
     def guesses(self) -> list[RankedList]:
         return [guess.record for guess in guess_lists(self.source, self.options)]
 
@@ -54,7 +48,8 @@ class Explanation(Attempt):
     @property
     def verdict(self) -> str:
         if self.record:
-            more = f" The page has {counted(len(self.others), 'more list')}." if self.others else ""
+            others = len(self.other_records)
+            more = f" The page has {counted(others, 'more list')}." if others else ""
             size, confidence = len(self.record.items), self.record.confidence
             if rule := self.found and self.found.search.rule:
                 return f"A list of {size:,} items, by the rule for {rule.url}."

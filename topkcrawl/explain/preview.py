@@ -61,7 +61,7 @@ def preview_url(
     explanation = Explanation.on(page.source, options)
     result.verdict = explanation.verdict
     result.record = explanation.record.to_dict() if explanation.record else None
-    result.others = [in_short(other.to_dict()) for other in explanation.others]
+    result.others = [in_short(other.to_dict()) for other in explanation.other_records]
     result.guesses = [in_short(guess.to_dict()) for guess in explanation.guesses]
     try:
         result.jpeg = take_screenshot(explanation, page.response, settings).jpeg

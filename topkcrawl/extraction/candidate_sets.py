@@ -18,6 +18,7 @@ from topkcrawl.extraction.page.paging.spans import single_page_shares
 from topkcrawl.extraction.parsed import ParsedSource
 from topkcrawl.extraction.ranking.features import describe
 from topkcrawl.extraction.ranking.ranker import Scored, rank_learned, rank_obvious, rank_plain
+from topkcrawl.extraction.ranking.several import section_of
 from topkcrawl.extraction.rules.applying import list_by_rule
 from topkcrawl.extraction.rules.known import known_list
 from topkcrawl.extraction.rules.like import list_like
@@ -54,6 +55,7 @@ class CandidateSet:
     embedded: EmbeddedList | None = None  # the data that they were read from, if not the text
     # The candidate that the user's rule or pairs point out. The ranker cannot overrule it.
     taught: Candidate | None = None
+    taught_section: str | None = None  # its heading, if it is one of several lists
     _scores: dict[frozenset[Candidate], list[Scored]] = field(default_factory=dict, repr=False)
 
     def score(self, candidates: Sequence[Candidate]) -> list[Scored]:
@@ -128,7 +130,8 @@ def from_rule(search: Search, earlier: Sequence[CandidateSet]) -> CandidateSet |
         except Unmatched as unmatched:
             failure = unmatched
         else:
-            return replace(found, candidates=(taught,), taught=taught)
+            section = section_of(taught, picked, found.survey)
+            return replace(found, candidates=(taught,), taught=taught, taught_section=section)
     raise failure
 
 

@@ -105,7 +105,10 @@ def rank_candidates(
         return tuple(with_second_opinion(with_sections_first(ranking, found.survey), found))
     least = 1.0 if found.search.rule else KNOWN_CONFIDENCE
     taught = [s for s in ranking if s.candidate is found.taught]
-    first = [s._replace(confidence=max(s.confidence, least)) for s in taught]
+    first = [
+        s._replace(confidence=max(s.confidence, least), section=found.taught_section)
+        for s in taught
+    ]
     return (*first, *(s for s in ranking if s.candidate is not found.taught))
 
 

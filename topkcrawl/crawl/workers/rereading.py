@@ -18,7 +18,7 @@ from topkcrawl.errors import NoList
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.provenance import Baseline, Kept, Provenance, extractor_id, unpack_pages
-from topkcrawl.extraction.steps import extract_lists
+from topkcrawl.extraction.steps import choose_lists, extract_lists
 from topkcrawl.records import Json
 from topkcrawl.sources.documents import read_response
 from topkcrawl.store.thread import StoreFailed
@@ -54,7 +54,7 @@ class Rereader:
                 if provenance.is_withheld and not is_known:
                     return None
                 if is_short and is_known and provenance.pages:
-                    has_ended = await self._read(_has_ended, provenance.pages, options)
+                    has_ended = await self._read(_has_ended, provenance.pages, record, options)
                     provenance = replace(provenance, goes_on=not has_ended)
             # A worker cannot run the user's own stages.
             if provenance.extractor != extractor_id(record["url"], options):
@@ -80,10 +80,12 @@ class Rereader:
             return None
 
 
-def _has_ended(packed: bytes, options: Options) -> bool:
-    """Whether the pages show no sign of more items than were read."""
-    choice = Attempt.on(unpack_pages(packed), replace(options, partial=True)).accepted
-    return choice is not None and not choice.goes_on()
+def _has_ended(packed: bytes, record: Json, options: Options) -> bool:
+    """Whether the pages show no sign that the record's list has more items than were read."""
+    attempt = Attempt.on(unpack_pages(packed), replace(options, partial=True))
+    choices = choose_lists(attempt.found, attempt.ranking) if attempt.found else ()
+    own_id = record["id"] if record.get("main") is False else None
+    return any(choice.id == own_id and not choice.goes_on() for choice in choices)
 
 
 def _read_kept(kept: Kept, url: str, options: Options) -> list[Json]:

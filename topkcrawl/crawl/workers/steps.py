@@ -31,6 +31,7 @@ from topkcrawl.extraction.steps import (
 )
 from topkcrawl.items import Candidate, RankedCandidate, Source, Title
 from topkcrawl.records import RankedList
+from topkcrawl.text import plain_words
 
 T = TypeVar("T")
 INCOMPLETE = "incomplete"  # the reason of NoList for a part of a list
@@ -41,7 +42,7 @@ class Trial(NamedTuple):
 
     names: list[str]  # of the best candidate, however unlikely
     k: int | None
-    is_whole: bool  # it is accepted, and has the stated count
+    is_whole: bool  # it has the stated count, and no other announced list is missing
 
 
 class View(NamedTuple):
@@ -105,6 +106,7 @@ class ParsedPage:
         if all(lead.line.region and lead.line.lead.link for lead in best):
             best = []
         is_whole = attempt.accepted is not None and attempt.accepted.title.k == len(best)
+        is_whole = is_whole and not _lacks_a_list(attempt)
         if embedded := attempt.found and attempt.found.embedded:
             best = embedded.shown  # since the data stays the same as the page shows more rows
         k = next(iter(attempt.search.announcement.counts), None) if attempt.search else None
@@ -188,6 +190,14 @@ def lists_for_store(source: Source, options: Options) -> list[tuple[dict[str, An
     records = [ranked.to_dict() for ranked in lists]
     provenance = Provenance.of(source, options, is_withheld=is_part, others=records[1:])
     return [(record, provenance) for record in records]
+
+
+def _lacks_a_list(attempt: Attempt) -> bool:
+    """Whether the title counts more lists than were found, as "5 Best and 5 Worst" may."""
+    assert attempt.accepted and attempt.search and attempt.found
+    counts = set(map(str, attempt.search.announcement.counts))
+    stated = sum(word in counts for word in plain_words(attempt.accepted.title.text))
+    return stated > 1 and stated > len(choose_lists(attempt.found, attempt.ranking))
 
 
 def _names(found: leads.Candidate) -> tuple[str, ...]:

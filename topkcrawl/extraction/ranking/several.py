@@ -53,6 +53,14 @@ def with_sections_first(ranking: list[Scored], survey: Survey) -> list[Scored]:
     return [*first, *scored.values()]
 
 
+def section_of(taught: Candidate, picked: Sequence[Candidate], survey: Survey) -> str | None:
+    """The heading of the list that a rule selects, if the page has others beside it."""
+    twin = next((other for other in picked if _lines_of(other) == _lines_of(taught)), None)
+    sections = sections_with(twin, picked, survey) if twin else []
+    own = [heading_text(section.heading) for section in sections if section.candidate is twin]
+    return own[0] if own and len(sections) > 1 else None
+
+
 def sections_with(best: Candidate, others: Sequence[Candidate], survey: Survey) -> list[Section]:
     """The separate lists that `best` is one of, or is made of. `others` come likeliest first."""
     taken = _parts_of(best, others, survey)

@@ -44,6 +44,9 @@ class Entry:
 def entry_of(record: RankedList) -> Entry:
     title = record.heading[:MAX_TITLE_CHARS]
     words, location = title_words(title), title_words(record.location or "")
+    if record.section:  # "The 5 Best and 5 Worst" is the title of both lists
+        others = (BEST | WORST) - set(title_words(f"{record.section} {record.criterion or ''}"))
+        words = [word for word in words if word not in others]
     ranking, concept = ranking_of(record), concept_of(record)
     own_places, mentioned, free_words = _places(title, words, location, record.language)
     place_ids = {id_ for place in own_places for id_ in place.ids}
