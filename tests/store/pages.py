@@ -18,7 +18,7 @@ def source(html, day=1, url=URL, **fields):
 
 
 def visit(page, **options):
-    """Returns the stored list, or None if the store was given nothing."""
+    """Returns the stored main list, or None if the store was given nothing."""
 
     async def ask_store(function, *arguments):
         return await sync_to_async(function)(*arguments)
@@ -29,7 +29,9 @@ def visit(page, **options):
     except NoList:
         if not result.for_store:
             raise
-    ((record, provenance),) = result.for_store
     prepare = async_to_sync(Rereader(ask_store, InlinePool()).prepare)
-    prepared = prepare(record, provenance, reader.options)
-    return prepared and save_record(record, provenance=prepared)
+    saved = []
+    for record, provenance in result.for_store:
+        prepared = prepare(record, provenance, reader.options)
+        saved.append(prepared and save_record(record, provenance=prepared))
+    return saved[0]

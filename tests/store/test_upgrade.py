@@ -11,6 +11,7 @@ from tests.extraction.pages import STORIES, TREES, each, page
 from tests.helpers import ROOT
 from tests.helpers.records import record
 from tests.mockserver.paged import series
+from tests.mockserver.pages import BEST, WORST, airlines_page
 from tests.store.pages import URL, source, visit
 from tests.store.records import kept, recorded
 from tests.store.scenarios import SWAP, SWAPPED, trees
@@ -209,3 +210,12 @@ def test_all_that_changes_a_reading_names_another_extractor(tmp_path):
     assert len({*names, TODAY.extractor, extractor_id(URL, Options(), ["my.Stage"])}) == 8
     assert extractor_id(URL, Options(knowledge=tmp_path / "c.csv")) == names[2]
     assert extractor_id(URL, Options(0.9, partial=True, rules=(elsewhere,))) == TODAY.extractor
+
+
+def test_a_list_that_is_no_longer_the_main_one_keeps_its_history(misread):
+    from topkcrawl.store.lists import lists_at
+
+    earlier = misread(source(airlines_page(), 1), WORST, title="The 5 Best and 5 Worst Airlines")
+    visit(source(airlines_page(Best=BEST, Worst=[*WORST[:4], "Kite Hop"]), 2))
+    assert [each.pk == earlier.pk for each in lists_at(URL)] == [False, True]
+    assert recorded() == [("added", "Kite Hop", None, 5), ("removed", "Jolt Air", 5, None)]
