@@ -1,34 +1,27 @@
-"""topkcrawl extract: the lists in saved pages, WARC files, folders and URLs."""
+"""topkcrawl extract: the lists in saved pages, WARC files, folders and URLs.
+
+Loading takes longer than reading a saved page, so what only some runs need is imported there.
+"""
 
 import argparse
 import os
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from scrapy import signals
-from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.mend import add_mending_arguments, check_mending_arguments, is_mending, mend
 from topkcrawl.cli.settings import add_settings_arguments, given_settings
-from topkcrawl.cli.store_writer import StoreWriter
-from topkcrawl.config import Config
-from topkcrawl.crawl import process
+from topkcrawl.config import MAX_GUESSES, Config
 from topkcrawl.crawl.archives.batch import BatchReader
 from topkcrawl.crawl.archives.bulk import BulkExtraction, Writer
 from topkcrawl.crawl.archives.dispatch import Dispatcher
 from topkcrawl.crawl.archives.inputs import find_archives
 from topkcrawl.crawl.archives.streams import scheme_of
-from topkcrawl.crawl.extensions.stopping import fail_output
 from topkcrawl.crawl.skips import SkipLog
-from topkcrawl.crawl.stats import LOST_STARTS
-from topkcrawl.crawl.tallying import TallyKeeper
 from topkcrawl.crawl.workers.pool import Pool, usable_cores
 from topkcrawl.errors import BadInput, print_error
-from topkcrawl.exporters.output import Output
 from topkcrawl.exporters.replacing import has_content
 from topkcrawl.exporters.tally import Tally
 from topkcrawl.exporters.terminal import show
@@ -42,13 +35,17 @@ from topkcrawl.sources.stdin import STDIN, StdinMiddleware
 
 def main(argv: list[str]) -> int:
     options = _parse(argv)
-    if is_mending(options):
+    if _ways_to_mend(options):
+        from topkcrawl.cli.mend import mend
+
         return mend(options)
     settings = given_settings(options)
     config = Config.from_settings(settings)
     archives, paths, urls = _inputs(options, Policy.from_settings(settings))
     output = None
     if options.file:
+        from topkcrawl.exporters.output import Output
+
         local = filter(Path.exists, [*paths, *map(Path, archives)])
         output = Output(options.file, settings, inputs=local, spools=True)
     if options.folder:
@@ -66,7 +63,10 @@ def main(argv: list[str]) -> int:
     if paths or archives:
         replaces = bool(options.file and has_content(options.file))
         reader = replace(_batch_reader(config, settings), counts_notices=replaces)
-        store = StoreWriter(config, reader.options) if config.database_url else None
+        if config.database_url:
+            from topkcrawl.cli.store_writer import StoreWriter
+
+            store = StoreWriter(config, reader.options)
         skip_log = SkipLog(config.skipped) if config.skipped else None
         workers = config.workers or usable_cores()
         pool = Pool(workers, busy_calls=1, retries=0)  # the dispatcher retries, page by page
@@ -80,7 +80,9 @@ def main(argv: list[str]) -> int:
             if archives:
                 statuses.append(bulk.archives(archives, options.folder, options.scheduler))
     if urls:
-        statuses.append(_crawl(urls, settings, output, tally))
+        from topkcrawl.cli.extract_urls import extract_urls
+
+        statuses.append(extract_urls(urls, settings, output, tally))
     if output:
         statuses.append(output.close(tally, even_if_empty=not all(statuses)))
     if store:
@@ -100,15 +102,49 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add("-o", "-O", "--output", default="-", metavar="FILE|FOLDER/", help=where)
     add("--scheduler", metavar="ADDRESS", help="read WARC files on this Dask cluster")
     add_settings_arguments(parser)
-    add_mending_arguments(parser)
+    _add_mending_arguments(parser)
     options = parser.parse_intermixed_args(argv)
     if scheme_of(options.output):
         raise BadInput(f"cannot write {options.output}: -o takes a path on this machine")
     path = None if options.output == "-" else Path(options.output)
     is_folder = path and (options.output.endswith(("/", os.sep)) or path.is_dir())
     options.folder, options.file = (path, None) if is_folder else (None, path)
-    check_mending_arguments(options)
+    _check_mending_arguments(options)
     return options
+
+
+def _add_mending_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("mending one page").add_argument
+    like = "give the list that holds this name; best twice, for its first and last items"
+    add("--like", action="append", default=[], metavar="NAME", help=like)
+    add("--guesses", action="store_true", help="give the likeliest lists, however doubtful")
+    numbers = range(1, MAX_GUESSES + 1)
+    add("--pick", type=int, choices=numbers, metavar="N", help="give the guess of this number")
+    add("--no-list", action="store_true", help="with --save: there is no list at this address")
+    add("--save", action="store_true", help="keep the lesson in the rules file, TOPK_RULES")
+    add("--pattern", metavar="URL", help="with --save: for these addresses; * stands for any text")
+
+
+def _ways_to_mend(options: argparse.Namespace) -> list[str]:
+    names = ("like", "guesses", "pick", "no_list")
+    return [f"--{name.replace('_', '-')}" for name in names if getattr(options, name)]
+
+
+def _check_mending_arguments(options: argparse.Namespace) -> None:
+    if len(ways := _ways_to_mend(options)) > 1:
+        raise BadInput(f"give either {ways[0]} or {ways[1]}")
+    if options.save and ways in ([], ["--guesses"]):
+        raise BadInput("--save needs --like NAME, --pick N, or --no-list")
+    if (options.no_list or options.pattern is not None) and not options.save:
+        raise BadInput(f"{'--no-list' if options.no_list else '--pattern'} needs --save")
+    if options.pattern is not None and not options.pattern.strip():
+        raise BadInput("--pattern needs an address, such as 'https://example.com/charts/*'")
+    if not all(name.strip() for name in options.like):
+        raise BadInput("--like needs a name")
+    if options.save and options.inputs == ["-"] and not options.pattern:
+        raise BadInput("standard input has no address: give --save one with --pattern")
+    if ways and (options.inputs[1:] or options.folder or options.scheduler):
+        raise BadInput(f"{ways[0]} is about one page, and writes to a file, not a folder")
 
 
 def _inputs(options: argparse.Namespace, policy: Policy) -> tuple[list[str], list[Path], list[str]]:
@@ -148,24 +184,3 @@ def _batch_reader(config: Config, settings: Settings) -> BatchReader:
     max_size, policy = settings.getint("DOWNLOAD_MAXSIZE"), Policy.from_settings(settings)
     has_store, logs_skips = bool(config.database_url), bool(config.skipped)
     return BatchReader(options, max_size, policy, has_store=has_store, logs_skips=logs_skips)
-
-
-def _crawl(urls: list[str], settings: Settings, output: Output | None, tally: Tally) -> int:
-    if output:
-        settings.set("TOPK_PRINT", "none", priority="cmdline")
-    runner = AsyncCrawlerProcess(settings)
-    crawler = runner.create_crawler("topk")
-
-    def write(item: dict[str, Any]) -> None:
-        try:
-            if output:
-                output.write(item)
-        except OSError as error:  # Scrapy would log it for each list, and go on
-            fail_output(crawler, error, is_stdout=False, is_last=True)
-
-    crawler.signals.connect(write, signals.item_scraped)
-    keeper = TallyKeeper(crawler, tally)
-    status = process.run(runner, crawler, {"start": urls, "depth": 0})
-    keeper.close(crawler.stats.get_value("finish_reason"))
-    # Each page was asked for by name, so each that is missing is a failure.
-    return status or int(bool(crawler.stats.get_value(LOST_STARTS)))

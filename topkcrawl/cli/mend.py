@@ -9,7 +9,7 @@ from topkcrawl.cli.one_page import one_input, read_one_page
 from topkcrawl.cli.settings import given_settings
 from topkcrawl.cli.store_writer import StoreWriter
 from topkcrawl.cli.stored import opened_store
-from topkcrawl.config import MAX_GUESSES, Config
+from topkcrawl.config import Config
 from topkcrawl.crawl.checks import prepare_settings
 from topkcrawl.crawl.one_url import options_for
 from topkcrawl.errors import BadInput, NoList, print_error
@@ -33,44 +33,6 @@ from topkcrawl.items import Source
 from topkcrawl.messages import counted, printable
 from topkcrawl.records import Json, RankedList
 from topkcrawl.sources.saved import url_of
-
-
-def add_mending_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("mending one page").add_argument
-    like = "give the list that holds this name; best twice, for its first and last items"
-    add("--like", action="append", default=[], metavar="NAME", help=like)
-    add("--guesses", action="store_true", help="give the likeliest lists, however doubtful")
-    numbers = range(1, MAX_GUESSES + 1)
-    add("--pick", type=int, choices=numbers, metavar="N", help="give the guess of this number")
-    add("--no-list", action="store_true", help="with --save: there is no list at this address")
-    add("--save", action="store_true", help="keep the lesson in the rules file, TOPK_RULES")
-    add("--pattern", metavar="URL", help="with --save: for these addresses; * stands for any text")
-
-
-def is_mending(options: argparse.Namespace) -> bool:
-    return bool(_ways(options))
-
-
-def _ways(options: argparse.Namespace) -> list[str]:
-    names = ("like", "guesses", "pick", "no_list")
-    return [f"--{name.replace('_', '-')}" for name in names if getattr(options, name)]
-
-
-def check_mending_arguments(options: argparse.Namespace) -> None:
-    if len(ways := _ways(options)) > 1:
-        raise BadInput(f"give either {ways[0]} or {ways[1]}")
-    if options.save and ways in ([], ["--guesses"]):
-        raise BadInput("--save needs --like NAME, --pick N, or --no-list")
-    if (options.no_list or options.pattern is not None) and not options.save:
-        raise BadInput(f"{'--no-list' if options.no_list else '--pattern'} needs --save")
-    if options.pattern is not None and not options.pattern.strip():
-        raise BadInput("--pattern needs an address, such as 'https://example.com/charts/*'")
-    if not all(name.strip() for name in options.like):
-        raise BadInput("--like needs a name")
-    if options.save and options.inputs == ["-"] and not options.pattern:
-        raise BadInput("standard input has no address: give --save one with --pattern")
-    if ways and (options.inputs[1:] or options.folder or options.scheduler):
-        raise BadInput(f"{ways[0]} is about one page, and writes to a file, not a folder")
 
 
 def mend(options: argparse.Namespace) -> int:

@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import cast
 
 from topkcrawl.errors import BadInput
-from topkcrawl.exporters.base import Record
 from topkcrawl.exporters.shape import check_shape
 from topkcrawl.messages import printable
-from topkcrawl.records import FORMAT
+from topkcrawl.records import FORMAT, Json
 
 STDIN = Path("-")
 MAX_WARNINGS = 10
@@ -34,14 +33,14 @@ class Reader:
         self.sound = 0
         self.damaged = 0  # not counting a cut-off end, which any killed crawl leaves
 
-    def records(self, path: Path) -> Iterator[Record]:
+    def records(self, path: Path) -> Iterator[Json]:
         if path == STDIN:
             yield from self._read(cast(BufferedReader, sys.stdin.buffer), "standard input")
         else:
             with path.open("rb") as file:
                 yield from self._read(file, str(path))
 
-    def _read(self, file: BufferedReader, name: str) -> Iterator[Record]:
+    def _read(self, file: BufferedReader, name: str) -> Iterator[Json]:
         # A fault is held back until it is known whether more follows, and whether any line is good.
         faults: list[str] = []
         is_cut_off = found = False
@@ -84,8 +83,8 @@ def _lines(file: BufferedReader, name: str) -> Iterator[bytes]:
         yield from line.splitlines()
 
 
-def _parse(line: bytes, where: str) -> Record:
-    record: Record = json.loads(line, parse_constant=lambda _: None)
+def _parse(line: bytes, where: str) -> Json:
+    record: Json = json.loads(line, parse_constant=lambda _: None)
     format = record.get("format") if isinstance(record, dict) else None
     if isinstance(format, int | float) and format > FORMAT:
         raise BadInput(
@@ -99,7 +98,7 @@ def _parse(line: bytes, where: str) -> Record:
     return record
 
 
-def _restore(record: Record) -> None:
+def _restore(record: Json) -> None:
     """Undo what other tools do to a record: they sort its keys, and write 828 as 828.0."""
     columns = [column["name"] for column in record.get("schema") or ()]
     for item in record["items"]:

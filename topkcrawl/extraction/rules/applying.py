@@ -6,15 +6,11 @@ from topkcrawl.extraction.page.model import Node
 from topkcrawl.extraction.rules.leads import as_candidate, inline_lead, inline_texts
 from topkcrawl.extraction.rules.like import Scorer
 from topkcrawl.extraction.rules.names import Unmatched, text_key
-from topkcrawl.extraction.rules.rule import Rule
+from topkcrawl.extraction.rules.rule import EACH_LINE, IN_TEXT, Rule
 from topkcrawl.extraction.rules.selectors import roots_of, select
 
 ORIGIN = "rule"
 MIN_WITHOUT_BOUNDS = 0.5  # the confidence that the ranker needs where a rule's bound is gone
-EACH_LINE = "lines"
-# The picker's origins whose names are not the openings of lines.
-IN_TEXT = ("award", "ordinals", "inline", "sentence", "emphasised")
-READ_MODES = (EACH_LINE, *IN_TEXT)
 
 
 class Selection:

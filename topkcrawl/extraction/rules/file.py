@@ -10,8 +10,7 @@ from typing import Any
 
 from lxml.cssselect import SelectorError
 
-from topkcrawl.extraction.rules.applying import READ_MODES
-from topkcrawl.extraction.rules.rule import Rule
+from topkcrawl.extraction.rules.rule import READ_MODES, Rule
 from topkcrawl.extraction.rules.selectors import compiled
 from topkcrawl.files.atomic import atomic_write
 from topkcrawl.messages import printable

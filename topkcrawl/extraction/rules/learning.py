@@ -5,9 +5,9 @@ from dataclasses import replace
 from topkcrawl.extraction.candidates.leads import Candidate, Lead
 from topkcrawl.extraction.candidates.picker import Survey
 from topkcrawl.extraction.page.model import Node
-from topkcrawl.extraction.rules.applying import EACH_LINE, IN_TEXT, Selection, lines_with_text
+from topkcrawl.extraction.rules.applying import Selection, lines_with_text
 from topkcrawl.extraction.rules.leads import inline_texts
-from topkcrawl.extraction.rules.rule import Rule
+from topkcrawl.extraction.rules.rule import EACH_LINE, IN_TEXT, Rule
 from topkcrawl.extraction.rules.selectors import by_tag_path, learn_selector
 
 

@@ -8,6 +8,10 @@ from fnmatch import fnmatchcase
 from topkcrawl.urls import address_key
 
 GLOB_MARKS = re.compile(r"[?\[]")  # common in addresses, so only * is special
+EACH_LINE = "lines"
+# The picker's origins whose names are not the openings of lines.
+IN_TEXT = ("award", "ordinals", "inline", "sentence", "emphasised")
+READ_MODES = (EACH_LINE, *IN_TEXT)
 
 
 @dataclass(frozen=True)
