@@ -1,6 +1,9 @@
 """Scrapy's settings for this project. The TOPK_ ones are in topkcrawl.config."""
 
-from scrapy.settings import Settings
+import typing
+
+if typing.TYPE_CHECKING:  # saved pages are read with these limits, and without Scrapy
+    from scrapy.settings import Settings
 
 BOT_NAME = "topkcrawl"
 SPIDER_MODULES = ["topkcrawl.spiders"]
@@ -96,8 +99,10 @@ LOG_LEVEL = "INFO"
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"  # the spider reports each page that it loses
 
 
-def project_settings() -> Settings:
+def project_settings() -> "Settings":
     """These settings, even inside the folder of another Scrapy project."""
+    from scrapy.settings import Settings
+
     settings = Settings()
     settings.setmodule(__name__, priority="project")
     return settings

@@ -44,7 +44,7 @@ def names(record):
 
 def extracted(path, content):
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    source = read_file(path, 0).source
+    source = read_file(path, 0)
     return topkcrawl.extract(source.html, source.url).to_dict()
 
 

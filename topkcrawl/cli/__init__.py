@@ -1,8 +1,10 @@
 """The topkcrawl program. To add a command, write a module with `main(argv) -> int` and list it."""
 
 import argparse
+import gc
 import sys
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from topkcrawl.errors import BadInput, print_error
@@ -51,10 +53,11 @@ def print_fields(heading: str, fields: dict[str, Any]) -> None:
 
 
 def main(argv: list[str] | None = None) -> int:
+    load = _import_for_good if argv is None else import_module  # else the process is a caller's
     argv = sys.argv[1:] if argv is None else argv
     command = _choose(argv[:1])
     try:
-        status: int = import_module(f"{__name__}.{command}").main(argv[1:])
+        status: int = load(f"{__name__}.{command}").main(argv[1:])
     except BadInput as error:
         print_error(error)
         return 2
@@ -67,6 +70,16 @@ def main(argv: list[str] | None = None) -> int:
         print_error(error)
         return 1
     return status
+
+
+def _import_for_good(name: str) -> ModuleType:
+    """Imports a module, and spares the garbage collector from ever searching what that loads."""
+    gc.disable()
+    try:
+        return import_module(name)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _choose(argv: list[str]) -> str:

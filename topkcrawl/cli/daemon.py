@@ -7,9 +7,9 @@ from contextlib import ExitStack
 from threading import Event
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.settings import checked_config
 from topkcrawl.cli.stored import exit_if_store_hangs, opened_store
 from topkcrawl.config import Config
+from topkcrawl.crawl.config_checks import checked_config
 from topkcrawl.extras import require
 
 DEFAULT_PORT = 6800

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.settings import checked_config
 from topkcrawl.cli.training import add_corpus_arguments, opened_trainer
 from topkcrawl.config import Config
+from topkcrawl.crawl.config_checks import checked_config
 from topkcrawl.errors import BadInput
 from topkcrawl.extraction.judge.settings import Judge
 from topkcrawl.messages import printable

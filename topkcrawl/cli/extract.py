@@ -8,17 +8,17 @@ import os
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-
-from scrapy.settings import Settings
+from typing import TYPE_CHECKING
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.settings import add_settings_arguments, given_settings
-from topkcrawl.config import MAX_GUESSES, Config
+from topkcrawl.cli.settings import add_settings_arguments, given_changes, given_settings
+from topkcrawl.config import MAX_GUESSES, PREFIX, Config
 from topkcrawl.crawl.archives.batch import BatchReader
 from topkcrawl.crawl.archives.bulk import BulkExtraction, Writer
 from topkcrawl.crawl.archives.dispatch import Dispatcher
 from topkcrawl.crawl.archives.inputs import find_archives
 from topkcrawl.crawl.archives.streams import scheme_of
+from topkcrawl.crawl.config_checks import checked_config
 from topkcrawl.crawl.skips import SkipLog
 from topkcrawl.crawl.workers.pool import Pool, usable_cores
 from topkcrawl.errors import BadInput, print_error
@@ -27,10 +27,13 @@ from topkcrawl.exporters.tally import Tally
 from topkcrawl.exporters.terminal import show
 from topkcrawl.extraction.options import Options
 from topkcrawl.files.atomic import check_writable
-from topkcrawl.network.policy import Policy
+from topkcrawl.settings import DOWNLOAD_MAXSIZE
 from topkcrawl.sources.inputs import is_file, local_path
 from topkcrawl.sources.saved import PAGE_FILES, advice_to_crawl, find_pages, is_plain_text, url_of
-from topkcrawl.sources.stdin import STDIN, StdinMiddleware
+from topkcrawl.sources.stdin import STDIN
+
+if TYPE_CHECKING:
+    from topkcrawl.network.policy import Policy
 
 
 def main(argv: list[str]) -> int:
@@ -39,30 +42,33 @@ def main(argv: list[str]) -> int:
         from topkcrawl.cli.mend import mend
 
         return mend(options)
-    settings = given_settings(options)
-    config = Config.from_settings(settings)
-    archives, paths, urls = _inputs(options, Policy.from_settings(settings))
+    changes = given_changes(options)
+    config = checked_config(changes)
+    if not all(name.startswith(PREFIX) for name in changes):
+        given_settings(options)  # which checks Scrapy's own
+    if config.skipped:
+        check_writable(config.skipped)
+    archives, paths, urls = _inputs(options, changes)
     output = None
     if options.file:
         from topkcrawl.exporters.output import Output
 
         local = filter(Path.exists, [*paths, *map(Path, archives)])
-        output = Output(options.file, settings, inputs=local, spools=True)
+        output = Output(options.file, given_settings(options), inputs=local, spools=True)
     if options.folder:
         check_writable(options.folder / "shard")
     write: Writer = output.write if output else lambda record: show(record, config.print)
     pages = _without_url_lists(paths, options.inputs, config)
     statuses, paths = [1] if len(pages) < len(paths) else [], pages
     if options.render:
-        if STDIN in paths:
-            StdinMiddleware.add_to(settings)
         urls += [url_of(path) for path in paths if not is_plain_text(path)]
         paths = [path for path in paths if is_plain_text(path)]
 
     store, tally = None, Tally()
     if paths or archives:
         replaces = bool(options.file and has_content(options.file))
-        reader = replace(_batch_reader(config, settings), counts_notices=replaces)
+        policy = _policy(changes) if archives else None
+        reader = replace(_batch_reader(config, changes), policy=policy, counts_notices=replaces)
         if config.database_url:
             from topkcrawl.cli.store_writer import StoreWriter
 
@@ -82,7 +88,7 @@ def main(argv: list[str]) -> int:
     if urls:
         from topkcrawl.cli.extract_urls import extract_urls
 
-        statuses.append(extract_urls(urls, settings, output, tally))
+        statuses.append(extract_urls(urls, given_settings(options), output, tally))
     if output:
         statuses.append(output.close(tally, even_if_empty=not all(statuses)))
     if store:
@@ -147,8 +153,18 @@ def _check_mending_arguments(options: argparse.Namespace) -> None:
         raise BadInput(f"{ways[0]} is about one page, and writes to a file, not a folder")
 
 
-def _inputs(options: argparse.Namespace, policy: Policy) -> tuple[list[str], list[Path], list[str]]:
+def _policy(changes: dict[str, str]) -> "Policy":
+    """The guard's, for downloading archives."""
+    from topkcrawl.network.policy import Policy
+
+    return Policy.from_settings(changes)
+
+
+def _inputs(
+    options: argparse.Namespace, changes: dict[str, str]
+) -> tuple[list[str], list[Path], list[str]]:
     only = bool(options.folder or options.scheduler)
+    policy = _policy(changes) if any(map(scheme_of, options.inputs)) else None
     archives, rest = find_archives(options.inputs, policy, only=only)
     paths, urls = find_pages(rest)
     if rest and options.folder:
@@ -177,10 +193,10 @@ def _without_url_lists(paths: list[Path], inputs: list[str], config: Config) -> 
     return pages
 
 
-def _batch_reader(config: Config, settings: Settings) -> BatchReader:
+def _batch_reader(config: Config, changes: dict[str, str]) -> BatchReader:
     """The reader for files and archives, with absolute paths for a cluster's workers."""
     knowledge, models = (path and path.absolute() for path in (config.knowledge, config.models))
     options = replace(Options.from_config(config), knowledge=knowledge, models=models)
-    max_size, policy = settings.getint("DOWNLOAD_MAXSIZE"), Policy.from_settings(settings)
+    max_size = int(changes.get("DOWNLOAD_MAXSIZE", DOWNLOAD_MAXSIZE))
     has_store, logs_skips = bool(config.database_url), bool(config.skipped)
-    return BatchReader(options, max_size, policy, has_store=has_store, logs_skips=logs_skips)
+    return BatchReader(options, max_size, has_store=has_store, logs_skips=logs_skips)

@@ -1,7 +1,7 @@
 """topkcrawl mcp: serves an assistant on standard input and output."""
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.settings import checked_config
+from topkcrawl.crawl.config_checks import checked_config
 from topkcrawl.extras import require
 
 

@@ -5,13 +5,14 @@ from pathlib import Path
 from scrapy.settings import Settings
 
 from topkcrawl.config import Config
+from topkcrawl.crawl.middlewares.stdin import StdinMiddleware
 from topkcrawl.crawl.one_url import fetch_page
 from topkcrawl.errors import BadInput, NoList
 from topkcrawl.extraction.options import Options
 from topkcrawl.files.atomic import check_writable
-from topkcrawl.sources.documents import FetchedPage
-from topkcrawl.sources.saved import advice_to_crawl, find_pages, is_plain_text, read_file, url_of
-from topkcrawl.sources.stdin import STDIN, StdinMiddleware
+from topkcrawl.sources.documents import FetchedPage, read_response, response_of
+from topkcrawl.sources.saved import advice_to_crawl, find_pages, is_plain_text, read_content, url_of
+from topkcrawl.sources.stdin import STDIN
 
 
 def one_input(entry: str) -> Path | str:
@@ -40,6 +41,6 @@ def read_one_page(
             StdinMiddleware.add_to(settings)
         return fetch_page(url_of(given), settings, options)
     try:
-        return read_file(given, settings.getint("DOWNLOAD_MAXSIZE"))
+        return read_response(response_of(read_content(given, settings.getint("DOWNLOAD_MAXSIZE"))))
     except NoList as no_list:
         raise BadInput(f"{given}: {no_list.reason.replace('_', ' ')}") from None

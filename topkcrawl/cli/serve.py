@@ -13,9 +13,9 @@ from tempfile import TemporaryDirectory
 from threading import Event
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.settings import checked_config
 from topkcrawl.cli.stored import exit_if_store_hangs, opened_portal
 from topkcrawl.config import Config
+from topkcrawl.crawl.config_checks import checked_config
 from topkcrawl.errors import BadInput
 from topkcrawl.extras import require
 

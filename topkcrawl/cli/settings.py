@@ -1,13 +1,13 @@
 """Reads a command's settings from the environment, and from its -s and --render."""
 
 import argparse
+from typing import TYPE_CHECKING
 
-from scrapy.settings import Settings
-
-from topkcrawl.config import Config
-from topkcrawl.crawl.checks import check_settings, prepare_settings
 from topkcrawl.errors import BadInput
 from topkcrawl.settings import project_settings
+
+if TYPE_CHECKING:
+    from scrapy.settings import Settings
 
 
 def add_settings_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,21 +16,22 @@ def add_settings_arguments(parser: argparse.ArgumentParser) -> None:
     add("-s", "--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
 
 
-def given_settings(options: argparse.Namespace, *, check: bool = True) -> Settings:
-    settings = project_settings()
-    if options.render:
-        settings.set("TOPK_RENDER", "always", priority="cmdline")
+def given_changes(options: argparse.Namespace) -> dict[str, str]:
+    changes = {"TOPK_RENDER": "always"} if options.render else {}
     for assignment in options.set:
         name, equals, value = assignment.partition("=")
         if not equals:
             raise BadInput(f"-s takes NAME=VALUE, not {assignment!r}")
-        settings.set(name, value, priority="cmdline")
+        changes[name] = value
+    return changes
+
+
+def given_settings(options: argparse.Namespace, *, check: bool = True) -> "Settings":
+    """The project's settings with the changes. This loads Scrapy."""
+    from topkcrawl.crawl.checks import prepare_settings
+
+    settings = project_settings()
+    settings.setdict(given_changes(options), priority="cmdline")
     if check:
         prepare_settings(settings)
     return settings
-
-
-def checked_config() -> Config:
-    """The environment's settings, once the files that they name have been checked too."""
-    check_settings(project_settings())
-    return Config.from_environment()

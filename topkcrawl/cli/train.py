@@ -4,8 +4,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.settings import checked_config
 from topkcrawl.cli.training import add_corpus_arguments, opened_trainer
+from topkcrawl.crawl.config_checks import checked_config
 from topkcrawl.extraction.models.trained import EntryModel, Models, RoleModel
 from topkcrawl.extraction.title.model import FILE_NAME
 from topkcrawl.files.atomic import check_writable, move_into_place

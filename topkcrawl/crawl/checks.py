@@ -1,21 +1,15 @@
 """Refuses a bad setting before anything is fetched."""
 
 import math
-from collections.abc import Callable
-from difflib import get_close_matches
 from pathlib import Path
 
 from scrapy.settings import BaseSettings, Settings, default_settings
 from w3lib.url import file_uri_to_path
 
-from topkcrawl.config import PREFIX, Config, guard_mode
+from topkcrawl.config import Config
+from topkcrawl.crawl.config_checks import checked_config
 from topkcrawl.errors import BadInput
-from topkcrawl.extraction.judge.settings import Judge
-from topkcrawl.extraction.knowledge import Knowledge
-from topkcrawl.extraction.models.trained import load_entry_model, load_models, load_role_model
-from topkcrawl.extraction.options import saved_rules
 from topkcrawl.files.atomic import check_replaceable, check_writable
-from topkcrawl.network.cookies import read_login
 
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
@@ -41,33 +35,13 @@ def prepare_settings(settings: Settings) -> None:
 
 def check_settings(settings: BaseSettings) -> None:
     """Refuse a mistyped name or value now, where it would be ignored or raise mid-crawl."""
-    config = Config.from_settings(settings)
-    _check_loads("TOPK_KNOWLEDGE", config.knowledge, Knowledge.load)
-    _check_loads("TOPK_MODELS", config.models, load_models)
-    _check_loads("TOPK_MODELS", config.models, load_entry_model)
-    _check_loads("TOPK_MODELS", config.models, load_role_model)
-    _check_loads("TOPK_COOKIES", config.cookies, read_login)
-    saved_rules(config)
-    Judge.from_config(config)
-    guard_mode(settings)
-    known = Config.names()
+    config = checked_config(settings)
     for name, value in settings.items():
-        if name.startswith(PREFIX) and name not in known:
-            closest = get_close_matches(name, known, n=1, cutoff=0)[0]
-            raise BadInput(f"{name} is not a setting; the closest is {closest}")
         default = vars(default_settings).get(name)
         if isinstance(value, str) and isinstance(default, int | float):
             _check_scrapy_value(settings, name, default)
     if config.cookies and not settings.getbool("COOKIES_ENABLED", True):
         raise BadInput("TOPK_COOKIES needs COOKIES_ENABLED")
-
-
-def _check_loads(name: str, path: Path | None, load: Callable[[Path], object]) -> None:
-    try:
-        if path:
-            load(path)
-    except (OSError, ValueError) as error:
-        raise BadInput(f"{name}: {error}") from None
 
 
 def _check_scrapy_value(settings: BaseSettings, name: str, default: float) -> None:

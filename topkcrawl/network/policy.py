@@ -2,14 +2,12 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from ipaddress import IPv4Network, IPv6Network
-from typing import Self
-
-from scrapy.settings import BaseSettings
+from typing import Any, Self
 
 from topkcrawl.config import Config, GuardMode, guard_mode
 from topkcrawl.network.addresses import (
@@ -43,7 +41,7 @@ class Policy:
     _not_found: set[str] = field(default_factory=set, init=False, compare=False)
 
     @classmethod
-    def from_settings(cls, settings: BaseSettings) -> Self:
+    def from_settings(cls, settings: Mapping[Any, Any]) -> Self:
         return cls(guard_mode(settings), Config.from_settings(settings).allowed_networks)
 
     def with_starts(self, urls: Iterable[str]) -> Self:

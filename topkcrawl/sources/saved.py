@@ -5,14 +5,12 @@ import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
-from scrapy.http import Response, TextResponse
-
 from topkcrawl.errors import BadInput, NoList
 from topkcrawl.extraction.gate import pass_gate
 from topkcrawl.extraction.options import Options
-from topkcrawl.sources.documents import FetchedPage, format_by_name, read_response, unpacked
+from topkcrawl.items import Source
+from topkcrawl.sources.content import Content, convert, format_by_name
 from topkcrawl.sources.inputs import is_file, is_url_list, local_path, typed_url_or_error
-from topkcrawl.sources.listings import listed_pages
 from topkcrawl.sources.stdin import STDIN, stdin_bytes, stdin_url
 
 PAGE_FILES = ".html, .xhtml, .mhtml, .md or .txt"
@@ -54,13 +52,16 @@ def advice_to_crawl(path: Path, models: Path | None) -> str | None:
     is_repeatable = path == STDIN or path.is_file()  # another pipe can be read only once
     if not is_repeatable or format_by_name(path.name) in ("html", "xhtml", "mhtml"):
         return None
+    # These load Scrapy, which a saved page can do without.
+    from topkcrawl.sources.documents import response_of
+    from topkcrawl.sources.listings import listed_pages
+
     try:
         content = read_content(path, MAX_INSPECTED_SIZE)
-        text = TextResponse(content.url, body=content.body).text
-        if not (is_url_list(text) or listed_pages(content)):
+        if not (is_url_list(content.text) or listed_pages(response_of(content))):
             return None
         # "The 5 best websites" may have addresses for items, but then they are numbered.
-        if NUMBERED_LINE.search(text) and _has_title(content, models):
+        if NUMBERED_LINE.search(content.text) and _has_title(content, models):
             return None
     except (NoList, BadInput, OSError):  # it is reported when it is read as a page
         return None
@@ -69,20 +70,20 @@ def advice_to_crawl(path: Path, models: Path | None) -> str | None:
     return f"{name} lists URLs, and is not a page; to fetch them, run: {command}"
 
 
-def read_file(path: Path, max_size: int) -> FetchedPage:
-    return read_response(read_content(path, max_size))
+def read_file(path: Path, max_size: int) -> Source:
+    return Source(url_of(path), convert(read_content(path, max_size)).html)
 
 
-def read_content(path: Path, max_size: int) -> Response:
-    """The file's unpacked bytes, as a response from its URL. Raises NoList."""
+def read_content(path: Path, max_size: int) -> Content:
+    """The file's unpacked bytes. Raises NoList."""
     if 0 < max_size < (len(stdin_bytes()) if path == STDIN else path.stat().st_size):
         raise NoList("too_large")
     body = stdin_bytes() if path == STDIN else path.read_bytes()
-    return unpacked(Response(url_of(path), body=body), max_size)
+    return Content(url_of(path), body).unpacked(max_size)
 
 
-def _has_title(content: Response, models: Path | None) -> bool:
-    announcement = pass_gate(read_response(content).source, Options(models=models))
+def _has_title(content: Content, models: Path | None) -> bool:
+    announcement = pass_gate(Source(content.url, convert(content).html), Options(models=models))
     return announcement is not None and announcement.is_likely
 
 

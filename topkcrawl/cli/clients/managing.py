@@ -5,8 +5,8 @@ import signal
 from collections.abc import Sequence
 
 from topkcrawl.cli.clients.showing import NO_DAEMON, WHEN_EMPTY
-from topkcrawl.cli.settings import checked_config
 from topkcrawl.config import Config
+from topkcrawl.crawl.config_checks import checked_config
 from topkcrawl.errors import BadInput
 from topkcrawl.local.bots import supervisor
 from topkcrawl.local.clients import claims, mending, registry

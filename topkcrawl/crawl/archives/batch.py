@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from topkcrawl.crawl.archives.backoff import Backoff
 from topkcrawl.crawl.archives.payload import Capture, source_of
@@ -21,8 +21,10 @@ from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.provenance import Provenance
 from topkcrawl.extraction.steps import extract_lists
 from topkcrawl.items import Source
-from topkcrawl.network.policy import Policy
 from topkcrawl.sources.saved import read_file, url_of
+
+if TYPE_CHECKING:
+    from topkcrawl.network.policy import Policy
 
 Page = Path | Capture
 # An archive is full of such things, but a file was saved as a page.
@@ -57,7 +59,7 @@ class BatchReader:
 
     options: Options
     max_size: int
-    policy: Policy | None = None  # the guard's, for downloads
+    policy: "Policy | None" = None  # the guard's, for downloads
     has_store: bool = False
     counts_notices: bool = False  # it takes a second look at each skipped page
     logs_skips: bool = False  # and this a long one
@@ -117,7 +119,7 @@ class BatchReader:
     def _source(self, page: Page) -> Source:
         if isinstance(page, Capture):
             return source_of(page, self.max_size)
-        return read_file(page, self.max_size).source
+        return read_file(page, self.max_size)
 
 
 def _address(page: Page) -> str:

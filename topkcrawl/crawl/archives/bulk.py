@@ -52,7 +52,7 @@ class BulkExtraction:
         if path != STDIN and not path.is_file():
             return []  # a pipe cannot be read again
         reader = self.dispatcher.reader
-        source = read_file(path, reader.max_size).source
+        source = read_file(path, reader.max_size)
         return list(guess_lines(source, reader.options, ["-" if path == STDIN else str(path)]))
 
     def archives(self, addresses: list[str], folder: Path | None, scheduler: str | None) -> int:

@@ -5,13 +5,16 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from topkcrawl.crawl.archives.streams import filesystem, is_web, opened, scheme_of, shown, why
 from topkcrawl.errors import BadInput
 from topkcrawl.extras import require
-from topkcrawl.network.policy import Policy
 from topkcrawl.sources.inputs import ARCHIVE_NAME, is_file, local_path
 from topkcrawl.sources.saved import has_page_name
+
+if TYPE_CHECKING:
+    from topkcrawl.network.policy import Policy
 
 LISTING_NAME = re.compile(r"\.paths(?:\.gz)?$", re.IGNORECASE)
 WILDCARD = re.compile(r"[*?\[]")
@@ -21,7 +24,7 @@ MAX_LISTING_SIZE = 1 << 26
 
 
 def find_archives(
-    entries: Iterable[str], policy: Policy, *, only: bool
+    entries: Iterable[str], policy: "Policy | None", *, only: bool
 ) -> tuple[list[str], list[str]]:
     """The archives' addresses, each once, and the entries that are left to be read as pages.
 
@@ -74,7 +77,7 @@ def _is_archive(path: Path) -> bool:
         return False
 
 
-def _remote(entry: str, policy: Policy) -> tuple[list[str], list[str]]:
+def _remote(entry: str, policy: "Policy | None") -> tuple[list[str], list[str]]:
     name = entry.partition("?")[0] if is_web(entry) else entry
     is_listing, is_archive = LISTING_NAME.search(name), ARCHIVE_NAME.search(name)
     if is_web(entry) and not (is_listing or is_archive):
@@ -95,7 +98,7 @@ def _remote(entry: str, policy: Policy) -> tuple[list[str], list[str]]:
     return found, []
 
 
-def _listed(listing: str, policy: Policy | None = None) -> list[str]:
+def _listed(listing: str, policy: "Policy | None" = None) -> list[str]:
     """The archives that a `.paths` file names."""
     try:
         with opened(listing, policy=policy) as stream:

@@ -7,13 +7,12 @@ from datetime import UTC, datetime
 from importlib import import_module
 from sys import maxsize, version_info
 
-from scrapy.http import Headers, Response
 from w3lib.http import headers_raw_to_dict
 
 from topkcrawl.errors import NoList
 from topkcrawl.items import Source
 from topkcrawl.records import timestamp
-from topkcrawl.sources.documents import read_response
+from topkcrawl.sources.content import Content, convert
 from topkcrawl.urls import list_id
 
 STATUS_LINE = re.compile(rb"HTTP/[\d.]+ +(\d{3})")
@@ -21,6 +20,7 @@ HEADERS_END = re.compile(rb"\r?\n\r?\n")
 MAX_HEADERS_SIZE = 1 << 18
 CHUNK_HEAD = re.compile(rb"(?:\r?\n)?([\da-fA-F]{1,8})[ \t]*(?:;[^\n]{0,200})?\r?\n")
 MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
+Headers = dict[bytes, list[bytes]]  # by their names in lower case
 
 
 @dataclass
@@ -42,16 +42,16 @@ def source_of(capture: Capture, max_size: int) -> Source:
     if capture.block is None:
         raise NoList("too_large")
     if capture.kind == "resource":
-        headers, body = Headers({"Content-Type": capture.content_type}), capture.block
+        headers, body = {b"content-type": [capture.content_type.encode()]}, capture.block
     else:
         headers, body = _headers_and_body(capture.block)
     if not capture.is_truncated:
         body = _decoded(body, headers, max_size or maxsize - 1)
     url, fetched_at = _url_and_time(capture)
-    page = read_response(Response(url, headers=headers, body=body), max_size)
+    page = convert(Content(url, body, _last(headers, b"content-type")).unpacked(max_size))
     if capture.is_truncated:
         raise NoList("truncated")
-    return Source(url, page.source.html, fetched_at=fetched_at)
+    return Source(url, page.html, fetched_at=fetched_at)
 
 
 def _url_and_time(capture: Capture) -> tuple[str, str]:
@@ -69,19 +69,26 @@ def _headers_and_body(block: bytes) -> tuple[Headers, bytes]:
     ):
         head, block = block[: end.start()], block[end.end() :]
         if status[1] == b"200":
-            return Headers(headers_raw_to_dict(head.partition(b"\n")[2])), block
+            headers: Headers = {}
+            for name, values in headers_raw_to_dict(head.partition(b"\n")[2]).items():
+                headers.setdefault(name.lower(), []).extend(values)
+            return headers, block
         if not status[1].startswith(b"1"):  # "103 Early Hints" comes before the real answer
             raise NoList(f"http_{status[1].decode()}")
     raise NoList("bad_record")
 
 
+def _last(headers: Headers, name: bytes) -> bytes:
+    return headers.get(name, [b""])[-1]
+
+
 def _decoded(body: bytes, headers: Headers, max_size: int) -> bytes:
     """Undoes chunks and compression. Some archivers have done so, but kept the headers."""
     transfer, content = (
-        re.findall(rb"[\w-]+", b",".join(headers.getlist(name)).lower())
-        for name in ("Transfer-Encoding", "Content-Encoding")
+        re.findall(rb"[\w-]+", b",".join(headers.get(name, ())).lower())
+        for name in (b"transfer-encoding", b"content-encoding")
     )
-    length = headers.get("Content-Length") or b""
+    length = _last(headers, b"content-length")
     if b"chunked" in transfer:
         body = _unchunked(body) if CHUNK_HEAD.match(body) else body
     elif length.isdigit() and len(length) < 20 and len(body) < int(length):

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from io import BufferedIOBase, BufferedReader, FileIO
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from topkcrawl.crawl.archives.backoff import Backoff
 from topkcrawl.crawl.archives.hosts import local_backoff
 from topkcrawl.errors import BadInput, cause
 from topkcrawl.messages import without_password
-from topkcrawl.network.policy import Policy
 from topkcrawl.settings import DOWNLOAD_TIMEOUT, USER_AGENT
+
+if TYPE_CHECKING:
+    from topkcrawl.network.policy import Policy
 
 BLOCK_SIZE = 1 << 18
 
@@ -41,13 +43,15 @@ def why(error: Exception) -> str:
     return cause(error)
 
 
-def filesystem(address: str, policy: Policy | None = None) -> Any:
+def filesystem(address: str, policy: "Policy | None" = None) -> Any:
     """fsspec's file system for the address. Raises BadInput if there is none."""
     import fsspec
 
     options: dict[str, Any] = {}
     if is_web(address):  # for a glob over a server's index pages
         from aiohttp import ClientTimeout
+
+        from topkcrawl.network.policy import Policy
 
         timeout = ClientTimeout(sock_connect=DOWNLOAD_TIMEOUT, sock_read=DOWNLOAD_TIMEOUT)
         headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "identity"}
@@ -59,7 +63,7 @@ def filesystem(address: str, policy: Policy | None = None) -> Any:
         raise BadInput(f"{shown(address)}: {error}") from None
 
 
-async def _checked(policy: Policy, request: Any, send: Any) -> Any:
+async def _checked(policy: "Policy", request: Any, send: Any) -> Any:
     """Checks a request against the policy. aiohttp calls this for each redirect too."""
     await policy.check_async(str(request.url))
     return await send(request)
@@ -67,13 +71,14 @@ async def _checked(policy: Policy, request: Any, send: Any) -> Any:
 
 @contextmanager
 def opened(
-    address: str, backoff: Backoff | None = None, policy: Policy | None = None
+    address: str, backoff: Backoff | None = None, policy: "Policy | None" = None
 ) -> Iterator[BufferedIOBase]:
     """Opens an archive. Python's gzip unpacks it, since that tells a cut file from a whole one."""
     with ExitStack() as stack:
         file: Any
         if is_web(address):
             from topkcrawl.crawl.archives.download import Download  # needs the cluster extra
+            from topkcrawl.network.policy import Policy
 
             backoff = backoff or stack.enter_context(local_backoff())
             file = Download(address, backoff, policy or Policy())

@@ -11,6 +11,7 @@ from w3lib.url import file_uri_to_path
 from topkcrawl.crawl.scope import POLICY
 from topkcrawl.errors import NoList
 from topkcrawl.network.policy import Policy
+from topkcrawl.sources.documents import response_of
 from topkcrawl.sources.listings import listed_pages
 from topkcrawl.sources.saved import read_content
 from topkcrawl.sources.stdin import STDIN_URL
@@ -39,5 +40,6 @@ def _listed_in(start: str, max_size: int) -> list[str]:
         return []
     if not start.startswith(STDIN_URL) and (path := Path(file_uri_to_path(start))).is_file():
         with suppress(NoList, OSError):  # the crawl reports it
-            return [link.url for link in listed_pages(read_content(path, max_size)) or ()]
+            saved = response_of(read_content(path, max_size))
+            return [link.url for link in listed_pages(saved) or ()]
     return []

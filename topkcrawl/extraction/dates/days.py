@@ -8,30 +8,31 @@ from datetime import date
 from topkcrawl.extraction import languages
 from topkcrawl.extraction.dates.parse import MONTHS, month_number, read_date
 from topkcrawl.extraction.dates.years import RECENT, YEAR_IN_TEXT
+from topkcrawl.extraction.patterns import lazy_pattern
 
 MAX_YEAR_LABEL_WORDS = 3
 MAX_STRAY_LETTERS = 2  # "at", "um"
-WEEKDAY = re.compile(rf"(?<![^\W_]){languages.regex('dates.weekday')}(?![^\W_])", re.IGNORECASE)
+WEEKDAY = lazy_pattern(rf"(?<![^\W_]){languages.regex('dates.weekday')}(?![^\W_])", re.IGNORECASE)
 MONTH = rf"(?<!\w)(?:{'|'.join(MONTHS)})(?!\w)"
 DAY = r"(?<![\d:$€£])[0-3]?\d(?:st|nd|rd|th|er|\.)?(?![\d:%])"
 RANGE = rf"\s?(?:[-–—]|{languages.regex('dates.day_to')})\s?"
-WORDED = re.compile(
+WORDED = lazy_pattern(
     rf"(?:(?:(?P<from>{DAY}){RANGE})?(?P<day>{DAY})\s(?:de |of )?(?P<month>{MONTH})"
     rf"|(?P<month_first>{MONTH})\.?\s(?P<day_after>{DAY})"
     rf"(?:{RANGE}(?P<to>{DAY})(?!\s?(?:{MONTH}|[ap]\.?m)))?)"
     rf"(?:\.?,?\s(?:de )?(?P<year>{RECENT}))?",
     re.IGNORECASE,
 )
-NUMERIC = re.compile(
+NUMERIC = lazy_pattern(
     r"(?<!\d)(?:(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?!\d)|\d{4}年\d\d?月\d\d?日)"
 )
 # "12.–14.03.2027", "28.12. – 03.01.2027"
-NUMERIC_START = re.compile(
+NUMERIC_START = lazy_pattern(
     rf"(?<![\d.:])(\d\d?)\.(?:(\d\d?)\.?)?{RANGE}(\d\d?)\.(\d\d?)\.(\d{{4}})(?!\d)"
 )
-UNTIL = re.compile(rf"\b{languages.regex('dates.until')}\b", re.IGNORECASE)
-CLOCK = re.compile(r"\d\d?(?:[:.]\d\d)?\s?(?:[ap]\.?m\b\.?|uhr)|\d\d?:\d\d", re.IGNORECASE)
-ANY_MONTH = re.compile(MONTH, re.IGNORECASE)
+UNTIL = lazy_pattern(rf"\b{languages.regex('dates.until')}\b", re.IGNORECASE)
+CLOCK = lazy_pattern(r"\d\d?(?:[:.]\d\d)?\s?(?:[ap]\.?m\b\.?|uhr)|\d\d?:\d\d", re.IGNORECASE)
+ANY_MONTH = lazy_pattern(MONTH, re.IGNORECASE)
 
 
 def days_in(text: str, language: str | None, near: date, year: int | None = None) -> list[date]:

@@ -6,6 +6,7 @@ from functools import cache
 
 from topkcrawl.extraction import languages
 from topkcrawl.extraction.dates.locales import locale_words
+from topkcrawl.extraction.patterns import lazy_pattern
 from topkcrawl.text import phrase_key
 
 MONTHS = languages.numbered_regexes("dates.months")
@@ -13,10 +14,10 @@ DAY_FIRST_LANGUAGES = frozenset(languages.by_language("language.day_first"))
 MONTH_KEYS = (
     "january february march april may june july august september october november december"
 ).split()
-ISO = re.compile(r"(\d{4})[-/](\d\d)[-/](\d\d)(?:T[\d:.+Z-]+)?")
-EAST_ASIAN = re.compile(r"(\d{4})年(\d\d?)月(\d\d?)日")
-NUMERIC = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
-WORDED = re.compile(
+ISO = lazy_pattern(r"(\d{4})[-/](\d\d)[-/](\d\d)(?:T[\d:.+Z-]+)?")
+EAST_ASIAN = lazy_pattern(r"(\d{4})年(\d\d?)月(\d\d?)日")
+NUMERIC = lazy_pattern(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
+WORDED = lazy_pattern(
     r"(?:\w+, )?(?:(?P<before>\d{1,2})\w{0,2}\.? (?:de |of )?)?(?P<month>[^\W\d]{3,10})\.?,? "
     r"(?:de |(?P<after>\d{1,2})\w{0,2},? )?(?P<year>[12]\d{3})(?: г| года)?"
 )

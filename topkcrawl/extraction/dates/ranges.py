@@ -6,9 +6,10 @@ from datetime import date
 
 from topkcrawl.extraction import languages
 from topkcrawl.extraction.dates.days import NUMERIC, UNTIL, WEEKDAY, WORDED, days_in
+from topkcrawl.extraction.patterns import lazy_pattern
 
 # What may stand between "until" and its day: "Ends: Sunday, 3 May", "bis zum 3. Mai".
-FILLER = re.compile(rf"(?:\W|\b{languages.regex('dates.on')}\b)*", re.IGNORECASE)
+FILLER = lazy_pattern(rf"(?:\W|\b{languages.regex('dates.on')}\b)*", re.IGNORECASE)
 
 
 def date_range_in(

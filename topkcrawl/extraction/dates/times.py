@@ -5,16 +5,17 @@ from datetime import time
 
 from topkcrawl.extraction import languages
 from topkcrawl.extraction.dates.days import MONTH, NUMERIC
+from topkcrawl.extraction.patterns import lazy_pattern
 
-NOON = re.compile(
+NOON = lazy_pattern(
     rf"(?:12(?::00)?\s?)?\b{languages.regex('dates.noon')}\b(?!-\w{{3}})", re.IGNORECASE
 )
 HOUR_WORD = rf"{languages.regex('dates.hour')}(?!\w)"
-BEFORE_A_TIME = re.compile(rf"(?<!\w){languages.regex('dates.at')}\s$", re.IGNORECASE)
-BEFORE_AN_END = re.compile(rf"(?<!\w){languages.regex('dates.until')}:?\s$", re.IGNORECASE)
+BEFORE_A_TIME = lazy_pattern(rf"(?<!\w){languages.regex('dates.at')}\s$", re.IGNORECASE)
+BEFORE_AN_END = lazy_pattern(rf"(?<!\w){languages.regex('dates.until')}:?\s$", re.IGNORECASE)
 # The "9" of "January 9 - 7 pm" is a day.
-BEFORE_A_DAY = re.compile(rf"{MONTH}\.?\s$", re.IGNORECASE)
-OTHER_ZONE = re.compile(r"\s?\(?(?:UTC|GMT[+-])")
+BEFORE_A_DAY = lazy_pattern(rf"{MONTH}\.?\s$", re.IGNORECASE)
+OTHER_ZONE = lazy_pattern(r"\s?\(?(?:UTC|GMT[+-])")
 
 
 def _clock(name: str) -> str:
@@ -24,7 +25,7 @@ def _clock(name: str) -> str:
     )
 
 
-TIMES = re.compile(
+TIMES = lazy_pattern(
     rf"(?<![\w:/$€£₹+#])(?<!\d[.,]){_clock('start')}"
     rf"(?:\s?(?:[-–—]|{languages.regex('dates.time_to')}\b)\s?{_clock('end')})?",
     re.IGNORECASE,

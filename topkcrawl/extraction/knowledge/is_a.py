@@ -1,16 +1,16 @@
 """Looks up the instances of a concept, in the shipped table and in a user's own pairs."""
 
-import re
 from functools import lru_cache
 from pathlib import Path
 
 from topkcrawl.extraction.knowledge.instances import Instances
 from topkcrawl.extraction.knowledge.pairs import read_pairs
 from topkcrawl.extraction.knowledge.table import shipped_table
+from topkcrawl.extraction.patterns import lazy_pattern
 from topkcrawl.text import KATAKANA, SYLLABLES, THAI, phrase_key, phrase_words
 
 CACHED_CONCEPTS = 128
-UNSPACED = re.compile(f"[{SYLLABLES}{KATAKANA}{THAI}\u1100-\u11ff]")
+UNSPACED = lazy_pattern(f"[{SYLLABLES}{KATAKANA}{THAI}\u1100-\u11ff]")
 # "Dog breeds" and "pasta types" are kinds of dog and pasta.
 KIND_WORDS = frozenset(phrase_words("breed kind species type variety"))
 # WordNet files the instances of these everyday words under another.

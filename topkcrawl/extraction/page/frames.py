@@ -4,16 +4,17 @@ import re
 from html import unescape
 from urllib.parse import urldefrag, urljoin, urlsplit
 
+from topkcrawl.extraction.patterns import lazy_pattern
 from topkcrawl.urls import origin_of
 
 # In a frame's path or names. The browser's scripts use the same pattern.
-UNWANTED = re.compile(
+UNWANTED = lazy_pattern(
     r"(?:^|[^a-z])(?:ads?|advert[a-z]*|aswift|banner|captcha|comments?|consent|cookies?|login|"
     r"newsletter|pixel|tracking)(?![a-z])",
     re.IGNORECASE,
 )
 # A browser loads no frame in a comment or a <noscript>. A script may write one, with escapes.
-FRAME = re.compile(
+FRAME = lazy_pattern(
     r"<(?:!--.*?(?:-->|\Z)|noscript[\s>].*?(?:</noscript|\Z)|"
     r"""i?frame\s(?:[^<>]{0,2000}?[\s-])?src\s*=\s*\\*+["']?([^"'\s<>]+))""",
     re.IGNORECASE | re.DOTALL,

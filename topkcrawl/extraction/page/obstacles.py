@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from topkcrawl.extraction import languages
 from topkcrawl.extraction.page.headlines import Headlines
 from topkcrawl.extraction.page.model import Line
+from topkcrawl.extraction.patterns import lazy_pattern
 
 MAX_NOTICE_CHARS = 300
 NOT_FOUND, OUTAGE, CHALLENGE, ASKS_CONSENT, GATE, PAYWALL, LOCKED = (
-    re.compile(languages.regex(f"obstacles.{key}"), re.IGNORECASE)
+    lazy_pattern(languages.regex(f"obstacles.{key}"), re.IGNORECASE)
     for key in ("not_found", "outage", "challenge", "consent", "gate", "paywall", "locked")
 )
 

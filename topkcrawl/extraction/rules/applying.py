@@ -6,7 +6,7 @@ from topkcrawl.extraction.page.model import Node
 from topkcrawl.extraction.rules.leads import as_candidate, inline_lead, inline_texts
 from topkcrawl.extraction.rules.like import Scorer
 from topkcrawl.extraction.rules.names import Unmatched, text_key
-from topkcrawl.extraction.rules.rule import EACH_LINE, IN_TEXT, Rule
+from topkcrawl.extraction.rules.rule import IN_TEXT, Rule
 from topkcrawl.extraction.rules.selectors import roots_of, select
 
 ORIGIN = "rule"

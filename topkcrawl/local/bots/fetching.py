@@ -24,7 +24,7 @@ from topkcrawl.items import Source
 from topkcrawl.local.bots.middlewares import DEADLINE
 from topkcrawl.local.bots.obstacles import obstacle
 from topkcrawl.local.clients.problems import plain
-from topkcrawl.sources.documents import FetchedPage, is_json, read_response
+from topkcrawl.sources.documents import FetchedPage, content_of, read_response
 from topkcrawl.sources.nofollow import Nofollow, has_nofollow_header, nofollow_in_page
 from topkcrawl.urls import list_id
 
@@ -72,7 +72,7 @@ class Fetcher:
             page = read_response(response, self.crawler.settings.getint("DOWNLOAD_MAXSIZE"))
         except NoList:
             page = None
-        if not page or is_json(page.response):
+        if not page or content_of(page.response).is_json:
             raise Unreadable("the address gives no HTML page")
         if why := obstacle(page.source.html):
             raise Unreadable(why)

@@ -8,6 +8,7 @@ from topkcrawl.extraction import languages
 from topkcrawl.extraction.page.model import Line
 from topkcrawl.extraction.page.paging import words
 from topkcrawl.extraction.page.paging.controls import ELSEWHERE
+from topkcrawl.extraction.patterns import lazy_pattern
 
 MAX_COUNTER_CHARS = 100
 NUMBER = r"\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d{1,7}"
@@ -15,10 +16,10 @@ TO = languages.regex("paging.to")
 SPAN = rf"(?<![\d.,])(?P<first>{NUMBER}) ?(?:[-–—~〜～]|{TO}) ?(?P<last>{NUMBER})"
 TOTAL = rf"(?P<total>{NUMBER})"
 SHARES = [
-    re.compile(rf"{SPAN}(?: \w+)? ?(?:{words.OF.pattern}) ?{TOTAL}"),
-    re.compile(rf"{SPAN}\D{{0,6}}[共全总] ?{TOTAL}"),
-    re.compile(rf"{TOTAL} ?[件개건] ?[中중] ?{SPAN}"),
-    re.compile(rf"^(?:showing|displaying|viewing) (?P<last>{NUMBER})(?: \w+)? of {TOTAL}"),
+    lazy_pattern(rf"{SPAN}(?: \w+)? ?(?:{words.OF.pattern}) ?{TOTAL}"),
+    lazy_pattern(rf"{SPAN}\D{{0,6}}[共全总] ?{TOTAL}"),
+    lazy_pattern(rf"{TOTAL} ?[件개건] ?[中중] ?{SPAN}"),
+    lazy_pattern(rf"^(?:showing|displaying|viewing) (?P<last>{NUMBER})(?: \w+)? of {TOTAL}"),
 ]
 YEAR = re.compile(r"(?:19|20)\d\d\W*")
 DIGIT = re.compile(r"\d")

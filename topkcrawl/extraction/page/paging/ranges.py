@@ -4,9 +4,10 @@ import re
 from itertools import pairwise
 
 from topkcrawl.extraction import languages
+from topkcrawl.extraction.patterns import lazy_pattern
 
 TO = languages.regex("paging.to")
-RANGE = re.compile(
+RANGE = lazy_pattern(
     rf"(?<![\d.,$€£-])(\d{{1,5}})[位名위]? ?(?:[-–—~〜～]|{TO}) ?#?(\d{{1,5}})(?![\d%])"
     r"|\btop (\d{1,4})\b(?! ?[-–—])",
     re.IGNORECASE,

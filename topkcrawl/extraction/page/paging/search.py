@@ -8,19 +8,20 @@ from lxml.etree import _Element
 
 from topkcrawl.extraction.page.paging import words
 from topkcrawl.extraction.page.paging.controls import text_of
+from topkcrawl.extraction.patterns import lazy_pattern
 from topkcrawl.text import word_key
 
 ARROWS = {1: "›»→>❯▶►⟩", -1: "‹«←<❮◀◄⟨"}
 NAMES = {1: re.compile(r"(?<![a-z])next"), -1: re.compile(r"(?<![a-z])prev(?!iew|ent)")}
 ENDLESS = re.compile(r"(?:infinite|endless)[-_]?(?:scroll|load)", re.IGNORECASE)
 CONTAINERS = ("div", "ol", "ul", "table", "tbody", "section")
-WORDED = re.compile(
+WORDED = lazy_pattern(
     "|".join(
         p.pattern
         for p in (*words.STEPS.values(), words.MORE, words.REVEAL, words.NUMBER, words.RANGE)
     )
 )
-DIRECTED = re.compile("|".join(pattern.pattern for pattern in words.DIRECTIONS.values()))
+DIRECTED = lazy_pattern("|".join(pattern.pattern for pattern in words.DIRECTIONS.values()))
 
 
 def find_controls(root: _Element) -> tuple[list[tuple[_Element, str]], list[_Element]]:
