@@ -28,11 +28,11 @@ def test_a_saved_page_is_read_without_what_crawls_and_stores_need():
     page = Path(__file__).parents[1] / "docs/practice/site/kettles.html"
     loaded = modules_after(f"from topkcrawl.cli import main; main(['extract', {str(page)!r}])")
     assert "topkcrawl.extraction.content.table" in loaded
-    assert not HEAVY & loaded
+    assert not HEAVY & set(loaded)
 
 
 def test_a_worker_loads_no_more_than_it_reads_pages_with():
-    assert not HEAVY & modules_after("import topkcrawl.crawl.workers.steps")
+    assert not HEAVY & set(modules_after("import topkcrawl.crawl.workers.steps"))
 
 
 def test_the_public_names_are_listed():
