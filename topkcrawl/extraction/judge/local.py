@@ -3,7 +3,8 @@
 We ship only its difference from the published weights, which scripts/train_judge.py learns.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Container, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -16,17 +17,26 @@ from topkcrawl.extraction.ranking.ranker import Scored
 
 CHANGES = files("topkcrawl.extraction.models") / "judge.npz"
 MAX_TITLE_CHARS, MAX_NAME_CHARS, MAX_NAMES = 80, 32, 5
-WEIGHT, SHIFT = 0.33, 0.0
+# Chosen on folds 0 to 3 of the corpus. The model is harsher on real pages than on outlines.
+WEIGHT, SHIFT = 0.2, 0.45
 
 
-def confidences(title: str, choices: Sequence[Scored]) -> list[float]:
-    """Adds a share of the model's log-odds to the ranker's."""
-    revised = []
-    for choice in choices:
-        text = as_text(title, [lead.text for lead in choice.candidate.leads])
-        weighed = choice.confidence * float(numpy.exp(WEIGHT * log_odds(text) + SHIFT))
-        revised.append(weighed / (weighed + 1 - choice.confidence))
-    return revised
+def confidences(title: str, choices: Sequence[Scored], counts: Container[int]) -> list[float]:
+    """Adds a share of the model's log-odds to the ranker's.
+
+    A list with one of the title's `counts` is left alone: the model cannot tell "5 tips" from any
+    other five headings.
+    """
+    return [
+        choice.confidence if len(choice.candidate.leads) in counts else _revised(title, choice)
+        for choice in choices
+    ]
+
+
+def _revised(title: str, choice: Scored) -> float:
+    text = as_text(title, [lead.text for lead in choice.candidate.leads])
+    weighed = choice.confidence * math.exp(WEIGHT * log_odds(text) + SHIFT)
+    return weighed / (weighed + 1 - choice.confidence)
 
 
 def as_text(title: str, names: Sequence[str]) -> str:
