@@ -1,41 +1,80 @@
-"""Search and entities, by the corpus's own scorer: python benchmarks/answers.py CORPUS RECORDS
+"""Search and entities, cross-validated by topic: python benchmarks/answers.py CORPUS RECORDS
 
-RECORDS is an export of the corpus's pages. They are saved in a temporary store.
+RECORDS is an export of the corpus's pages. With --write, the shipped models are trained anew.
 """
 
 import json
-import os
 import re
-import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import ModuleType
+from typing import Any
+from unittest.mock import patch
 
+import topkcrawl
 from topkcrawl.records import Json, RankedList
 from topkcrawl.store.database import open_store
 from topkcrawl.training.figures import Figures
 
-SETS = (".", "world")  # those that the queries and pairs were written for
+SETS = (".", "world", "roundups", "tables", "charts")  # those that the labels were written for
+FOLDS, UNLABELLED_FOLD = 5, 4
 
 
-def answer_figures(corpus: Path, records: Iterable[Json]) -> Figures:
-    pages = {page_id(page.name) for own in SETS for page in (corpus / own / "pages").iterdir()}
+def answer_figures(corpus: Path, records: Iterable[Json], *, writes: bool = False) -> Figures:
+    lines = (line for own in SETS for line in (corpus / own / "labels.jsonl").open("rb"))
+    pages = {label["id"] for label in map(json.loads, lines) if label["fold"] != UNLABELLED_FOLD}
+    main = (RankedList.from_dict(record) for record in records if record.get("main", True))
+    lists = {page_id(record.url): record for record in main if page_id(record.url) in pages}
+    figures = Figures()
     with TemporaryDirectory() as folder:
-        url = f"sqlite:///{folder}/answers.sqlite3"
-        open_store(url)
-        from topkcrawl.search.model import sentence_model
+        open_store(f"sqlite:///{folder}/answers.sqlite3")
         from topkcrawl.store.saving import save_record
 
-        for record in records:
-            if page_id(record["url"]) in pages:
-                save_record(RankedList.from_dict(record))
-        if not sentence_model().ready():
-            print("These figures are of search by words alone.", file=sys.stderr)
-        program = Path(sys.executable).with_name("topkcrawl")
-        command = [sys.executable, corpus / "score_answers.py", "--program", program]
-        environment = os.environ | {"TOPK_DATABASE_URL": url}
-        return read_figures(subprocess.check_output(command, text=True, env=environment))
+        stored = {page: save_record(record).pk for page, record in lists.items()}
+        for figure, is_hit in (*search_outcomes(stored, writes), *join_outcomes(lists, writes)):
+            figures.hits[figure] += is_hit
+            figures.totals[figure] += 1
+    return figures
+
+
+def search_outcomes(stored: dict[str, int], writes: bool) -> Iterator[tuple[str, bool]]:
+    import queries
+
+    from topkcrawl.search import relevance
+
+    for weights, asked in by_topic(queries, list(queries.questions(stored)), writes):
+        if writes and not asked:
+            path = Path(relevance.__file__).with_name(relevance.WEIGHTS_FILE)
+            path.write_text(json.dumps(weights, indent=2) + "\n")
+        with patch.object(relevance, "shipped_weights", return_value=weights):
+            yield from queries.outcomes(asked)
+
+
+def join_outcomes(lists: dict[str, RankedList], writes: bool) -> Iterator[tuple[str, bool]]:
+    import joins
+
+    from topkcrawl.store.entities import evidence
+
+    for forest, pairs in by_topic(
+        joins, [*joins.real_pairs(lists), *joins.written_pairs()], writes
+    ):
+        if writes and not pairs:
+            forest.save(Path(topkcrawl.__file__).parent / "extraction/models" / evidence.MODEL_FILE)
+        with patch.object(evidence, "load_shipped", return_value=forest):
+            yield from joins.outcomes([pair for pair in pairs if pair.is_real])
+
+
+def by_topic(task: ModuleType, cases: Sequence[Any], then_all: bool) -> Iterator[tuple[Any, Any]]:
+    """Each fold's cases, with a model that learned from the others. Lastly, one that saw all."""
+    topics = sorted({case.topic for case in cases} - {None})
+    rows = list(map(task.features_of, cases))
+    for fold in range(FOLDS + then_all):
+        held = topics[fold::FOLDS] if fold < FOLDS else []
+        learned = [at for at, case in enumerate(cases) if case.topic not in held]
+        model = task.fit([cases[at] for at in learned], [rows[at] for at in learned])
+        yield model, [case for case in cases if case.topic in held]
 
 
 def page_id(address: str) -> str:
@@ -51,6 +90,6 @@ def read_figures(printed: str) -> Figures:
 
 
 if __name__ == "__main__":
-    lines = Path(sys.argv[2]).read_bytes().splitlines()
-    found = answer_figures(Path(sys.argv[1]), map(json.loads, lines))
+    exported = map(json.loads, Path(sys.argv[2]).read_bytes().splitlines())
+    found = answer_figures(Path(sys.argv[1]), exported, writes="--write" in sys.argv)
     print(*map(found.line, found.totals), sep="\n")

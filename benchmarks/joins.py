@@ -112,8 +112,8 @@ def fit(pairs: list[Pair], rows: list[dict[str, float]]) -> Forest:
     )
 
 
-def outcomes(pairs: list[Pair]) -> Iterator[tuple[Pair, bool]]:
-    """Saves the pairs' lists in the emptied store. Gives each pair that they hold, and its fate."""
+def outcomes(pairs: list[Pair]) -> Iterator[tuple[str, bool]]:
+    """Saves the pairs' lists in the emptied store. A pair counts if they hold both names."""
     for model in (StoredList, KnownName):
         model.objects.all().delete()
     records = {side.record.url: side.record for pair in pairs for side in pair.sides}
@@ -127,4 +127,4 @@ def outcomes(pairs: list[Pair]) -> Iterator[tuple[Pair, bool]]:
     for pair in pairs:
         one, other = (entities.get((s.record.url, *read_name(s.name))) for s in pair.sides)
         if one and other:
-            yield pair, one == other
+            yield "joined" if pair.is_same else "apart", (one == other) == pair.is_same

@@ -54,13 +54,26 @@ def search_results(text: str, limit: int = DEFAULT_LIMIT, near: Sequence[str] = 
     query, finder = read_query(text, near), _Finder(limit, near)
     hits = _by_words(finder, query, read_name(text))
     has_topic = query.subject or query.places != query.firm_places
-    if not has_topic or len(hits) == limit or (hits and hits[0].item):
+    # "Wifi router" asks for a list of those, sooner than for an item whose name has the words.
+    mentions = hits if hits and _is_only_mentioned(hits[0], text, query) else []
+    titled = [] if mentions else hits
+    if not has_topic or len(titled) == limit or (titled and titled[0].item):
         return Results(hits, [])
-    found = meaning.nearest(text, query, [hit.list_id for hit in hits], finder.local, limit)
+    found = meaning.nearest(text, query, [hit.list_id for hit in titled], finder.local, limit)
     if found is None:
         return Results(hits, []) if hits else _by_fewer_words(finder, query)
-    hits += _hits(_stored(found.answers[: limit - len(hits)]), query)
+    meant = _hits(_stored(found.answers[: limit - len(titled)]), query)
+    hits = finder.merged(titled, meant, mentions)
     return Results(hits, [] if hits else _hits(_stored(found.misses[:NEAR_MISSES]), query))
+
+
+def _is_only_mentioned(hit: Hit, text: str, query: Query) -> bool:
+    """Whether the query is only a part of the item's name, and ends in what some list is of."""
+    is_part = hit.item is not None and read_name(hit.item["name"]).key != read_name(text).key
+    if not (is_part and query.subject[1:]):
+        return False
+    is_a_concept = bool(index.matching("titles", f"concept:{query.subject[-1]}", 1))
+    return is_a_concept or all(map(vocabulary.is_common, query.words))
 
 
 def _by_fewer_words(finder: "_Finder", query: Query) -> Results:
@@ -93,8 +106,8 @@ class _Finder:
         titled = self.by_title(query)
         if titled and (_asks_for_lists(query) or _names_a_kind(query)):
             # "Top Gun" may be a film as well as a question about guns.
-            return self._merged(titled, self._holding(name, whole=True))
-        return self._merged(self.by_item(query, name), titled)
+            return self.merged(titled, self._holding(name, whole=True))
+        return self.merged(self.by_item(query, name), titled)
 
     def by_title(self, query: Query) -> list[Hit]:
         needed = (*(f"word:{word}" for word in query.subject), *query.places)
@@ -114,7 +127,7 @@ class _Finder:
         hits = self._holding(name, whole=True)
         is_only_kinds = vocabulary.listed_nouns().issuperset(query.subject)
         if not is_only_kinds and len(hits) < self.limit:
-            hits = self._merged(hits, self._holding(name, whole=False))
+            hits = self.merged(hits, self._holding(name, whole=False))
         if hits or is_only_kinds or _asks_for_lists(query):
             return hits
         for span in place_spans(list(name.words)):  # "Vaishali in Pune"
@@ -142,7 +155,7 @@ class _Finder:
                 ids |= dict.fromkeys(index.matching(field, tier, self.limit))
         return _stored(list(ids)[: self.limit])
 
-    def _merged(self, *groups: Iterable[Hit]) -> list[Hit]:
+    def merged(self, *groups: Iterable[Hit]) -> list[Hit]:
         hits: dict[int, Hit] = {}
         for hit in chain(*groups):
             hits.setdefault(hit.list_id, hit)

@@ -83,11 +83,11 @@ class VectorTable:
         self._rows = numpy.zeros((0, encoder.dimensions), numpy.float32)
         self._used = 0
 
-    def cosines(self, vector: Vectors) -> Vectors:
-        """Each list's cosine with the vector, by list id. It is 0 where a list has no vector."""
+    def cosines(self, columns: Vectors, ids: list[int] | None = None) -> Vectors:
+        """These lists' cosines with each column, or all by id. A list without a vector has 0."""
         with self._lock:
             rows = self._rows[: self._used]
-        return rows @ vector
+        return (rows if ids is None else rows[ids]) @ columns
 
     def refresh(self) -> None:
         """Reads what any process has saved since the last time."""
