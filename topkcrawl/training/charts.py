@@ -48,12 +48,14 @@ def several(lists: list[list[str]], random: Random) -> str:
     heading = random.choice(["<h2>{}</h2>", "<h3>{}</h3>", "<p><b>{}</b></p>", "<p>{}:</p>"])
     words = random.choice(["{1}", "Top {0} {1}", "Best {1}", "{1} Division"])
     outer, inner = random.choice(PLAIN_LISTS)
-    is_chart, layout = random.random() < 0.5, random.random()
+    is_chart, is_ranked, layout = random.random() < 0.6, random.random() < 0.65, random.random()
     parts = []
     for names, subject in zip(lists, made_up_names(len(lists), random), strict=False):
         lines = "".join(inner.format(at, escape(name)) for at, name in enumerate(names, 1))
-        body = chart(names, Random(layout), is_ranked=True) if is_chart else outer.format(lines)
-        parts += [heading.format(words.format(len(names), subject)), body]
+        parts.append(heading.format(words.format(len(names), subject)))
+        parts.append(
+            chart(names, Random(layout), is_ranked=is_ranked) if is_chart else outer.format(lines)
+        )
     return "".join(parts)
 
 

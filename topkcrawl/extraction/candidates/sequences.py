@@ -25,14 +25,19 @@ def numbered_sequences(leads: list[Lead]) -> Iterator[list[Lead]]:
                 loose.setdefault("any", []).append(lead)
             elif (below := following.get(lead.line.index + 1)) and below.number is None:
                 loose.setdefault("any", []).append(replace(below, number=lead.number))
+    counting: dict[int, set[Lead]] = {1: set(), -1: set()}
     for members in alike.values():
-        runs = [run for step in (1, -1) for run in _runs(members, step)]
+        runs = []
+        for step, known in counting.items():
+            runs += (own := list(_runs(members, step)))
+            known.update(lead for run in own if len(run) > MIN_ITEMS for lead in run)
         yield from runs
         if len(runs) > 1 and sum(map(len, runs)) == len(members):
             yield members  # the count starts again in each group
     for members in loose.values():
         for step in (1, -1):
-            yield from _chains(members, step)
+            # The 5 of one list, the 4 of the next and the 3 of a third are no countdown.
+            yield from (c for c in _chains(members, step) if not counting[-step].issuperset(c))
 
 
 def steadiness(numbers: Sequence[int | None], step: int) -> float:

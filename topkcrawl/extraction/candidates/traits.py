@@ -20,6 +20,7 @@ from topkcrawl.items import Title
 LABELLED = re.compile(r"[^:.]{2,30}: ?\S")
 HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)")
 MIN_OWN_LINKS = 3
+LATE = 0.8
 FINGERPRINT_SLOTS = 96
 AMOUNTS = (
     "prose", "images", "links", "bullets", "outbound", "dates", "labels", "prices", "headings",
@@ -35,11 +36,14 @@ LEVELS = np.arange(1, 7)
 
 def find_headline(page: Page, title: Title) -> int:
     """The index of its line, or -1."""
-    opening = title.text[:25].lower()
-    headings = [line for line in page.lines if 0 < line.block.heading < 3]
+    opening, lines = title.text[:25].lower(), page.lines
+    headings = [line for line in lines if 0 < line.block.heading < 3]
     named = (line for line in headings if line.text.lower().startswith(opening))
-    first = (line for line in headings if line.block.heading == 1)
-    line = next(named, None) or next(first, None)
+    # Some sites keep their <h1> for the footer.
+    first = (x for x in headings if x.block.heading == 1 and x.index < LATE * len(lines))
+    short = (line for line in lines if len(line.text) < len(title.text) + 10 and not line.region)
+    unmarked = (line for line in short if opening and opening in line.text.lower())
+    line = next(named, None) or next(first, None) or next(unmarked, None)
     return line.index if line else -1
 
 

@@ -14,7 +14,7 @@ from topkcrawl.extraction.candidates.wording import WORD
 from topkcrawl.extraction.knowledge import Instances
 from topkcrawl.extraction.knowledge.word_weights import title_odds
 from topkcrawl.extraction.models.forest import Features, Floats
-from topkcrawl.extraction.page.model import Page
+from topkcrawl.extraction.page import vocabulary
 from topkcrawl.extraction.ranking.agreement import agreement
 from topkcrawl.extraction.ranking.order import MIN_SHARE_OF_COUNT
 from topkcrawl.extraction.ranking.scores import p_scores, v_scores
@@ -68,7 +68,7 @@ def describe(
     found |= _among_parts(found, members)
     for name in AGAINST_BEST:
         found[f"{name}_behind"] = found[name].max() - found[name]
-    of_page = _of_title(announcement) | {"is_listing": _is_listing(survey.page)}
+    of_page = _of_title(announcement) | {"is_listing": _is_listing(survey)}
     of_page["title_words"] = title_odds(WORD.findall(survey.title.text.lower()))
     found |= {name: np.full(len(candidates), float(value)) for name, value in of_page.items()}
     return found | _rivals(found, members)
@@ -207,7 +207,9 @@ def _of_title(announcement: Announcement) -> dict[str, float]:
     }
 
 
-def _is_listing(page: Page) -> bool:
+def _is_listing(survey: Survey) -> bool:
     """Whether the page says that it is an archive, whose items are the site's own posts."""
-    body = page.lines[0].block.closest("body")
+    if vocabulary.pattern("archive").search(survey.title.text.lower()):
+        return True
+    body = survey.page.lines[0].block.closest("body")
     return body is not None and not LISTING_CLASSES.isdisjoint(body.classes.split())
