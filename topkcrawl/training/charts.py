@@ -9,6 +9,7 @@ SYLLABLES = (
 )
 NAME_HEADERS = ("Name", "Player", "Title", "Team", "Film", "Company", "Spieler", "Titre", "")
 DETAIL_HEADERS = ("Artist", "Club", "Country", "Studio", "Category", "Verein", "")
+CODE_HEADERS = ("Code", "Symbol", "")
 RANK_HEADERS = ("#", "Rank", "Pos", "No.", "Platz", "")
 FIGURE_HEADERS = ("Points", "Gross", "Score", "Total", "Played", "Weeks", "Peak", "Change")
 NAME_CLASSES = ("name", "title", "item-title", "", "", "c1")
@@ -59,10 +60,14 @@ def several(lists: list[list[str]], random: Random) -> str:
     return "".join(parts)
 
 
+def _code(name: str) -> str:
+    return name.replace(" ", "")[:4].upper()
+
+
 def _details(names: list[str], random: Random) -> list[str]:
     """Tickers, or artists and clubs, of which some come up more than once."""
     if random.random() < 0.25:
-        return [escape(name.replace(" ", "")[:4].upper()) for name in names]
+        return list(map(_code, names))
     return random.choices(
         made_up_names(len(names) * random.randint(2, 12) // 4, random), k=len(names)
     )
@@ -79,6 +84,7 @@ def _table(rows: list[Row], random: Random) -> str:
     name, detail = _name_and_detail(random)
     columns = [(random.choice(RANK_HEADERS), "{0}")] * bool(rows[0][0])
     columns += [("", random.choice(["▲ {4}", "{4}", '<img src="/i">']))] * (random.random() < 0.3)
+    columns += [(random.choice(CODE_HEADERS), "{5}")] * (random.random() < 0.15)
     if random.random() < 0.4:
         columns.append((random.choice(NAME_HEADERS), name + detail * (random.random() < 0.7)))
     else:
@@ -87,7 +93,10 @@ def _table(rows: list[Row], random: Random) -> str:
     columns += [(labels[0], "{3:,}"), *((label, "{4}") for label in labels[1:])]
     header = "".join(f"<th>{label}</th>" for label, _ in columns)
     body = (
-        "".join(f"<td>{cell.format(*row, random.randrange(60))}</td>" for _, cell in columns)
+        "".join(
+            f"<td>{cell.format(*row, random.randrange(60), _code(row[1]))}</td>"
+            for _, cell in columns
+        )
         for row in rows
     )
     return f"<table><tr>{header}</tr><tr>{'</tr><tr>'.join(body)}</tr></table>"

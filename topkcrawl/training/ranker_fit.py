@@ -30,7 +30,7 @@ FALLING = (
     "navigation", "aside", "comments", "caption", "numbered_left_out", "coverage_behind",
     "size_behind", "above_closing", "above_method", "widest_numbered", "widest_exact",
     "falls_short", "in_picture_among", "distinct_among", "class_hint_among", "likeness_before",
-    "likeness_after", "chronological", "is_listing", "hidden",
+    "likeness_after", "chronological", "is_listing", "hidden", "name_header_among",
 )  # fmt: skip
 
 

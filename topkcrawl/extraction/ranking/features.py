@@ -32,7 +32,9 @@ FACTS = (
 )  # fmt: skip
 NO_FACTS: dict[str, float] = dict.fromkeys(FACTS, -1)
 SPREAD = ("words", "span_prose", "span_lines", "capitals", "item_words")
-AMONG_PARTS = ("in_picture", "distinct", "capitals", "class_hint", "link", "bold", "length")
+AMONG_PARTS = (
+    "in_picture", "distinct", "capitals", "class_hint", "link", "bold", "length", "name_header",
+)  # fmt: skip
 MIN_ARTICLE_WIDTH = 400
 AGAINST_BEST = ("coverage", "text_share", "likeness", "size", "steady", "items")
 # Blog software names the kind of page in the class of its <body>.
