@@ -79,3 +79,10 @@ def test_any_markup_gives_a_sound_list_or_none(html):
     if ranked:
         assert [item.rank for item in ranked.items] == list(range(1, len(ranked.items) + 1))
         assert all(item.name for item in ranked.items)
+
+
+def test_a_bare_menu_is_left_out_but_a_pager_is_read():
+    links = "".join(f'<a href="/{at}">{at}</a> ' for at in range(20))
+    source = Source("", f'<nav>{links}</nav><p>Text</p><nav class="pagination">{links}</nav>')
+    assert [line.text[:4] for line in parse_page(source).lines] == ["Text", "0 1 "]
+    assert len(parse_page(source, with_menus=True).lines) == 3

@@ -79,3 +79,8 @@ def test_whatever_is_recognised_has_a_title(title, heading, language):
 def test_a_stale_year_gives_way_to_the_later_one():
     page = Headlines("7 Garden Trends for 2024", h1=("7 Garden Trends for Spring 2025",))
     assert recognise(page).title_for(7).time == "Spring 2025"
+
+
+def test_a_ranking_word_in_the_name_of_the_site_announces_little():
+    title = "Oiling a Hedge Trimmer - Best Hedge Trimmers"
+    assert not recognise(Headlines(title, h1=("Oiling a Hedge Trimmer",))).is_likely

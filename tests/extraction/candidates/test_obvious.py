@@ -1,0 +1,19 @@
+from tests.extraction.pages import KETTLES, TREES, each, page
+from topkcrawl.extraction.attempt import Attempt
+from topkcrawl.extraction.options import Options
+from topkcrawl.items import Source
+
+NUMBERED = "<h2>{n}. {name}</h2><p>{text}</p>"
+
+
+def needs_the_ranker(body):
+    attempt = Attempt.on(Source("", page("The 5 Best Kettles", body)), Options())
+    return "wording" in vars(attempt.found.survey.traits)
+
+
+def test_headings_that_count_to_the_title_need_no_features():
+    assert not needs_the_ranker(each(NUMBERED, KETTLES))
+
+
+def test_a_second_numbered_run_needs_the_ranker():
+    assert needs_the_ranker(each(NUMBERED, KETTLES) + each(NUMBERED, TREES))
