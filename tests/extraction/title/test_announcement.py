@@ -82,5 +82,6 @@ def test_a_stale_year_gives_way_to_the_later_one():
 
 
 def test_a_ranking_word_in_the_name_of_the_site_announces_little():
-    title = "Oiling a Hedge Trimmer - Best Hedge Trimmers"
-    assert not recognise(Headlines(title, h1=("Oiling a Hedge Trimmer",))).is_likely
+    title = "Leek and Potato Pie | Britain's Best Recipes"
+    assert recognise(Headlines(title)).is_likely
+    assert not recognise(Headlines(title, h1=("Leek and Potato Pie",))).is_likely

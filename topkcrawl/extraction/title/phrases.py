@@ -113,6 +113,8 @@ def _leading_criterion(tokens: Tokens, position: int) -> tuple[int, str | None]:
             token.tag in ("of", "article", "break") and _continues(tokens, position, criterion)
         ):
             position += 1
+        elif criterion and _joins_another_count(tokens, position):
+            position += 3
         elif stop == position:
             return position, criterion
         elif criterion is None or (
@@ -123,6 +125,12 @@ def _leading_criterion(tokens: Tokens, position: int) -> tuple[int, str | None]:
             return position, criterion
         if (aside := _bracket_stop(tokens, position)) and criterion:
             position = aside
+
+
+def _joins_another_count(tokens: Tokens, position: int) -> bool:
+    """Whether a second list's count and ranking word stand here: "5 Best and 5 Worst Airlines"."""
+    joint, count, word = (tokens.at(position + offset).tag for offset in range(3))
+    return joint == "and" and count == "number" and word in RANKING_TAGS
 
 
 def _continues(tokens: Tokens, position: int, criterion: str | None) -> bool:
