@@ -11,6 +11,7 @@ from tests.store.records import kept, recorded
 from tests.store.scenarios import trees
 
 TEN = [*TREES, "Yew", "Holly", "Alder", "Hazel"]
+OTHER_TREES = ["Scots Pine", "Hornbeam", "Whitebeam", "Aspen", "Juniper", "Goat Willow"]
 
 
 def ten_best(names, day, extra=""):
@@ -46,7 +47,7 @@ def test_a_list_that_comes_back_within_the_week_has_not_changed(store):
 
 
 @pytest.mark.parametrize(
-    ("names", "extra"), [(TEN[:6], "<p>Subscribe to continue reading.</p>"), (STORIES, "")]
+    ("names", "extra"), [(TEN[:6], "<p>Subscribe to continue reading.</p>"), (OTHER_TREES, "")]
 )
 def test_a_paywalled_start_or_another_short_list_is_never_accepted(store, names, extra):
     ten_best(TEN, 1)

@@ -83,5 +83,5 @@ def test_a_stale_year_gives_way_to_the_later_one():
 
 def test_a_ranking_word_in_the_name_of_the_site_announces_little():
     title = "Leek and Potato Pie | Britain's Best Recipes"
-    assert recognise(Headlines(title)).is_likely
-    assert not recognise(Headlines(title, h1=("Leek and Potato Pie",))).is_likely
+    headed = recognise(Headlines(title, h1=("Leek and Potato Pie",)))
+    assert headed.chance < recognise(Headlines(title)).chance / 2

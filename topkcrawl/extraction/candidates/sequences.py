@@ -25,19 +25,22 @@ def numbered_sequences(leads: list[Lead]) -> Iterator[list[Lead]]:
                 loose.setdefault("any", []).append(lead)
             elif (below := following.get(lead.line.index + 1)) and below.number is None:
                 loose.setdefault("any", []).append(replace(below, number=lead.number))
-    counting: dict[int, set[Lead]] = {1: set(), -1: set()}
+    counting: dict[int, set[int]] = {1: set(), -1: set()}  # the lines of runs, by their step
     for members in alike.values():
         runs = []
         for step, known in counting.items():
             runs += (own := list(_runs(members, step)))
-            known.update(lead for run in own if len(run) > MIN_ITEMS for lead in run)
+            for lead in (lead for run in own if len(run) > MIN_ITEMS for lead in run):
+                known.update((lead.line.index, lead.line.index + (not lead.text)))
         yield from runs
         if len(runs) > 1 and sum(map(len, runs)) == len(members):
             yield members  # the count starts again in each group
     for members in loose.values():
         for step in (1, -1):
-            # The 5 of one list, the 4 of the next and the 3 of a third are no countdown.
-            yield from (c for c in _chains(members, step) if not counting[-step].issuperset(c))
+            for chain in _chains(members, step):
+                # The 5 of one list, the 4 of the next and the 3 of a third are no countdown.
+                if not counting[-step].issuperset(lead.line.index for lead in chain):
+                    yield chain
 
 
 def steadiness(numbers: Sequence[int | None], step: int) -> float:
