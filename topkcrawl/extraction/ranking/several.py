@@ -21,7 +21,6 @@ from topkcrawl.items import Title
 # Shorter runs under headings of their own are the categories of one list.
 MIN_USUAL_SIZE = 5
 MAX_LISTS = 40
-MAX_SEEDS = 3  # lists that share their chance may each be behind a single rival
 SURE = 0.5
 BOUNDED_BY_THE_PAGE = frozenset({"list", "table", "sequence", "beside", "section", "siblings"})
 
@@ -38,15 +37,12 @@ def with_sections_first(ranking: list[Scored], survey: Survey) -> list[Scored]:
 
     They are one answer, so each has the sum of their chances for its confidence.
     """
-    candidates, scored = [each.candidate for each in ranking], {s.candidate: s for s in ranking}
-    for best in ranking[: 1 if ranking[0].confidence > SURE else MAX_SEEDS]:
-        sections = sections_with(best.candidate, candidates, survey)
-        own = {best.candidate, *(section.candidate for section in sections)}
-        confidence = max(sum(scored[candidate].chance for candidate in own), best.confidence)
-        if len(sections) > 1 and confidence >= ranking[0].confidence:
-            break
-    else:
+    best = ranking[0]
+    if len(sections := sections_with(best.candidate, [s.candidate for s in ranking], survey)) < 2:
         return ranking
+    own = {best.candidate, *(section.candidate for section in sections)}
+    scored = {each.candidate: each for each in ranking}
+    confidence = max(sum(each.chance for each in ranking if each.candidate in own), best.confidence)
     main = _main_of(sections, best, survey)
     first = [
         scored.pop(section.candidate)._replace(
