@@ -14,6 +14,7 @@ from topkcrawl.extraction.models.trained import load_models
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.page.limits import PageTooLarge
 from topkcrawl.extraction.page.model import Page
+from topkcrawl.extraction.page.numbering import may_be_numbered
 from topkcrawl.extraction.page.paging.spans import single_page_shares
 from topkcrawl.extraction.parsed import ParsedSource
 from topkcrawl.extraction.ranking.features import describe
@@ -43,6 +44,12 @@ class Search:
             return None
         title = self.announcement.title_for(None).text
         return Knowledge.load(self.options.knowledge).own_instances(title)
+
+    def is_worth_parsing(self) -> bool:
+        """Whether the title, the user or the page's numbers speak for a list."""
+        source = self.parsed.source
+        is_expected = self.announcement.is_titled or self.rule or self.own_instances
+        return bool(is_expected or source.continuations) or may_be_numbered(source.html)
 
 
 @dataclass(frozen=True, eq=False)

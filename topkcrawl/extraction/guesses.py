@@ -14,7 +14,6 @@ from topkcrawl.extraction.choice import Choice
 from topkcrawl.extraction.gate import announcement_of
 from topkcrawl.extraction.models.trained import load_models
 from topkcrawl.extraction.options import Options
-from topkcrawl.extraction.page.headlines import read_headlines
 from topkcrawl.extraction.page.limits import PageTooLarge
 from topkcrawl.extraction.parsed import ParsedSource
 from topkcrawl.extraction.steps import extract_content, rank_candidates
@@ -75,7 +74,7 @@ def _choices(source: Source, options: Options) -> Iterator[Choice]:
         yield from (Choice(found, scored) for scored in attempt.ranking[:MAX_TRIED])
         if found.search.announcement.is_titled and not found.embedded:
             return
-    announced = announcement_of(read_headlines(source.html), load_models(options.models).title)
+    announced = announcement_of(parsed.headlines, load_models(options.models).title)
     options = replace(options, judge=None)  # which would be asked about a title that is no list's
     with suppress(PageTooLarge):
         if found := from_text(Search(parsed, announced.as_titled(), options, None), ()):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from topkcrawl.extraction.page.document import Document, read_document
+from topkcrawl.extraction.page.headlines import Headlines, read_headlines
 from topkcrawl.extraction.page.model import Page
 from topkcrawl.extraction.page.paging.pager import Pager, Paging
 from topkcrawl.extraction.page.paging.repeats import joined_documents
@@ -13,9 +14,13 @@ from topkcrawl.items import Source
 
 @dataclass(frozen=True, eq=False)
 class ParsedSource:
-    """Each property may raise PageTooLarge."""
+    """Each property but `headlines` may raise PageTooLarge."""
 
     source: Source
+
+    @cached_property
+    def headlines(self) -> Headlines:
+        return read_headlines(self.source.html)
 
     @cached_property
     def document(self) -> Document:

@@ -20,7 +20,7 @@ from topkcrawl.extraction.gate import announcement_of
 from topkcrawl.extraction.judge.opinion import with_second_opinion
 from topkcrawl.extraction.models.trained import load_models, load_role_model
 from topkcrawl.extraction.options import Options
-from topkcrawl.extraction.page.headlines import Headlines, read_headlines
+from topkcrawl.extraction.page.headlines import Headlines
 from topkcrawl.extraction.page.limits import PageTooLarge
 from topkcrawl.extraction.page.obstacles import obstacle_in, own_headlines
 from topkcrawl.extraction.parsed import ParsedSource
@@ -69,7 +69,7 @@ def recognise_title(parsed: ParsedSource, options: Options) -> Search:
     rule = rule_for(parsed.source.url, options.rules)
     if rule and rule.no_list:
         raise NoList("ruled_out")
-    headlines = read_headlines(parsed.source.html)
+    headlines = parsed.headlines
     announcement = announcement_of(headlines, load_models(options.models).title)
     if not rule:
         _refuse_error_page(headlines, announcement)
@@ -78,6 +78,8 @@ def recognise_title(parsed: ParsedSource, options: Options) -> Search:
 
 def pick_candidates(search: Search) -> CandidateSet:
     """Step 2: finds the runs of similar items that could be the list."""
+    if not search.is_worth_parsing():
+        raise NoList("no_list_title")
     found: list[CandidateSet] = []
     try:
         for source in SOURCES:

@@ -6,15 +6,14 @@ It needs no Scrapy, which takes longer to load than a saved page takes to read.
 import gzip
 import re
 import zlib
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from io import BytesIO
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from w3lib.encoding import html_to_unicode, resolve_encoding
+from w3lib.encoding import html_to_unicode
 
 from topkcrawl.errors import NoList
 from topkcrawl.sources import markdown
@@ -51,7 +50,7 @@ class Content:
     url: str
     body: bytes
     content_type: bytes = b""
-    charset: str | None = None  # if it is known, whatever the type and the markup declare
+    decoded: tuple[str, str] | None = None  # its encoding and text, if they are known already
 
     @property
     def declared_type(self) -> bytes:
@@ -67,8 +66,7 @@ class Content:
 
     @cached_property
     def _decoded(self) -> tuple[str, str]:
-        header = f"charset={self.charset}" if self.charset else self.content_type.decode("latin-1")
-        return html_to_unicode(header, self.body, "ascii", _likely_encoding)
+        return self.decoded or html_to_unicode(self.content_type.decode("latin-1"), self.body)
 
     @property
     def is_json(self) -> bool:
@@ -120,9 +118,9 @@ def convert(content: Content) -> Converted:
         return _as_html(content, markdown.markdown_to_html(content.text))
     if form == "xhtml" or has_empty_raw_text(content.text):
         # In its own encoding, on which the addresses of its links depend.
-        body = xhtml_to_html(content.text).encode(content.encoding, "xmlcharrefreplace")
-        rewritten = Content(content.url, body, content.content_type, content.encoding)
-        return Converted(rewritten.text, rewritten=rewritten)
+        html, encoding = xhtml_to_html(content.text), content.encoding
+        body = html.encode(encoding, "xmlcharrefreplace")
+        return Converted(html, rewritten=replace(content, body=body, decoded=(encoding, html)))
     return Converted(content.text)
 
 
@@ -165,14 +163,3 @@ def _format_by_text(text: str) -> Format:
 def _as_html(original: Content, html: str) -> Converted:
     rewritten = Content(original.url, html.encode(errors="replace"), b"text/html; charset=utf-8")
     return Converted(rewritten.text, rewritten=rewritten)
-
-
-def _likely_encoding(body: bytes) -> str | None:
-    """Guesses an encoding that nothing declares, as Scrapy does."""
-    for encoding in ("ascii", "utf-8"):
-        with suppress(UnicodeError):
-            body.decode(encoding)
-            return resolve_encoding(encoding)
-    from charset_normalizer import from_bytes
-
-    return resolve_encoding(best.encoding) if (best := from_bytes(body).best()) else None

@@ -24,15 +24,17 @@ class FetchedPage:
 def read_response(response: Response, max_size: int = 0) -> FetchedPage:
     """Raises NoList. `max_size` limits what a gzipped page may unpack to."""
     response = unpacked(response, max_size)
-    html, is_markup, rewritten = convert(content_of(response))
+    content = content_of(response)
+    html, is_markup, rewritten = convert(content)
     kind = HtmlResponse if is_markup else TextResponse
     if rewritten:
         response = response.replace(cls=kind, body=rewritten.body, encoding=rewritten.encoding)
         if rewritten.content_type:
             response.headers["Content-Type"] = rewritten.content_type
-    page = response if type(response) is kind else response.replace(cls=kind)
-    assert isinstance(page, TextResponse)
-    return FetchedPage(page, Source(page.url, html))
+    elif type(response) is not kind:
+        response = response.replace(cls=kind, encoding=content.encoding)
+    assert isinstance(response, TextResponse)
+    return FetchedPage(response, Source(response.url, html))
 
 
 def unpacked(response: Response, max_size: int) -> Response:
@@ -47,9 +49,9 @@ def unpacked(response: Response, max_size: int) -> Response:
 
 
 def content_of(response: Response) -> Content:
-    charset = response.encoding if isinstance(response, TextResponse) else None
+    decoded = (response.encoding, response.text) if isinstance(response, TextResponse) else None
     content_type = response.headers.get("Content-Type") or b""
-    return Content(response.url, response.body, content_type, charset)
+    return Content(response.url, response.body, content_type, decoded)
 
 
 def response_of(saved: Content) -> Response:

@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 FEED_ROOTS = ("rss", "feed", "rdf")
 NOT_MARKUP = r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)"
+HTML_PAGE = re.compile(rb"\s*(?:<!doctype html[^<>]*>\s*)?<html[\s>]", re.IGNORECASE)
 FIRST_TAG = re.compile(rf"{NOT_MARKUP}|<([\w.-]++:)?([a-zA-Z][\w.-]*)", re.DOTALL)
 BARE_AMPERSAND = re.compile(rf"({NOT_MARKUP})|&(?!#?\w+;)".encode(), re.DOTALL)
 ESCAPED = re.compile(r"<!\[CDATA\[([^<]*?)\]\]>|&#?\w+;")
@@ -36,6 +37,8 @@ def is_feed(response: Response) -> bool:
 def listed_pages(response: Response) -> list[Link] | None:
     """The pages that a sitemap or feed names, or None for any other document."""
     # This checks the content, since servers often send the wrong type.
+    if HTML_PAGE.match(response.body):
+        return None
     text = _text(response)
     prefix, root = _root(text)
     if root in ("urlset", "sitemapindex"):

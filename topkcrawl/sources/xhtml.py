@@ -6,7 +6,10 @@ import re
 RAW_TEXT = "script|style|title|textarea|iframe|noscript|noframes"
 VOID = "area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr"
 ATTRIBUTES = r"""(?:\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'))?+)*+\s*+"""
-EMPTY_RAW_TEXT = re.compile(rf"<(?:{RAW_TEXT}){ATTRIBUTES}/>", re.IGNORECASE)
+EMPTY_RAW_TEXT = re.compile(
+    r"<(?=[iInNsStT])"  # which rules most tags out at once
+    rf"(?i:(?:{RAW_TEXT}){ATTRIBUTES}/>)"
+)
 MARKUP = re.compile(
     rf"<(?P<empty>(?!(?:{VOID})[\s/])[a-z][\w:.-]*+){ATTRIBUTES}/>"
     r"|(?P<opening><(?P<name>script|style)(?=[\s>])[^<>]*+>)(?P<code>.*?)(?=</(?P=name)|\Z)"
