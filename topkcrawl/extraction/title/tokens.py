@@ -11,7 +11,9 @@ from topkcrawl.extraction.title.segmentation import UNSPACED, cut_words
 from topkcrawl.text import lexicon_key
 
 MAX_PHRASE_WORDS = 3
-LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e])"
+MARKS = "\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e"
+# "(?-i:" changes no match, but folding the case of so many characters is slow to compile.
+LETTER = rf"(?-i:[^\W{UNSPACED}]|[{MARKS}])"
 DIGITS = re.compile(r"\d{1,4}|\d[.,\u00a0\u202f]\d{3}")
 CASE_ENDING = re.compile(r"['’]\w+$")
 BREAKS = frozenset("|:;!?()[]{}–—-•·»«›/…~.【】（）：｜！？、。，؟؛।「」『』《》〜～_")
@@ -92,11 +94,11 @@ def _spans(text: str, lexicon: Lexicon) -> list[tuple[int, int]]:
 @cache
 def _token_pattern() -> re.Pattern[str]:
     return re.compile(
-        rf"""(?:top|топ|best(?=\d))(?=-?(?:\d+|ten|five)(?![^\W{UNSPACED}]))
+        rf"""(?:top|топ|best(?=\d))(?=-?(?:\d+|ten|five)(?!(?-i:[^\W{UNSPACED}])))
         | (?<=top-|топ-)\d+ | (?<=top[ ])\d+(?=-lij?st)
         | (?:[ldjcsn]|qu|un|dell|nell|sull|all)['’](?=[aeiouhyàâéèêîô])
         | (?:[a-z]\.){{2,}} | ['’]\d0s | \d[\u00a0\u202f]\d{{3}}\b
-        | (?P<unspaced>[{UNSPACED}]+)
+        | (?P<unspaced>(?-i:[{UNSPACED}]+))
         | {LETTER}+(?:(?:[-'’.&/]|(?<=\d)[,:–](?=\d)){LETTER}+)*(?:(?<=[a-z])[+\#]+)?
         | (?!(?<=top|топ)-\d|(?<=top)-(?:ten|five))[^\s\u200b-\u200f\ufe0f\ufeff]""",
         re.IGNORECASE | re.VERBOSE,
