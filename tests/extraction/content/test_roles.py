@@ -149,16 +149,6 @@ def test_the_last_item_goes_on_past_a_heading_that_all_have(kettles):
     assert of_role(kettles(item, closing=closing), "price", "value") == PRICES
 
 
-def test_cards_side_by_side_each_get_their_own_paragraph(table):
-    card = "<div><h3>{}</h3><div>$9 at Shopa</div></div>"
-    body = "".join(
-        "".join(map(card.format, row)) + "".join(REVIEW.format(name=name) for name in row)
-        for row in (NAMES[:2], NAMES[2:])
-    )
-    found = table("The 4 best kettles", body, NAMES[0])
-    assert [item.description.partition(" boils")[0] for item in found.items] == NAMES
-
-
 def test_a_price_per_ounce_is_not_the_price(kettles):
     offer = "<div class=unit>$1.{n}5/oz</div><div class=price>${price}</div>"
     assert of_role(kettles("<h2>{n}. {name}</h2>" + offer + REVIEW), "price", "value") == PRICES

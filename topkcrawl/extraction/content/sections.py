@@ -1,8 +1,7 @@
 """Finds the part of the page that belongs to each item."""
 
-import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 from topkcrawl.extraction.candidates.leads import Candidate, Lead
@@ -11,9 +10,6 @@ from topkcrawl.extraction.candidates.traits import Traits
 from topkcrawl.extraction.page.model import Line, Node, Page
 
 MAX_LAST_SECTION_RATIO = 4  # to the longest of the others
-MAX_SIDE_BY_SIDE = 6
-MIN_PARAGRAPH_CHARS = 60
-WORD = re.compile(r"\w{3,}")
 
 
 @dataclass
@@ -22,10 +18,9 @@ class Section:
     start: int
     end: int
     card: Node | None  # the element that holds this item and no other
-    later: list[Line] = field(default_factory=list)  # its text, where other cards stand between
 
     def lines(self, page: Page) -> list[Line]:
-        return page.lines[self.start : self.end] + self.later
+        return page.lines[self.start : self.end]
 
 
 def find_sections(candidate: Candidate, traits: Traits) -> list[Section]:
@@ -56,7 +51,6 @@ def find_sections(candidate: Candidate, traits: Traits) -> list[Section]:
             )
             end = max(next(below, end), card.end if card else 0)
         sections.append(Section(lead, start, max(end, index + 1), card))
-    _assign_paragraphs(sections, lines)
     return sections
 
 
@@ -79,41 +73,6 @@ def _end_of_overflow(lines: list[Line], lead: Line, card: Node, longest: int) ->
     level = lead.block.heading or 6
     closing = (line.index for line in lines[card.end : limit] if 0 < line.block.heading <= level)
     return next(closing, limit)
-
-
-def _assign_paragraphs(sections: list[Section], lines: list[Line]) -> None:
-    """Gives cards that stand side by side the paragraphs below them that name each."""
-    row: list[Section] = []
-    for section in sections:
-        card = section.card
-        own = lines[section.start : card.end] if card else []
-        if not card or len(own) < 2 or any(len(line.text) > MIN_PARAGRAPH_CHARS for line in own):
-            row = []
-            continue
-        row.append(section)
-        if section.end > card.end:
-            if 1 < len(row) <= MAX_SIDE_BY_SIDE:
-                _assign_by_name(row, lines[card.end : section.end])
-            row = []
-
-
-def _assign_by_name(row: list[Section], below: list[Line]) -> None:
-    names = [set(WORD.findall(section.lead.text.casefold())) for section in row]
-    shared = set.intersection(*names)
-    owners: list[int] = []
-    owner = len(row) - 1
-    for line in below:
-        words = set(WORD.findall(line.text.casefold())) - shared
-        mentions = [len(words & name) for name in names]
-        if max(mentions) and mentions.count(max(mentions)) == 1:
-            owner = mentions.index(max(mentions))
-        elif len(below) == len(row):
-            owner = len(owners)
-        owners.append(owner)
-    if set(owners) != {len(row) - 1}:
-        row[-1].end = below[0].index
-        for line, owner in zip(below, owners, strict=True):
-            row[owner].later.append(line)
 
 
 def _card(leads: list[Lead], at: int) -> Node | None:

@@ -22,7 +22,7 @@ from topkcrawl.extraction.content.attributes.tables import (
     row_pairs,
     specification_pairs,
 )
-from topkcrawl.extraction.content.attributes.unlabelled import bare_pairs, name_pairs
+from topkcrawl.extraction.content.attributes.unlabelled import name_pairs
 from topkcrawl.extraction.content.item_text import ItemText
 from topkcrawl.extraction.content.names.naming import name_items
 from topkcrawl.extraction.content.sections import find_sections
@@ -76,9 +76,7 @@ def add_pairs(items: list[ItemText], points: list[list[Pair]], page: Page, title
             for pair in sorted((*own, *found), key=lambda pair: pair.lines[0].index)
             if pair.label
         )
-        labelled = listed | {line for pair in item.pairs for line in pair.lines}
         item.pairs += item.compared
-        item.pairs += bare_pairs([line for line in item.lines if line not in labelled], title)
     pairs = without_unshared_bullets([item.pairs for item in items])
     for item, own in zip(items, pairs, strict=True):
         declared = list(declared_pairs(item.entry)) if item.entry else []

@@ -13,6 +13,7 @@ from topkcrawl.extraction.content.item_text import ItemText
 from topkcrawl.extraction.content.names.parts import Name, is_award, most, word_count
 from topkcrawl.extraction.content.sections import Section
 from topkcrawl.extraction.content.visible_text import is_split_by_ruby, is_visible, visible_text
+from topkcrawl.extraction.dates.years import ANY_YEAR
 from topkcrawl.extraction.page import vocabulary
 from topkcrawl.extraction.page.model import Line, Node, Page, Region
 from topkcrawl.items import Title
@@ -61,18 +62,14 @@ def positional_pairs(items: list[ItemText], page: Page, title: Title) -> Iterato
     found: dict[tuple[object, ...], dict[int, list[Field]]] = {}
     for at, (section, own) in enumerate(zip(sections, pairs, strict=True)):
         known = [names[at].text, *(pair.text for pair in own if pair.origin != Origin.ROW)]
-        read = {line: pair for pair in own for line in pair.lines}
+        read = {line for pair in own for line in pair.lines}
         for line in _near_lines(section, _end_of(sections, at), page):
-            pair = read.get(line)
-            is_read = pair and (pair.origin != Origin.BARE or pair.text == visible_text(line))
-            if is_read or not _may_be_detail(line, section.lead.line, page):
+            if line in read or not _may_be_detail(line, section.lead.line, page):
                 continue
-            fields = _fields(line)
-            for field in fields if len(fields) > 1 or not pair else ():
-                if field.text not in known and not (pair and field.text in pair.text):
-                    found.setdefault(_position_key(field, section), {}).setdefault(at, []).append(
-                        field
-                    )
+            for field in _fields(line):
+                if field.text not in known:
+                    key = _position_key(field, section)
+                    found.setdefault(key, {}).setdefault(at, []).append(field)
     taken = Counter(label for own in pairs for label in {pair.label for pair in own})
     positions = chain.from_iterable(map(_aligned, found.values()))
     for position in [p for p in positions if _is_column(p, names)][:MAX_COLUMNS]:
@@ -116,6 +113,8 @@ def _near_lines(section: Section, end: int, page: Page) -> Iterator[Line]:
     """The lines that may hold details: all of a card's, or those above the first paragraph."""
     lead, card = section.lead.line, section.card
     is_card = card and card.end >= section.end and section.end - lead.index <= MAX_LINES
+    above = page.lines[max(section.start, lead.index - 1) : lead.index]
+    yield from (line for line in above if ANY_YEAR.search(line.text) and " " in line.text)  # a date
     for line in page.lines[lead.index + 1 : min(end, lead.index + 1 + MAX_LINES)]:
         if len(line.text) > MAX_LINE_CHARS or line.text[-1] in ":：":
             if not is_card:

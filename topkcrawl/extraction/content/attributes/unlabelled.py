@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from itertools import count
 
 from topkcrawl.extraction.content.attributes.labelled import pairs_in_text
@@ -10,16 +9,12 @@ from topkcrawl.extraction.content.attributes.pairs import Origin, Pair
 from topkcrawl.extraction.content.names.parts import Name
 from topkcrawl.extraction.content.values.parse import Value, read_value
 from topkcrawl.extraction.content.values.signs import with_plain_signs
-from topkcrawl.extraction.content.visible_text import visible_text
 from topkcrawl.extraction.dates.years import ANY_YEAR
 from topkcrawl.extraction.knowledge import place_kind
-from topkcrawl.extraction.page.model import Line
 from topkcrawl.items import Title
 
 AGREEING_SHARE = 0.7
-MAX_BARE_CHARS = 40
 MAX_PRICE = 100_000
-LINES_SEARCHED = 12
 SAMPLED_VALUES = 30
 MIN_NOUN_CHARS = 5  # "floors" names its column, and "lbs" does not
 FIGURES = re.compile(r"[\d★⭐]|^[$€£¥₹]+$")
@@ -83,18 +78,6 @@ def _merge_rare_parts(names: list[Name]) -> None:
         for slot in [s for s in name.parts if s[-1].isdigit() and 2 * counts[s] < len(names)]:
             first, text = slot.split()[0], name.parts.pop(slot)
             name.parts[first] = ", ".join(filter(None, (name.parts.get(first), text)))
-
-
-def bare_pairs(lines: list[Line], title: Title) -> Iterator[Pair]:
-    """Yields a pair for each line that is one value and nothing else, as on a product card."""
-    for line in lines[:LINES_SEARCHED]:
-        if len(text := visible_text(line)) <= MAX_BARE_CHARS and not line.block.heading:
-            # A figure in brackets is a count beside a score: "9.3 (2.9M)".
-            kind = None if len(line.pieces) > 2 and text[-1] == ")" else _kind_of(text, title)
-            # A small whole number is a rank or a count of comments as often as not.
-            is_small = re.fullmatch(r"[#(]?\d{1,3}[.)]?", text)
-            if kind and kind not in ("Quantity", "Price", "Rating") and not is_small:
-                yield Pair(kind, text, Origin.BARE, (line,))
 
 
 def _kind_of(text: str, title: Title) -> str | None:
