@@ -8,9 +8,9 @@ from typing import Any
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from topkcrawl.extraction.models.weights import BIAS
 from topkcrawl.extraction.page.headlines import Headlines
 from topkcrawl.extraction.title import TitleModel, read_title
-from topkcrawl.extraction.title.model import BIAS
 from topkcrawl.training.corpus import CorpusError
 from topkcrawl.training.titles_examples import (
     TitleExample,

@@ -1,17 +1,14 @@
 """Two logistic regressions over n-grams: is this number the count, is this word a ranking."""
 
-import gzip
-import json
 import math
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from topkcrawl.extraction.models.format import MODEL_FORMAT, check_format
+from topkcrawl.extraction.models.weights import log_odds, save_weights, unpack_weights
 
 FILE_NAME = "title.json.gz"
-BIAS = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +23,9 @@ class TitleModel:
         return _probability(self.ranking_weights, features)
 
     def save(self, folder: Path) -> None:
-        stored = {
-            "format": MODEL_FORMAT,
-            "count": self.count_weights,
-            "ranking": self.ranking_weights,
-        }
-        text = json.dumps(stored, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / FILE_NAME).write_bytes(gzip.compress(text.encode(), mtime=0))
+        save_weights(
+            {"count": self.count_weights, "ranking": self.ranking_weights}, folder / FILE_NAME
+        )
 
     @staticmethod
     def load(folder: Path | None = None) -> "TitleModel":
@@ -52,11 +44,9 @@ def _shipped() -> TitleModel:
 
 
 def _unpack(packed: bytes) -> TitleModel:
-    stored = json.loads(gzip.decompress(packed))
-    check_format(stored["format"])
+    stored = unpack_weights(packed)
     return TitleModel(stored["count"], stored["ranking"])
 
 
 def _probability(weights: dict[str, float], features: list[str]) -> float:
-    total = weights.get(BIAS, 0.0) + sum([weights.get(feature, 0.0) for feature in features])
-    return (1 + math.tanh(total / 2)) / 2
+    return (1 + math.tanh(log_odds(weights, features) / 2)) / 2

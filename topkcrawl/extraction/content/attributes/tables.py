@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
+import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.utils import default_process
 
@@ -235,24 +236,22 @@ def _match_names(cells: list[str], names: list[str]) -> dict[int, int]:
         cell[marker.end :] if (marker := read_marker(cell)) and marker.form == "." else cell
         for cell in cells
     ]
-    contained, alike = (
-        process.cdist(
-            names,
-            [cell[:MAX_COMPARED_CHARS] for cell in cells],
-            scorer=scorer,
-            processor=default_process,
-        )
-        for scorer in (fuzz.token_set_ratio, fuzz.ratio)
-    )
+    cut = [cell[:MAX_COMPARED_CHARS] for cell in cells]
+    contained = process.cdist(names, cut, scorer=fuzz.token_set_ratio, processor=default_process)
+
+    def likeness(at: tuple[int, int]) -> float:
+        whole = fuzz.ratio(names[at[0]], cut[at[1]], processor=default_process)
+        return float(contained[at]) + whole / TIE_BREAK_DIVISOR
+
     matched: dict[int, int] = {}
-    close = zip(*(contained >= SAME_NAME).nonzero(), strict=True)
-    for item, row in sorted(close, key=lambda at: -(contained[at] + alike[at] / TIE_BREAK_DIVISOR)):
+    close = [(int(item), int(row)) for item, row in np.argwhere(contained >= SAME_NAME)]
+    for item, row in sorted(close, key=likeness, reverse=True):
         if (
             item not in matched
             and row not in matched.values()
             and _same_model(names[item], cells[row])
         ):
-            matched[int(item)] = int(row)
+            matched[item] = row
     return matched
 
 

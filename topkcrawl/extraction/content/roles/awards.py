@@ -41,7 +41,7 @@ def award_mentions(items: dict[int, ItemText], title: Title) -> list[Mention]:
         for line in (*item.above, *below):
             if line not in used and _is_tagline(line):
                 place = (line.index < lead.index, line.block.path, line.block.classes)
-                pair = Pair("Award", _award_text(line), Origin.BARE, (line,))
+                pair = Pair("", _award_text(line), Origin.BARE, (line,))
                 features = markup_of(line, lead)
                 is_own = line.index >= item.section.start or bool(line.block.heading)
                 features.append(f"own:{is_own}")

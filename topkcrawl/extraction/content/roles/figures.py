@@ -115,7 +115,7 @@ def _mentions(
                 *label_words("below", "" if label or after else below),
                 *(f"before:{word}" for word in WORD.findall(before.lower())[-3:]),
                 *(f"after:{word}" for word in WORD.findall(after.lower())[:2]),
-                *(name for name in label_words("near", before) if " names:" in name),
+                *(f"near names:{meaning}" for meaning in meanings_in(before)),
             ]
             place: tuple[object, ...] = (label, not before, not after)
             if line:

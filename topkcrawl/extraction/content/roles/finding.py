@@ -1,5 +1,6 @@
 """Finds the items' prices, ratings, awards, pros and cons, with the model of roles."""
 
+from topkcrawl.extraction.content.attributes.labels import meaning_of
 from topkcrawl.extraction.content.attributes.pairs import Pair
 from topkcrawl.extraction.content.item_text import ItemText, sample_of
 from topkcrawl.extraction.content.roles.awards import award_mentions
@@ -19,7 +20,10 @@ def find_role(role: str, items: dict[int, ItemText], title: Title, model: RoleMo
     declared = {at: item.declared[role] for at, item in items.items() if role in item.declared}
     if (sample := sample_of(items)) and not is_any_likely(find(sample, title), weights):
         return declared
-    return declared | chosen(find(items, title), weights, len(items))
+    mentions = find(items, title)
+    # The page's own label is enough, however few items have it: "Pricing: Plans start at $9".
+    labelled = {m.at: m.pair for m in reversed(mentions) if meaning_of(m.pair.label) == role}
+    return declared | labelled | chosen(mentions, weights, len(items))
 
 
 def find_points(items: dict[int, ItemText], title: Title, model: RoleModel) -> dict[str, Found]:
