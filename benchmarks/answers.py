@@ -34,8 +34,7 @@ def answer_figures(corpus: Path, records: Iterable[Json], *, writes: bool = Fals
 
         stored = {page: save_record(record).pk for page, record in lists.items()}
         for figure, is_hit in (*search_outcomes(stored, writes), *join_outcomes(lists, writes)):
-            figures.hits[figure] += is_hit
-            figures.totals[figure] += 1
+            figures.count(figure, is_hit)
     return figures
 
 
@@ -67,14 +66,23 @@ def join_outcomes(lists: dict[str, RankedList], writes: bool) -> Iterator[tuple[
 
 
 def by_topic(task: ModuleType, cases: Sequence[Any], then_all: bool) -> Iterator[tuple[Any, Any]]:
-    """Each fold's cases, with a model that learned from the others. Lastly, one that saw all."""
+    """Each fold's cases, with a model that learned from the others. Lastly, one that saw all.
+
+    A case without a topic is left out where it shares a page with the fold.
+    """
     topics = sorted({case.topic for case in cases} - {None})
     rows = list(map(task.features_of, cases))
     for fold in range(FOLDS + then_all):
         held = topics[fold::FOLDS] if fold < FOLDS else []
-        learned = [at for at, case in enumerate(cases) if case.topic not in held]
+        tested = [case for case in cases if case.topic in held]
+        seen = {page for case in tested for page in case.pages}
+        learned = [
+            at
+            for at, case in enumerate(cases)
+            if case.topic not in held and (case.topic or seen.isdisjoint(case.pages))
+        ]
         model = task.fit([cases[at] for at in learned], [rows[at] for at in learned])
-        yield model, [case for case in cases if case.topic in held]
+        yield model, tested
 
 
 def page_id(address: str) -> str:

@@ -47,6 +47,10 @@ class Pair(NamedTuple):
     is_same: bool
     is_real: bool  # both names are from the corpus's pages
 
+    @property
+    def pages(self) -> set[str]:
+        return {side.record.url for side in self.sides}
+
 
 def real_pairs(records: dict[str, RankedList]) -> Iterator[Pair]:
     for row in map(json.loads, (DATA / "pairs.jsonl").read_bytes().splitlines()):

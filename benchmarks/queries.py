@@ -21,6 +21,10 @@ class Question(NamedTuple):
     text: str
     relevant: set[int]  # lists; none if the store has no answer
 
+    @property
+    def pages(self) -> set[int]:
+        return self.relevant
+
 
 def questions(stored: dict[str, int]) -> Iterator[Question]:
     """`stored` has each page's list. A query whose lists are all missing is left out."""

@@ -35,7 +35,7 @@ class Forest:
     def chances(self, rows: Sequence[Mapping[str, float]]) -> Floats:
         """The probability of each row, where the trees give log-odds."""
         columns = np.array([[row[name] for row in rows] for name in self.names], dtype=float)
-        return 1 / (1 + np.exp(-self._score(columns)))
+        return np.asarray(1 / (1 + np.exp(-self._score(columns))))
 
     @cached_property
     def _tests(self) -> tuple[Ints, Floats, Ints]:

@@ -1,9 +1,10 @@
 from collections import defaultdict
+from typing import Any
 
 from django.db import migrations, models
 
 
-def keep_renames(apps, schema_editor):
+def keep_renames(apps: Any, schema_editor: Any) -> None:
     """Two names of one entity in one list were a rename, whose versions may have been pruned."""
     names, in_one_list = apps.get_model("store", "KnownName").objects, defaultdict(set)
     mentions = apps.get_model("store", "Mention").objects
