@@ -10,7 +10,7 @@ from rapidfuzz.distance import LCSseq
 
 from topkcrawl.extraction import languages
 from topkcrawl.store.entities.words import SMALL_WORDS, numbers_in_words
-from topkcrawl.store.index.names import MAX_NAME_CHARS, Name, is_slip, key_of, read_name
+from topkcrawl.store.index.names import MAX_NAME_CHARS, is_slip, key_of, read_name
 from topkcrawl.store.index.vocabulary import is_english, stem
 from topkcrawl.text import plain_words
 
@@ -94,7 +94,7 @@ def _way(word: Word, words: list[str]) -> str | None:
         return None
     if long.startswith(short):
         return "prefix"
-    if is_slip(Name((short,), "", ""), Name((long,), "", "")):
+    if is_slip(short, long):
         return "slip"
     is_contracted = LCSseq.similarity(short, long) == len(short) <= len(long) / 2
     return "contracted" if is_contracted else None  # "Intl", "Mt"

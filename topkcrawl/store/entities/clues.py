@@ -7,13 +7,12 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from topkcrawl.extraction import languages
-from topkcrawl.extraction.knowledge.english import parts_of_speech
 from topkcrawl.records import RankedList
 from topkcrawl.store.entities.alignment import OPENING_BRACKETS, initials, read_words
 from topkcrawl.store.entities.topics import Concept, read_concept, short_hash
 from topkcrawl.store.entities.words import SMALL_WORDS, WORKS, YEAR, stems
 from topkcrawl.store.index.names import MAX_NAME_CHARS, Name, key_of, read_name
-from topkcrawl.store.index.vocabulary import is_english, stem, title_words
+from topkcrawl.store.index.vocabulary import stem, title_words
 from topkcrawl.store.links import Link, read_links
 
 BRACKETS = re.compile(r"\(([^()]*)\)")
@@ -117,15 +116,6 @@ def _telling(words: Sequence[str]) -> list[str]:
 
 def _bag(words: Sequence[str]) -> str:
     return " ".join(sorted(map(stem, words)))
-
-
-def without_maker(words: Sequence[str]) -> Sequence[str]:
-    """The "AirPods" of "Apple AirPods". Empty where the rest is no model's name."""
-    model = words[1:]
-    is_coined = any(len(word) > 3 and word.isalpha() and not is_english(word) for word in model[:1])
-    is_numbered = len(model) > 1 and model[0].isalpha() and any(map(str.isdigit, model))
-    is_model = (is_coined or is_numbered) and parts_of_speech(words[0])[:1] != ["adj"]
-    return model if is_model else ()
 
 
 def without_former_name(text: str) -> str:

@@ -5,22 +5,23 @@ The file is never written into the tables, so an edit takes effect at once, and 
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
 from topkcrawl.errors import BadInput
+from topkcrawl.extraction.knowledge.english import parts_of_speech
 from topkcrawl.messages import printable
 from topkcrawl.records import Json, RankedList
 from topkcrawl.store.database import batches
 from topkcrawl.store.entities.aliases import Aliases, current_aliases, spelling_of
-from topkcrawl.store.entities.clues import name_term, without_maker
+from topkcrawl.store.entities.clues import name_term
 from topkcrawl.store.entities.namesakes import by_name, mentions_of
 from topkcrawl.store.entities.topics import short_hash
 from topkcrawl.store.index.names import read_name
-from topkcrawl.store.index.vocabulary import stem
+from topkcrawl.store.index.vocabulary import is_english, stem
 from topkcrawl.store.models import KnownName, Mention
 from topkcrawl.text import well_formed
 
@@ -135,12 +136,21 @@ def _named_otherwise(words: tuple[str, ...]) -> QuerySet[Mention]:
     fitting += [  # "Apple AirPods" for "AirPods"
         name.pk
         for name in products.filter(words__endswith=f" {text}")[:100]
-        if tuple(without_maker(name.words.split())) == words
+        if tuple(_without_maker(name.words.split())) == words
     ]
     shorter = Q(words=" ".join(words[:-1]), subject=stem(words[-1]))
-    shorter |= Q(words=" ".join(without_maker(words)))
+    shorter |= Q(words=" ".join(_without_maker(words)))
     fitting += products.filter(shorter).exclude(words="").values_list("pk", flat=True)[:100]
     return Mention.objects.filter(known__in=fitting)
+
+
+def _without_maker(words: Sequence[str]) -> Sequence[str]:
+    """The "AirPods" of "Apple AirPods". Empty where the rest is no model's name."""
+    model = words[1:]
+    is_coined = any(len(word) > 3 and word.isalpha() and not is_english(word) for word in model[:1])
+    is_numbered = len(model) > 1 and model[0].isalpha() and any(map(str.isdigit, model))
+    is_model = (is_coined or is_numbered) and parts_of_speech(words[0])[:1] != ["adj"]
+    return model if is_model else ()
 
 
 def _aliases() -> Aliases:

@@ -1,4 +1,4 @@
-"""Normalises an item's name, and tells whether two names differ by a typing mistake."""
+"""Normalises an item's name, and tells whether two words differ by a typing mistake."""
 
 import re
 from collections.abc import Iterable
@@ -42,14 +42,8 @@ def key_of(words: Iterable[str]) -> str:
     return "".join(f"{word}." if word.isdigit() else word for word in words)
 
 
-def is_slip(one: Name, other: Name) -> bool:
-    """Whether a letter is dropped or swapped inside one long word. Endings tell items apart."""
-    if len(one.words) != len(other.words):
-        return False
-    differing = [(a, b) for a, b in zip(one.words, other.words, strict=True) if a != b]
-    if len(differing) != 1:
-        return False
-    a, b = differing[0]
+def is_slip(a: str, b: str) -> bool:
+    """Whether a letter is dropped or swapped inside a long word. Endings tell items apart."""
     return (
         min(len(a), len(b)) >= MIN_SLIP_LETTERS
         and (a + b).isalpha()
