@@ -139,10 +139,10 @@ def _variants(example: Example, announcement: Announcement, seed: int) -> Iterat
         yield Variant("chart", parse_page(Source(source.url, html)), said, names)
     if not real.survey.traits.is_advice and random.random() < SEVERAL_SHARE:
         size, count = random.choice([5, 5, 10, 10, 20]), random.randint(2, 6)
-        first, *more = lists = [charts.made_up_names(size, random) for _ in range(count)]
+        first, *rest = lists = [charts.made_up_names(size, random) for _ in range(count)]
         html = rewriting.framed(title, charts.several(lists, random), random)
         said = random.choice([uncounted, uncounted, replace(counted, counts={size: likely})])
-        yield Variant("several", parse_page(Source(source.url, html)), said, first, more=more)
+        yield Variant("several", parse_page(Source(source.url, html)), said, first, more=rest)
 
 
 def _entry(name: str, lead: Lead, page: Page) -> rewriting.Entry:
