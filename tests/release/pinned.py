@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -102,6 +103,8 @@ def assert_holds(now, released, where="$"):
                 assert_holds(now[key], value, f"{where}.{key}")
     elif isinstance(released, list):
         assert isinstance(now, list) and len(now) == len(released), f"{where}: {now}"
+        if where.endswith(".lines"):  # of an update, which now puts arrivals and exits first
+            now, released = (sorted(own, key=itemgetter("kind")) for own in (now, released))
         for at, pair in enumerate(zip(now, released, strict=True)):
             assert_holds(*pair, f"{where}[{at}]")
     else:

@@ -45,7 +45,7 @@ def series_in(body: bytes, country: str | None) -> Iterator[Any]:
     for text in calendars:
         tzp.use_default()  # forgets other calendars' zones, which it keeps by name
         zone = _value("X-WR-TIMEZONE", text)
-        header = {"X-WR-TIMEZONE": zone} if zone and tzp.timezone(zone) else {}
+        header: dict[str, str] = {"X-WR-TIMEZONE": zone} if zone and tzp.timezone(zone) else {}
         events = list(_events(_with_own_zones(text)))
         for parts in _grouped(events):
             series = Calendar(header)
@@ -101,7 +101,8 @@ def _events(text: str) -> Iterator[Any]:
 
 def _grouped(events: list[Any]) -> Iterator[list[Any]]:
     """Each event with its changes. Some sites give all their events one UID."""
-    originals, changes = defaultdict(list), defaultdict(list)
+    originals: dict[str, list[Any]] = defaultdict(list)
+    changes: dict[str, list[Any]] = defaultdict(list)
     for at, event in enumerate(events):
         (changes if "RECURRENCE-ID" in event else originals)[str(event.get("UID", at))] += [event]
     for uid, sharers in originals.items():
