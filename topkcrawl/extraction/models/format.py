@@ -1,7 +1,7 @@
 """The number that every trained model carries, so that another release's is never misread."""
 
 # Raise it with any change to the features, or to the way in which their scores are used.
-MODEL_FORMAT = 2
+MODEL_FORMAT = 3
 
 
 def check_format(stored: int) -> None:
