@@ -66,3 +66,15 @@ def test_references_are_not_the_list():
 def test_episodes_in_the_order_of_their_dates_are_no_ranking():
     aired = [f"Oct {at + 1}, {1999 + at // 4}" for at in range(10)]
     assert not names(page("Harbour Tales", ["", "Episode", "Aired"], range(1, 11), TOWNS, aired))
+
+
+def test_the_header_of_an_empty_table_is_no_list():
+    assert not names(page("Town Rankings 2026", ["Rank", "Town", "Score"]))
+
+
+@pytest.mark.parametrize("size", [10, 9])
+def test_halves_that_stand_side_by_side_are_one_list(size):
+    columns = [[*own[:size], ""] for own in (range(1, 11), TOWNS, SIZES)]
+    halves = [*(own[:5] for own in columns), *(own[5:10] for own in columns)]
+    html = page(f"The {size} largest towns", ["Rank", "Town", "People"] * 2, *halves)
+    assert names(html) == TOWNS[:size]

@@ -69,12 +69,12 @@ def survey_page(page: Page, announcement: Announcement) -> Survey:
     survey = Survey(page, leads, title, counts, tables, announcement.is_titled)
     headline = find_headline(page, title)
     content = [lead for lead in leads if _may_open_item(lead) and lead.line.index != headline]
-    ranked = tables
+    unranked = {grid.node for grid in tables if any(grid.header) and not grid.rows}
     if announcement.chance < LIKELY:
-        plain = {grid.node for grid in tables if only_enumerates(grid)}
-        ranked = [grid for grid in tables if grid.node not in plain]
-        inside = {index for node in plain for index in range(node.start, node.end)}
-        content = [lead for lead in content if lead.line.index not in inside]
+        unranked.update(grid.node for grid in tables if only_enumerates(grid))
+    ranked = [grid for grid in tables if grid.node not in unranked]
+    inside = {index for node in unranked for index in range(node.start, node.end)}
+    content = [lead for lead in content if lead.line.index not in inside]
     whole = [*html_lists(content), *table_columns(ranked, leads, stem_of(title))]
     whole += prose_candidates(page.lines, counts)
     ranks = []

@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from topkcrawl.extraction.page.flatten import flatten
+from topkcrawl.extraction.page.halves import unfold_tables
 from topkcrawl.extraction.page.json_ld import find_scripts
 from topkcrawl.extraction.page.limits import MAX_CHARACTERS, MAX_NODES, PageTooLarge
 from topkcrawl.messages import printable
@@ -48,6 +49,7 @@ def read_document(html: str, url: str) -> Document:
     _keep_icon_labels(root)
     _keep_pictures(root)
     etree.strip_elements(root, *UNREAD_TAGS, with_tail=False)
+    unfold_tables(root)
     return document
 
 
