@@ -27,7 +27,7 @@ MATRICES = (
     *("attention.self.query", "attention.self.value", "attention.output.dense"),
     *("intermediate.dense", "output.dense"),
 )
-EPOCHS, BATCH, PEAK_RATE = 3, 16, 1.5e-3
+EPOCHS, BATCH, PEAK_RATE = 2, 16, 1.5e-3
 HEAD_SCALE = 20  # the head reads a vector of length 1, so its weights must grow large
 SWAPPED = 0.2  # the share of lists that are also shown under another page's title
 

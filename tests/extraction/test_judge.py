@@ -98,13 +98,9 @@ def test_the_several_lists_of_a_page_are_one_choice(site, options, monkeypatch):
     assert sorted((len(each.items), each.confidence) for each in records) == [(5, 0.9), (6, 0.9)]
 
 
-def test_the_local_judge_leaves_a_list_of_the_stated_count(monkeypatch):
-    monkeypatch.setattr(opinion, "SURE", 2)
-    monkeypatch.setattr(local, "log_odds", lambda text: -20.0)
-    judged = Options(min_confidence=0, judge=Judge())
-    assert read(judged).record.confidence < 0.1
-    counted = IN_DOUBT.replace("Best kettles", "The 5 best kettles")
-    assert confidences_in(read(judged, counted))[0] == confidences_in(read(Options(), counted))[0]
+def test_the_local_judge_weighs_each_candidate(monkeypatch):
+    monkeypatch.setattr(local, "log_odds", lambda text: -20 if KETTLES[0] in text else 20)
+    assert names_in(read(Options(judge=Judge()))) == CRITERIA
 
 
 def test_an_answer_is_kept_until_the_list_changes(site, options):

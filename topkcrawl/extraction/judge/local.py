@@ -4,7 +4,7 @@ We ship only its difference from the published weights, which scripts/train_judg
 """
 
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -17,25 +17,17 @@ from topkcrawl.extraction.ranking.ranker import Scored
 
 CHANGES = files("topkcrawl.extraction.models") / "judge.npz"
 MAX_TITLE_CHARS, MAX_NAME_CHARS, MAX_NAMES = 80, 32, 5
-# Chosen on folds 0 to 3 of the corpus. The model is harsher on real pages than on outlines.
-WEIGHT, SHIFT = 0.2, 0.45
+WEIGHT = 0.3  # chosen on folds 0 to 3 of the corpus
 
 
-def confidences(title: str, choices: Sequence[Scored], counts: Container[int]) -> list[float]:
-    """Adds a share of the model's log-odds to the ranker's.
-
-    A list with one of the title's `counts` is left alone: the model cannot tell "5 tips" from any
-    other five headings.
-    """
-    return [
-        choice.confidence if len(choice.candidate.leads) in counts else _revised(title, choice)
-        for choice in choices
-    ]
+def confidences(title: str, choices: Sequence[Scored]) -> list[float]:
+    """Adds a share of the model's log-odds to the ranker's."""
+    return [_revised(title, choice) for choice in choices]
 
 
 def _revised(title: str, choice: Scored) -> float:
     text = as_text(title, [lead.text for lead in choice.candidate.leads])
-    weighed = choice.confidence * math.exp(WEIGHT * log_odds(text) + SHIFT)
+    weighed = choice.confidence * math.exp(WEIGHT * log_odds(text))
     return weighed / (weighed + 1 - choice.confidence)
 
 

@@ -60,7 +60,7 @@ def _ask(judge: Judge, found: CandidateSet, choices: list[Scored]) -> list[float
     try:
         if judge.url:
             return remote.confidences(judge, title, choices, found.survey.page)
-        return local.confidences(title, choices, found.search.announcement.counts)
+        return local.confidences(title, choices)
     # The hub's client and the tokenizer raise errors of many unrelated classes.
     except Exception as error:
         _paused_until[judge] = monotonic() + PAUSE_SECONDS
