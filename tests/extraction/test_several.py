@@ -1,5 +1,7 @@
 """Pages with several rankings, and lists under category headings."""
 
+import pytest
+
 from topkcrawl import extract, extract_all
 from topkcrawl.urls import list_id
 
@@ -40,6 +42,15 @@ def test_the_best_are_the_main_list_though_the_worst_come_first():
     assert (other.section, other.k, other.complete) == ("The 5 worst airlines", 5, True)
     assert other.id != main.id
     assert names(extract(html, URL)) == GOOD
+
+
+@pytest.mark.parametrize(
+    ("best", "worst"), [("The 5 best airlines", "The 5 worst airlines"), ("Top 5", "Bottom 5")]
+)
+def test_the_best_are_the_main_list_of_a_title_that_names_both_ends(best, worst):
+    parts = f"<h2>{worst}</h2>", headings(BAD), f"<h2>{best}</h2>", headings(GOOD)
+    lists = extract_all(page("The Best and Worst Airlines", *parts), URL)
+    assert list(map(names, lists)) == [GOOD, BAD]
 
 
 def test_equal_tables_do_not_split_their_confidence():

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from topkcrawl.extraction import languages
 from topkcrawl.extraction.candidates.leads import Candidate
 from topkcrawl.extraction.candidates.picker import MIN_OPEN_ITEMS, Survey
 from topkcrawl.extraction.candidates.table_order import only_enumerates
@@ -17,6 +18,7 @@ from topkcrawl.extraction.ranking.order import in_rank_order, order_of
 from topkcrawl.extraction.ranking.ranker import Scored, same_names
 from topkcrawl.extraction.title import read_title
 from topkcrawl.items import Title
+from topkcrawl.text import plain_words
 
 # Shorter runs under headings of their own are the categories of one list.
 MIN_USUAL_SIZE = 5
@@ -160,13 +162,22 @@ def _stands_beside(section: Section, own: Section) -> bool:
 def _main_of(sections: list[Section], best: Scored, survey: Survey) -> Section:
     """The first that the title announces. Among articles' lists, the ranker's choice if sure."""
     criterion = (survey.title.criterion or "").lower()
+    # Whoever takes one list from "The Best and Worst Airlines" takes it for the best.
+    promises_the_best = _says(criterion, "best")
 
-    def fit(section: Section) -> tuple[bool, bool, bool]:
+    def fit(section: Section) -> tuple[bool, ...]:
         is_chosen = section.candidate is best.candidate and best.chance > SURE
         return (
+            not (promises_the_best and _says(heading_text(section.heading), "worst", "bottom")),
             len(section.candidate.leads) in survey.counts,
             (section.title.criterion or criterion).lower() == criterion,
             is_chosen and not section.candidate.grid,
         )
 
     return max(sections, key=fit)
+
+
+def _says(text: str, *ends: str) -> bool:
+    """Whether the text has a word, in any language, for one of these ends of a ranking."""
+    words = " ".join(word for end in ends for word in languages.words(f"search.{end}"))
+    return not set(plain_words(words)).isdisjoint(plain_words(text))
