@@ -76,7 +76,7 @@ def _in_words(found: Row) -> Iterator[str]:
         "Awards": [f"{row['text']}: {_source(row)}" for row in found["awards"]],
         "History, newest first": list(map(_point, found["history"][::-1])),
         "Others of this name": [
-            f"{row['entity']}: {row['name']}, in {row['title']}" for row in found["namesakes"]
+            f"{row['entity']}: {row['name']}, in {heading_of(row)}" for row in found["namesakes"]
         ],
     }
     for heading, lines in sections.items():

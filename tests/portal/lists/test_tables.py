@@ -115,3 +115,12 @@ def test_the_chart_keeps_former_leaders_their_true_ranks_and_old_moves(visit):
     assert leaders["items"][-1] == {"name": "Beech", "ranks": [2, None]}
     page.goto(SONGS)
     expect(page.locator("main")).to_contain_text("has not changed since it was first read")
+
+
+def test_an_items_page_names_each_list_with_its_section(visit):
+    page = visit("/search?q=Gull")
+    expect(page.locator(".card .meta").first).to_contain_text("“Ferries: Fastest”")
+    page.get_by_role("link", name="Gull", exact=True).first.click()
+    headings = ["Ferries: Fastest", f"Ferries: {MARKUP}"]
+    expect(page.locator("#lists a")).to_have_text(headings)
+    expect(page.locator("#history a")).to_have_text(headings[::-1])

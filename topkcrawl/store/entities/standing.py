@@ -119,7 +119,7 @@ def _topics(mentions: list[Mention], held: set[int]) -> list[Json]:
         label += f", {record.location}" if record.location else ""
         topics.append(
             {
-                "topic": label if record.concept else record.title,
+                "topic": label if record.concept else record.heading,
                 "lists": total,
                 "holding": len(holding),
                 "share": round(len(holding) / total, 3),
@@ -169,7 +169,7 @@ def _history(versions: Iterator[Version], mentions: list[Mention]) -> Iterator[J
             point = {field: getattr(item, field, None) for field in absent} | {"price": price}
         if point != last.get(version.list_id, absent):
             last[version.list_id] = point
-            then = {"title": record.title, "at": timestamp(version.at)}
+            then = {"title": record.title, "section": record.section, "at": timestamp(version.at)}
             yield lists[version.list_id].reference | then | point
 
 

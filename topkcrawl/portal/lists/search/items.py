@@ -52,6 +52,7 @@ def _item(entity: str, entities: Entities) -> Data | None:
         return None
     lists = current.values("list").distinct().count()
     found = {"entity": entity, "name": first.name, "lists": lists, "title": first.list.title}
+    found["section"] = first.list.record.section
     return found | _facts(current[:LISTS_FOR_FACTS])
 
 
