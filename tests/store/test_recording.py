@@ -128,3 +128,7 @@ def test_a_crawl_withdraws_what_a_rule_has_ruled_out(analyst, site):
     (analyst.folder / "rules.toml").write_text(f'[[rule]]\nurl = "{site.url()}"\nno_list = true')
     analyst.crawl(site.url(), "-s", "TOPK_RULES=rules.toml")
     assert analyst("changes").stderr == "No changes, in 0 lists\n"
+
+
+def test_changes_of_an_empty_store_say_how_to_fill_it(analyst):
+    assert "The store is empty. To fill it" in analyst("changes").stderr

@@ -4,7 +4,7 @@ import sys
 
 from topkcrawl.api.moments import read_moment
 from topkcrawl.cli import command_parser
-from topkcrawl.cli.stored import opened_store
+from topkcrawl.cli.stored import if_store_is_empty, opened_store
 from topkcrawl.errors import BadInput
 from topkcrawl.exporters.terminal import write_json_line
 from topkcrawl.messages import counted, printable
@@ -50,7 +50,8 @@ def main(argv: list[str]) -> int:
                 print(*(f"  {printable(line)}" for line in lines), "", sep="\n")
         if not options.json:
             if not total:
-                print(f"No changes, in {counted(lists_at(url).count(), 'list')}", file=sys.stderr)
+                none = f"No changes, in {counted(lists_at(url).count(), 'list')}"
+                print(if_store_is_empty().lstrip() or none, file=sys.stderr)
             for version in read_differently(url, since):
                 note = f"{READ_DIFFERENTLY}: {version.at:%Y-%m-%d %H:%M} UTC, {version.list.url}"
                 print(printable(note), file=sys.stderr)

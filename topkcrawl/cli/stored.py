@@ -35,7 +35,7 @@ def if_store_is_empty() -> str:
     """What follows a message that nothing was found: how to fill the open store, if it is empty."""
     from topkcrawl.store.models import StoredList
 
-    if StoredList.objects.exists():
+    if StoredList.with_unseen.exists():
         return ""
     fill = "run `topkcrawl extract URL`, or `topkcrawl import FILE.jsonl`"
     if Config.from_environment().database_url:
