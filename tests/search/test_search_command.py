@@ -33,6 +33,13 @@ def test_consensus_shows_each_source_and_its_rank(search):
     assert [len(item["sources"]) for item in merged["items"]] == [3, 2]
 
 
+def test_consensus_says_which_word_no_voting_list_has(search):
+    save_record(titled("Top 2 Electric Kettles", ["Arden Pour", "Brewa One"]))
+    shown = search("cordless electric kettles", "--consensus").stdout
+    assert "Arden Pour" in shown
+    assert "No list’s title says “cordless”" in shown
+
+
 def test_nothing_found_is_said_on_standard_error(search):
     result = search("submarines", "--json", "--consensus")
     assert (result.status, result.stdout) == (0, "")

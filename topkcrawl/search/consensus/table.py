@@ -12,6 +12,7 @@ from topkcrawl.search.consensus.voters import asks_for_worst, objections
 from topkcrawl.search.matching import DEFAULT_LIMIT, Hit
 from topkcrawl.search.query import read_query
 from topkcrawl.search.selection import EVERY_LIST, Selection, date_of
+from topkcrawl.search.wishes import unmet_wishes, wishes_in_words
 from topkcrawl.store.index.names import read_name
 
 # Lists that share no more than this give no ranking.
@@ -30,7 +31,13 @@ def find_consensus(
     """The consensus of up to `limit` lists, or None if the query finds none. Raises BadQuery."""
     # Twice as many, since some will not vote, and to learn whether the limit left any out.
     hits = selection.candidates(text, 2 * limit, near).hits
-    return merge(text, hits, selection, limit) if hits else None
+    if not hits:
+        return None
+    merged = merge(text, hits, selection, limit)
+    voted = {each["list_id"] for each in merged["lists"]}
+    if unmet := unmet_wishes(read_query(text, near), [h for h in hits if h.list_id in voted]):
+        merged["notes"].insert(0, wishes_in_words(unmet))
+    return merged
 
 
 def merge(
