@@ -33,9 +33,8 @@ def merged(store):
 )
 def test_spellings_of_one_item_count_once(merged, spellings):
     first, *others = merged(["Up", spellings[0]], ["Jaws", "Heat", spellings[1]])["items"]
-    assert [(s["name"], s["rank"]) for s in first["sources"]] == [
-        *zip(spellings, (2, 3), strict=True)
-    ]
+    sources = [(source["name"], source["rank"]) for source in first["sources"]]
+    assert sources == [(spellings[1], 3), (spellings[0], 2)]
     assert len(others) == 3
 
 

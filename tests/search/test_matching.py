@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.search.shelf import ANSWERS, LIFECYCLE, PUNE, fill, found, lifecycle
+from tests.search.shelf import ANSWERS, LIFECYCLE, PUNE, fill, found, lifecycle, titled
 from tests.store.records import save_record
 
 
@@ -20,6 +20,13 @@ def test_each_query_finds_its_lists_in_order(search):
 
 def test_the_index_follows_changes_deletions_and_an_upgrade(store):
     assert lifecycle() == LIFECYCLE
+
+
+def test_equally_good_lists_keep_their_order_whichever_was_stored_first(store):
+    for site in ("b", "c", "a"):
+        save_record(titled("Top 2 Kettles", [f"Steel {site}", "Glass Jug"], site))
+    save_record(titled("Top 3 Kettles", ["Copper Pot", "Tin Can", "Glass Jug"], "d"))
+    assert found("kettles") == found("Glass Jug") == ["d", "a", "b", "c"]
 
 
 def test_k_cuts_each_list(search):

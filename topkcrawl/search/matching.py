@@ -149,11 +149,14 @@ class _Finder:
 
     def _find(self, field: index.Field, tiers: list[tuple[Condition, ...]]) -> list[StoredList]:
         local = [(*tier, self.local) for tier in tiers if self.local]
-        ids: dict[int, None] = {}
-        for tier in [*local, *tiers]:
-            if len(ids) < self.limit:
-                ids |= dict.fromkeys(index.matching(field, tier, self.limit))
-        return _stored(list(ids)[: self.limit])
+        places: dict[int, tuple[int, int]] = {}
+        for at, tier in enumerate([*local, *tiers]):
+            if len(places) < self.limit:
+                for id_, order in index.matching_with_order(field, tier, self.limit).items():
+                    places.setdefault(id_, (at, order))
+        found = _stored(list(places)[: self.limit])
+        # Ties must not go by which page a crawl happened to store first.
+        return sorted(found, key=lambda each: (places[each.pk], -each.length, each.url))
 
     def merged(self, *groups: Iterable[Hit]) -> list[Hit]:
         hits: dict[int, Hit] = {}

@@ -73,6 +73,12 @@ class StoredList(models.Model):
         record: RankedList = self.current.parsed()
         return record
 
+    @property
+    def length(self) -> int:
+        """How many items it has, at less cost than by its `record`."""
+        assert self.current
+        return len(json.loads(self.current.record)["items"])
+
     @cached_property
     def reference(self) -> Json:
         """How JSON refers to it: by the store's `list_id`, and by the `id` that exports use."""

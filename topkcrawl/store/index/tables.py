@@ -58,6 +58,11 @@ def queue_vectors(lists: Sequence[StoredList]) -> None:
 
 def matching(field: Field, condition: Condition, limit: int) -> list[int]:
     """The ids of the first lists that meet the condition."""
+    return list(matching_with_order(field, condition, limit))
+
+
+def matching_with_order(field: Field, condition: Condition, limit: int) -> dict[int, int]:
+    """As `matching`, with each list's `Entry.order`."""
     table = f"store_search_{field}"
     if connection.vendor == "sqlite":
         sql = f"SELECT rowid FROM {table}_fts WHERE {table}_fts MATCH %s ORDER BY rowid LIMIT %s"
@@ -65,7 +70,8 @@ def matching(field: Field, condition: Condition, limit: int) -> list[int]:
     else:
         sql = f"SELECT position FROM {table} WHERE terms @@ %s::tsquery ORDER BY position LIMIT %s"
         expression = _expression(condition, " & ", " | ")
-    return [position % (1 << ID_BITS) for (position,) in run_sql(sql, [expression, limit])]
+    rows = run_sql(sql, [expression, limit])
+    return {position % (1 << ID_BITS): position >> ID_BITS for (position,) in rows}
 
 
 def title_tokens(list_ids: Sequence[int]) -> dict[int, set[str]]:
