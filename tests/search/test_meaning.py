@@ -50,8 +50,28 @@ def test_the_place_is_settled_before_meaning_is_asked(use_model, folder):
         assert found(query, near=["Pune"]) == ["mumbai"], query
     for town in ("Lonavala", "Zzyzx", "Little Snoring", "Lonavala, India"):
         assert found(f"eateries in {town}") == [], town
+    for query in ("restaurants Hood River", "hood river restaurants", "Half Moon Bay restaurants"):
+        assert found(query) == [], query
     assert found("galleries in Paris", near=["Paris, Texas"]) == ["texas"]
     assert found("galleries in Paris", near=["Dallas"]) == ["paris"]
+
+
+@pytest.mark.parametrize(
+    ("query", "place"),
+    [
+        ("restaurants Hood River", "Hood River"),
+        ("best half moon bay hotels", "Half Moon Bay, California"),
+        ("best restaurants Sedona", "Sedona"),
+        ("best hotels", None),
+        ("most popular restaurants", None),
+        ("thai restaurants", None),
+        ("ocean view hotels", None),
+    ],
+)
+def test_a_town_needs_no_in_and_plain_words_are_no_town(store, query, place):
+    from topkcrawl.search.query import read_query
+
+    assert read_query(query).where == place
 
 
 @pytest.mark.parametrize(

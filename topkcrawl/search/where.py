@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import product, takewhile
 from string import capwords
 from typing import NamedTuple
 
 from topkcrawl.extraction import languages
 from topkcrawl.extraction.knowledge.areas import Area, find_areas, region_name
+from topkcrawl.extraction.knowledge.english import parts_of_speech
 from topkcrawl.extraction.knowledge.nearby import distance_km
 from topkcrawl.extraction.knowledge.places import Place
 from topkcrawl.extraction.knowledge.suggestions import meant_areas
@@ -87,8 +88,13 @@ def _bare_name(words: list[str]) -> tuple[int, list[str]]:
     """A town that is named without "in", as in "Portland hotels", and where it starts."""
     for span in place_spans(words):
         name = words[span.start : span.stop]
-        if name[1:] or not vocabulary.is_common(name[0]):
+        # Best, Nice and Thai are towns too, but are words first.
+        if name[1:] or parts_of_speech(name[0])[:1] in ([], ["name"]):
             return span.start, name
+    for length, at in product((3, 2), range(len(words))):  # a small town, such as Hood River
+        name = words[at : at + length]
+        if name[1:] and name in [title_words(town.name) for town in find_areas(" ".join(name))]:
+            return at, name
     for at, word in enumerate(words):
         is_known = vocabulary.is_english(word) or word in vocabulary.any_function_words()
         if is_known or stem(word) in vocabulary.listed_nouns():
