@@ -5,6 +5,7 @@ from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
+from topkcrawl.portal.http_api.limits import PREFIX as API_PREFIX
 from topkcrawl.portal.responses import CONTENT_POLICY, TOO_MANY, error_page, form_page, wants_json
 
 NO_ANSWER = "the store does not answer"
@@ -21,6 +22,8 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith(API_PREFIX):
+        return error_page(request, 404, "no such route; /api/v1/openapi.json has them all")
     return error_page(request, 404, "There is no such page in your area.")
 
 

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponseNotAllowed
 from django.http.response import HttpResponseBase
 
 from topkcrawl.portal import access, errors, geo
+from topkcrawl.portal.http_api.limits import PREFIX as API_PREFIX
 from topkcrawl.portal.responses import CONTENT_POLICY, Data, View, error_page
 from topkcrawl.portal.visitors import Visitor
 
@@ -22,7 +23,7 @@ def protect(get_response: View) -> View:
         response = errors.csrf_failure(request) if is_plain else get_response(request)
         if isinstance(response, HttpResponseNotAllowed):
             message = f"This address takes no {request.method} requests."
-            if request.method == "GET":
+            if request.method == "GET" and not request.path.startswith(API_PREFIX):
                 message = "Nothing was done: this address only takes a form from another page."
             allowed, response = response["Allow"], error_page(request, 405, message)
             response["Allow"] = allowed

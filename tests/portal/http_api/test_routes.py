@@ -77,12 +77,16 @@ def test_no_address_of_a_callers_passes_the_guard(api, allowed, private):
         ("watches", '{"url": "https://a.test", "every": "5s"}', 422, "shortest interval"),
         ("watches", '{"url": "https://a.test", "top": 3}', 422, "need `to`"),
         ("search", "{}", 405, "takes no POST"),
-        ("nothing", "{}", 404, "no such"),
+        ("nothing", "{}", 404, "no such route"),
     ],
 )
 def test_a_mistake_gets_a_message(api, path, body, status, words):
     answer = api.send("POST", path, data=body)
     assert answer.status_code == status and words in answer.json()["error"]
+
+
+def test_a_get_for_a_post_is_not_told_of_forms(api):
+    assert "takes no GET" in api.get("extract").json()["error"]
 
 
 def test_the_store_answers_as_the_commands_do(api):
