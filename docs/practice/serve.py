@@ -1,4 +1,4 @@
-"""The guide's practice server. It serves the folder `site`, a login, and a webhook for alerts.
+"""The guide's practice server. It serves the folder `site`, a sitemap, a login and a webhook.
 
 Usage: python serve.py PORT
 """
@@ -22,6 +22,12 @@ class Handler(SimpleHTTPRequestHandler):
             self.send_header("Set-Cookie", COOKIE)
             self.end_headers()
             self.wfile.write(b"Welcome.\n")
+        elif self.path == "/sitemap.txt":
+            self.send_response(200)
+            self.send_header("Content-Type", "text/plain")
+            self.end_headers()
+            for name in ("kettles", "readers", "teas", "offers"):
+                self.wfile.write(f"http://{self.headers['Host']}/{name}.html\n".encode())
         elif self.path.startswith("/members/") and COOKIE not in self.headers.get("Cookie", ""):
             self.send_error(403)
         else:
@@ -36,7 +42,8 @@ class Handler(SimpleHTTPRequestHandler):
         """Adds the alert's message to inbox.txt."""
         alert = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         with (HERE / "inbox.txt").open("a", encoding="utf-8") as inbox:
-            print(alert["title"], alert["message"], sep="\n", file=inbox)
+            # A json:// target gets the digest as "message", and an http:// target as "text".
+            print(alert["title"], alert.get("message") or alert["text"], sep="\n", file=inbox)
         self.send_response(200)
         self.end_headers()
 
