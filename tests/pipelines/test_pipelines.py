@@ -161,7 +161,8 @@ def test_no_step_is_repeated_for_the_same_pages_of_a_list(monkeypatch):
     assert asyncio.run(reader.continues(partial, FetchedPage(None, second)))
     item = PageItem(asyncio.run(reader.paginator.add_page(partial, second)))
     assert names(stages.run(item)) == CITIES
-    assert calls == {"recognise": 1, "candidates_in": 2, "describe": 2}
+    # The two pages together are an obvious list, which is not described.
+    assert calls == {"recognise": 1, "candidates_in": 2, "describe": 1}
 
 
 @pytest.mark.parametrize(

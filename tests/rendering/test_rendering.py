@@ -71,7 +71,7 @@ def test_auto_renders_likely_lists_and_waits_for_shells(site, crawl):
 
 
 def test_auto_reads_a_page_with_a_faint_title_without_rendering_it(site, crawl):
-    faint = "<title>What the best cooks know</title>"
+    faint = "<title>What the best cooks know about salt</title>"
     announcement = pass_gate(Source("", faint), Options())
     assert announcement.chance < WORTH_RENDERING
     site.pages = {"/": faint + "<p>Words</p>"}

@@ -18,10 +18,14 @@ OK = Reply(json.dumps({"status": "ok"}), "application/json")
 class Proxy(Handler):
     def do_POST(self):
         if self.server.pages.get(self.path) != "hang up":
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            if self.path == "/delversion.json":
-                self.server.deleted += re.findall(r"version=(\w+)", body.decode())
             self.do_GET()
+
+    def send_response(self, *status):
+        if self.path == "/delversion.json":
+            self.server.deleted += re.findall(
+                r"version=(\w+)", self.server.requests[-1].body.decode()
+            )
+        super().send_response(*status)
 
 
 @pytest.fixture
