@@ -53,6 +53,12 @@ def test_the_best_are_the_main_list_of_a_title_that_names_both_ends(best, worst)
     assert list(map(names, lists)) == [GOOD, BAD]
 
 
+def test_a_heading_does_not_reword_the_concept_of_the_list_that_the_title_counts():
+    parts = "<h2>The top carriers</h2>", table(GOOD), "<h2>The top 6 upstarts</h2>"
+    lists = extract_all(page("The 5 Largest Airlines", *parts, table([*BAD, OTHER[0]])), URL)
+    assert [(each.concept, each.k) for each in lists] == [("Airlines", 5), ("upstarts", 6)]
+
+
 def test_equal_tables_do_not_split_their_confidence():
     parts = [
         f"<h2>{year}<a href='/edit'>[edit]</a></h2>{table(own)}"

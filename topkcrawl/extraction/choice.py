@@ -16,6 +16,7 @@ from topkcrawl.extraction.ranking.order import MIN_SHARE_OF_COUNT, lacks_its_top
 from topkcrawl.extraction.ranking.positions import declared_part
 from topkcrawl.extraction.ranking.ranker import Scored
 from topkcrawl.items import Title
+from topkcrawl.text import plain_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +37,14 @@ class Choice:
             return search.announcement.title_of_list(size)
         model = load_models(search.options.models).title
         title = search.announcement.title_of_section(section, size, model)
-        if title.k is None and self.is_main:
-            return replace(title, k=search.announcement.title_of_list(size).k)
-        return title
+        if not self.is_main:
+            return title
+        page = search.announcement.title_of_list(size)
+        own, whole = (set(plain_words(each.concept or "")) for each in (title, page))
+        # The title counts this list, so its heading can narrow the concept but not reword it.
+        if page.k == size and not (own <= whole or whole <= own):
+            title = replace(title, concept=page.concept)
+        return replace(title, k=title.k or page.k)
 
     def checked(self) -> Self:
         """Raises NoList if the list is too doubtful, lies behind a wall, or is only a part."""
