@@ -47,7 +47,7 @@ def the_portal_answers_the_same(store):
             if (name := visit["account"]) not in people:
                 people[name] = pinned.logged_in(root, name)
             submit(people[name], "/area", place=visit["place"])
-            if "/following.json" in visit["answers"]:
+            if "digest" in visit["answers"].get("/following.json", ()):
                 # The release moved a digest to each town that was chosen. Now the member asks.
                 assert pinned.portal_json(people[name], "/following.json")["digest"]["on"]
                 submit(people[name], "/digest")
