@@ -94,7 +94,10 @@ def test_fetch_and_the_preview(saved, urls):
     settings = {"TOPK_RENDER": "never", "DOWNLOAD_DELAY": 0, "TOPK_ALLOWED_NETWORKS": "127.0.0.1"}
     assert essence(topkcrawl.fetch(url, settings=settings).to_dict() for url in urls) == saved
     with borrowed_reader(settings) as reader:
-        assert essence(reader.call(preview_url, url, [], settings).record for url in urls) == saved
+        assert (
+            essence(reader.call(preview_url, url, [], None, settings).record for url in urls)
+            == saved
+        )
 
 
 @pytest.mark.slow

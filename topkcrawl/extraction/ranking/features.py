@@ -61,9 +61,11 @@ def describe(
     ]
     names = (*rows[0], *(f"from_{origin}" for origin in ORIGINS), *FACTS)
     found = dict(zip(names, np.array(table, dtype=float).T.copy(), strict=True))
-    found["p_score"], areas = p_scores(members, instances), v_scores(members)
-    found["v_score"] = areas / max(areas.max(), 1)
     found |= _of_members(members) | _placement(members) | agreement(candidates, members)
+    # Tabs and slides hide some of a real list, but only a decoy is hidden whole.
+    found["hidden"] = np.floor(found["hidden"])
+    areas = v_scores(members) * (1 - found["hidden"])
+    found["p_score"], found["v_score"] = p_scores(members, instances), areas / max(areas.max(), 1)
     beside = [_beside_the_article(candidate, survey.traits) for candidate in candidates]
     found["aside"] = np.maximum(found["aside"], beside)
     found["rank_column"] = found["steady"] * (found["own_numbers"] == 0) * (found["from_list"] == 0)

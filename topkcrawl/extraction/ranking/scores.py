@@ -31,5 +31,4 @@ def v_scores(members: Members) -> Floats:
     """Σ TextLength(n) × FontSize(n)²: the area that the items take."""
     lengths = np.array([len(lead.text) + len(lead.rest) for lead in members.traits.wording.leads])
     areas = lengths[members.rows] * members.traits.size[members.index] ** 2
-    areas *= 1 - members.features["hidden"]
     return np.asarray(np.add.reduceat(areas, members.firsts))
