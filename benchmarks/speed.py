@@ -68,6 +68,7 @@ def timed(command: list[str | Path], folder: Path) -> tuple[float, int]:
     if BROWSER and not (link := folder / "chromium").exists():
         link.symlink_to(BROWSER)  # the name under which the yardstick looks for it
     env = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
+    (folder / "out.jsonl").unlink(missing_ok=True)  # or we would keep the yardstick's longer file
     command, started = [*command, "-O", "out.jsonl"], perf_counter()
     subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True)
     return perf_counter() - started, len((folder / "out.jsonl").read_bytes().splitlines())
