@@ -72,6 +72,12 @@ def test_equal_tables_do_not_split_their_confidence():
     assert len({each.id for each in lists}) == 3
 
 
+def test_a_heading_full_of_footnote_marks_is_read():
+    heading = "North" + " [1]" * 28 + " A"
+    html = page("Largest airlines", table(GOOD, heading), table(BAD, "South [2] [3]"))
+    assert [each.section for each in extract_all(html, URL)] == [heading, "South"]
+
+
 def test_tables_under_one_heading_are_named_by_their_captions():
     html = page("Largest airlines", "<h2>Europe</h2>", table(GOOD, "North"), table(BAD, "South"))
     assert [each.section for each in extract_all(html, URL)] == ["North", "South"]

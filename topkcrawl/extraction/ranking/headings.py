@@ -13,7 +13,7 @@ MAX_HEADING_CHARS = 120
 NEARBY_LINES = 3
 MIN_GROUP_SIZE = 1.4  # on average: a heading for each item is an award
 NO_HEADING = 7
-ORNAMENTS = re.compile(r"(?:\s?\[[^\[\]]{1,20}\]|[\s:#¶])+$")
+ORNAMENTS = re.compile(r"(?:\[[^\[\]]{1,20}\]|[\s:#¶])+$")
 
 
 def headings_of(candidates: Sequence[Candidate], traits: Traits) -> list[Line | None]:
