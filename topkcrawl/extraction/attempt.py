@@ -62,8 +62,11 @@ class Attempt:
         return extract_content(self.accepted) if self.accepted else None
 
     @cached_property
+    def choices(self) -> tuple[Choice, ...]:
+        """The accepted lists, the main one first."""
+        return choose_lists(self.accepted.found, self.ranking) if self.accepted else ()
+
+    @cached_property
     def other_records(self) -> list[RankedList]:
         """The page's lists after the main one."""
-        if not (self.accepted and self.found):
-            return []
-        return list(map(extract_content, choose_lists(self.found, self.ranking)[1:]))
+        return list(map(extract_content, self.choices[1:]))

@@ -18,7 +18,7 @@ from topkcrawl.errors import NoList
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.provenance import Baseline, Kept, Provenance, extractor_id, unpack_pages
-from topkcrawl.extraction.steps import choose_lists, extract_lists
+from topkcrawl.extraction.steps import extract_lists
 from topkcrawl.records import Json
 from topkcrawl.sources.documents import read_response
 from topkcrawl.store.thread import StoreFailed
@@ -83,9 +83,8 @@ class Rereader:
 def _has_ended(packed: bytes, record: Json, options: Options) -> bool:
     """Whether the pages show no sign that the record's list has more items than were read."""
     attempt = Attempt.on(unpack_pages(packed), replace(options, partial=True))
-    choices = choose_lists(attempt.found, attempt.ranking) if attempt.found else ()
     own_id = record["id"] if record.get("main") is False else None
-    return any(choice.id == own_id and not choice.goes_on() for choice in choices)
+    return any(choice.id == own_id and not choice.goes_on() for choice in attempt.choices)
 
 
 def _read_kept(kept: Kept, url: str, options: Options) -> list[Json]:

@@ -194,10 +194,10 @@ def lists_for_store(source: Source, options: Options) -> list[tuple[dict[str, An
 
 def _lacks_a_list(attempt: Attempt) -> bool:
     """Whether the title counts more lists than were found, as "5 Best and 5 Worst" may."""
-    assert attempt.accepted and attempt.search and attempt.found
+    assert attempt.accepted and attempt.search
     counts = set(map(str, attempt.search.announcement.counts))
     stated = sum(word in counts for word in plain_words(attempt.accepted.title.text))
-    return stated > 1 and stated > len(choose_lists(attempt.found, attempt.ranking))
+    return stated > 1 and stated > len(attempt.choices)
 
 
 def _names(found: leads.Candidate) -> tuple[str, ...]:

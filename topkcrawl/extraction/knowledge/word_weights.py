@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from topkcrawl.extraction.knowledge.table import shipped_table
+from topkcrawl.extraction.models.weights import log_odds
 
 MAX_WORDS = 8
 ENDING_LETTERS = 3
@@ -14,13 +15,12 @@ ENDING_LETTERS = 3
 
 def item_odds(words: list[str], is_advice: bool) -> float:
     """The log-odds that a line with these lower-case words is an item."""
-    weights = _weights()[is_advice]
-    return sum([weights.get(sign, 0) for sign in signs_of(words)])
+    return log_odds(_weights()[is_advice], list(signs_of(words)))
 
 
 def title_odds(words: list[str]) -> float:
     """The log-odds that a page whose title has these lower-case words holds a list."""
-    return sum([_weights()[0].get(sign, 0) for sign in title_signs(words)])
+    return log_odds(_weights()[0], title_signs(words))
 
 
 def title_signs(words: list[str]) -> list[str]:

@@ -114,9 +114,11 @@ def _may_be_sibling(other: Candidate, seed: Candidate) -> bool:
         return False
     if other.grid and seed.grid:
         return _table_of(other, 0) is _table_of(other, -1) and _is_ranked(other)
-    is_alike = first.line.block.path == own.line.block.path and first.emphasis == own.emphasis
-    is_counted_alike = _is_ranked(other) == _is_ranked(seed) and order_of(other) == order_of(seed)
-    return is_alike and is_counted_alike and (_is_ranked(seed) or "section" in other.origins)
+    if first.line.block.path != own.line.block.path or first.emphasis != own.emphasis:
+        return False
+    is_ranked = _is_ranked(seed)
+    is_counted_alike = _is_ranked(other) == is_ranked and order_of(other) == order_of(seed)
+    return is_counted_alike and (is_ranked or "section" in other.origins)
 
 
 def _table_of(candidate: Candidate, at: int) -> Node | None:
