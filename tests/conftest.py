@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -54,6 +55,14 @@ def new_site():
     yield start
     for site in sites:
         site.close()
+
+
+@pytest.fixture
+def closed_url():
+    """An address that refuses connections. Its port stays bound, so that no site is given it."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{holder.getsockname()[1]}/"
 
 
 @pytest.fixture

@@ -18,14 +18,12 @@ RULES = "User-agent: *\nDisallow: /private"
 OUR_RULES = "User-agent: top\nDisallow: /\n\nUser-agent: topkcrawl/0.1\nDisallow: /private"
 
 
-def test_a_site_whose_robots_txt_cannot_be_read_is_not_crawled(new_site, crawl):
-    down = new_site()
-    down.close()
+def test_a_site_whose_robots_txt_cannot_be_read_is_not_crawled(new_site, closed_url, crawl):
     answers = {
         "failing": Reply(status=500),
         "busy": Reply(status=429),
         "broken": faults.broken_off(),
-        "moved": redirect(down.url("/robots.txt")),
+        "moved": redirect(closed_url + "robots.txt"),
         "missing": Reply("User-agent: *\nDisallow: /", status=404),
         "forbidden": Reply(status=403),
         "looping": redirect("/robots.txt"),
@@ -34,7 +32,7 @@ def test_a_site_whose_robots_txt_cannot_be_read_is_not_crawled(new_site, crawl):
     for name, site in sites.items():
         site.pages = {"/robots.txt": answers[name], "/": list_page()}
 
-    result = crawl(",".join(site.url() for site in (*sites.values(), down)), sources=True)
+    result = crawl(",".join([*(site.url() for site in sites.values()), closed_url]), sources=True)
 
     assert [name for name in sites if sites[name].paths] == ["missing", "forbidden", "looping"]
     skipped = {"robots_txt_unreachable": 2, "broken_off": 1, "connection_refused": 2}
@@ -43,7 +41,7 @@ def test_a_site_whose_robots_txt_cannot_be_read_is_not_crawled(new_site, crawl):
     assert said(sites["failing"].root, "HTTP 500") in result.stderr
     assert said(sites["moved"].root, "connection refused") in result.stderr
     assert result.stderr.count("Not crawled") == 4
-    assert f"Not fetched: {down.url()}: connection refused\n" in result.stderr
+    assert f"Not fetched: {closed_url}: connection refused\n" in result.stderr
 
 
 def test_the_queue_waits_until_robots_txt_is_back(site, crawl):

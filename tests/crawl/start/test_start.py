@@ -59,14 +59,12 @@ def test_html_and_plain_text_become_utf8_records(site, crawl, tmp_path):
     assert "Skipped: 1 duplicate, 1 http_404, 1 no_list_title, 1 not_a_page" in result.stderr
 
 
-def test_a_crawl_with_no_start_page_fails_and_keeps_the_last_output(new_site, crawl, tmp_path):
-    stopped = new_site()
-    stopped.close()
+def test_a_crawl_with_no_start_page_fails_and_keeps_the_last_output(closed_url, crawl, tmp_path):
     (tmp_path / "lists.jsonl").write_text('{"kept": true}\n')
 
-    result = crawl(stopped.url())
+    result = crawl(closed_url)
 
-    assert f"no start page could be fetched: {stopped.url()}: connection refused" in result.error
+    assert f"no start page could be fetched: {closed_url}: connection refused" in result.error
     assert result.records == [{"kept": True}]
 
 
