@@ -77,13 +77,14 @@
     const earlier = new Set(list.latest);
     let added = 0;
     list.latest = rows.map(({ element, box, text }) => {
-      const seen = { text, x: box.left, y: box.top - top, copy: flatCopy(element) };
+      const seen = { element, text, x: box.left, y: box.top - top, copy: flatCopy(element) };
       const isHere = (row) => Math.hypot(row.x - seen.x, row.y - seen.y) <= SAME_PLACE_PX;
       // Rows move as their heights become known, and a placeholder gives way to its row.
-      const isNamed = /\p{L}/u.test(text) && rows.filter((row) => row.text === text).length === 1;
+      const isUnique = rows.filter((row) => row.text === text).length === 1;
+      const hasMoved = (row) => isUnique && (row.element === element || /\p{L}/u.test(text));
       const isGone = (row) => !rows.some((shown) => shown.text === row.text);
       const known =
-        [...earlier].find((row) => row.text === text && (isNamed || isHere(row))) ??
+        [...earlier].find((row) => row.text === text && (hasMoved(row) || isHere(row))) ??
         [...earlier].find((row) => isHere(row) && isGone(row));
       earlier.delete(known);
       if (known) return Object.assign(known, seen);

@@ -144,6 +144,13 @@ def test_virtual_lists_are_read_to_their_end_or_are_not_complete(site, crawl):
     assert "853" in str(records["/box"]["items"][-1]["attributes"])
 
 
+def test_a_row_that_is_only_pushed_down_is_no_new_row(site, crawl):
+    room = "<style>main { padding-bottom: 2000px }</style><div>…</div>"
+    grow = "<script>onscroll = () => list.style.paddingBottom = scrollY / 9 + 'px'</script>"
+    site.pages["/"] = page(entries(ALL), room + grow, "The Best Cities to Visit in Europe")
+    assert outcomes(read(site, crawl, ["/"])) == {"/": (CITIES, True)}
+
+
 def test_a_frame_reaches_no_private_address(new_site, crawl):
     allowed, private = new_site(host=ALLOWED), new_site()
     script = f"<script src={private.url('/script')}></script>"
