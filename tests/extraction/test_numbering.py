@@ -1,10 +1,11 @@
 import json
+from random import Random
 
 import pytest
 
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.options import Options
-from topkcrawl.extraction.page.numbering import may_be_numbered
+from topkcrawl.extraction.page.numbering import has_rank_column, may_be_numbered
 from topkcrawl.extraction.parsed import ParsedSource
 from topkcrawl.extraction.steps import pick_candidates, recognise_title
 from topkcrawl.items import Source
@@ -40,3 +41,35 @@ def test_a_page_with_neither_a_list_title_nor_numbering_is_not_parsed():
     with pytest.raises(NoList, match="no_list_title"):
         pick_candidates(recognise_title(parsed, Options()))
     assert "document" not in vars(parsed)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        repeated("<td>{}</td>", range(1, 32)),
+        repeated("<tr><td>Kettle</td><td>{}00 W</td></tr>", [9, 24, 18, 30, 12, 15]),
+        '<ol class="commentlist">' + "<li>Thank you" * 9 + "</ol>",
+    ],
+    ids=["calendar", "table", "comments"],
+)
+def test_what_ranks_nothing_is_no_numbering(html):
+    assert not may_be_numbered(html)
+
+
+def rows(numbers, text="Glass Harbour"):
+    return "".join(f"<tr><td>{n}</td><td>{text}</td><td>7</td></tr>" for n in numbers)
+
+
+@pytest.mark.parametrize("first", [1, 41, 995])
+def test_ranks_with_text_between_are_a_sign(first):
+    assert has_rank_column(rows(range(first, first + 10)))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_other_numbers_are_none(seed):
+    assert not has_rank_column(rows(Random(seed).sample(range(0, 900, 2), 60)))
+
+
+def test_a_pager_a_calendar_and_a_short_box_are_none():
+    assert not has_rank_column("".join(f"<a href=/{n}>{n}</a>" for n in range(1, 32)))
+    assert not has_rank_column(rows(range(1, 6)))

@@ -7,7 +7,8 @@ from functools import cached_property
 from topkcrawl.config import DEFAULT_MIN_CONFIDENCE
 from topkcrawl.extraction.candidates.leads import Candidate
 from topkcrawl.extraction.candidates.obvious import obvious_list
-from topkcrawl.extraction.candidates.picker import Survey, candidates_in, survey_page
+from topkcrawl.extraction.candidates.picker import candidates_in
+from topkcrawl.extraction.candidates.survey import Survey
 from topkcrawl.extraction.embedded_list import EmbeddedList, find_embedded_list
 from topkcrawl.extraction.knowledge import Instances, Knowledge
 from topkcrawl.extraction.models.trained import load_models
@@ -36,6 +37,7 @@ class Search:
     announcement: Announcement
     options: Options
     rule: Rule | None
+    is_thorough: bool = False  # whether unlikely candidates are wanted too
 
     @cached_property
     def own_instances(self) -> Instances | None:
@@ -160,6 +162,9 @@ SOURCES = (from_text, from_embedded_data, from_rule, from_knowledge)
 
 
 def _read(search: Search, page: Page, announcement: Announcement | None = None) -> CandidateSet:
-    survey = survey_page(page, announcement or search.announcement)
-    candidates = candidates_in(survey, load_models(search.options.models).members)
+    survey = Survey(page, announcement or search.announcement)
+    is_taught = bool(search.rule or search.own_instances)
+    is_thorough = search.is_thorough or is_taught or search.options.ranker == "plain"
+    members = load_models(search.options.models).members
+    candidates = candidates_in(survey, members, is_thorough=is_thorough)
     return CandidateSet(search, survey, tuple(candidates))

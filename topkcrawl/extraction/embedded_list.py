@@ -12,6 +12,7 @@ from topkcrawl.extraction.page.document import Document
 from topkcrawl.extraction.page.embedded import embedded_texts, values_in
 from topkcrawl.extraction.page.limits import MAX_ITEMS, PageTooLarge
 from topkcrawl.extraction.page.model import Page
+from topkcrawl.extraction.page.numbering import has_ranks_in_data
 from topkcrawl.extraction.page.obstacles import ends_at_paywall
 from topkcrawl.extraction.page.parse import parse_page
 from topkcrawl.extraction.page.regions import region_of_names
@@ -66,7 +67,7 @@ def find_embedded_list(
         word = found[0] if (found := UNESCAPED.search(best[-1].text)) else ""
         texts = [text for text in texts if word in text]
     elif not title.announces_list:
-        texts = [text for text in texts if "rank" in text or "Rank" in text or "position" in text]
+        texts = list(filter(has_ranks_in_data, texts))
     values = (value for text in texts for value in values_in(text))
     sizes = max(longer, unshown, key=len)  # both end at the count
     lists = [data for value in values for data in data_lists(value, sizes)]

@@ -7,7 +7,7 @@ from topkcrawl.errors import NoList
 from topkcrawl.extraction.models.trained import load_models
 from topkcrawl.extraction.options import Options
 from topkcrawl.extraction.page.headlines import Headlines, read_headlines
-from topkcrawl.extraction.page.rank_column import has_rank_column
+from topkcrawl.extraction.page.numbering import has_rank_column
 from topkcrawl.extraction.rules.rule import rule_for
 from topkcrawl.extraction.title import Announcement, TitleModel, recognise, untitled
 from topkcrawl.items import Source

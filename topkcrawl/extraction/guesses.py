@@ -67,17 +67,17 @@ def _cut(text: str) -> str:
 
 
 def _choices(source: Source, options: Options) -> Iterator[Choice]:
-    """The usual ranking, and then the runs that only a list title would have let in."""
+    """The best of the usual ranking, and then every run, as if a title announced a list."""
     parsed = ParsedSource(source)
     attempt = Attempt.on(parsed, options)
     if found := attempt.found:
-        yield from (Choice(found, scored) for scored in attempt.ranking[:MAX_TRIED])
-        if found.search.announcement.is_titled and not found.embedded:
-            return
-    announced = announcement_of(parsed.headlines, load_models(options.models).title)
-    options = replace(options, judge=None)  # which would be asked about a title that is no list's
+        best, *others = attempt.ranking[:MAX_TRIED]
+        plausible = (scored for scored in others if scored.confidence >= PLAUSIBLE)
+        yield from (Choice(found, scored) for scored in (best, *plausible))
+    announced = announcement_of(parsed.headlines, load_models(options.models).title).as_titled()
+    options = replace(options, judge=None)  # which has been asked, if the title is a list's
     with suppress(PageTooLarge):
-        if found := from_text(Search(parsed, announced.as_titled(), options, None), ()):
+        if found := from_text(Search(parsed, announced, options, None, is_thorough=True), ()):
             yield from (Choice(found, scored) for scored in rank_candidates(found)[:MAX_TRIED])
 
 

@@ -7,10 +7,10 @@ from random import Random
 
 from topkcrawl.extraction.candidates.leads import Candidate, Lead, read_leads
 from topkcrawl.extraction.candidates.members import end_of_run
-from topkcrawl.extraction.candidates.picker import Survey, survey_page
+from topkcrawl.extraction.candidates.survey import Survey
 from topkcrawl.extraction.page.model import Page
+from topkcrawl.extraction.page.numbering import has_rank_column
 from topkcrawl.extraction.page.parse import parse_page
-from topkcrawl.extraction.page.rank_column import has_rank_column
 from topkcrawl.extraction.title import Announcement
 from topkcrawl.items import Source
 from topkcrawl.training import charts, rewriting
@@ -41,7 +41,7 @@ class Variant:
 
     @cached_property
     def survey(self) -> Survey:
-        survey = survey_page(self.page, self.announcement)
+        survey = Survey(self.page, self.announcement)
         if self.boxed:
             around = survey.traits.markup[self.boxed - 1 : self.boxed + 2]
             around[:] = len(self.page.lines) - 1  # a kind of markup that no other line has
@@ -169,8 +169,7 @@ def _locate(variant: Variant, example: Example) -> list[Lead]:
         for candidate in variant.survey.whole + variant.survey.groups
         if len(matched := matched_leads(candidate, items)) == len(items)
     ]
-    prose = variant.survey.traits.prose_total
-    return max(found, key=lambda f: prose[f[-1].line.index] - prose[f[0].line.index], default=[])
+    return max(found, key=variant.survey.traits.share_of_article, default=[])
 
 
 def _without_numbers(page: Page) -> Page:

@@ -1,6 +1,7 @@
 import pytest
 
-from topkcrawl.extraction.candidates.picker import candidates_in, survey_page
+from topkcrawl.extraction.candidates.picker import candidates_in
+from topkcrawl.extraction.candidates.survey import Survey
 from topkcrawl.extraction.content.table import build_table
 from topkcrawl.extraction.models.trained import load_models, load_role_model
 from topkcrawl.extraction.page.headlines import read_headlines
@@ -30,11 +31,11 @@ def table():
         html = f"<html lang={language}><title>{title}</title><h1>{title}</h1><main>{body}</main>"
         models = load_models(None)
         announcement = recognise(read_headlines(html), models.title)
-        survey = survey_page(parse_page(Source("https://example.com/list", html)), announcement)
+        survey = Survey(parse_page(Source("https://example.com/list", html)), announcement)
         k = next(iter(announcement.counts))
         fitting = [
             candidate
-            for candidate in candidates_in(survey, models.members)
+            for candidate in candidates_in(survey, models.members, is_thorough=True)
             if len(candidate.leads) == k and first in candidate.leads[0].line.text
         ]
         best = max(fitting, key=lambda candidate: len(candidate.origins))

@@ -9,7 +9,7 @@ from topkcrawl.crawl.workers.steps import ParsedPage
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.gate import pass_gate
 from topkcrawl.extraction.page.frames import has_own_frame
-from topkcrawl.extraction.page.rank_column import has_rank_column
+from topkcrawl.extraction.page.numbering import has_rank_column
 from topkcrawl.extraction.page.text import is_shell
 from topkcrawl.extraction.title import Announcement
 from topkcrawl.items import Source

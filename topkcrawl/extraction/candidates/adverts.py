@@ -12,6 +12,7 @@ LABEL = re.compile(rf"\W*(?:(?P<paid>{PAID})|{ADVERT})\W*", re.IGNORECASE)
 IN_LEAD = re.compile(
     rf"^\W*(?:{PAID}|{ADVERT})\s?[:\]】|]|[(\[【](?:{PAID}|{ADVERT})[)\]】]$", re.IGNORECASE
 )
+SETS_APART = re.compile(r"[:\]】|]")
 MAX_LABEL_CHARS = 52
 MAX_LINES_APART = 2
 
@@ -59,7 +60,7 @@ class Adverts:
 def _marks_itself(line: Line) -> bool:
     if len(line.pieces) > 1 and line.block.heading:  # a badge beside the name
         return any(LABEL.fullmatch(text) for text, _ in (line.pieces[0], line.pieces[-1]))
-    is_set_apart = line.text[-1] in ")]】" or any(mark in line.text[:30] for mark in ":]】|")
+    is_set_apart = line.text[-1] in ")]】" or bool(SETS_APART.search(line.text, 0, 30))
     return is_set_apart and bool(IN_LEAD.search(line.text[:30]) or IN_LEAD.search(line.text[-30:]))
 
 

@@ -16,7 +16,7 @@ TIE = r"\((?:tied?|joint|empate|ex\s[aæ]e?quo)\)"
 DIGITS = re.compile(
     rf"""{ORNAMENTS}
     (?:(?-i:T)[-–]?(?=\d{{1,3}}[.):]\s))?
-    (?P<label>(?:(?:[^\W\d_]{{1,20}}|[\u0900-\u0963]{{2,20}}(?=\s))[.°º]?[\s-]?){{1,3}}?\s?[#№]?\s?)??
+    (?P<label>(?:(?:[^\W\d_]{{1,20}}+|[\u0900-\u0963]{{2,20}}(?=\s))[.°º]?[\s-]?){{1,3}}?\s?[#№]?\s?)??
     (?P<number>\d{{1,4}})(?!\d|[.,:]\d{{1,3}}(?!\d|[^\W\d]|\s(?-i:[A-Z]))|%)
     (?:st|nd|rd|th|er|ème|\.?[º°˚ª]|\ufe0f?\u20e3|位|名|위|등|번째?|つ目|\.?\s?sıra(?:da)?)?
     (?:\s?(?:/|of|von|sur|de|из)\s?\d{{1,3}}\b)?
@@ -38,11 +38,10 @@ HAN = re.compile(
     r"(?:[个個种種步招条條点點款部]?[、.．）)名位：:，】\]]+|(?<=第.)[个個种種步招条條点點款部]?\s)\s?"
 )
 SPELLED = re.compile(
-    rf"{ORNAMENTS}([\w{SIGNS}-]+(?:\s[\w{SIGNS}]+){{0,2}}?)\s?(?:[{STOPS}]|\s-|$)\s?"
+    rf"{ORNAMENTS}([\w{SIGNS}-]++(?:\s[\w{SIGNS}]++){{0,2}}?)\s?(?:[{STOPS}]|\s-|$)\s?"
 )
 # Ordinals of two words: "thứ hai", "두 번째".
 PAIRED = re.compile(r"(?:thứ \w+|\w+ (?:là|번째))\b")
-WORD_BREAK = re.compile(r"[\s，：、]+")
 NUMBER_SIGNS = ("no", "nr", "nº", "n°", "n.º", "number")  # these stand for "#"
 ROMAN = {"I": 1, "V": 5, "X": 10}
 HAN_DIGITS = " 一二三四五六七八九"
@@ -84,13 +83,10 @@ def read_marker(text: str) -> Marker | None:
 def _read_spelled(opening: str) -> Marker | None:
     """Reads "Step two:", "Two.", "Second," or "Second step:"."""
     opening = opening.replace("İ", "i").lower()  # lower() would add a character
-    if (pair := PAIRED.match(opening)) and (spelled := _spelled_number(pair[0])):
-        found = SPELLED.match(opening)
-        return Marker(spelled[0], "first.", found.end()) if found else None
-    if not any(map(_spelled_number, WORD_BREAK.split(opening, maxsplit=3)[:3])):
-        return None
     if not (found := SPELLED.match(opening)):
         return None
+    if (pair := PAIRED.match(opening)) and (spelled := _spelled_number(pair[0])):
+        return Marker(spelled[0], "first.", found.end())
     words = found[1].split()
     for at, word in enumerate(words):
         if spelled := _spelled_number(word):
@@ -105,7 +101,7 @@ def _read_spelled(opening: str) -> Marker | None:
 @lru_cache(maxsize=16384)
 def _spelled_number(word: str) -> tuple[int, bool] | None:
     for kind in ("ordinals", "cardinals"):
-        if found := vocabulary.counting(kind).fullmatch(word.rstrip(STOPS)):
+        if found := vocabulary.counting(kind).fullmatch(word):
             return found.lastindex or 0, kind == "ordinals"
     return None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from topkcrawl.extraction.candidates.leads import STRONG, Candidate
+from topkcrawl.extraction.candidates.leads import STRONG, Candidate, Lead
 from topkcrawl.extraction.candidates.sequences import regularity
 from topkcrawl.extraction.candidates.traits import Traits
 from topkcrawl.extraction.title import Announcement
@@ -12,19 +12,23 @@ MIN_RIVAL_ITEMS = 5
 
 
 def is_plain(candidate: Candidate, announcement: Announcement, traits: Traits) -> bool:
-    """Whether it is headings or bold lines, numbered 1 to the title's k, that fill the article."""
+    """Whether its items are numbered 1 to the title's k, and fill the article."""
     leads = candidate.leads
     is_announced = announcement.counts.get(len(leads), 0) >= SURE_OF_COUNT
     if not (is_announced and "sequence" in candidate.origins):
         return False
-    prose = traits.prose_total
-    share = (prose[leads[-1].line.index] - prose[leads[0].line.index]) / max(prose[-1], 1)
     return (
-        bool(share >= MIN_SHARE_OF_ARTICLE)
+        traits.share_of_article(leads) >= MIN_SHARE_OF_ARTICLE
         and sorted(lead.number or 0 for lead in leads) == list(range(1, len(leads) + 1))
-        and all(lead.line.block.heading or lead.emphasis == STRONG for lead in leads)
+        and all(map(_opens_section, leads))
         and not any(lead.line.region for lead in leads)
     )
+
+
+def _opens_section(lead: Lead) -> bool:
+    """Whether it is a heading, bold, or a paragraph. In a card, any line may follow the rank."""
+    block = lead.line.block
+    return bool(block.heading) or lead.emphasis == STRONG or block.tag == "p"
 
 
 def obvious_list(plain: Sequence[Candidate], candidates: Sequence[Candidate]) -> Candidate | None:
@@ -35,7 +39,8 @@ def obvious_list(plain: Sequence[Candidate], candidates: Sequence[Candidate]) ->
 
     def is_rival(other: Candidate) -> bool:
         if not lines.isdisjoint(lead.line for lead in other.leads):
-            return len(other.leads) >= len(lines)  # more items, or their names beside awards
+            counts_on = len(other.leads) > len(lines) and regularity(other.numbers) == 1
+            return counts_on or len(other.leads) == len(lines)  # as the names beside awards do
         is_alike = other.leads[0].line.block.path == found[0].leads[0].line.block.path
         is_long = len(other.leads) >= min(len(lines), MIN_RIVAL_ITEMS)
         return is_alike and is_long and regularity(other.numbers) == 1

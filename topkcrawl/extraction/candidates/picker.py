@@ -1,145 +1,57 @@
-"""Gathers every way in which a page's lines could be the announced list."""
+"""Gathers the ways in which a page's lines could be the list, and stops early where it can.
+
+Describing a lead is the costly step, and most leads are paragraphs and links. Those are described
+only if the page's lists, tables, numbers and headings have given nothing promising.
+"""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
-from heapq import nlargest
+from collections.abc import Iterator
 from math import inf
-from operator import attrgetter
 
-from topkcrawl.extraction.candidates.adverts import Adverts
-from topkcrawl.extraction.candidates.awards import named_beside
 from topkcrawl.extraction.candidates.bounds import is_cut_short, without_extras
-from topkcrawl.extraction.candidates.clusters import MIN_SIMILARITY, clusters, similarity
-from topkcrawl.extraction.candidates.leads import PLAIN, Candidate, Lead, read_leads
-from topkcrawl.extraction.candidates.lists import html_lists
+from topkcrawl.extraction.candidates.clusters import MIN_SIMILARITY, similarity
+from topkcrawl.extraction.candidates.leads import PLAIN, STRONG, Candidate, Lead
 from topkcrawl.extraction.candidates.members import Members
-from topkcrawl.extraction.candidates.obvious import is_plain
-from topkcrawl.extraction.candidates.prose import prose_candidates
 from topkcrawl.extraction.candidates.runs import cut_runs
-from topkcrawl.extraction.candidates.sequences import beside_ranks, numbered_sequences, regularity
-from topkcrawl.extraction.candidates.table_order import only_enumerates
-from topkcrawl.extraction.candidates.tables import table_columns
-from topkcrawl.extraction.candidates.traits import Traits, find_headline
-from topkcrawl.extraction.candidates.wording import stem_of
+from topkcrawl.extraction.candidates.sequences import regularity
+from topkcrawl.extraction.candidates.survey import (
+    MIN_OPEN_ITEMS,
+    Survey,
+    is_ranking,
+    is_varied,
+    merged,
+)
 from topkcrawl.extraction.models.forest import Forest
-from topkcrawl.extraction.page.grid import Grid, grids
-from topkcrawl.extraction.page.limits import MAX_ITEMS, PageTooLarge
-from topkcrawl.extraction.page.model import Line, Page, Region
-from topkcrawl.extraction.title import Announcement
-from topkcrawl.extraction.title.parse import LIKELY
-from topkcrawl.items import Title
+from topkcrawl.extraction.title.announcement import SURE_COUNT
 
-MIN_OPEN_ITEMS = 3
-MIN_UNTITLED_ITEMS, MIN_UNTITLED_REGULARITY = 5, 0.7
-# Candidates are compared in pairs, so their number must not grow with the page.
-MAX_WHOLE = 80
-MAX_GROUPS = 60
-PLACE_AND_TEXT = attrgetter("line", "text")
-OUTSIDE_CONTENT = Region.NAVIGATION | Region.COMMENTS
+# What a promising candidate has at least: items where no count is stated, a share of the article,
+# and where it is not numbered, a mean chance that its members are items.
+MIN_ITEMS, MIN_SHARE, MIN_CHANCE = 5, 0.15, 0.8
+PARAGRAPH_CHARS = 100
+HTML_LISTS = ("list", "joined")
 
 
-@dataclass
-class Survey:
-    """What a page offers before any model has looked at it."""
+def candidates_in(
+    survey: Survey, member_model: Forest, *, is_thorough: bool = False
+) -> list[Candidate]:
+    """The survey's whole lists, and the runs that the member model cuts from its clusters.
 
-    page: Page
-    leads: list[Lead]
-    title: Title
-    counts: set[int]
-    grids: list[Grid]
-    is_titled: bool
-    # Lists, tables, sequences and prose, as the page bounds them.
-    whole: list[Candidate] = field(default_factory=list)
-    groups: list[Candidate] = field(default_factory=list)  # clusters, which may hold strangers
-    ranks: list[list[Lead]] = field(default_factory=list)  # numbers alone on their lines
-    plain: list[Candidate] = field(default_factory=list)  # of `whole`, those that look settled
-
-    @cached_property
-    def traits(self) -> Traits:
-        """Read late, since a page with no list title seldom has a candidate."""
-        return Traits(self.page, self.leads, self.title, self.counts)
-
-
-def survey_page(page: Page, announcement: Announcement) -> Survey:
-    counts = set(announcement.counts)
-    leads = read_leads(page.lines)
-    title, tables = announcement.title_for(None), grids(page)
-    survey = Survey(page, leads, title, counts, tables, announcement.is_titled)
-    headline = find_headline(page, title)
-    content = [lead for lead in leads if _may_open_item(lead) and lead.line.index != headline]
-    unranked = {grid.node for grid in tables if any(grid.header) and not grid.rows}
-    if announcement.chance < LIKELY:
-        unranked.update(grid.node for grid in tables if only_enumerates(grid))
-    ranked = [grid for grid in tables if grid.node not in unranked]
-    inside = {index for node in unranked for index in range(node.start, node.end)}
-    content = [lead for lead in content if lead.line.index not in inside]
-    whole = [*html_lists(content), *table_columns(ranked, leads, stem_of(title))]
-    whole += prose_candidates(page.lines, counts)
-    ranks = []
-    for sequence in numbered_sequences(content):
-        if sequence[0].text:
-            whole.append(Candidate(sequence, {"sequence"}))
-        elif sequence[0].line.block.tag != "td":
-            ranks.append(sequence)
-            whole += (Candidate(named, {"beside"}) for named in beside_ranks(sequence, leads))
-    has_ranks = any(len(sequence) >= MIN_UNTITLED_ITEMS for sequence in ranks)
-    if not (announcement.is_titled or has_ranks or any(map(_is_ranking, whole))):
-        return survey
-    traits, adverts = survey.traits, Adverts(page.lines)
-    whole = [adverts.without(candidate, counts) for candidate in whole]
-    in_tables = {line for grid in tables for row in grid.rows for cell in row[1:] for line in cell}
-    worded = [
-        lead
-        for lead in content
-        if lead.text and (lead.line not in in_tables or lead.emphasis != PLAIN)
-    ]
-    survey.plain = [candidate for candidate in whole if is_plain(candidate, announcement, traits)]
-    if survey.plain:
-        worded = []  # clusters would add only work
-    found = (Candidate(members, {origin}) for origin, members in clusters(worded))
-    groups = [adverts.without(group, counts) for group in _merged(found)]
-    smallest = min([MIN_OPEN_ITEMS, *counts])
-    groups = [group for group in groups if len(group.leads) >= smallest and _is_varied(group)]
-    if any(len(found.leads) > MAX_ITEMS for found in (*whole, *groups)):
-        raise PageTooLarge("too_many_items")
-    whole, groups = _likeliest(whole, counts, MAX_WHOLE), _likeliest(groups, counts, MAX_GROUPS)
-    groups += filter(None, [named_beside(group, traits) for group in groups])
-    whole += filter(None, [named_beside(c, traits) for c in whole if "sequence" in c.origins])
-    survey.whole, survey.groups, survey.ranks = whole, groups, ranks
-    return survey
-
-
-def _likeliest(found: list[Candidate], counts: set[int], most: int) -> list[Candidate]:
-    """Those of a stated length, and the longest. A chart may have a small list in every row."""
-    if len(found) <= most:
-        return found
-    kept = set(nlargest(most, found, key=lambda c: (len(c.leads) in counts, len(c.leads))))
-    return [candidate for candidate in found if candidate in kept]
-
-
-def candidates_in(survey: Survey, member_model: Forest) -> list[Candidate]:
-    """The survey's whole lists, and the runs that the member model cuts from its clusters."""
-    found = list(survey.whole)
-    if survey.groups:
-        members = Members([group.leads for group in survey.groups], survey.traits)
-        context = members.in_context()
-        odds, breaks = member_model.score(context).tolist(), context["breaks_before"].tolist()
-        likeness = context["likeness"].tolist()
-        for group, first, last in zip(survey.groups, members.firsts, members.lasts, strict=True):
-            part = slice(first, last + 1)
-            found += cut_runs(group, odds[part], breaks[part], likeness[part], survey.counts)
+    With `is_thorough`, none is left out for being unlikely.
+    """
+    if is_thorough:
+        found = [*survey.whole, *survey.prose, *_runs(survey.groups, survey, member_model)]
+    else:
+        found = _likely_candidates(survey, member_model)
     candidates = []
-    for candidate in _merged(without_extras(c, survey.counts) for c in found):
+    for candidate in merged(without_extras(c, survey.counts) for c in found):
         size = len(candidate.leads)
-        if (size >= MIN_OPEN_ITEMS or size in survey.counts) and _is_varied(candidate):
+        if (size >= MIN_OPEN_ITEMS or size in survey.counts) and is_varied(candidate):
             candidate.facts["similarity"] = similarity(candidate.leads)
             if candidate.facts["similarity"] >= MIN_SIMILARITY:
                 _number(candidate, survey.ranks)
                 candidates.append(candidate)
-    if not survey.is_titled:
-        return list(filter(_is_ranking, candidates))
+    if not survey.announcement.is_titled:
+        return list(filter(is_ranking, candidates))
     shortest = min(survey.counts, default=inf)
     numbered = [c for c in candidates if len(c.leads) > shortest and regularity(c.numbers) == 1]
     return [
@@ -149,36 +61,74 @@ def candidates_in(survey: Survey, member_model: Forest) -> list[Candidate]:
     ]
 
 
-def _is_ranking(candidate: Candidate) -> bool:
-    """With no title to announce it, only its numbers can make a list."""
-    own = [lead.number for lead in candidate.leads]
-    is_numbered = max(regularity(own), regularity(candidate.numbers)) >= MIN_UNTITLED_REGULARITY
-    # Any article may number a few headings of its own.
-    is_in_text = regularity(own) >= MIN_UNTITLED_REGULARITY
-    return is_numbered and len(own) >= MIN_UNTITLED_ITEMS * (2 if is_in_text else 1)
+def _likely_candidates(survey: Survey, member_model: Forest) -> list[Candidate]:
+    """The whole lists, then the prominent clusters, then the rest, for as long as there is need."""
+    found, announcement = list(survey.whole), survey.announcement
+    if survey.plain or not (announcement.is_titled or survey.has_ranks):
+        return _without_bullets(found, survey.plain)
+    prominent = list(filter(_is_prominent, survey.groups))
+    found += _runs(prominent, survey, member_model)
+    promising = [candidate for candidate in found if _is_promising(candidate, survey)]
+    if promising or not (announcement.is_likely or survey.has_ranks):
+        # With neither count nor numbers, headings may be categories, and the bullets their items.
+        settled = [c for c in promising if len(c.leads) in survey.counts or _is_numbered(c)]
+        return _without_bullets(found, settled)
+    # Only a count can make a list of plain paragraphs.
+    rest = [g for g in survey.groups if g not in prominent and (survey.counts or not _is_prose(g))]
+    return [*found, *survey.prose, *_runs(rest, survey, member_model)]
 
 
-def _may_open_item(lead: Lead) -> bool:
-    """Class names mislead at times, so a heading counts even in what looks like a menu."""
-    return not lead.line.region & OUTSIDE_CONTENT or bool(lead.line.block.heading)
+def _is_prominent(group: Candidate) -> bool:
+    """Whether it is mostly headings or bold text, and not all in menus and sidebars."""
+    leads = group.leads
+    standing_out = sum(bool(lead.line.block.heading) or lead.emphasis == STRONG for lead in leads)
+    return standing_out > len(leads) / 2 and not all(lead.line.region for lead in leads)
 
 
-def _is_varied(candidate: Candidate) -> bool:
-    """A label that repeats in every item ("Pros", "Buy now") is no list of names."""
-    return len({lead.whole for lead in candidate.leads}) > len(candidate.leads) / 2
+def _is_prose(group: Candidate) -> bool:
+    paragraphs = sum(
+        lead.emphasis == PLAIN and lead.number is None and len(lead.line.text) > PARAGRAPH_CHARS
+        for lead in group.leads
+    )
+    return paragraphs > len(group.leads) / 2
 
 
-def _merged(candidates: Iterable[Candidate]) -> list[Candidate]:
-    unique: dict[tuple[tuple[Line, str], ...], Candidate] = {}
-    for candidate in candidates:
-        key = tuple(map(PLACE_AND_TEXT, candidate.leads))
-        if (known := unique.setdefault(key, candidate)) is not candidate:
-            known.origins = known.origins | candidate.origins
-            if candidate.facts.get("regret", inf) <= known.facts.get("regret", inf):
-                known.facts = known.facts | candidate.facts
-            if not any(known.numbers):
-                known.numbers = candidate.numbers
-    return list(unique.values())
+def _is_promising(candidate: Candidate, survey: Survey) -> bool:
+    """Whether it has the title's count, takes up some of the article, and looks like items."""
+    leads = candidate.leads
+    stated = [k for k, chance in survey.announcement.counts.items() if chance >= SURE_COUNT]
+    if not (len(leads) in stated if stated else len(leads) >= MIN_ITEMS):
+        return False
+    # Where ranks stand alone, the numbers do not tell which line beside each is the name.
+    is_counted_off = _is_numbered(candidate) and not survey.has_ranks
+    is_likely = is_counted_off or candidate.facts.get("mean_chance", 0) >= MIN_CHANCE
+    return is_likely and survey.traits.share_of_article(leads) >= MIN_SHARE
+
+
+def _is_numbered(candidate: Candidate) -> bool:
+    return regularity(candidate.numbers or [lead.number for lead in candidate.leads]) == 1
+
+
+def _without_bullets(found: list[Candidate], settled: list[Candidate]) -> list[Candidate]:
+    """Leaves out the unnumbered lists below the start of a settled one: its items' details."""
+    start = max((candidate.leads[0].line.index for candidate in settled), default=inf)
+    return [
+        c
+        for c in found
+        if c.leads[0].line.index <= start or c.origins.isdisjoint(HTML_LISTS) or any(c.numbers)
+    ]
+
+
+def _runs(groups: list[Candidate], survey: Survey, member_model: Forest) -> Iterator[Candidate]:
+    if not groups:
+        return
+    members = Members([group.leads for group in groups], survey.traits)
+    context = members.in_context()
+    odds, breaks = member_model.score(context).tolist(), context["breaks_before"].tolist()
+    likeness = context["likeness"].tolist()
+    for group, first, last in zip(groups, members.firsts, members.lasts, strict=True):
+        part = slice(first, last + 1)
+        yield from cut_runs(group, odds[part], breaks[part], likeness[part], survey.counts)
 
 
 def _number(candidate: Candidate, ranks: list[list[Lead]]) -> None:

@@ -53,19 +53,24 @@ def _floats(values: Iterable[float]) -> Floats:
 
 def _outbound(lines: list[Line]) -> Floats:
     """Which lines link to another site: a round-up's items do, and a site's own teasers don't."""
-    hosts = [
-        next((host[1] for _, node in line.pieces if (host := HOST.match(node.link or ""))), "")
-        for line in lines
-    ]
+    hosts = list(map(_linked_host, lines))
     # A saved page has lost its address, but links to its own host more than to any other.
     own = Counter(filter(None, hosts)).most_common(1)
     is_own = {"", *(host for host, count in own if count >= MIN_OWN_LINKS)}
     return _floats(host not in is_own for host in hosts)
 
 
+def _linked_host(line: Line) -> str:
+    for _, node in line.pieces:
+        if node.link and (host := HOST.match(node.link)):
+            return host[1]
+    return ""
+
+
 def _running_totals(amounts: ArrayLike) -> Floats:
     """The amount in lines[a:b] is totals[b] - totals[a]."""
-    return np.insert(np.cumsum(amounts, axis=-1, dtype=float), 0, 0, axis=-1)
+    totals = np.cumsum(amounts, axis=-1, dtype=float)
+    return np.concatenate([np.zeros_like(totals[..., :1]), totals], axis=-1)
 
 
 class Traits:
@@ -82,6 +87,11 @@ class Traits:
         self._regions = np.array([line.region for line in lines])
         self._prose = self._length * (self._regions == 0) * (1 - self._link)
         self.prose_total = _running_totals(self._prose)
+
+    def share_of_article(self, leads: list[Lead]) -> float:
+        """The share of the page's prose that lies from the first of these leads to the last."""
+        prose = self.prose_total
+        return float((prose[leads[-1].line.index] - prose[leads[0].line.index]) / max(prose[-1], 1))
 
     @cached_property
     def wording(self) -> Wording:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from topkcrawl.extraction.candidates.leads import Candidate
-from topkcrawl.extraction.candidates.picker import Survey
+from topkcrawl.extraction.candidates.survey import Survey
 from topkcrawl.extraction.content.attributes.gathering import add_pairs, read_items
 from topkcrawl.extraction.content.attributes.schema import infer_schema
 from topkcrawl.extraction.content.description import description_of, is_overview, shortened

@@ -1,54 +1,85 @@
-"""Looks in raw HTML for any numbering, without which a page with no list title has no list.
-
-It errs towards yes, since a no spares the page from being parsed at all.
-"""
+"""Looks for numbering in raw HTML, so that a page with no list title is seldom parsed."""
 
 import re
 from collections.abc import Iterable
+from math import inf
 
+from topkcrawl.extraction.page.regions import region_of_names
+from topkcrawl.extraction.page.text import has_text
+
+MIN_RANKS, MIN_CHARS_IN_A_ROW, MAX_MARKUP_IN_A_ROW = 8, 8, 30_000
 MIN_ENTRIES = 5
 # A ranking needs five lone numbers or ten before names, but may have gaps and typos.
-MIN_LONE_RUN, MIN_RUN = 4, 7
+MIN_LONE_RUN, MIN_RUN, MIN_CHARS_IN_A_NAME = 4, 7, 3
 
-# A number near the start of an element's text. The second group is set if it ends the text too,
-# unless that is a link's, as in a pager.
+LONE_NUMBER = re.compile(r">\s*+[#=]?(\d{1,4})\.?\s*+(?=<)")
+# A number near the start of an element's text, and not in code, a menu's option or a footnote mark.
+# The second group is set if it ends the text too, unless that is a link's, as in a pager.
 OPENING_NUMBER = re.compile(
-    r">(?=[^<])\s*+(?:[^<>\d&]{1,30}+|&#?\w{1,8}+;){0,3}+(\d{1,4}+)(?!\d)"
-    r"([^\w<]{0,3}+\s*+<(?!/a>))?"
+    r">(?=[^<])\s*+(?:[^<>\d&{}=;]{1,30}+|&#?\w{1,8}+;){0,3}+(\d{1,4}+)"
+    r"(?!\d|[^<]{0,30}+(?:</a>)?</(?:option|sup|script)>)([^\w<]{0,3}+\s*+<(?!/a>))?"
 )
-ORDERED_LIST = re.compile(r"<(?i:ol)[\s>](.*?)(?:</(?i:ol)|\Z)", re.DOTALL)
+ORDERED_LIST = re.compile(r"<(?i:ol)(\s[^<>]*+|)>(.*?)(?:</(?i:ol)|\Z)", re.DOTALL)
 LIST_ITEM = re.compile(r"<(?i:li)[\s>]")
 KEY_END = r"""(?:\\*"|&quot;|&#34;) ?:"""
 # Each begins with plain letters, for which the search is ten times as fast as for alternatives.
-ENTRIES = (
-    re.compile(r"<(?i:tr)[\s>]"),
+RANK_KEYS = (
     re.compile(rf"ank(?<=[rR]ank)(?:ing)?{KEY_END}"),
     re.compile(rf"osition{KEY_END}"),
     re.compile(rf"pos{KEY_END}"),
 )
+# Its ranks may be tied, and so make no run.
+NUMBERED_ROW = re.compile(r"<(?i:tr)[\s>][^<]*+(?:<[^<>]*+>\s*+){1,6}+[^\d<]{0,2}+\d")
 # Declared lists, lines without elements, and the seventh of other numerals.
 OTHER_SIGNS = ('ItemList"', "<pre", "⑦", "七", "VII")
 
 
+def has_rank_column(html: str) -> bool:
+    """Whether consecutive numbers stand alone in their elements, as a chart's do."""
+    numbers = LONE_NUMBER.finditer(html)
+    return _has_run(numbers, MIN_RANKS, 1, MIN_CHARS_IN_A_ROW, MAX_MARKUP_IN_A_ROW)
+
+
 def may_be_numbered(html: str) -> bool:
-    """Whether the page has a run of numbers, an ordered list, a table, or ranks in its data."""
-    found = OPENING_NUMBER.findall(html)
+    """Whether the page has a run of numbers, an ordered list, or ranks in a table or its data.
+
+    It errs towards yes, since a no spares the page from being parsed at all.
+    """
+    opening = list(OPENING_NUMBER.finditer(html))
+    kinds = ([found for found in opening if found[2]], MIN_LONE_RUN), (opening, MIN_RUN)
+    lists = (items for names, items in ORDERED_LIST.findall(html) if not region_of_names(names))
     return (
-        _has_run((int(number) for number, is_lone in found if is_lone), MIN_LONE_RUN)
-        or _has_run((int(number) for number, _ in found), MIN_RUN)
-        or len(LIST_ITEM.findall("".join(ORDERED_LIST.findall(html)))) >= MIN_ENTRIES
-        or any(len(entry.findall(html)) >= MIN_ENTRIES for entry in ENTRIES)
+        any(_has_run(*kind, step, MIN_CHARS_IN_A_NAME) for kind in kinds for step in (1, -1))
+        or sum(len(LIST_ITEM.findall(items)) for items in lists) >= MIN_ENTRIES
+        or len(NUMBERED_ROW.findall(html)) >= MIN_ENTRIES
+        or has_ranks_in_data(html)
         or any(sign in html for sign in OTHER_SIGNS)
     )
 
 
-def _has_run(numbers: Iterable[int], length: int) -> bool:
-    """Whether so many count up or down, whatever stands between them."""
-    rising: dict[int, int] = {}  # by its last number: the length of a run
-    falling: dict[int, int] = {}
-    for number in numbers:
-        rising[number] = rising.get(number - 1, 0) + 1
-        falling[number] = falling.get(number + 1, 0) + 1
-        if max(rising[number], falling[number]) >= length:
+def has_ranks_in_data(text: str) -> bool:
+    """Whether several records in a page's or a script's JSON have a rank."""
+    return any(len(key.findall(text)) >= MIN_ENTRIES for key in RANK_KEYS)
+
+
+def _has_run(
+    numbers: Iterable[re.Match[str]], needed: int, step: int, chars: int, markup: float = inf
+) -> bool:
+    """Whether so many numbers count by this step, whatever others stand between them.
+
+    Each must follow the one before within `markup` characters, of which a reader sees `chars` or
+    more: a pager or a calendar has next to nothing between its numbers.
+    """
+    runs: dict[int, tuple[int, int]] = {}  # by its last number: a run's length, and where it ends
+    for found in numbers:
+        number, start = int(found[1]), found.start()
+        length, end = runs.get(number - step, (0, 0))
+        is_near = length and start - end < markup
+        length = length + 1 if is_near and has_text(found.string[end : start + 1], chars) else 1
+        if length >= needed:
             return True
+        # The same number may come again as a figure in the row.
+        former, former_end = runs.get(number, (0, 0))
+        if length > former or length == 1 == former or start - former_end > markup:
+            runs[number] = length, found.end(1)
     return False

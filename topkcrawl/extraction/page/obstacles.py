@@ -9,10 +9,12 @@ from topkcrawl.extraction.page.model import Line
 from topkcrawl.extraction.patterns import lazy_pattern
 
 MAX_NOTICE_CHARS = 300
-NOT_FOUND, OUTAGE, CHALLENGE, ASKS_CONSENT, GATE, PAYWALL, LOCKED = (
+NOT_FOUND, OUTAGE, CHALLENGE, ASKS_CONSENT, GATE, LOCKED = (
     lazy_pattern(languages.regex(f"obstacles.{key}"), re.IGNORECASE)
-    for key in ("not_found", "outage", "challenge", "consent", "gate", "paywall", "locked")
+    for key in ("not_found", "outage", "challenge", "consent", "gate", "locked")
 )
+# For lower-case text: it is tried on many lines, and ignoring case takes several times as long.
+PAYWALL = lazy_pattern(languages.regex("obstacles.paywall"))
 
 
 def obstacle_in(texts: Iterable[str]) -> str | None:
@@ -36,9 +38,11 @@ def is_behind_gate(lines_above: Sequence[Line], title: str) -> bool:
     titled = [at for at, line in enumerate(lines_above) if opening in line.text.casefold()]
     if titled:
         introduction = " ".join(line.text for line in lines_above[titled[-1] + 1 :])
-        notice = NOT_FOUND.search(introduction) or ASKS_CONSENT.search(introduction)
-        is_topic = NOT_FOUND.search(title) or "404" in title or GATE.search(title)
-        return bool(notice) and len(introduction) <= MAX_NOTICE_CHARS and not is_topic
+        return (
+            len(introduction) <= MAX_NOTICE_CHARS
+            and bool(NOT_FOUND.search(introduction) or ASKS_CONSENT.search(introduction))
+            and not (NOT_FOUND.search(title) or "404" in title or GATE.search(title))
+        )
     headings = [line for line in lines_above if line.block.heading]
     highest = min((line.block.heading for line in headings), default=0)
     tops = [GATE.search(line.text) for line in headings if line.block.heading == highest]
@@ -50,4 +54,4 @@ def is_behind_gate(lines_above: Sequence[Line], title: str) -> bool:
 
 def ends_at_paywall(lines_below: Sequence[Line]) -> bool:
     notices = (line for line in lines_below if len(line.text) <= MAX_NOTICE_CHARS)
-    return any(line.block.visible and PAYWALL.search(line.text) for line in notices)
+    return any(line.block.visible and PAYWALL.search(line.text.lower()) for line in notices)

@@ -7,8 +7,8 @@ import numpy as np
 
 from topkcrawl.extraction.candidates.leads import Candidate
 from topkcrawl.extraction.candidates.members import Members, named
-from topkcrawl.extraction.candidates.picker import Survey
 from topkcrawl.extraction.candidates.sequences import has_ties, steadiness
+from topkcrawl.extraction.candidates.survey import Survey
 from topkcrawl.extraction.candidates.traits import Traits
 from topkcrawl.extraction.candidates.wording import WORD
 from topkcrawl.extraction.knowledge import Instances

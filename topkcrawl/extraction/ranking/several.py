@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 
 from topkcrawl.extraction import languages
 from topkcrawl.extraction.candidates.leads import Candidate
-from topkcrawl.extraction.candidates.picker import MIN_OPEN_ITEMS, Survey
+from topkcrawl.extraction.candidates.survey import MIN_OPEN_ITEMS, Survey
 from topkcrawl.extraction.candidates.table_order import only_enumerates
 from topkcrawl.extraction.page.model import Line, Node
 from topkcrawl.extraction.ranking.headings import heading_text, headings_of, is_aside

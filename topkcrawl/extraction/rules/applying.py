@@ -1,7 +1,7 @@
 """Applies a saved rule: finds the list that its selector and its bounds describe."""
 
 from topkcrawl.extraction.candidates.leads import Candidate, Lead
-from topkcrawl.extraction.candidates.picker import Survey
+from topkcrawl.extraction.candidates.survey import Survey
 from topkcrawl.extraction.page.model import Node
 from topkcrawl.extraction.rules.leads import as_candidate, inline_lead, inline_texts
 from topkcrawl.extraction.rules.like import Scorer

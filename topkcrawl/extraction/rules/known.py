@@ -1,7 +1,7 @@
 """Finds a page's list from the user's own (concept, instance) pairs."""
 
 from topkcrawl.extraction.candidates.leads import Candidate, Lead
-from topkcrawl.extraction.candidates.picker import Survey
+from topkcrawl.extraction.candidates.survey import Survey
 from topkcrawl.extraction.knowledge import Instances
 from topkcrawl.extraction.page.model import Region
 from topkcrawl.extraction.ranking.ranker import Scored

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from topkcrawl.extraction.candidates.leads import Candidate, Lead, emphasis_of
-from topkcrawl.extraction.candidates.picker import Survey
 from topkcrawl.extraction.candidates.sequences import regularity
+from topkcrawl.extraction.candidates.survey import Survey
 from topkcrawl.extraction.page.model import Line, Node
 
 LINES_BEFORE_NAME = 6

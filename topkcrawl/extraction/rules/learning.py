@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from topkcrawl.extraction.candidates.leads import Candidate, Lead
-from topkcrawl.extraction.candidates.picker import Survey
+from topkcrawl.extraction.candidates.survey import Survey
 from topkcrawl.extraction.page.model import Node
 from topkcrawl.extraction.rules.applying import Selection, lines_with_text
 from topkcrawl.extraction.rules.leads import inline_texts

@@ -5,8 +5,8 @@ from functools import partial
 from math import log
 
 from topkcrawl.extraction.candidates.leads import Candidate, Lead
-from topkcrawl.extraction.candidates.picker import Survey
 from topkcrawl.extraction.candidates.sequences import regularity
+from topkcrawl.extraction.candidates.survey import Survey
 from topkcrawl.extraction.page.model import Node, Region
 from topkcrawl.extraction.ranking.ranker import Scored
 from topkcrawl.extraction.rules.names import Unmatched, find_names, fit, text_key

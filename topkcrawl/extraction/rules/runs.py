@@ -8,8 +8,8 @@ from itertools import product
 
 from topkcrawl.extraction.candidates.clusters import class_key, clusters
 from topkcrawl.extraction.candidates.leads import PLAIN, STRONG, Candidate, Lead
-from topkcrawl.extraction.candidates.picker import Survey
 from topkcrawl.extraction.candidates.sequences import regularity
+from topkcrawl.extraction.candidates.survey import Survey
 from topkcrawl.extraction.page.model import Line, Node
 from topkcrawl.extraction.rules.leads import as_candidate, inline_lead, inline_texts
 from topkcrawl.extraction.rules.names import fit, text_key

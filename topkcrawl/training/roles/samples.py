@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.candidates.leads import Candidate
-from topkcrawl.extraction.candidates.picker import Survey
+from topkcrawl.extraction.candidates.survey import Survey
 from topkcrawl.extraction.content.attributes.cells import read_cells
 from topkcrawl.extraction.content.attributes.gathering import add_pairs, read_items
 from topkcrawl.extraction.content.attributes.pairs import Pair

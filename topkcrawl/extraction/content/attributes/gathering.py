@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 
 from topkcrawl.extraction.candidates.leads import Candidate
-from topkcrawl.extraction.candidates.picker import Survey
+from topkcrawl.extraction.candidates.survey import Survey
 from topkcrawl.extraction.content.attributes.div_tables import div_table_rows
 from topkcrawl.extraction.content.attributes.icons import icon_pairs
 from topkcrawl.extraction.content.attributes.item_list import declared_entries, declared_pairs

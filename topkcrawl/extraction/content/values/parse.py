@@ -1,6 +1,7 @@
 """Reads a cell's text as a number, money, a quantity, a rating, a date or a year."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from topkcrawl.extraction import languages
@@ -72,6 +73,7 @@ class Value(NamedTuple):
 TEXT = Value("text")
 
 
+@lru_cache(maxsize=4096)  # a column repeats its values, and a price is read for its role too
 def read_value(
     text: str, label: str = "", language: str | None = None, mark: str | None = None
 ) -> Value:

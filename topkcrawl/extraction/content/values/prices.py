@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from topkcrawl.extraction import languages
@@ -50,6 +51,7 @@ class Price(NamedTuple):
     is_paid: bool  # and not a former price, or one per ounce
 
 
+@lru_cache(maxsize=256)  # a sample of the items is searched first, and then all
 def price_in(text: str, language: str | None, label: str = "") -> Price | None:
     """The price that the text calls the present one, else its first. Savings are skipped."""
     text = text[:MAX_SEARCHED_CHARS]
