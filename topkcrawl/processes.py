@@ -26,6 +26,8 @@ from typing import IO, Any, NamedTuple, TypeVar, cast
 
 import psutil
 
+from topkcrawl.errors import NoList
+
 T = TypeVar("T")
 PROGRAM = f"from {__name__} import Parent; Parent().run()"
 GRACE_SECONDS = 2
@@ -319,7 +321,9 @@ def _answer_calls(parent: Parent) -> None:
                 return
             parent.send(call[0](*call[1]))
         except Exception as error:
-            parent.send(_Failure(_picklable(error), traceback.format_exc()))
+            # Most pages end in NoList, which is an answer and needs no traceback.
+            trace = "" if isinstance(error, NoList) else traceback.format_exc()
+            parent.send(_Failure(_picklable(error), trace))
 
 
 def _picklable(error: Exception) -> Exception:

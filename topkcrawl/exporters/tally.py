@@ -40,5 +40,5 @@ class Tally:
 
 def is_notice(html: str) -> bool:
     """Whether the page calls itself a maintenance notice, a server error or a challenge to bots."""
-    headlines = own_headlines(read_headlines(html))
+    headlines = own_headlines(read_headlines(html, to_first_h1=True))
     return any(OUTAGE.search(text) or CHALLENGE.search(text) for text in headlines)

@@ -17,3 +17,7 @@ def test_headings_that_count_to_the_title_need_no_features():
 
 def test_a_second_numbered_run_needs_the_ranker():
     assert needs_the_ranker(each(NUMBERED, KETTLES) + each(NUMBERED, TREES))
+
+
+def test_paragraphs_that_count_to_the_title_need_no_features():
+    assert not needs_the_ranker(each("<p>{n}. {name}. {text}</p>", KETTLES))

@@ -1,4 +1,4 @@
-"""Decides, for TOPK_RENDER=unsure, whether a browser might find another list on a page."""
+"""Decides whether a browser might find another list on a page."""
 
 import re
 from itertools import groupby
@@ -25,15 +25,11 @@ def doubt_about(attempt: Attempt) -> str | None:
     has_scripts, has_styles = bool(SCRIPT.search(source.html)), bool(STYLES.search(source.html))
     if not (has_scripts or has_styles or "style=" in source.html):
         return None  # a browser has nothing to add
-    confidence = attempt.ranking[0].confidence if attempt.ranking else 0
     if not (choice := attempt.accepted):
-        # A page with no list title came this far by numbers that its plain HTML has already.
-        is_titled = not attempt.found or attempt.found.search.announcement.is_titled
-        is_hopeless = confidence < HOPELESS and not is_titled
-        return None if is_hopeless else "no_list"
+        return None if is_hopeless(attempt) else "no_list"
     best, lines = choice.scored.candidate, choice.found.survey.page.lines
     is_counted = choice.title.k == len(best.leads)
-    if confidence < SURE and not (is_counted and order_of(best) != "none"):
+    if choice.scored.confidence < SURE and not (is_counted and order_of(best) != "none"):
         return "low_confidence"
     if choice.found.embedded or not choice.is_complete():
         return "part"
@@ -45,6 +41,15 @@ def doubt_about(attempt: Attempt) -> str | None:
         return "two_looks"
     others = [scored.candidate for scored in attempt.ranking[1:]]
     return "rival" if has_styles and _has_rival(best, others, is_counted) else None
+
+
+def is_hopeless(attempt: Attempt) -> bool:
+    """Whether the page has no list title, and the numbers that brought it this far rank nothing."""
+    source = attempt.source
+    if not attempt.search or attempt.search.announcement.is_titled or attempt.search.rule:
+        return False
+    confidence = attempt.ranking[0].confidence if attempt.ranking else 0
+    return confidence < HOPELESS and not has_own_frame(source.html, source.url)
 
 
 def _has_ended(best: Candidate, lines: list[Line]) -> bool:

@@ -77,10 +77,13 @@ class ListReader:
         if announcement and not may_help:
             is_worth_it = announcement.chance >= WORTH_RENDERING
             may_help = is_worth_it or is_shell(html) or has_own_frame(html, source.url)
-        if may_help and self.mode == "unsure" and not is_shell(html):
-            # The worker keeps this attempt, so a page that needs no browser is not read twice.
+        if not may_help or self.mode == "always" or is_shell(html):
+            return may_help
+        # The worker keeps its attempt, so a page that needs no browser is not read twice.
+        if self.mode == "unsure":
             return await self.extractor.run(ParsedPage.doubt, source) is not None
-        return may_help
+        is_titled = announcement is not None and announcement.is_titled
+        return is_titled or not await self.extractor.run(ParsedPage.is_hopeless, source)
 
 
 def _may_grow(html: str, announcement: Announcement | None) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from topkcrawl.crawl.paging.doubt import doubt_about
+from topkcrawl.crawl.paging.doubt import doubt_about, is_hopeless
 from topkcrawl.errors import NoList
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.extraction.candidate_sets import CandidateSet
@@ -98,6 +98,9 @@ class ParsedPage:
 
     def doubt(self) -> str | None:
         return doubt_about(self._attempt)
+
+    def is_hopeless(self) -> bool:
+        return is_hopeless(self._attempt)
 
     def trial(self) -> Trial:
         attempt = self._attempt

@@ -35,12 +35,12 @@ class Headlines:
     language: str | None = None
 
 
-def read_headlines(html: str) -> Headlines:
+def read_headlines(html: str, *, to_first_h1: bool = False) -> Headlines:
     """Scans the markup once for headlines. Most pages are dropped on these, before any parse."""
     texts: dict[str, list[str]] = {"title": [], "h1": [], "h2": []}
     og_title, language, position = "", None, 0
     unclosed: set[str] = set()
-    while opening := OPENING.search(html, position):
+    while not (to_first_h1 and texts["h1"]) and (opening := OPENING.search(html, position)):
         tag, position = (opening["tag"] or "comment").lower(), opening.end()
         if tag in CLOSING:
             if (
