@@ -69,7 +69,8 @@ def _likely_candidates(survey: Survey, member_model: Forest) -> list[Candidate]:
     prominent = list(filter(_is_prominent, survey.groups))
     found += _runs(prominent, survey, member_model)
     promising = [candidate for candidate in found if _is_promising(candidate, survey)]
-    if promising or not (announcement.is_likely or survey.has_ranks):
+    is_expected = announcement.is_likely or survey.has_ranks
+    if promising or (found and not is_expected):
         # With neither count nor numbers, headings may be categories, and the bullets their items.
         settled = [c for c in promising if len(c.leads) in survey.counts or _is_numbered(c)]
         return _without_bullets(found, settled)
