@@ -1,7 +1,7 @@
 """topkcrawl beside its three yardsticks, on the same pages: python benchmarks/speed.py CORPUS
 
 CORPUS holds the labelled pages, with serve.py and yardstick.py. Name `extract`, `never`, `start`,
-`fetch`, `auto` or `unsure` after it to run only those.
+`fetch` or `rendering` after it to run only those.
 """
 
 import json
@@ -74,44 +74,32 @@ def timed(command: list[str | Path], folder: Path) -> tuple[float, int]:
     return perf_counter() - started, len((folder / "out.jsonl").read_bytes().splitlines())
 
 
-def crawl_times(corpus: Path, render: str) -> tuple[float, float]:
-    """The median seconds of ours and of the yardstick, which take turns."""
-    with served(corpus) as urls:
-        yardstick = [
-            PROGRAMS / "scrapy",
-            "runspider",
-            corpus / "yardstick.py",
-            "-a",
-            f"urls={urls}",
-        ]
-        yardstick += ["-s", f"RENDER={int(render != 'never')}"]
-        commands = (our_crawl(urls, render), yardstick)
-        ours, theirs = zip(
-            *([timed(command, urls.parent) for command in commands] for _ in range(ROUNDS)),
-            strict=True,
-        )
-    print(f"{render}: {ours[0][1]} lists; the yardstick read {theirs[0][1]} pages")
-    return median(seconds for seconds, _ in ours), median(seconds for seconds, _ in theirs)
+def yardstick(corpus: Path, urls: Path, *, renders: bool) -> list[str | Path]:
+    arguments = ["-a", f"urls={urls}", "-s", f"RENDER={int(renders)}"]
+    return [PROGRAMS / "scrapy", "runspider", corpus / "yardstick.py", *arguments]
 
 
 def never(corpus: Path) -> None:
-    ours, plain = crawl_times(corpus, "never")
+    """The two take turns, and the median of each counts."""
+    with served(corpus) as urls:
+        commands = (our_crawl(urls, "never"), yardstick(corpus, urls, renders=False))
+        rounds = [[timed(command, urls.parent) for command in commands] for _ in range(ROUNDS)]
+    ours, plain = (median(seconds for seconds, _ in runs) for runs in zip(*rounds, strict=True))
+    (_, lists), (_, pages) = rounds[0]
+    print(f"never: {lists} lists; the yardstick read {pages} pages")
     print(f"  {ours:.1f} s, plain Scrapy {plain:.1f} s: {ours / plain:.2f}× its time (target 1.8)")
 
 
-def auto(corpus: Path) -> None:
-    beside_stock(corpus, "auto", target=5)
-
-
-def unsure(corpus: Path) -> None:
-    beside_stock(corpus, "unsure", target=7)
-
-
-def beside_stock(corpus: Path, render: str, target: int) -> None:
-    ours, stock = crawl_times(corpus, render)
-    print(f"  both with {BROWSER or 'the browser that Playwright installs'}")
-    ratio = f"{stock / ours:.1f}× faster (target {target})"
-    print(f"  {ours:.0f} s, scrapy-playwright {stock:.0f} s: {ratio}")
+def rendering(corpus: Path) -> None:
+    """Each runs once, since they take minutes."""
+    with served(corpus) as urls:
+        stock, pages = timed(yardstick(corpus, urls, renders=True), urls.parent)
+        print(f"rendering, with {BROWSER or 'the browser that Playwright installs'}")
+        print(f"  scrapy-playwright: {pages} pages in {stock:.0f} s")
+        for render, target in (("auto", 5), ("unsure", 7)):
+            ours, lists = timed(our_crawl(urls, render), urls.parent)
+            ratio = f"{stock / ours:.1f}× faster (target {target})"
+            print(f"  {render}: {lists} lists in {ours:.0f} s, {ratio}")
 
 
 def extract(corpus: Path) -> None:
@@ -168,7 +156,7 @@ def fetch(corpus: Path) -> None:
 
 
 if __name__ == "__main__":
-    measures = {each.__name__: each for each in (extract, never, start, fetch, auto, unsure)}
+    measures = {each.__name__: each for each in (extract, never, start, fetch, rendering)}
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(measures):
         sys.exit(__doc__)
     for name in sys.argv[2:] or measures:

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import sys
 from importlib import import_module
 from types import ModuleType
@@ -53,9 +54,13 @@ def print_fields(heading: str, fields: dict[str, Any]) -> None:
 
 
 def main(argv: list[str] | None = None) -> int:
-    load = _import_for_good if argv is None else import_module  # else the process is a caller's
+    is_own_process = argv is None  # else it is a caller's
+    load = _import_for_good if is_own_process else import_module
     argv = sys.argv[1:] if argv is None else argv
     command = _choose(argv[:1])
+    if command == "extract" and is_own_process:
+        # numpy would start a thread for each core, at a cost, and a page has no work for them.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         status: int = load(f"{__name__}.{command}").main(argv[1:])
     except BadInput as error:
