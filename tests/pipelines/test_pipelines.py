@@ -20,6 +20,7 @@ from topkcrawl import extract
 from topkcrawl.crawl.paging.paginator import Paginator
 from topkcrawl.crawl.paging.partial import PartialList
 from topkcrawl.crawl.paging.reader import LIKELY_LISTS_ONLY, ListReader
+from topkcrawl.crawl.stages import may_remove_candidates
 from topkcrawl.crawl.stats import SKIPPED, CrawlStats
 from topkcrawl.crawl.workers.extractor import Extractor
 from topkcrawl.extraction import candidate_sets, gate
@@ -116,9 +117,15 @@ def test_a_removed_candidate_is_not_the_list(after, field):
         return stages.run(item, first=after + 1)
 
     html = WHOLE.replace("aside>", "div>")
-    assert names(without_cities(Stages(Options(min_confidence=0))))[0] == "Trains"
+    assert names(without_cities(Stages(Options(min_confidence=0, is_thorough=True))))[0] == "Trains"
     with pytest.raises(DropItem, match="low_confidence"):
-        without_cities(Stages(Options(min_confidence=0.99)))
+        without_cities(Stages(Options(min_confidence=0.99, is_thorough=True)))
+
+
+@pytest.mark.parametrize(("order", "is_thorough"), [(150, False), (250, True), (500, False)])
+def test_a_stage_that_may_remove_candidates_is_offered_the_unlikely_ones(order, is_thorough):
+    crawler = Crawler(Spider, {"ITEM_PIPELINES": ITEM_PIPELINES | {"mystages.Own": order}})
+    assert may_remove_candidates(crawler) is is_thorough
 
 
 def test_an_edited_source_is_read_afresh():
@@ -142,7 +149,7 @@ def test_no_step_is_repeated_for_the_same_pages_of_a_list(monkeypatch):
 
     def count(module, name):
         function = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *a: calls.update([name]) or function(*a))
+        monkeypatch.setattr(module, name, lambda *a, **k: calls.update([name]) or function(*a, **k))
 
     count(gate, "recognise")
     count(candidate_sets, "candidates_in")

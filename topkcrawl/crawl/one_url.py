@@ -26,8 +26,8 @@ from topkcrawl.crawl.failures import hide_fetch_tracebacks
 from topkcrawl.crawl.guard.starts import policy_of
 from topkcrawl.crawl.middlewares.pacing import Pacing
 from topkcrawl.crawl.middlewares.robots import RULES_OF
-from topkcrawl.crawl.process import warn_of_missing_stages
 from topkcrawl.crawl.scope import HOPS, POLICY
+from topkcrawl.crawl.stages import warn_of_missing_stages
 from topkcrawl.crawl.stats import SKIPPED, CrawlStats
 from topkcrawl.crawl.workers.extractor import Extractor
 from topkcrawl.crawl.workers.pool import Pool

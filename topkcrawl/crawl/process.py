@@ -9,12 +9,10 @@ from scrapy.exceptions import NotConfigured
 
 from topkcrawl.crawl.extensions.stopping import INTERRUPTED
 from topkcrawl.crawl.failures import hide_fetch_tracebacks
+from topkcrawl.crawl.stages import warn_of_missing_stages
 from topkcrawl.crawl.stats import CrawlStats
 from topkcrawl.crawl.store import store_of
 from topkcrawl.errors import print_error
-from topkcrawl.settings import ITEM_PIPELINES
-
-logger = logging.getLogger(__name__)
 
 STOPPED = 130
 
@@ -37,10 +35,3 @@ def run(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any
         print_error(error)
         return 1
     return STOPPED if crawler.stats.get_value("finish_reason") == INTERRUPTED else 0
-
-
-def warn_of_missing_stages(crawler: Crawler) -> None:
-    """Warn if `-s ITEM_PIPELINES=...` has replaced our stages, so pages are exported raw."""
-    named = crawler.settings.getdict("ITEM_PIPELINES")
-    if named and (missing := [stage for stage in ITEM_PIPELINES if stage not in named]):
-        logger.warning("ITEM_PIPELINES lacks %s", ", ".join(missing))

@@ -37,7 +37,6 @@ class Search:
     announcement: Announcement
     options: Options
     rule: Rule | None
-    is_thorough: bool = False  # whether unlikely candidates are wanted too
 
     @cached_property
     def own_instances(self) -> Instances | None:
@@ -77,7 +76,8 @@ class CandidateSet:
         announcement, options = self.search.announcement, self.search.options
         concept = announcement.title_for(None).concept
         instances = Knowledge.load(options.knowledge).instances(concept or "")
-        if options.ranker != "plain" and (obvious := obvious_list(self.survey.plain, candidates)):
+        obvious = obvious_list(candidates, self.survey.announcement, self.survey.traits)
+        if obvious and options.ranker != "plain":
             return rank_obvious(obvious, candidates, instances)
         features = describe(candidates, self.survey, announcement, instances)
         if options.ranker == "plain":
@@ -164,7 +164,7 @@ SOURCES = (from_text, from_embedded_data, from_rule, from_knowledge)
 def _read(search: Search, page: Page, announcement: Announcement | None = None) -> CandidateSet:
     survey = Survey(page, announcement or search.announcement)
     is_taught = bool(search.rule or search.own_instances)
-    is_thorough = search.is_thorough or is_taught or search.options.ranker == "plain"
+    is_thorough = search.options.is_thorough or is_taught or search.options.ranker == "plain"
     members = load_models(search.options.models).members
     candidates = candidates_in(survey, members, is_thorough=is_thorough)
     return CandidateSet(search, survey, tuple(candidates))

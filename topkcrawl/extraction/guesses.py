@@ -75,9 +75,10 @@ def _choices(source: Source, options: Options) -> Iterator[Choice]:
         plausible = (scored for scored in others if scored.confidence >= PLAUSIBLE)
         yield from (Choice(found, scored) for scored in (best, *plausible))
     announced = announcement_of(parsed.headlines, load_models(options.models).title).as_titled()
-    options = replace(options, judge=None)  # which has been asked, if the title is a list's
+    # The judge has been asked, if the title is a list's.
+    options = replace(options, judge=None, is_thorough=True)
     with suppress(PageTooLarge):
-        if found := from_text(Search(parsed, announced, options, None, is_thorough=True), ()):
+        if found := from_text(Search(parsed, announced, options, None), ()):
             yield from (Choice(found, scored) for scored in rank_candidates(found)[:MAX_TRIED])
 
 

@@ -26,6 +26,7 @@ class Options:
     rules: tuple[Rule, ...] = ()
     currency: str | None = None  # what a shared sign such as "$" means, unless the page says
     judge: Judge | None = None
+    is_thorough: bool = False  # whether unlikely candidates are wanted too. It is no setting.
 
     @classmethod
     def from_config(cls, config: Config) -> Self:
@@ -49,7 +50,7 @@ class Options:
         return {
             f"TOPK_{name.upper()}": sha256(_content(value)).hexdigest()[:16]
             for name, value in vars(self).items()
-            if value != defaults[name]
+            if value != defaults[name] and name != "is_thorough"
         }
 
 

@@ -21,3 +21,12 @@ def test_a_second_numbered_run_needs_the_ranker():
 
 def test_paragraphs_that_count_to_the_title_need_no_features():
     assert not needs_the_ranker(each("<p>{n}. {name}. {text}</p>", KETTLES))
+
+
+def test_headings_inside_an_ordered_list_need_no_features():
+    assert not needs_the_ranker(f"<ol>{each(f'<li>{NUMBERED}</li>', KETTLES)}</ol>")
+
+
+def test_dates_that_count_to_the_title_are_not_the_list():
+    body = each("<h2>{name}</h2><p>{n} May: {text}</p>", KETTLES)
+    assert needs_the_ranker(body)

@@ -18,6 +18,7 @@ from topkcrawl.crawl.component import Component
 from topkcrawl.crawl.failures import describe
 from topkcrawl.crawl.resume.jobdir import Job
 from topkcrawl.crawl.scope import HOPS, is_start
+from topkcrawl.crawl.stages import own_stages
 from topkcrawl.crawl.stats import STORED
 from topkcrawl.crawl.store import store_of
 from topkcrawl.crawl.workers.rereading import Rereader
@@ -60,9 +61,7 @@ class Recorder(Component):
         self.failures: dict[str, str] = {}  # of known addresses, unless their list turns up
         self.outages: dict[str, str] = {}
         self.answering: set[str] = set()
-        stages = crawler.settings.getwithbase("ITEM_PIPELINES").items()
-        used = (str(stage) for stage, order in stages if order is not None)
-        self.own_stages = [stage for stage in used if not stage.startswith("topkcrawl.")]
+        self.own_stages = list(own_stages(crawler))
 
     async def spider_opened(self, spider: Any) -> None:
         self.spider = spider

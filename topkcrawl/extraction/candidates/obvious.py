@@ -28,12 +28,15 @@ def is_plain(candidate: Candidate, announcement: Announcement, traits: Traits) -
 def _opens_section(lead: Lead) -> bool:
     """Whether it is a heading, bold, or a paragraph. In a card, any line may follow the rank."""
     block = lead.line.block
-    return bool(block.heading) or lead.emphasis == STRONG or block.tag == "p"
+    is_marked = lead.form.endswith(".")  # "1 May" and "1 cup of rice" open paragraphs too
+    return bool(block.heading) or lead.emphasis == STRONG or (block.tag == "p" and is_marked)
 
 
-def obvious_list(plain: Sequence[Candidate], candidates: Sequence[Candidate]) -> Candidate | None:
+def obvious_list(
+    candidates: Sequence[Candidate], announcement: Announcement, traits: Traits
+) -> Candidate | None:
     """The one plain candidate, unless the page's numbers leave room for another reading."""
-    if len(found := [candidate for candidate in candidates if candidate in plain]) != 1:
+    if len(found := [c for c in candidates if is_plain(c, announcement, traits)]) != 1:
         return None
     lines = {lead.line for lead in found[0].leads}
 
