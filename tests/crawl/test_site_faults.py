@@ -69,6 +69,7 @@ def test_a_bad_answer_costs_its_own_page_and_an_odd_page_is_read_whole(site, cra
     assert "DATALOSS" not in result.stderr
 
 
+@pytest.mark.slow
 def test_endless_links_end_at_any_depth_and_an_archive_is_read_to_its_end(site, crawl):
     paged = ["/paged", "/paged?page=2", "/paged?page=3"]
     site.pages = faults.archive(110, empty=range(60, 100)) | series(paged)

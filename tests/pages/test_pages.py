@@ -69,6 +69,7 @@ def test_page(page, check):
     check(page, extracted(page))
 
 
+@pytest.mark.slow
 def test_styled_pages_in_the_browser(run, check):
     records = run("topkcrawl", "extract", *STYLED_PAGES, "--render").printed
     found = {unquote(record["url"]): comparable(record) for record in records}

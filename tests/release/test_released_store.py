@@ -19,6 +19,7 @@ def test_commands_print_the_same(released):
     stores.commands_print_the_same(released)
 
 
+@pytest.mark.slow
 def test_the_portal_answers_the_same(released):
     stores.the_portal_answers_the_same(released)
 

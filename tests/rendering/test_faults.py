@@ -41,6 +41,7 @@ def kill_our_driver():
 in_both_modes = pytest.mark.parametrize("mode", [{}, {"_PLAYWRIGHT_THREADED_LOOP": 1}], ids=len)
 
 
+@pytest.mark.slow
 def test_a_page_that_leaves_or_wipes_itself_is_read_plainly(site, new_site, crawl):
     other = new_site()
     pages = {
@@ -83,6 +84,7 @@ def test_a_page_that_will_not_make_way_does_not_fail_the_next(site, crawl):
     assert rendered["/next"]
 
 
+@pytest.mark.slow
 def test_pages_are_rendered_and_grow_in_the_threaded_mode(site, crawl):
     more = "<button onclick=\"document.querySelector('main').innerHTML = whole; this.remove()\">"
     whole = list_page().partition("<main>")[2].partition("</main>")[0]
@@ -145,6 +147,7 @@ def test_a_page_that_always_ends_the_browser_is_given_up(site, crawl):
     assert result.counts("render_failed") == {"browser_error": 1}
 
 
+@pytest.mark.slow
 def test_pages_are_reused_contexts_are_replaced_and_the_browser_is_weighed(site, crawl):
     pages = {f"/{number}": list_page() for number in range(5)}
     settings = {"TOPK_RENDERS_PER_CONTEXT": 3, "MEMUSAGE_CHECK_INTERVAL_SECONDS": 0.2}

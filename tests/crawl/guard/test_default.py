@@ -111,6 +111,7 @@ def test_a_private_proxy_works_and_is_asked_for_no_private_address(site, private
     assert result.stats["topk/browser_connections_refused"] == 2
 
 
+@pytest.mark.slow
 def test_the_browser_reaches_only_the_private_hosts_that_were_named(
     allowed, private, site, crawl, tmp_path
 ):
@@ -145,6 +146,7 @@ def test_the_browser_reaches_only_the_private_hosts_that_were_named(
     assert result.stderr.count(REMEDY) == 1
 
 
+@pytest.mark.slow
 def test_private_starts_keep_the_resolver_rules_and_a_saved_page_is_offline(
     site, new_site, private, crawl, tmp_path
 ):

@@ -87,6 +87,7 @@ def test_a_useless_file_is_reported_without_its_content(site, crawl, tmp_path, c
     assert message in stderr and SECRET not in stderr
 
 
+@pytest.mark.slow
 def test_a_schedule_reads_the_file_at_each_run(site, run, tmp_path):
     site.pages = {"/": list_page()}
     (file := tmp_path / "cookies.txt").write_text(line("127.0.0.1", "old"))

@@ -5,6 +5,7 @@ from tests.mockserver.paged import series
 from tests.mockserver.pages import TITLE
 
 
+@pytest.mark.slow
 def test_a_bot_obeys_an_unread_robots_txt_and_nofollow(new_site, add, poll):
     failing, mall, news = new_site(), new_site(), new_site()
     failing.pages = {"/robots.txt": Reply(status=503), "/": paper()}

@@ -55,6 +55,7 @@ def test_two_rounds_over_sites_that_change_or_fail(new_site, add, poll, shown):
     assert all(entry["age_seconds"] >= 0 for entry in shown(papers["failing"]))
 
 
+@pytest.mark.slow
 def test_a_round_with_scripts_lists_limits_and_a_guard(new_site, add, poll, shown):
     from topkcrawl.local.clients.models import LocalList
 
@@ -85,6 +86,7 @@ def test_a_round_with_scripts_lists_limits_and_a_guard(new_site, add, poll, show
     assert outcomes["untrusted"].is_down
 
 
+@pytest.mark.slow
 def test_each_client_is_guarded_as_a_crawl_of_its_own(new_site, allowed, add, poll, shown):
     intranet, moved = new_site(), new_site()
     intranet.pages["/"], moved.pages["/"] = redirect(moved.url()), paper()
@@ -99,12 +101,14 @@ def test_each_client_is_guarded_as_a_crawl_of_its_own(new_site, allowed, add, po
     assert "/secret" not in intranet.paths and "/closed" not in moved.paths
 
 
+@pytest.mark.slow
 def test_the_environment_does_not_open_the_guard_to_strangers(private, add, poll):
     add("stranger", private.url(), trusted=False)
     assert poll(PUBLIC_ADDRESSES_ONLY=0)["stranger"].is_down
     assert private.touched == []
 
 
+@pytest.mark.slow
 def test_a_slow_site_holds_up_no_other_and_keeps_what_was_read(new_site, add, poll, shown):
     dead, slow, quick = new_site(), new_site(), new_site()
     dead.pages["/robots.txt"] = dead.hang
