@@ -1,3 +1,5 @@
+import pytest
+
 from tests.local.clients.sites import FEED_LINK, STORIES, feed, paper
 from tests.local.entries.malls import MALLS
 from tests.mockserver import Reply
