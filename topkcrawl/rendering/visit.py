@@ -44,10 +44,6 @@ class RowLoader(Protocol):
     is_cut_short: bool
     lacks_virtual_rows: bool
 
-    def begin(self) -> None: ...
-
-    async def is_whole(self, html: str) -> bool: ...
-
     async def grow(
         self,
         html: str,
@@ -136,11 +132,10 @@ class Visit:
         async def settle_and_scroll() -> str:
             return await self._with_virtual_rows(page, await self._settle(page), renew_deadline)
 
-        if self.row_loader:
-            self.row_loader.begin()
         html = await self._settle(page, began_as_shell=is_shell(self.response.text))
-        if html and self.row_loader and not await self.row_loader.is_whole(html):
+        if html and self.row_loader:
             self._scrolling_ends = monotonic() + MAX_SCROLL_SECONDS
+            self.row_loader.is_cut_short = self.row_loader.lacks_virtual_rows = False
             html = await self._with_virtual_rows(page, html, renew_deadline)
             html = html and await self.row_loader.grow(html, ask, settle_and_scroll)
         self.html = html

@@ -42,20 +42,13 @@ class RowLoader:
             self._latest = replace(self.source, html=html, rendered=True)
         return self._latest
 
-    def begin(self) -> None:
-        """Forgets an earlier attempt, in which the browser failed."""
-        self._turned, self.is_cut_short, self.lacks_virtual_rows = None, False, False
-
-    async def is_whole(self, html: str) -> bool:
-        """Whether the list has its stated count, so that nothing need be scrolled or pressed."""
-        return self.may_load_more and (await self._try(html)).is_whole
-
     async def grow(self, html: str, ask: Ask, settle: Settle) -> str:
         """Lengthens the list, and turns its pages. Returns the first page as it last grew."""
 
         async def press(control: Control) -> str:
             return await settle() if await ask(control) else ""
 
+        self._turned = None  # of an attempt in which the browser failed
         if not self.may_load_more or self.lacks_virtual_rows:
             return html
         deadline = monotonic() + MAX_SECONDS
@@ -69,12 +62,14 @@ class RowLoader:
 
     async def _lengthen(self, html: str, ask: Ask, settle: Settle, deadline: float) -> str:
         """Asks for more rows until the list stops growing."""
-        trial = await self._try(html)
+        trial: Trial | None = None
         for loads in range(1, self.max_loads + 1):
             paging = await self.extractor.run(ParsedPage.paging, self.source_with(html))
             if paging.next and paging.next.is_sure and paging.next.url:
                 break  # the crawl fetches that, politely
-            if trial.is_whole or not await ask(paging.load_more):
+            if paging.load_more:
+                trial = trial or await self._try(html)
+            if (trial and trial.is_whole) or not await ask(paging.load_more):
                 break
             longer = await settle()
             if not longer:
@@ -84,7 +79,12 @@ class RowLoader:
                 return longer  # in which a spent control may be hidden
             if _has_new_article(html, longer):
                 break
-            after = await self._try(longer)
+            trial, after = (
+                trial or await self._try(html),
+                await self._try(longer),
+            )
+            if trial.is_whole:
+                break
             if len(after.names) <= len(trial.names) and len(trial.names) > 2:
                 if after.names == trial.names:
                     return longer  # in which a spent control is gone
