@@ -13,6 +13,7 @@ from topkcrawl.extraction.content.names.naming import name_items
 from topkcrawl.extraction.guesses import in_short
 from topkcrawl.extraction.page.headlines import read_headlines
 from topkcrawl.extraction.ranking.order import in_rank_order
+from topkcrawl.extraction.ranking.ranker import OBVIOUS_CONFIDENCE
 
 MAX_CANDIDATES = 36
 FIRST_NAMES = 4
@@ -55,6 +56,7 @@ def write_report(explanation: Explanation, screenshot: Screenshot | str) -> str:
         title=explanation.title,
         candidates=_candidates(explanation),
         total=len(explanation.ranking),
+        is_obvious=any(scored.confidence == OBVIOUS_CONFIDENCE for scored in explanation.ranking),
         screenshot=screenshot,
     )
 

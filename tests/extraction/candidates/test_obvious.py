@@ -1,4 +1,6 @@
-from tests.extraction.pages import KETTLES, TREES, each, page
+import pytest
+
+from tests.extraction.pages import CRITERIA, KETTLES, TREES, each, page
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.extraction.options import Options
 from topkcrawl.items import Source
@@ -27,6 +29,14 @@ def test_headings_inside_an_ordered_list_need_no_features():
     assert not needs_the_ranker(f"<ol>{each(f'<li>{NUMBERED}</li>', KETTLES)}</ol>")
 
 
-def test_dates_that_count_to_the_title_are_not_the_list():
-    body = each("<h2>{name}</h2><p>{n} May: {text}</p>", KETTLES)
-    assert needs_the_ranker(body)
+@pytest.mark.parametrize("opening", ["<p>{n} May: {name}</p>", "<h3>Day {n}: {name}</h3>"])
+def test_dates_that_count_to_the_title_need_the_ranker(opening):
+    assert needs_the_ranker(each(opening + "<p>{text}</p>", KETTLES))
+
+
+def test_numbered_criteria_need_the_ranker():
+    assert needs_the_ranker(each(NUMBERED, CRITERIA))
+
+
+def test_a_hidden_list_needs_the_ranker():
+    assert needs_the_ranker(f"<div hidden>{each(NUMBERED, KETTLES)}</div>")

@@ -28,6 +28,12 @@ def test_links_are_candidates_where_the_headings_lack_the_count():
     assert TREES in candidates(SECTIONS + LINKS, "The 6 Best Trees")
 
 
+def test_headings_of_advice_do_not_end_the_search():
+    topics = ["When to buy", "How to descale", "What it costs", "Why trust us", "Final thoughts"]
+    body = each("<p>{name}</p>", KETTLES) + each("<h2>{name}</h2><p>{text}</p>", topics)
+    assert KETTLES in candidates(body)
+
+
 def test_bullets_under_uncounted_headings_stay_candidates():
     body = "".join(f"<h2>{k}</h2><p>Try it.</p><ul><li>{k} S<li>{k} XL</ul>" for k in KETTLES)
     bullets = [f"{kettle} {size}" for kettle in KETTLES for size in ("S", "XL")]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from topkcrawl.extraction.candidates.leads import STRONG, Candidate, Lead
 from topkcrawl.extraction.candidates.sequences import regularity
 from topkcrawl.extraction.candidates.traits import Traits
+from topkcrawl.extraction.candidates.wording import reads_like_items
 from topkcrawl.extraction.title import Announcement
 
 SURE_OF_COUNT, MIN_SHARE_OF_ARTICLE = 0.7, 0.25
@@ -20,16 +21,18 @@ def is_plain(candidate: Candidate, announcement: Announcement, traits: Traits) -
     return (
         traits.share_of_article(leads) >= MIN_SHARE_OF_ARTICLE
         and sorted(lead.number or 0 for lead in leads) == list(range(1, len(leads) + 1))
-        and all(map(_opens_section, leads))
+        # "Day 1" and "1 May" may count something else.
+        and all(lead.form == "." and _opens_section(lead) for lead in leads)
+        and leads[0].line.lead.visible
         and not any(lead.line.region for lead in leads)
+        and reads_like_items(leads, traits.is_advice)
     )
 
 
 def _opens_section(lead: Lead) -> bool:
     """Whether it is a heading, bold, or a paragraph. In a card, any line may follow the rank."""
     block = lead.line.block
-    is_marked = lead.form.endswith(".")  # "1 May" and "1 cup of rice" open paragraphs too
-    return bool(block.heading) or lead.emphasis == STRONG or (block.tag == "p" and is_marked)
+    return bool(block.heading) or lead.emphasis == STRONG or block.tag == "p"
 
 
 def obvious_list(

@@ -21,6 +21,7 @@ from topkcrawl.extraction.candidates.survey import (
     is_varied,
     merged,
 )
+from topkcrawl.extraction.candidates.wording import reads_like_items
 from topkcrawl.extraction.models.forest import Forest
 from topkcrawl.extraction.title.announcement import SURE_COUNT
 
@@ -103,7 +104,8 @@ def _is_promising(candidate: Candidate, survey: Survey) -> bool:
     # Where ranks stand alone, the numbers do not tell which line beside each is the name.
     is_counted_off = _is_numbered(candidate) and not survey.has_ranks
     is_likely = is_counted_off or candidate.facts.get("mean_chance", 0) >= MIN_CHANCE
-    return is_likely and survey.traits.share_of_article(leads) >= MIN_SHARE
+    is_large = survey.traits.share_of_article(leads) >= MIN_SHARE
+    return is_likely and is_large and reads_like_items(leads, survey.traits.is_advice)
 
 
 def _is_numbered(candidate: Candidate) -> bool:

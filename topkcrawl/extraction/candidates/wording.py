@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,8 @@ MAX_READ_CHARS = 150
 MAX_HEADING_WORDS = 13
 MAX_LABEL_WORDS = 4
 MAX_DATED_CHARS = 70
+# The mean of about one real list in a hundred is lower.
+MIN_ITEM_ODDS = -1.7
 # Larger amounts say no more.
 MANY_REPEATS, MANY_ECHOES, LONG_REST = 6, 8, 400
 EMPHASIS = {STRONG: 1, LINK: 0.5}
@@ -90,6 +93,12 @@ def key_of(text: str) -> Key:
     """The first words of a text: enough to know an item again in a contents list or a table."""
     found = KEY.match(text[:60].lower())
     return found.groups()[: found.lastindex] if found else ()
+
+
+def reads_like_items(leads: Sequence[Lead], is_advice: bool) -> bool:
+    """Whether their words are those of items, and not of criteria, questions or chapters."""
+    words = (WORD.findall(lead.text[:MAX_READ_CHARS].lower()) or [""] for lead in leads)
+    return fmean(item_odds(own, is_advice) for own in words) >= MIN_ITEM_ODDS
 
 
 def is_advice(title: Title) -> bool:

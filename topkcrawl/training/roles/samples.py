@@ -33,7 +33,7 @@ class RoleSample(NamedTuple):
 def find_list(source: Source, names: list[str]) -> FoundList | None:
     """The likeliest candidate that has these names, whether or not the ranker puts it first."""
     try:
-        found = pick_candidates(recognise_title(ParsedSource(source), Options()))
+        found = pick_candidates(recognise_title(ParsedSource(source), Options(is_thorough=True)))
     except NoList:
         return None
     ranking = found.score([own for own in found.candidates if holds_names(own, names)])
