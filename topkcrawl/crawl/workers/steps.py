@@ -22,6 +22,7 @@ from topkcrawl.extraction.page.paging.controls import Control
 from topkcrawl.extraction.page.paging.pager import Paging
 from topkcrawl.extraction.parsed import ParsedSource
 from topkcrawl.extraction.provenance import Provenance
+from topkcrawl.extraction.ranking.order import order_of
 from topkcrawl.extraction.steps import (
     choose_lists,
     extract_content,
@@ -109,7 +110,7 @@ class ParsedPage:
         if all(lead.line.region and lead.line.lead.link for lead in best):
             best = []
         is_whole = attempt.accepted is not None and attempt.accepted.title.k == len(best)
-        is_whole = is_whole and not _lacks_a_list(attempt)
+        is_whole = is_whole and not (_lacks_a_list(attempt) or _still_counts_down(attempt))
         if embedded := attempt.found and attempt.found.embedded:
             best = embedded.shown  # since the data stays the same as the page shows more rows
         k = next(iter(attempt.search.announcement.counts), None) if attempt.search else None
@@ -201,6 +202,14 @@ def _lacks_a_list(attempt: Attempt) -> bool:
     counts = set(map(str, attempt.search.announcement.counts))
     stated = sum(word in counts for word in plain_words(attempt.accepted.title.text))
     return stated > 1 and stated > len(attempt.choices)
+
+
+def _still_counts_down(attempt: Attempt) -> bool:
+    """Whether it has yet to reach 1, as a countdown may that outgrew its title."""
+    assert attempt.accepted
+    return (
+        order_of(attempt.accepted.scored.candidate) == "desc" and attempt.accepted.lacks_its_top()
+    )
 
 
 def _names(found: leads.Candidate) -> tuple[str, ...]:
