@@ -1,4 +1,5 @@
 from tests.extraction.pages import CRITERIA, KETTLES, TREES, each, page
+from tests.mockserver.paged import CITIES, rows
 from topkcrawl.extraction.attempt import Attempt
 from topkcrawl.extraction.guesses import guess_lists
 from topkcrawl.extraction.options import Options
@@ -45,3 +46,9 @@ def test_guesses_hold_what_was_spared():
     names = [[item.name for item in guess.record.items] for guess in guesses]
     assert names[0] == KETTLES
     assert any(set(own) <= set(TREES) for own in names)
+
+
+def test_tables_whose_ranks_run_on_are_one_unless_the_title_counts_a_part():
+    body = rows(range(1, 7)) + rows(range(7, 13))
+    assert candidates(body, "The Best Cities") == [CITIES]
+    assert CITIES[:6] in candidates(body, "The 6 Best Cities")

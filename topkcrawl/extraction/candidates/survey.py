@@ -58,7 +58,7 @@ class Survey:
         """Lists, tables and numbered sequences, as the page bounds them."""
         ranked = [grid for grid in self.grids if grid.node not in self._unranked]
         found = [*html_lists(self._content)]
-        found += table_columns(ranked, self.leads, stem_of(self.title))
+        found += table_columns(ranked, self.leads, stem_of(self.title), self.counts)
         for sequence in self._sequences:
             if sequence[0].text:
                 found.append(Candidate(sequence, {"sequence"}))

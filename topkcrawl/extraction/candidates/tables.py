@@ -7,6 +7,7 @@ from itertools import pairwise
 from topkcrawl.extraction.candidates.clusters import MIN_ITEMS
 from topkcrawl.extraction.candidates.hints import class_hint
 from topkcrawl.extraction.candidates.leads import Candidate, Lead
+from topkcrawl.extraction.candidates.sequences import regularity
 from topkcrawl.extraction.candidates.table_order import (
     find_rank_column,
     is_chronological,
@@ -19,19 +20,24 @@ from topkcrawl.extraction.page.grid import Cell, Grid
 NAME_COLUMNS_TRIED = 3
 
 
-def table_columns(grids: list[Grid], leads: list[Lead], stem: str) -> Iterator[Candidate]:
+def table_columns(
+    grids: list[Grid], leads: list[Lead], stem: str, counts: set[int]
+) -> Iterator[Candidate]:
     """The first columns of words in each table. Tables with the same header are also one.
 
     `stem` is that of the title's concept, which a name column often has for its header.
     """
     alike: dict[tuple[str, ...], list[Grid]] = {}
     for grid in grids:
-        yield from _name_columns(grid, leads, stem)
         alike.setdefault(tuple(grid.header), []).append(grid)
     for parts in alike.values():
-        if len(parts) > 1:
-            rows = [row for part in parts for row in part.rows]
-            yield from _name_columns(replace(parts[0], rows=rows), leads, stem)
+        apart = [column for grid in parts for column in _name_columns(grid, leads, stem)]
+        whole = replace(parts[0], rows=[row for part in parts for row in part.rows])
+        joined = list(_name_columns(whole, leads, stem)) if len(parts) > 1 else []
+        # Where the ranks run on from table to table, one alone is a list only if it has the count.
+        runs_on = any(regularity(column.numbers) == 1 for column in joined)
+        yield from (column for column in apart if not runs_on or len(column.leads) in counts)
+        yield from joined
 
 
 def _name_columns(grid: Grid, leads: list[Lead], stem: str) -> Iterator[Candidate]:
