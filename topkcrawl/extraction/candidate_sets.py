@@ -76,8 +76,9 @@ class CandidateSet:
         announcement, options = self.search.announcement, self.search.options
         concept = announcement.title_for(None).concept
         instances = Knowledge.load(options.knowledge).instances(concept or "")
-        obvious = obvious_list(candidates, self.survey.announcement, self.survey.traits)
-        if obvious and options.ranker != "plain":
+        if options.ranker != "plain" and (
+            obvious := obvious_list(candidates, self.survey.announcement, self.survey.traits)
+        ):
             return rank_obvious(obvious, candidates, instances)
         features = describe(candidates, self.survey, announcement, instances)
         if options.ranker == "plain":

@@ -12,6 +12,7 @@ from topkcrawl.extraction.candidates.bounds import is_cut_short, without_extras
 from topkcrawl.extraction.candidates.clusters import MIN_SIMILARITY, similarity
 from topkcrawl.extraction.candidates.leads import PLAIN, STRONG, Candidate, Lead
 from topkcrawl.extraction.candidates.members import Members
+from topkcrawl.extraction.candidates.obvious import is_plain
 from topkcrawl.extraction.candidates.runs import cut_runs
 from topkcrawl.extraction.candidates.sequences import regularity
 from topkcrawl.extraction.candidates.survey import (
@@ -65,8 +66,9 @@ def candidates_in(
 def _likely_candidates(survey: Survey, member_model: Forest) -> list[Candidate]:
     """The whole lists, then the prominent clusters, then the rest, for as long as there is need."""
     found, announcement = list(survey.whole), survey.announcement
-    if survey.plain or not (announcement.is_titled or survey.has_ranks):
-        return _without_bullets(found, survey.plain)
+    plain = [c for c in found if is_plain(c, announcement, survey.traits)]
+    if plain or not (announcement.is_titled or survey.has_ranks):
+        return _without_bullets(found, plain)
     prominent = list(filter(_is_prominent, survey.groups))
     found += _runs(prominent, survey, member_model)
     promising = [candidate for candidate in found if _is_promising(candidate, survey)]

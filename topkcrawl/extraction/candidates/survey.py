@@ -11,7 +11,6 @@ from topkcrawl.extraction.candidates.awards import named_beside
 from topkcrawl.extraction.candidates.clusters import clusters
 from topkcrawl.extraction.candidates.leads import PLAIN, Candidate, Lead, read_leads
 from topkcrawl.extraction.candidates.lists import html_lists
-from topkcrawl.extraction.candidates.obvious import is_plain
 from topkcrawl.extraction.candidates.prose import prose_candidates
 from topkcrawl.extraction.candidates.sequences import beside_ranks, numbered_sequences, regularity
 from topkcrawl.extraction.candidates.table_order import only_enumerates
@@ -69,11 +68,6 @@ class Survey:
             return []
         found = self._likeliest([self._adverts.without(c, self.counts) for c in found], MAX_WHOLE)
         return found + self._named(c for c in found if "sequence" in c.origins)
-
-    @cached_property
-    def plain(self) -> list[Candidate]:
-        """Of `whole`, those that look settled."""
-        return [c for c in self.whole if is_plain(c, self.announcement, self.traits)]
 
     @cached_property
     def groups(self) -> list[Candidate]:

@@ -97,6 +97,7 @@ def key_of(text: str) -> Key:
 
 def reads_like_items(leads: Sequence[Lead], is_advice: bool) -> bool:
     """Whether their words are those of items, and not of criteria, questions or chapters."""
+    # `Wording` has these odds too, but reads the whole page first, which an easy page is spared.
     words = (WORD.findall(lead.text[:MAX_READ_CHARS].lower()) or [""] for lead in leads)
     return fmean(item_odds(own, is_advice) for own in words) >= MIN_ITEM_ODDS
 
